@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { BETANUMERIC, isNaan } from '../ark/normalise.ts';
 import { READERS, type ReaderName } from '../formats/formats.ts';
+import { LANGUAGES } from '../languages.ts';
 import { europeanaRights, NOT_ON_LIST } from '../model/outputs/europeana.ts';
 import { isIri } from '../rdf/iri.ts';
 import { DEFAULT_MINTER } from './defaults.ts';
@@ -103,6 +104,12 @@ const source = group({
 export const settingsSchema = group({
   name: text.default('Library catalogue'),
   description: text.optional(),
+  logo: text.regex(/\.(svg|png|jpe?g|webp|gif)$/i, 'must be an SVG, PNG, JPEG, WebP or GIF file').optional(),
+  language: text
+    .toLowerCase()
+    .pipe(z.enum(LANGUAGES, `must be ${LANGUAGES.join(' or ')}`))
+    .default('en'),
+  publisher: group({ name: text.optional(), url: webAddress.optional() }).prefault({}),
   baseUrl: baseAddress.default(DEFAULT_MINTER.base),
   contact: z.email('must be an e-mail address').optional(),
   license: webAddress.default('http://opendatacommons.org/licenses/pddl/1.0/'),
@@ -126,6 +133,8 @@ export const settingsSchema = group({
   ).default({}),
   token: secret.optional(),
   requestLog: flag.default(true),
+  rateLimit: count(0, 1_000_000, 'requests a minute').default(1200),
+  proxies: count(0, 10, 'proxies').optional(),
   europeana: group({
     dataProvider: text.optional(),
     provider: text.optional(),
@@ -137,6 +146,9 @@ export const settingsSchema = group({
     memory: count(16, 4096, 'megabytes').default(1024),
     workers: count(1, 64, 'queries').optional(),
     queue: count(0, 10_000, 'queries').default(64),
+    services: named('service', text.refine(isRemoteAddress, 'must be a web address without a password in it')).default(
+      {},
+    ),
   }).prefault({}),
 });
 

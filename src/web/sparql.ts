@@ -3,13 +3,13 @@ import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { RDF_TYPE, type Triple } from '../rdf/terms.ts';
 import { serialiseAll } from '../serialiser.ts';
-import { formOf, type Query, QueryError, RESULT_FORMATS, type ResultFormat } from '../sparql/query.ts';
+import { formOf, RESULT_FORMATS, type ResultFormat } from '../sparql/query.ts';
 import { sendDocument } from './caching.ts';
 import type { Web } from './context.ts';
 import { RDF_OFFERS } from './links.ts';
 import { contentType, HTML_OFFER, negotiate } from './negotiate.ts';
 import { type Outcome, sparqlPage } from './pages/sparql.tsx';
-import { unavailable } from './unavailable.ts';
+import { runQuery } from './run-query.ts';
 
 const MAX_REQUEST_MB = 1;
 // A page is built on the thread that answers ARKs.
@@ -19,7 +19,6 @@ const TABLE_OFFERS = Object.entries(RESULT_FORMATS).map(([name, mediaType]) => (
   mediaType,
 }));
 const JSON_OFFER = { name: 'json', mediaType: RESULT_FORMATS.json } as const;
-const STATUS = { invalid: 400, limit: 500, unavailable: 503 } as const;
 
 /** The SPARQL 1.1 Protocol, for queries only. */
 export function sparqlRoutes(web: Web): Hono {
@@ -54,7 +53,7 @@ async function answer(c: Context, web: Web, parameters: URLSearchParams): Promis
   const offers = form === 'graph' ? RDF_OFFERS : TABLE_OFFERS;
   // A query of no known form is run all the same, for its syntax error.
   const { name, mediaType } = form ? negotiate<(typeof offers)[number]>(c, offers, format) : JSON_OFFER;
-  return c.body(await run(c, web, text, name), 200, { 'Content-Type': contentType(mediaType) });
+  return c.body(await runQuery(c, web, text, name), 200, { 'Content-Type': contentType(mediaType) });
 }
 
 /** For the form. A browser would save SPARQL's own formats as files, and an error page would lose the query. */
@@ -63,7 +62,7 @@ async function answerAsPage(c: Context, web: Web, parameters: URLSearchParams): 
   try {
     const text = queryOf(parameters);
     const isGraph = formOf(text) === 'graph';
-    const body = await run(c, web, text, isGraph ? 'turtle' : 'json');
+    const body = await runQuery(c, web, text, isGraph ? 'turtle' : 'json');
     if (body.length > MAX_PAGE_MB * 2 ** 20) {
       refuse(
         500,
@@ -87,17 +86,6 @@ function queryOf(parameters: URLSearchParams): string {
   }
   // Windows editors begin a file with a byte order mark, which the engine takes for a mistake.
   return text.replace(/^\uFEFF/, '');
-}
-
-async function run(c: Context, { live }: Web, text: string, format: Query['format']): Promise<Uint8Array<ArrayBuffer>> {
-  const engine = live.sparql.current;
-  if (!engine) return unavailable(c, 5, 'The SPARQL index is not ready. /health shows its state.');
-  try {
-    return await engine.pool.run({ text, base: `${live.site.baseUrl}/sparql`, format }, c.req.raw.signal);
-  } catch (error) {
-    if (!(error instanceof QueryError)) throw error;
-    return error.kind === 'unavailable' ? unavailable(c, 5, error.message) : refuse(STATUS[error.kind], error.message);
-  }
 }
 
 function describe(c: Context, web: Web): Response {
