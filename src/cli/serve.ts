@@ -41,6 +41,8 @@ export async function serveCommand(files: string[], options: Options): Promise<v
     const settings = configured ?? defaultSite(listener.url);
     const site = isThrowAway ? throwAway(settings) : settings;
     const live = new LiveSite(site, say);
+    // Before a throw-away site is removed.
+    process.prependOnceListener('exit', () => live.usage.close());
     if (live.catalogue.setup().sources.length === 0) await publishFirst(site, files, options);
     // The SPARQL index is restored while the routes load.
     const started = live.start();

@@ -5,6 +5,7 @@ import { Searcher } from '../search/searcher.ts';
 import type { Site } from '../site/site.ts';
 import { currentIndex, discardIndex } from '../sparql/index-file.ts';
 import { QueryPool } from '../sparql/pool.ts';
+import { Usage } from '../usage/usage.ts';
 import { Channel } from './channel.ts';
 import { currentDumps, type Manifest } from './dumps/dumps.ts';
 import { Jobs } from './jobs.ts';
@@ -24,6 +25,7 @@ export class LiveSite {
   readonly dumps: Channel<Manifest>;
   readonly searcher: Searcher;
   readonly jobs: Jobs;
+  readonly usage: Usage;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(site: Site, log: (message: string) => void) {
@@ -31,6 +33,7 @@ export class LiveSite {
     this.catalogue = new Catalogue(site.data);
     this.searcher = new Searcher(site.data);
     this.jobs = new Jobs(site, log);
+    this.usage = new Usage(site.data, log);
     this.sparql = new Channel(
       // A snapshot that does not restore has been discarded, so a second try builds it anew.
       async () =>
@@ -57,6 +60,7 @@ export class LiveSite {
   close(): void {
     clearInterval(this.#timer);
     void this.jobs.stop();
+    this.usage.close();
     this.searcher.close();
     this.sparql.close();
     this.dumps.close();

@@ -25,7 +25,7 @@ export function dumpRoutes({ live }: Web): Hono {
   });
 }
 
-function sendDump(c: Context, { site, catalogue }: LiveSite, manifest: Manifest | undefined): Response {
+function sendDump(c: Context, { site, catalogue, usage }: LiveSite, manifest: Manifest | undefined): Response {
   const wanted = c.req.param('name') ?? '';
   const dump = manifest?.dumps.find(({ name }) => name === wanted);
   if (!dump) {
@@ -52,6 +52,8 @@ function sendDump(c: Context, { site, catalogue }: LiveSite, manifest: Manifest 
   if (c.req.method === 'HEAD') return c.body(null, 200, headers);
   // Opened at once, so that the download outlives the file's name.
   const file = createReadStream('', { fd: openSync(join(dumpsFolder(site.data), dump.file), 'r'), start, end });
+  // However many requests a download takes, one of them has the first byte.
+  if (start === 0) usage.count('dumps', dump.dataset);
   return c.body(Readable.toWeb(file) as ReadableStream, range ? 206 : 200, headers);
 }
 

@@ -52,6 +52,11 @@ export function listXml(catalogue: Catalogue, request: OaiRequest): string {
   return `${items.join('')}<resumptionToken completeListSize="${size}" cursor="${list.cursor}">${token}</resumptionToken>\n`;
 }
 
+/** The set that a request names, by itself or in its token. It need not exist. */
+export function setOf({ set, resumptionToken = '' }: OaiRequest): string | undefined {
+  return set ?? (TOKEN.exec(resumptionToken)?.[2] || undefined);
+}
+
 /** Names the sets that it has left, so that their harvesters see the deletion, and those of its other sets do not. */
 export function deletedHeader(catalogue: Catalogue, entry: Entry, lacksFormat: boolean = false): Header {
   const { iri, changedAt, datasets, pastDatasets } = entry;

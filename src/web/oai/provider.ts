@@ -3,7 +3,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { identifierKey } from '../../ark/normalise.ts';
 import type { Catalogue, Entry } from '../../catalogue/catalogue.ts';
 import { generationAt } from '../../catalogue/listing.ts';
-import type { Dataset } from '../../catalogue/setup.ts';
+import { ALL, type Dataset } from '../../catalogue/setup.ts';
 import { datestamp, RESPONSE_END, recordXml, responseStart } from '../../formats/oai.ts';
 import { DC_START } from '../../model/outputs/dublin-core.ts';
 import type { LiveSite } from '../../publish/live-site.ts';
@@ -11,7 +11,7 @@ import { ShownRecord } from '../../publish/shown-record.ts';
 import { escapeXml } from '../../serialiser.ts';
 import type { Web } from '../context.ts';
 import { formatOf, METADATA_FORMATS, metadataOf } from './formats.ts';
-import { deletedHeader, listXml } from './lists.ts';
+import { deletedHeader, listXml, setOf } from './lists.ts';
 import { OaiError, type OaiRequest, readRequest, type Verb } from './request.ts';
 
 const MAX_REQUEST_BYTES = 64 * 1024;
@@ -45,6 +45,7 @@ function respond(c: Context, live: LiveSite, parameters: URLSearchParams): Respo
   const now = new Date().toISOString();
   let request: OaiRequest | undefined;
   let content: string;
+  let isUse = true;
   try {
     const checked = readRequest(parameters);
     request = checked;
@@ -52,9 +53,19 @@ function respond(c: Context, live: LiveSite, parameters: URLSearchParams): Respo
   } catch (error) {
     if (!(error instanceof OaiError)) throw error;
     content = `<error code="${error.code}">${escapeXml(error.message)}</error>\n`;
+    // A harvester that finds nothing new has made no mistake.
+    isUse = error.code === 'noRecordsMatch';
   }
+  if (request && isUse && c.req.method !== 'HEAD') countUse(live, request);
   const body = responseStart(now, `${live.site.baseUrl}/oai`, { ...request }) + content + RESPONSE_END;
   return c.body(body, 200, { 'Content-Type': 'text/xml; charset=utf-8', 'Cache-Control': 'no-store' });
+}
+
+function countUse({ catalogue, usage }: LiveSite, request: OaiRequest): void {
+  const { identifier } = request;
+  const set = setOf(request) ?? ALL;
+  if (identifier) usage.count('oai', catalogue.find(identifierKey(identifier))?.datasets);
+  else if (catalogue.setup().datasets.some(({ name }) => name === set)) usage.count('oai', set);
 }
 
 function identify({ site, catalogue }: LiveSite): string {
