@@ -103,6 +103,13 @@ program
   .option('--force', 'replace a site that is there, which is then kept in its folder backups')
   .action(async (file, options) => (await import('./backup.ts')).restoreCommand(file, options));
 
+program
+  .command('usage')
+  .description('show how often each dataset was used, by month and channel')
+  .option('--site <dir>', 'the site', '.')
+  .option('--to <format>', 'table, csv or json', 'table')
+  .action(async (options) => (await import('./usage.ts')).usageCommand(options));
+
 /** The options that say how records are read and mapped. */
 function withMapping(command: Command): Command {
   return command

@@ -14,6 +14,7 @@ import { matchFiles } from '../../sources/files.ts';
 import { fileError } from '../../text-file.ts';
 import { within } from '../../within.ts';
 import { Processor } from '../processor.ts';
+import { copyUsage } from './usage.ts';
 
 export const CATALOGUE_ENTRY = 'data/catalogue.sqlite';
 const LEFT_OUT = ['data', BACKUPS, '.git', '**/node_modules'];
@@ -39,7 +40,7 @@ export async function backup(site: Site, path: string, warn: Warn): Promise<{ ge
     copy.close();
     const archive = pack();
     await Promise.all([
-      addAll(archive, [...files, [CATALOGUE_ENTRY, cataloguePath(scratch)]]),
+      addAll(archive, [...files, ...copyUsage(site.data, scratch, warn), [CATALOGUE_ENTRY, cataloguePath(scratch)]]),
       // Most of the catalogue is compressed already.
       pipeline(archive, createGzip({ level: 1 }), async (chunks: AsyncIterable<Buffer>) => {
         for await (const chunk of chunks) output.write(chunk);

@@ -28,6 +28,9 @@ import { fileError } from '../../text-file.ts';
 import { incomingFolder, inTransaction } from '../commit.ts';
 import { dumpsFolder } from '../dumps/dumps.ts';
 import { CATALOGUE_ENTRY } from './backup.ts';
+import { hasDamagedUsage, restoreUsage, USAGE_ENTRY } from './usage.ts';
+
+const DATA_ENTRIES = [CATALOGUE_ENTRY, USAGE_ENTRY];
 
 /** Nothing in the site's folder changes until the backup has been read whole. What it replaces is kept. */
 export async function restore(
@@ -57,9 +60,11 @@ export async function restore(
     const generation = await renew(join(unpacked, 'data'), join(scratch, 'data'), old && new Catalogue(old), warn);
 
     const replaced = join(directory, BACKUPS, `replaced-${Date.now()}`);
-    // Its files one by one, since the folder may be a mount point.
-    const catalogueFiles = ['', '-wal', '-shm'].map((ending) => CATALOGUE_ENTRY + ending);
-    for (const name of new Set([...inTheWay, ...catalogueFiles])) {
+    if (hasDamagedUsage(data, warn)) inTheWay.push(USAGE_ENTRY);
+    // Their files one by one, since the folder may be a mount point.
+    const databases = inTheWay.includes(USAGE_ENTRY) ? DATA_ENTRIES : [CATALOGUE_ENTRY];
+    const databaseFiles = databases.flatMap((name) => [name, `${name}-wal`, `${name}-shm`]);
+    for (const name of new Set([...inTheWay, ...databaseFiles])) {
       if (existsSync(join(directory, name))) move(join(directory, name), join(replaced, name));
     }
     for (const folderOf of [indexFolder, dumpsFolder, incomingFolder]) {
@@ -67,6 +72,7 @@ export async function restore(
     }
     for (const name of names) move(join(unpacked, name), join(directory, name));
     move(cataloguePath(join(scratch, 'data')), cataloguePath(data));
+    restoreUsage(join(unpacked, 'data'), data, warn);
     return { generation, replaced: inTheWay.length > 0 ? replaced : undefined };
   } catch (error) {
     throw error instanceof UserError ? error : fileError((error as NodeJS.ErrnoException).path ?? directory, error);
@@ -76,7 +82,7 @@ export async function restore(
   }
 }
 
-/** Gives the names of the files, the catalogue aside. */
+/** Gives the names of the files, those in `data/` aside. */
 async function unpackInto(path: string, folder: string): Promise<string[]> {
   const names: string[] = [];
   const archive = extract();
@@ -84,7 +90,7 @@ async function unpackInto(path: string, folder: string): Promise<string[]> {
     for await (const entry of archive) {
       const { name, type, mode = 0o644 } = entry.header;
       const isPlain = type === 'file' && name.split(/[/\\]/).every((part) => !/^(\.{0,2}|\w:)$/.test(part));
-      if (!isPlain || (name.startsWith('data/') && name !== CATALOGUE_ENTRY)) {
+      if (!isPlain || (name.startsWith('data/') && !DATA_ENTRIES.includes(name))) {
         throw new UserError(`${path} is not a Pressmark backup: it holds ${name}.`);
       }
       mkdirSync(dirname(join(folder, name)), { recursive: true });
@@ -101,7 +107,7 @@ async function unpackInto(path: string, folder: string): Promise<string[]> {
   }
   const missing = [SETTINGS_FILE, CATALOGUE_ENTRY].find((name) => !names.includes(name));
   if (missing) throw new UserError(`${path} is not a Pressmark backup: it has no ${missing}.`);
-  return names.filter((name) => name !== CATALOGUE_ENTRY);
+  return names.filter((name) => !DATA_ENTRIES.includes(name));
 }
 
 /** Opens the catalogue that is to be replaced, so that no other program can. One that is damaged gives nothing. */

@@ -1,0 +1,38 @@
+import { stringify } from 'csv-stringify/sync';
+import { UserError } from '../problems.ts';
+import { loadSite } from '../site/site.ts';
+import { readUsage, USAGE_CHANNELS, type UsageCount } from '../usage/usage-file.ts';
+import { writeText } from './output.ts';
+import { say } from './terminal.ts';
+
+const WRITERS = new Map<string, (counts: UsageCount[]) => string>([
+  ['table', table],
+  ['csv', (counts) => stringify(counts, { header: true, columns: ['month', 'dataset', 'channel', 'count'] })],
+  ['json', (counts) => `${JSON.stringify(counts, null, 2)}\n`],
+]);
+
+export async function usageCommand(options: { site: string; to: string }): Promise<void> {
+  const write = WRITERS.get(options.to);
+  if (!write) throw new UserError(`--to must be one of ${[...WRITERS.keys()].join(', ')}.`);
+  const counts = readUsage(loadSite(options.site).data);
+  if (counts.length === 0) say('Nothing has been counted yet. "pressmark serve" counts the requests that it answers.');
+  await writeText(write(counts));
+}
+
+/** A line for each month and dataset, and a column for each channel that has been used. */
+function table(counts: UsageCount[]): string {
+  if (counts.length === 0) return '';
+  const channels = USAGE_CHANNELS.filter((name) => counts.some(({ channel }) => channel === name));
+  const header = ['month', 'dataset', ...channels];
+  const rows = new Map([['', header]]);
+  for (const { month, dataset, channel, count } of counts) {
+    const row = rows.get(`${month} ${dataset}`) ?? [month, dataset, ...channels.map(() => '0')];
+    rows.set(`${month} ${dataset}`, row);
+    row[header.indexOf(channel)] = count.toLocaleString('en');
+  }
+  const lines = [...rows.values()];
+  const widths = header.map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
+  const padded = (cell: string, column: number): string =>
+    cell[column < 2 ? 'padEnd' : 'padStart'](widths[column] ?? 0);
+  return lines.map((cells) => `${cells.map(padded).join('  ')}\n`).join('');
+}
