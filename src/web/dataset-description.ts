@@ -1,12 +1,15 @@
+import { firstPublished } from '../catalogue/first-published.ts';
 import { type Dataset, datasetIri } from '../catalogue/setup.ts';
 import type { LiveSite } from '../publish/live-site.ts';
-import { expandName } from '../rdf/prefixes.ts';
-import { type Term, type Triple, XSD } from '../rdf/terms.ts';
 
 /** As the JSON has it. */
 export interface DescribedDataset extends Dataset {
   id: string;
   records: number;
+  /** When it first had a record. An empty dataset has no dates. */
+  issued?: string;
+  /** When its dumps last changed, which they do with its members. Absent while there are none. */
+  modified?: string;
   dumps: {
     name: string;
     url: string;
@@ -18,35 +21,30 @@ export interface DescribedDataset extends Dataset {
   }[];
 }
 
-export function describeDatasets({ catalogue, dumps }: LiveSite): DescribedDataset[] {
+export function describeDatasets(live: LiveSite): DescribedDataset[] {
+  const { catalogue } = live;
   const [setup, { sizes }] = catalogue.consistently(() => [catalogue.setup(), catalogue.generation()] as const);
-  return setup.datasets.map((dataset) => ({
-    id: datasetIri(setup, dataset.name),
-    ...dataset,
-    records: sizes[dataset.name] ?? 0,
-    dumps: (dumps.current?.dumps ?? [])
-      .filter((dump) => dump.dataset === dataset.name)
-      .map(({ name, title, mediaType, bytes, sha256, modifiedAt }) => ({
-        name,
-        url: `${setup.baseUrl}/dumps/${name}`,
-        format: title,
-        mediaType,
-        bytes,
-        sha256,
-        modified: modifiedAt,
-      })),
-  }));
+  return setup.datasets.map((dataset) => {
+    const records = sizes[dataset.name] ?? 0;
+    const dumps = dumpsOf(live, setup.baseUrl, dataset.name);
+    const issued = records > 0 ? firstPublished(catalogue, dataset.name) : undefined;
+    const dumped = dumps.find(({ name }) => name.endsWith('.nt.gz'))?.modified;
+    // The later of the two, since a new dataset may share the dumps of an older one.
+    const modified = issued && dumped && [issued, dumped].sort()[1];
+    return { id: datasetIri(setup, dataset.name), ...dataset, records, issued, modified, dumps };
+  });
 }
 
-/** In VoID, which is what `void:inDataset` leads a program to expect. */
-export function triplesOfDataset({ id, title, description, license, records, dumps }: DescribedDataset): Triple[] {
-  const statements: [property: string, value: Term | undefined][] = [
-    ['rdf:type', expandName('void:Dataset')],
-    ['dct:title', { text: title }],
-    ['dct:description', description === undefined ? undefined : { text: description }],
-    ['dct:license', license],
-    ['void:entities', { text: String(records), datatype: `${XSD}integer` }],
-    ...dumps.filter(({ name }) => !name.endsWith('.xml.gz')).map(({ url }): [string, Term] => ['void:dataDump', url]),
-  ];
-  return statements.flatMap(([property, value]): Triple[] => (value ? [[id, expandName(property), value]] : []));
+function dumpsOf({ dumps }: LiveSite, baseUrl: string, dataset: string): DescribedDataset['dumps'] {
+  return (dumps.current?.dumps ?? [])
+    .filter((dump) => dump.dataset === dataset)
+    .map(({ name, title, mediaType, bytes, sha256, modifiedAt }) => ({
+      name,
+      url: `${baseUrl}/dumps/${name}`,
+      format: title,
+      mediaType,
+      bytes,
+      sha256,
+      modified: modifiedAt,
+    }));
 }

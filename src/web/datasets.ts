@@ -1,33 +1,62 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
+import type { LiveSite } from '../publish/live-site.ts';
+import type { Syntax } from '../rdf/syntaxes.ts';
+import type { Triple } from '../rdf/terms.ts';
 import { serialiseAll } from '../serialiser.ts';
 import { sendDocument } from './caching.ts';
 import type { Web } from './context.ts';
-import { type DescribedDataset, describeDatasets, triplesOfDataset } from './dataset-description.ts';
+import { type DescribedDataset, describeDatasets } from './dataset-description.ts';
+import { dcatTriples } from './descriptions/dcat.ts';
+import { schemaTriples } from './descriptions/schema-org.ts';
+import { tidied } from './descriptions/statements.ts';
+import { voidDocument, voidTriples } from './descriptions/void.ts';
 import { RDF_OFFERS } from './links.ts';
 import { HTML_OFFER, JSON_OFFER, negotiate } from './negotiate.ts';
 import { datasetPage, datasetsPage } from './pages/datasets.tsx';
 
+type Described = DescribedDataset | DescribedDataset[];
+
 export function datasetRoutes(web: Web): Hono {
+  const { live } = web;
   return new Hono()
     .get('/datasets', (c) => {
-      const datasets = describeDatasets(web.live);
-      return send(c, datasets, () => datasetsPage(web, datasets));
+      const datasets = describeDatasets(live);
+      return send(c, live, datasets, () => datasetsPage(web, datasets));
     })
     .get('/datasets/:name', (c) => {
-      const dataset = describeDatasets(web.live).find(({ name }) => name === c.req.param('name'));
+      const dataset = describeDatasets(live).find(({ name }) => name === c.req.param('name'));
       if (!dataset) throw new HTTPException(404, { message: 'There is no such dataset.' });
-      return send(c, dataset, () => datasetPage(web, dataset));
+      return send(c, live, dataset, () => datasetPage(web, dataset));
+    })
+    .get('/.well-known/void', (c) => {
+      const syntax = negotiate(c, RDF_OFFERS, c.req.query('format'));
+      const datasets = describeDatasets(live);
+      return sendTriples(c, syntax, [...voidDocument(live.site, datasets), ...triplesOf(live, datasets, 'dcat')]);
     });
 }
 
-function send(c: Context, described: DescribedDataset | DescribedDataset[], page: () => string): Response {
+function send(c: Context, live: LiveSite, described: Described, page: () => string): Response {
   const form = negotiate(c, [HTML_OFFER, JSON_OFFER, ...RDF_OFFERS], c.req.query('format'));
-  if (!('serialiser' in form))
-    return sendDocument(c, form === HTML_OFFER ? page() : JSON.stringify(described), form.mediaType);
-  return sendDocument(
-    c,
-    serialiseAll(form.serialiser(new Map()), [described].flat().map(triplesOfDataset)),
-    form.mediaType,
-  );
+  if ('serialiser' in form) return sendTriples(c, form, triplesOf(live, described, c.req.query('vocabulary')));
+  return sendDocument(c, form === HTML_OFFER ? page() : JSON.stringify(described), form.mediaType);
+}
+
+/** One vocabulary can be had alone, because the Dutch register reads a dataset once for each that describes it. */
+function triplesOf(live: LiveSite, described: Described, vocabulary: string | undefined): Triple[] {
+  if (vocabulary && vocabulary !== 'dcat' && vocabulary !== 'schema') {
+    throw new HTTPException(400, { message: 'vocabulary must be dcat or schema.' });
+  }
+  const inDcat = (): Triple[] => [
+    ...dcatTriples(live.site, described),
+    ...[described].flat().flatMap((dataset) => voidTriples(live, dataset)),
+  ];
+  return [
+    ...(vocabulary === 'schema' ? [] : inDcat()),
+    ...(vocabulary === 'dcat' ? [] : schemaTriples(live.site, described)),
+  ];
+}
+
+function sendTriples(c: Context, { serialiser, mediaType }: Syntax, triples: Triple[]): Response {
+  return sendDocument(c, serialiseAll(serialiser(new Map()), [tidied(triples)]), mediaType);
 }

@@ -1,0 +1,37 @@
+import type { Language } from '../../languages.ts';
+import { plural } from '../../plural.ts';
+
+interface Sentences {
+  /** These two have 50 characters even without the names. */
+  dataset(title: string, records: number, publisher: string): string;
+  catalogue(publisher: string): string;
+  dump(format: string): string;
+  set(name: string): string;
+  /** Of an endpoint, for the dataset `all` and for any other. */
+  whole: string;
+  part(dataset: string): string;
+}
+
+/** Our own words in descriptions, in the site's language, since they carry its tag. */
+export const SENTENCES: Record<Language, Sentences> = {
+  en: {
+    dataset: (title, records, publisher) =>
+      `The dataset “${title}” has ${plural(records, 'catalogue record')}, published as linked data by ${publisher}.`,
+    catalogue: (publisher) => `The datasets of catalogue records that are published as linked data by ${publisher}.`,
+    dump: (format) => `The records as ${format}, compressed with gzip.`,
+    set: (name) => `The records are the set “${name}” of this repository.`,
+    whole: 'This endpoint answers queries over all the records.',
+    part: (dataset) =>
+      `This endpoint has all the site’s records. Those of this dataset have void:inDataset <${dataset}>.`,
+  },
+  nl: {
+    dataset: (title, records, publisher) =>
+      `De dataset ‘${title}’ bevat ${records.toLocaleString('nl')} catalogusrecord${records === 1 ? '' : 's'}, als linked data gepubliceerd door ${publisher}.`,
+    catalogue: (publisher) => `De datasets met catalogusrecords die ${publisher} als linked data publiceert.`,
+    dump: (format) => `De records als ${format}, gecomprimeerd met gzip.`,
+    set: (name) => `De records vormen de set ‘${name}’ van deze repository.`,
+    whole: 'Dit endpoint beantwoordt zoekvragen over alle records.',
+    part: (dataset) =>
+      `Dit endpoint bevat alle records van de site. Die van deze dataset hebben void:inDataset <${dataset}>.`,
+  },
+};

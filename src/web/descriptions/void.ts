@@ -1,0 +1,33 @@
+// What VoID adds to DCAT, with which it shares titles, licences and dates. It gives no number of triples, which only
+// the SPARQL index could count.
+import { ALL, datasetIri } from '../../catalogue/setup.ts';
+import type { LiveSite } from '../../publish/live-site.ts';
+import type { Triple } from '../../rdf/terms.ts';
+import type { Site } from '../../site/site.ts';
+import type { DescribedDataset } from '../dataset-description.ts';
+import { about, typed } from './statements.ts';
+
+export function voidTriples({ site, catalogue }: LiveSite, { id, name, records, dumps }: DescribedDataset): Triple[] {
+  const setup = catalogue.setup();
+  const subsets = setup.datasets.flatMap((other) => (other.name === ALL ? [] : datasetIri(setup, other.name)));
+  return about(id, 'void:Dataset', {
+    'void:entities': typed(records, 'integer'),
+    'void:dataDump': dumps.filter((dump) => !dump.name.endsWith('.xml.gz')).map(({ url }) => url),
+    'void:sparqlEndpoint': `${site.baseUrl}/sparql`,
+    'void:uriLookupEndpoint': `${site.baseUrl}/records?id=`,
+    // Finding a member of a small dataset would take a search.
+    ...(name === ALL && {
+      'void:subset': subsets,
+      'void:exampleResource': records > 0 ? catalogue.sample(1)[0]?.iri : undefined,
+    }),
+  });
+}
+
+/** What /.well-known/void says of itself. */
+export function voidDocument({ baseUrl, name, language }: Site, datasets: DescribedDataset[]): Triple[] {
+  return about(`${baseUrl}/.well-known/void`, 'void:DatasetDescription', {
+    'dct:title': { text: name, language },
+    'foaf:primaryTopic': datasets.find((dataset) => dataset.name === ALL)?.id,
+    'foaf:topic': datasets.map(({ id }) => id),
+  });
+}
