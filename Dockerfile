@@ -15,6 +15,7 @@ COPY package.json LICENSE ./
 COPY fixes fixes
 COPY models models
 COPY public public
+COPY queries queries
 COPY shapes shapes
 COPY tables tables
 RUN chmod +x dist/cli/main.js \

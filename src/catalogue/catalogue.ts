@@ -1,7 +1,8 @@
+import type { Described } from '../model/triples.ts';
 import { expandName } from '../rdf/prefixes.ts';
 import type { Triple } from '../rdf/terms.ts';
 import type { DataRecord } from '../record.ts';
-import { readTriples, type SourceRecord, unpack } from './content.ts';
+import { readDescription, readTriples, type SourceRecord, unpack } from './content.ts';
 import { openCatalogue } from './open.ts';
 import { ALL, datasetIri, NO_SETUP, type Property, propertiesOf, type Setup } from './setup.ts';
 import type { Sqlite } from './sqlite.ts';
@@ -182,6 +183,24 @@ export class Catalogue {
     const memberships = namesIn(datasets).map((name): Triple => [iri, IN_DATASET, datasetIri(setup, name)]);
     triples.splice(triples.findLastIndex(([subject]) => subject === iri) + 1, 0, ...memberships);
     return triples;
+  }
+
+  /** What a live record says itself, whichever others are published. */
+  description(entry: Entry | FullEntry): Described {
+    return readDescription(this.#content(entry).storedTriples, entry.iri);
+  }
+
+  /** The live records that name this one by its number, as a part does its whole. */
+  referrers({ id, shoulder, localId, formerId }: Entry): number[] {
+    const sql = `SELECT json_group_array(r.id) AS ids FROM referrals f
+      CROSS JOIN copies c ON c.id = f.copy AND c.shoulder = ? AND c.has_former_ids = ?
+      CROSS JOIN records r ON r.shoulder = c.shoulder AND r.local_id = c.local_id AND r.copy = c.id WHERE f.target = ?`;
+    return [localId, formerId].flatMap((target) =>
+      [0, 1].flatMap((former): number[] => {
+        if (target === null || this.findLive(shoulder, target, former === 1)?.id !== id) return [];
+        return JSON.parse(this.database.get<{ ids: string }>(sql, shoulder, former, target)?.ids ?? '[]');
+      }),
+    );
   }
 
   publicView(entry: Entry | FullEntry): DataRecord {

@@ -63,13 +63,19 @@ export function readTriples(
   iri: string,
   find: (localId: string) => string | undefined,
 ): Triple[] {
+  const { triples, references } = readDescription(stored, iri);
+  return withReferences(iri, triples, references, find);
+}
+
+/** As the mapping gave it, before its references are looked up. */
+export function readDescription(stored: ArrayBuffer | Uint8Array, iri: string): Mapped {
   const [triples, references] = unpack<[Triple[], Reference[]]>(stored);
   const whole = (resource: string): string => (resource === '' || resource[0] === '#' ? iri + resource : resource);
   for (const triple of triples) {
     triple[0] = whole(triple[0]);
     if (typeof triple[2] === 'string') triple[2] = whole(triple[2]);
   }
-  return withReferences(iri, triples, references, find);
+  return { iri, triples, references };
 }
 
 /** Equal for equal triples. At 96 bits, no two others in any catalogue will share one. */

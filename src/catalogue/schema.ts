@@ -87,4 +87,7 @@ CREATE TABLE marks (source TEXT, name TEXT, value TEXT NOT NULL, PRIMARY KEY (so
 `;
 
 /** The SQL that takes format n + 1 to the next. */
-export const MIGRATIONS: readonly string[] = [];
+export const MIGRATIONS: readonly string[] = [
+  // Search documents have keys for facets. They are made from the stored triples, which SQL cannot read.
+  "INSERT INTO state SELECT 'isSearchStale', 'true' FROM state WHERE name = 'setup'",
+];

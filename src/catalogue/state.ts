@@ -8,6 +8,8 @@ interface State {
   publishes: number;
   /** The last publish that changed something public, and the setup before it. */
   revertible: { publish: number; setup: Setup } | null;
+  /** Set by a migration: the search documents and their index must be made again. */
+  isSearchStale: boolean;
 }
 
 export function readState<Name extends keyof State>(database: Sqlite, name: Name): State[Name] | undefined {
@@ -17,4 +19,8 @@ export function readState<Name extends keyof State>(database: Sqlite, name: Name
 
 export function writeState<Name extends keyof State>(database: Sqlite, name: Name, value: State[Name]): void {
   database.run('INSERT OR REPLACE INTO state VALUES (?, ?)', name, JSON.stringify(value));
+}
+
+export function isSearchStale(database: Sqlite): boolean {
+  return readState(database, 'isSearchStale') === true;
 }

@@ -9,7 +9,7 @@ import { Register } from './register.ts';
 import { type Changes, type Indexer, Settlement } from './settlement.ts';
 import type { Setup } from './setup.ts';
 import { type Sqlite, sqliteCode } from './sqlite.ts';
-import { readState, writeState } from './state.ts';
+import { isSearchStale, readState, writeState } from './state.ts';
 
 export class AnotherPublish extends UserError {}
 
@@ -89,7 +89,9 @@ export class Transaction {
     const [old, previous] = [this.before.setup(), this.before.generation()];
     const differs = (part: (setup: Setup) => unknown): boolean =>
       JSON.stringify(part(old)) !== JSON.stringify(part(setup));
-    const reindex = differs(({ version, sources }) => [version, sources.map(({ tables }) => tables)]);
+    const isStale = isSearchStale(database);
+    const reindex = isStale || differs(({ version, sources }) => [version, sources.map(({ tables }) => tables)]);
+    if (isStale) writeState(database, 'isSearchStale', false);
     const regroup = differs(({ sources, datasets }) => [
       sources.map(({ name, look }) => [name, look]),
       datasets.map(({ name, query }) => [name, query]),

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { isSearchStale } from '../catalogue/state.ts';
 import { UserError } from '../problems.ts';
 import { LiveSite } from '../publish/live-site.ts';
 import { DEFAULT_HOST, DEFAULT_PORT } from '../site/defaults.ts';
@@ -44,6 +45,7 @@ export async function serveCommand(files: string[], options: Options): Promise<v
     // Before a throw-away site is removed.
     process.prependOnceListener('exit', () => live.usage.close());
     if (live.catalogue.setup().sources.length === 0) await publishFirst(site, files, options);
+    else if (isSearchStale(live.catalogue.database)) await finishUpgrade(site);
     // The SPARQL index is restored while the routes load.
     const started = live.start();
     const { createApp } = await import('../web/app.ts');
@@ -71,6 +73,23 @@ async function publishFirst(site: Site, files: string[], options: Options): Prom
     else if (error instanceof NothingToPublish) {
       say('Nothing is published yet. Run "pressmark publish FILE", and the records will appear.');
     } else throw error;
+  }
+}
+
+async function finishUpgrade({ data }: Site): Promise<void> {
+  const [{ rebuildSearch }, { AnotherPublish }] = await Promise.all([
+    import('../publish/commit.ts'),
+    import('../catalogue/transaction.ts'),
+  ]);
+  say('Building the search index anew for this version of Pressmark.');
+  // A publish that is running does the same, but search would fail until it ends.
+  for (;;) {
+    try {
+      await rebuildSearch(data, () => {});
+      return;
+    } catch (error) {
+      if (!(error instanceof AnotherPublish)) throw error;
+    }
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Language } from '../languages.ts';
 import type { Term } from '../rdf/terms.ts';
 import type { Constraint } from './constraints.ts';
 
@@ -12,6 +13,8 @@ export interface ModelField {
   /** Empty for an internal field that names no property. */
   iri: string;
   label: string;
+  /** The label in other languages than that of the table. */
+  labels: Partial<Record<Language, string>>;
   note: string;
   holds: 'text' | 'link' | 'link or text' | 'entity';
   /** What an entity is described by. */
@@ -44,6 +47,10 @@ export interface Model {
   shapes: [Shape, ...Shape[]];
   /** The fields of all shapes that scripts fill and the public sees, each name once. */
   fields: ModelField[];
+}
+
+export function labelOf({ label, labels }: ModelField, language: Language): string {
+  return labels[language] ?? label;
 }
 
 export function isPublic(field: ModelField): boolean {

@@ -5,7 +5,7 @@ import { didYouMean, messageOf, UserError, type Warn } from '../problems.ts';
 export const COLUMNS = [
   ...['shapeID', 'shapeLabel', 'field', 'propertyID', 'propertyLabel', 'mandatory', 'repeatable', 'valueNodeType'],
   ...['valueDataType', 'valueShape', 'valueConstraint', 'valueConstraintType', 'default', 'internal', 'indexed'],
-  ...['stored', 'facet', 'dublinCore', 'note'],
+  ...['stored', 'facet', 'dublinCore', 'note', 'propertyLabel@en', 'propertyLabel@nl'],
 ] as const;
 
 export type Row = Record<(typeof COLUMNS)[number], string> & {

@@ -100,6 +100,7 @@ function parseField(row: Row): ModelField {
     name,
     iri,
     label: row.propertyLabel || name,
+    labels: { en: row['propertyLabel@en'] || undefined, nl: row['propertyLabel@nl'] || undefined },
     note: row.note,
     holds,
     // As the SPARQL store spells it: xsd:int becomes xsd:integer there.

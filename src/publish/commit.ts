@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import type { Entry, Generation } from '../catalogue/catalogue.ts';
 import type { Changes } from '../catalogue/settlement.ts';
 import type { Setup } from '../catalogue/setup.ts';
+import { isSearchStale } from '../catalogue/state.ts';
 import { type Reverting, type Settled, Transaction } from '../catalogue/transaction.ts';
 import { UserError, type Warn } from '../problems.ts';
 import { indexerOf } from '../search/indexer.ts';
+import { redoDocuments } from '../search/redo.ts';
 
 const GUARDED_FROM = 100;
 const GUARDED_SHARE = 0.1;
@@ -42,6 +44,7 @@ export async function inTransaction<Result>(
   try {
     // What a crash left behind.
     rmSync(incomingFolder(data), { recursive: true, force: true });
+    if (isSearchStale(transaction.database)) redoDocuments(transaction.database);
     return await work(transaction);
   } catch (error) {
     throw transaction.explain(error);
@@ -71,6 +74,11 @@ export function commit(
   if (refusal) throw new Unconfirmed(`${refusal} See which with --dry-run, and go ahead with --confirm.`);
   transaction.commit(reverting);
   return { generation, changes };
+}
+
+/** Finishes the upgrade of a catalogue. Any other transaction does so too. */
+export function rebuildSearch(data: string, warn: Warn): Promise<Committed> {
+  return inTransaction(data, warn, (transaction) => commit(transaction, transaction.before.setup(), 'earlier', {}));
 }
 
 /** Counts what was withdrawn in the end, so that it holds for every route: deletions, absence, or a script. */

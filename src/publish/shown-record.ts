@@ -1,18 +1,11 @@
 import { type Catalogue, type Entry, namesIn } from '../catalogue/catalogue.ts';
-import type { SourceSetup } from '../catalogue/setup.ts';
+import { modelNamed } from '../catalogue/models.ts';
 import { marcFields } from '../formats/marc.ts';
 import { marcxmlWriter } from '../formats/marcxml/writer.ts';
 import type { Header } from '../formats/oai.ts';
-import type { Model } from '../model/model.ts';
 import { dublinCoreElement } from '../model/outputs/dublin-core.ts';
-import { parseModel } from '../model/table.ts';
 import { UserError } from '../problems.ts';
 import type { Triple } from '../rdf/terms.ts';
-
-const MAX_MODELS = 100;
-// By their text, since each generation reads the setup anew and seldom has another model.
-const models = new Map<string, Model>();
-const modelOfSource = new WeakMap<SourceSetup, Model>();
 
 /** A live record in the forms that dumps and OAI-PMH share. Each is made when it is first asked for. */
 export class ShownRecord {
@@ -37,8 +30,7 @@ export class ShownRecord {
   }
 
   dublinCore(): string {
-    const source = this.#catalogue.setup().sources.find(({ name }) => name === this.entry.source);
-    return dublinCoreElement(modelOf(source as SourceSetup), this);
+    return dublinCoreElement(modelNamed(this.#catalogue.setup(), this.entry.source), this);
   }
 
   /** A `record` element, or nothing if this is not MARC. */
@@ -52,15 +44,4 @@ export class ShownRecord {
       throw error;
     }
   }
-}
-
-function modelOf(source: SourceSetup): Model {
-  let model = modelOfSource.get(source);
-  if (model) return model;
-  const key = JSON.stringify(source.tables);
-  model = models.get(key) ?? parseModel(source.tables, () => {});
-  if (models.size >= MAX_MODELS) models.clear();
-  models.set(key, model);
-  modelOfSource.set(source, model);
-  return model;
 }

@@ -1,22 +1,26 @@
 import type { SearchField } from '../catalogue/setup.ts';
 import type { Model, ModelField } from '../model/model.ts';
 import type { Described } from '../model/triples.ts';
-import { expandName } from '../rdf/prefixes.ts';
-import { RDF_TYPE, RDFS_LABEL, type Term, type Triple, XSD } from '../rdf/terms.ts';
+import { RDFS_LABEL, type Term, type Triple } from '../rdf/terms.ts';
+import { type Brief, briefOf, yearFacetOf } from './brief.ts';
 import { fold, GAP, MAX_YEAR, yearWord } from './fold.ts';
+import { hasYears, isCoded, lastPart, valuesOf } from './values.ts';
 
 /** A record's folded text, by field. */
-export type SearchDocument = Record<string, string>;
+export type SearchText = Record<string, string>;
 
-const WITH_YEAR = new Set(['gYear', 'gYearMonth', 'date', 'dateTime'].map((name) => XSD + name));
-const LANGUAGES = expandName('lang:');
+/** All that the index holds of a record. The catalogue stores it, so a change of form needs a migration. */
+export interface SearchDocument extends Brief {
+  text: SearchText;
+}
+
 /** Takes the text of a script that names no model, where the bundled model has no place for it. */
 const OTHER_TEXT = 'description';
 
 export function searchFieldsOf(models: Model[]): SearchField[] {
   const fields = new Map<string, SearchField>();
-  for (const { name, indexed, datatype = '' } of models.flatMap((model) => model.fields)) {
-    if (indexed) fields.set(name, { name, hasYears: WITH_YEAR.has(datatype) || !!fields.get(name)?.hasYears });
+  for (const { name, indexed, datatype } of models.flatMap((model) => model.fields)) {
+    if (indexed) fields.set(name, { name, hasYears: hasYears(datatype) || !!fields.get(name)?.hasYears });
   }
   return [...fields.values()];
 }
@@ -27,9 +31,11 @@ export function documenter(model: Model, everything: boolean): (iri: string, rec
   const own = byProperty(root ?? []);
   const inParts = byProperty(nested.flat());
   const fixed = new Set(model.shapes.flatMap(({ fields }) => fields.map((field) => field.fixed)));
+  const yearFacet = yearFacetOf(model)?.name;
 
-  return (iri, { triples, references }) => {
-    const document: SearchDocument = Object.create(null);
+  return (iri, record) => {
+    const { triples, references } = record;
+    const document: SearchText = Object.create(null);
     const labels = labelsOf(triples);
     const add = (field: string | undefined, predicate: string, term: Term): void => {
       const text = field && textOf(predicate, term, labels);
@@ -42,7 +48,7 @@ export function documenter(model: Model, everything: boolean): (iri: string, rec
     }
     // By its own words for it, so that a record's document does not depend on which others are published.
     for (const { predicate, otherwise } of references) if (otherwise) add(own.get(predicate), predicate, otherwise);
-    return document;
+    return { text: document, ...briefOf(valuesOf(model, iri, record), yearFacet) };
   };
 }
 
@@ -64,11 +70,10 @@ function byProperty(fields: ModelField[]): Map<string, string> {
 
 function textOf(predicate: string, term: Term, labels: Map<string, string>): string {
   if (typeof term === 'object') {
-    const year = term.datatype && WITH_YEAR.has(term.datatype) ? Number.parseInt(term.text, 10) : Number.NaN;
+    const year = hasYears(term.datatype) ? Number.parseInt(term.text, 10) : Number.NaN;
     return Math.abs(year) <= MAX_YEAR ? `${term.text} ${yearWord(year)}` : fold(term.text);
   }
   const label = labels.get(term);
-  if (predicate !== RDF_TYPE && !term.startsWith(LANGUAGES)) return label ?? fold(term);
-  const name = term.slice(Math.max(term.lastIndexOf('/'), term.lastIndexOf('#')) + 1);
-  return fold(name) + (label ? GAP + label : '');
+  if (!isCoded(predicate, term)) return label ?? fold(term);
+  return fold(lastPart(term)) + (label ? GAP + label : '');
 }

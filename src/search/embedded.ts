@@ -8,6 +8,24 @@ import { EVERYTHING, type SearchQuery } from './query.ts';
 /** What a match in these fields counts for, against 1 elsewhere. */
 const WEIGHTS: Record<string, number> = { title: 8, alternativeTitle: 4, creator: 4, subject: 2 };
 
+const WITH_BRIEFS = 'CROSS JOIN briefs b ON b.id = search.rowid';
+const ORDERS = {
+  oldest: 'b.year NULLS LAST',
+  newest: 'b.year DESC NULLS LAST',
+  title: "b.title = '', b.title",
+} as const;
+
+export type Order = 'relevance' | keyof typeof ORDERS;
+
+/** A query, narrowed. */
+export interface Selection {
+  query: SearchQuery;
+  /** All are required. One that ends in * stands for those that begin so. */
+  keys?: string[];
+  /** Of the year facet. */
+  years?: [from: number, to: number];
+}
+
 export class EmbeddedIndex {
   readonly #database: Sqlite;
   readonly #fields: string[];
@@ -24,17 +42,21 @@ export class EmbeddedIndex {
   clear(): void {
     this.#database.exec(`
       DROP TABLE IF EXISTS search;
+      DROP TABLE IF EXISTS briefs;
+      CREATE TABLE briefs (id INTEGER PRIMARY KEY, year INTEGER, title TEXT NOT NULL, facets TEXT NOT NULL);
       CREATE VIRTUAL TABLE search USING fts5(${this.#columns()}, content = '', contentless_delete = 1, tokenize = ascii);
       INSERT INTO search (search, rank) VALUES ('hashsize', ${2 ** 24})`);
   }
 
-  add(record: number, document: SearchDocument, datasets: string[]): void {
-    const texts = this.#fields.map((field) => (Object.hasOwn(document, field) ? (document[field] as string) : null));
-    this.#database.run(this.#insert, record, datasets.map(datasetWord).join(' '), ...texts);
+  add(record: number, { text, facets, keys, year, title }: SearchDocument, datasets: string[]): void {
+    const texts = this.#fields.map((field) => (Object.hasOwn(text, field) ? (text[field] as string) : null));
+    this.#database.run(this.#insert, record, `${datasets.map(datasetWord).join(' ')} ${facets} ${keys}`, ...texts);
+    this.#database.run('INSERT INTO briefs VALUES (?, ?, ?, ?)', record, year, title, facets);
   }
 
   remove(record: number): void {
     this.#database.run('DELETE FROM search WHERE rowid = ?', record);
+    this.#database.run('DELETE FROM briefs WHERE id = ?', record);
   }
 
   /** A removed record's words are only hidden until the index is merged. */
@@ -42,23 +64,36 @@ export class EmbeddedIndex {
     this.#database.exec("INSERT INTO search (search) VALUES ('optimize')");
   }
 
-  count(query: SearchQuery): number {
-    return (
-      this.#database.get<{ total: number }>('SELECT count(*) AS total FROM search(?)', this.#expression(query))
-        ?.total ?? 0
-    );
+  count(selection: Selection): number {
+    const sql = 'SELECT count(*) AS total FROM search(?)';
+    return this.#database.get<{ total: number }>(sql, this.#match(selection))?.total ?? 0;
   }
 
-  /** Numbers in the register, best first. */
-  find(query: SearchQuery, offset: number, limit: number): number[] {
+  /** Numbers in the register. */
+  find(selection: Selection, order: Order, offset: number, limit: number): number[] {
     const weights = [0, ...this.#fields.map((field) => (Object.hasOwn(WEIGHTS, field) ? WEIGHTS[field] : 1))];
-    const order = hasWords(query) ? `bm25(search, ${weights}), rowid` : 'rowid';
-    const sql = `SELECT rowid FROM search(?) ORDER BY ${order} LIMIT ? OFFSET ?`;
-    return this.#database.all<{ rowid: number }>(sql, this.#expression(query), limit, offset).map(({ rowid }) => rowid);
+    const rank = hasWords(selection.query) ? `bm25(search, ${weights}), ` : '';
+    const rest = order === 'relevance' ? `ORDER BY ${rank}` : `${WITH_BRIEFS} ORDER BY ${ORDERS[order]}, `;
+    const sql = `SELECT search.rowid FROM search(?) ${rest} search.rowid LIMIT ? OFFSET ?`;
+    return this.#database.all<{ rowid: number }>(sql, this.#match(selection), limit, offset).map(({ rowid }) => rowid);
+  }
+
+  /** The facets of a share of the records, from 0 to 1, taken from all over the register. */
+  facets(selection: Selection, share: number): [record: number, facets: string][] {
+    // By the golden ratio, so that a catalogue that repeats itself cannot fall in step with the sample.
+    const isTaken = `(search.rowid * 2654435769) % ${2 ** 32} < ? * ${2 ** 32}`;
+    const sql = `SELECT json_group_array(json_array(b.id, b.facets)) AS json FROM search(?) ${WITH_BRIEFS} WHERE ${isTaken}`;
+    return JSON.parse(this.#database.get<{ json: string }>(sql, this.#match(selection), share)?.json ?? '[]');
+  }
+
+  #match({ query, keys = [], years }: Selection): string {
+    const parts = keys.map((key) => (key.endsWith('*') ? `"${key.slice(0, -1)}" *` : `"${key}"`));
+    if (years) parts.push(`keys : ${rangeOf(...years)}`);
+    return (query === EVERYTHING && parts.length > 0 ? parts : [this.#expression(query), ...parts]).join(' AND ');
   }
 
   #columns(): string[] {
-    return ['datasets', ...this.#fields.map((_, index) => `f${index}`)];
+    return ['keys', ...this.#fields.map((_, index) => `f${index}`)];
   }
 
   /** In FTS5's syntax. Words hold no quotes or other ASCII signs, so they stay words. */
@@ -67,10 +102,8 @@ export class EmbeddedIndex {
     switch (query.kind) {
       case 'words':
         return `${inField(query.field)}"${query.words.join(' ')}"${query.isPrefix ? ' *' : ''}`;
-      case 'years': {
-        const prefixes = prefixesOf('', yearWord(query.from), yearWord(query.to));
-        return `${inField(query.field)}(${prefixes.map((prefix) => `"${prefix}" *`).join(' OR ')})`;
-      }
+      case 'years':
+        return inField(query.field) + rangeOf(query.from, query.to);
       case 'dataset':
         return `"${datasetWord(query.name)}"`;
       case 'or':
@@ -85,6 +118,11 @@ export class EmbeddedIndex {
       }
     }
   }
+}
+
+function rangeOf(from: number, to: number): string {
+  const prefixes = prefixesOf('', yearWord(from), yearWord(to));
+  return `(${prefixes.map((prefix) => `"${prefix}" *`).join(' OR ')})`;
 }
 
 /** The fewest prefixes that cover the words from one year to another. */

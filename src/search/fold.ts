@@ -21,7 +21,7 @@ const ARABIC_ARTICLE = /(?<![\u0621-\u064a])(?:ال(?!له(?![\u0621-\u064a]))(?
 /** Keyboards lack the geresh and gershayim, so Hebrew abbreviations are typed with quotation marks. */
 export const QUOTE_IN_HEBREW = /(?<=[\u05d0-\u05ea])(?:["“”]|['’]{1,2})(?=[\u05d0-\u05ea])/g;
 /** Scripts without spaces. Each character is a word, so that a phrase finds any run of them, even of one. */
-const UNSPACED =
+export const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/gu;
 
 /** Text that SQLite's `ascii` tokenizer cuts into the words that `wordsOf` gives. */
@@ -52,6 +52,10 @@ export const MAX_YEAR = 499_999;
 /** Of one width, so that a range is a few prefixes. */
 export function yearWord(year: number): string {
   return `¬${String(year + MAX_YEAR + 1).padStart(6, '0')}`;
+}
+
+export function yearOf(word: string): number | undefined {
+  return word[0] === '¬' ? Number(word.slice(1)) - MAX_YEAR - 1 : undefined;
 }
 
 export function datasetWord(name: string): string {

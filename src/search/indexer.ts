@@ -15,7 +15,7 @@ export function indexerOf(database: Sqlite, setup: Setup): Indexer {
     remove: (record) => index.remove(record),
     read(stored: string, sources: string[]) {
       const document: SearchDocument = JSON.parse(stored);
-      const matcher = new Matcher(document);
+      const matcher = new Matcher(document.text);
       const datasets = [ALL, ...sources];
       for (const { name, query } of saved) if (matcher.matches(query, datasets)) datasets.push(name);
       return { datasets: datasets.sort(), add: (record) => index.add(record, document, datasets) };

@@ -1,13 +1,13 @@
-import type { SearchDocument } from './document.ts';
+import type { SearchText } from './document.ts';
 import { wordsOf, yearWord } from './fold.ts';
 import type { SearchQuery } from './query.ts';
 
 /** Tests one record against queries without an index, so that a dataset's members do not depend on one. */
 export class Matcher {
-  readonly #document: SearchDocument;
+  readonly #document: SearchText;
   readonly #spaced = new Map<string, string>();
 
-  constructor(document: SearchDocument) {
+  constructor(document: SearchText) {
     this.#document = document;
   }
 

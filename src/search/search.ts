@@ -1,37 +1,87 @@
+import { LRUCache } from 'lru-cache';
 import type { Catalogue } from '../catalogue/catalogue.ts';
-import { ALL } from '../catalogue/setup.ts';
-import { EmbeddedIndex } from './embedded.ts';
-import { parseSearch, type SearchQuery } from './query.ts';
+import { didYouMean, UserError } from '../problems.ts';
+import { EmbeddedIndex, type Order, type Selection } from './embedded.ts';
+import { countFacets, type Facets, facetFieldsOf } from './facets.ts';
+import { datasetWord, MAX_YEAR } from './fold.ts';
+import { phrasesOf } from './highlight.ts';
+import { type Item, itemOf, readRecord } from './items.ts';
+import { facetKey, headingKey, linkKey } from './keys.ts';
+import { parseSearch } from './query.ts';
 
+/** Which records are wanted, and in what order. */
 export interface Search {
   text: string;
+  /** Values of facets. A record must have them all. */
+  filters: [field: string, value: string][];
+  from?: number;
+  to?: number;
+  /** Only the records that link to this IRI, or that have this heading. */
+  link?: string;
+  heading?: string;
+  order: Order;
+}
+
+export interface Page {
   offset: number;
   limit: number;
 }
 
-export interface Results {
+export interface Results extends Facets {
   total: number;
-  items: { id: string; label: string | null }[];
-  facets: { dataset: { value: string; label: string; count: number }[] };
+  items: Item[];
 }
 
+export const BROWSE: Search = { text: '', filters: [], order: 'relevance' };
+
+// Paging and sorting leave the counts as they are.
+const counted = new LRUCache<string, Facets & { total: number }>({ max: 200 });
+
 /** Throws a UserError for a mistake in the query. */
-export function search(catalogue: Catalogue, { text, offset, limit }: Search): Results {
-  return catalogue.consistently(() => {
-    const { searchFields: fields, datasets } = catalogue.setup();
-    if (datasets.length === 0) return { total: 0, items: [], facets: { dataset: [] } };
-    const query = parseSearch(text, { fields, datasets: datasets.map(({ name }) => name) });
-    const index = new EmbeddedIndex(catalogue.database, fields);
-    const total = index.count(query);
-    const items = index.find(query, offset, limit).flatMap((record) => {
-      const entry = catalogue.entry(record);
-      return entry ? { id: entry.iri, label: entry.label } : [];
-    });
-    const dataset = datasets.flatMap(({ name, title }) => {
-      const within: SearchQuery = { kind: 'and', parts: [query, { kind: 'dataset', name }] };
-      const count = name === ALL || total === 0 ? 0 : index.count(within);
-      return count > 0 ? { value: name, label: title, count } : [];
-    });
-    return { total, items, facets: { dataset } };
+export function search(catalogue: Catalogue, request: Search & Page): Results {
+  const index = indexOf(catalogue);
+  if (!index) return { total: 0, items: [], facets: { dataset: [] }, years: [], estimated: false };
+  const selection = selectionOf(catalogue, request);
+  const key = JSON.stringify([catalogue.generation().stamp, selection]);
+  let counts = counted.get(key);
+  if (!counts) {
+    const total = index.count(selection);
+    counts = { total, ...countFacets(catalogue, index, selection, total) };
+    counted.set(key, counts);
+  }
+  const phrases = phrasesOf(selection.query);
+  const items = index.find(selection, request.order, request.offset, request.limit).flatMap((number) => {
+    const record = readRecord(catalogue, number);
+    return record ? itemOf(record, phrases) : [];
   });
+  const { total, ...facets } = counts;
+  return { total, items, ...facets };
+}
+
+/** There is none before the first publish. */
+export function indexOf(catalogue: Catalogue): EmbeddedIndex | undefined {
+  const { searchFields, datasets } = catalogue.setup();
+  return datasets.length === 0 ? undefined : new EmbeddedIndex(catalogue.database, searchFields);
+}
+
+export function selectionOf(catalogue: Catalogue, { text, filters, from, to, link, heading }: Search): Selection {
+  const setup = catalogue.setup();
+  const datasets = setup.datasets.map(({ name }) => name);
+  const facets = ['dataset', ...facetFieldsOf(setup).map(({ name }) => name)];
+  const keys = filters.map(([field, value]) => {
+    if (!facets.includes(field)) {
+      throw new UserError(`There is no facet "${field}".${didYouMean(field, facets) || ` Use ${facets.join(', ')}.`}`);
+    }
+    if (field !== 'dataset') return facetKey(field, value.normalize('NFC'));
+    if (datasets.includes(value)) return datasetWord(value);
+    throw new UserError(`There is no dataset "${value}".${didYouMean(value, datasets)}`);
+  });
+  if (link !== undefined) keys.push(linkKey(link));
+  if (heading !== undefined) keys.push(`${headingKey(heading.normalize('NFC'))}*`);
+  const [first, last] = [from ?? -MAX_YEAR, to ?? MAX_YEAR];
+  return {
+    query: parseSearch(text, { fields: setup.searchFields, datasets }),
+    keys,
+    years: (from ?? to) === undefined ? undefined : [Math.min(first, last), Math.max(first, last)],
+  };
 }

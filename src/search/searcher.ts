@@ -1,7 +1,7 @@
 import type { Worker } from 'node:worker_threads';
 import { UserError } from '../problems.ts';
 import { startThread } from '../threads.ts';
-import type { Results, Search } from './search.ts';
+import type { InputOf, OutputOf, Task } from './tasks.ts';
 import type { Reply } from './worker.ts';
 
 export const MAX_WAITING_SEARCHES = 256;
@@ -9,7 +9,7 @@ export const MAX_WAITING_SEARCHES = 256;
 /** Searches on a thread of its own, so that a slow one holds up no ARK. */
 export class Searcher {
   readonly #data: string;
-  readonly #waiting: { resolve(results: Results): void; reject(error: unknown): void }[] = [];
+  readonly #waiting: { resolve(output: unknown): void; reject(error: unknown): void }[] = [];
   #thread: Worker | undefined;
 
   constructor(data: string) {
@@ -20,9 +20,10 @@ export class Searcher {
     return this.#waiting.length >= MAX_WAITING_SEARCHES;
   }
 
-  run(search: Search): Promise<Results> {
+  /** Rejects with a UserError for a mistake in the input. */
+  run<Name extends Task>(task: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
     this.#thread ??= this.#start();
-    this.#thread.postMessage(search);
+    this.#thread.postMessage([task, input]);
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
   }
 
@@ -34,7 +35,7 @@ export class Searcher {
     return startThread('search/worker', { workerData: this.#data })
       .on('message', (reply: Reply) => {
         const asker = this.#waiting.shift();
-        if ('results' in reply) asker?.resolve(reply.results);
+        if ('output' in reply) asker?.resolve(reply.output);
         else asker?.reject(new UserError(reply.mistake));
       })
       .on('error', (error) => {

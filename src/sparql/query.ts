@@ -14,6 +14,8 @@ export interface Query {
   /** What relative IRIs in the query are resolved against. */
   base: string;
   format: ResultFormat | SyntaxName;
+  /** Turns the JSON of a SELECT into plain rows, while it is still on the query's thread. */
+  flat?: 'json' | 'csv';
 }
 
 export interface Limits {

@@ -1,32 +1,40 @@
-import { readFileSync } from 'node:fs';
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { packageFile } from '../package.ts';
 import { UserError } from '../problems.ts';
 import type { LiveSite } from '../publish/live-site.ts';
-import { sendDocument } from './caching.ts';
+import { SiteContent } from '../site/content/content.ts';
+import { assetRoutes } from './assets.ts';
 import type { Web } from './context.ts';
 import { datasetRoutes } from './datasets.ts';
 import { dumpRoutes } from './dumps.ts';
+import { homeRoutes } from './home.ts';
 import { Links } from './links.ts';
+import { modelRoutes } from './model.ts';
 import { type LoggedRequest, monitoring } from './monitoring.ts';
 import { oaiRoutes } from './oai/provider.ts';
-import { homePage } from './pages/home.tsx';
 import { problemPage } from './pages/problem.tsx';
+import { rateLimiter } from './rate-limit.ts';
+import { reconcileRoutes } from './reconcile.ts';
 import { recordRoutes } from './records.ts';
 import { resolverRoutes } from './resolver.ts';
+import { robotsRoutes } from './robots.ts';
+import { savedQueryRoutes } from './saved-queries.ts';
 import { searchRoutes } from './search.ts';
+import { sendPage } from './send-page.ts';
+import { sitemapRoutes } from './sitemap.ts';
 import { sourceRoutes } from './sources.ts';
 import { sparqlRoutes } from './sparql.ts';
+import { storyRoutes } from './stories.ts';
+import { viewOf } from './view.ts';
 
 const HEADERS = Object.entries({
   // All that is served is public, so any page may read it.
   'Access-Control-Allow-Origin': '*',
   'Access-Control-Expose-Headers': '*',
   'X-Content-Type-Options': 'nosniff',
-  'Content-Security-Policy':
-    "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'",
+  // Pages have their own.
+  'Content-Security-Policy': "default-src 'none'",
 });
 
 const PREFLIGHT = {
@@ -34,6 +42,8 @@ const PREFLIGHT = {
   'Access-Control-Allow-Headers': '*',
   'Access-Control-Max-Age': '86400',
 };
+
+const EXPENSIVE = ['/search', '/headings', '/sparql', '/fragments', '/queries/:name', '/stories/:name', '/reconcile/*'];
 
 export interface AppOptions {
   /** Opens the routes that change the site. */
@@ -46,40 +56,42 @@ export function createApp(
   log: (message: string) => void,
   { token, logRequest }: AppOptions = {},
 ): Hono {
-  const web: Web = { live, links: new Links(live.site) };
-  const stylesheet = readFileSync(packageFile('public/site.css'), 'utf8');
-  const { root } = web.links;
+  const web: Web = { live, links: new Links(live.site), content: new SiteContent(live.site, log) };
   const { measure, routes } = monitoring(live, logRequest);
+  const limited = rateLimiter(live.site, log);
+  const storyPaths = (): string[] =>
+    web.content.stories().flatMap((one) => ('content' in one ? `/stories/${one.name}` : []));
 
-  return new Hono({ getPath: (request) => pathOf(request, root) })
+  return new Hono({ getPath: (request) => pathOf(request, web.links.root) })
     .use(measure)
     .use((c, next) => {
       for (const [name, value] of HEADERS) c.header(name, value);
       return next();
     })
     .options('*', (c) => c.body(null, 204, PREFLIGHT))
+    .on(['GET', 'POST'], EXPENSIVE, (c, next) => limited(costOf(c))(c, next))
     .route('/', resolverRoutes(web))
     .route('/', recordRoutes(web))
-    .route('/', sparqlRoutes(web))
-    .route('/', dumpRoutes(web))
-    .route('/', oaiRoutes(web))
+    .route('/', homeRoutes(web, token !== undefined))
+    .route('/', assetRoutes(web))
     .route('/', searchRoutes(web))
     .route('/', datasetRoutes(web))
+    .route('/', dumpRoutes(web))
+    .route('/', oaiRoutes(web))
+    .route('/', sparqlRoutes(web))
+    .route('/', savedQueryRoutes(web))
+    .route('/', storyRoutes(web))
+    .route('/', reconcileRoutes(web))
+    .route('/', sitemapRoutes(web, storyPaths))
+    .route('/', robotsRoutes(web))
     .route('/', token ? sourceRoutes(web, token) : new Hono())
     .route('/', routes)
-    .get('/', (c) =>
-      sendDocument(
-        c,
-        live.catalogue.consistently(() => homePage(web)),
-        'text/html',
-      ),
-    )
-    .get('/site.css', (c) => sendDocument(c, stylesheet, 'text/css'))
+    .route('/', modelRoutes(web))
     .notFound((c) => {
       const { method, path } = c.req;
       if (/^(GET|HEAD)$/.test(method) || path.startsWith('/sources/'))
         return problem(c, web, 404, 'There is no such page.');
-      c.header('Allow', /^\/(sparql|oai)$/.test(path) ? 'GET, HEAD, POST, OPTIONS' : 'GET, HEAD, OPTIONS');
+      c.header('Allow', /^\/(sparql|oai|reconcile)$/.test(path) ? 'GET, HEAD, POST, OPTIONS' : 'GET, HEAD, OPTIONS');
       return problem(c, web, 405, 'This address is read-only.');
     })
     .onError((error, c) => {
@@ -88,6 +100,14 @@ export function createApp(
       log(`${c.req.method} ${c.req.path} failed: ${error.stack}`);
       return problem(c, web, 500, 'The server failed to answer. Its log says why.');
     });
+}
+
+/** For the rate limit. A client of fragments needs many pages for one query, and an export is many pages at once. */
+function costOf({ req }: Context): number {
+  if (req.path === '/fragments') return 0.1;
+  const isExport =
+    /^\/(search|headings)$/.test(req.path) && /csv/i.test(req.query('format') || req.header('Accept') || '');
+  return isExport ? 10 : 1;
 }
 
 /** A proxy may or may not remove the path of `baseUrl`. */
@@ -100,6 +120,7 @@ function problem(c: Context, web: Web, status: ContentfulStatusCode, message: st
   c.header('Vary', 'Accept');
   // Caches may keep a 404 or 410 unasked, and a record can arrive or come back.
   c.header('Cache-Control', 'no-cache');
-  if (c.req.header('Accept')?.startsWith('text/html')) return c.html(problemPage(web, status, message), status);
-  return c.text(`${message}\n`, status);
+  if (!c.req.header('Accept')?.startsWith('text/html')) return c.text(`${message}\n`, status);
+  const view = viewOf(c, web);
+  return sendPage(c, view, problemPage(view, status, message), status);
 }

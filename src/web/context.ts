@@ -1,8 +1,10 @@
 import type { LiveSite } from '../publish/live-site.ts';
+import type { SiteContent } from '../site/content/content.ts';
 import type { Links } from './links.ts';
 
 /** What every channel works from. */
 export interface Web {
   live: LiveSite;
   links: Links;
+  content: SiteContent;
 }

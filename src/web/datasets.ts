@@ -8,12 +8,16 @@ import { sendDocument } from './caching.ts';
 import type { Web } from './context.ts';
 import { type DescribedDataset, describeDatasets } from './dataset-description.ts';
 import { dcatTriples } from './descriptions/dcat.ts';
-import { schemaTriples } from './descriptions/schema-org.ts';
+import { catalogueJsonLd, datasetJsonLd, schemaTriples } from './descriptions/schema-org.ts';
 import { tidied } from './descriptions/statements.ts';
 import { voidDocument, voidTriples } from './descriptions/void.ts';
 import { RDF_OFFERS } from './links.ts';
 import { HTML_OFFER, JSON_OFFER, negotiate } from './negotiate.ts';
 import { datasetPage, datasetsPage } from './pages/datasets.tsx';
+import type { Page } from './pages/layout.tsx';
+import { ask } from './search-request.ts';
+import { sendPage } from './send-page.ts';
+import { type View, viewOf } from './view.ts';
 
 type Described = DescribedDataset | DescribedDataset[];
 
@@ -22,12 +26,14 @@ export function datasetRoutes(web: Web): Hono {
   return new Hono()
     .get('/datasets', (c) => {
       const datasets = describeDatasets(live);
-      return send(c, live, datasets, () => datasetsPage(web, datasets));
+      return send(c, web, datasets, async (view) => datasetsPage(view, datasets, catalogueJsonLd(live.site, datasets)));
     })
     .get('/datasets/:name', (c) => {
       const dataset = describeDatasets(live).find(({ name }) => name === c.req.param('name'));
       if (!dataset) throw new HTTPException(404, { message: 'There is no such dataset.' });
-      return send(c, live, dataset, () => datasetPage(web, dataset));
+      return send(c, web, dataset, async (view) =>
+        datasetPage(view, dataset, await ask(c, web, 'glance', dataset.name), datasetJsonLd(live.site, dataset)),
+      );
     })
     .get('/.well-known/void', (c) => {
       const syntax = negotiate(c, RDF_OFFERS, c.req.query('format'));
@@ -36,10 +42,17 @@ export function datasetRoutes(web: Web): Hono {
     });
 }
 
-function send(c: Context, live: LiveSite, described: Described, page: () => string): Response {
+async function send(
+  c: Context,
+  web: Web,
+  described: Described,
+  pageOf: (view: View) => Promise<Page>,
+): Promise<Response> {
   const form = negotiate(c, [HTML_OFFER, JSON_OFFER, ...RDF_OFFERS], c.req.query('format'));
-  if ('serialiser' in form) return sendTriples(c, form, triplesOf(live, described, c.req.query('vocabulary')));
-  return sendDocument(c, form === HTML_OFFER ? page() : JSON.stringify(described), form.mediaType);
+  if ('serialiser' in form) return sendTriples(c, form, triplesOf(web.live, described, c.req.query('vocabulary')));
+  if (form === JSON_OFFER) return sendDocument(c, JSON.stringify(described), form.mediaType);
+  const view = viewOf(c, web);
+  return sendPage(c, view, await pageOf(view));
 }
 
 /** One vocabulary can be had alone, because the Dutch register reads a dataset once for each that describes it. */

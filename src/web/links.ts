@@ -1,4 +1,5 @@
 import { parseArk } from '../ark/normalise.ts';
+import { VERSION } from '../package.ts';
 import { SYNTAXES } from '../rdf/syntaxes.ts';
 import type { Site } from '../site/site.ts';
 
@@ -15,6 +16,8 @@ export const DOCUMENTS = [
 ];
 
 export type DocumentForm = (typeof DOCUMENTS)[number];
+
+type Parameters = Record<string, string | number | undefined>;
 
 /** Links within the site. They name no host, so they work on any. */
 export class Links {
@@ -44,8 +47,24 @@ export class Links {
     return /^\/(ark:|datasets\/)/.test(path) ? this.root + path : iri;
   }
 
-  search(query: string): string {
-    return `${this.root}/search?${new URLSearchParams({ q: query })}`;
+  search(parameters: Parameters): string {
+    return this.#with('/search', parameters);
+  }
+
+  heading(which: { id: string } | { name: string }): string {
+    return this.#with('/headings', which);
+  }
+
+  triples(pattern: Parameters): string {
+    return this.#with('/fragments', pattern);
+  }
+
+  editor(query: string): string {
+    return this.#with('/sparql', { edit: query });
+  }
+
+  asset(name: string): string {
+    return `${this.root}/assets/${name}?v=${VERSION}`;
   }
 
   /** Where our resolver has this identifier, if it is one of our ARKs. */
@@ -53,6 +72,13 @@ export class Links {
     const ark = parseArk(iri);
     if (ark?.naan !== this.#naan || ark.qualifier || !/^[!-~]+$/.test(ark.name)) return undefined;
     return `${this.root}/ark:${ark.naan}/${ark.name}`;
+  }
+
+  #with(path: string, parameters: Parameters): string {
+    const given = Object.entries(parameters).flatMap(([name, value]) =>
+      value === undefined ? [] : [[name, `${value}`]],
+    );
+    return `${this.root}${path}${given.length > 0 ? `?${new URLSearchParams(given)}` : ''}`;
   }
 }
 

@@ -10,6 +10,7 @@ export interface Offer {
 
 export const HTML_OFFER = { name: 'html', mediaType: 'text/html' } as const;
 export const JSON_OFFER = { name: 'json', mediaType: 'application/json' } as const;
+export const CSV_OFFER = { name: 'csv', mediaType: 'text/csv' } as const;
 
 /** Other names that clients ask by. They count only when spelled out, so that `text/html;q=0` is not got round. */
 const ALIASES: Record<string, string[]> = {
@@ -55,6 +56,14 @@ function named<Chosen extends Offer>(offers: Chosen[], format: string): Chosen {
   );
   if (chosen) return chosen;
   throw new HTTPException(400, { message: `format must be one of: ${offers.map(({ name }) => name).join(', ')}.` });
+}
+
+/** `name` has only letters, digits, _ and -. */
+export function csvHeaders(name: string): Record<string, string> {
+  return {
+    'Content-Type': contentType(CSV_OFFER.mediaType),
+    'Content-Disposition': `attachment; filename="${name}.csv"`,
+  };
 }
 
 export function contentType(mediaType: string): string {

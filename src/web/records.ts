@@ -11,6 +11,8 @@ import type { Web } from './context.ts';
 import { DOCUMENTS, type DocumentForm, fillTemplate, type Links } from './links.ts';
 import { negotiate } from './negotiate.ts';
 import { recordPage } from './pages/record.tsx';
+import { sendPage } from './send-page.ts';
+import { viewOf } from './view.ts';
 
 /** The documents of records whose identifier is not one of our ARKs. */
 export function recordRoutes(web: Web): Hono {
@@ -30,6 +32,7 @@ export function recordRoutes(web: Web): Hono {
 export function redirectToRecord(c: Context, { live, links }: Web, entry: Entry): Response {
   if (!entry.source) return tombstone(c, links, entry);
   const form = negotiate(c, DOCUMENTS, c.req.query('format'));
+  live.usage.count('ark', entry.datasets);
   const landingPage = form.name === 'html' && live.site.sources.find(({ name }) => name === entry.source)?.landingPage;
   return c.redirect(
     landingPage ? fillTemplate(landingPage, { id: entry.localId }) : links.document(entry.iri, form),
@@ -40,10 +43,15 @@ export function redirectToRecord(c: Context, { live, links }: Web, entry: Entry)
 export function sendRecord(c: Context, web: Web, entry: Entry, form: DocumentForm): Response {
   if (!entry.source) return tombstone(c, web.links, entry, form);
   c.header('Link', `<${encodeURI(entry.iri).replaceAll('%25', '%')}>; rel="describes"`);
+  web.live.usage.count(form.name === 'html' ? 'pages' : 'documents', entry.datasets);
+  if (form.name === 'html') {
+    const view = viewOf(c, web);
+    return sendPage(c, view, recordPage(view, entry));
+  }
   return sendDocument(c, documentOf(web, entry, form), form.mediaType);
 }
 
-function documentOf(web: Web, entry: Entry, form: DocumentForm): string {
+function documentOf(web: Web, entry: Entry, form: Exclude<DocumentForm, { name: 'html' }>): string {
   const { catalogue } = web.live;
   if (form.name === 'marcxml') {
     const view = catalogue.publicView(entry);
@@ -51,7 +59,6 @@ function documentOf(web: Web, entry: Entry, form: DocumentForm): string {
     return serialiseAll(marcxmlWriter, [view]);
   }
   const triples = catalogue.triples(entry);
-  if (form.name === 'html') return recordPage(web, entry, triples);
   const used = new Set(triples.map(([, predicate]) => predicate));
   const properties = form.name === 'jsonld' ? catalogue.properties().filter(({ iri }) => used.has(iri)) : [];
   return serialiseAll(form.serialiser(vocabularyOf(properties)), [triples]);

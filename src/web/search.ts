@@ -1,47 +1,81 @@
+import { Readable } from 'node:stream';
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { UserError } from '../problems.ts';
-import { MAX_WAITING_SEARCHES } from '../search/searcher.ts';
+import { identifierKey } from '../ark/normalise.ts';
+import { ALL } from '../catalogue/setup.ts';
+import { BYTE_ORDER_MARK, csvOf } from '../csv.ts';
+import type { Results, Search } from '../search/search.ts';
 import { sendDocument } from './caching.ts';
 import type { Web } from './context.ts';
-import { HTML_OFFER, JSON_OFFER, negotiate } from './negotiate.ts';
-import { searchPage } from './pages/search.tsx';
-import { unavailable } from './unavailable.ts';
+import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate } from './negotiate.ts';
+import { headingPage } from './pages/heading.tsx';
+import type { Page } from './pages/layout.tsx';
+import { type Outcome, searchPage } from './pages/search.tsx';
+import { ask, SearchMistake, searchOf } from './search-request.ts';
+import { sendPage } from './send-page.ts';
+import { hrefWith, type View, viewOf } from './view.ts';
 
-const PAGE_SIZE = 20;
-const MAX_LIMIT = 1000;
-const MAX_OFFSET = 10_000_000;
+const ROWS_AT_ONCE = 250;
 
 export function searchRoutes(web: Web): Hono {
-  const { searcher } = web.live;
-  return new Hono().get('/search', async (c) => {
-    const form = negotiate(c, [HTML_OFFER, JSON_OFFER], c.req.query('format'));
-    const text = c.req.query('q') ?? '';
-    const [offset, limit] = [
-      numberOf(c, 'offset', 0, MAX_OFFSET) ?? 0,
-      numberOf(c, 'limit', 1, MAX_LIMIT) ?? PAGE_SIZE,
-    ];
-    if (searcher.isFull) unavailable(c, 5, `The queue is at its limit of ${MAX_WAITING_SEARCHES} searches.`);
-    const outcome = await searcher.run({ text, offset, limit }).catch((error) => {
-      if (error instanceof UserError) return { mistake: error.message };
-      throw error;
+  return new Hono()
+    .get('/search', (c) => answer(c, viewOf(c, web), {}, searchPage))
+    .get('/headings', async (c) => {
+      const { id, name } = c.req.query();
+      if (!id && !name)
+        throw new HTTPException(400, { message: 'Name a heading, as in /headings?id=IRI or ?name=TEXT.' });
+      const record = web.live.catalogue.find(identifierKey(id ?? ''));
+      if (record?.source) return c.redirect(web.links.page(record.iri), 303);
+      const about = id ? { link: id } : { heading: name };
+      const heading = await ask(c, web, 'describeHeading', about);
+      if (!heading) throw new HTTPException(404, { message: 'No record names this.' });
+      return answer(c, viewOf(c, web), about, (view, outcome) => headingPage(view, heading, outcome));
     });
-    if ('mistake' in outcome) {
-      return form === JSON_OFFER
-        ? c.json({ error: outcome.mistake }, 400)
-        : c.html(searchPage(web, text, outcome), 400);
-    }
-    const parameters = new URLSearchParams({ ...c.req.query(), offset: String(offset + limit) });
-    const next = offset + limit < outcome.total ? `${web.links.root}/search?${parameters}` : null;
-    const body =
-      form === JSON_OFFER ? JSON.stringify({ ...outcome, next }) : searchPage(web, text, { ...outcome, next, offset });
-    return sendDocument(c, body, form.mediaType);
-  });
 }
 
-function numberOf(c: Context, name: string, least: number, most: number): number | undefined {
-  const text = c.req.query(name);
-  if (!text) return undefined;
-  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-  throw new HTTPException(400, { message: `${name} must be a number from ${least} to ${most}.` });
+async function answer(
+  c: Context,
+  view: View,
+  about: Pick<Search, 'link' | 'heading'>,
+  pageOf: (view: View, outcome: Outcome) => Page,
+): Promise<Response> {
+  const form = negotiate(c, [HTML_OFFER, JSON_OFFER, CSV_OFFER], c.req.query('format'));
+  const search = { ...searchOf(view.parameters), ...about };
+  let results: Results;
+  try {
+    if (form === CSV_OFFER) return await sendExport(c, view, search);
+    results = await ask(c, view, 'search', search);
+  } catch (error) {
+    if (!(error instanceof SearchMistake) || form === CSV_OFFER) throw error;
+    if (form === JSON_OFFER) return c.json({ error: error.message }, 400);
+    return sendPage(c, view, pageOf(view, { search, mistake: error.message }), 400);
+  }
+  count(view, search);
+  if (form === HTML_OFFER) return sendPage(c, view, pageOf(view, { search, results }));
+  const offset = search.offset + search.limit;
+  const next = offset < results.total ? hrefWith(view, { offset }) : null;
+  return sendDocument(c, JSON.stringify({ ...results, next }), form.mediaType);
+}
+
+async function sendExport(c: Context, web: Web, search: Search): Promise<Response> {
+  const { records, columns } = await ask(c, web, 'planExport', search);
+  count(web, search);
+  async function* lines(): AsyncGenerator<Buffer> {
+    yield Buffer.from(BYTE_ORDER_MARK + csvOf([['id', ...columns]]));
+    for (let at = 0; at < records.length; at += ROWS_AT_ONCE) {
+      const part = { records: records.slice(at, at + ROWS_AT_ONCE), columns };
+      yield Buffer.from(await web.live.searcher.run('exportRows', part));
+    }
+  }
+  return c.body(
+    Readable.toWeb(Readable.from(lines(), { objectMode: false })) as ReadableStream,
+    200,
+    csvHeaders('records'),
+  );
+}
+
+function count({ live }: Web, { filters }: Search): void {
+  const names = live.catalogue.setup().datasets.map(({ name }) => name);
+  const datasets = filters.flatMap(([facet, value]) => (facet === 'dataset' && names.includes(value) ? value : []));
+  live.usage.count('search', [...new Set([ALL, ...datasets])].join(' '));
 }

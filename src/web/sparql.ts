@@ -8,12 +8,13 @@ import { sendDocument } from './caching.ts';
 import type { Web } from './context.ts';
 import { RDF_OFFERS } from './links.ts';
 import { contentType, HTML_OFFER, negotiate } from './negotiate.ts';
+import type { Page } from './pages/layout.tsx';
 import { type Outcome, sparqlPage } from './pages/sparql.tsx';
-import { runQuery } from './run-query.ts';
+import { runForPage, runQuery } from './run-query.ts';
+import { sendPage } from './send-page.ts';
+import { viewOf } from './view.ts';
 
 const MAX_REQUEST_MB = 1;
-// A page is built on the thread that answers ARKs.
-const MAX_PAGE_MB = 2;
 const TABLE_OFFERS = Object.entries(RESULT_FORMATS).map(([name, mediaType]) => ({
   name: name as ResultFormat,
   mediaType,
@@ -47,6 +48,7 @@ async function postedParameters(c: Context): Promise<URLSearchParams> {
 
 async function answer(c: Context, web: Web, parameters: URLSearchParams): Promise<Response> {
   const format = parameters.get('format') ?? undefined;
+  web.live.usage.count('sparql');
   if (format === 'html') return answerAsPage(c, web, parameters);
   const text = queryOf(parameters);
   const form = formOf(text);
@@ -58,22 +60,16 @@ async function answer(c: Context, web: Web, parameters: URLSearchParams): Promis
 
 /** For the form. A browser would save SPARQL's own formats as files, and an error page would lose the query. */
 async function answerAsPage(c: Context, web: Web, parameters: URLSearchParams): Promise<Response> {
-  const page = (outcome: Outcome): string => sparqlPage(web, parameters.get('query') ?? '', outcome);
+  const view = viewOf(c, web);
+  const page = (outcome: Outcome): Page => sparqlPage(view, parameters.get('query') ?? '', outcome);
   try {
     const text = queryOf(parameters);
     const isGraph = formOf(text) === 'graph';
-    const body = await runQuery(c, web, text, isGraph ? 'turtle' : 'json');
-    if (body.length > MAX_PAGE_MB * 2 ** 20) {
-      refuse(
-        500,
-        `The result passes the limit of ${MAX_PAGE_MB} MB for a page. Add a LIMIT, or choose another format.`,
-      );
-    }
-    const result = new TextDecoder().decode(body);
-    return c.html(page(isGraph ? { turtle: result } : JSON.parse(result)));
+    const result = await runForPage(c, web, text, isGraph ? 'turtle' : 'json');
+    return sendPage(c, view, page(isGraph ? { turtle: result } : JSON.parse(result)));
   } catch (error) {
     if (!(error instanceof HTTPException)) throw error;
-    return c.html(page({ problem: error.message }), error.status);
+    return sendPage(c, view, page({ problem: error.message }), error.status);
   }
 }
 
@@ -90,7 +86,10 @@ function queryOf(parameters: URLSearchParams): string {
 
 function describe(c: Context, web: Web): Response {
   const form = negotiate(c, [...RDF_OFFERS, HTML_OFFER], c.req.query('format'));
-  if (form.name === 'html') return sendDocument(c, sparqlPage(web), form.mediaType);
+  if (form.name === 'html') {
+    const view = viewOf(c, web);
+    return sendPage(c, view, sparqlPage(view, c.req.query('edit')));
+  }
   const triples = serviceDescription(`${web.live.site.baseUrl}/sparql`);
   return sendDocument(c, serialiseAll(form.serialiser(new Map()), [triples]), form.mediaType);
 }
@@ -108,6 +107,6 @@ function serviceDescription(endpoint: string): Triple[] {
   ];
 }
 
-function refuse(status: 400 | 403 | 413 | 415 | 500, message: string): never {
+function refuse(status: 400 | 403 | 413 | 415, message: string): never {
   throw new HTTPException(status, { message });
 }

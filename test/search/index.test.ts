@@ -60,15 +60,17 @@ function parsed(text) {
 
 function fill(records) {
   index.clear();
-  for (const [number, { document, datasets }] of records.entries()) index.add(number, document, datasets);
+  for (const [number, { document, datasets }] of records.entries()) {
+    index.add(number, { text: document, facets: '', keys: '', year: null, title: '' }, datasets);
+  }
 }
 
 function expectAgreement(records, query) {
   const wanted = records.flatMap(({ document, datasets }, number) =>
     new Matcher(document).matches(query, datasets) ? number : [],
   );
-  expect(index.find(query, 0, 100).sort((a, b) => a - b)).toEqual(wanted);
-  expect(index.count(query)).toBe(wanted.length);
+  expect(index.find({ query }, 'relevance', 0, 100).sort((a, b) => a - b)).toEqual(wanted);
+  expect(index.count({ query })).toBe(wanted.length);
   return wanted.length;
 }
 

@@ -51,8 +51,12 @@ function row(field: ModelField): Child {
   );
 }
 
-function values({ holds, shape, datatype, constraint, default: byDefault }: ModelField): Child {
-  if (shape) return <a href={`#${shape.id}`}>{shape.label}</a>;
+function values(field: ModelField): Child {
+  return field.shape ? <a href={`#${field.shape.id}`}>{field.shape.label}</a> : rulesOf(field, field.holds);
+}
+
+/** `holds` names the kind of value, for a field that has no datatype. */
+export function rulesOf({ datatype, constraint, default: byDefault }: ModelField, holds: string): string {
   const parts = [
     datatype ? short(datatype) : holds,
     constraint && rule(constraint),

@@ -1,81 +1,105 @@
 import type { Child } from 'hono/jsx';
-import { plural } from '../../plural.ts';
-import type { Web } from '../context.ts';
+import { ALL } from '../../catalogue/setup.ts';
+import type { Glance } from '../../search/glance.ts';
 import type { DescribedDataset } from '../dataset-description.ts';
-import type { Links } from '../links.ts';
-import { renderPage } from './layout.tsx';
+import { examplesFor } from '../examples.ts';
+import { RDF_OFFERS } from '../links.ts';
+import { FACET } from '../search-request.ts';
+import type { View } from '../view.ts';
+import type { Page } from './layout.tsx';
+import { card, facts, pageHead, table } from './parts/frame.tsx';
+import { glanceOf } from './parts/glance.tsx';
+import { licenceLink, linkList, nameOfLink } from './parts/links.tsx';
+import { dateName } from './parts/names.ts';
 
-export function datasetsPage(web: Web, datasets: DescribedDataset[]): string {
-  const main = (
-    <>
-      <h1>Datasets</h1>
-      {datasetList(web.links, datasets)}
-    </>
-  );
-  return renderPage(web, { title: 'Datasets', main });
+export function datasetsPage(view: View, datasets: DescribedDataset[], data: object): Page {
+  const { t, links } = view;
+  const main = [pageHead(t.datasets.title, { lead: t.datasets.lead }), datasetCards(view, datasets)];
+  return { title: t.datasets.title, description: t.datasets.lead, canonical: `${links.root}/datasets`, data, main };
 }
 
-export function datasetList({ root }: Links, datasets: DescribedDataset[]): Child {
+export function datasetCards({ t, links }: View, datasets: DescribedDataset[]): Child {
   return (
-    <ul>
-      {datasets.map(({ name, title, records }) => (
-        <li>
-          <a href={`${root}/datasets/${name}`}>{title}</a> <small>{plural(records, 'record')}</small>
-        </li>
-      ))}
+    <ul class="cards">
+      {datasets.map(({ name, title, description, records, license }) =>
+        card(
+          `${links.root}/datasets/${name}`,
+          name === ALL ? t.datasets.whole : title,
+          description,
+          `${t.records(records)} · ${nameOfLink(license)}`,
+        ),
+      )}
     </ul>
   );
 }
 
-export function datasetPage(web: Web, dataset: DescribedDataset): string {
-  const { links } = web;
-  const { id, name, title, description, license, query, records } = dataset;
-  const rows: [string, Child][] = [
-    ['Records', <a href={links.search(`dataset:${name}`)}>{plural(records, 'record')}</a>],
-    ['Saved search', query && <code>{query}</code>],
-    ['Licence', <a href={license}>{license}</a>],
-    ['OAI-PMH set', <a href={`${links.root}/oai?verb=ListRecords&metadataPrefix=oai_dc&set=${name}`}>{name}</a>],
-    ['In SPARQL', <code>{`?record void:inDataset <${id}>`}</code>],
-  ];
+export function datasetPage(view: View, dataset: DescribedDataset, glance: Glance, data: object): Page {
+  const { t, links } = view;
+  const { id, name, title, description, license, query, records, dumps } = dataset;
+  const path = `${links.root}/datasets/${name}`;
+  const modified = dumps[0]?.modified;
+  const formats = RDF_OFFERS.filter((form) => form.name !== 'n3');
   const main = (
     <>
-      <h1 dir="auto">{title}</h1>
-      {description && <p class="lead">{description}</p>}
-      <dl>
-        {rows
-          .filter(([, value]) => value)
-          .map(([caption, value]) => (
-            <div>
-              <dt>{caption}</dt>
-              <dd>{value}</dd>
-            </div>
-          ))}
-      </dl>
-      <h2>Downloads</h2>
-      {downloadList(links, dataset, true)}
+      {pageHead(title, { kind: t.datasets.dataset, lead: description })}
+      <div class="with-aside">
+        <div>
+          <p class="actions">
+            <a class="button" href={links.search({ [`${FACET}dataset`]: name === ALL ? undefined : name })}>
+              {t.datasets.browse}
+            </a>
+          </p>
+          {records > 0 && [<h2>{t.datasets.glance}</h2>, glanceOf(view, name, glance, 4)]}
+          <h2 id="downloads">{t.datasets.downloads}</h2>
+          {dumps.length > 0 ? downloads(view, dataset) : <p>{t.datasets.notReady}</p>}
+          <h2>{t.datasets.examples}</h2>
+          <ul class="plain">
+            {examplesFor(view, id).map((example) => (
+              <li>
+                <a href={links.editor(example.query)} rel="nofollow">
+                  {example.title}
+                </a>
+              </li>
+            ))}
+          </ul>
+        </div>
+        <aside aria-label={t.datasets.about}>
+          {facts([
+            [t.datasets.size, t.records(records)],
+            [t.home.updated, modified && dateName(view, modified)],
+            [t.licence, licenceLink(license)],
+            [t.datasets.savedSearch, query && <code>{query}</code>],
+            [
+              t.datasets.set,
+              <a href={`${links.root}/oai?verb=ListRecords&metadataPrefix=oai_dc&set=${name}`}>{name}</a>,
+            ],
+            [t.datasets.inSparql, <code>{`?record void:inDataset <${id}>`}</code>],
+            [
+              t.datasets.description,
+              linkList(formats.map((form) => ({ href: `${path}?format=${form.name}`, title: form.title }))),
+            ],
+          ])}
+        </aside>
+      </div>
     </>
   );
-  return renderPage(web, { title, main });
+  return { title, description, canonical: path, data, main };
 }
 
-export function downloadList({ root }: Links, dataset: DescribedDataset | undefined, withChecksums: boolean): Child {
-  if (!dataset?.dumps.length) return <p>The downloads are not ready yet.</p>;
-  return (
-    <ul>
-      {dataset.dumps.map(({ name, format, bytes, sha256 }) => (
-        <li>
-          <a href={`${root}/dumps/${name}`}>{name}</a> <small>{`${format}, ${size(bytes)}`}</small>
-          {withChecksums && (
-            <small class="checksum">
-              SHA-256 <code>{sha256}</code>
-            </small>
-          )}
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-function size(bytes: number): string {
-  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+function downloads({ t, links }: View, { dumps }: DescribedDataset): Child {
+  const size = (bytes: number): string =>
+    bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${t.number(Math.round(bytes / 1e5) / 10)} MB`;
+  const rows = dumps.map(({ name, format, bytes, sha256 }) => (
+    <tr>
+      <td>
+        <a href={`${links.root}/dumps/${name}`}>{name}</a>
+      </td>
+      <td class="short">{format}</td>
+      <td class="short">{size(bytes)}</td>
+      <td>
+        <code class="checksum">{sha256}</code>
+      </td>
+    </tr>
+  ));
+  return table(t.datasets.downloads, [t.datasets.file, t.datasets.format, t.datasets.size, 'SHA-256'], rows);
 }

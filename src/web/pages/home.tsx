@@ -1,43 +1,60 @@
-import { plural } from '../../plural.ts';
-import type { Web } from '../context.ts';
+import type { Child } from 'hono/jsx';
+import { ALL } from '../../catalogue/setup.ts';
+import type { Glance } from '../../search/glance.ts';
 import { describeDatasets } from '../dataset-description.ts';
-import { datasetList, downloadList } from './datasets.tsx';
-import { renderPage } from './layout.tsx';
-import { recordItem } from './record-item.tsx';
+import type { View } from '../view.ts';
+import { wayCards } from './api.tsx';
+import { datasetCards } from './datasets.tsx';
+import type { Page } from './layout.tsx';
+import { glanceOf } from './parts/glance.tsx';
+import { itemList } from './parts/items.tsx';
+import { licenceLink } from './parts/links.tsx';
+import { dateName } from './parts/names.ts';
 import { searchForm } from './search.tsx';
+import { storyCards } from './stories.tsx';
 
-const SAMPLE_SIZE = 20;
+const MAX_CARDS = 6;
 
-export function homePage(web: Web): string {
-  const { live, links } = web;
-  const { liveRecords, committedAt } = live.catalogue.generation();
-  const sample = live.catalogue.sample(SAMPLE_SIZE);
-  const [all, ...datasets] = describeDatasets(live);
+export function homePage(view: View, glance: Glance, data: object): Page {
+  const { live, links, content, t } = view;
+  const { site, catalogue } = live;
+  const { committedAt } = catalogue.generation();
+  const described = describeDatasets(live);
+  // A site's only source is the whole collection over again.
+  const isTheWhole = (name: string): boolean => catalogue.setup().sources.every((source) => source.name === name);
+  const datasets = described.filter(({ name }) => !isTheWhole(name)).slice(0, MAX_CARDS);
+  const stories = content.stories(view.language).slice(0, MAX_CARDS);
+  const section = (title: string, body: Child, more?: [href: string, text: string]): Child => (
+    <section class="band">
+      <div class="band-head">
+        <h2>{title}</h2>
+        {more && <a href={links.root + more[0]}>{more[1]}</a>}
+      </div>
+      {body}
+    </section>
+  );
   const main = (
     <>
-      <h1>{live.site.name}</h1>
-      <p class="lead">
-        {plural(liveRecords, 'record')} as linked data
-        {committedAt && `, last changed on ${committedAt.slice(0, 10)}`}.
-      </p>
-      {live.site.description && <p>{live.site.description}</p>}
-      {searchForm(links)}
-      <h2>Query</h2>
-      <p>
-        The <a href={`${links.root}/sparql`}>SPARQL endpoint</a> is at <code>{live.site.baseUrl}/sparql</code>.
-      </p>
-      <h2>Harvest</h2>
-      <p>
-        The <a href={`${links.root}/oai?verb=Identify`}>OAI-PMH repository</a> is at{' '}
-        <code>{live.site.baseUrl}/oai</code>.
-      </p>
-      <h2 id="downloads">Downloads</h2>
-      {downloadList(links, all, false)}
-      {datasets.length > 0 && <h2>Datasets</h2>}
-      {datasetList(links, datasets)}
-      {sample.length > 0 && <h2>Some records</h2>}
-      <ul>{sample.map(({ iri, label }) => recordItem(links, iri, label))}</ul>
+      <div class="hero">
+        <h1 dir="auto">{site.name}</h1>
+        <p class="lead" dir="auto">
+          {site.description ?? t.home.lead}
+        </p>
+        {searchForm(view, '/search', t.search.label)}
+        <p class="details">
+          <strong>{glance.total > 0 ? t.records(glance.total) : t.home.empty}</strong>
+          {committedAt && <span>{`${t.home.updated} ${dateName(view, committedAt)}`}</span>}
+          <span>
+            {t.licence} {licenceLink(site.license)}
+          </span>
+        </p>
+      </div>
+      {glance.total > 0 && section(t.home.glance, glanceOf(view, ALL, glance, 6), ['/search', t.home.browse])}
+      {stories.length > 0 && section(t.stories.title, storyCards(view, stories))}
+      {glance.total > 0 && section(t.home.sample, itemList(view, glance.sample, 'gallery'))}
+      {datasets.length > 0 && section(t.datasets.title, datasetCards(view, datasets), ['/datasets', t.datasets.all])}
+      {section(t.home.waysIn, wayCards(view, MAX_CARDS), ['/api', t.ways.all])}
     </>
   );
-  return renderPage(web, { main });
+  return { description: site.description ?? t.home.lead, canonical: `${links.root}/`, data, main };
 }

@@ -1,38 +1,115 @@
+import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
-import type { Web } from '../context.ts';
+import { LANGUAGES } from '../../languages.ts';
+import { hrefWith, TEXTS, type View } from '../view.ts';
+import { licenceLink } from './parts/links.tsx';
 
-interface Page {
+export interface Page {
   title?: string;
+  description?: string;
+  /** The path under which search engines should know it. Without one, they are asked to leave it out. */
+  canonical?: string;
+  /** For search engines, in schema.org's terms. */
+  data?: object;
   head?: Child;
   main: Child;
+  hasScript?: boolean;
+  /** For a frame within another program. */
+  isBare?: boolean;
 }
 
-export function renderPage({ live: { site }, links: { root } }: Web, { title, head, main }: Page): string {
+export function renderPage(view: View, page: Page): string {
+  const { live, links, language, t } = view;
+  const { name, logo, baseUrl } = live.site;
   const html = (
-    <html lang="en">
+    <html lang={language}>
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{title ? `${title} · ${site.name}` : site.name}</title>
-        <link rel="stylesheet" href={`${root}/site.css`} />
-        {head}
+        <title>{page.title ? `${page.title} · ${name}` : name}</title>
+        {page.description && <meta name="description" content={page.description} />}
+        {page.canonical ? (
+          <link rel="canonical" href={new URL(page.canonical, baseUrl).href} />
+        ) : (
+          <meta name="robots" content="noindex" />
+        )}
+        <link rel="icon" href={links.asset(logo ? 'logo' : 'icon.svg')} />
+        <link rel="stylesheet" href={links.asset('site.css')} />
+        {page.head}
+        {page.data && <script type="application/ld+json">{raw(embeddable(page.data))}</script>}
       </head>
-      <body>
-        <header>
-          <a href={`${root}/`}>{site.name}</a>
-          <nav>
-            <a href={`${root}/search`}>Search</a>
-            <a href={`${root}/datasets`}>Datasets</a>
-            <a href={`${root}/sparql`}>SPARQL</a>
-          </nav>
-        </header>
-        <main>{main}</main>
-        <footer>
-          <a href={site.license}>Data licence</a>
-          {site.contact && <a href={`mailto:${site.contact}`}>{site.contact}</a>}
-        </footer>
-      </body>
+      {page.isBare ? (
+        <body class="bare">
+          <main>{page.main}</main>
+        </body>
+      ) : (
+        <body>
+          <a class="skip" href="#main">
+            {t.skip}
+          </a>
+          {header(view)}
+          <main id="main">{page.main}</main>
+          {footer(view)}
+        </body>
+      )}
     </html>
   );
   return `<!doctype html>${html}`;
+}
+
+/** JSON that cannot end its script element, or begin a comment there. */
+function embeddable(data: object): string {
+  return JSON.stringify(data).replace(/[<>&]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);
+}
+
+function header(view: View): Child {
+  const { live, links, content, language, t, path } = view;
+  const sections = [
+    ['/search', t.search.title],
+    ['/datasets', t.datasets.title],
+    ...(content.stories().length > 0 ? [['/stories', t.stories.title]] : []),
+    ['/sparql', t.sparql.title],
+    ['/api', t.ways.title],
+  ];
+  return (
+    <header class="masthead">
+      <a class="brand" href={`${links.root}/`}>
+        <img src={links.asset(live.site.logo ? 'logo' : 'icon.svg')} alt="" />
+        <bdi>{live.site.name}</bdi>
+      </a>
+      <nav aria-label={t.menu}>
+        {sections.map(([href = '', title]) => (
+          <a href={links.root + href} aria-current={path.startsWith(href) ? 'true' : undefined}>
+            {title}
+          </a>
+        ))}
+      </nav>
+      <nav class="languages" aria-label={t.languages}>
+        {LANGUAGES.filter((other) => other !== language).map((other) => (
+          <a href={hrefWith(view, { lang: other })} lang={other} hreflang={other} rel="nofollow">
+            {TEXTS[other].name}
+          </a>
+        ))}
+      </nav>
+    </header>
+  );
+}
+
+function footer({ live: { site }, links: { root }, t }: View): Child {
+  const publisher = site.publisher.name ?? site.name;
+  return (
+    <footer>
+      <p>
+        <strong>{site.publisher.url ? <a href={site.publisher.url}>{publisher}</a> : publisher}</strong>
+        {site.contact && <a href={`mailto:${site.contact}`}>{site.contact}</a>}
+      </p>
+      <p>
+        <a href={`${root}/model`}>{t.model.title}</a>
+        <a href={`${root}/api`}>{t.ways.title}</a>
+        <span>
+          {t.dataLicence}: {licenceLink(site.license)}
+        </span>
+      </p>
+    </footer>
+  );
 }

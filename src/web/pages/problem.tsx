@@ -1,14 +1,19 @@
-import { STATUS_CODES } from 'node:http';
-import type { Web } from '../context.ts';
-import { renderPage } from './layout.tsx';
+import type { View } from '../view.ts';
+import type { Page } from './layout.tsx';
+import { pageHead } from './parts/frame.tsx';
+import { searchForm } from './search.tsx';
 
-export function problemPage(web: Web, status: number, message: string): string {
-  const title = status === 410 ? 'Withdrawn' : STATUS_CODES[status];
+export function problemPage(view: View, status: number, message: string): Page {
+  const { t, links } = view;
+  const title = t.problem.titles[status] ?? t.problem.other;
   const main = (
-    <>
-      <h1>{title}</h1>
-      <p class="lead">{message}</p>
-    </>
+    <div class="problem">
+      {pageHead(title, { kind: status, lead: <span lang="en">{message}</span> })}
+      {searchForm({ ...view, path: '' }, '/search', t.search.label)}
+      <p>
+        <a href={`${links.root}/`}>{t.problem.home}</a>
+      </p>
+    </div>
   );
-  return renderPage(web, { title, main });
+  return { title, main };
 }

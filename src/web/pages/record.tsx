@@ -1,99 +1,173 @@
 import type { Child } from 'hono/jsx';
-import { type Entry, IN_DATASET } from '../../catalogue/catalogue.ts';
-import { datasetIri } from '../../catalogue/setup.ts';
-import { labelsOf } from '../../rdf/labels.ts';
-import { prefixedName } from '../../rdf/prefixes.ts';
-import { RDF_TYPE, RDFS_LABEL, type Resource, type Term, type Triple } from '../../rdf/terms.ts';
-import type { Web } from '../context.ts';
-import { DOCUMENTS, isWebLink } from '../links.ts';
-import { renderPage } from './layout.tsx';
+import { type Entry, IN_DATASET, namesIn } from '../../catalogue/catalogue.ts';
+import { modelNamed } from '../../catalogue/models.ts';
+import { ALL } from '../../catalogue/setup.ts';
+import { marcFields } from '../../formats/marc.ts';
+import { RecordView } from '../../model/record-view.ts';
+import { expandName } from '../../rdf/prefixes.ts';
+import { RDFS_LABEL, type Term } from '../../rdf/terms.ts';
+import { referrersOf } from '../../search/headings.ts';
+import { itemOf, readRecord } from '../../search/items.ts';
+import { lastPart } from '../../search/values.ts';
+import { boxOf, shapeOf } from '../geometry.ts';
+import { DOCUMENTS } from '../links.ts';
+import { RecordSummary } from '../record-summary.ts';
+import { MAX_OFFSET, numberOf, PAGE_SIZE } from '../search-request.ts';
+import type { View } from '../view.ts';
+import type { Page } from './layout.tsx';
+import { facts, numberedPager } from './parts/frame.tsx';
+import { typeIcon } from './parts/icons.tsx';
+import { IMAGE_PROPERTIES, itemList } from './parts/items.tsx';
+import { licenceLink, linkList } from './parts/links.tsx';
+import { coordinatesOf, mapOf } from './parts/map.tsx';
+import { typeName } from './parts/names.ts';
+import { RecordFields } from './record-fields.tsx';
 
-type Properties = Map<string, Term[]>;
+const [TITLE, GEOMETRY, METADATA] = ['dc:title', 'geo:hasGeometry', 'foaf:isPrimaryTopicOf'].map(expandName);
+const MAX_DESCRIPTION = 300;
 
-export function recordPage(web: Web, { iri, label }: Entry, triples: Triple[]): string {
-  const { live, links } = web;
-  const title = label ?? iri;
-  const labels = labelsOf(triples);
-  const captions = new Map(live.catalogue.properties().map((property) => [property.iri, property.label]));
-  const setup = live.catalogue.setup();
-  captions.set(IN_DATASET, 'In dataset');
-  for (const dataset of setup.datasets) labels.set(datasetIri(setup, dataset.name), dataset.title);
-  for (const [, predicate, object] of triples) {
-    if (typeof object !== 'string' || labels.has(object)) continue;
-    // A class goes by its name, and a part of the record by what it is to the record.
-    if (predicate === RDF_TYPE) labels.set(object, object.replace(/^.*[/#]/, '').replace(/(?<=[a-z])(?=[A-Z])/g, ' '));
-    else if (object.startsWith(`${iri}#`) && captions.has(predicate))
-      labels.set(object, captions.get(predicate) as string);
-  }
-  const described = propertiesBySubject(triples);
-  // The parts of the record, such as its digital copy, that have more to show than a label and a class.
-  const parts = new Map(
-    [...described].filter(
-      ([subject, rows]) =>
-        subject.startsWith(`${iri}#`) && [...rows.keys()].some((predicate) => predicate !== RDF_TYPE),
-    ),
-  );
-  const show = (term: Term): Child => {
-    if (typeof term !== 'string') return <span lang={term.language}>{term.text}</span>;
-    const fragment = term.startsWith(`${iri}#`) ? term.slice(iri.length) : undefined;
-    const text = labels.get(term) ?? fragment ?? prefixedName(term) ?? term;
-    if (fragment) return parts.has(term) ? <a href={fragment}>{text}</a> : text;
-    return isWebLink(term) ? <a href={links.to(term)}>{text}</a> : text;
-  };
-  const list = (rows: Properties = new Map()): Child => (
-    <dl>
-      {[...rows].map(([predicate, values]) => (
-        <div>
-          <dt title={predicate}>{captions.get(predicate) ?? prefixedName(predicate) ?? predicate}</dt>
-          {values.map((value) => (
-            <dd dir="auto">{show(value)}</dd>
-          ))}
-        </div>
-      ))}
-    </dl>
-  );
-  const forms = DOCUMENTS.filter(({ name }) => name !== 'html').map((form) => ({
-    ...form,
-    href: links.document(iri, form),
-  }));
-  const ark = links.arkPath(iri);
+export function recordPage(view: View, entry: Entry): Page {
+  const { live, links, t } = view;
+  const { catalogue, site } = live;
+  const { iri } = entry;
+  const record = new RecordView(catalogue.triples(entry));
+  const firstTitle = record.about(iri).find(([, predicate]) => predicate === TITLE)?.[2];
+  const title = entry.label ?? (typeof firstTitle === 'object' ? firstTitle.text : iri);
+  const summary = new RecordSummary(record, iri, title);
+  const model = modelNamed(catalogue.setup(), entry.source);
+  const fields = new RecordFields(view, model, record, iri);
+
+  const fixed = model.shapes[0].fields.map((field) => field.fixed);
+  const types = summary.webLinks('rdf:type').flatMap((type) => (fixed.includes(type) ? [] : lastPart(type)));
+  const [image] = IMAGE_PROPERTIES.flatMap((property) => summary.webLinks(property));
+  const [online] = [...summary.webLinks('edm:isShownAt'), ...summary.webLinks('edm:isShownBy')];
+  const mapped = summary.terms('geo:hasGeometry').flatMap((geometry) => {
+    const shape = shapeOf(summary.texts('geo:asWKT', geometry)[0] ?? '');
+    return shape ? { geometry, shape } : [];
+  });
+  const isElsewhere = (predicate: string, term: Term): boolean =>
+    [RDFS_LABEL, IN_DATASET].includes(predicate) ||
+    (predicate === TITLE && typeof term === 'object') ||
+    (predicate === METADATA && typeof term === 'string' && record.about(term).length === 1 && !!summary.licence()) ||
+    (predicate === GEOMETRY && mapped.some(({ geometry }) => geometry === term));
+  const forms = DOCUMENTS.filter(({ name }) => name !== 'html')
+    .filter(({ name }) => name !== 'marcxml' || marcFields(catalogue.publicView(entry)))
+    .map((form) => ({ ...form, href: links.document(iri, form) }));
 
   const main = (
     <>
-      <h1 dir="auto">{title}</h1>
-      <p class="lead">
-        <code>{iri}</code> {ark && <a href={`${ark}?info`}>About this identifier</a>}
-      </p>
-      {list(described.get(iri))}
-      {[...parts].map(([subject, rows]) => (
-        <section id={subject.slice(iri.length + 1)}>
-          <h2 dir="auto">{labels.get(subject) ?? subject.slice(iri.length)}</h2>
-          {list(rows)}
-        </section>
-      ))}
-      <h2>Other formats</h2>
-      <ul class="inline">
-        {forms.map(({ href, title }) => (
-          <li>
-            <a href={href}>{title}</a>
-          </li>
-        ))}
-      </ul>
+      <div class="page-head record-head">
+        <p class="kind">
+          {typeIcon(types.at(-1))} {types.map((type) => typeName(view, type)).join(' · ')}
+        </p>
+        <h1 dir="auto" class={title.length > 90 ? 'long' : undefined}>
+          {title}
+        </h1>
+        {summary.texts('dc:title').map(
+          (other) =>
+            other !== title && (
+              <p class="parallel" dir="auto">
+                {other}
+              </p>
+            ),
+        )}
+        <p class="details">
+          {fields.linked('dc:creator')}
+          {fields.linked('dc:date').slice(0, 1)}
+        </p>
+      </div>
+      <div class="with-aside">
+        <div>
+          {image && (
+            <a class="picture" href={image}>
+              <img src={image} alt={t.record.image(title)} />
+            </a>
+          )}
+          <h2 class="unseen">{t.record.details}</h2>
+          {fields.list(isElsewhere)}
+          {mapped.length > 0 && (
+            <section>
+              <h2>{t.record.extent}</h2>
+              {mapOf(view, t.record.map, mapped)}
+              <p class="note">{coordinatesOf(view, boxOf(mapped.flatMap(({ shape }) => shape.paths)))}</p>
+            </section>
+          )}
+          {referrers(view, entry)}
+        </div>
+        <aside aria-label={t.record.cite}>
+          {online && (
+            <a class="button outward" href={online}>
+              {t.record.online}
+            </a>
+          )}
+          {about(view, entry, summary, forms)}
+        </aside>
+      </div>
     </>
   );
-  const head = forms.map(({ href, mediaType }) => <link rel="alternate" type={mediaType} href={href} />);
-  return renderPage(web, { title, head, main });
+  const canonical = links.page(iri);
+  return {
+    title,
+    description: [...summary.texts('dct:abstract'), Object.values(summary.citation(site)).join('')][0]
+      ?.slice(0, MAX_DESCRIPTION)
+      .toWellFormed(),
+    canonical,
+    data: summary.schemaOrg(new URL(canonical, site.baseUrl).href, site),
+    head: forms.map(({ href, mediaType }) => <link rel="alternate" type={mediaType} href={href} />),
+    main,
+  };
 }
 
-/** Without labels, which are shown in place of what they label. */
-function propertiesBySubject(triples: Triple[]): Map<Resource, Properties> {
-  const described = new Map<Resource, Properties>();
-  for (const [subject, predicate, object] of triples) {
-    if (predicate === RDFS_LABEL) continue;
-    const rows: Properties = described.get(subject) ?? new Map();
-    const values = rows.get(predicate) ?? [];
-    described.set(subject, rows.set(predicate, values));
-    values.push(object);
-  }
-  return described;
+function about(
+  { t, links, live }: View,
+  entry: Entry,
+  summary: RecordSummary,
+  forms: { href: string; title: string }[],
+): Child {
+  const { iri } = entry;
+  const { before, title, after } = summary.citation(live.site);
+  const ark = links.arkPath(iri);
+  const all = live.catalogue.setup().datasets;
+  const datasets = all.filter(({ name }) => name !== ALL && namesIn(entry.datasets).includes(name));
+  const licence = summary.licence() ?? all.find(({ name }) => name === entry.source)?.license ?? live.site.license;
+  return facts([
+    [
+      t.record.cite,
+      <p class="citation">
+        <bdi>{before}</bdi>
+        <cite dir="auto">{title}</cite>
+        <bdi>{after}</bdi>
+        <span class="address">{iri}</span>
+      </p>,
+    ],
+    [
+      t.record.permalink,
+      [<code class="permalink">{iri}</code>, ark && <a href={`${ark}?info`}>{t.record.aboutIdentifier}</a>],
+    ],
+    [t.dataLicence, licenceLink(licence)],
+    [t.record.formats, linkList([...forms, { href: links.triples({ subject: iri }), title: t.triples.title }])],
+    [t.record.inDatasets, datasets.map((one) => <a href={`${links.root}/datasets/${one.name}`}>{one.title}</a>)],
+  ]);
+}
+
+function referrers(view: View, entry: Entry): Child {
+  const { catalogue } = view.live;
+  const all = referrersOf(catalogue, entry);
+  if (all.length === 0) return null;
+  const page = numberOf(view.parameters, 'page', 1, MAX_OFFSET) ?? 1;
+  const records = all
+    .slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)
+    .flatMap((one) => readRecord(catalogue, one) ?? []);
+  return (
+    <section id="referrers">
+      <h2>
+        {view.t.record.referrers} <span class="count">{view.t.records(all.length)}</span>
+      </h2>
+      {itemList(
+        view,
+        records.map((record) => itemOf(record)),
+      )}
+      {numberedPager(view, page, Math.ceil(all.length / PAGE_SIZE), '#referrers')}
+    </section>
+  );
 }

@@ -1,93 +1,96 @@
 import type { Child } from 'hono/jsx';
+import { modelsOf } from '../../catalogue/models.ts';
 import { PREFIXES } from '../../rdf/prefixes.ts';
-import type { Web } from '../context.ts';
-import { isWebLink } from '../links.ts';
-import { renderPage } from './layout.tsx';
-
-const EXAMPLE = `${['dc', 'edm', 'sem'].map((prefix) => `PREFIX ${prefix}: <${PREFIXES.get(prefix)}>`).join('\n')}
-
-SELECT ?record ?title ?year WHERE {
-  ?record a edm:ProvidedCHO ; dc:title ?title .
-  OPTIONAL { ?record sem:hasBeginTimeStamp ?year }
-}
-LIMIT 25`;
-
-const FORMATS = { html: 'On this page', csv: 'CSV', json: 'JSON', turtle: 'Turtle (for CONSTRUCT and DESCRIBE)' };
-
-interface Binding {
-  type: string;
-  value: string | object;
-}
+import type { Solutions } from '../../sparql/rows.ts';
+import { examplesFor } from '../examples.ts';
+import type { View } from '../view.ts';
+import type { Page } from './layout.tsx';
+import { notice, pageHead } from './parts/frame.tsx';
+import { solutionTable } from './parts/solutions.tsx';
 
 /** What came of a query: a problem, a graph, or SPARQL's JSON results. */
-export type Outcome =
-  | { problem: string }
-  | { turtle: string }
-  | { boolean: boolean }
-  | { head: { vars: string[] }; results: { bindings: Record<string, Binding>[] } };
+export type Outcome = { problem: string } | { turtle: string } | { boolean: boolean } | Solutions;
 
-export function sparqlPage(web: Web, query: string = EXAMPLE, outcome?: Outcome): string {
-  const { baseUrl, sparql } = web.live.site;
+/** A plain form, which a script replaces with YASGUI. A page with an outcome was asked for by that form. */
+export function sparqlPage(view: View, query: string | undefined, outcome?: Outcome): Page {
+  const { t, links, live, content } = view;
+  const { baseUrl, sparql } = live.site;
+  const examples = examplesFor(view);
+  const services = Object.entries(sparql.services);
+  const shapes = modelsOf(live.catalogue.setup()).flatMap((model) => model.shapes);
+  const settings = {
+    prefixes: Object.fromEntries(PREFIXES),
+    properties: [
+      ...new Set(shapes.flatMap(({ fields }) => fields.flatMap(({ iri, internal }) => (internal ? [] : iri)))),
+    ],
+    baseUrl,
+    root: links.root,
+    isGiven: query !== undefined,
+  };
   const main = (
     <>
-      <h1>SPARQL</h1>
-      <p class="lead">
-        Programs send queries to <code>{baseUrl}/sparql</code>. A query may take {sparql.timeout} seconds and give{' '}
-        {sparql.maxResults.toLocaleString('en')} results.
-      </p>
-      <form method="post" action={`${web.links.root}/sparql`}>
-        <label for="query">Query</label>
-        <textarea id="query" name="query" rows={14} spellcheck={false}>
-          {query}
+      {pageHead(t.sparql.title, { lead: t.sparql.lead })}
+      <nav class="examples" aria-label={t.sparql.examples}>
+        <ul class="chips">
+          {examples.map((example) => (
+            <li>
+              <a href={links.editor(example.query)} rel="nofollow">
+                {example.title}
+              </a>
+            </li>
+          ))}
+        </ul>
+      </nav>
+      <form id="editor" method="post" action={`${links.root}/sparql`} data-settings={JSON.stringify(settings)}>
+        <textarea name="query" rows={14} spellcheck={false} aria-label={t.sparql.query}>
+          {query ?? examples[0]?.query}
         </textarea>
-        <p class="inline">
-          <button type="submit">Run the query</button>
+        <p class="actions">
+          <button type="submit">{t.sparql.run}</button>
           <label>
-            Result{' '}
+            {t.sparql.result}{' '}
             <select name="format">
-              {Object.entries(FORMATS).map(([name, title]) => (
+              {Object.entries(t.sparql.formats).map(([name, title]) => (
                 <option value={name}>{title}</option>
               ))}
             </select>
           </label>
         </p>
       </form>
-      {outcome && showOutcome(web, outcome)}
+      {outcome && showOutcome(view, outcome)}
+      <p class="note">
+        {t.sparql.endpoint} <code>{baseUrl}/sparql</code>. {t.sparql.limits(sparql.timeout, sparql.maxResults)}
+      </p>
+      {services.length > 0 && (
+        <p class="note">
+          {t.sparql.services} {services.map(([name, url], i) => [i > 0 && ', ', `${name} `, <code>{`<${url}>`}</code>])}
+        </p>
+      )}
+      <p class="actions">
+        <a href={`${links.root}/model`}>{t.model.title}</a>
+        <a href={`${links.root}/fragments`}>{t.triples.title}</a>
+        {content.queries().length > 0 && <a href={`${links.root}/queries`}>{t.queries.title}</a>}
+      </p>
     </>
   );
-  return renderPage(web, { title: 'SPARQL', main });
+  const head = [
+    ['yasgui.css', 'editor.css'].map((name) => <link rel="stylesheet" href={links.asset(name)} />),
+    ['yasgui.js', 'editor.js'].map((name) => <script src={links.asset(name)} defer />),
+  ];
+  const canonical = query === undefined ? `${links.root}/sparql` : undefined;
+  return {
+    title: t.sparql.title,
+    description: t.sparql.lead,
+    canonical,
+    main,
+    ...(!outcome && { head, hasScript: true }),
+  };
 }
 
-function showOutcome(web: Web, outcome: Outcome): Child {
-  if ('problem' in outcome) return <p role="alert">{outcome.problem}</p>;
+function showOutcome(view: View, outcome: Outcome): Child {
+  const { t } = view;
+  if ('problem' in outcome) return notice(outcome.problem);
   if ('turtle' in outcome) return <pre>{outcome.turtle}</pre>;
-  if ('boolean' in outcome) return <h2>{outcome.boolean ? 'Yes' : 'No'}</h2>;
-  const { vars } = outcome.head;
-  const rows = outcome.results.bindings;
-  return (
-    <>
-      <h2>{rows.length === 1 ? '1 row' : `${rows.length.toLocaleString('en')} rows`}</h2>
-      <div class="scroll">
-        <table>
-          <tr>
-            {vars.map((name) => (
-              <th scope="col">{name}</th>
-            ))}
-          </tr>
-          {rows.map((row) => (
-            <tr>
-              {vars.map((name) => (
-                <td dir="auto">{Object.hasOwn(row, name) && showBinding(web, row[name] as Binding)}</td>
-              ))}
-            </tr>
-          ))}
-        </table>
-      </div>
-    </>
-  );
-}
-
-function showBinding({ links }: Web, { type, value }: Binding): Child {
-  if (typeof value !== 'string') return JSON.stringify(value);
-  return type === 'uri' && isWebLink(value) ? <a href={links.to(value)}>{value}</a> : value;
+  if ('boolean' in outcome) return <h2>{outcome.boolean ? t.sparql.yes : t.sparql.no}</h2>;
+  return [<h2>{t.rows(outcome.results.bindings.length)}</h2>, solutionTable(view, t.sparql.result, outcome, true)];
 }

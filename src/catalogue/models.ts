@@ -1,0 +1,38 @@
+// The models as they were published, which channels read in place of the site's files.
+import type { Model, ModelField } from '../model/model.ts';
+import { parseModel } from '../model/table.ts';
+import type { Setup, SourceSetup } from './setup.ts';
+
+const MAX_MODELS = 100;
+// By their text, since each generation reads the setup anew and seldom has another model.
+const models = new Map<string, Model>();
+const modelOfSource = new WeakMap<SourceSetup, Model>();
+
+export function modelOf(source: SourceSetup): Model {
+  let model = modelOfSource.get(source);
+  if (model) return model;
+  const key = JSON.stringify(source.tables);
+  model = models.get(key) ?? parseModel(source.tables, () => {});
+  if (models.size >= MAX_MODELS) models.clear();
+  models.set(key, model);
+  modelOfSource.set(source, model);
+  return model;
+}
+
+/** The model of a live record's source. */
+export function modelNamed({ sources }: Setup, source: string | null): Model {
+  return modelOf(sources.find(({ name }) => name === source) as SourceSetup);
+}
+
+/** Each model once, though several sources may use it. */
+export function modelsOf({ sources }: Setup): Model[] {
+  return [...new Set(sources.map(modelOf))];
+}
+
+/** The wanted fields of all models. Of several with one name, the first stands for them all. */
+export function fieldsOf(setup: Setup, wanted: (field: ModelField) => boolean = () => true): ModelField[] {
+  const taken = new Set<string>();
+  return modelsOf(setup)
+    .flatMap(({ fields }) => fields)
+    .filter((field) => wanted(field) && !taken.has(field.name) && taken.add(field.name));
+}

@@ -1,0 +1,45 @@
+import type { Catalogue } from '../catalogue/catalogue.ts';
+import { fieldsOf } from '../catalogue/models.ts';
+import { csvOf } from '../csv.ts';
+import { UserError } from '../problems.ts';
+import { readRecord } from './items.ts';
+import { indexOf, type Search, selectionOf } from './search.ts';
+import { isHeading } from './values.ts';
+
+export const MAX_EXPORTED = 100_000;
+const BETWEEN_VALUES = ' | ';
+
+/** The records of an export are fixed first, and then written in parts so that other searches get their turn. */
+export interface Export {
+  records: number[];
+  columns: string[];
+}
+
+export function planExport(catalogue: Catalogue, request: Search): Export {
+  const index = indexOf(catalogue);
+  const records = index?.find(selectionOf(catalogue, request), request.order, 0, MAX_EXPORTED + 1) ?? [];
+  if (records.length > MAX_EXPORTED) {
+    const limit = MAX_EXPORTED.toLocaleString('en');
+    throw new UserError(`An export may have ${limit} records. Narrow the search, or download a dump.`);
+  }
+  // Hundreds of roles repeat the names of the contributors, and would be empty columns.
+  const fields = fieldsOf(
+    catalogue.setup(),
+    (one) => one.holds !== 'entity' && (!isHeading(one) || one.indexed || one.stored || one.facet || !!one.dublinCore),
+  );
+  return { records, columns: fields.map(({ name }) => name) };
+}
+
+/** Lines of CSV, each with the record's identifier and then its columns. */
+export function exportRows(catalogue: Catalogue, { records, columns }: Export): string {
+  const rows = records.flatMap((number) => {
+    const record = readRecord(catalogue, number);
+    if (!record) return [];
+    const cells = new Map<string, string>();
+    for (const { field, text } of record.values) {
+      cells.set(field.name, cells.has(field.name) ? cells.get(field.name) + BETWEEN_VALUES + text : text);
+    }
+    return [[record.entry.iri, ...columns.map((name) => cells.get(name) ?? '')]];
+  });
+  return csvOf(rows);
+}

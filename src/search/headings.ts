@@ -1,0 +1,66 @@
+import type { Catalogue, Entry } from '../catalogue/catalogue.ts';
+import { expandName } from '../rdf/prefixes.ts';
+import { RDFS_LABEL } from '../rdf/terms.ts';
+import { readRecord } from './items.ts';
+import { headingKey, linkKey, plainHeading } from './keys.ts';
+import { EVERYTHING } from './query.ts';
+import { indexOf, type Search } from './search.ts';
+
+const SAME_AS = expandName('owl:sameAs');
+const EXAMPLES = 40;
+const MAX_REFERRERS = 1_000_000;
+
+/** A person, subject or place, as far as the first records that name it tell. */
+export interface Heading {
+  /** The commonest first. */
+  labels: string[];
+  /** The fields in which it stands. */
+  fields: string[];
+  /** Other identifiers of it; for a heading that was asked for by name, all. */
+  links: string[];
+  /** How many records have its label, whatever they link it to. */
+  namesakes: number;
+}
+
+export function describeHeading(
+  catalogue: Catalogue,
+  { link, heading = '' }: Pick<Search, 'link' | 'heading'>,
+): Heading | undefined {
+  const index = indexOf(catalogue);
+  const byName = (name: string): string[] => [`${headingKey(name.normalize('NFC'))}*`];
+  const keys = link === undefined ? byName(heading) : [linkKey(link)];
+  const examples = index?.find({ query: EVERYTHING, keys }, 'relevance', 0, EXAMPLES) ?? [];
+  if (!index || examples.length === 0) return undefined;
+  const [labels, fields, links]: [string[], string[], string[]] = [[], [], []];
+  const wanted = plainHeading(heading.normalize('NFC'));
+  for (const record of examples.flatMap((number) => readRecord(catalogue, number) ?? [])) {
+    for (const value of record.values) {
+      if (link === undefined ? plainHeading(value.text) !== wanted : value.link !== link) continue;
+      fields.push(value.field.name);
+      if (link === undefined) labels.push(value.text);
+      if (link === undefined && value.link) links.push(value.link);
+    }
+    for (const [subject, predicate, object] of link ? catalogue.description(record.entry).triples : []) {
+      if (subject === link && predicate === RDFS_LABEL && typeof object === 'object') labels.push(object.text);
+      if (subject === link && predicate === SAME_AS && typeof object === 'string') links.push(object);
+    }
+  }
+  const names = commonestFirst(labels);
+  const namesakes = names[0] === undefined ? 0 : index.count({ query: EVERYTHING, keys: byName(names[0]) });
+  return { labels: names, fields: commonestFirst(fields), links: commonestFirst(links), namesakes };
+}
+
+/** The live records that refer to a record, by its number or by its identifier, in the order of the register. */
+export function referrersOf(catalogue: Catalogue, entry: Entry): number[] {
+  const selection = { query: EVERYTHING, keys: [linkKey(entry.iri)] };
+  const linking = indexOf(catalogue)?.find(selection, 'relevance', 0, MAX_REFERRERS) ?? [];
+  const all = new Set([...catalogue.referrers(entry), ...linking]);
+  all.delete(entry.id);
+  return [...all].sort((a, b) => a - b);
+}
+
+function commonestFirst(values: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort(([, a], [, b]) => b - a).map(([value]) => value);
+}

@@ -1,0 +1,41 @@
+// What the search thread can be asked. Each task reads one generation, and takes and gives plain data.
+import { identifierKey } from '../ark/normalise.ts';
+import type { Catalogue } from '../catalogue/catalogue.ts';
+import { exportRows, planExport } from './export.ts';
+import { glance } from './glance.ts';
+import { describeHeading } from './headings.ts';
+import { type Item, itemOf, readRecord } from './items.ts';
+import { candidatesFor, typesOf, type Wanted } from './reconcile.ts';
+import { search } from './search.ts';
+
+export interface Match extends Item {
+  types: string[];
+  score: number;
+  match: boolean;
+}
+
+/** For each record, the texts of each field. A record that is not published has none. */
+type Columns = string[][][];
+
+export const TASKS = { search, glance, describeHeading, planExport, exportRows, reconcile, columns };
+
+export type Task = keyof typeof TASKS;
+export type InputOf<Name extends Task> = Parameters<(typeof TASKS)[Name]>[1];
+export type OutputOf<Name extends Task> = ReturnType<(typeof TASKS)[Name]>;
+
+function reconcile(catalogue: Catalogue, wanted: Wanted): Match[] {
+  return candidatesFor(catalogue, wanted).map(({ record, score, match }) => ({
+    ...itemOf(record),
+    types: typesOf(record),
+    score,
+    match,
+  }));
+}
+
+function columns(catalogue: Catalogue, { ids, fields }: { ids: string[]; fields: string[] }): Columns {
+  return ids.map((id) => {
+    const entry = catalogue.find(identifierKey(id));
+    const values = (entry && readRecord(catalogue, entry.id)?.values) ?? [];
+    return fields.map((name) => values.filter(({ field }) => field.name === name).map(({ text }) => text));
+  });
+}

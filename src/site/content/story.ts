@@ -1,0 +1,58 @@
+import MarkdownIt from 'markdown-it';
+import { didYouMean, UserError } from '../../problems.ts';
+import type { Parsed } from './content.ts';
+import { bind, parseSavedQuery, type SavedQuery } from './saved-query.ts';
+
+export const DISPLAYS = ['table', 'bars', 'columns', 'gallery', 'map'] as const;
+
+export type Figure = { place: string } & (
+  | { display: (typeof DISPLAYS)[number]; title?: string; query: string }
+  | { problem: string }
+);
+
+/** A story as pieces of HTML, with a figure for each block that begins with ```sparql. `root` is the site's path. */
+export function partsOf(
+  markdown: string,
+  place: string,
+  root: string,
+  saved: Parsed<SavedQuery>[],
+): (string | Figure)[] {
+  // HTML in a story stays text, and a javascript: link is no link.
+  const parser = new MarkdownIt({ html: false, typographer: true });
+  const normalise = parser.normalizeLink.bind(parser);
+  parser.normalizeLink = (link: string): string => normalise(/^\/(?!\/)/.test(link) ? root + link : link);
+  const figures: Figure[] = [];
+  const fence = parser.renderer.rules.fence as NonNullable<typeof parser.renderer.rules.fence>;
+  parser.renderer.rules.fence = (tokens, index, ...rest) => {
+    const { info = '', content = '', map } = tokens[index] ?? {};
+    const [language, display = 'table'] = info.trim().toLowerCase().split(/\s+/);
+    if (language !== 'sparql') return fence(tokens, index, ...rest);
+    figures.push(figureOf(content, display, `${place}:${(map?.[0] ?? 0) + 1}`, saved));
+    // The parser has replaced any that the text had.
+    return '\0';
+  };
+  return parser
+    .render(markdown)
+    .split('\0')
+    .flatMap((html, index) => [html, ...figures.slice(index, index + 1)]);
+}
+
+function figureOf(source: string, given: string, place: string, saved: Parsed<SavedQuery>[]): Figure {
+  try {
+    const display = DISPLAYS.find((one) => one === given);
+    if (!display) throw new UserError(`${place}: draw the query as one of ${DISPLAYS.join(', ')}.`);
+    const own = parseSavedQuery(source, place);
+    const query = own.query === undefined ? own : savedAs(own.query, place, saved);
+    return { place, display, title: own.title ?? query.title, query: bind(query, new Map(Object.entries(own.values))) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { place, problem: error.message.startsWith(place) ? error.message : `${place}: ${error.message}` };
+  }
+}
+
+function savedAs(name: string, place: string, saved: Parsed<SavedQuery>[]): SavedQuery {
+  const found = saved.find((one) => one.name === name);
+  if (found && 'content' in found) return found.content;
+  const names = saved.map((one) => one.name);
+  throw new UserError(`${place}: ${found?.problem ?? `there is no saved query "${name}".${didYouMean(name, names)}`}`);
+}

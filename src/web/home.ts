@@ -1,0 +1,27 @@
+import { Hono } from 'hono';
+import { ALL } from '../catalogue/setup.ts';
+import { sendDocument } from './caching.ts';
+import type { Web } from './context.ts';
+import { describeDatasets } from './dataset-description.ts';
+import { catalogueJsonLd } from './descriptions/schema-org.ts';
+import { openApiOf } from './openapi.ts';
+import { apiPage } from './pages/api.tsx';
+import { homePage } from './pages/home.tsx';
+import { ask } from './search-request.ts';
+import { sendPage } from './send-page.ts';
+import { viewOf } from './view.ts';
+
+/** The ways into the site, for visitors and for programs. */
+export function homeRoutes(web: Web, hasToken: boolean): Hono {
+  const { live } = web;
+  return new Hono()
+    .get('/', async (c) => {
+      const [view, glance] = [viewOf(c, web), await ask(c, web, 'glance', ALL)];
+      return sendPage(c, view, homePage(view, glance, catalogueJsonLd(live.site, describeDatasets(live))));
+    })
+    .get('/api', (c) => {
+      const view = viewOf(c, web);
+      return sendPage(c, view, apiPage(view));
+    })
+    .get('/openapi.json', (c) => sendDocument(c, JSON.stringify(openApiOf(web, hasToken)), 'application/json'));
+}

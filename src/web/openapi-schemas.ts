@@ -1,0 +1,78 @@
+export type Schema = Record<string, unknown>;
+
+export const string: Schema = { type: 'string' };
+export const integer: Schema = { type: 'integer' };
+
+export function array(items: Schema): Schema {
+  return { type: 'array', items };
+}
+
+export function object(required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema {
+  return { type: 'object', properties: { ...required, ...optional }, required: Object.keys(required) };
+}
+
+export function named(name: string): Schema {
+  return { $ref: `#/components/schemas/${name}` };
+}
+
+function byName(description: string, values: Schema): Schema {
+  return { type: 'object', description, additionalProperties: values };
+}
+
+const stringOrNull: Schema = { type: ['string', 'null'] };
+
+export const SCHEMAS: Record<string, Schema> = {
+  Results: object({
+    total: integer,
+    items: array(named('Item')),
+    facets: byName('By field, and `dataset`', array(object({ value: string, label: string, count: integer }))),
+    years: array(object({ count: integer }, { from: integer, to: integer })),
+    estimated: { type: 'boolean', description: 'Whether the counts of fields and years come from a sample' },
+    next: { ...stringOrNull, description: 'The path of the next page' },
+  }),
+  Item: object({
+    id: string,
+    label: stringOrNull,
+    fields: byName('The fields that the model marks as stored', array(string)),
+    highlights: array(
+      object({
+        field: string,
+        text: string,
+        marks: { ...array(array(integer)), description: 'The start and end of each match, in UTF-16 units' },
+      }),
+    ),
+  }),
+  Dataset: object(
+    { id: string, name: string, title: string, license: string, records: integer, dumps: array(named('Dump')) },
+    { description: string, query: string, issued: string, modified: string },
+  ),
+  Dump: object({
+    name: string,
+    url: string,
+    format: string,
+    mediaType: string,
+    bytes: integer,
+    sha256: string,
+    modified: string,
+  }),
+  SavedQuery: object(
+    {
+      name: string,
+      title: string,
+      parameters: array(object({ name: string, type: string }, { default: string, description: string })),
+    },
+    { description: string },
+  ),
+  Rows: array(byName('By variable; null where it is unbound', { type: ['string', 'number', 'boolean', 'null'] })),
+  SparqlResults: object(
+    { head: object({}, { vars: array(string) }) },
+    { boolean: { type: 'boolean' }, results: object({ bindings: array({ type: 'object' }) }) },
+  ),
+  Health: object({
+    status: { enum: ['starting', 'ok', 'degraded'] },
+    generation: integer,
+    records: integer,
+    channels: byName('By channel', object({ state: string, generation: { type: ['integer', 'null'] } })),
+  }),
+  Named: object({ id: string, name: string }, { description: string }),
+};

@@ -1,0 +1,42 @@
+import { fieldsOf } from '../../catalogue/models.ts';
+import { labelOf } from '../../model/model.ts';
+import type { Heading } from '../../search/headings.ts';
+import type { View } from '../view.ts';
+import type { Page } from './layout.tsx';
+import { facts, pageHead } from './parts/frame.tsx';
+import { nameOfLink, outwardLink } from './parts/links.tsx';
+import { type Outcome, resultsOf, searchForm } from './search.tsx';
+
+const MAX_KINDS = 3;
+
+/** A person, subject or place, with the records that name it. */
+export function headingPage(view: View, heading: Heading, outcome: Outcome): Page {
+  const { t, links, live, language, parameters } = view;
+  const { link, heading: name, text, filters, from, to } = outcome.search;
+  const [title = name ?? nameOfLink(link ?? ''), ...otherLabels] = heading.labels;
+  const fields = fieldsOf(live.catalogue.setup());
+  const kinds = heading.fields.flatMap((one) => fields.find((field) => field.name === one) ?? []).slice(0, MAX_KINDS);
+  const identifiers = [...(link ? [link] : []), ...heading.links];
+  const isWhole = !text && filters.length === 0 && (from ?? to) === undefined;
+  const hasNamesakes = link && isWhole && 'results' in outcome && heading.namesakes > outcome.results.total;
+  const main = (
+    <>
+      {pageHead(title, { kind: kinds.map((field) => labelOf(field, language)).join(' · ') || t.heading.kind })}
+      <div class="heading-facts">
+        {facts([
+          [t.heading.alsoKnown, link && otherLabels.length > 0 && otherLabels.map((label) => <bdi>{label}</bdi>)],
+          [t.heading.identifiers, identifiers.length > 0 && identifiers.map((one) => <span>{outwardLink(one)}</span>)],
+        ])}
+        {hasNamesakes && (
+          <p>
+            <a href={links.heading({ name: title })}>{t.heading.namesakes(heading.namesakes)}</a>
+          </p>
+        )}
+        {searchForm(view, '/headings', t.heading.within)}
+      </div>
+      {resultsOf(view, outcome)}
+    </>
+  );
+  const canonical = parameters.size === 1 ? links.heading(link ? { id: link } : { name: title }) : undefined;
+  return { title, canonical, main };
+}

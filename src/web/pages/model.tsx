@@ -1,0 +1,84 @@
+import type { Child } from 'hono/jsx';
+import { rulesOf } from '../../model/generate/description.tsx';
+import { isAlwaysThere, labelOf, type Model, type ModelField, type Shape } from '../../model/model.ts';
+import { textOfTerm } from '../../model/values.ts';
+import { expandName, prefixedName } from '../../rdf/prefixes.ts';
+import { lastPart } from '../../search/values.ts';
+import type { View } from '../view.ts';
+import type { Page } from './layout.tsx';
+import { pageHead, table } from './parts/frame.tsx';
+import { linkList } from './parts/links.tsx';
+
+export const MODEL_FILES = [
+  { name: 'shacl', title: 'SHACL', mediaType: 'text/turtle', extension: 'turtle' },
+  { name: 'context', title: 'JSON-LD context', mediaType: 'application/ld+json', extension: 'jsonld' },
+  { name: 'xsd', title: 'XML Schema', mediaType: 'application/xml' },
+] as const;
+
+const ROLE = expandName('mrel:');
+
+export function modelPage(view: View, models: Model[]): Page {
+  const { t, links } = view;
+  const anchors = new Set<string>();
+  const main = (
+    <>
+      {pageHead(t.model.title, { lead: t.model.lead })}
+      {models.map(({ name, shapes }) => [
+        models.length > 1 && <p class="kind">{name}</p>,
+        linkList(
+          MODEL_FILES.map((file) => ({
+            title: file.title,
+            href: `${links.root}/model?${new URLSearchParams({ name, format: file.name })}`,
+          })),
+        ),
+        shapes.map((shape) => shapeTable(view, name, shape, anchors)),
+      ])}
+    </>
+  );
+  return { title: t.model.title, description: t.model.lead, canonical: `${links.root}/model`, main };
+}
+
+function shapeTable(view: View, model: string, { id, label, fields }: Shape, anchors: Set<string>): Child {
+  const { t } = view;
+  const open = fields.filter(({ internal }) => !internal);
+  // The bundled model has hundreds, which would bury the rest.
+  const roles = open.filter(({ iri, note }) => iri.startsWith(ROLE) && !note);
+  const rows = (some: ModelField[]): Child => some.map((field) => row(view, model, field, anchors));
+  return (
+    <section id={`${model}-${id}`} class="shape">
+      <h2 dir="auto">{label}</h2>
+      {table(`${model}: ${label}`, t.model.columns, rows(open.filter((field) => !roles.includes(field))))}
+      {roles.length > 0 && (
+        <details>
+          <summary>{t.model.roles(roles.length)}</summary>
+          {table(`${model}: ${t.model.roles(roles.length)}`, t.model.columns, rows(roles))}
+        </details>
+      )}
+    </section>
+  );
+}
+
+function row({ t, links, language }: View, model: string, field: ModelField, anchors: Set<string>): Child {
+  const { iri, name, fixed, shape, holds, repeatable, note } = field;
+  // So that a term such as /model#shelfmark leads to its row.
+  const anchor = lastPart(typeof fixed === 'string' ? fixed : iri);
+  const { any, some, one, optional } = t.model.counts;
+  const count = repeatable ? (isAlwaysThere(field) ? some : any) : isAlwaysThere(field) ? one : optional;
+  const values = shape ? <a href={`#${model}-${shape.id}`}>{shape.label}</a> : rulesOf(field, t.model.holds[holds]);
+  return (
+    <tr id={anchors.size < anchors.add(anchor).size ? anchor : undefined}>
+      <th scope="row">{labelOf(field, language)}</th>
+      <td>
+        <a href={links.triples({ predicate: iri })} title={iri} rel="nofollow">
+          <code>{prefixedName(iri) ?? iri}</code>
+        </a>
+      </td>
+      <td>{fixed === undefined && <code>{name}</code>}</td>
+      <td>
+        {fixed === undefined ? values : `${t.model.always} ${prefixedName(textOfTerm(fixed)) ?? textOfTerm(fixed)}`}
+      </td>
+      <td class="short">{fixed === undefined && count}</td>
+      <td>{note}</td>
+    </tr>
+  );
+}

@@ -1,0 +1,83 @@
+// Charts are lists with a little SVG in each item, so that they wrap and read aloud as text, and need no inline styles.
+import type { Child } from 'hono/jsx';
+
+const MAX_TICKS = 6;
+const MAX_VALUED_COLUMNS = 12;
+
+export interface Datum {
+  label: string;
+  value: number;
+  /** The value as it is shown. */
+  text: string;
+  href?: string;
+  /** What stands below its column, if not the label. */
+  tick?: string;
+}
+
+export function barChart(data: Datum[]): Child {
+  const share = sharesOf(data);
+  return (
+    <ul class="bars">
+      {data.map(({ label, value, text, href }) => (
+        <li>
+          {href ? (
+            <a href={href} rel="nofollow" dir="auto">
+              {label}
+            </a>
+          ) : (
+            <bdi>{label}</bdi>
+          )}
+          <span class="count">{text}</span>
+          <svg aria-hidden="true">
+            <rect width={`${share(value)}%`} height="100%" rx="2" />
+          </svg>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function columnChart(name: string, data: Datum[], maxTicks: number = MAX_TICKS): Child {
+  const share = sharesOf(data);
+  const every = Math.ceil(data.length / maxTicks);
+  const isSparse = data.length <= MAX_VALUED_COLUMNS;
+  return (
+    <ol class={isSparse ? 'columns sparse' : 'columns'} aria-label={name}>
+      {data.map(({ label, value, text, href, tick = label }, i) => {
+        const column = [
+          <svg aria-hidden="true">
+            <rect y={`${100 - share(value)}%`} width="100%" height={`${share(value)}%`} />
+            {isSparse && value > 0 && (
+              <text x="50%" y={`${100 - share(value)}%`} dy="-5">
+                {text}
+              </text>
+            )}
+          </svg>,
+          <span class="unseen">{`${label}: ${text}`}</span>,
+        ];
+        return (
+          <li title={`${label}: ${text}`}>
+            {href && value > 0 ? (
+              <a href={href} rel="nofollow">
+                {column}
+              </a>
+            ) : (
+              column
+            )}
+            {i % every === 0 && (
+              <span class="tick" aria-hidden="true">
+                {tick}
+              </span>
+            )}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+/** In per cent of the largest. Whatever is not nothing stays visible. */
+function sharesOf(data: Datum[]): (value: number) => number {
+  const largest = data.reduce((most, { value }) => Math.max(most, value), 0);
+  return (value) => (value > 0 ? Math.max(1.5, Math.round((1000 * value) / largest) / 10) : 0);
+}

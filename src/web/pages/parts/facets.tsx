@@ -1,0 +1,168 @@
+import type { Child } from 'hono/jsx';
+import { fieldsOf } from '../../../catalogue/models.ts';
+import { labelOf } from '../../../model/model.ts';
+import type { FacetValue } from '../../../search/facets.ts';
+import type { Bar } from '../../../search/histogram.ts';
+import { plainHeading } from '../../../search/keys.ts';
+import type { Results, Search } from '../../../search/search.ts';
+import { FACET } from '../../search-request.ts';
+import { hrefWith, type View } from '../../view.ts';
+import { columnChart } from './charts.tsx';
+import { hiddenFields } from './frame.tsx';
+import { periodName, valueName, yearName } from './names.ts';
+
+const SHOWN_VALUES = 6;
+
+/** A facet in the visitor's language. */
+export interface NamedFacet {
+  name: string;
+  title: string;
+  values: FacetValue[];
+}
+
+export function namedFacets(view: View, facets: Results['facets']): NamedFacet[] {
+  const fields = fieldsOf(view.live.catalogue.setup(), ({ facet }) => facet);
+  const own = fields.flatMap((field) => {
+    const values = Object.hasOwn(facets, field.name) && field.name !== 'dataset' ? facets[field.name] : undefined;
+    if (!values) return [];
+    const named = values.map((one) => ({ ...one, label: valueName(view, field, one.value, one.label) }));
+    return { name: field.name, title: labelOf(field, view.language), values: named };
+  });
+  return [...own, { name: 'dataset', title: view.t.search.dataset, values: facets.dataset ?? [] }];
+}
+
+export function countName({ t }: View, count: number, estimated: boolean): string {
+  return estimated ? `≈${t.number(Number(count.toPrecision(2)))}` : t.number(count);
+}
+
+export function histogram(
+  view: View,
+  { years, estimated }: Pick<Results, 'years' | 'estimated'>,
+  hrefOf: (bar: Bar) => string,
+  maxTicks?: number,
+): Child {
+  const data = years.map((bar) => ({
+    label: periodName(view, bar),
+    tick: bar.from === undefined ? `<${yearName(view, (bar.to ?? 0) + 1)}` : yearName(view, bar.from),
+    value: bar.count,
+    text: countName(view, bar.count, estimated),
+    href: hrefOf(bar),
+  }));
+  return columnChart(view.t.home.years, data, maxTicks);
+}
+
+export function facetPanel(view: View, search: Search, results: Results): Child {
+  const { t } = view;
+  const facets = namedFacets(view, results.facets).map(({ name, title, values }) => {
+    // What would leave the result as it is narrows nothing.
+    const narrowing = values.filter(
+      (one) => !isChosen(search, name, one.value) && (name !== 'dataset' || one.count < results.total),
+    );
+    const list = (some: FacetValue[]): Child => (
+      <ul>
+        {some.map(({ value, label, count }) => (
+          <li>
+            <a href={withFilters(view, [...search.filters, [name, value]])} rel="nofollow" dir="auto">
+              {label}
+            </a>
+            <span class="count">{countName(view, count, results.estimated && name !== 'dataset')}</span>
+          </li>
+        ))}
+      </ul>
+    );
+    return (
+      narrowing.length > 0 && (
+        <section class="facet" data-facet={name}>
+          <h3>{title}</h3>
+          {list(narrowing.slice(0, SHOWN_VALUES))}
+          {narrowing.length > SHOWN_VALUES && (
+            <details>
+              <summary>{t.search.more}</summary>
+              {list(narrowing.slice(SHOWN_VALUES))}
+            </details>
+          )}
+        </section>
+      )
+    );
+  });
+  return (
+    <details class="facets">
+      <summary>{t.search.narrow}</summary>
+      <h2 class="unseen">{t.search.narrow}</h2>
+      {results.years.length > 0 && yearFacet(view, search, results)}
+      {facets}
+      {results.estimated && <p class="note">{t.search.estimated}</p>}
+    </details>
+  );
+}
+
+function yearFacet(view: View, search: Search, results: Results): Child {
+  const { t, links, path } = view;
+  // A bar may reach beyond the years that were asked for.
+  const hrefOf = (bar: Bar): string => {
+    const [from, to] = [
+      Math.max(bar.from ?? -Infinity, search.from ?? -Infinity),
+      Math.min(bar.to ?? Infinity, search.to ?? Infinity),
+    ];
+    const finite = (year: number): number | undefined => (Number.isFinite(year) ? year : undefined);
+    return hrefWith(view, { from: finite(from), to: finite(to), offset: undefined });
+  };
+  return (
+    <section class="facet" data-facet="year">
+      <h3>{t.search.year}</h3>
+      {results.years.length > 1 && histogram(view, results, hrefOf, 4)}
+      <form action={links.root + path} class="years">
+        {hiddenFields(view, ['from', 'to', 'offset'])}
+        {(['from', 'to'] as const).map((end) => (
+          <label>
+            {t.search[end]}
+            <input type="number" name={end} value={search[end]} />
+          </label>
+        ))}
+        <button type="submit" class="quiet">
+          {t.search.apply}
+        </button>
+      </form>
+    </section>
+  );
+}
+
+/** What the search has been narrowed to, each with a way to undo it. */
+export function chosenFilters(view: View, search: Search, facets: Results['facets']): Child {
+  const { t } = view;
+  const named = namedFacets(view, facets);
+  const chips = search.filters.map((filter) => {
+    const [name, value] = filter;
+    const facet = named.find((one) => one.name === name);
+    const label = facet?.values.find((one) => plainHeading(one.value) === plainHeading(value))?.label ?? value;
+    const others = search.filters.filter((other) => other !== filter);
+    return { title: facet?.title ?? name, label, href: withFilters(view, others) };
+  });
+  if ((search.from ?? search.to) !== undefined) {
+    const href = hrefWith(view, { from: undefined, to: undefined, offset: undefined });
+    chips.push({ title: t.search.year, label: periodName(view, search), href });
+  }
+  if (chips.length === 0) return null;
+  return (
+    <ul class="chips chosen" aria-label={t.search.narrowedTo}>
+      {chips.map(({ title, label, href }) => (
+        <li>
+          <a href={href} rel="nofollow">
+            <span class="unseen">{t.search.remove} </span>
+            <span>{title}:</span> <bdi>{label}</bdi>
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function isChosen({ filters }: Search, name: string, value: string): boolean {
+  return filters.some((filter) => filter[0] === name && plainHeading(filter[1]) === plainHeading(value));
+}
+
+function withFilters(view: View, filters: Search['filters']): string {
+  const kept = [...view.parameters].filter(([name]) => !name.startsWith(FACET) && name !== 'offset');
+  const parameters = new URLSearchParams([...kept, ...filters.map(([name, value]) => [FACET + name, value])]);
+  return hrefWith({ ...view, parameters }, {});
+}

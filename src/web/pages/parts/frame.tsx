@@ -1,0 +1,114 @@
+// What many pages are built from.
+import type { Child } from 'hono/jsx';
+import { hrefWith, type View } from '../../view.ts';
+
+const NEAR_PAGES = 2;
+
+export function pageHead(title: Child, { kind, lead }: { kind?: Child; lead?: Child } = {}): Child {
+  return (
+    <div class="page-head">
+      {kind && <p class="kind">{kind}</p>}
+      <h1 dir="auto">{title}</h1>
+      {lead && (
+        <p class="lead" dir="auto">
+          {lead}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function card(href: string, title: Child, text: Child, foot?: Child): Child {
+  return (
+    <li class="card">
+      <a href={href} dir="auto">
+        {title}
+      </a>
+      {text && <p dir="auto">{text}</p>}
+      {foot && <p class="foot">{foot}</p>}
+    </li>
+  );
+}
+
+/** Leaves out the rows that have no value. */
+export function facts(rows: [caption: Child, value: Child][]): Child {
+  return (
+    <dl class="facts">
+      {rows
+        .filter(([, value]) => value)
+        .map(([caption, value]) => (
+          <div>
+            <dt>{caption}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+/** On a narrow screen it scrolls, by keyboard too. */
+export function table(name: string, headings: Child[], rows: Child): Child {
+  return (
+    <section class="scroll" aria-label={name} tabindex={0}>
+      <table>
+        <thead>
+          <tr>
+            {headings.map((heading) => (
+              <th scope="col">{heading}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>{rows}</tbody>
+      </table>
+    </section>
+  );
+}
+
+/** The messages of the query languages and protocols are in English. */
+export function notice(message: string, lead?: string): Child {
+  return (
+    <p class="notice" role="alert">
+      {lead && <strong>{lead} </strong>}
+      <span lang="en">{message}</span>
+    </p>
+  );
+}
+
+/** Keeps this page's other parameters when a form is sent. */
+export function hiddenFields({ parameters }: View, except: string[]): Child {
+  return [...parameters]
+    .filter(([name]) => !except.includes(name))
+    .map(([name, value]) => <input type="hidden" name={name} value={value} />);
+}
+
+/** Pages count from 1. */
+export function pager({ t }: View, page: number, last: number, hrefOf: (page: number) => string): Child {
+  if (last <= 1) return null;
+  const near = Array.from({ length: 2 * NEAR_PAGES + 1 }, (_, i) => page - NEAR_PAGES + i);
+  const shown = [...new Set([1, ...near.filter((one) => one >= 1 && one <= last), last])];
+  return (
+    <nav class="pager" aria-label={t.pages.name}>
+      {page > 1 && (
+        <a href={hrefOf(Math.min(page - 1, last))} rel="prev">
+          {t.pages.previous}
+        </a>
+      )}
+      {shown.map((one, i) => [
+        one > (shown[i - 1] ?? 0) + 1 && <span aria-hidden="true">…</span>,
+        <a href={hrefOf(one)} aria-label={t.pages.page(one)} aria-current={one === page ? 'page' : undefined}>
+          {t.number(one)}
+        </a>,
+      ])}
+      {page < last && (
+        <a href={hrefOf(page + 1)} rel="next">
+          {t.pages.next}
+        </a>
+      )}
+    </nav>
+  );
+}
+
+/** For a list that the parameter `page` goes through. */
+export function numberedPager(view: View, page: number, last: number, anchor: string = ''): Child {
+  return pager(view, page, last, (one) => hrefWith(view, { page: one === 1 ? undefined : one }) + anchor);
+}

@@ -1,0 +1,85 @@
+import type { Child } from 'hono/jsx';
+import { fieldsOf } from '../../../catalogue/models.ts';
+import { labelOf, type ModelField } from '../../../model/model.ts';
+import { expandName } from '../../../rdf/prefixes.ts';
+import { RDF_TYPE } from '../../../rdf/terms.ts';
+import type { Highlight, Item } from '../../../search/items.ts';
+import { hasYears } from '../../../search/values.ts';
+import { isWebLink } from '../../links.ts';
+import type { View } from '../../view.ts';
+import { typeIcon } from './icons.tsx';
+import { typeName, valueName, yearName } from './names.ts';
+
+export const IMAGE_PROPERTIES = ['foaf:depiction', 'schema:image', 'edm:object'].map(expandName);
+const MAX_VALUES = 3;
+
+/** Records as a list of results, or as cards. */
+export function itemList(view: View, items: Item[], style: 'results' | 'gallery' = 'results'): Child {
+  const fields = new Map(fieldsOf(view.live.catalogue.setup()).map((field) => [field.name, field]));
+  return <ol class={style}>{items.map((item) => itemOf(view, fields, item))}</ol>;
+}
+
+function itemOf(view: View, fields: Map<string, ModelField>, { id, label, highlights, ...item }: Item): Child {
+  const stored = Object.entries(item.fields).flatMap(([name, values]) => {
+    const field = fields.get(name);
+    return field ? { field, values } : [];
+  });
+  const type = stored.find(({ field }) => field.iri === RDF_TYPE)?.values.at(-1);
+  const image = stored.find(({ field }) => IMAGE_PROPERTIES.includes(field.iri))?.values.find(isWebLink);
+  const hasDate = stored.some(({ field }) => field.dublinCore === 'date' && !hasYears(field.datatype));
+  const shown = stored.filter(({ field: { iri, datatype } }) =>
+    hasYears(datatype) ? !hasDate : iri !== RDF_TYPE && !IMAGE_PROPERTIES.includes(iri),
+  );
+  const unused = new Set(highlights);
+  const marked = (name: string, text: string): Child => {
+    const highlight = highlights.find((one) => one.field === name && one.text === text);
+    return highlight && unused.delete(highlight) ? withMarks(highlight) : undefined;
+  };
+  const title = marked('label', label ?? '') ?? label ?? id;
+  const details = shown.flatMap(({ field, values }) =>
+    values.slice(0, MAX_VALUES).map((text) => {
+      const plain = field.datatype?.endsWith('gYear') ? yearName(view, Number(text)) : valueName(view, field, text);
+      return <bdi>{marked(field.name, text) ?? plain}</bdi>;
+    }),
+  );
+  const excerpts = [...unused].flatMap((highlight) => {
+    const field = fields.get(highlight.field);
+    return field && field.iri !== RDF_TYPE && !hasYears(field.datatype) ? { field, highlight } : [];
+  });
+  return (
+    <li>
+      {cover(type, image)}
+      <div>
+        <a class="title" href={view.links.page(id)} dir="auto">
+          {title}
+        </a>
+        <p class="details">
+          {type && <span class="type">{typeName(view, type)}</span>}
+          {details}
+        </p>
+        {excerpts.map(({ field, highlight }) => (
+          <p class="excerpt">
+            <span>{labelOf(field, view.language)}</span> <bdi>{withMarks(highlight)}</bdi>
+          </p>
+        ))}
+      </div>
+    </li>
+  );
+}
+
+export function cover(type: string | undefined, image: string | undefined): Child {
+  return (
+    <div class="cover">
+      {typeIcon(type)}
+      {image && <img src={image} alt="" loading="lazy" />}
+    </div>
+  );
+}
+
+function withMarks({ text, marks }: Highlight): Child {
+  const pieces = marks.flatMap(([start, end], i) => [
+    text.slice(marks[i - 1]?.[1] ?? 0, start),
+    <mark>{text.slice(start, end)}</mark>,
+  ]);
+  return [...pieces, text.slice(marks.at(-1)?.[1] ?? 0)];
+}

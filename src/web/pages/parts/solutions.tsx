@@ -1,0 +1,142 @@
+// The result of a query, drawn.
+import type { Child } from 'hono/jsx';
+import { identifierKey } from '../../../ark/normalise.ts';
+import { XSD } from '../../../rdf/terms.ts';
+import { itemOf, readRecord } from '../../../search/items.ts';
+import { type Binding, bindingOf, cellOf, type Solutions } from '../../../sparql/rows.ts';
+import { shapeOf } from '../../geometry.ts';
+import { isWebLink } from '../../links.ts';
+import type { View } from '../../view.ts';
+import { barChart, columnChart, type Datum } from './charts.tsx';
+import { table } from './frame.tsx';
+import { cover } from './items.tsx';
+import { nameOfLink } from './links.tsx';
+import { mapOf } from './map.tsx';
+import { yearName } from './names.ts';
+
+type Row = Record<string, Binding>;
+
+/** Columns with a meaning of their own. */
+const SPECIAL = ['label', 'image', 'wkt'];
+
+/** A result whose columns do not fit the way that it is to be drawn. */
+export class Undrawable extends Error {}
+
+/** With `asWritten`, every value stands as the query gave it. Otherwise records go by their labels. */
+export function solutionTable(view: View, name: string, { head, results }: Solutions, asWritten: boolean): Child {
+  const cell = (binding: Binding | undefined): Child => {
+    const value = cellOf(binding);
+    if (typeof value === 'number') return <td class="number">{binding?.value}</td>;
+    const link = binding && linkOf(view, binding);
+    const text = !binding ? '' : asWritten ? String(value) : textOf(view, binding);
+    return <td dir="auto">{link ? <a href={link}>{text}</a> : text}</td>;
+  };
+  const isNumber = (column: string): boolean =>
+    typeof cellOf(bindingOf(results.bindings[0] ?? {}, column)) === 'number';
+  const headings = head.vars.map((column) => (
+    <span class={isNumber(column) ? 'number' : undefined}>{asWritten ? column : captionOf(column)}</span>
+  ));
+  const rows = results.bindings.map((row) => <tr>{head.vars.map((column) => cell(bindingOf(row, column)))}</tr>);
+  return table(name, headings, rows);
+}
+
+export const DRAWINGS = {
+  table: (view, name, solutions) => solutionTable(view, name, solutions, false),
+  bars: (view, _, solutions) => barChart(dataOf(view, solutions)),
+  columns: (view, name, solutions) => columnChart(name, dataOf(view, solutions), 12),
+  gallery,
+  map,
+} satisfies Record<string, (view: View, name: string, solutions: Solutions) => Child>;
+
+/** The first column names each bar, and the last gives its size. */
+function dataOf(view: View, { head: { vars }, results }: Solutions): Datum[] {
+  return results.bindings.map((row) => {
+    const [label, value] = [bindingOf(row, vars[0]), cellOf(bindingOf(row, vars.at(-1))) ?? 0];
+    if (typeof value !== 'number' || value < 0 || vars.length < 2) {
+      throw new Undrawable('a chart needs a label in its first column, and a number from 0 up in its last.');
+    }
+    return {
+      label: label ? textOf(view, label) : '–',
+      href: label && linkOf(view, label),
+      value,
+      text: view.t.number(value),
+    };
+  });
+}
+
+function gallery(view: View, _: string, { head: { vars }, results }: Solutions): Child {
+  const cards = results.bindings.map((row) => {
+    const { label, href, column, record } = subjectOf(view, vars, row);
+    const item = record === undefined ? undefined : readRecord(view.live.catalogue, record);
+    const fields = item && itemOf(item).fields;
+    const image = [String(bindingOf(row, 'image')?.value), ...(fields?.image ?? [])].find(isWebLink);
+    const shape = shapeOf(String(bindingOf(row, 'wkt')?.value));
+    const details = vars
+      .filter((name) => name !== column && !SPECIAL.includes(name))
+      .flatMap((name) => bindingOf(row, name) ?? []);
+    return (
+      <li>
+        {shape && !image ? (
+          <div class="cover">{mapOf(view, view.t.record.map, [{ shape }])}</div>
+        ) : (
+          cover(fields?.type?.at(-1), image)
+        )}
+        <div>
+          {href ? (
+            <a class="title" href={href} dir="auto">
+              {label}
+            </a>
+          ) : (
+            <bdi class="title">{label}</bdi>
+          )}
+          <p class="details">
+            {details.map((binding) => (
+              <bdi>{textOf(view, binding)}</bdi>
+            ))}
+          </p>
+        </div>
+      </li>
+    );
+  });
+  return <ol class="gallery">{cards}</ol>;
+}
+
+function map(view: View, name: string, { head: { vars }, results }: Solutions): Child {
+  const places = results.bindings.flatMap((row) => {
+    const wkt = bindingOf(row, 'wkt');
+    const shape = wkt && shapeOf(String(wkt.value));
+    if (wkt && !shape) throw new Undrawable('a value of ?wkt is not Well-Known Text in degrees, longitude first.');
+    return shape ? { shape, ...subjectOf(view, vars, row) } : [];
+  });
+  if (places.length === 0) throw new Undrawable('a map needs a column ?wkt, with Well-Known Text.');
+  return mapOf(view, name, places);
+}
+
+/** What a row is about: its first column, named by ?label if there is one. */
+function subjectOf(
+  view: View,
+  vars: string[],
+  row: Row,
+): { label: string; href?: string; column?: string; record?: number } {
+  const column = vars.find((name) => !SPECIAL.includes(name));
+  const first = bindingOf(row, column);
+  const named = bindingOf(row, 'label') ?? first;
+  const record = first?.type === 'uri' ? view.live.catalogue.find(identifierKey(String(first.value)))?.id : undefined;
+  return { label: named ? textOf(view, named) : '', href: first && linkOf(view, first), column, record };
+}
+
+function textOf(view: View, binding: Binding): string {
+  const text = String(cellOf(binding));
+  if (binding.type === 'uri') return view.live.catalogue.find(identifierKey(text))?.label ?? nameOfLink(text);
+  return binding.datatype === `${XSD}gYear` && /^-?\d+$/.test(text) ? yearName(view, Number(text)) : text;
+}
+
+function linkOf({ links }: View, { type, value }: Binding): string | undefined {
+  if (type !== 'uri' || typeof value !== 'string') return undefined;
+  return links.arkPath(value) ? links.page(value) : isWebLink(value) ? links.to(value) : undefined;
+}
+
+function captionOf(variable: string): string {
+  const words = variable.replace(/(?<=\p{Ll})\p{Lu}/gu, (capital) => ` ${capital.toLowerCase()}`).replaceAll('_', ' ');
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}

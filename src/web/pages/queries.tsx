@@ -1,0 +1,87 @@
+import type { SavedQuery } from '../../site/content/saved-query.ts';
+import type { Solutions } from '../../sparql/rows.ts';
+import { hrefWith, type View } from '../view.ts';
+import type { Page } from './layout.tsx';
+import { card, notice, pageHead } from './parts/frame.tsx';
+import { solutionTable } from './parts/solutions.tsx';
+
+type Named = SavedQuery & { name: string };
+
+export interface Outcome {
+  /** With its parameters filled in, if they could be. */
+  query?: string;
+  solutions?: Solutions;
+  problem?: string;
+}
+
+function titleOf({ language }: View, query: Named): string {
+  return (language === 'nl' && query['title@nl']) || query.title || query.name;
+}
+
+export function queriesPage(view: View, queries: Named[]): Page {
+  const { t, links } = view;
+  const cards = queries.map((query) =>
+    card(
+      `${links.root}/queries/${query.name}`,
+      titleOf(view, query),
+      query.description,
+      <code>/queries/{query.name}</code>,
+    ),
+  );
+  const main = [
+    pageHead(t.queries.title, { lead: t.queries.lead }),
+    cards.length > 0 ? <ul class="cards">{cards}</ul> : <p>{t.queries.none}</p>,
+  ];
+  return { title: t.queries.title, description: t.queries.lead, canonical: `${links.root}/queries`, main };
+}
+
+export function queryPage(view: View, saved: Named, { query, solutions, problem }: Outcome): Page {
+  const { t, links, path, parameters } = view;
+  const title = titleOf(view, saved);
+  const main = (
+    <>
+      {pageHead(title, { kind: t.queries.query, lead: saved.description })}
+      {saved.parameters.length > 0 && (
+        <form action={links.root + path} class="fields">
+          {saved.parameters.map(({ name, description, default: otherwise }) => (
+            <label>
+              <span>
+                <code>{name}</code> {description}
+              </span>
+              <input
+                name={name}
+                value={parameters.get(name) ?? otherwise}
+                required={otherwise === undefined}
+                dir="auto"
+              />
+            </label>
+          ))}
+          <button type="submit">{t.queries.run}</button>
+        </form>
+      )}
+      {problem && notice(problem)}
+      {query && (
+        <div class="toolbar">
+          {solutions && <h2>{t.rows(solutions.results.bindings.length)}</h2>}
+          {['json', 'csv'].map((format) => (
+            <a href={hrefWith(view, { format })} rel="nofollow">
+              {format.toUpperCase()}
+            </a>
+          ))}
+          <a href={links.editor(query)} rel="nofollow">
+            {t.sparql.edit}
+          </a>
+        </div>
+      )}
+      {solutions && solutionTable(view, t.sparql.result, solutions, false)}
+      <h2>{t.queries.text}</h2>
+      <pre>{saved.text}</pre>
+    </>
+  );
+  return {
+    title,
+    description: saved.description,
+    canonical: parameters.size === 0 ? links.root + path : undefined,
+    main,
+  };
+}

@@ -1,0 +1,150 @@
+import type { Child } from 'hono/jsx';
+import { identifierKey } from '../../ark/normalise.ts';
+import { labelOf, type Model, type ModelField } from '../../model/model.ts';
+import { type RecordView, rowsOf } from '../../model/record-view.ts';
+import { expandName, prefixedName } from '../../rdf/prefixes.ts';
+import { isBlank, RDF_TYPE, RDFS_LABEL, type Term, termKey, XSD } from '../../rdf/terms.ts';
+import { isCoded, isHeading, lastPart } from '../../search/values.ts';
+import { FACET } from '../search-request.ts';
+import type { View } from '../view.ts';
+import { nameOfLink, outwardLink } from './parts/links.tsx';
+import { valueName, yearName } from './parts/names.ts';
+
+const ROLE = expandName('mrel:');
+const AGENTS = ['dc:creator', 'dc:contributor'].map(expandName);
+const MAX_DEPTH = 5;
+
+interface Row {
+  predicate: string;
+  field: ModelField | undefined;
+  terms: Term[];
+}
+
+/** Shows what a record says: by its model's labels and order, and by the bare properties where the model is silent. */
+export class RecordFields {
+  readonly #view: View;
+  readonly #model: Model;
+  readonly #record: RecordView;
+  readonly #iri: string;
+  readonly #opened = new Set<string>();
+
+  constructor(view: View, model: Model, record: RecordView, iri: string) {
+    this.#view = view;
+    this.#model = model;
+    this.#record = record;
+    this.#iri = iri;
+  }
+
+  /** `isElsewhere` tells the values that the page shows in another way. */
+  list(isElsewhere: (predicate: string, term: Term) => boolean): Child {
+    return this.#list(this.#iri, isElsewhere, 0);
+  }
+
+  /** The values of one of the record's properties, as links where they lead somewhere. */
+  linked(name: string): Child[] {
+    const row = this.#rows(this.#iri).find(({ predicate }) => predicate === expandName(name));
+    return row?.terms.map((term) => <bdi>{this.#value(row, term, MAX_DEPTH)}</bdi>) ?? [];
+  }
+
+  #rows(subject: string): Row[] {
+    const { shapes } = this.#model;
+    const fitting = subject === this.#iri ? shapes.slice(0, 1) : [...shapes.slice(1), shapes[0]];
+    const rows = new Map<ModelField | string, Row>();
+    for (const [, predicate, term] of this.#record.about(subject)) {
+      const fields = fitting.flatMap((shape) => rowsOf(shape).get(predicate) ?? []);
+      if (fields.some(({ fixed }) => fixed !== undefined && termKey(fixed) === termKey(term))) continue;
+      const misfit = typeof term === 'string' ? 'text' : 'link';
+      const field = fields.find(({ fixed, holds }) => fixed === undefined && holds !== misfit);
+      if (!rows.get(field ?? predicate)?.terms.push(term))
+        rows.set(field ?? predicate, { predicate, field, terms: [term] });
+    }
+    const order = fitting.flatMap(({ fields }) => fields);
+    const place = ({ field }: Row): number => (field ? order.indexOf(field) : order.length);
+    return [...rows.values()].sort((a, b) => place(a) - place(b));
+  }
+
+  #list(subject: string, isElsewhere: (predicate: string, term: Term) => boolean, depth: number): Child {
+    const rows = this.#rows(subject);
+    const agents = new Set(
+      rows.flatMap(({ predicate, terms }) => (AGENTS.includes(predicate) ? terms.map(termKey) : [])),
+    );
+    // A role is told beside the name, and not as a row that repeats it.
+    const isRole = ({ predicate }: Row, term: Term): boolean => predicate.startsWith(ROLE) && agents.has(termKey(term));
+    const roles = new Map<string, string[]>();
+    for (const row of rows) {
+      for (const term of row.terms.filter((one) => isRole(row, one))) {
+        roles.set(termKey(term), [...(roles.get(termKey(term)) ?? []), this.#caption(row).toLowerCase()]);
+      }
+    }
+    const shown = rows.map((row) => {
+      const terms = row.terms.filter((term) => !isElsewhere(row.predicate, term) && !isRole(row, term));
+      return (
+        terms.length > 0 && (
+          <div>
+            <dt>{this.#caption(row)}</dt>
+            {terms.map((term) => (
+              <dd dir="auto">
+                {this.#value(row, term, depth)}
+                {AGENTS.includes(row.predicate) && roles.has(termKey(term)) && (
+                  <bdi class="role">{roles.get(termKey(term))?.join(', ')}</bdi>
+                )}
+              </dd>
+            ))}
+          </div>
+        )
+      );
+    });
+    return <dl class="description">{shown}</dl>;
+  }
+
+  #caption({ predicate, field }: Row): string {
+    return field ? labelOf(field, this.#view.language) : (prefixedName(predicate) ?? nameOfLink(predicate));
+  }
+
+  #value({ predicate, field }: Row, term: Term, depth: number): Child {
+    const view = this.#view;
+    const { links, live } = view;
+    if (typeof term === 'object') {
+      const text = textOf(view, term.text, term.datatype);
+      const shown = term.language ? <span lang={term.language}>{text}</span> : text;
+      return field && isHeading(field) ? <a href={links.heading({ name: term.text })}>{shown}</a> : shown;
+    }
+    const labels = this.#record.labelsOf(term);
+    const label = labels.length > 1 ? labels.map((one, i) => [i > 0 && ' = ', <bdi>{one}</bdi>]) : labels[0];
+    if (field?.shape || isBlank(term) || term.startsWith(`${this.#iri}#`)) return this.#part(term, label, depth);
+    if (isCoded(predicate, term)) {
+      const name = valueName(view, { iri: predicate }, lastPart(term), labels[0]);
+      return field?.facet ? (
+        <a href={links.search({ [FACET + field.name]: lastPart(term) })} rel="nofollow">
+          {name}
+        </a>
+      ) : (
+        name
+      );
+    }
+    const record = live.catalogue.find(identifierKey(term));
+    if (record?.source) return <a href={links.page(record.iri)}>{record.label ?? label ?? record.iri}</a>;
+    if (field && isHeading(field)) return <a href={links.heading({ id: term })}>{label ?? nameOfLink(term)}</a>;
+    return outwardLink(term, label);
+  }
+
+  /** An entity within the record, such as its digital copy. Each is opened once, since parts may name each other. */
+  #part(iri: string, label: Child, depth: number): Child {
+    const anchor = iri.startsWith(`${this.#iri}#`) ? iri.slice(this.#iri.length + 1) : undefined;
+    const isPlain = (predicate: string): boolean => predicate === RDFS_LABEL || predicate === RDF_TYPE;
+    const hasMore = this.#record.about(iri).some(([, predicate]) => !isPlain(predicate));
+    if (!hasMore || depth >= MAX_DEPTH || this.#opened.has(iri)) return label ?? anchor ?? outwardLink(iri);
+    this.#opened.add(iri);
+    return (
+      <div id={anchor}>
+        {label}
+        {this.#list(iri, isPlain, depth + 1)}
+      </div>
+    );
+  }
+}
+
+function textOf(view: View, text: string, datatype: string | undefined): string {
+  if (datatype === `${XSD}gYear` && /^-?\d+$/.test(text)) return yearName(view, Number(text));
+  return text.replace(/^(?:urn:(isbn|issn|ismn):|info:(lccn)\/)/, (_, urn, info) => `${(urn ?? info).toUpperCase()} `);
+}

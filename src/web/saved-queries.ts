@@ -1,0 +1,75 @@
+import { type Context, Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { UserError } from '../problems.ts';
+import { bind, type SavedQuery } from '../site/content/saved-query.ts';
+import { formOf } from '../sparql/query.ts';
+import { sendDocument } from './caching.ts';
+import type { Web } from './context.ts';
+import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate } from './negotiate.ts';
+import { type Outcome, queriesPage, queryPage } from './pages/queries.tsx';
+import { runForPage, runQuery } from './run-query.ts';
+import { sendPage } from './send-page.ts';
+import { type View, viewOf } from './view.ts';
+
+/** Each `.rq` file of the site, as an API and as a page. */
+export function savedQueryRoutes(web: Web): Hono {
+  return new Hono()
+    .get('/queries', (c) => {
+      const queries = web.content
+        .queries()
+        .flatMap((one) => ('content' in one ? { name: one.name, ...one.content } : []));
+      if (negotiate(c, [JSON_OFFER, HTML_OFFER], c.req.query('format')) === HTML_OFFER) {
+        const view = viewOf(c, web);
+        return sendPage(c, view, queriesPage(view, queries));
+      }
+      const listed = queries.map(({ name, title = name, description, parameters }) => ({
+        name,
+        title,
+        description,
+        parameters,
+      }));
+      return sendDocument(c, JSON.stringify(listed), JSON_OFFER.mediaType);
+    })
+    .get('/queries/:name', async (c) => {
+      const name = c.req.param('name');
+      const form = negotiate(c, [JSON_OFFER, CSV_OFFER, HTML_OFFER], c.req.query('format'));
+      const saved = savedAs(web, name);
+      web.live.usage.count('queries');
+      if (form.name === 'html') return answerAsPage(c, viewOf(c, web), name, saved);
+      const body = await runQuery(c, web, bound(c, saved), 'json', form.name);
+      return c.body(body, 200, form === CSV_OFFER ? csvHeaders(name) : { 'Content-Type': form.mediaType });
+    });
+}
+
+function savedAs({ content }: Web, name: string): SavedQuery {
+  const found = content.queries().find((one) => one.name === name);
+  if (!found) throw new HTTPException(404, { message: 'There is no such saved query. /queries lists them.' });
+  if ('problem' in found) throw new HTTPException(500, { message: found.problem });
+  if (formOf(found.content.text) === 'select') return found.content;
+  throw new HTTPException(500, { message: `${found.place}: a saved query must be a SELECT.` });
+}
+
+function bound(c: Context, saved: SavedQuery): string {
+  const given = [...new URL(c.req.url).searchParams];
+  const values = new Map(given);
+  if (values.size < given.length) throw new HTTPException(400, { message: 'Give each parameter once.' });
+  try {
+    return bind(saved, values);
+  } catch (error) {
+    throw error instanceof UserError ? new HTTPException(400, { message: error.message }) : error;
+  }
+}
+
+async function answerAsPage(c: Context, view: View, name: string, saved: SavedQuery): Promise<Response> {
+  const page = (outcome: Outcome): ReturnType<typeof queryPage> => queryPage(view, { name, ...saved }, outcome);
+  const isAsked = saved.parameters.some((one) => view.parameters.has(one.name));
+  if (!isAsked && saved.parameters.some((one) => one.default === undefined)) return sendPage(c, view, page({}));
+  let query: string | undefined;
+  try {
+    query = bound(c, saved);
+    return sendPage(c, view, page({ query, solutions: JSON.parse(await runForPage(c, view, query, 'json')) }));
+  } catch (error) {
+    if (!(error instanceof HTTPException)) throw error;
+    return sendPage(c, view, page({ query, problem: error.message }), error.status);
+  }
+}

@@ -1,0 +1,64 @@
+import type { Context } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { UserError } from '../problems.ts';
+import type { Order } from '../search/embedded.ts';
+import { MAX_YEAR } from '../search/fold.ts';
+import type { Page, Search } from '../search/search.ts';
+import { MAX_WAITING_SEARCHES } from '../search/searcher.ts';
+import type { InputOf, OutputOf, Task } from '../search/tasks.ts';
+import type { Web } from './context.ts';
+import { unavailable } from './unavailable.ts';
+
+/** Before the name of a facet, which could otherwise be that of another parameter. */
+export const FACET = 'f.';
+export const ORDERS: Order[] = ['relevance', 'oldest', 'newest', 'title'];
+export const PAGE_SIZE = 20;
+export const MAX_LIMIT = 1000;
+export const MAX_OFFSET = 10_000_000;
+const MAX_FILTERS = 30;
+
+export function searchOf(parameters: URLSearchParams): Search & Page {
+  const filters = [...parameters]
+    .filter(([name, value]) => name.startsWith(FACET) && value)
+    .map(([name, value]): [string, string] => [name.slice(FACET.length), value]);
+  if (filters.length > MAX_FILTERS) refuse(`A search may be narrowed by ${MAX_FILTERS} values.`);
+  const order = ORDERS.find((one) => one === (parameters.get('sort') || 'relevance'));
+  return {
+    text: parameters.get('q') ?? '',
+    filters,
+    from: numberOf(parameters, 'from', -MAX_YEAR, MAX_YEAR),
+    to: numberOf(parameters, 'to', -MAX_YEAR, MAX_YEAR),
+    order: order ?? refuse(`sort must be one of: ${ORDERS.join(', ')}.`),
+    offset: numberOf(parameters, 'offset', 0, MAX_OFFSET) ?? 0,
+    limit: numberOf(parameters, 'limit', 1, MAX_LIMIT) ?? PAGE_SIZE,
+  };
+}
+
+export function numberOf(parameters: URLSearchParams, name: string, least: number, most: number): number | undefined {
+  const text = parameters.get(name);
+  if (!text) return undefined;
+  if (/^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  return refuse(`${name} must be a number from ${least} to ${most}.`);
+}
+
+/** A search that was not understood. */
+export class SearchMistake extends HTTPException {}
+
+/** Asks the search thread. */
+export async function ask<Name extends Task>(
+  c: Context,
+  { live: { searcher } }: Web,
+  task: Name,
+  input: InputOf<Name>,
+): Promise<OutputOf<Name>> {
+  if (searcher.isFull) unavailable(c, 5, `The queue is at its limit of ${MAX_WAITING_SEARCHES} searches.`);
+  try {
+    return await searcher.run(task, input);
+  } catch (error) {
+    throw error instanceof UserError ? new SearchMistake(400, { message: error.message }) : error;
+  }
+}
+
+function refuse(message: string): never {
+  throw new HTTPException(400, { message });
+}
