@@ -3,6 +3,8 @@ import { messageOf } from '../problems.ts';
 import { evaluate, isSyntaxError } from './evaluate.ts';
 import { Oxigraph, type Snapshot } from './oxigraph.ts';
 import { type Limits, type Query, QueryError } from './query.ts';
+import { hasService } from './service/detect.ts';
+import { refusal } from './service/listed.ts';
 import { applyPatch } from './update.ts';
 
 export type Reply = ({ body: Uint8Array<ArrayBuffer> } | Pick<QueryError, 'kind' | 'message'>) & {
@@ -48,11 +50,17 @@ function patch(packed: ArrayBuffer[]): void {
 async function answer(query: Query): Promise<Reply> {
   const isSwollen = (): boolean => oxigraph.bytes - indexBytes > room / 4;
   try {
-    return { body: await evaluate(oxigraph.store, query, limits.maxResults), spent: isSwollen() };
+    const text = hasService(query.text) ? await withoutServices(query) : query.text;
+    return { body: await evaluate(oxigraph.store, { ...query, text }, limits.maxResults), spent: isSwollen() };
   } catch (error) {
     const { kind, message } = explain(error);
     return { kind, message, spent: isCrash(error) || isSwollen() };
   }
+}
+
+async function withoutServices(query: Query): Promise<string> {
+  if (Object.keys(limits.services ?? {}).length === 0) throw refusal({}, 'SERVICE is not available.');
+  return (await import('./service/inline.ts')).inlineServices(oxigraph.store, query, limits);
 }
 
 function isCrash(error: unknown): boolean {

@@ -25,11 +25,13 @@ export interface Limits {
   /** How many queries run at once. */
   workers?: number;
   queue: number;
+  /** The endpoints that SERVICE may call, by name. */
+  services?: Record<string, string>;
 }
 
-/** Why a query was not answered: its own fault, a limit that it passed, or the state of the service. */
+/** Why a query was not answered: its own fault, a limit that it passed, the state of our service, or another endpoint. */
 export class QueryError extends Error {
-  readonly kind: 'invalid' | 'limit' | 'unavailable';
+  readonly kind: 'invalid' | 'limit' | 'unavailable' | 'remote';
 
   constructor(kind: QueryError['kind'], message: string) {
     super(message);

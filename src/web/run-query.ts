@@ -4,7 +4,7 @@ import { type Query, QueryError } from '../sparql/query.ts';
 import type { Web } from './context.ts';
 import { unavailable } from './unavailable.ts';
 
-const STATUS = { invalid: 400, limit: 500 } as const;
+const STATUS = { invalid: 400, limit: 500, remote: 502 } as const;
 
 /** Runs a SPARQL query for a request, under the site's limits. */
 export async function runQuery(

@@ -1,0 +1,109 @@
+import { SaxesParser } from 'saxes';
+import { VERSION } from '../../package.ts';
+import { messageOf } from '../../problems.ts';
+import { type Limits, QueryError, RESULT_FORMATS } from '../query.ts';
+import { failure, findService, refusal, type Service } from './listed.ts';
+
+export const MAX_REQUESTS = 100;
+/** An answer takes many times its own size once it is parsed and joined. */
+const MEMORY_PER_BYTE = 32;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const QUOTED_CHARACTERS = 300;
+
+/** The only way out to the network for one query. It lets in nothing but whole SPARQL results from listed endpoints. */
+export class Gate {
+  readonly #limits: Limits;
+  #requests = 0;
+  #bytes = 0;
+
+  constructor(limits: Limits) {
+    this.#limits = limits;
+  }
+
+  /** Every error that it throws is a QueryError. */
+  async fetch(address: string, init?: RequestInit): Promise<Response> {
+    const { services = {} } = this.#limits;
+    const service = findService(services, address);
+    if (!service) throw refusal(services, `<${address}> is not a listed endpoint.`);
+    if (++this.#requests > MAX_REQUESTS) {
+      throw new QueryError('limit', `The query passed the limit of ${MAX_REQUESTS} requests to other endpoints.`);
+    }
+    const headers = new Headers(init?.headers);
+    headers.set('User-Agent', `Pressmark/${VERSION}`);
+    // While Oxigraph holds the thread, a kept connection can be closed unnoticed, and would fail the next request.
+    headers.set('Connection', 'close');
+    try {
+      const response = await fetch(service.url, {
+        method: init?.method,
+        body: init?.body,
+        headers,
+        redirect: 'manual',
+      });
+      if (REDIRECTS.includes(response.status)) {
+        await response.body?.cancel();
+        const target = response.headers.get('Location');
+        throw refusal(
+          services,
+          `The service ${service.name} redirects to <${target}>, and redirects are not followed.`,
+        );
+      }
+      const body = await this.#read(service, response);
+      // No other header is passed on, so that there is no link to follow.
+      return new Response(body, { headers: { 'Content-Type': checkedType(response, body) } });
+    } catch (error) {
+      if (error instanceof QueryError) throw error;
+      // All that fetch itself says is "fetch failed".
+      throw failure(service, messageOf((error as Error).cause ?? error).replace(/\.$/, ''));
+    }
+  }
+
+  async #read({ name }: Service, { body }: Response): Promise<string> {
+    const megabytes = this.#limits.memory / MEMORY_PER_BYTE;
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of body ?? []) {
+      this.#bytes += chunk.length;
+      if (this.#bytes > megabytes * 2 ** 20) {
+        const limit = `${megabytes} MB from other endpoints (1/${MEMORY_PER_BYTE} of the setting sparql.memory)`;
+        throw new QueryError(
+          'limit',
+          `The service ${name} took the query past the limit of ${limit}. Ask it for less.`,
+        );
+      }
+      chunks.push(chunk);
+    }
+    return new TextDecoder().decode(Buffer.concat(chunks));
+  }
+}
+
+/** The media type of an answer. It throws unless that is a complete table of results. */
+function checkedType({ status, headers }: Response, body: string): string {
+  const type = headers.get('Content-Type')?.split(';')[0]?.trim().toLowerCase() ?? 'no media type';
+  if (status !== 200) {
+    const words = type === 'text/plain' ? body.slice(0, QUOTED_CHARACTERS).replace(/\s+/g, ' ').trim() : '';
+    throw new Error(`it answered with status ${status}${words && `: ${words}`}`);
+  }
+  // Virtuoso says so in a header only.
+  if (headers.has('X-SPARQL-MaxRows') || headers.get('X-SQL-State') === 'S1TAT') {
+    throw new Error('it cut its answer short');
+  }
+  const isJson = type === RESULT_FORMATS.json || type === 'application/json';
+  if (!isJson && type !== RESULT_FORMATS.xml) throw new Error(`it answered with ${type}, not with SPARQL results`);
+  if (!isWholeTable(body, isJson)) throw new Error('its answer is not a complete table of results');
+  return isJson ? RESULT_FORMATS.json : type;
+}
+
+/** An endpoint that runs out of time just stops writing, and Comunica would take the rows so far for all of them. */
+function isWholeTable(body: string, isJson: boolean): boolean {
+  try {
+    if (isJson) return Array.isArray(JSON.parse(body).results.bindings);
+    let found = false;
+    const parser = new SaxesParser({ xmlns: true });
+    parser.on('opentag', ({ local }) => {
+      found ||= local === 'results';
+    });
+    parser.write(body).close();
+    return found;
+  } catch {
+    return false;
+  }
+}

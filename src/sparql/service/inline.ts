@@ -1,0 +1,185 @@
+// Oxigraph has no SERVICE, and Comunica is slow on local data and lacks some of its functions, such as YEAR() of a
+// year. So Comunica fetches the solutions of each SERVICE, they take its place in the text, and Oxigraph does the rest.
+import type { Store } from 'oxigraph/web.js';
+import { type Limits, type Query, QueryError, RESULT_FORMATS } from '../query.ts';
+import { MAX_REQUESTS } from './gate.ts';
+import { findService, refusal, type Service } from './listed.ts';
+import { type Narrowing, narrowingOf, type Place } from './narrowing.ts';
+import type { Remotes } from './remote.ts';
+import {
+  alwaysBound,
+  common,
+  inScope,
+  isService,
+  type Part,
+  type Pattern,
+  type PatternService,
+  parse,
+  partsOf,
+  spanOf,
+  type Tree,
+} from './syntax.ts';
+import { groupOf, isBlankCell, type Row, readTsv, type Table, valuesClause, variableList } from './table.ts';
+
+const KEYS_PER_REQUEST = 250;
+const MAX_KEYS = KEYS_PER_REQUEST * MAX_REQUESTS;
+
+/** The text of an equal query without SERVICE. */
+export function inlineServices(store: Store, query: Query, limits: Limits): Promise<string> {
+  return new Inliner(store, query, limits).run();
+}
+
+class Inliner {
+  readonly #store: Store;
+  readonly #query: Query;
+  readonly #limits: Limits;
+  readonly #tree: Tree;
+  readonly #prologue: string;
+  readonly #replacements = new Map<Pattern, string>();
+  #remotes: Remotes | undefined;
+
+  constructor(store: Store, query: Query, limits: Limits) {
+    this.#store = store;
+    this.#query = query;
+    this.#limits = limits;
+    this.#tree = parse(query.text);
+    this.#prologue = this.#tree.context.map((line) => `${this.#textOf(spanOf(line))}\n`).join('');
+  }
+
+  async run(): Promise<string> {
+    if (this.#tree.datasets.clauses.length > 0) {
+      throw refusal(this.#limits.services ?? {}, 'FROM cannot fetch a graph.');
+    }
+    // All are checked before any is called, also those inside another, which that endpoint would call.
+    for (const clause of partsOf(this.#tree).filter(isService)) this.#serviceOf(clause as PatternService);
+    await this.#visitGroupsIn(this.#tree, { narrowing: [], left: [], correlated: false });
+    return this.#textOf({ start: 0, end: this.#query.text.length });
+  }
+
+  #serviceOf({ name }: PatternService): Service {
+    const { services = {} } = this.#limits;
+    if (name.subType === 'variable') throw refusal(services, `SERVICE needs an address, not ?${name.value}.`);
+    // Oxigraph resolves prefixes and bases, so that they mean what they do in the rest of the query.
+    const address = this.#select(`SELECT (${this.#textOf(spanOf(name))} AS ?iri) {}`).rows[0]?.[0] ?? '';
+    const service = findService(services, address.slice(1, -1));
+    if (!service) throw refusal(services, `${address} is not a listed endpoint.`);
+    return service;
+  }
+
+  /** The outermost groups of a query or an expression: its WHERE, and those of EXISTS. */
+  async #visitGroupsIn(root: Tree | Pattern, place: Place): Promise<void> {
+    const isGroup = ({ type, subType }: Part): boolean => type === 'pattern' && subType === 'group';
+    const where = root.type === 'query' ? root.where : undefined;
+    for (const group of partsOf(root, isGroup).filter(isGroup) as Pattern[]) {
+      await this.#visit(group, { ...place, correlated: place.correlated || group !== where });
+    }
+  }
+
+  async #visit(pattern: Pattern, place: Place): Promise<void> {
+    switch (pattern.subType) {
+      case 'bgp':
+      case 'values':
+        return;
+      case 'filter':
+      case 'bind':
+        return this.#visitGroupsIn(pattern, place);
+      case 'select':
+        // Its LIMIT and aggregates count solutions that do not matter outside it.
+        await this.#visitGroupsIn(pattern, { ...place, narrowing: [] });
+        return place.correlated ? undefined : this.#fix(pattern);
+      case 'service':
+        this.#replacements.set(pattern, groupOf(await this.#call(pattern, place.narrowing)));
+        return;
+      case 'union':
+        for (const branch of pattern.patterns) await this.#visit(branch, place);
+        return;
+      default:
+        return this.#visitMembers(pattern.patterns, place);
+    }
+  }
+
+  async #visitMembers(group: Pattern[], place: Place): Promise<void> {
+    const isFixed = (part: Part): boolean => this.#replacements.has(part as Pattern);
+    const isFilter = ({ subType }: Pattern): number => Number(subType === 'filter');
+    for (const member of group.toSorted((a, b) => isFilter(a) - isFilter(b))) {
+      const narrowing = partsOf(member).some(isService) ? narrowingOf(member, group, place, isFixed) : [];
+      const left = member.subType === 'optional' ? group.slice(0, group.indexOf(member)) : [];
+      await this.#visit(member, { narrowing, left, correlated: place.correlated });
+    }
+  }
+
+  /** Replaces a small subquery by its solutions. With LIMIT or RAND(), a second evaluation could give other ones. */
+  #fix(subquery: Pattern): void {
+    const table = this.#select(`SELECT * { ${this.#textOf(spanOf(subquery))} } LIMIT ${MAX_KEYS + 1}`);
+    if (table.rows.length <= MAX_KEYS) this.#replacements.set(subquery, groupOf(table));
+  }
+
+  async #call(clause: PatternService, narrowing: Narrowing): Promise<Table> {
+    const service = this.#serviceOf(clause);
+    const variables = inScope(clause.patterns);
+    const body = this.#groupText(clause.patterns);
+    const keys = this.#keys(service, common(alwaysBound(clause.patterns), inScope(narrowing.flat())), narrowing);
+    const answers: Row[][] = [];
+    try {
+      for (let at = 0; at < keys.rows.length; at += KEYS_PER_REQUEST) {
+        const rows = keys.rows.slice(at, at + KEYS_PER_REQUEST);
+        const where = keys.variables.length > 0 ? `{ ${valuesClause({ ...keys, rows })}\n${body} }` : body;
+        const text = `BASE <${this.#query.base}>\n${this.#prologue}SELECT ${variableList(variables) || '*'} WHERE ${where}`;
+        this.#remotes ??= new (await import('./remote.ts')).Remotes(this.#limits);
+        answers.push(await this.#remotes.select(service, text, variables));
+      }
+    } catch (error) {
+      // SILENT forgives the endpoint's failure, but not a refusal or a limit of ours.
+      if (!(clause.silent && error instanceof QueryError && error.kind === 'remote')) throw error;
+      return { variables, rows: [variables.map(() => '')] };
+    }
+    return { variables, rows: answers.flat() };
+  }
+
+  /** The values to ask a service about. One row without columns asks for everything. */
+  #keys(service: Service, shared: string[], narrowing: Narrowing): Table {
+    if (shared.length === 0) return { variables: [], rows: [[]] };
+    const where = narrowing.map((group) => this.#groupText(group)).join('\n');
+    const { variables, rows } = this.#select(
+      `SELECT DISTINCT ${variableList(shared)} { ${where} } LIMIT ${MAX_KEYS + 1}`,
+    );
+    // An unbound variable agrees with any value.
+    const bound = variables.filter((_, column) => rows.every((row) => row[column]));
+    if (bound.length < variables.length) return this.#keys(service, bound, narrowing);
+    if (rows.length > MAX_KEYS) {
+      throw new QueryError(
+        'limit',
+        `The query passed the limit of ${MAX_KEYS.toLocaleString('en')} values to ask the service ${service.name} about. ` +
+          'Narrow down what stands before SERVICE, or put that in a subquery with a LIMIT.',
+      );
+    }
+    // No other endpoint has our blank nodes.
+    return { variables, rows: rows.filter((row) => !row.some(isBlankCell)) };
+  }
+
+  #select(text: string): Table {
+    const options = { base_iri: this.#query.base, results_format: RESULT_FORMATS.tsv };
+    return readTsv(this.#store.query(this.#prologue + text, options) as string);
+  }
+
+  #groupText(patterns: Pattern[]): string {
+    const texts = patterns.map((pattern, i) => {
+      // With what stood between them left out, two runs of triples could lack a dot.
+      const gap = pattern.subType === 'bgp' && patterns[i + 1]?.subType === 'bgp' ? 'FILTER (true) ' : '';
+      return this.#textOf(spanOf(pattern)) + gap;
+    });
+    return `{ ${texts.join(' ')} }`;
+  }
+
+  /** A stretch of the query, with the replacements so far. */
+  #textOf({ start, end }: { start: number; end: number }): string {
+    const edits = [...this.#replacements].map(([pattern, text]) => ({ ...spanOf(pattern), text }));
+    let [result, at] = ['', start];
+    for (const edit of edits.sort((a, b) => a.start - b.start)) {
+      if (edit.start < at || edit.end > end) continue;
+      result += this.#query.text.slice(at, edit.start) + edit.text;
+      at = edit.end;
+    }
+    return result + this.#query.text.slice(at, end);
+  }
+}
