@@ -4,9 +4,10 @@ description: Sample data, written by a language model for well-known works. Thes
 
 sources:
   catalogue:
+    title: The sample catalogue
     files: records/*.xml
     complete: true
 
 datasets:
-  maps: { title: Maps, query: "type:Map" }
+  maps: { title: Maps, description: "Maps, atlases and a globe.", query: "type:Map" }
   incunabula: { title: Incunabula, description: Books printed before 1501., query: "type:Book year:..1500" }

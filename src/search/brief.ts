@@ -43,8 +43,11 @@ export function briefOf(values: FieldValue[], yearFacet: string | undefined): Br
       if (!(Math.abs(one) <= MAX_YEAR)) continue;
       facets.add(yearWord(one));
       year = Math.min(one, year ?? one);
-    } else if (field.facet) facets.add(facetKey(field.name, text));
-    else if (isHeading(field) && text !== link) keys.add(headingKey(text));
+    } else if (!isHeading(field) || text !== link) {
+      // A heading that is only a link has no name to be listed under.
+      if (field.facet) facets.add(facetKey(field.name, text));
+      else if (isHeading(field)) keys.add(headingKey(text));
+    }
     if (link) keys.add(linkKey(link));
     if (!isTitle(field) || text === label) continue;
     if (field.iri === RDFS_LABEL) label = text;

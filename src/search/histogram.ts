@@ -1,7 +1,7 @@
-const MAX_BARS = 24;
+const MAX_BARS = 36;
 const WIDTHS = [1, 2, 5, 10, 20, 25, 50];
 /** So few of the earliest or latest years go into one bar, or one papyrus would squeeze five centuries of print. */
-const TAIL = 0.002;
+const TAIL = 0.005;
 
 export interface Bar {
   /** Absent from a first or last bar that takes in all the rest. */

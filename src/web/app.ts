@@ -8,6 +8,7 @@ import { assetRoutes } from './assets.ts';
 import type { Web } from './context.ts';
 import { datasetRoutes } from './datasets.ts';
 import { dumpRoutes } from './dumps.ts';
+import { fragmentRoutes } from './fragments/routes.ts';
 import { homeRoutes } from './home.ts';
 import { Links } from './links.ts';
 import { modelRoutes } from './model.ts';
@@ -79,6 +80,7 @@ export function createApp(
     .route('/', dumpRoutes(web))
     .route('/', oaiRoutes(web))
     .route('/', sparqlRoutes(web))
+    .route('/', fragmentRoutes(web))
     .route('/', savedQueryRoutes(web))
     .route('/', storyRoutes(web))
     .route('/', reconcileRoutes(web))

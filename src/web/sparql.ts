@@ -3,6 +3,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { RDF_TYPE, type Triple } from '../rdf/terms.ts';
 import { serialiseAll } from '../serialiser.ts';
+import type { Site } from '../site/site.ts';
 import { formOf, RESULT_FORMATS, type ResultFormat } from '../sparql/query.ts';
 import { sendDocument } from './caching.ts';
 import type { Web } from './context.ts';
@@ -90,11 +91,13 @@ function describe(c: Context, web: Web): Response {
     const view = viewOf(c, web);
     return sendPage(c, view, sparqlPage(view, c.req.query('edit')));
   }
-  const triples = serviceDescription(`${web.live.site.baseUrl}/sparql`);
+  const triples = serviceDescription(web.live.site);
   return sendDocument(c, serialiseAll(form.serialiser(new Map()), [triples]), form.mediaType);
 }
 
-function serviceDescription(endpoint: string): Triple[] {
+function serviceDescription({ baseUrl, sparql }: Site): Triple[] {
+  const endpoint = `${baseUrl}/sparql`;
+  const features = Object.keys(sparql.services).length > 0 ? ['BasicFederatedQuery'] : [];
   const sd = (name: string): string => `http://www.w3.org/ns/sparql-service-description#${name}`;
   const service = `${endpoint}#service`;
   const tables = ['JSON', 'XML', 'CSV', 'TSV'].map((name) => `SPARQL_Results_${name}`);
@@ -103,6 +106,7 @@ function serviceDescription(endpoint: string): Triple[] {
     [service, RDF_TYPE, sd('Service')],
     [service, sd('endpoint'), endpoint],
     [service, sd('supportedLanguage'), sd('SPARQL11Query')],
+    ...features.map((name): Triple => [service, sd('feature'), sd(name)]),
     ...formats.map((name): Triple => [service, sd('resultFormat'), `http://www.w3.org/ns/formats/${name}`]),
   ];
 }

@@ -5,6 +5,7 @@ import type { View } from '../view.ts';
 import type { Page } from './layout.tsx';
 import { facts, pageHead } from './parts/frame.tsx';
 import { nameOfLink, outwardLink } from './parts/links.tsx';
+import { headingName } from './parts/names.ts';
 import { type Outcome, resultsOf, searchForm } from './search.tsx';
 
 const MAX_KINDS = 3;
@@ -21,7 +22,9 @@ export function headingPage(view: View, heading: Heading, outcome: Outcome): Pag
   const hasNamesakes = link && isWhole && 'results' in outcome && heading.namesakes > outcome.results.total;
   const main = (
     <>
-      {pageHead(title, { kind: kinds.map((field) => labelOf(field, language)).join(' · ') || t.heading.kind })}
+      {pageHead(headingName(title), {
+        kind: kinds.map((field) => labelOf(field, language)).join(' · ') || t.heading.kind,
+      })}
       <div class="heading-facts">
         {facts([
           [t.heading.alsoKnown, link && otherLabels.length > 0 && otherLabels.map((label) => <bdi>{label}</bdi>)],

@@ -8,7 +8,7 @@ import { isCoded, isHeading, lastPart } from '../../search/values.ts';
 import { FACET } from '../search-request.ts';
 import type { View } from '../view.ts';
 import { nameOfLink, outwardLink } from './parts/links.tsx';
-import { valueName, yearName } from './parts/names.ts';
+import { headingName, valueName, yearName } from './parts/names.ts';
 
 const ROLE = expandName('mrel:');
 const AGENTS = ['dc:creator', 'dc:contributor'].map(expandName);
@@ -106,10 +106,14 @@ export class RecordFields {
     const { links, live } = view;
     if (typeof term === 'object') {
       const text = textOf(view, term.text, term.datatype);
-      const shown = term.language ? <span lang={term.language}>{text}</span> : text;
-      return field && isHeading(field) ? <a href={links.heading({ name: term.text })}>{shown}</a> : shown;
+      if (!field || !isHeading(field)) return term.language ? <span lang={term.language}>{text}</span> : text;
+      return (
+        <a href={links.heading({ name: term.text })} lang={term.language}>
+          {headingName(text)}
+        </a>
+      );
     }
-    const labels = this.#record.labelsOf(term);
+    const labels = this.#record.labelsOf(term).map(headingName);
     const label = labels.length > 1 ? labels.map((one, i) => [i > 0 && ' = ', <bdi>{one}</bdi>]) : labels[0];
     if (field?.shape || isBlank(term) || term.startsWith(`${this.#iri}#`)) return this.#part(term, label, depth);
     if (isCoded(predicate, term)) {

@@ -24,6 +24,7 @@ import { typeName } from './parts/names.ts';
 import { RecordFields } from './record-fields.tsx';
 
 const [TITLE, GEOMETRY, METADATA] = ['dc:title', 'geo:hasGeometry', 'foaf:isPrimaryTopicOf'].map(expandName);
+const YEARS = ['sem:hasBeginTimeStamp', 'sem:hasEndTimeStamp'].map(expandName);
 const MAX_DESCRIPTION = 300;
 
 export function recordPage(view: View, entry: Entry): Page {
@@ -45,10 +46,12 @@ export function recordPage(view: View, entry: Entry): Page {
     const shape = shapeOf(summary.texts('geo:asWKT', geometry)[0] ?? '');
     return shape ? { geometry, shape } : [];
   });
+  const dates = summary.texts('dc:date');
   const isElsewhere = (predicate: string, term: Term): boolean =>
     [RDFS_LABEL, IN_DATASET].includes(predicate) ||
     (predicate === TITLE && typeof term === 'object') ||
     (predicate === METADATA && typeof term === 'string' && record.about(term).length === 1 && !!summary.licence()) ||
+    (YEARS.includes(predicate) && typeof term === 'object' && dates.some((date) => date.includes(term.text))) ||
     (predicate === GEOMETRY && mapped.some(({ geometry }) => geometry === term));
   const forms = DOCUMENTS.filter(({ name }) => name !== 'html')
     .filter(({ name }) => name !== 'marcxml' || marcFields(catalogue.publicView(entry)))
@@ -83,15 +86,16 @@ export function recordPage(view: View, entry: Entry): Page {
               <img src={image} alt={t.record.image(title)} />
             </a>
           )}
+          {mapped.length > 0 && (
+            <figure class="extent">
+              {mapOf(view, t.record.map, mapped)}
+              <figcaption class="note">
+                {t.record.extent}: {coordinatesOf(view, boxOf(mapped.flatMap(({ shape }) => shape.paths)))}
+              </figcaption>
+            </figure>
+          )}
           <h2 class="unseen">{t.record.details}</h2>
           {fields.list(isElsewhere)}
-          {mapped.length > 0 && (
-            <section>
-              <h2>{t.record.extent}</h2>
-              {mapOf(view, t.record.map, mapped)}
-              <p class="note">{coordinatesOf(view, boxOf(mapped.flatMap(({ shape }) => shape.paths)))}</p>
-            </section>
-          )}
           {referrers(view, entry)}
         </div>
         <aside aria-label={t.record.cite}>
@@ -127,6 +131,7 @@ function about(
   const { iri } = entry;
   const { before, title, after } = summary.citation(live.site);
   const ark = links.arkPath(iri);
+  const address = iri.split(/(?<=[^/]\/)(?!\/)/).map((part) => [part, <wbr />]);
   const all = live.catalogue.setup().datasets;
   const datasets = all.filter(({ name }) => name !== ALL && namesIn(entry.datasets).includes(name));
   const licence = summary.licence() ?? all.find(({ name }) => name === entry.source)?.license ?? live.site.license;
@@ -137,12 +142,12 @@ function about(
         <bdi>{before}</bdi>
         <cite dir="auto">{title}</cite>
         <bdi>{after}</bdi>
-        <span class="address">{iri}</span>
+        <span class="address">{address}</span>
       </p>,
     ],
     [
       t.record.permalink,
-      [<code class="permalink">{iri}</code>, ark && <a href={`${ark}?info`}>{t.record.aboutIdentifier}</a>],
+      [<code class="permalink">{address}</code>, ark && <a href={`${ark}?info`}>{t.record.aboutIdentifier}</a>],
     ],
     [t.dataLicence, licenceLink(licence)],
     [t.record.formats, linkList([...forms, { href: links.triples({ subject: iri }), title: t.triples.title }])],

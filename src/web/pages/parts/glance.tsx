@@ -27,7 +27,7 @@ export function glanceOf(view: View, dataset: string, glance: Glance, maxFacets:
             <li>
               <a href={within({ [FACET + types.name]: value })} rel="nofollow">
                 {typeIcon(value)}
-                <strong>{t.number(count)}</strong> {label}
+                {label} <strong>{t.number(count)}</strong>
               </a>
             </li>
           ))}

@@ -8,7 +8,7 @@ import { hasYears } from '../../../search/values.ts';
 import { isWebLink } from '../../links.ts';
 import type { View } from '../../view.ts';
 import { typeIcon } from './icons.tsx';
-import { typeName, valueName, yearName } from './names.ts';
+import { headingName, typeName, valueName, yearName } from './names.ts';
 
 export const IMAGE_PROPERTIES = ['foaf:depiction', 'schema:image', 'edm:object'].map(expandName);
 const MAX_VALUES = 3;
@@ -77,9 +77,10 @@ export function cover(type: string | undefined, image: string | undefined): Chil
 }
 
 function withMarks({ text, marks }: Highlight): Child {
+  const dashed = (piece: string): string => (headingName(text) === text ? piece : piece.replaceAll('--', '\u00a0– '));
   const pieces = marks.flatMap(([start, end], i) => [
-    text.slice(marks[i - 1]?.[1] ?? 0, start),
+    dashed(text.slice(marks[i - 1]?.[1] ?? 0, start)),
     <mark>{text.slice(start, end)}</mark>,
   ]);
-  return [...pieces, text.slice(marks.at(-1)?.[1] ?? 0)];
+  return [...pieces, dashed(text.slice(marks.at(-1)?.[1] ?? 0))];
 }

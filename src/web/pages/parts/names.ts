@@ -16,11 +16,16 @@ export function typeName({ t }: View, code: string): string {
 export function valueName(view: View, { iri }: Pick<ModelField, 'iri'>, value: string, label: string = value): string {
   if (iri === RDF_TYPE) return label === value ? typeName(view, value) : label;
   const hasEnglishLabel = view.language === 'en' && label !== value;
-  if (iri !== LANGUAGE || hasEnglishLabel || !/^[a-z]{2,3}$/.test(value)) return label;
+  if (iri !== LANGUAGE || hasEnglishLabel || !/^[a-z]{2,3}$/.test(value)) return headingName(label);
   const names =
     languageNames.get(view.language) ?? new Intl.DisplayNames(view.language, { type: 'language', fallback: 'none' });
   languageNames.set(view.language, names);
   return names.of(value) ?? label;
+}
+
+/** Catalogues write two hyphens before a subdivision. */
+export function headingName(text: string): string {
+  return text.replace(/(?<=[^\s-])--(?=[^\s-])/g, '\u00a0– ');
 }
 
 /** XSD counts 1 BCE as the year 0. */

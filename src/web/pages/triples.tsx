@@ -1,0 +1,85 @@
+import type { Child } from 'hono/jsx';
+import { identifierKey } from '../../ark/normalise.ts';
+import { prefixedName } from '../../rdf/prefixes.ts';
+import type { Term, Triple } from '../../rdf/terms.ts';
+import { POSITIONS, type Position, termText } from '../fragments/pattern.ts';
+import { isWebLink } from '../links.ts';
+import { hrefWith, type View } from '../view.ts';
+import type { Page } from './layout.tsx';
+import { notice, numberedPager, pageHead, table } from './parts/frame.tsx';
+
+const MAX_TEXT = 300;
+/** A longer text would not fit in an address. */
+const MAX_LINKED = 2000;
+
+export type Outcome = { problem: string } | { triples: Triple[]; total: number; page: number; pageSize: number };
+
+export function triplesPage(view: View, outcome: Outcome): Page {
+  const { t, links, parameters } = view;
+  const main = (
+    <>
+      {pageHead(t.triples.title, { lead: t.triples.lead })}
+      <form action={`${links.root}/fragments`} class="fields">
+        {POSITIONS.map((position) => (
+          <label>
+            {t.triples[position]}
+            <input name={position} value={parameters.get(position) ?? ''} spellcheck={false} />
+          </label>
+        ))}
+        <button type="submit">{t.triples.filter}</button>
+        <p class="note">{t.triples.hint}</p>
+      </form>
+      {'problem' in outcome ? notice(outcome.problem) : matches(view, outcome)}
+    </>
+  );
+  return { title: t.triples.title, main };
+}
+
+function matches(view: View, { triples, total, page, pageSize }: Exclude<Outcome, { problem: string }>): Child {
+  const { t } = view;
+  const rows = triples.map((triple) => (
+    <tr>
+      {POSITIONS.map((position, i) => (
+        <td>{termOf(view, position, triple[i] as Term)}</td>
+      ))}
+    </tr>
+  ));
+  const headings = POSITIONS.map((position) => t.triples[position]);
+  return (
+    <div class="triples">
+      <div class="toolbar">
+        <h2>{t.triples.count(total)}</h2>
+      </div>
+      {rows.length > 0 && table(t.triples.title, headings, rows)}
+      {numberedPager(view, page, Math.ceil(total / pageSize))}
+    </div>
+  );
+}
+
+function termOf(view: View, position: Position, term: Term): Child {
+  const { t, links, live } = view;
+  const href = hrefWith(view, { [position]: termText(term), page: undefined });
+  if (typeof term === 'object') {
+    const text = term.text.length > MAX_TEXT ? `${term.text.slice(0, MAX_TEXT).toWellFormed()}…` : term.text;
+    const kind = term.language ?? (term.datatype && (prefixedName(term.datatype) ?? term.datatype));
+    return [
+      <a href={term.text.length > MAX_LINKED ? undefined : href} class="literal" rel="nofollow">
+        “<bdi>{text}</bdi>”
+      </a>,
+      kind && <small> {kind}</small>,
+    ];
+  }
+  const { baseUrl } = live.site;
+  const record = live.catalogue.find(identifierKey(term));
+  const page = record?.source ? links.page(record.iri) : position === 'object' && isWebLink(term) && links.to(term);
+  return [
+    <a href={href} title={term} rel="nofollow">
+      {prefixedName(term) ?? (term.startsWith(`${baseUrl}/`) ? term.slice(baseUrl.length + 1) : term)}
+    </a>,
+    page && (
+      <a href={page} class="outward">
+        <span class="unseen">{t.triples.open}</span>
+      </a>
+    ),
+  ];
+}
