@@ -15,7 +15,7 @@ export function fragmentRoutes(web: Web): Hono {
   return new Hono().get('/fragments', async (c) => {
     const format = negotiate(c, [...FRAGMENT_FORMATS, HTML_OFFER], c.req.query('format'));
     web.live.usage.count('fragments');
-    if (format.name === 'html') return sendTable(c, viewOf(c, web));
+    if (!('write' in format)) return sendTable(c, viewOf(c, web));
     return (await import('./fragment.ts')).sendFragment(c, web, format);
   });
 }
