@@ -44,7 +44,12 @@ export class RecordSummary {
 
   /** In the manner of a bibliography, to be followed by the identifier. */
   citation({ name, publisher }: Site): { before: string; title: string; after: string } {
-    const names = this.texts('dc:creator').map((one) => one.replace(/, (?:[a-z.]+ )*-?\d{3,4}\??(?:[- ].*)?$/, ''));
+    // A name in a second script is the same person again.
+    const all = this.texts('dc:creator');
+    const romanised = all.filter((one) => /\p{sc=Latin}/u.test(one));
+    const names = (romanised.length > 0 ? romanised : all).map((one) =>
+      one.replace(/, (?:[a-z.]+ )*-?\d{3,4}\??(?:[- ].*)?$/, ''),
+    );
     const creators = names.slice(0, MAX_CITED_NAMES).join('; ') + (names.length > MAX_CITED_NAMES ? ' et al' : '');
     // The transcribed place comes first. The country, which is a link, is not part of an imprint.
     const place = this.terms('mrel:pup')

@@ -44,11 +44,6 @@ export function datasetPage(view: View, dataset: DescribedDataset, glance: Glanc
       {pageHead(title, { kind: t.datasets.dataset, lead: description })}
       <div class="with-aside">
         <div>
-          <p class="actions">
-            <a class="button" href={links.search({ [`${FACET}dataset`]: name === ALL ? undefined : name })}>
-              {t.datasets.browse}
-            </a>
-          </p>
           {records > 0 && [<h2>{t.datasets.glance}</h2>, glanceOf(view, name, glance, 4)]}
           <h2 id="downloads">{t.datasets.downloads}</h2>
           {dumps.length > 0 ? downloads(view, dataset) : <p>{t.datasets.notReady}</p>}
@@ -64,6 +59,9 @@ export function datasetPage(view: View, dataset: DescribedDataset, glance: Glanc
           </ul>
         </div>
         <aside aria-label={t.datasets.about}>
+          <a class="button" href={links.search({ [`${FACET}dataset`]: name === ALL ? undefined : name })}>
+            {t.datasets.browse}
+          </a>
           {facts([
             [t.datasets.size, t.records(records)],
             [t.home.updated, modified && dateName(view, modified)],

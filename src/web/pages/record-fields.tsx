@@ -7,6 +7,7 @@ import { isBlank, RDF_TYPE, RDFS_LABEL, type Term, termKey, XSD } from '../../rd
 import { isCoded, isHeading, lastPart } from '../../search/values.ts';
 import { FACET } from '../search-request.ts';
 import type { View } from '../view.ts';
+import { detail } from './parts/frame.tsx';
 import { nameOfLink, outwardLink } from './parts/links.tsx';
 import { headingName, valueName, yearName } from './parts/names.ts';
 
@@ -43,7 +44,7 @@ export class RecordFields {
   /** The values of one of the record's properties, as links where they lead somewhere. */
   linked(name: string): Child[] {
     const row = this.#rows(this.#iri).find(({ predicate }) => predicate === expandName(name));
-    return row?.terms.map((term) => <bdi>{this.#value(row, term, MAX_DEPTH)}</bdi>) ?? [];
+    return row?.terms.map((term) => detail(this.#value(row, term, MAX_DEPTH))) ?? [];
   }
 
   #rows(subject: string): Row[] {
@@ -77,7 +78,13 @@ export class RecordFields {
       }
     }
     const shown = rows.map((row) => {
-      const terms = row.terms.filter((term) => !isElsewhere(row.predicate, term) && !isRole(row, term));
+      // A name that stands both as text and as a link is shown once.
+      const linked = new Set(
+        row.terms.flatMap((term) => (typeof term === 'string' ? this.#record.labelsOf(term) : [])),
+      );
+      const terms = row.terms
+        .filter((term) => typeof term === 'string' || !linked.has(term.text))
+        .filter((term) => !isElsewhere(row.predicate, term) && !isRole(row, term));
       return (
         terms.length > 0 && (
           <div>

@@ -13,7 +13,7 @@ export const en = {
   languages: 'Language',
   licence: 'Licence',
   dataLicence: 'Licence of the data',
-  pages: { name: 'Pages', previous: 'Previous', next: 'Next', page: (page: number): string => `Page ${page}` },
+  pages: { name: 'Pages', previous: 'Previous', next: 'Next', page: 'Page' },
   types: {
     Article: 'Article',
     AudioObject: 'Spoken word',

@@ -14,7 +14,7 @@ export const nl: Texts = {
   languages: 'Taal',
   licence: 'Licentie',
   dataLicence: 'Licentie van de gegevens',
-  pages: { name: 'Pagina’s', previous: 'Vorige', next: 'Volgende', page: (page) => `Pagina ${page}` },
+  pages: { name: 'Pagina’s', previous: 'Vorige', next: 'Volgende', page: 'Pagina' },
   types: {
     Article: 'Artikel',
     AudioObject: 'Gesproken woord',

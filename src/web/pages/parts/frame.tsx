@@ -18,6 +18,15 @@ export function pageHead(title: Child, { kind, lead }: { kind?: Child; lead?: Ch
   );
 }
 
+/** One of several on a line. The dot after it stays on its right, whichever way its text runs. */
+export function detail(content: Child): Child {
+  return (
+    <span>
+      <bdi>{content}</bdi>
+    </span>
+  );
+}
+
 export function card(href: string, title: Child, text: Child, foot?: Child): Child {
   return (
     <li class="card">
@@ -95,7 +104,11 @@ export function pager({ t }: View, page: number, last: number, hrefOf: (page: nu
       )}
       {shown.map((one, i) => [
         one > (shown[i - 1] ?? 0) + 1 && <span aria-hidden="true">…</span>,
-        <a href={hrefOf(one)} aria-label={t.pages.page(one)} aria-current={one === page ? 'page' : undefined}>
+        <a
+          href={hrefOf(one)}
+          aria-label={`${t.pages.page} ${t.number(one)}`}
+          aria-current={one === page ? 'page' : undefined}
+        >
           {t.number(one)}
         </a>,
       ])}

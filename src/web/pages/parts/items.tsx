@@ -7,6 +7,7 @@ import type { Highlight, Item } from '../../../search/items.ts';
 import { hasYears } from '../../../search/values.ts';
 import { isWebLink } from '../../links.ts';
 import type { View } from '../../view.ts';
+import { detail } from './frame.tsx';
 import { typeIcon } from './icons.tsx';
 import { headingName, typeName, valueName, yearName } from './names.ts';
 
@@ -39,7 +40,7 @@ function itemOf(view: View, fields: Map<string, ModelField>, { id, label, highli
   const details = shown.flatMap(({ field, values }) =>
     values.slice(0, MAX_VALUES).map((text) => {
       const plain = field.datatype?.endsWith('gYear') ? yearName(view, Number(text)) : valueName(view, field, text);
-      return <bdi>{marked(field.name, text) ?? plain}</bdi>;
+      return detail(marked(field.name, text) ?? plain);
     }),
   );
   const excerpts = [...unused].flatMap((highlight) => {
