@@ -7,10 +7,17 @@ import { PRESSMARK } from './measure.ts';
 const PATIENCE_MS = 600_000;
 
 /** Runs `use` as soon as a server's process has started, which is before it answers. */
-export async function serving<Result>(site: string, use: (url: string) => Promise<Result>): Promise<Result> {
+export function serving<Result>(site: string, use: (url: string) => Promise<Result>): Promise<Result> {
+  return running((port) => [...PRESSMARK, 'serve', '--site', site, '--port', port], use);
+}
+
+export async function running<Result>(
+  commandFor: (port: string) => string[],
+  use: (url: string) => Promise<Result>,
+): Promise<Result> {
   const port = await freePort();
-  const [node = '', ...rest] = PRESSMARK;
-  const server = spawn(node, [...rest, 'serve', '--site', site, '--port', String(port)], { stdio: 'ignore' });
+  const [program = '', ...rest] = commandFor(String(port));
+  const server = spawn(program, rest, { stdio: 'ignore' });
   const ended = once(server, 'exit');
   try {
     return await use(`http://127.0.0.1:${port}`);

@@ -1,9 +1,10 @@
-import { copyFileSync, createWriteStream, readFileSync } from 'node:fs';
+import { appendFileSync, copyFileSync, createWriteStream, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { ReadableStream } from 'node:stream/web';
 import { createGunzip } from 'node:zlib';
+import { benchLoad } from './load.ts';
 import { type Bench, figure, median, PRESSMARK, printTable, type Run, run, secondsSince } from './measure.ts';
 import { serving, waitFor, waitForAsk } from './server.ts';
 import { CHANGED, timeUpdates } from './update.ts';
@@ -13,6 +14,8 @@ const RESTARTS = 3;
 export async function benchSite({ scratch, records, fileOf, catmanduRate }: Bench): Promise<void> {
   const site = join(scratch, 'site');
   run([...PRESSMARK, 'init', site], scratch);
+  // Waiting for a change asks faster than one client may.
+  appendFileSync(join(site, 'pressmark.yaml'), 'rateLimit: 0\n');
   const first = run([...PRESSMARK, 'publish', '--site', site, fileOf(records)], scratch);
   const newExport = join(scratch, 'new-export.xml');
   copyFileSync(fileOf(records), newExport);
@@ -27,6 +30,7 @@ export async function benchSite({ scratch, records, fileOf, catmanduRate }: Benc
     row('A new export of the same records', again),
   ]);
   await benchRestart(site, scratch);
+  await benchLoad(site, scratch);
 
   const { seconds } = median(await timeUpdates(site, scratch, newExport, records));
   const share = `1/${figure(first.seconds / seconds)} of the first publish`;

@@ -136,6 +136,26 @@ export class Catalogue {
     return this.database.get(`${SELECT_ENTRIES} WHERE r.key = ?`, key);
   }
 
+  /** Those of a live record; all that a redirect needs. The driver takes a microsecond for each column. */
+  datasetsOf(key: string): string | undefined {
+    const sql = 'SELECT datasets FROM records WHERE key = ? AND copy NOT NULL';
+    return this.database.get<{ datasets: string }>(sql, key)?.datasets;
+  }
+
+  /** A live record's triples in one look-up, unless another record's identifier is its own with this extension. */
+  shown(key: string, extension: string): { iri: string; datasets: string; triples: Triple[] } | undefined {
+    const row = this.database.get<{ facts: string; triples: ArrayBuffer }>(
+      `SELECT concat(r.iri, '|', r.shoulder, '|', r.datasets, '|', c.has_former_ids) AS facts, c.triples
+       FROM records r CROSS JOIN copies c ON c.id = r.copy
+       WHERE r.key = ?1 AND NOT EXISTS (SELECT 1 FROM records WHERE key = ?1 || '.' || ?2)`,
+      key,
+      extension,
+    );
+    if (!row) return undefined;
+    const [iri = '', shoulder = '', datasets = '', former] = row.facts.split('|');
+    return { iri, datasets, triples: this.#triplesOf({ iri, shoulder, datasets }, row.triples, former === '1') };
+  }
+
   findLocal(shoulder: string, localId: string): Entry | undefined {
     return this.database.get(`${SELECT_ENTRIES} WHERE r.shoulder = ? AND r.local_id = ?`, shoulder, localId);
   }
@@ -176,9 +196,16 @@ export class Catalogue {
 
   /** The triples of a live record. */
   triples(entry: Entry | FullEntry): Triple[] {
-    const { iri, shoulder, datasets } = entry;
     const { storedTriples, hasFormerIds } = this.#content(entry);
-    const triples = readTriples(storedTriples, iri, (id) => this.findLive(shoulder, id, hasFormerIds === 1)?.iri);
+    return this.#triplesOf(entry, storedTriples, hasFormerIds === 1);
+  }
+
+  #triplesOf(
+    { iri, shoulder, datasets }: Pick<Entry, 'iri' | 'shoulder' | 'datasets'>,
+    stored: ArrayBuffer | Uint8Array,
+    hasFormerIds: boolean,
+  ): Triple[] {
+    const triples = readTriples(stored, iri, (id) => this.findLive(shoulder, id, hasFormerIds)?.iri);
     const setup = this.setup();
     const memberships = namesIn(datasets).map((name): Triple => [iri, IN_DATASET, datasetIri(setup, name)]);
     triples.splice(triples.findLastIndex(([subject]) => subject === iri) + 1, 0, ...memberships);

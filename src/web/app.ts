@@ -9,12 +9,14 @@ import type { Web } from './context.ts';
 import { datasetRoutes } from './datasets.ts';
 import { dumpRoutes } from './dumps.ts';
 import { fragmentRoutes } from './fragments/routes.ts';
+import { COMMON_HEADERS } from './headers.ts';
 import { homeRoutes } from './home.ts';
 import { Links } from './links.ts';
 import { modelRoutes } from './model.ts';
 import { type LoggedRequest, monitoring } from './monitoring.ts';
 import { oaiRoutes } from './oai/provider.ts';
 import { problemPage } from './pages/problem.tsx';
+import { type QuickResolver, quickResolver } from './quick-resolver.ts';
 import { rateLimiter } from './rate-limit.ts';
 import { reconcileRoutes } from './reconcile.ts';
 import { recordRoutes } from './records.ts';
@@ -28,15 +30,6 @@ import { sourceRoutes } from './sources.ts';
 import { sparqlRoutes } from './sparql.ts';
 import { storyRoutes } from './stories.ts';
 import { viewOf } from './view.ts';
-
-const HEADERS = Object.entries({
-  // All that is served is public, so any page may read it.
-  'Access-Control-Allow-Origin': '*',
-  'Access-Control-Expose-Headers': '*',
-  'X-Content-Type-Options': 'nosniff',
-  // Pages have their own.
-  'Content-Security-Policy': "default-src 'none'",
-});
 
 const PREFLIGHT = {
   'Access-Control-Allow-Methods': 'GET, HEAD, POST',
@@ -52,21 +45,22 @@ export interface AppOptions {
   logRequest?(request: LoggedRequest): void;
 }
 
-export function createApp(
-  live: LiveSite,
-  log: (message: string) => void,
-  { token, logRequest }: AppOptions = {},
-): Hono {
+export interface App {
+  fetch: Hono['fetch'];
+  answerQuickly: QuickResolver;
+}
+
+export function createApp(live: LiveSite, log: (message: string) => void, { token, logRequest }: AppOptions = {}): App {
   const web: Web = { live, links: new Links(live.site), content: new SiteContent(live.site, log) };
-  const { measure, routes } = monitoring(live, logRequest);
+  const { measure, observe, routes } = monitoring(live, logRequest);
   const limited = rateLimiter(live.site, log);
   const storyPaths = (): string[] =>
     web.content.stories().flatMap((one) => ('content' in one ? `/stories/${one.name}` : []));
 
-  return new Hono({ getPath: (request) => pathOf(request, web.links.root) })
+  const { fetch } = new Hono({ getPath: (request) => pathOf(request, web.links.root) })
     .use(measure)
     .use((c, next) => {
-      for (const [name, value] of HEADERS) c.header(name, value);
+      for (const [name, value] of COMMON_HEADERS) c.header(name, value);
       return next();
     })
     .options('*', (c) => c.body(null, 204, PREFLIGHT))
@@ -102,6 +96,7 @@ export function createApp(
       log(`${c.req.method} ${c.req.path} failed: ${error.stack}`);
       return problem(c, web, 500, 'The server failed to answer. Its log says why.');
     });
+  return { fetch, answerQuickly: quickResolver(web, observe) };
 }
 
 /** For the rate limit. A client of fragments needs many pages for one query, and an export is many pages at once. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Context } from 'hono';
 import { contentType } from './negotiate.ts';
 
@@ -11,7 +11,11 @@ export function isFresh(c: Context, etag: string): boolean {
   return held !== undefined && (held.trim() === '*' || held.includes(etag));
 }
 
+export function etagOf(body: string | Buffer): string {
+  return `"${hash('sha1', body, 'base64url')}"`;
+}
+
 export function sendDocument(c: Context, body: string, mediaType: string): Response {
-  if (isFresh(c, `"${createHash('sha1').update(body).digest('base64url')}"`)) return c.body(null, 304);
+  if (isFresh(c, etagOf(body))) return c.body(null, 304);
   return c.body(body, 200, { 'Content-Type': contentType(mediaType) });
 }

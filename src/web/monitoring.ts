@@ -12,13 +12,16 @@ export interface LoggedRequest {
   ms: number;
 }
 
-const CHANNEL = /^\/(ark(?=:|%3a)|(?:records|sparql|oai|search|datasets|dumps|sources)(?=\/|$))/i;
+export type Observe = (method: string, path: string, status: number, ms: number) => void;
+
+const CHANNEL =
+  /^\/(ark(?=:|%3a)|(?:records|sparql|fragments|queries|stories|reconcile|oai|search|headings|datasets|dumps|sources)(?=\/|$))/i;
 
 /** `/health` and `/metrics`, and what measures every request for them. */
 export function monitoring(
   live: LiveSite,
   log?: (request: LoggedRequest) => void,
-): { measure: MiddlewareHandler; routes: Hono } {
+): { measure: MiddlewareHandler; observe: Observe; routes: Hono } {
   const registry = registryOf(live);
   const registers = [registry];
   const requests = new Counter({
@@ -34,23 +37,23 @@ export function monitoring(
     buckets: [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 30],
     registers,
   });
-  const measure: MiddlewareHandler = async (c, next) => {
-    const started = performance.now();
-    await next();
-    const ms = performance.now() - started;
-    const { method, path } = c.req;
-    const { status } = c.res;
+  const observe: Observe = (method, path, status, ms) => {
     const channel = CHANNEL.exec(path)?.[1]?.toLowerCase() ?? 'other';
     requests.inc({ channel, status });
     durations.observe({ channel }, ms / 1000);
     log?.({ time: new Date().toISOString(), method, path, status, ms: Math.round(ms * 10) / 10 });
+  };
+  const measure: MiddlewareHandler = async (c, next) => {
+    const started = performance.now();
+    await next();
+    observe(c.req.method, c.req.path, c.res.status, performance.now() - started);
   };
   const routes = new Hono()
     .get('/health', (c) => health(c, live))
     .get('/metrics', async (c) =>
       c.body(await registry.metrics(), 200, { 'Content-Type': registry.contentType, 'Cache-Control': 'no-store' }),
     );
-  return { measure, routes };
+  return { measure, observe, routes };
 }
 
 function channelsOf(live: LiveSite): Record<string, ChannelState> {

@@ -35,17 +35,21 @@ const NICKNAMES: Record<string, string[]> = {
 export function negotiate<Chosen extends Offer>(c: Context, offers: Chosen[], format: string | undefined): Chosen {
   if (format) return named(offers, format);
   c.header('Vary', 'Accept');
+  const chosen = acceptedOf(c.req.header('Accept'), offers);
+  if (chosen) return chosen;
+  const types = offers.map(({ mediaType }) => mediaType).join(', ');
+  throw new HTTPException(406, { message: `None of the accepted types is on offer. Choose from: ${types}.` });
+}
+
+export function acceptedOf<Chosen extends Offer>(header: string | undefined, offers: Chosen[]): Chosen | undefined {
   // Parameters such as charset and profile would keep a type from matching ours.
-  const accept = (c.req.header('Accept') || '*/*').toLowerCase().replace(/;\s*(?!\s|q=)(?:"[^"]*"|[^;,"])*/g, '');
+  const accept = (header || '*/*').toLowerCase().replace(/;\s*(?!\s|q=)(?:"[^"]*"|[^;,"])*/g, '');
   const byType = new Map(offers.map((offer) => [offer.mediaType, offer]));
   for (const offer of offers) {
     for (const alias of ALIASES[offer.mediaType] ?? [])
       if (accept.includes(alias) && !offers.some(({ mediaType }) => mediaType === alias)) byType.set(alias, offer);
   }
-  const chosen = byType.get(new Negotiator({ headers: { accept } }).mediaType([...byType.keys()]) ?? '');
-  if (chosen) return chosen;
-  const types = offers.map(({ mediaType }) => mediaType).join(', ');
-  throw new HTTPException(406, { message: `None of the accepted types is on offer. Choose from: ${types}.` });
+  return byType.get(new Negotiator({ headers: { accept } }).mediaType([...byType.keys()]) ?? '');
 }
 
 function named<Chosen extends Offer>(offers: Chosen[], format: string): Chosen {

@@ -42,13 +42,17 @@ export function redirectToRecord(c: Context, { live, links }: Web, entry: Entry)
 
 export function sendRecord(c: Context, web: Web, entry: Entry, form: DocumentForm): Response {
   if (!entry.source) return tombstone(c, web.links, entry, form);
-  c.header('Link', `<${encodeURI(entry.iri).replaceAll('%25', '%')}>; rel="describes"`);
+  c.header('Link', describesLink(entry.iri));
   web.live.usage.count(form.name === 'html' ? 'pages' : 'documents', entry.datasets);
   if (form.name === 'html') {
     const view = viewOf(c, web);
     return sendPage(c, view, recordPage(view, entry));
   }
   return sendDocument(c, documentOf(web, entry, form), form.mediaType);
+}
+
+export function describesLink(iri: string): string {
+  return `<${encodeURI(iri).replaceAll('%25', '%')}>; rel="describes"`;
 }
 
 function documentOf(web: Web, entry: Entry, form: Exclude<DocumentForm, { name: 'html' }>): string {

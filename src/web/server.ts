@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import type { Hono } from 'hono';
 import { messageOf, UserError } from '../problems.ts';
+import type { App } from './app.ts';
 
 // Room for a long query in a GET request.
 const MAX_HEADER_BYTES = 64 * 1024;
@@ -11,7 +11,7 @@ const MAX_HEADER_BYTES = 64 * 1024;
 export interface Listener {
   url: string;
   /** Until this is called, every request is told to come back. */
-  serve(app: Hono): void;
+  serve(app: App): void;
   /** Takes no more requests, and settles when those in hand are answered. */
   drain(): Promise<void>;
   close(): void;
@@ -33,8 +33,9 @@ export async function listen(host: string, port: number): Promise<Listener> {
   const name = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
   return {
     url: `http://${name}:${(server.address() as AddressInfo).port}`,
-    serve(app: Hono): void {
-      handle = getRequestListener(app.fetch);
+    serve({ fetch, answerQuickly }: App): void {
+      const routes = getRequestListener(fetch);
+      handle = (request, response) => answerQuickly(request, response) || routes(request, response);
     },
     async drain(): Promise<void> {
       // A connection that is kept alive counts as in hand until it is closed.

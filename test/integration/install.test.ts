@@ -53,5 +53,5 @@ test.each([
     expect(await (await server.get(path)).text()).toContain('Atlas maior');
   }
   expect(await gunzipped(await server.get('/dumps/all.ttl.gz'))).toContain('Atlas maior');
-  expect((await server.get('/site.css')).status).toBe(200);
+  expect((await server.get('/assets/site.css')).status).toBe(200);
 });

@@ -149,7 +149,7 @@ export class TestSite {
     const app = createApp(live, (message) => log.push(message), options);
     const request = async (path, init) => app.fetch(new Request(`http://localhost${path}`, init));
     const get = (path, accept) => request(path, { headers: accept ? { Accept: accept } : {} });
-    return { live, log, request, get };
+    return { live, app, log, request, get };
   }
 
   async start() {

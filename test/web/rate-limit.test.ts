@@ -22,7 +22,7 @@ async function served(settings) {
   const { app, log } = limitedApp(settings);
   const listener = await listen('127.0.0.1', 0);
   atEnd(() => listener.close());
-  listener.serve(app);
+  listener.serve({ fetch: app.fetch, answerQuickly: () => false });
   return { url: listener.url, app, log };
 }
 

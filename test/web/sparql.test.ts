@@ -108,7 +108,7 @@ test.each([
   ],
   ['ASK {}', 200, /Yes/],
   [CONSTRUCT, 200, /<pre>.*&lt;i&gt;Two/s],
-  ['SELECT </textarea><i>', 400, /SELECT &lt;\/textarea&gt;.*role="alert">The query has a syntax error/s],
+  ['SELECT </textarea><i>', 400, /SELECT &lt;\/textarea&gt;.*role="alert">.*The query has a syntax error/s],
 ])('the form shows what came of %s', async (query, status, shown) => {
   const response = await post(FORM, new URLSearchParams({ query, format: 'html' }).toString());
   const page = await response.text();
