@@ -5,11 +5,12 @@ import { type Context, Hono } from 'hono';
 import { compress } from 'hono/compress';
 import { HTTPException } from 'hono/http-exception';
 import { getMimeType } from 'hono/utils/mime';
-import { packageFile } from '../package.ts';
+import { packageFile, VERSION } from '../package.ts';
 import { askThread } from '../threads.ts';
 import type { Web } from './context.ts';
 
 const STYLES = ['fonts', 'base', 'layout', 'parts', 'search', 'record', 'figures'];
+const EDITOR_PARTS = ['completion', 'controls', 'csv', 'element', 'results', 'table', 'text'];
 const FONT = /^(source-serif-4|source-sans-3)-latin(-ext)?-wght-(normal|italic)\.woff2$/;
 
 type Bytes = Uint8Array<ArrayBuffer>;
@@ -17,11 +18,18 @@ type Bytes = Uint8Array<ArrayBuffer>;
 const fromPackage = (path: string): Promise<Bytes> => readFile(createRequire(import.meta.url).resolve(path));
 const own = (path: string): Promise<Bytes> => readFile(packageFile(`public/${path}`));
 
+/** Its imports name the version too, or a browser would mix cached parts with new ones after an upgrade. */
+async function ownModule(path: string): Promise<Bytes> {
+  const source = new TextDecoder().decode(await own(path));
+  return Buffer.from(source.replace(/(?<=from '\.\/[\w-]+\.js)/g, `?v=${VERSION}`));
+}
+
 const ASSETS: Record<string, () => Promise<Bytes>> = {
   'site.css': async () => Buffer.concat(await Promise.all(STYLES.map((name) => own(`styles/${name}.css`)))),
   'icon.svg': () => own('icon.svg'),
   'editor.css': () => own('editor.css'),
-  'editor.js': () => own('editor.js'),
+  'editor.js': () => ownModule('editor.js'),
+  ...Object.fromEntries(EDITOR_PARTS.map((part) => [`editor-${part}.js`, () => ownModule(`editor-${part}.js`)])),
   'yasgui.css': () => fromPackage('@zazuko/yasgui/build/yasgui.min.css'),
   'yasgui.js': () => fromPackage('@zazuko/yasgui/build/yasgui.min.js'),
   'world.svg': async () => Buffer.from(await askThread<string>('web/base-map', undefined)),

@@ -14,7 +14,7 @@ export type Outcome = { problem: string } | { turtle: string } | { boolean: bool
 /** A plain form, which a script replaces with YASGUI. A page with an outcome was asked for by that form. */
 export function sparqlPage(view: View, query: string | undefined, outcome?: Outcome): Page {
   const { t, links, live, content } = view;
-  const { baseUrl, sparql } = live.site;
+  const { baseUrl, ark, sparql } = live.site;
   const examples = examplesFor(view);
   const services = Object.entries(sparql.services);
   const shapes = modelsOf(live.catalogue.setup()).flatMap((model) => model.shapes);
@@ -24,6 +24,7 @@ export function sparqlPage(view: View, query: string | undefined, outcome?: Outc
       ...new Set(shapes.flatMap(({ fields }) => fields.flatMap(({ iri, internal }) => (internal ? [] : iri)))),
     ],
     baseUrl,
+    naan: ark.naan,
     root: links.root,
     isGiven: query !== undefined,
   };
@@ -75,7 +76,8 @@ export function sparqlPage(view: View, query: string | undefined, outcome?: Outc
   );
   const head = [
     ['yasgui.css', 'editor.css'].map((name) => <link rel="stylesheet" href={links.asset(name)} />),
-    ['yasgui.js', 'editor.js'].map((name) => <script src={links.asset(name)} defer />),
+    <script src={links.asset('yasgui.js')} defer />,
+    <script src={links.asset('editor.js')} type="module" />,
   ];
   const canonical = query === undefined ? `${links.root}/sparql` : undefined;
   return {

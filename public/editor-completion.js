@@ -1,0 +1,21 @@
+/**
+ * Makes YASGUI complete the site's own terms. Left alone, it sends what is typed to Linked Open Vocabularies.
+ * @param {import('./editor.js').Settings} settings
+ */
+export function completeFrom({ prefixes, properties }) {
+  const { Yasqe } = Yasgui;
+  const declarations = Object.entries(prefixes).map(([name, iri]) => `${name}: <${iri}>`);
+  // Not stored, so that a change to the model shows at once.
+  const listed = (name, terms) => ({ name, get: () => terms, bulk: true, persistenceId: null });
+  Yasqe.forkAutocompleter('prefixes', listed('prefixes', declarations));
+  Yasqe.forkAutocompleter('property', {
+    ...listed('property', properties),
+    // With `autoShow` the list would also open, and take the arrow keys, when the cursor merely passes a property.
+    onInitialize(yasqe) {
+      yasqe.on('inputRead', (_, { text }) => text[0] === ':' && yasqe.autocomplete());
+    },
+  });
+  // In place, since YASGUI's own defaults share this list.
+  const enabled = Yasqe.defaults.autocompleters;
+  enabled.splice(enabled.indexOf('class'), 1);
+}

@@ -1,0 +1,18 @@
+const BYTE_ORDER_MARK = '\uFEFF';
+const NUMBER = /^-?\d+(\.\d+)?$/;
+/** Some spreadsheets take the full-width signs too. */
+const FORMULA = /^[=+\-@\t\r＝＋－＠]/;
+
+/**
+ * A file for a spreadsheet, by the rules of src/csv.ts: text that it would run as a formula gets an apostrophe.
+ * @param {string[][]} rows
+ */
+export function csvOf(rows) {
+  return BYTE_ORDER_MARK + rows.map((row) => `${row.map(cellOf).join(',')}\r\n`).join('');
+}
+
+/** @param {string} text */
+function cellOf(text) {
+  if (NUMBER.test(text)) return text;
+  return `"${FORMULA.test(text) ? "'" : ''}${text.replaceAll('"', '""')}"`;
+}
