@@ -21,6 +21,10 @@ export function addControls(tab, endpoint) {
   const yasqe = tab.getYasqe();
   if (yasqe.rootEl.querySelector('.actions')) return;
   yasqe.getInputField().setAttribute('aria-label', t.query);
+  yasqe.on('autocompletionShown', (_, { hints }) => {
+    hints.setAttribute('aria-label', t.suggestions);
+    hints.tabIndex = 0;
+  });
   document.querySelector(`#tab-${tab.getId()} .closeTab`).title = t.closeTab;
   const keys = element('span', { class: 'note' }, t.keys);
   yasqe.rootEl.append(element('p', { class: 'actions' }, runButton(yasqe), keys, linkToQuery(yasqe, endpoint)));

@@ -6,6 +6,7 @@ import { t } from './editor-text.js';
 /** @typedef {Record<string, { type: string, value: string | Row, datatype?: string, 'xml:lang'?: string }>} Row */
 
 const ROWS_AT_ONCE = 100;
+const LONG_TEXT = 40;
 const NUMERIC = /XMLSchema#(integer|decimal|double|float)$/;
 
 /**
@@ -16,7 +17,10 @@ export function tableOf({ head: { vars }, results: { bindings } }, settings) {
   const isNumber = (column) => NUMERIC.test(bindings[0][column]?.datatype);
   const alignment = (column) => (isNumber(column) ? { class: 'number' } : {});
   const headings = vars.map((column) => element('th', { scope: 'col', ...alignment(column) }, column));
-  const cell = (row, column) => element('td', { dir: 'auto', ...alignment(column) }, ...termOf(row, column, settings));
+  const cell = (row, column) => {
+    const kind = textOf(row, column).length > LONG_TEXT ? { class: 'long' } : alignment(column);
+    return element('td', { dir: 'auto', ...kind }, ...termOf(row, column, settings));
+  };
   const body = element('tbody', {});
   const more = element('button', { type: 'button', class: 'button' }, t.more);
   const showMore = () => {
