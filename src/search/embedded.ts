@@ -20,8 +20,8 @@ export type Order = 'relevance' | keyof typeof ORDERS;
 /** A query, narrowed. */
 export interface Selection {
   query: SearchQuery;
-  /** All are required. One that ends in * stands for those that begin so. */
-  keys?: string[];
+  /** All are required; of a list among them, any one. */
+  keys?: (string | string[])[];
   /** Of the year facet. */
   years?: [from: number, to: number];
 }
@@ -87,7 +87,7 @@ export class EmbeddedIndex {
   }
 
   #match({ query, keys = [], years }: Selection): string {
-    const parts = keys.map((key) => (key.endsWith('*') ? `"${key.slice(0, -1)}" *` : `"${key}"`));
+    const parts = keys.map((key) => `("${[key].flat().join('" OR "')}")`);
     if (years) parts.push(`keys : ${rangeOf(...years)}`);
     return (query === EVERYTHING && parts.length > 0 ? parts : [this.#expression(query), ...parts]).join(' AND ');
   }

@@ -7,8 +7,8 @@ import type { EmbeddedIndex, Selection } from './embedded.ts';
 import { datasetWord, yearOf } from './fold.ts';
 import { type Bar, histogramOf } from './histogram.ts';
 import { readRecord } from './items.ts';
-import { facetKey, facetSuffix, suffixOf } from './keys.ts';
-import type { FieldValue } from './values.ts';
+import { facetKey, facetSuffix, headingKey, suffixOf } from './keys.ts';
+import { type FieldValue, isHeading } from './values.ts';
 
 export const MAX_FACET_VALUES = 20;
 /** A larger result is counted from a sample of about this size. */
@@ -39,6 +39,13 @@ interface Tally {
 export function facetFieldsOf(setup: Setup): ModelField[] {
   const drawn = new Set(modelsOf(setup).map(yearFacetOf));
   return fieldsOf(setup, (field) => field.facet && !drawn.has(field) && field.name !== 'dataset');
+}
+
+/** The keys that a heading has in any field. The subject "Map" is not the type of that name. */
+export function keysOfHeading(setup: Setup, text: string): string[] {
+  const name = text.normalize('NFC');
+  const fields = fieldsOf(setup, (field) => field.facet && isHeading(field));
+  return [headingKey(name), ...fields.map((field) => facetKey(field.name, name))];
 }
 
 export function countFacets(catalogue: Catalogue, index: EmbeddedIndex, selection: Selection, total: number): Facets {

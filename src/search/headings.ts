@@ -1,10 +1,13 @@
+import { identifierKey } from '../ark/normalise.ts';
 import type { Catalogue, Entry } from '../catalogue/catalogue.ts';
 import { expandName } from '../rdf/prefixes.ts';
 import { RDFS_LABEL } from '../rdf/terms.ts';
+import { keysOfHeading } from './facets.ts';
 import { readRecord } from './items.ts';
-import { headingKey, linkKey, plainHeading } from './keys.ts';
+import { linkKey, plainHeading } from './keys.ts';
 import { EVERYTHING } from './query.ts';
 import { indexOf, type Search } from './search.ts';
+import { type FieldValue, isHeading } from './values.ts';
 
 const SAME_AS = expandName('owl:sameAs');
 const EXAMPLES = 40;
@@ -27,22 +30,25 @@ export function describeHeading(
   { link, heading = '' }: Pick<Search, 'link' | 'heading'>,
 ): Heading | undefined {
   const index = indexOf(catalogue);
-  const byName = (name: string): string[] => [`${headingKey(name.normalize('NFC'))}*`];
+  const byName = (name: string): string[][] => [keysOfHeading(catalogue.setup(), name)];
   const keys = link === undefined ? byName(heading) : [linkKey(link)];
   const examples = index?.find({ query: EVERYTHING, keys }, 'relevance', 0, EXAMPLES) ?? [];
   if (!index || examples.length === 0) return undefined;
   const [labels, fields, links]: [string[], string[], string[]] = [[], [], []];
   const wanted = plainHeading(heading.normalize('NFC'));
+  const isLink = (iri: string = ''): boolean => link !== undefined && identifierKey(iri) === identifierKey(link);
+  const isIt = (value: FieldValue): boolean =>
+    link === undefined ? isHeading(value.field) && plainHeading(value.text) === wanted : isLink(value.link);
   for (const record of examples.flatMap((number) => readRecord(catalogue, number) ?? [])) {
     for (const value of record.values) {
-      if (link === undefined ? plainHeading(value.text) !== wanted : value.link !== link) continue;
+      if (!isIt(value)) continue;
       fields.push(value.field.name);
       if (link === undefined) labels.push(value.text);
       if (link === undefined && value.link) links.push(value.link);
     }
     for (const [subject, predicate, object] of link ? catalogue.description(record.entry).triples : []) {
-      if (subject === link && predicate === RDFS_LABEL && typeof object === 'object') labels.push(object.text);
-      if (subject === link && predicate === SAME_AS && typeof object === 'string') links.push(object);
+      if (predicate === RDFS_LABEL && typeof object === 'object' && isLink(subject)) labels.push(object.text);
+      if (predicate === SAME_AS && typeof object === 'string' && isLink(subject)) links.push(object);
     }
   }
   const names = commonestFirst(labels);

@@ -7,10 +7,12 @@ export type Mark = [start: number, end: number];
 
 const EXCERPT_LENGTH = 220;
 const LEAD = 60;
-/** What `fold` makes one word of, or more. It drops the invisible signs and Hebrew quotes that may stand within one. */
+/** With the invisible signs that `fold` drops, and those that it spells out, such as ™. */
+const IN_WORD = '[\\p{L}\\p{N}\\p{M}\\u02b0-\\u02ff\\u05f3\\u05f4]|(?![\\p{Z}\\p{P}])\\p{Changes_When_NFKC_Casefolded}';
+const HEBREW_QUOTE = `(?<=[\\u05d0-\\u05ea]\\p{M}*)["“”'’]{1,2}(?=[\\u05d0-\\u05ea])`;
+/** What `fold` makes one word of, or more. Half-width kana have their voicing in a letter of its own. */
 const WORD = new RegExp(
-  `${UNSPACED.source}\\p{M}*|(?:(?!${UNSPACED.source})[\\p{L}\\p{N}\\p{M}\\xad\\u200c-\\u200f\\u02b0-\\u02ff\\u05f3\\u05f4]` +
-    `|(?<=[\\u05d0-\\u05ea])["“”'’]{1,2}(?=[\\u05d0-\\u05ea]))+`,
+  `${UNSPACED.source}[\\p{M}\\uff9e\\uff9f]*|(?:(?!${UNSPACED.source})(?:${IN_WORD})|${HEBREW_QUOTE})+`,
   'gu',
 );
 
@@ -21,7 +23,7 @@ export function phrasesOf(query: SearchQuery): Phrase[] {
 
 /** Where the phrases stand in a text as it was written, and which of them do. */
 export function marksIn(text: string, phrases: Phrase[]): { marks: Mark[]; found: Phrase[] } {
-  const folded = fold(text).toLowerCase();
+  const folded = phrases.length > 0 ? fold(text).toLowerCase() : '';
   const likely = phrases.filter(({ words }) => folded.includes(words[0] as string));
   if (likely.length === 0) return { marks: [], found: [] };
   const words = [...text.matchAll(WORD)].flatMap(({ 0: written, index }) =>
@@ -50,13 +52,15 @@ export function excerptOf(text: string, marks: Mark[]): { text: string; marks: M
   if (!first || text.length <= EXCERPT_LENGTH) return { text, marks };
   const space = text.indexOf(' ', first[0] - LEAD);
   const start = first[0] <= LEAD ? 0 : space >= 0 && space < first[0] ? space + 1 : first[0];
-  const limit = Math.max(start + EXCERPT_LENGTH, first[1]);
+  const most = Math.max(start + EXCERPT_LENGTH, first[1]);
+  // Not between the halves of a character.
+  const limit = /[\udc00-\udfff]/.test(text.charAt(most)) ? most + 1 : most;
   const lastSpace = text.lastIndexOf(' ', limit);
   const end = limit >= text.length ? text.length : lastSpace >= first[1] ? lastSpace : limit;
   const lead = start > 0 ? '… ' : '';
   const shift = lead.length - start;
   return {
-    text: `${lead}${text.slice(start, end).toWellFormed()}${end < text.length ? ' …' : ''}`,
+    text: `${lead}${text.slice(start, end)}${end < text.length ? ' …' : ''}`,
     marks: marks.filter(([from]) => from < end).map(([from, to]) => [from + shift, Math.min(to, end) + shift]),
   };
 }

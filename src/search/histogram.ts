@@ -1,3 +1,5 @@
+import { MAX_YEAR } from './fold.ts';
+
 const MAX_BARS = 36;
 const WIDTHS = [1, 2, 5, 10, 20, 25, 50];
 /** So few of the earliest or latest years go into one bar, or one papyrus would squeeze five centuries of print. */
@@ -25,7 +27,7 @@ export function histogramOf(records: number[][]): Bar[] {
   }
   const bars: Bar[] = [];
   for (let place = low - 1; place <= high + 1; place++) {
-    const [from, to, count] = [place * width, (place + 1) * width - 1, counts.get(place) ?? 0];
+    const [from, to, count] = [Math.max(place * width, -MAX_YEAR), (place + 1) * width - 1, counts.get(place) ?? 0];
     if (place >= low && place <= high) bars.push({ from, to, count });
     else if (count > 0) bars.push(place < low ? { to, count } : { from, count });
   }

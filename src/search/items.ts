@@ -1,8 +1,10 @@
 import type { Catalogue, Entry } from '../catalogue/catalogue.ts';
-import { modelNamed } from '../catalogue/models.ts';
+import { modelOf } from '../catalogue/models.ts';
+import type { SourceSetup } from '../catalogue/setup.ts';
 import { RDFS_LABEL } from '../rdf/terms.ts';
 import { excerptOf, type Mark, marksIn, type Phrase } from './highlight.ts';
-import { type FieldValue, isTitle, valuesOf } from './values.ts';
+import { type SearchedText, textsOf } from './texts.ts';
+import { type FieldValue, valuesOf } from './values.ts';
 
 const MAX_EXCERPTS = 2;
 
@@ -26,43 +28,51 @@ export interface Item {
 export interface ReadRecord {
   entry: Entry;
   values: FieldValue[];
+  texts(): SearchedText[];
 }
 
 /** Nothing for a record that has been withdrawn. */
 export function readRecord(catalogue: Catalogue, record: number): ReadRecord | undefined {
   const entry = catalogue.entry(record);
   if (!entry?.source) return undefined;
-  const model = modelNamed(catalogue.setup(), entry.source);
-  return { entry, values: valuesOf(model, entry.iri, catalogue.description(entry)) };
+  const source = catalogue.setup().sources.find(({ name }) => name === entry.source) as SourceSetup;
+  const [model, description] = [modelOf(source), catalogue.description(entry)];
+  return {
+    entry,
+    values: valuesOf(model, entry.iri, description),
+    texts: () => textsOf(model, source.properties.length === 0, entry.iri, description),
+  };
 }
 
-export function itemOf({ entry: { iri, label }, values }: ReadRecord, phrases: Phrase[] = []): Item {
+export function itemOf({ entry: { iri, label }, values, texts }: ReadRecord, phrases: Phrase[] = []): Item {
   const item: Item = { id: iri, label, fields: Object.create(null), highlights: [] };
-  const unshown = new Set(phrases);
-  const look = ({ field }: FieldValue, text: string, among: Iterable<Phrase>): Mark[] => {
-    const fitting = [...among].filter((phrase) => (phrase.field ?? field.name) === field.name);
-    const { marks, found } = marksIn(text, field.indexed ? fitting : []);
-    for (const phrase of found) unshown.delete(phrase);
-    return marks;
-  };
-  const title = values.find(({ field, text }) => isTitle(field) && field.indexed && text === label);
-  const inLabel = title ? look(title, title.text, phrases) : [];
-  if (title && inLabel.length > 0) item.highlights.push({ field: 'label', text: title.text, marks: inLabel });
-
-  for (const value of values) {
-    const { field, text } = value;
+  for (const { field, text } of values) {
     if (!field.stored || field.iri === RDFS_LABEL) continue;
     item.fields[field.name] ??= [];
     item.fields[field.name]?.push(text);
-    const marks = look(value, text, phrases);
-    if (marks.length > 0) item.highlights.push({ field: field.name, text, marks });
   }
-  const limit = item.highlights.length + MAX_EXCERPTS;
-  for (const value of values) {
-    if (unshown.size === 0 || item.highlights.length === limit) break;
-    const text = value.label ?? value.text;
-    if (look(value, text, unshown).length === 0) continue;
-    item.highlights.push({ field: value.field.name, ...excerptOf(text, look(value, text, phrases)) });
-  }
+  if (phrases.length > 0) item.highlights = highlightsOf(item, texts(), phrases);
   return item;
+}
+
+function highlightsOf({ label, fields }: Item, texts: SearchedText[], phrases: Phrase[]): Highlight[] {
+  const unshown = new Set(phrases);
+  const look = (text: string, names: string[], among: Iterable<Phrase> = phrases): Mark[] => {
+    const fitting = [...among].filter(({ field }) => names.some((name) => (field ?? name) === name));
+    const { marks, found } = marksIn(text, fitting);
+    for (const phrase of found) unshown.delete(phrase);
+    return marks;
+  };
+  const fieldsWithLabel = texts.flatMap(({ field, text }) => (text === label ? field : []));
+  const stored = texts.filter(({ field, text }) => fields[field]?.includes(text));
+  const highlights = [
+    { field: 'label', text: label ?? '', marks: look(label ?? '', fieldsWithLabel) },
+    ...stored.map(({ field, text }) => ({ field, text, marks: look(text, [field]) })),
+  ].filter(({ marks }) => marks.length > 0);
+  const limit = highlights.length + MAX_EXCERPTS;
+  for (const { field, text } of texts) {
+    if (unshown.size === 0 || highlights.length === limit) break;
+    if (look(text, [field], unshown).length > 0) highlights.push({ field, ...excerptOf(text, look(text, [field])) });
+  }
+  return highlights;
 }

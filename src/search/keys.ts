@@ -9,7 +9,7 @@ const SIGN = '§';
 const VALUE_LENGTH = 17;
 const suffixes = new Map<string, string>();
 
-/** A heading in any field. The key of a facet's value begins with it. Case and closing punctuation do not count. */
+/** A heading in a field that is not a facet. Case and closing punctuation do not count. */
 export function headingKey(text: string): string {
   return keyOf(`heading ${plainHeading(text)}`);
 }

@@ -2,11 +2,11 @@ import { LRUCache } from 'lru-cache';
 import type { Catalogue } from '../catalogue/catalogue.ts';
 import { didYouMean, UserError } from '../problems.ts';
 import { EmbeddedIndex, type Order, type Selection } from './embedded.ts';
-import { countFacets, type Facets, facetFieldsOf } from './facets.ts';
+import { countFacets, type Facets, facetFieldsOf, keysOfHeading } from './facets.ts';
 import { datasetWord, MAX_YEAR } from './fold.ts';
 import { phrasesOf } from './highlight.ts';
 import { type Item, itemOf, readRecord } from './items.ts';
-import { facetKey, headingKey, linkKey } from './keys.ts';
+import { facetKey, linkKey } from './keys.ts';
 import { parseSearch } from './query.ts';
 
 /** Which records are wanted, and in what order. */
@@ -68,7 +68,7 @@ export function selectionOf(catalogue: Catalogue, { text, filters, from, to, lin
   const setup = catalogue.setup();
   const datasets = setup.datasets.map(({ name }) => name);
   const facets = ['dataset', ...facetFieldsOf(setup).map(({ name }) => name)];
-  const keys = filters.map(([field, value]) => {
+  const keys: Selection['keys'] = filters.map(([field, value]) => {
     if (!facets.includes(field)) {
       throw new UserError(`There is no facet "${field}".${didYouMean(field, facets) || ` Use ${facets.join(', ')}.`}`);
     }
@@ -77,7 +77,7 @@ export function selectionOf(catalogue: Catalogue, { text, filters, from, to, lin
     throw new UserError(`There is no dataset "${value}".${didYouMean(value, datasets)}`);
   });
   if (link !== undefined) keys.push(linkKey(link));
-  if (heading !== undefined) keys.push(`${headingKey(heading.normalize('NFC'))}*`);
+  if (heading !== undefined) keys.push(keysOfHeading(setup, heading));
   const [first, last] = [from ?? -MAX_YEAR, to ?? MAX_YEAR];
   return {
     query: parseSearch(text, { fields: setup.searchFields, datasets }),

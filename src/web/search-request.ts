@@ -35,7 +35,7 @@ export function searchOf(parameters: URLSearchParams): Search & Page {
 }
 
 export function numberOf(parameters: URLSearchParams, name: string, least: number, most: number): number | undefined {
-  const text = parameters.get(name);
+  const text = parameters.get(name)?.trim();
   if (!text) return undefined;
   if (/^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
   return refuse(`${name} must be a number from ${least} to ${most}.`);

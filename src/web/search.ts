@@ -7,7 +7,7 @@ import { BYTE_ORDER_MARK, csvOf } from '../csv.ts';
 import type { Results, Search } from '../search/search.ts';
 import { sendDocument } from './caching.ts';
 import type { Web } from './context.ts';
-import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate } from './negotiate.ts';
+import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate, type Offer } from './negotiate.ts';
 import { headingPage } from './pages/heading.tsx';
 import type { Page } from './pages/layout.tsx';
 import { type Outcome, searchPage } from './pages/search.tsx';
@@ -19,27 +19,35 @@ const ROWS_AT_ONCE = 250;
 
 export function searchRoutes(web: Web): Hono {
   return new Hono()
-    .get('/search', (c) => answer(c, viewOf(c, web), {}, searchPage))
+    .get('/search', (c) => answer(c, viewOf(c, web), formOf(c), {}, searchPage))
     .get('/headings', async (c) => {
-      const { id, name } = c.req.query();
-      if (!id && !name)
+      const [{ id, name }, form] = [c.req.query(), formOf(c)];
+      if (!id && !name) {
         throw new HTTPException(400, { message: 'Name a heading, as in /headings?id=IRI or ?name=TEXT.' });
-      const record = web.live.catalogue.find(identifierKey(id ?? ''));
+      }
+      // A record's own page lists what refers to it.
+      const record = id && form === HTML_OFFER ? web.live.catalogue.find(identifierKey(id)) : undefined;
       if (record?.source) return c.redirect(web.links.page(record.iri), 303);
       const about = id ? { link: id } : { heading: name };
       const heading = await ask(c, web, 'describeHeading', about);
       if (!heading) throw new HTTPException(404, { message: 'No record names this.' });
-      return answer(c, viewOf(c, web), about, (view, outcome) => headingPage(view, heading, outcome));
+      return answer(c, viewOf(c, web), form, about, (view, outcome) => headingPage(view, heading, outcome), { heading });
     });
 }
 
+function formOf(c: Context): Offer {
+  return negotiate(c, [HTML_OFFER, JSON_OFFER, CSV_OFFER], c.req.query('format'));
+}
+
+/** `more` goes into the JSON. */
 async function answer(
   c: Context,
   view: View,
+  form: Offer,
   about: Pick<Search, 'link' | 'heading'>,
   pageOf: (view: View, outcome: Outcome) => Page,
+  more: object = {},
 ): Promise<Response> {
-  const form = negotiate(c, [HTML_OFFER, JSON_OFFER, CSV_OFFER], c.req.query('format'));
   const search = { ...searchOf(view.parameters), ...about };
   let results: Results;
   try {
@@ -54,7 +62,7 @@ async function answer(
   if (form === HTML_OFFER) return sendPage(c, view, pageOf(view, { search, results }));
   const offset = search.offset + search.limit;
   const next = offset < results.total ? hrefWith(view, { offset }) : null;
-  return sendDocument(c, JSON.stringify({ ...results, next }), form.mediaType);
+  return sendDocument(c, JSON.stringify({ ...more, ...results, next }), form.mediaType);
 }
 
 async function sendExport(c: Context, web: Web, search: Search): Promise<Response> {
