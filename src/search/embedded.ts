@@ -69,6 +69,10 @@ export class EmbeddedIndex {
     return this.#database.get<{ total: number }>(sql, this.#match(selection))?.total ?? 0;
   }
 
+  has(selection: Selection): boolean {
+    return this.#database.all('SELECT 1 FROM search(?) LIMIT 1', this.#match(selection)).length > 0;
+  }
+
   /** Numbers in the register. */
   find(selection: Selection, order: Order, offset: number, limit: number): number[] {
     const weights = [0, ...this.#fields.map((field) => (Object.hasOwn(WEIGHTS, field) ? WEIGHTS[field] : 1))];

@@ -5,7 +5,8 @@ import { exportRows, planExport } from './export.ts';
 import { glance } from './glance.ts';
 import { describeHeading } from './headings.ts';
 import { type Item, itemOf, readRecord } from './items.ts';
-import { candidatesFor, typesOf, type Wanted } from './reconcile.ts';
+import { candidatesFor, typesOf, type Wanted } from './reconcile/candidates.ts';
+import { suggest } from './reconcile/suggest.ts';
 import { search } from './search.ts';
 
 export interface Match extends Item {
@@ -17,7 +18,7 @@ export interface Match extends Item {
 /** For each record, the texts of each field. A record that is not published has none. */
 type Columns = string[][][];
 
-export const TASKS = { search, glance, describeHeading, planExport, exportRows, reconcile, columns };
+export const TASKS = { search, glance, describeHeading, planExport, exportRows, reconcile, suggest, columns };
 
 export type Task = keyof typeof TASKS;
 export type InputOf<Name extends Task> = Parameters<(typeof TASKS)[Name]>[1];

@@ -8,7 +8,7 @@ import { fieldsOf } from '../catalogue/models.ts';
 import { didYouMean } from '../problems.ts';
 import { itemOf, readRecord } from '../search/items.ts';
 import { plainWords } from '../search/keys.ts';
-import type { Wanted } from '../search/reconcile.ts';
+import type { Wanted } from '../search/reconcile/candidates.ts';
 import { BROWSE } from '../search/search.ts';
 import type { Match } from '../search/tasks.ts';
 import type { Web } from './context.ts';
@@ -20,33 +20,36 @@ import { type View, viewOf } from './view.ts';
 
 const BATCH_SIZE = 50;
 const MAX_CANDIDATES = 100;
+const MAX_CELL_LENGTH = 4000;
 const MAX_EXTENDED = 1000;
+const MAX_LISTED = 100;
 const MAX_REQUEST_MB = 1;
 const SUGGESTIONS = 10;
 /** OpenRefine always reconciles against a type, so one must take in every record. */
 const ANY_RECORD = { id: 'Record', name: 'Any record' };
 
 const oneOrMore = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
-  z.preprocess((given) => [given ?? []].flat(), z.array(item).max(100));
-const cell = z.union([
-  z.string().max(4000),
-  z.number(),
-  z.boolean(),
-  z.object({ id: z.string() }).transform(({ id }) => id),
-]);
+  z.preprocess((given) => [given ?? []].flat(), z.array(item).max(MAX_LISTED));
+// One odd cell must not fail its whole batch.
+const cell = z
+  .union([z.string(), z.number(), z.boolean()])
+  .nullish()
+  .transform((value) => String(value ?? '').slice(0, MAX_CELL_LENGTH));
+/** A cell that was reconciled against another service comes with that service's identifier. */
+const entity = z.object({ id: cell, name: cell }).transform(({ id, name }) => [id, name]);
 const batchSchema = z.record(
   z.string(),
   z.object({
-    query: cell.nullish(),
+    query: cell,
     type: oneOrMore(z.string()),
-    type_strict: z.string().optional(),
+    type_strict: z.string().nullish(),
     limit: z.number().min(0).nullish(),
-    properties: oneOrMore(z.object({ pid: z.string(), v: oneOrMore(cell) })),
+    properties: oneOrMore(z.object({ pid: z.string(), v: oneOrMore(z.union([cell, entity])) })),
   }),
 );
 const extensionSchema = z.object({
   ids: z.array(z.string()).max(MAX_EXTENDED),
-  properties: z.array(z.object({ id: z.string() })).max(100),
+  properties: z.array(z.object({ id: z.string() })).max(MAX_LISTED),
 });
 
 interface Named {
@@ -74,14 +77,17 @@ export function reconcileRoutes(web: Web): Hono {
     .get('/reconcile/suggest/entity', (c) => suggestRecords(c, web))
     .get('/reconcile/suggest/type', async (c) => offered(c, await typesOf(c, viewOf(c, web))))
     .get('/reconcile/suggest/property', (c) => offered(c, propertiesOf(web)))
-    .get('/reconcile/properties', (c) => c.json({ type: c.req.query('type'), properties: propertiesOf(web, true) }))
+    .get('/reconcile/properties', (c) => {
+      const limit = numberOf(new URL(c.req.url).searchParams, 'limit', 0, MAX_OFFSET);
+      return c.json({ type: c.req.query('type'), limit, properties: propertiesOf(web, true).slice(0, limit) });
+    })
     .get('/reconcile/preview', (c) => preview(c, viewOf(c, web)));
 }
 
 async function answer(c: Context, view: View, { queries, extend }: Record<string, unknown>): Promise<Response> {
   if (queries !== undefined) return c.json(await reconcile(c, view, parsed('queries', queries, batchSchema)));
   if (extend !== undefined) return c.json(await extension(c, view, parsed('extend', extend, extensionSchema)));
-  const { name, baseUrl } = view.live.site;
+  const { name, baseUrl, ark } = view.live.site;
   const service_url = `${baseUrl}/reconcile`;
   const suggest = ['entity', 'type', 'property'].map((kind) => [
     kind,
@@ -90,7 +96,7 @@ async function answer(c: Context, view: View, { queries, extend }: Record<string
   return c.json({
     versions: ['0.2'],
     name,
-    identifierSpace: `${view.live.site.ark.base ?? baseUrl}/ark:`,
+    identifierSpace: `${ark.base ?? baseUrl}/ark:`,
     schemaSpace: `${baseUrl}/model`,
     defaultTypes: await typesOf(c, view),
     batchSize: BATCH_SIZE,
@@ -109,14 +115,14 @@ async function reconcile(c: Context, view: View, batch: z.output<typeof batchSch
   // In turn, so that visitors' searches come between.
   for (const [key, { query, type, type_strict, limit, properties }] of queries) {
     const wanted: Wanted = {
-      text: String(query ?? ''),
+      text: query,
       types:
         type.includes(ANY_RECORD.id) && type_strict !== 'all' ? [] : type.filter((one) => one && one !== ANY_RECORD.id),
       allTypes: type_strict === 'all',
       properties: properties
         .map(({ pid, v }) => ({
           field: propertyNamed(view, pid).id,
-          values: v.map(String).filter((one) => one.trim()),
+          values: v.flat().filter((one) => one.trim()),
         }))
         .filter(({ values }) => values.length > 0),
       limit: Math.min(limit ?? SUGGESTIONS, MAX_CANDIDATES),
@@ -145,12 +151,11 @@ async function extension(c: Context, web: Web, { ids, properties }: z.output<typ
 }
 
 async function suggestRecords(c: Context, web: Web): Promise<Response> {
-  const words = plainWords(c.req.query('prefix') ?? '').slice(0, 200);
-  // The last word is still being typed.
-  const text = words.replace(/(?<=\S\S)$/, '*').replace(/(^| )[a-z0-9]$/, '');
-  const { items } = text
-    ? await ask(c, web, 'search', { ...BROWSE, text, offset: cursorOf(c), limit: SUGGESTIONS })
-    : { items: [] };
+  const items = await ask(c, web, 'suggest', {
+    text: c.req.query('prefix') ?? '',
+    offset: cursorOf(c),
+    limit: SUGGESTIONS,
+  });
   return c.json({ result: items.map(entityOf) });
 }
 
@@ -183,18 +188,10 @@ function propertiesOf({ live }: Web, onlyMain: boolean = false): Named[] {
 /** OpenRefine sends what was typed when no suggestion is picked, so a label counts too. */
 function propertyNamed(web: Web, given: string): Named {
   const all = propertiesOf(web);
-  const found =
-    all.find(({ id }) => id === given) ?? all.find(({ name }) => name.toLowerCase() === given.toLowerCase());
-  return (
-    found ??
-    refuse(
-      400,
-      `There is no property "${given}".${didYouMean(
-        given,
-        all.map(({ id }) => id),
-      )}`,
-    )
-  );
+  const ids = all.map(({ id }) => id);
+  const isIt = (text: string): boolean => text.toLowerCase() === given.trim().toLowerCase();
+  const found = all[ids.indexOf(given)] ?? all.find(({ id }) => isIt(id)) ?? all.find(({ name }) => isIt(name));
+  return found ?? refuse(400, `There is no property "${given}".${didYouMean(given, ids)}`);
 }
 
 function cursorOf(c: Context): number {
