@@ -10,11 +10,9 @@ const LEAD = 60;
 /** With the invisible signs that `fold` drops, and those that it spells out, such as ™. */
 const IN_WORD = '[\\p{L}\\p{N}\\p{M}\\u02b0-\\u02ff\\u05f3\\u05f4]|(?![\\p{Z}\\p{P}])\\p{Changes_When_NFKC_Casefolded}';
 const HEBREW_QUOTE = `(?<=[\\u05d0-\\u05ea]\\p{M}*)["“”'’]{1,2}(?=[\\u05d0-\\u05ea])`;
-/** What `fold` makes one word of, or more. Half-width kana have their voicing in a letter of its own. */
-const WORD = new RegExp(
-  `${UNSPACED.source}[\\p{M}\\uff9e\\uff9f]*|(?:(?!${UNSPACED.source})(?:${IN_WORD})|${HEBREW_QUOTE})+`,
-  'gu',
-);
+const SPACED = `(?:(?!${UNSPACED.source})(?:${IN_WORD})|${HEBREW_QUOTE})`;
+/** What `fold` makes one word of, or more. A mark on an unspaced character may end up with what follows it. */
+const WORD = new RegExp(`${UNSPACED.source}(?:[\\p{M}\\uff9e\\uff9f]+${SPACED}*)?|${SPACED}+`, 'gu');
 
 /** What a query looks for, without what it excludes. */
 export function phrasesOf(query: SearchQuery): Phrase[] {

@@ -31,7 +31,9 @@ export function searchRoutes(web: Web): Hono {
       const about = id ? { link: id } : { heading: name };
       const heading = await ask(c, web, 'describeHeading', about);
       if (!heading) throw new HTTPException(404, { message: 'No record names this.' });
-      return answer(c, viewOf(c, web), form, about, (view, outcome) => headingPage(view, heading, outcome), { heading });
+      return answer(c, viewOf(c, web), form, about, (view, outcome) => headingPage(view, heading, outcome), {
+        heading,
+      });
     });
 }
 

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { unpack } from '../../src/catalogue/content.ts';
 import { cataloguePath } from '../../src/catalogue/open.ts';
 import { Sqlite } from '../../src/catalogue/sqlite.ts';
+import { headingKey } from '../../src/search/keys.ts';
 import { dumped, searched, sparqlGraph } from '../support/channels.ts';
 import { outputOf, PRESSMARK, serve } from '../support/cli.ts';
 import { book, collection, deletion, field } from '../support/records.ts';
@@ -59,6 +60,10 @@ async function siteWithSecret(whileServed) {
 test('an erased record is nowhere in data/ of a running server, and later loads do not bring it back', async () => {
   const { site, run, publish, server } = await siteWithSecret(true);
   expect((await searched(server, 'zzqxjzvkw')).total).toBe(1);
+  // The index holds headings as digests, which would still confirm a guess.
+  const hasDigest = () => readFileSync(cataloguePath(site.data)).includes(headingKey('Yyqxjzvkw').slice(4));
+  const briefs = () => site.read(({ database }) => JSON.stringify(database.all('SELECT * FROM briefs')));
+  expect([hasDigest(), briefs()]).toEqual([true, expect.stringMatching(MARKER)]);
   expect(tracesIn(site)).toEqual(
     expect.arrayContaining(['copies.source_record', 'patches.triples', 'dumps/*.marc.xml.gz', 'sparql/*.snapshot']),
   );
@@ -66,6 +71,7 @@ test('an erased record is nowhere in data/ of a running server, and later loads 
 
   await run('withdraw', 'ark:99999/b17', '--erase');
   expect(tracesIn(site)).toEqual([]);
+  expect([hasDigest(), briefs()]).toEqual([false, expect.not.stringMatching(MARKER)]);
   // In free pages and the log, a blob is no longer in any row.
   for (const name of ['catalogue.sqlite', 'catalogue.sqlite-wal']) {
     const file = readFileSync(join(site.data, name));

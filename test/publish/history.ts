@@ -23,10 +23,10 @@ const WITH_BLANK_NODES = `marc_map(245a, rdfs_label)
   retain(rdfs_label, dct_provenance, dct_creator)
 `;
 const SCRIPTS = [MODELLED, `${MODELLED}upcase(label)`, `${MODELLED}reject all_match(label, birch)`, WITH_BLANK_NODES];
-const modelOf = (creator, indexed) => `field,propertyID,propertyLabel,valueNodeType,indexed,dublinCore
-  label,rdfs:label,Label,literal,true,${indexed ? 'title' : 'description'}
-  creator,${creator},Creator,IRI literal,${indexed},creator
-  isPartOf,dct:isPartOf,Part of,IRI literal,true,relation
+const modelOf = (creator, indexed) => `field,propertyID,propertyLabel,valueNodeType,indexed,dublinCore,facet
+  label,rdfs:label,Label,literal,true,${indexed ? 'title' : 'description'},false
+  creator,${creator},Creator,IRI literal,${indexed},creator,${creator === 'dc:creator'}
+  isPartOf,dct:isPartOf,Part of,IRI literal,true,relation,${!indexed}
 `;
 const MODELS = [modelOf('dc:creator', true), modelOf('dc:creator', false), modelOf('dct:creator', true)];
 const DATASETS = [

@@ -3,6 +3,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ntriples } from '../../src/rdf/turtle.ts';
+import { referrersOf } from '../../src/search/headings.ts';
 import { dumped, Harvester, harvested, searched, sparqlGraph } from '../support/channels.ts';
 import { readGraph } from '../support/graphs.ts';
 import { History, SETS, steps } from './history.ts';
@@ -10,6 +11,7 @@ import { History, SETS, steps } from './history.ts';
 const RUNS = Number(process.env.RUNS ?? 3);
 const FORMATS = ['rdf', 'oai_dc', 'marc21'];
 const WORDS = ['alder', 'birch', 'cedar', 'erasmus', 'desiderius', 'series', 'creator:erasmus', 'NOT alder'];
+const HEADINGS = ['name=Erasmus', 'name=Desiderius', 'name=A+series', 'id=http://authority.example.org/1'];
 
 async function shownBy(site, web) {
   await web.live.follow();
@@ -25,6 +27,19 @@ async function shownBy(site, web) {
     const { items, ...rest } = await searched(web, query);
     shown[`search ${query}`] = { ...rest, items: items.sort((a, b) => a.id.localeCompare(b.id)) };
   }
+  for (const path of [
+    ...HEADINGS.map((one) => `/headings?${one}`),
+    '/search?sort=title',
+    '/search?f.creator=Erasmus',
+  ]) {
+    const response = await web.get(path, 'application/json');
+    shown[path] = response.ok ? await response.json() : response.status;
+  }
+  site.read((catalogue) => {
+    for (const entry of entries.filter(({ source }) => source)) {
+      shown[`referrers ${entry.iri}`] = referrersOf(catalogue, entry).map((one) => catalogue.entry(one).iri);
+    }
+  });
   for (const { name } of datasets) {
     for (const ending of ['ttl', 'jsonld', 'nt', 'marc.xml', 'dc.xml']) {
       shown[`dump ${name}.${ending}`] = (await dumped(web, `${name}.${ending}`)).replace(/\d{4}-[\d-]+T[\d:]+Z/g, '');

@@ -50,16 +50,29 @@ test.each([
   expect(idsOf(await json(pathOf(query)))).toBe(ids);
 });
 
-test('the JSON has totals, labels and datasets', async () => {
+test('the JSON has totals, labels, stored fields, highlights and counts', async () => {
+  const one = (value, label = value) => ({ value, label, count: 1 });
   expect(await json(pathOf('blaeu'))).toEqual({
     total: 1,
-    items: [{ id: 'http://127.0.0.1:8080/ark:99999/b11', label: 'Novus atlas' }],
+    items: [
+      {
+        id: 'http://127.0.0.1:8080/ark:99999/b11',
+        label: 'Novus atlas',
+        fields: { type: ['Map'], creator: ['Blaeu, Joan'], year: ['1662'] },
+        highlights: [{ field: 'creator', text: 'Blaeu, Joan', marks: [[0, 5]] }],
+      },
+    ],
     facets: {
-      dataset: [
-        { value: 'catalogue', label: 'catalogue', count: 1 },
-        { value: 'maps', label: 'Maps', count: 1 },
-      ],
+      dataset: [one('catalogue'), one('maps', 'Maps')],
+      type: [one('Map')],
+      creator: [one('Blaeu, Joan')],
+      language: [one('lat', 'Latin')],
+      genre: [],
+      subject: [],
+      place: [],
     },
+    years: [{ from: 1662, to: 1662, count: 1 }],
+    estimated: false,
     next: null,
   });
 });
@@ -73,6 +86,10 @@ test('next leads through every result once', async () => {
 test.each([
   [pathOf('titel:a'), 'Did you mean'],
   [pathOf('a', { limit: 1001 }), 'limit must be a number from 1 to 1000'],
+  [pathOf('a', { 'f.tipe': 'Map' }), 'There is no facet'],
+  [pathOf('a', { 'f.dataset': 'map' }), 'There is no dataset'],
+  [pathOf('a', { from: '16th century' }), 'from must be a number'],
+  [pathOf('a', { sort: 'best' }), 'sort must be one of'],
   [pathOf('a', { offset: -1 }), 'offset must be a number'],
 ])('%s gets 400', async (path, message) => {
   for (const type of ['text/html', 'application/json']) {

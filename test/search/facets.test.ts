@@ -1,0 +1,163 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { Catalogue } from '../../src/catalogue/catalogue.ts';
+import { openCatalogue } from '../../src/catalogue/open.ts';
+import { MAX_COUNTED } from '../../src/search/facets.ts';
+import { glance } from '../../src/search/glance.ts';
+import { histogramOf } from '../../src/search/histogram.ts';
+import { BROWSE, indexOf, search, selectionOf } from '../../src/search/search.ts';
+import { book, field } from '../support/records.ts';
+import { settings, TestSite } from '../support/site.ts';
+import { item, jsonAt, numbersOf } from './support.ts';
+
+describe('a small site', async () => {
+  const site = new TestSite('datasets: { maps: { query: "type:Map" } }');
+  const blaeu = { a: 'Blaeu, Joan', 0: 'http://id.example.org/blaeu' };
+  await site.publish([
+    item(1, 'The zodiac', { year: 1662, isMap: true, creator: blaeu, subjects: ['Stars', 'Tides'] }),
+    item(2, 'Die Küste', { year: 1700, language: 'ger', creator: 'Blaeu, Joan', subjects: ['TIDES', 'Côtes'] }),
+    item(3, 'Die hard', { year: 1988, subjects: ['Tides and winds'] }),
+    item(4, 'Éloge', { language: 'fre' }),
+    item(5, 'A stela', { year: -196 }),
+  ]);
+  const web = site.open();
+  const found = async (query) => numbersOf(await jsonAt(web, `/search?${query}`));
+
+  test.each([
+    ['f.type=Map', '1'],
+    ['f.dataset=maps', '1'],
+    ['f.language=ger', '2'],
+    ['f.creator=Blaeu,+Joan', '1 2'],
+    ['f.subject=tides.', '1 2'],
+    ['f.subject=Tides&f.subject=Stars', '1'],
+    ['f.subject=Co%CC%82tes', '2'],
+    ['f.subject=Blaeu,+Joan', ''],
+    ['f.subject=&from=&to=&sort=', '1 2 3 4 5'],
+    ['f.subject=Tides&q=NOT+zodiac', '2'],
+    ['from=1700', '2 3'],
+    ['to=+1700+', '1 2 5'],
+    ['from=-195&to=0', '5'],
+    ['from=1700&to=1662', '1 2'],
+    ['sort=oldest', '5 1 2 3 4'],
+    ['sort=newest', '3 2 1 5 4'],
+    ['sort=title', '3 4 2 5 1'],
+    ['sort=title&offset=3&limit=1', '5'],
+    ['offset=5', ''],
+  ])('%s gives %j', async (query, numbers) => {
+    expect(await found(query)).toBe(numbers);
+  });
+
+  test('spellings of a value are counted together', async () => {
+    const { facets } = await jsonAt(web, '/search');
+    expect(facets.creator).toEqual([{ value: 'Blaeu, Joan', label: 'Blaeu, Joan', count: 2 }]);
+    expect(facets.subject.map(({ value, count }) => `${value} ${count}`)).toEqual([
+      'Tides 2',
+      'Côtes 1',
+      'Stars 1',
+      'Tides and winds 1',
+    ]);
+  });
+
+  test('the next page keeps every filter, and the order', async () => {
+    const first = await jsonAt(web, '/search?f.subject=Tides&f.subject=tides&from=1600&sort=newest&limit=1');
+    const second = await jsonAt(web, first.next);
+    expect([numbersOf(first), numbersOf(second), second.next]).toEqual(['2', '1', null]);
+  });
+});
+
+test('the count of each value and each bar is the total when the search is narrowed to it', async () => {
+  const word = fc.constantFrom('alder', 'birch', 'cedar');
+  const heading = fc.constantFrom('Tides', 'tides.', 'Map', 'Łódź', 'Lodz', 'İzmir', '中国', 'ΟΔΟΣ', 'a "b" *', 'eng');
+  const content = fc.record({
+    year: fc.option(fc.oneof(fc.integer({ min: 1890, max: 1910 }), fc.integer({ min: -3000, max: 2020 })), {
+      nil: undefined,
+    }),
+    language: fc.constantFrom('eng', 'dut', '   '),
+    isMap: fc.boolean(),
+    creator: fc.option(
+      fc.oneof(heading, fc.record({ a: heading, 0: word.map((one) => `http://id.example.org/${one}`) })),
+    ),
+    subjects: fc.array(heading, { maxLength: 3 }),
+  });
+  const site = new TestSite('datasets: { early: { query: "..1900" } }');
+  await site.publish(fc.sample(fc.tuple(word, content), 250).map((one, id) => item(id, ...one)));
+  const year = fc.option(fc.integer({ min: -500, max: 2000 }), { nil: undefined, freq: 2 });
+  const request = fc.record({
+    text: fc.constantFrom('', 'alder', 'birch OR tides', 'NOT cedar', '1890..1910'),
+    filters: fc.subarray(
+      [
+        ['type', 'Map'],
+        ['subject', 'Tides'],
+        ['dataset', 'early'],
+      ],
+      { maxLength: 2 },
+    ),
+    from: year,
+  });
+  let checked = 0;
+  site.read((catalogue) => {
+    const total = (given) => indexOf(catalogue).count(selectionOf(catalogue, given));
+    const property = fc.property(request, (given) => {
+      const { facets, years } = search(catalogue, { ...BROWSE, offset: 0, limit: 0, ...given });
+      for (const [name, values] of Object.entries(facets)) {
+        for (const { value, count } of values) {
+          expect(total({ ...given, filters: [...given.filters, [name, value]] }), value).toBe(count);
+          checked++;
+        }
+      }
+      for (const { from = -9999, to, count } of years) {
+        expect(total({ ...given, from: Math.max(from, given.from ?? from), to })).toBe(count);
+      }
+    });
+    fc.assert(property, { numRuns: 25 });
+  });
+  expect(checked).toBeGreaterThan(300);
+});
+
+test('bars follow one another, and count a record once in each', () => {
+  const year = fc.oneof(fc.integer({ min: 1400, max: 2030 }), fc.integer({ min: -499_999, max: 499_999 }));
+  const property = fc.property(fc.array(fc.array(year, { maxLength: 3 }), { size: 'large' }), (records) => {
+    const bars = histogramOf(records);
+    expect(bars.length).toBeLessThanOrEqual(38);
+    for (const [at, { from = -499_999, to = 499_999, count }] of bars.entries()) {
+      expect(Math.max(-from, to)).toBeLessThanOrEqual(499_999);
+      if (at > 0) expect(from).toBe(bars[at - 1].to + 1);
+      expect(records.filter((years) => years.some((one) => one >= from && one <= to)).length).toBe(count);
+    }
+  });
+  fc.assert(property, { numRuns: 50 });
+});
+
+test('one stray year does not squeeze the others', () => {
+  const bars = histogramOf([[-2500], ...Array.from({ length: 300 }, (_, i) => [1950 + (i % 30)])]);
+  expect(bars.slice(0, 2)).toEqual([
+    { to: 1949, count: 1 },
+    { from: 1950, to: 1950, count: 10 },
+  ]);
+});
+
+test('the counts of a large result are estimates, marked and near', async () => {
+  const site = new TestSite(settings(), {
+    'models/small.csv':
+      'field,propertyID,valueNodeType,facet\nlabel,rdfs:label,literal,\ncreator,dc:creator,literal,true',
+  });
+  await site.publish(['Seldom', 'Often'].map((name, i) => book(`${i}`, 'A', field('100', { a: name }))));
+  // Copies go straight into the index, which is quicker than publishing them.
+  const size = MAX_COUNTED + 4000;
+  const database = openCatalogue(site.data);
+  const index = indexOf(new Catalogue(database));
+  const [seldom, often] = database.all('SELECT search FROM copies ORDER BY id').map((row) => JSON.parse(row.search));
+  database.exec('BEGIN');
+  // In step with the register, which a sample of every so many records would get wrong.
+  for (let id = 3; id <= size; id++) index.add(id, id % 6 === 1 ? seldom : often, ['all', 'catalogue']);
+  database.exec('COMMIT');
+  database.close();
+
+  const web = site.open();
+  const { total, estimated, facets } = await jsonAt(web, '/search');
+  expect([total, estimated, facets.dataset[0].count]).toEqual([size, true, size]);
+  expect(facets.creator.map(({ count }) => Math.round(count / 100))).toEqual([200, 40]);
+  expect(await jsonAt(web, '/search?f.creator=Seldom')).toMatchObject({ total: 4000, estimated: false });
+  const exact = site.read((catalogue) => glance(catalogue, 'all')).facets.creator;
+  expect(exact.map(({ count }) => count)).toEqual([20_000, 4000]);
+});
