@@ -29,7 +29,8 @@ export function cellOf(binding: Binding | undefined): Cell {
   if (type === 'bnode') return `_:${value}`;
   if (datatype === `${XSD}boolean` && /^(true|false)$/.test(value)) return value === 'true';
   // A longer number would lose digits in most programs.
-  const isNumber = NUMBERS.has(datatype) && /\d/.test(value) && Math.abs(Number(value)) <= Number.MAX_SAFE_INTEGER;
+  const isNumber =
+    NUMBERS.has(datatype) && /^[\d.e+-]+$/i.test(value) && Math.abs(Number(value)) <= Number.MAX_SAFE_INTEGER;
   return isNumber ? Number(value) : value;
 }
 

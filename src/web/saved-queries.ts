@@ -15,9 +15,7 @@ import { type View, viewOf } from './view.ts';
 export function savedQueryRoutes(web: Web): Hono {
   return new Hono()
     .get('/queries', (c) => {
-      const queries = web.content
-        .queries()
-        .flatMap((one) => ('content' in one ? { name: one.name, ...one.content } : []));
+      const queries = workingQueries(web);
       if (negotiate(c, [JSON_OFFER, HTML_OFFER], c.req.query('format')) === HTML_OFFER) {
         const view = viewOf(c, web);
         return sendPage(c, view, queriesPage(view, queries));
@@ -36,16 +34,35 @@ export function savedQueryRoutes(web: Web): Hono {
       const saved = savedAs(web, name);
       web.live.usage.count('queries');
       if (form.name === 'html') return answerAsPage(c, viewOf(c, web), name, saved);
-      const body = await runQuery(c, web, bound(c, saved), 'json', form.name);
+      const body = await runQuery(c, web, bound(c, saved), 'json', form.name).catch(blame(saved.place));
       return c.body(body, 200, form === CSV_OFFER ? csvHeaders(name) : { 'Content-Type': form.mediaType });
     });
 }
 
-function savedAs({ content }: Web, name: string): SavedQuery {
+/** Those that can be run. */
+export function workingQueries({ content }: Web): (SavedQuery & { name: string })[] {
+  return content
+    .queries()
+    .flatMap((one) =>
+      'content' in one && formOf(one.content.text) === 'select' ? { name: one.name, ...one.content } : [],
+    );
+}
+
+/** The values have been checked, so a query that the engine refuses is the fault of its file. */
+function blame(place: string): (error: unknown) => never {
+  return (error) => {
+    const isInvalid = error instanceof HTTPException && error.status === 400;
+    throw isInvalid ? new HTTPException(500, { message: `${place}: ${error.message}` }) : error;
+  };
+}
+
+type Placed = SavedQuery & { place: string };
+
+function savedAs({ content }: Web, name: string): Placed {
   const found = content.queries().find((one) => one.name === name);
   if (!found) throw new HTTPException(404, { message: 'There is no such saved query. /queries lists them.' });
   if ('problem' in found) throw new HTTPException(500, { message: found.problem });
-  if (formOf(found.content.text) === 'select') return found.content;
+  if (formOf(found.content.text) === 'select') return { ...found.content, place: found.place };
   throw new HTTPException(500, { message: `${found.place}: a saved query must be a SELECT.` });
 }
 
@@ -60,14 +77,15 @@ function bound(c: Context, saved: SavedQuery): string {
   }
 }
 
-async function answerAsPage(c: Context, view: View, name: string, saved: SavedQuery): Promise<Response> {
+async function answerAsPage(c: Context, view: View, name: string, saved: Placed): Promise<Response> {
   const page = (outcome: Outcome): ReturnType<typeof queryPage> => queryPage(view, { name, ...saved }, outcome);
   const isAsked = saved.parameters.some((one) => view.parameters.has(one.name));
   if (!isAsked && saved.parameters.some((one) => one.default === undefined)) return sendPage(c, view, page({}));
   let query: string | undefined;
   try {
     query = bound(c, saved);
-    return sendPage(c, view, page({ query, solutions: JSON.parse(await runForPage(c, view, query, 'json')) }));
+    const result = await runForPage(c, view, query, 'json').catch(blame(saved.place));
+    return sendPage(c, view, page({ query, solutions: JSON.parse(result) }));
   } catch (error) {
     if (!(error instanceof HTTPException)) throw error;
     return sendPage(c, view, page({ query, problem: error.message }), error.status);

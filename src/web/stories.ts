@@ -15,7 +15,8 @@ import { viewOf } from './view.ts';
 const MAX_ROWS = 1000;
 /** Within one generation only another endpoint's answer can change. */
 const KEEP_MS = 3_600_000;
-const IMAGE = /^[\w-][\w.-]*\.(svg|png|jpe?g|webp|gif)$/i;
+/** No part begins with a dot, so it stays within the folder of the stories. */
+const IMAGE = /^(?:(?!\.)[^/\\:\0]+\/)*(?!\.)[^/\\:\0]+\.(svg|png|jpe?g|webp|gif)$/i;
 
 export function storyRoutes(web: Web): Hono {
   const results = new LRUCache<string, Solutions>({ max: 200, ttl: KEEP_MS });
@@ -43,7 +44,7 @@ export function storyRoutes(web: Web): Hono {
       const view = viewOf(c, web);
       return sendPage(c, view, storiesPage(view));
     })
-    .get('/stories/:name', async (c) => {
+    .get('/stories/:name{.+}', async (c) => {
       const [name, folder] = [c.req.param('name'), web.content.folder('stories')];
       if (folder && IMAGE.test(name)) return sendSiteImage(c, join(folder, name));
       const view = viewOf(c, web);
@@ -53,7 +54,7 @@ export function storyRoutes(web: Web): Hono {
       const { partsOf } = await import('../site/content/story.ts');
       const parts: (string | Answered)[] = [];
       // In turn, so that one story never fills the queue.
-      for (const part of partsOf(story.content.markdown, story.place, web.links.root, web.content.queries())) {
+      for (const part of partsOf(story.content, story.place, web.links.root, web.content.queries())) {
         parts.push(typeof part === 'string' ? part : await answer(c, part));
       }
       return sendPage(c, view, storyPage(view, story.content, parts));

@@ -49,7 +49,8 @@ export class SiteContent {
   /** `NAME.nl.md` takes the place of `NAME.md` for a visitor who reads Dutch. */
   stories(language: Language = this.#site.language): Parsed<Story>[] {
     const pattern = new RegExp(`^(.*?)(?:\\.(?:${LANGUAGES.join('|')}))?\\.md$`, 'i');
-    const languageOf = (place: string): Language | undefined => LANGUAGES.find((one) => place.endsWith(`.${one}.md`));
+    const languageOf = (place: string): Language | undefined =>
+      LANGUAGES.find((one) => place.toLowerCase().endsWith(`.${one}.md`));
     const all = this.#read(this.folder('stories'), 'stories', pattern, (text, place) =>
       storyOf(text, place, languageOf(place) ?? this.#site.language),
     );
@@ -101,7 +102,7 @@ export class SiteContent {
 
 function storyOf(text: string, place: string, language: Language): Story {
   const lines = text.replace(/\r\n?/g, '\n');
-  const heading = /^\s*(?:# +(.+?)[ #]*|(.+)\n=+ *)(?:\n|$)/.exec(lines);
+  const heading = /^\s*(?:#[ \t\xa0]+(.+?)(?: +#+)?[ \t]*|(.+)\n=+ *)(?:\n|$)/.exec(lines);
   if (!heading) throw new UserError(`${place}: begin the story with its title, as in "# Maps of the world".`);
   // Blank lines stand in for the title, so that messages give the right line.
   const markdown = heading[0].replace(/[^\n]/g, '') + lines.slice(heading[0].length);
@@ -111,7 +112,8 @@ function storyOf(text: string, place: string, language: Language): Story {
 
 function plainText(markdown: string): string {
   return markdown
-    .replace(/\[([^\]]*)\]\([^)]*\)/g, '$1')
+    .replace(/!?\[([^\]]*)\]\([^)]*\)/g, '$1')
     .replace(/[*`]|\b_|_\b/g, '')
-    .replace(/\s+/g, ' ');
+    .replace(/\s+/g, ' ')
+    .trim();
 }

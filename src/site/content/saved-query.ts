@@ -1,23 +1,30 @@
 // A query with a heading in YAML, on comment lines that begin with #+. So the file is still plain SPARQL.
 import { parse } from 'yaml';
 import { z } from 'zod';
+import type { Language } from '../../languages.ts';
 import { didYouMean, messageOf, UserError } from '../../problems.ts';
 import { isIri } from '../../rdf/iri.ts';
 import { expandName, PREFIXES } from '../../rdf/prefixes.ts';
 import { XSD } from '../../rdf/terms.ts';
 
-const HEADING_LINE = /^[ \t]*#\+ ?(.*)(?:\n|$)/gm;
-/** Strings, IRIs and comments, which are passed over; variables; and prefixes. */
+/** It comes along with a query that is copied from a web page, and cannot be seen. */
+const NO_BREAK_SPACE = '\xa0';
+const HEADING_LINE = /^[ \t]*#\+[ \xa0]?(.*)(?:\n|$)/gm;
+/** Strings, IRIs and comments, which are passed over; odd spaces; variables; and prefixes. */
 const TOKEN = new RegExp(
   [
     ...['"""', "'''"].map((quotes) => `${quotes}(?:[^\\\\]|\\\\[^])*?${quotes}`),
     ...['"', "'"].map((quote) => `${quote}(?:[^${quote}\\\\\\n]|\\\\.)*${quote}`),
     '<[^<>"{}|^`\\\\\\s]*>|#.*|\\\\.',
+    NO_BREAK_SPACE,
     '[?$](?<variable>[\\p{L}\\p{N}_]+)',
     '(?<declared>\\bPREFIX\\s+)?(?<![\\w:.-])(?<prefix>[a-z][\\w-]*):',
   ].join('|'),
   'giu',
 );
+/** Prose, unless it begins with YAML's own signs for text. */
+const PROSE =
+  /^(title(?:@nl)?|description):[ \t]+(?![>|][+-]?\s*$|'(?:[^'\n]|'')*'\s*$|"(?:[^"\\\n]|\\.)*"\s*$)(?=\S)/gm;
 /** The site's own. */
 const RESERVED = ['format', 'lang'];
 
@@ -43,16 +50,20 @@ const EXAMPLES: Record<ParameterType, string> = {
 };
 
 const text = z.string('must be one piece of text').optional();
+const prose = text.transform((given) => given?.replace(/\s+/g, ' ').trim() || undefined).optional();
 const typeNames = Object.keys(TYPES) as [ParameterType];
-const parameter = z.strictObject({
-  type: z.enum(typeNames, `must be one of ${typeNames.join(', ')}`).default('text'),
-  default: text,
-  description: text,
-});
+const parameter = z.strictObject(
+  {
+    type: z.enum(typeNames, `must be one of ${typeNames.join(', ')}`).default('text'),
+    default: text,
+    description: text,
+  },
+  { error: ({ code }) => (code === 'invalid_type' ? 'write it as { type: text, default: VALUE }' : undefined) },
+);
 const headingSchema = z.strictObject({
-  title: text,
-  'title@nl': text,
-  description: text,
+  title: prose,
+  'title@nl': prose,
+  description: prose,
   parameters: z
     .record(
       z.string(),
@@ -74,10 +85,17 @@ export interface SavedQuery extends Omit<z.output<typeof headingSchema>, 'parame
 /** `place` is for messages. */
 export function parseSavedQuery(source: string, place: string): SavedQuery {
   const lines = source.replace(/\r\n?/g, '\n');
-  const yaml = [...lines.matchAll(HEADING_LINE)].map(([, line]) => line).join('\n');
+  const yaml = [...lines.matchAll(HEADING_LINE)]
+    .map(([, line]) => line)
+    .join('\n')
+    .replaceAll(NO_BREAK_SPACE, ' ');
   const { parameters: declared, ...heading } = headingOf(yaml, place);
-  const text = lines.replace(HEADING_LINE, '').trim();
+  const text = lines
+    .replace(HEADING_LINE, '')
+    .replace(TOKEN, (token) => (token === NO_BREAK_SPACE ? ' ' : token))
+    .trim();
   const variables = [...text.matchAll(TOKEN)].flatMap(({ groups }) => groups?.variable ?? []);
+  const selected = selectedIn(text);
   const parameters = Object.entries(declared).map(([name, rest]) => ({ name, ...rest }));
   for (const { name, type, default: value } of parameters) {
     const fail = (problem: string): never => {
@@ -85,17 +103,37 @@ export function parseSavedQuery(source: string, place: string): SavedQuery {
     };
     if (RESERVED.includes(name)) fail('has a name that the site uses itself. Choose another.');
     if (!variables.includes(name)) fail(`is not a variable of the query.${didYouMean(name, variables)}`);
+    if (selected.includes(name)) fail(`stands for a value, so SELECT cannot list it. Write ($${name} AS ?other).`);
     if (value !== undefined && !TYPES[type](value)) fail(`has a default that is not ${EXAMPLES[type]}.`);
   }
   return { ...heading, parameters, text };
 }
 
+/** The variables that a SELECT lists outside brackets. */
+function selectedIn(query: string): string[] {
+  const bare = query.replace(TOKEN, (token) => (/^[?$]/.test(token) ? token : ' '));
+  return [...bare.matchAll(/(?<![?$\w])SELECT\b[^{]*/gi)].flatMap(([clause]) => {
+    let depth = 0;
+    return (clause.match(/[()]|[?$][\p{L}\p{N}_]+/gu) ?? []).flatMap((token) => {
+      depth += Number(token === '(') - Number(token === ')');
+      return depth === 0 && token !== ')' ? token.slice(1) : [];
+    });
+  });
+}
+
+export function titleIn(language: Language, query: SavedQuery): string | undefined {
+  return (language === 'nl' && query['title@nl']) || query.title;
+}
+
 function headingOf(yaml: string, place: string): z.output<typeof headingSchema> {
   let given: unknown;
   try {
-    given = parse(yaml, { schema: 'failsafe', prettyErrors: false });
+    // As a block, a title may hold a colon or a #.
+    given = parse(yaml.replace(PROSE, '$1: >-\n '), { schema: 'failsafe', prettyErrors: false });
   } catch (error) {
-    throw new UserError(`${place}: the #+ lines are not YAML: ${messageOf(error)}. Put text with ": " in quotes.`);
+    throw new UserError(
+      `${place}: the #+ lines are not YAML: ${messageOf(error)}. Put text with a colon or a comma in quotes.`,
+    );
   }
   const { data, error } = headingSchema.safeParse(given || {});
   if (data) return data;

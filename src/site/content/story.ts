@@ -1,7 +1,8 @@
 import MarkdownIt from 'markdown-it';
+import type { Language } from '../../languages.ts';
 import { didYouMean, UserError } from '../../problems.ts';
-import type { Parsed } from './content.ts';
-import { bind, parseSavedQuery, type SavedQuery } from './saved-query.ts';
+import type { Parsed, Story } from './content.ts';
+import { bind, parseSavedQuery, type SavedQuery, titleIn } from './saved-query.ts';
 
 export const DISPLAYS = ['table', 'bars', 'columns', 'gallery', 'map'] as const;
 
@@ -12,7 +13,7 @@ export type Figure = { place: string } & (
 
 /** A story as pieces of HTML, with a figure for each block that begins with ```sparql. `root` is the site's path. */
 export function partsOf(
-  markdown: string,
+  { markdown, language }: Story,
   place: string,
   root: string,
   saved: Parsed<SavedQuery>[],
@@ -21,13 +22,15 @@ export function partsOf(
   const parser = new MarkdownIt({ html: false, typographer: true });
   const normalise = parser.normalizeLink.bind(parser);
   parser.normalizeLink = (link: string): string => normalise(/^\/(?!\/)/.test(link) ? root + link : link);
+  // Decoded, the text of a link could hold the sign that stands for a figure.
+  parser.normalizeLinkText = (link: string): string => link;
   const figures: Figure[] = [];
   const fence = parser.renderer.rules.fence as NonNullable<typeof parser.renderer.rules.fence>;
   parser.renderer.rules.fence = (tokens, index, ...rest) => {
     const { info = '', content = '', map } = tokens[index] ?? {};
-    const [language, display = 'table'] = info.trim().toLowerCase().split(/\s+/);
-    if (language !== 'sparql') return fence(tokens, index, ...rest);
-    figures.push(figureOf(content, display, `${place}:${(map?.[0] ?? 0) + 1}`, saved));
+    const [syntax, display = 'table'] = info.trim().toLowerCase().split(/\s+/);
+    if (syntax !== 'sparql') return fence(tokens, index, ...rest);
+    figures.push(figureOf(content, display, `${place}:${(map?.[0] ?? 0) + 1}`, saved, language));
     // The parser has replaced any that the text had.
     return '\0';
   };
@@ -37,13 +40,20 @@ export function partsOf(
     .flatMap((html, index) => [html, ...figures.slice(index, index + 1)]);
 }
 
-function figureOf(source: string, given: string, place: string, saved: Parsed<SavedQuery>[]): Figure {
+function figureOf(
+  source: string,
+  given: string,
+  place: string,
+  saved: Parsed<SavedQuery>[],
+  language: Language,
+): Figure {
   try {
     const display = DISPLAYS.find((one) => one === given);
     if (!display) throw new UserError(`${place}: draw the query as one of ${DISPLAYS.join(', ')}.`);
     const own = parseSavedQuery(source, place);
     const query = own.query === undefined ? own : savedAs(own.query, place, saved);
-    return { place, display, title: own.title ?? query.title, query: bind(query, new Map(Object.entries(own.values))) };
+    const title = titleIn(language, own) ?? titleIn(language, query);
+    return { place, display, title, query: bind(query, new Map(Object.entries(own.values))) };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { place, problem: error.message.startsWith(place) ? error.message : `${place}: ${error.message}` };

@@ -1,4 +1,4 @@
-import type { SavedQuery } from '../../site/content/saved-query.ts';
+import { type SavedQuery, titleIn } from '../../site/content/saved-query.ts';
 import type { Solutions } from '../../sparql/rows.ts';
 import { hrefWith, type View } from '../view.ts';
 import type { Page } from './layout.tsx';
@@ -15,7 +15,7 @@ export interface Outcome {
 }
 
 function titleOf({ language }: View, query: Named): string {
-  return (language === 'nl' && query['title@nl']) || query.title || query.name;
+  return titleIn(language, query) ?? query.name;
 }
 
 export function queriesPage(view: View, queries: Named[]): Page {

@@ -131,9 +131,11 @@ function textOf(view: View, binding: Binding): string {
   return binding.datatype === `${XSD}gYear` && /^-?\d+$/.test(text) ? yearName(view, Number(text)) : text;
 }
 
-function linkOf({ links }: View, { type, value }: Binding): string | undefined {
+function linkOf({ links, live }: View, { type, value }: Binding): string | undefined {
   if (type !== 'uri' || typeof value !== 'string') return undefined;
-  return links.arkPath(value) ? links.page(value) : isWebLink(value) ? links.to(value) : undefined;
+  // A record's identifier may be a Handle or a URN, and an ARK may be one that the resolver passes on.
+  const record = live.catalogue.find(identifierKey(value));
+  return record ? links.page(record.iri) : isWebLink(value) ? links.to(value) : undefined;
 }
 
 function captionOf(variable: string): string {
