@@ -30,6 +30,12 @@ export const SCHEMAS: Record<string, Schema> = {
     estimated: { type: 'boolean', description: 'Whether the counts of fields and years come from a sample' },
     next: { ...stringOrNull, description: 'The path of the next page' },
   }),
+  Heading: object({
+    labels: array(string),
+    fields: { ...array(string), description: 'In which it stands' },
+    links: { ...array(string), description: 'Other identifiers of it' },
+    namesakes: { ...integer, description: 'How many records have its label, whatever they link it to' },
+  }),
   Item: object({
     id: string,
     label: stringOrNull,
@@ -75,4 +81,20 @@ export const SCHEMAS: Record<string, Schema> = {
     channels: byName('By channel', object({ state: string, generation: { type: ['integer', 'null'] } })),
   }),
   Named: object({ id: string, name: string }, { description: string }),
+  Manifest: object({
+    versions: array(string),
+    name: string,
+    identifierSpace: string,
+    schemaSpace: string,
+    defaultTypes: array(named('Named')),
+  }),
+  Candidates: byName('By the key of each query', object({ result: array(named('Candidate')) })),
+  Candidate: object(
+    { id: string, name: string, score: integer, match: { type: 'boolean' }, type: array(named('Named')) },
+    { description: string },
+  ),
+  Columns: object({
+    meta: array(named('Named')),
+    rows: byName('By record', byName('By property', array(object({ str: string })))),
+  }),
 };

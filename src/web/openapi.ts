@@ -4,6 +4,7 @@ import { facetFieldsOf } from '../search/facets.ts';
 import type { Parameter, ParameterType } from '../site/content/saved-query.ts';
 import type { Web } from './context.ts';
 import { array, integer, named, object, SCHEMAS, type Schema, string } from './openapi-schemas.ts';
+import { workingQueries } from './saved-queries.ts';
 import { FACET, MAX_LIMIT, ORDERS, PAGE_SIZE } from './search-request.ts';
 
 const PARAMETER_SCHEMAS: Record<ParameterType, Schema> = {
@@ -29,13 +30,23 @@ function inPath(name: string): object {
   return { name, in: 'path', required: true, schema: string };
 }
 
-function operation(id: string, summary: string, parameters: object[], answers: Record<string, Schema>): object {
+/** `statuses` are those that come with the answer. */
+function operation(
+  id: string,
+  summary: string,
+  parameters: object[],
+  answers: Record<string, Schema>,
+  statuses: number[] = [200],
+): object {
   const content = Object.fromEntries(Object.entries(answers).map(([type, schema]) => [type, { schema }]));
   return {
     operationId: id,
     summary,
     parameters,
-    responses: { 200: { description: 'The answer', content }, default: PROBLEM },
+    responses: {
+      ...Object.fromEntries(statuses.map((status) => [status, { description: 'The answer', content }])),
+      default: PROBLEM,
+    },
   };
 }
 
@@ -89,6 +100,7 @@ function cataloguePaths({ live }: Web): object {
     }),
   ];
   const heading = [parameter('id', 'The IRI of the heading'), parameter('name', 'Or else its text')];
+  const health = { 'application/json': named('Health') };
   const record = [
     parameter('id', 'Its identifier', string, true),
     parameter('format', 'The format', { const: 'jsonld' }, true),
@@ -99,29 +111,28 @@ function cataloguePaths({ live }: Web): object {
       'heading',
       'The records that name a person, subject or place',
       [...heading, ...search],
-      named('Results'),
+      { allOf: [named('Results'), object({ heading: named('Heading') })] },
       true,
     ),
     '/records': { get: operation('record', 'One record', record, { 'application/ld+json': { type: 'object' } }) },
     '/datasets': get('datasets', 'All datasets', [], array(named('Dataset'))),
     '/datasets/{name}': get('dataset', 'One dataset, with its dumps', [inPath('name')], named('Dataset')),
-    '/health': get('health', 'The state of each channel; 503 during start-up', [], named('Health')),
+    '/health': { get: operation('health', 'The state of each channel; 503 during start-up', [], health, [200, 503]) },
     '/openapi.json': get('openapi', 'This description', [], { type: 'object' }),
   };
 }
 
-function queryPaths({ content }: Web): object {
+function queryPaths(web: Web): object {
   const own = ({ name, type, description = '', default: otherwise }: Parameter): object => {
     const isText = PARAMETER_SCHEMAS[type].type === 'string';
     const value =
       otherwise === undefined || isText ? otherwise : type === 'boolean' ? /true/i.test(otherwise) : Number(otherwise);
     return parameter(name, description, { ...PARAMETER_SCHEMAS[type], default: value }, otherwise === undefined);
   };
-  const saved = content.queries().flatMap((query) => {
-    if (!('content' in query)) return [];
-    const { title = query.name, parameters } = query.content;
-    return [[`/queries/${query.name}`, get(`query-${query.name}`, title, parameters.map(own), named('Rows'), true)]];
-  });
+  const saved = workingQueries(web).map(({ name, title = name, parameters }) => [
+    `/queries/${name}`,
+    get(`query-${name}`, title, parameters.map(own), named('Rows'), true),
+  ]);
   const results = { [SPARQL_JSON]: named('SparqlResults') };
   return {
     '/queries': get('queries', 'The saved queries', [], array(named('SavedQuery'))),
@@ -134,11 +145,13 @@ function queryPaths({ content }: Web): object {
 }
 
 const SUGGEST = [parameter('prefix', 'What has been typed'), parameter('cursor', 'How many to skip', integer)];
-const RECONCILED = { 'application/json': { type: 'object' } };
+const RECONCILED = { 'application/json': { anyOf: [named('Candidates'), named('Columns')] } };
 
 const RECONCILIATION = {
   '/reconcile': {
-    get: operation('manifest', 'The manifest of the Reconciliation API 0.2', [], RECONCILED),
+    get: operation('manifest', 'The manifest of the Reconciliation API 0.2', [], {
+      'application/json': named('Manifest'),
+    }),
     post: {
       ...operation('reconcile', 'Match a batch, or fetch columns', [], RECONCILED),
       ...form({ queries: string, extend: string }),
@@ -153,22 +166,27 @@ const RECONCILIATION = {
   '/reconcile/properties': get('properties', 'The columns on offer', [], object({ properties: array(named('Named')) })),
 };
 
-function change(id: string, summary: string, parameters: object[]): object {
+function change(id: string, summary: string, parameters: object[], statuses?: number[]): object {
   const outcome = { 'application/json': { type: 'object' } };
-  return { ...operation(id, summary, [inPath('name'), ...parameters], outcome), security: [{ token: [] }] };
+  return { ...operation(id, summary, [inPath('name'), ...parameters], outcome, statuses), security: [{ token: [] }] };
 }
 
 const CHANGES = {
   '/sources/{name}': { get: change('source', 'The state and result of the last harvest', []) },
   '/sources/{name}/harvest': {
-    post: change('harvest', 'Load what is new; 202 if that goes on', [
-      parameter('full', 'Withdraw what is absent', { type: 'boolean' }),
-      parameter('confirm', 'Go ahead with a large withdrawal', { type: 'boolean' }),
-    ]),
+    post: change(
+      'harvest',
+      'Load what is new; 202 if that goes on',
+      [
+        parameter('full', 'Withdraw what is absent', { type: 'boolean' }),
+        parameter('confirm', 'Go ahead with a large withdrawal', { type: 'boolean' }),
+      ],
+      [200, 202],
+    ),
   },
   '/sources/{name}/records/{id}': {
     put: {
-      ...change('putRecord', 'Publish one record; 201 if it is new', [inPath('id')]),
+      ...change('putRecord', 'Publish one record; 201 if it is new', [inPath('id')], [200, 201]),
       requestBody: { required: true, content: { '*/*': {} } },
     },
     delete: change('deleteRecord', 'Take a record out of the source', [inPath('id')]),
