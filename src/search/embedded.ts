@@ -20,8 +20,8 @@ export type Order = 'relevance' | keyof typeof ORDERS;
 /** A query, narrowed. */
 export interface Selection {
   query: SearchQuery;
-  /** All are required. One that ends in * stands for those that begin so. */
-  keys?: string[];
+  /** All are required; of a list among them, any one. */
+  keys?: (string | string[])[];
   /** Of the year facet. */
   years?: [from: number, to: number];
 }
@@ -69,6 +69,10 @@ export class EmbeddedIndex {
     return this.#database.get<{ total: number }>(sql, this.#match(selection))?.total ?? 0;
   }
 
+  has(selection: Selection): boolean {
+    return this.#database.all('SELECT 1 FROM search(?) LIMIT 1', this.#match(selection)).length > 0;
+  }
+
   /** Numbers in the register. */
   find(selection: Selection, order: Order, offset: number, limit: number): number[] {
     const weights = [0, ...this.#fields.map((field) => (Object.hasOwn(WEIGHTS, field) ? WEIGHTS[field] : 1))];
@@ -87,7 +91,7 @@ export class EmbeddedIndex {
   }
 
   #match({ query, keys = [], years }: Selection): string {
-    const parts = keys.map((key) => (key.endsWith('*') ? `"${key.slice(0, -1)}" *` : `"${key}"`));
+    const parts = keys.map((key) => `("${[key].flat().join('" OR "')}")`);
     if (years) parts.push(`keys : ${rangeOf(...years)}`);
     return (query === EVERYTHING && parts.length > 0 ? parts : [this.#expression(query), ...parts]).join(' AND ');
   }
