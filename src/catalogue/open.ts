@@ -43,7 +43,8 @@ export function copyCatalogue(from: string, to: string): void {
   const partial = `${to}.partial`;
   try {
     rmSync(partial, { force: true });
-    database.run('VACUUM INTO ?', partial);
+    // A prepared statement would keep the file open after `close`, and a restore would find the site in use.
+    database.exec(`VACUUM INTO '${partial.replaceAll("'", "''")}'`);
     // The copy does not keep the log's mode, without which readers would wait for a publish.
     const copy = new Sqlite(partial);
     copy.exec('PRAGMA journal_mode = WAL');

@@ -105,6 +105,7 @@ test('records can be withdrawn, and reinstated from the old version', async () =
 
 test.each([
   ['an old backup, to a new folder', async () => [FIXTURE, new TestSite()]],
+  ['an old backup, over the old site', async () => [FIXTURE, oldSite()]],
   [
     'a new backup of the old site',
     async () => {

@@ -8,7 +8,7 @@ import { shapeOf } from '../../geometry.ts';
 import { isWebLink } from '../../links.ts';
 import type { View } from '../../view.ts';
 import { barChart, columnChart, type Datum } from './charts.tsx';
-import { table } from './frame.tsx';
+import { detail, table } from './frame.tsx';
 import { cover } from './items.tsx';
 import { nameOfLink } from './links.tsx';
 import { mapOf } from './map.tsx';
@@ -89,11 +89,7 @@ function gallery(view: View, _: string, { head: { vars }, results }: Solutions):
           ) : (
             <bdi class="title">{label}</bdi>
           )}
-          <p class="details">
-            {details.map((binding) => (
-              <bdi>{textOf(view, binding)}</bdi>
-            ))}
-          </p>
+          <p class="details">{details.map((binding) => detail(textOf(view, binding)))}</p>
         </div>
       </li>
     );
