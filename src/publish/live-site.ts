@@ -26,7 +26,6 @@ export class LiveSite {
   readonly searcher: Searcher;
   readonly jobs: Jobs;
   readonly usage: Usage;
-  readonly #releases: (() => void)[] = [];
   #timer: NodeJS.Timeout | undefined;
 
   constructor(site: Site, log: (message: string) => void) {
@@ -58,12 +57,7 @@ export class LiveSite {
     await this.follow();
   }
 
-  onClose(release: () => void): void {
-    this.#releases.push(release);
-  }
-
   close(): void {
-    for (const release of this.#releases) release();
     clearInterval(this.#timer);
     void this.jobs.stop();
     this.usage.close();

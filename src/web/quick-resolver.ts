@@ -1,7 +1,6 @@
 // Crawlers and harvesters follow ARKs by the million, and building a Request, a Response and their Headers takes
 // longer than finding the record. So the plainest requests are answered here, just as resolver.ts would answer them.
-import type { IncomingMessage, ServerResponse } from 'node:http';
-import { Catalogue } from '../catalogue/catalogue.ts';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { serialiseAll } from '../serialiser.ts';
 import { etagOf } from './caching.ts';
 import type { Web } from './context.ts';
@@ -20,92 +19,83 @@ const MAX_ACCEPTS = 200;
 const CACHE_KB = 65_536;
 const COMMON = COMMON_HEADERS.flat();
 
-/** Gives whether it has answered. */
-export type QuickResolver = (request: IncomingMessage, response: ServerResponse) => boolean;
+/** Answers a request, or leaves it to `otherwise`. */
+export type QuickResolver = (request: IncomingMessage, response: ServerResponse, otherwise: RequestListener) => void;
+
+interface Waiting {
+  request: IncomingMessage;
+  response: ServerResponse;
+  otherwise: RequestListener;
+  path: string;
+  key: string;
+  extension: string | undefined;
+  started: number;
+}
+
+interface Answer {
+  status: 200 | 303;
+  headers: string[];
+  body?: Buffer;
+}
 
 export function quickResolver({ live, links }: Web, observe: Observe): QuickResolver {
   const { site, usage } = live;
   const hasLandingPages = site.sources.some(({ landingPage }) => landingPage);
   const formsByAccept = new Map<string, DocumentForm | undefined>();
-  const reader = new Reader(site.data);
-  live.onClose(() => reader.close());
+  const waiting: Waiting[] = [];
 
-  const redirect = (key: string, accept: string, response: ServerResponse): boolean => {
+  const redirect = (key: string, accept: string = ''): Answer | undefined => {
     if (formsByAccept.size > MAX_ACCEPTS) formsByAccept.clear();
     if (!formsByAccept.has(accept)) formsByAccept.set(accept, acceptedOf(accept, DOCUMENTS));
     const form = formsByAccept.get(accept);
-    const datasets = form && !(form.name === 'html' && hasLandingPages) && reader.current().datasetsOf(key);
-    if (!datasets) return false;
+    const datasets = form && !(form.name === 'html' && hasLandingPages) && live.catalogue.datasetsOf(key);
+    if (!datasets) return undefined;
     usage.count('ark', datasets);
-    const location = `${links.root}/${key}.${form.extension}`;
-    response.writeHead(303, [...COMMON, 'Vary', 'Accept', 'Location', location, 'Content-Length', '0']).end();
-    return true;
+    return { status: 303, headers: ['Vary', 'Accept', 'Location', `${links.root}/${key}.${form.extension}`] };
   };
 
-  const document = (key: string, extension: string, response: ServerResponse): boolean => {
+  const document = (key: string, extension: string): Answer | undefined => {
     const form = QUICK_FORMS.get(extension);
-    const record = form && reader.current().shown(key, extension);
-    if (!form || !record) return false;
+    const record = form && live.catalogue.shown(key, extension);
+    if (!form || !record) return undefined;
     const body = Buffer.from(serialiseAll(form.serialiser(NO_VOCABULARY), [record.triples]));
     usage.count('documents', record.datasets);
-    const headers = [...COMMON, 'Link', describesLink(record.iri), 'ETag', etagOf(body), 'Cache-Control', 'no-cache'];
-    response.writeHead(200, [
-      ...headers,
-      'Content-Type',
-      contentType(form.mediaType),
-      'Content-Length',
-      `${body.length}`,
-    ]);
-    response.end(body);
-    return true;
+    const labels = ['Link', describesLink(record.iri), 'ETag', etagOf(body), 'Cache-Control', 'no-cache'];
+    return { status: 200, headers: [...labels, 'Content-Type', contentType(form.mediaType)], body };
   };
 
-  return ({ method, url = '', headers }, response) => {
-    const path = links.root && url.startsWith(`${links.root}/`) ? url.slice(links.root.length) : url;
-    const [, ark, extension] = PLAIN.exec(path) ?? [];
-    if (method !== 'GET' || !ark?.startsWith(`${site.ark.naan}/`) || headers['if-none-match']) return false;
-    const started = performance.now();
+  // Requests that arrive together share one read transaction, which costs as much as a look-up.
+  const answerAll = (): void => {
+    const all = waiting.splice(0);
+    let answers: (Answer | undefined)[] = [];
     try {
-      const key = `ark:${ark}`;
-      if (!(extension ? document(key, extension, response) : redirect(key, headers.accept ?? '', response)))
-        return false;
+      answers = live.catalogue.consistently(() =>
+        all.map(({ key, extension, request }) =>
+          extension ? document(key, extension) : redirect(key, request.headers.accept),
+        ),
+      );
     } catch {
       // The routes will meet the same error, and tell it.
-      return false;
     }
-    observe(method, path, response.statusCode, performance.now() - started);
-    return true;
+    for (const [index, { request, response, otherwise, path, started }] of all.entries()) {
+      const answer = answers[index];
+      if (answer) {
+        const { status, headers, body } = answer;
+        response.writeHead(status, [...COMMON, ...headers, 'Content-Length', `${body?.length ?? 0}`]).end(body);
+        observe('GET', path, status, performance.now() - started);
+      } else otherwise(request, response);
+    }
   };
-}
 
-/** The requests that have arrived together are answered from one read transaction, which costs as much as a look-up. */
-class Reader {
-  readonly #data: string;
-  #catalogue: Catalogue | undefined;
-  #isHeld = false;
-
-  constructor(data: string) {
-    this.#data = data;
-  }
-
-  current(): Catalogue {
-    if (!this.#catalogue) {
-      this.#catalogue = new Catalogue(this.#data);
-      this.#catalogue.database.exec(`PRAGMA cache_size = -${CACHE_KB}`);
-    }
-    const catalogue = this.#catalogue;
-    if (!this.#isHeld) {
-      this.#isHeld = true;
-      setImmediate(() => {
-        this.#isHeld = false;
-        catalogue.release();
-      });
-      catalogue.hold();
-    }
-    return catalogue;
-  }
-
-  close(): void {
-    this.#catalogue?.close();
-  }
+  live.catalogue.database.exec(`PRAGMA cache_size = -${CACHE_KB}`);
+  return (request, response, otherwise) => {
+    const { method, url = '', headers } = request;
+    const path = links.root && url.startsWith(`${links.root}/`) ? url.slice(links.root.length) : url;
+    const [, ark, extension] = PLAIN.exec(path) ?? [];
+    const isPlain = method === 'GET' && ark?.startsWith(`${site.ark.naan}/`) && !headers['if-none-match'];
+    if (!isPlain) return otherwise(request, response);
+    const started = performance.now();
+    if (waiting.push({ request, response, otherwise, path, key: `ark:${ark}`, extension, started }) === 1)
+      setImmediate(answerAll);
+  };
 }

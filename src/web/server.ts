@@ -35,7 +35,7 @@ export async function listen(host: string, port: number): Promise<Listener> {
     url: `http://${name}:${(server.address() as AddressInfo).port}`,
     serve({ fetch, answerQuickly }: App): void {
       const routes = getRequestListener(fetch);
-      handle = (request, response) => answerQuickly(request, response) || routes(request, response);
+      handle = (request, response) => answerQuickly(request, response, routes);
     },
     async drain(): Promise<void> {
       // A connection that is kept alive counts as in hand until it is closed.

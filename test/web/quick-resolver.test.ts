@@ -23,8 +23,8 @@ await site.publish([book('1', 'Its own', field('024', { a: 'https://example.org/
 await site.withdraw('ark:99999/b14');
 
 async function quickly(web) {
-  const server = createServer(
-    (request, response) => web.app.answerQuickly(request, response) || response.writeHead(DECLINED).end(),
+  const server = createServer((request, response) =>
+    web.app.answerQuickly(request, response, () => response.writeHead(DECLINED).end()),
   );
   await once(server.listen(0, '127.0.0.1'), 'listening');
   atEnd(() => server.close().closeAllConnections());
