@@ -1,4 +1,4 @@
-import { READERS, type ReaderName, WRITERS } from '../formats/formats.ts';
+import { type Reading, WRITERS } from '../formats/formats.ts';
 import { OUTPUTS } from '../model/outputs/outputs.ts';
 import { UserError } from '../problems.ts';
 import type { Conversion } from '../publish/conversion-step.ts';
@@ -6,13 +6,12 @@ import { convert } from '../publish/convert.ts';
 import type { Job } from '../publish/processor.ts';
 import { SYNTAXES } from '../rdf/syntaxes.ts';
 import { readFiles, STANDARD_INPUT } from '../sources/files.ts';
-import { chosen, defaultMapping, type MappingOptions, withOptions } from './mapping-options.ts';
+import { chosen, defaultMapping, type MappingOptions, readingOf, withOptions } from './mapping-options.ts';
 import { writeOutput } from './output.ts';
 import { saySummary } from './summary.ts';
 import { newReport, withProgress } from './terminal.ts';
 
 interface Options extends MappingOptions {
-  from?: string;
   to: string;
   site?: string;
   source?: string;
@@ -21,20 +20,20 @@ interface Options extends MappingOptions {
 
 export async function convertCommand(files: string[], options: Options): Promise<void> {
   const to = chosen('--to', options.to, { ...SYNTAXES, ...OUTPUTS, ...WRITERS });
-  const from = options.from === undefined ? undefined : chosen('--from', options.from, READERS);
   if (files.length === 0 && process.stdin.isTTY) throw new UserError('Name a file to convert, or pipe one in.');
 
-  const { job, format } = await planOf(to, options);
+  const { job, reading: own } = await planOf(to, options);
+  const reading = readingOf(options, own);
   const report = newReport();
   await withProgress(files, report, (onRead) => {
-    const input = readFiles(files.length > 0 ? files : [STANDARD_INPUT], from ?? format, onRead);
+    const input = readFiles(files.length > 0 ? files : [STANDARD_INPUT], reading, onRead);
     return writeOutput(convert(job, input, report), options.output);
   });
   saySummary(report, 'converted');
 }
 
-/** The job, and the format that a site's source says its files are in. */
-async function planOf(to: Conversion['to'], options: Options): Promise<{ job: Job; format?: ReaderName }> {
+/** The job, and how a site's source says that its files are read. */
+async function planOf(to: Conversion['to'], options: Options): Promise<{ job: Job; reading?: Reading }> {
   const { data_provider: dataProvider, provider, rights } = options.var ?? {};
   if (options.site === undefined) {
     if (options.source !== undefined) throw new UserError('--source needs --site.');
@@ -53,5 +52,5 @@ async function planOf(to: Conversion['to'], options: Options): Promise<{ job: Jo
   };
   const source = findSource(site, options.source);
   const mapping = withOptions(source.mapping, options);
-  return { job: { mapping, task: { to, scripts: 'site', baseUrl: site.baseUrl, delivery } }, format: source.format };
+  return { job: { mapping, task: { to, scripts: 'site', baseUrl: site.baseUrl, delivery } }, reading: source.reading };
 }

@@ -1,25 +1,8 @@
 #!/usr/bin/env node
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
 import { VERSION } from '../package.ts';
 import { UserError } from '../problems.ts';
-
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-function pairs(value: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, name, text] = /^([^=]+)=(.*)$/s.exec(value) ?? [];
-  if (name === undefined || text === undefined) throw new InvalidArgumentError('Write it as NAME=VALUE.');
-  return { ...earlier, [name]: text };
-}
-
-function port(value: string): number {
-  if (!/^\d+$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError('Give a number up to 65535.');
-  return Number(value);
-}
-
-function count(value: string): number {
-  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a number from 1, in digits alone.');
-  return Number(value);
-}
+import { count, port, repeated, withMapping } from './options.ts';
 
 // Each command loads its own code, so that none waits for what it does not use.
 const program = new Command('pressmark')
@@ -109,18 +92,6 @@ program
   .option('--site <dir>', 'the site', '.')
   .option('--to <format>', 'table, csv or json', 'table')
   .action(async (options) => (await import('./usage.ts')).usageCommand(options));
-
-/** The options that say how records are read and mapped. */
-function withMapping(command: Command): Command {
-  return command
-    .option('--from <format>', 'marcxml, iso2709, mij, mrk, aleph, json or jsonl (default: told by the content)')
-    .option('--fix <file-or-script>', 'Fix to run in place of the bundled mapping; may be repeated', repeated)
-    .option('--var <name=value>', 'a value for $[name] in the scripts; may be repeated', pairs)
-    .option('--store <name=file>', 'a JSON Lines or CSV file for lookup_in_store; may be repeated', pairs)
-    .option('--plugin <file>', 'a JavaScript module with Fix functions of your own; may be repeated', repeated)
-    .option('--source <name>', 'the source of the site, if it has several')
-    .option('-o, --output <file>', 'where to write, gzipped if the name ends in .gz (default: standard output)');
-}
 
 withMapping(program.command('convert'))
   .description('convert records, without a site')

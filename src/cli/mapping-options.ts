@@ -1,11 +1,15 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { READERS, type Reading } from '../formats/formats.ts';
+import type { ReadOptions } from '../formats/reader.ts';
 import { BUNDLED_MAPPING, type MappingSettings, type ScriptSource } from '../mapping/settings.ts';
 import { didYouMean, UserError } from '../problems.ts';
 import { DEFAULT_MINTER } from '../site/defaults.ts';
 
-/** The options with which `convert` and `validate` say how records are mapped. */
-export interface MappingOptions {
+/** The options with which `convert` and `validate` say how records are read and mapped. */
+export interface MappingOptions extends ReadOptions {
+  from?: string;
+  id?: string;
   fix?: string[];
   var?: Record<string, string>;
   store?: Record<string, string>;
@@ -19,11 +23,23 @@ export function defaultMapping(): MappingSettings {
 export function withOptions(base: MappingSettings, options: MappingOptions): MappingSettings {
   return {
     ...base,
+    id: options.id ?? base.id,
     scripts: options.fix?.map(scriptOf) ?? base.scripts,
     variables: { ...base.variables, ...options.var },
     stores: { ...base.stores, ...options.store },
     plugins: [...(base.plugins ?? []), ...(options.plugin ?? [])],
   };
+}
+
+export function readingOf({ from, separator, encoding, element, markup }: MappingOptions, base: Reading = {}): Reading {
+  const given = {
+    format: from === undefined ? undefined : chosen('--from', from, READERS),
+    separator,
+    encoding,
+    element,
+    markup,
+  };
+  return { ...base, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
 }
 
 /** What other tools and file names call our formats. Spelling alone would send "marc" to "mrk". */

@@ -17,13 +17,12 @@ import type { QualityReport } from '../validate/quality.ts';
 import { quadsOf, Shapes } from '../validate/shapes.ts';
 import { textReport } from '../validate/text-report.ts';
 import { type Records, Validation } from '../validate/validate.ts';
-import { chosen, defaultMapping, type MappingOptions, withOptions } from './mapping-options.ts';
+import { chosen, defaultMapping, type MappingOptions, readingOf, withOptions } from './mapping-options.ts';
 import { writeText } from './output.ts';
 import { sayWarnings } from './summary.ts';
 import { newReport, withProgress } from './terminal.ts';
 
 interface Options extends MappingOptions {
-  from?: string;
   to?: string;
   site?: string;
   source?: string;
@@ -51,8 +50,8 @@ export async function validateCommand(files: string[], options: Options): Promis
   else {
     const source = site && findSource(site, options.source);
     const mapping = withOptions(source?.mapping ?? defaultMapping(), options);
-    const from = options.from ?? (files.some(isGraphFile) ? undefined : source?.format);
-    await checkFiles(validation, files, mapping, { ...options, from }, report);
+    const from = options.from ?? (files.some(isGraphFile) ? undefined : source?.reading.format);
+    await checkFiles(validation, files, mapping, { ...source?.reading, ...options, from }, report);
   }
   const result = validation.result(titleOf(files) || (site as Site).name, options.top ?? top);
   sayWarnings(report);
@@ -103,7 +102,7 @@ async function checkFiles(
   if (graphs.length > 0) await checkGraph(graphs);
   if (exports.length === 0) return;
   await withProgress(exports, report, (onRead) =>
-    validation.addRecords({ ...checksOf(options), mapping, input: readFiles(exports, from, onRead) }),
+    validation.addRecords({ ...checksOf(options), mapping, input: readFiles(exports, readingOf(options), onRead) }),
   );
 }
 

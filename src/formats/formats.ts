@@ -8,10 +8,17 @@ import { mijReader, mijWriter } from './json/mij.ts';
 import { marcxmlReader } from './marcxml/reader.ts';
 import { exactMarcxmlWriter } from './marcxml/writer.ts';
 import { mrkReader, mrkWriter } from './mrk/mrk.ts';
-import type { Reader } from './reader.ts';
+import type { Reader, ReadOptions } from './reader.ts';
+import { xmlReader } from './xml/any.ts';
+import { dublinCoreReader } from './xml/dublin-core.ts';
+import { eadReader } from './xml/ead.ts';
+import { teiReader } from './xml/tei.ts';
 
 /** By their names for `--from`. A file is read by the first that recognises it. */
 export const READERS = {
+  oai_dc: dublinCoreReader,
+  ead: eadReader,
+  tei: teiReader,
   marcxml: marcxmlReader,
   iso2709: iso2709Reader,
   mij: mijReader,
@@ -19,6 +26,7 @@ export const READERS = {
   aleph: alephReader,
   jsonl: jsonlReader,
   json: jsonReader,
+  xml: xmlReader,
 } satisfies Record<string, Reader>;
 
 /** Formats that take records as they are, by their names for `--to`. */
@@ -33,4 +41,10 @@ export const WRITERS = {
 } satisfies Record<string, Serialiser<DataRecord>>;
 
 export type ReaderName = keyof typeof READERS;
+
+/** Without a format, each file's is told by its content. */
+export interface Reading extends ReadOptions {
+  format?: ReaderName;
+}
+
 export type WriterName = keyof typeof WRITERS;

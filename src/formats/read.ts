@@ -1,5 +1,5 @@
 import { UserError } from '../problems.ts';
-import { READERS, type ReaderName } from './formats.ts';
+import { READERS, type ReaderName, type Reading } from './formats.ts';
 import type { Piece, Reader } from './reader.ts';
 import { type Bytes, type Member, unpack } from './unpack.ts';
 
@@ -25,14 +25,14 @@ export interface Batch {
   pieces: Piece[];
 }
 
-/** Cuts a file, or each file of an archive, into records. Without `from`, formats are told by their content. */
-export async function* readBatches(name: string, bytes: Bytes, from?: ReaderName): AsyncGenerator<Batch> {
+/** Cuts a file, or each file of an archive, into records. */
+export async function* readBatches(name: string, bytes: Bytes, reading: Reading = {}): AsyncGenerator<Batch> {
   let members = 0;
   for await (const member of unpack(name, bytes)) {
     members++;
     const file = member.name;
-    const format = formatOf(member, from);
-    const splitter = READERS[format].splitter(member.head);
+    const format = formatOf(member, reading.format ?? (reading.element ? 'xml' : undefined));
+    const splitter = await inFile(file, () => READERS[format].splitter(member.head, reading));
     let batch: Batch = { file, format, before: 0, pieces: [] };
     let size = 0;
     for await (const chunk of member.bytes) {
@@ -68,7 +68,7 @@ function formatOf({ name, head }: Member, from: ReaderName | undefined): ReaderN
   throw new UserError(`${name}: the format is not recognised. Pressmark reads ${titles}. The file begins ${start}.`);
 }
 
-function inFile(file: string, cut: () => Piece[]): Piece[] {
+function inFile<Result>(file: string, cut: () => Result): Result {
   try {
     return cut();
   } catch (error) {

@@ -27,12 +27,25 @@ export interface Splitter {
   end(): Piece[];
 }
 
+/** What a file cannot say for itself. Each format takes those that apply to it. */
+export interface ReadOptions {
+  /** Of CSV. */
+  separator?: string;
+  /** Of CSV, and of XML that declares none or the wrong one. */
+  encoding?: string;
+  /** Where XML is cut. */
+  element?: string;
+  /** The XML elements whose inner markup is kept. */
+  markup?: string[];
+}
+
 /** An input format. Splitting is cheap and runs on the main thread; parsing runs in the workers. */
 export interface Reader {
   title: string;
   /** Whether a file that begins with these bytes (64 kB, if it has that many) is in this format. */
   recognises(head: Buffer): boolean;
-  splitter(head: Buffer): Splitter;
+  /** A promise, for a format whose parser is loaded only when it is needed. */
+  splitter(head: Buffer, options?: ReadOptions): Splitter | Promise<Splitter>;
   /** Throws a UserError for a broken record. */
   parse(piece: Piece, warn: Warn): DataRecord;
   /** The identifier of a broken record, if it can still be made out. */

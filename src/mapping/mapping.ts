@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type Minter, mintArk } from '../ark/mint.ts';
 import { compileScripts, type Fix, type FixOptions, type Script } from '../fix/compile.ts';
+import { compilePath } from '../fix/path.ts';
 import { isDeleted, marcFields, marcKind } from '../formats/marc.ts';
 import type { Model } from '../model/model.ts';
 import { parseModel } from '../model/table.ts';
@@ -16,6 +17,7 @@ import { ScriptFiles, type TextFile } from './script-files.ts';
 import type { MappingSettings, ScriptSource } from './settings.ts';
 
 const PUBLIC_VIEW: ScriptSource = { bundled: 'marc-public.fix' };
+const MARC_PATH = /^\w{3}\$?[a-z0-9]?$/;
 const BUNDLED_MODEL = 'edm';
 export const MAX_ID_LENGTH = 255;
 
@@ -36,7 +38,8 @@ export class Mapping {
   readonly #warn: Warn;
   readonly #scripts: Fix;
   readonly #publicView: Fix;
-  readonly #id: Fix | undefined;
+  readonly #idField: string | undefined;
+  readonly #marcId: Fix | undefined;
   readonly #withdraw: Fix | undefined;
   readonly #describe: ReturnType<typeof describer> | undefined;
 
@@ -55,7 +58,9 @@ export class Mapping {
     this.#warn = warn;
     this.#scripts = compile(scripts);
     this.#publicView = compile([PUBLIC_VIEW]);
-    this.#id = id === undefined ? undefined : compile([{ text: `marc_map('${id}', ids, split: 1)` }]);
+    this.#idField = id;
+    this.#marcId =
+      id !== undefined && MARC_PATH.test(id) ? compile([{ text: `marc_map('${id}', ids, split: 1)` }]) : undefined;
     this.#withdraw = withdraw && compile([{ ...withdraw, text: `${withdraw.text}\nor reject()` }]);
 
     const named = this.#scripts.model;
@@ -79,8 +84,13 @@ export class Mapping {
 
   /** The record's own identifier, if it has one. */
   identify(record: DataRecord): string | undefined {
-    const ids = this.#id?.run({ record: record.record ?? null })?.ids;
-    const id = this.#id ? Array.isArray(ids) && ids[0] : record._id;
+    const field = this.#idField;
+    let found = record._id;
+    if (this.#marcId && marcFields(record)) found = this.#marcId.run({ record: record.record ?? null })?.ids;
+    // A column's name may hold a full stop.
+    else if (field !== undefined)
+      found = Object.hasOwn(record, field) ? record[field] : compilePath(field).first(record);
+    const id = field !== undefined && Array.isArray(found) ? found[0] : found;
     return (typeof id === 'string' || typeof id === 'number' ? String(id).trim() : '') || undefined;
   }
 

@@ -64,12 +64,17 @@ function run(site: Site, source: Source, job: Job, report: Report, messages: str
       yield Buffer.from(job.body);
     })();
     try {
-      await loader.load(copies, readBatches('the body', body), false, ({ id, outcome }) => {
-        if (outcome === 'skipped') throw new UserError(messages.at(-1));
-        if (outcome === 'holdings') throw new UserError('This is a holdings record, which is not published.');
-        if (report.read > 1) throw new UserError('Send one record at a time.');
-        if (id !== job.id) throw new UserError(`The record's identifier is ${id}, and the address has ${job.id}.`);
-      });
+      await loader.load(
+        copies,
+        readBatches('the body', body, { ...source.reading, format: undefined }),
+        false,
+        ({ id, outcome }) => {
+          if (outcome === 'skipped') throw new UserError(messages.at(-1));
+          if (outcome === 'holdings') throw new UserError('This is a holdings record, which is not published.');
+          if (report.read > 1) throw new UserError('Send one record at a time.');
+          if (id !== job.id) throw new UserError(`The record's identifier is ${id}, and the address has ${job.id}.`);
+        },
+      );
       if (report.read === 0) throw new UserError('The body holds no record.');
     } catch (error) {
       throw error instanceof UserError ? new BadRecord(error.message) : error;

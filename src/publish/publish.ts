@@ -31,11 +31,11 @@ export function publish(site: Site, loads: Load[], report: Report, options: Publ
     let isEmpty = transaction.before.setup().sources.length === 0;
     try {
       for (const load of loads) {
-        const { name, format, oai } = load.source;
+        const { name, reading, oai } = load.source;
         const gathering = { site, marks: transaction.marks(name), folder: join(incoming, name), warn: report.warn };
         const { files, full, marks, known } = await gather(load, gathering);
         options.onFiles?.(files.map((file) => (typeof file === 'string' ? file : file.path)));
-        await loaders.get(load.source)?.load(transaction.copies, readFiles(files, format, options.onRead), full);
+        await loaders.get(load.source)?.load(transaction.copies, readFiles(files, reading, options.onRead), full);
         transaction.saveMarks(name, marks);
         report.knownFiles += known;
         isEmpty &&= files.length === 0 && !oai;

@@ -3,78 +3,23 @@ import { BETANUMERIC, isNaan } from '../ark/normalise.ts';
 import { READERS, type ReaderName } from '../formats/formats.ts';
 import { LANGUAGES } from '../languages.ts';
 import { europeanaRights, NOT_ON_LIST } from '../model/outputs/europeana.ts';
-import { isIri } from '../rdf/iri.ts';
 import { DEFAULT_MINTER } from './defaults.ts';
-import { ENV_REFERENCE, isRemoteAddress } from './secrets.ts';
-
-// Every YAML value arrives as text, so that a NAAN keeps its leading zeros.
-const text = z.string({ error: 'must be one piece of text, not a list or a group of settings' });
-const flag = z.stringbool({ error: 'must be true or false' });
-const list = z.union([text.transform((one) => [one]), z.array(text)], { error: 'must be a name or a list of names' });
-
-function number(least: number, most: number, unit: string, form: RegExp = /^\d+(\.\d\d?)?$/): z.ZodType<number> {
-  const error = `must be a number of ${unit} from ${least} to ${most}, in digits alone`;
-  // By its form first, or the 1.000 that means a thousand in much of the world would be read as 1.
-  return z.string({ error }).regex(form, error).transform(Number).pipe(z.number().min(least, error).max(most, error));
-}
-
-function count(least: number, most: number, unit: string): z.ZodType<number> {
-  return number(least, most, unit, /^\d+$/);
-}
-
-function isWebAddress(value: string): boolean {
-  return /^https?:\/\//.test(value) && isIri(value) && URL.canParse(value);
-}
-
-const webAddress = text.refine(isWebAddress, 'must be a web address, such as https://example.org/');
-
-const baseAddress = text
-  .refine(
-    (value) => isWebAddress(value) && !/[?#]|\/ark:/i.test(value),
-    'must be a web address without a query or "ark:", such as https://data.example.org',
-  )
-  .transform((value) => value.replace(/\/+$/, ''));
-
-function template(...names: string[]): z.ZodString {
-  const placeholder = new RegExp(`\\{(${names.join('|')})\\}`, 'g');
-  const isTemplate = (value: string): boolean =>
-    /^https?:\/\/[^/?#{]+[/?#].*\{/.test(value) && URL.canParse(value) && !value.replace(placeholder, '').includes('{');
-  const wanted = names.map((name) => `{${name}}`).join(' or ');
-  return text.refine(isTemplate, `must be a web address with ${wanted} after the host name`);
-}
-
-function group<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === 'unrecognized_keys' ? Object.keys(shape).join(', ') : 'must hold settings, indented below it',
-  });
-}
-
-const secret = text.regex(ENV_REFERENCE, 'must be env:NAME, naming the environment variable that holds the secret');
-
-const remote = text.refine(
-  (value) => ENV_REFERENCE.test(value) || isRemoteAddress(value),
-  'must be a web address without a password in it, or env:NAME',
-);
-
-const SECONDS = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
-const PERIOD = /^([1-9]\d{0,4}) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?)$/;
-
-/** In seconds. */
-const period = text.regex(PERIOD, 'must be a time such as 15m, 6h or 1d').transform((value) => {
-  const [, amount, unit = ''] = PERIOD.exec(value) ?? [];
-  return Number(amount) * SECONDS[unit[0] as keyof typeof SECONDS];
-});
-
-/** They stand in addresses, file names and OAI-PMH sets. */
-function named<Item extends z.ZodType>(what: string, item: Item): z.ZodRecord<z.ZodString, Item> {
-  return z.record(text.regex(/^[A-Za-z0-9][\w-]{0,63}$/), item, {
-    error: (issue) =>
-      issue.code === 'invalid_key'
-        ? `cannot name a ${what}; use up to 64 letters, digits, _ and -`
-        : `must hold the names of ${what}s, indented below it`,
-  });
-}
+import { isRemoteAddress } from './secrets.ts';
+import {
+  baseAddress,
+  count,
+  flag,
+  group,
+  list,
+  named,
+  number,
+  period,
+  remote,
+  secret,
+  template,
+  text,
+  webAddress,
+} from './values.ts';
 
 const described = { title: text.optional(), description: text.optional(), license: webAddress.optional() };
 
@@ -90,8 +35,12 @@ const source = group({
   token: secret.optional(),
   every: period.optional(),
   format: z.enum(Object.keys(READERS) as [ReaderName], `must be one of ${Object.keys(READERS).join(', ')}`).optional(),
+  separator: text.optional(),
+  encoding: text.optional(),
+  element: text.optional(),
+  markup: list.optional(),
   complete: flag.default(false),
-  id: text.regex(/^\w{3}\$?[a-z0-9]?$/, 'must be a tag with at most one subfield, such as 001 or 999c').optional(),
+  id: text.trim().min(1, 'must be a MARC tag such as 999c, or the name of a field').optional(),
   withdraw: text.optional(),
   fix: list.optional(),
   vars: z.record(text, text, 'must hold names and values, indented below it').default({}),

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { Reading } from '../formats/formats.ts';
 import { BUNDLED_MAPPING, type MappingSettings } from '../mapping/settings.ts';
 import { didYouMean, UserError } from '../problems.ts';
 import { readText } from '../text-file.ts';
@@ -22,8 +23,9 @@ export interface Site extends Omit<Settings, 'sources' | 'datasets'> {
 type MappingSetting =
   'shoulder' | 'checkCharacter' | 'id' | 'withdraw' | 'fix' | 'vars' | 'allow' | 'plugins' | 'stores';
 
-export interface Source extends Omit<SourceSettings, MappingSetting> {
+export interface Source extends Omit<SourceSettings, MappingSetting | keyof Reading> {
   name: string;
+  reading: Reading;
   mapping: MappingSettings;
 }
 
@@ -87,6 +89,11 @@ function sourceOf(file: SettingsFile, directory: string, name: string, settings:
     allow,
     plugins,
     stores,
+    format,
+    separator,
+    encoding,
+    element,
+    markup,
     ...rest
   } = settings;
   const mapping: MappingSettings = {
@@ -102,7 +109,7 @@ function sourceOf(file: SettingsFile, directory: string, name: string, settings:
     id,
     withdraw: withdraw === undefined ? undefined : { text: withdraw, path: file.place('sources', name, 'withdraw') },
   };
-  return { ...rest, name, mapping };
+  return { ...rest, name, reading: { format, separator, encoding, element, markup }, mapping };
 }
 
 /** A source is a dataset too, and so is `all`. */

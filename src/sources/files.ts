@@ -1,7 +1,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
-import type { ReaderName } from '../formats/formats.ts';
+import type { Reading } from '../formats/formats.ts';
 import { type Batch, readBatches } from '../formats/read.ts';
 import type { Bytes } from '../formats/unpack.ts';
 import { UserError } from '../problems.ts';
@@ -24,7 +24,7 @@ export interface NamedFile {
 /** `onRead` is told how many more bytes were read, for showing progress. */
 export async function* readFiles(
   files: (string | NamedFile)[],
-  from?: ReaderName,
+  reading?: Reading,
   onRead?: (bytes: number) => void,
 ): AsyncGenerator<Batch> {
   for (const file of files) {
@@ -33,7 +33,7 @@ export async function* readFiles(
         ? { path: file, name: file === STANDARD_INPUT ? 'standard input' : file, holdsDeletions: holdsDeletions(file) }
         : file;
     try {
-      for await (const batch of readBatches(named.name, bytesOf(named.path, onRead), from)) {
+      for await (const batch of readBatches(named.name, bytesOf(named.path, onRead), reading)) {
         const member = batch.file.slice(named.name.length);
         if (named.holdsDeletions || holdsDeletions(member)) for (const piece of batch.pieces) piece.deleted = true;
         yield batch;

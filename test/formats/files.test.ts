@@ -50,7 +50,7 @@ describe.each(FORMATS)('%s', (format) => {
 test.each([
   ['', 'in: the file is empty.'],
   ['\r\n', 'in: the file is empty.'],
-  ['id,title\n', /format is not recognised\. Pressmark reads MARC-XML, ISO 2709, .* begins "id,title\\n"/],
+  ['id,title\n', /format is not recognised\. Pressmark reads .*MARC-XML, ISO 2709, .* begins "id,title\\n"/],
   ['<html><body>Sign in</body></html>', 'the format is not recognised'],
   ['BZh91AY', 'only gzip, tar and zip are opened'],
 ])('%j is refused', async (file, message) => {

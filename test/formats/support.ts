@@ -23,7 +23,11 @@ async function* chunksOf(bytes, sizes) {
 /** Reads a file as the pipeline does. Only a UserError may skip a record. */
 export async function read(input, { from = undefined, sizes = [2 ** 19] } = {}) {
   const result = { records: [], skipped: [], warnings: [], pieces: [], files: [], format: '' };
-  for await (const { file, format, pieces } of readBatches('in', chunksOf(Buffer.from(input), sizes), from)) {
+  for await (const { file, format, pieces } of readBatches(
+    'in',
+    chunksOf(Buffer.from(input), sizes),
+    typeof from === 'string' ? { format: from } : from,
+  )) {
     result.format = format;
     if (!result.files.includes(file)) result.files.push(file);
     for (const piece of pieces) {

@@ -27,7 +27,7 @@ test('values are taken as typed', () => {
 
 test.each([
   ['name: x\nbaseURL: https://a.org', 2, 'Did you mean "baseUrl"?'],
-  ['colour: red', 1, 'The settings here are: name, description, baseUrl'],
+  ['colour: red', 1, 'The settings here are: name, description, logo'],
   ['baseUrl: data.example.org', 1, 'such as https://data.example.org'],
   ['ark:\n\tnaan: 1', 2, 'Indent with spaces'],
   ['name: A library: a history', 1, 'in quotes'],

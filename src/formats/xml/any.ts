@@ -1,0 +1,72 @@
+// Any XML as records, in a shape that does not depend on how many of an element there happen to be.
+import { UserError } from '../../problems.ts';
+import type { DataRecord, Value } from '../../record.ts';
+import { jsonReader } from '../json/json.ts';
+import type { Reader, ReadOptions } from '../reader.ts';
+import { childrenOf, type Element, markupWithin, textWithin } from './element.ts';
+import { adviceOn, XmlSplitter } from './split.ts';
+
+const NOT_TAGS = /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|<\?.*?\?>|<!DOCTYPE(?:[^[>]|\[.*?\])*>/gs;
+const START_TAG = /<(?:[\w.-]+:)?([\p{L}_][\p{L}\p{N}_.-]*)(?=[\s/>])/gu;
+
+/** The names of the elements that a file begins with. */
+export function namesIn(head: Buffer): string[] {
+  const text = head.toString().trimStart();
+  return text.startsWith('<')
+    ? [...text.replace(NOT_TAGS, '').matchAll(START_TAG)].map(([, name]) => name as string)
+    : [];
+}
+
+export const xmlReader: Reader = {
+  ...jsonReader,
+  title: 'XML',
+  recognises(head: Buffer): boolean {
+    const [root] = namesIn(head);
+    return root !== undefined && root.toLowerCase() !== 'html';
+  },
+  splitter(head: Buffer, { element, markup = [], encoding }: ReadOptions = {}): XmlSplitter {
+    const recordOf = (root: Element, oaiIdentifier: string | undefined): DataRecord => {
+      const record = objectOf(root, new Set(markup.map((name) => name.replace(/^.*:/, ''))));
+      return oaiIdentifier ? { _id: oaiIdentifier, ...record } : record;
+    };
+    return new XmlSplitter(head, { element: element ?? evidentElement(namesIn(head)), recordOf }, encoding);
+  },
+};
+
+/** Only where there can be no doubt: `record`, or `mods` within `modsCollection`. */
+function evidentElement(names: string[]): string {
+  const [root = '', first] = names;
+  if (root === 'OAI-PMH') return '*';
+  if (names.includes('recordList')) return 'recordList/record';
+  if (first === undefined || names.slice(0, 2).includes('record')) return 'record';
+  if (new RegExp(`^${first.replaceAll('.', '\\.')}(s|_?List|_?Collection|_?Set)$`, 'i').test(root))
+    return `${root}/${first}`;
+  throw new UserError(`it is XML of no known kind. ${adviceOn(new Map(names.map((name) => [name, 1])))}`);
+}
+
+/** `kept` names the elements whose inner markup stays. */
+export function objectOf(element: Element, kept: Set<string>): DataRecord {
+  const byName = new Map<string, Element[]>();
+  for (const child of childrenOf(element)) if (!byName.get(child.name)?.push(child)) byName.set(child.name, [child]);
+  const entries = Object.entries(element.attributes).map(([name, value]): [string, Value] => [`@${name}`, value]);
+  for (const [name, children] of byName) {
+    const values = children.map((child) => contentOf(child, kept));
+    entries.push([name, values]);
+    if (children.some((child, i) => typeof values[i] === 'string' && Object.keys(child.attributes).length > 0)) {
+      entries.push([`${name}@`, children.map((child) => ({ ...child.attributes, _text: textWithin(child).trim() }))]);
+    }
+  }
+  // Only a record's own element gets here with text in it.
+  if (kept.has(element.name)) entries.push(['_text', markupWithin(element).trim()]);
+  else if (hasText(element)) entries.push(['_text', textWithin(element).trim()]);
+  return Object.fromEntries(entries);
+}
+
+function contentOf(element: Element, kept: Set<string>): Value {
+  if (kept.has(element.name)) return markupWithin(element).trim();
+  return hasText(element) || childrenOf(element).length === 0 ? textWithin(element).trim() : objectOf(element, kept);
+}
+
+function hasText({ children }: Element): boolean {
+  return children.some((child) => typeof child === 'string' && child.trim() !== '');
+}

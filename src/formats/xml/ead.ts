@@ -1,0 +1,132 @@
+// A finding aid in EAD 2002 or EAD3. Its tree of components becomes a list, which Fix can go through.
+import type { DataRecord } from '../../record.ts';
+import { jsonReader } from '../json/json.ts';
+import type { Reader, ReadOptions } from '../reader.ts';
+import { namesIn } from './any.ts';
+import { childrenOf, descendantsOf, type Element, elementsAt, type Flow, proseOf } from './element.ts';
+import { PartNames } from './part-names.ts';
+import { type Cut, XmlSplitter } from './split.ts';
+
+const COMPONENT = /^c(0[1-9]|1[0-2])?$/;
+/** They only group other elements. */
+const GROUP = /^(did|descgrp|controlaccess|physdescset|daogrp|daoset)$/;
+const NAME = /^(persname|corpname|famname|name)$/;
+const LINE = /^(p|item|defitem|chronitem|row|lb|addressline|bibref|blockquote)$/;
+
+export const eadReader: Reader = {
+  ...jsonReader,
+  title: 'EAD',
+  recognises(head: Buffer): boolean {
+    const names = namesIn(head);
+    return names[names[0] === 'OAI-PMH' ? names.indexOf('metadata') + 1 : 0] === 'ead';
+  },
+  splitter: (head: Buffer, { encoding }: ReadOptions = {}) =>
+    new XmlSplitter(head, { element: 'ead', recordOf }, encoding),
+};
+
+function recordOf(ead: Element): ReturnType<Cut['recordOf']> {
+  const [id] = [...elementsAt(ead, 'eadheader/eadid'), ...elementsAt(ead, 'control/recordid')];
+  const [whole] = childrenOf(ead, 'archdesc');
+  const _id = proseOf(id) || id?.attributes.identifier || proseOf(elementsAt(whole, 'did/unitid')[0]) || null;
+  if (!whole || isInternal(ead) || isInternal(whole)) return { _id, _isHidden: true };
+
+  const components: DataRecord[] = [];
+  const names = new PartNames();
+  /** Lists the components within an element, and gives the links to its own. */
+  const visit = (element: Element, parent: DataRecord, place: string): DataRecord[] =>
+    componentsOf(element).flatMap((child, index) => {
+      // An internal component is counted, so that opening it later renames no other.
+      if (isInternal(child)) return [];
+      const own = `${place}${index + 1}`;
+      const unit = unitOf(withoutInternal(child));
+      const link = { part: names.take(child.attributes.id, own), label: labelOf(unit) };
+      const component: DataRecord = { _part: link.part, position: index + 1, parent, unit };
+      components.push(component);
+      component.children = visit(child, link, `${own}/`);
+      return link;
+    });
+  const unit = unitOf(withoutInternal(whole));
+  const children = visit(whole, { part: '/', label: labelOf(unit) }, '');
+  const url = id?.attributes.url ?? id?.attributes.instanceurl ?? null;
+  return { _id, _format: 'ead', url, unit, children, components };
+}
+
+function componentsOf(element: Element): Element[] {
+  return childrenOf(element).flatMap((child) => {
+    if (child.name === 'dsc') return isInternal(child) ? [] : componentsOf(child);
+    return COMPONENT.test(child.name) ? child : [];
+  });
+}
+
+function isInternal({ attributes }: Element): boolean {
+  return attributes.audience?.trim().toLowerCase() === 'internal';
+}
+
+/** Also without its components, which are units of their own. */
+function withoutInternal(element: Element): Element {
+  const children = element.children.flatMap((child) => {
+    if (typeof child === 'string') return child;
+    return isInternal(child) || child.name === 'dsc' || COMPONENT.test(child.name) ? [] : withoutInternal(child);
+  });
+  return { ...element, children };
+}
+
+const flow: Flow = ({ name }) => {
+  if (name === 'head') return 'none';
+  return LINE.test(name)
+    ? 'line'
+    : /^(part|date|event|label|entry|quantity|unittype|extent|physfacet|dimensions)$/.test(name)
+      ? 'word'
+      : undefined;
+};
+
+/** Each element's name has a list of its occurrences, as `text` with the attributes. */
+function unitOf(element: Element): DataRecord {
+  const unit = new Map<string, DataRecord[]>();
+  const add = (key: string, one: Element, text: string = proseOf(one, flow)): void => {
+    const value = { ...one.attributes, text };
+    if (!unit.get(key)?.push(value)) unit.set(key, [value]);
+  };
+  const read = (parent: Element): void => {
+    for (const child of childrenOf(parent)) {
+      const inner =
+        child.name === 'langmaterial' ? /^language$/ : /^(origination|repository)$/.test(child.name) && NAME;
+      const named = inner ? descendantsOf(child, inner) : [];
+      const parts = childrenOf(child, 'part').map((part) => proseOf(part));
+      if (GROUP.test(child.name)) read(child);
+      else if (named.length > 0) for (const one of named) add(child.name, one, nameOf(one));
+      else if (child.name === 'unitdatestructured') add('unitdate', withNormal(child), datesOf(child).join('-'));
+      else if (parts.length > 0) add(child.name, child, NAME.test(child.name) ? nameOf(child) : parts.join('--'));
+      else if (child.name !== 'head') add(child.name, child);
+      // EAD 2002 allows the date within the title.
+      if (child.name === 'unittitle') for (const date of childrenOf(child, 'unitdate')) add('unitdate', date);
+    }
+  };
+  read(element);
+  return { ...Object.fromEntries(unit), level: element.attributes.otherlevel ?? element.attributes.level ?? null };
+}
+
+function nameOf(name: Element): string {
+  return (
+    childrenOf(name, 'part')
+      .map((part) => proseOf(part))
+      .join(', ') || proseOf(name, flow)
+  );
+}
+
+function datesOf(structured: Element, attribute?: string): string[] {
+  const dates = descendantsOf(structured, /^(datesingle|fromdate|todate)$/);
+  return dates.map((date) => (attribute && date.attributes[attribute]) || proseOf(date));
+}
+
+function withNormal(structured: Element): Element {
+  return {
+    ...structured,
+    attributes: { ...structured.attributes, normal: datesOf(structured, 'standarddate').join('/') },
+  };
+}
+
+function labelOf({ unittitle, unitdate, unitid }: DataRecord): string {
+  const texts = [unittitle, unitdate, unitid].flat().map((one) => (one as DataRecord | undefined)?.text);
+  return String(texts.find(Boolean) ?? '[Untitled]');
+}

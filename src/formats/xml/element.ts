@@ -1,0 +1,77 @@
+import { escapeXml } from '../../serialiser.ts';
+import { localName } from '../marcxml/xml.ts';
+
+/** Names are without their prefixes, which differ from one export to the next. */
+export interface Element {
+  name: string;
+  attributes: Record<string, string>;
+  children: (Element | string)[];
+  /** Its tag as it was written, for markup that is kept. */
+  written: { name: string; attributes: Record<string, string> };
+}
+
+export function elementOf(name: string, attributes: Record<string, string>): Element {
+  const own = Object.entries(attributes).filter(([key]) => !/^(xmlns(:|$)|xsi:)/.test(key));
+  return {
+    name: localName(name),
+    attributes: Object.fromEntries(own.map(([key, value]) => [localName(key), value])),
+    children: [],
+    written: { name, attributes },
+  };
+}
+
+export function childrenOf(element: Element | undefined, name?: string | RegExp): Element[] {
+  const fits = (one: Element): boolean =>
+    typeof name === 'string' ? one.name === name : (name?.test(one.name) ?? true);
+  return element?.children.filter((child): child is Element => typeof child !== 'string' && fits(child)) ?? [];
+}
+
+/** The elements at the end of a path such as `titleStmt/author`. */
+export function elementsAt(element: Element | undefined, path: string): Element[] {
+  return path
+    .split('/')
+    .reduce((found, name) => found.flatMap((one) => childrenOf(one, name)), element ? [element] : []);
+}
+
+export function descendantsOf(element: Element | undefined, name: RegExp): Element[] {
+  return childrenOf(element).flatMap((child) => (name.test(child.name) ? child : descendantsOf(child, name)));
+}
+
+export function textWithin({ children }: Element): string {
+  return children.map((child) => (typeof child === 'string' ? child : textWithin(child))).join('');
+}
+
+export function markupWithin({ children }: Element): string {
+  const parts = children.map((child) => {
+    if (typeof child === 'string') return child.replace(/[&<>]/g, escapeXml);
+    const attributes = Object.entries(child.written.attributes).map(([key, value]) => ` ${key}="${escapeXml(value)}"`);
+    const start = `<${child.written.name}${attributes.join('')}`;
+    return child.children.length > 0 ? `${start}>${markupWithin(child)}</${child.written.name}>` : `${start}/>`;
+  });
+  return parts.join('');
+}
+
+/** How an element takes part in running text: on lines of its own, as a word of its own, in brackets, or not at all. */
+export type Flow = (element: Element) => 'line' | 'word' | 'aside' | 'none' | undefined;
+
+/** Running text as it reads, whatever its indentation. */
+export function proseOf(element: Element | undefined, flow: Flow = () => undefined): string {
+  const write = (node: Element | string): string => {
+    if (typeof node === 'string') return node.replace(/[ \t\r\n]+/g, ' ');
+    const how = node === element ? undefined : flow(node);
+    if (how === 'none') return '';
+    const text = node.children.map(write).join('');
+    return how === 'line'
+      ? `\n${text}\n`
+      : how === 'word'
+        ? ` ${text} `
+        : how === 'aside'
+          ? ` [${text.trim()}] `
+          : text;
+  };
+  const lines = (element ? write(element) : '').split('\n');
+  return lines
+    .map((line) => line.replace(/ {2,}/g, ' ').trim())
+    .filter(Boolean)
+    .join('\n');
+}

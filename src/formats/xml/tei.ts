@@ -1,0 +1,154 @@
+// A play in TEI. Its acts, scenes and speeches become a list in reading order, which Fix can go through.
+import type { DataRecord } from '../../record.ts';
+import { jsonReader } from '../json/json.ts';
+import type { Reader, ReadOptions } from '../reader.ts';
+import { namesIn } from './any.ts';
+import { childrenOf, descendantsOf, type Element, elementsAt, type Flow, proseOf } from './element.ts';
+import { PartNames } from './part-names.ts';
+import { XmlSplitter } from './split.ts';
+
+const DIVISION = /^div[1-7]?$/;
+/** These are cited by number alone, as in 1.2.3. */
+const NUMBERED = /^(act|scene|)$/;
+
+export const teiReader: Reader = {
+  ...jsonReader,
+  title: 'TEI',
+  recognises: (head: Buffer) => /^(TEI|teiCorpus)$/.test(namesIn(head)[0] ?? ''),
+  splitter: (head: Buffer, { encoding }: ReadOptions = {}) =>
+    new XmlSplitter(head, { element: 'TEI', recordOf }, encoding),
+};
+
+const flow: Flow = ({ name }) => {
+  if (/^(speaker|note|fw|figure|sic|abbr|del|rdg)$/.test(name)) return 'none';
+  if (name === 'stage') return 'aside';
+  return /^(l|lg|p|ab|lb|head|item)$/.test(name)
+    ? 'line'
+    : /^(forename|surname|nameLink)$/.test(name)
+      ? 'word'
+      : undefined;
+};
+
+const lineOf = (element: Element | undefined): string => proseOf(element, flow).replaceAll('\n', ' ');
+
+function recordOf(tei: Element): DataRecord {
+  const [header] = childrenOf(tei, 'teiHeader');
+  const at = (path: string): Element[] => elementsAt(header, path);
+  const characters = new Map(
+    descendantsOf(tei, /^(person|personGrp|role)$/)
+      .filter(({ attributes }) => attributes.id)
+      .map((one) => [one.attributes.id as string, personOf(one)]),
+  );
+  const titles = at('fileDesc/titleStmt/title').map((one) => ({
+    type: one.attributes.type ?? 'main',
+    text: lineOf(one),
+  }));
+  const play = new Play(characters);
+  const whole = { part: '/', label: titles[0]?.text ?? '[Untitled]' };
+  const children = elementsAt(tei, 'text/body').flatMap((body) => play.read(body, whole, []));
+  const dated = [
+    ...descendantsOf(childrenOf(tei, 'standOff')[0], /^event$/),
+    ...descendantsOf(at('fileDesc/sourceDesc')[0], /^date$/),
+  ];
+  return {
+    _id: tei.attributes.id ?? (lineOf(at('fileDesc/publicationStmt/idno')[0]) || null),
+    _format: 'tei',
+    header: {
+      titles,
+      authors: at('fileDesc/titleStmt/author').map(personOf),
+      editors: at('fileDesc/titleStmt/editor').map(personOf),
+      publishers: at('fileDesc/publicationStmt/publisher').map(lineOf),
+      licences: at('fileDesc/publicationStmt/availability/licence').map((one) => ({
+        ...one.attributes,
+        text: lineOf(one),
+      })),
+      notes: at('fileDesc/notesStmt/note').map(lineOf),
+      keywords: at('profileDesc/textClass/keywords/term').map(lineOf),
+      dates: dated.map((one) => ({ ...one.attributes, text: lineOf(one) })),
+      language:
+        tei.attributes.lang ??
+        childrenOf(tei, 'text')[0]?.attributes.lang ??
+        at('profileDesc/langUsage/language')[0]?.attributes.ident ??
+        null,
+      characters: [...characters.values()],
+    },
+    children,
+    passages: play.passages,
+  };
+}
+
+function personOf(person: Element): DataRecord {
+  const [name = person] = childrenOf(person, /^(persName|name)$/);
+  const [surname, forenames] = ['surname', 'forename'].map((part) => childrenOf(name, part).map(lineOf).join(' '));
+  const plain = proseOf(name, (one) => (one.name === 'idno' ? 'none' : flow(one))).replace(/[,.]$/, '');
+  const numbers = childrenOf(person, 'idno').map((one) => [one.attributes.type?.toLowerCase() ?? 'other', lineOf(one)]);
+  const { ref, sameAs, ana, role } = { ...person.attributes, ...name.attributes } as Record<string, string | undefined>;
+  return {
+    name: surname ? [surname, forenames].filter(Boolean).join(', ') : plain,
+    role: role ?? null,
+    ref: ref ?? sameAs ?? ana ?? null,
+    idno: Object.fromEntries(numbers),
+  };
+}
+
+class Play {
+  readonly passages: DataRecord[] = [];
+  readonly #characters: Map<string, DataRecord>;
+  readonly #names = new PartNames();
+
+  constructor(characters: Map<string, DataRecord>) {
+    this.#characters = characters;
+  }
+
+  /** Lists the passages within an element, and gives the links to its own. `place` is as in ['1', '2']. */
+  read(element: Element, parent: DataRecord, place: string[], holder?: DataRecord): DataRecord[] {
+    const contents = childrenOf(element).flatMap((one) => (one.name === 'spGrp' ? childrenOf(one) : one));
+    const hasDivisions = contents.some(({ name }) => DIVISION.test(name));
+    const counts = new Map<string, number>();
+    const links: DataRecord[] = [];
+    let between: string[] = [];
+    let latest = holder;
+    for (const child of contents) {
+      const isSpeech = child.name === 'sp';
+      if (!isSpeech && !DIVISION.test(child.name)) {
+        if (child.name !== 'head' && flow(child) !== 'none') between.push(proseOf(child, flow));
+        continue;
+      }
+      const kind = isSpeech ? 'speech' : (child.attributes.type?.toLowerCase() ?? '');
+      const series = (isSpeech ? !hasDivisions : NUMBERED.test(kind)) ? '' : kind;
+      counts.set(series, (counts.get(series) ?? 0) + 1);
+      const number = !isSpeech && /^\d+$/.test(child.attributes.n ?? '') ? child.attributes.n : counts.get(series);
+      const own = [...place, `${series}${number}`];
+      const part = this.#names.take(child.attributes.id, own.join('/'));
+      const passage: DataRecord = { _part: part, kind, citation: own.join('.'), position: links.length + 1, parent };
+      this.passages.push(passage);
+      // What stands before a speech sets its scene.
+      if (isSpeech) Object.assign(passage, this.#speech(child), { before: between.filter(Boolean) });
+      else if (latest) addText(latest, between, latest !== holder);
+      const link = { part, label: String(passage.citation) };
+      if (!isSpeech) {
+        passage.heading = childrenOf(child, 'head').map(lineOf).join(' ') || null;
+        passage.children = this.read(child, link, own, passage);
+      }
+      links.push(link);
+      between = [];
+      latest = isSpeech ? passage : holder;
+    }
+    if (latest) addText(latest, between, latest !== holder);
+    return links;
+  }
+
+  #speech(speech: Element): DataRecord {
+    const ids = speech.attributes.who?.split(/\s+/).filter(Boolean) ?? [];
+    const known = ids.flatMap((id) => this.#characters.get(id.replace(/^#/, '')) ?? []);
+    const printed = lineOf(childrenOf(speech, 'speaker')[0]).replace(/[.:]$/, '');
+    const speakers = known.length > 0 ? known : printed ? [{ name: printed }] : [];
+    return { speakers, text: proseOf(speech, flow) };
+  }
+}
+
+/** What is not spoken goes in brackets after a speech, and is the text of a division that has none. */
+function addText(passage: DataRecord, lines: string[], isSpeech: boolean): void {
+  const added = lines.filter(Boolean).map((line) => (isSpeech ? `[${line}]` : line));
+  if (added.length > 0) passage.text = [passage.text, ...added].filter(Boolean).join('\n');
+}
