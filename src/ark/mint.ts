@@ -1,3 +1,4 @@
+import { PART } from '../parts.ts';
 import { BETANUMERIC } from './normalise.ts';
 
 export interface Minter {
@@ -21,9 +22,17 @@ export function isLoopback(address: string): boolean {
   return /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(\/|$)/.test(address);
 }
 
-export function mintArk({ base, label, naan, shoulder, checkCharacter }: Minter, localId: string): string {
+export function mintArk(minter: Minter, localId: string): string {
+  const { base, label, naan, shoulder, checkCharacter } = minter;
+  const cut = localId.indexOf(PART);
+  if (cut >= 0) return partIri(mintArk(minter, localId.slice(0, cut)), localId.slice(cut + 1));
   const name = `${naan}/${shoulder}${escapeId(localId)}`;
   return `${base}/${label}${name}${checkCharacter ? checkCharacterOf(name) : ''}`;
+}
+
+/** In an ARK, a slash says that what follows is contained in what precedes it. */
+export function partIri(whole: string, name: string): string {
+  return `${whole}/${name.split('/').map(escapeId).join('/')}`;
 }
 
 /** NOID's check character for `NAAN/name`. */

@@ -1,4 +1,5 @@
 import type { Described } from '../model/triples.ts';
+import { PART } from '../parts.ts';
 import { expandName } from '../rdf/prefixes.ts';
 import type { Triple } from '../rdf/terms.ts';
 import type { DataRecord } from '../record.ts';
@@ -238,7 +239,7 @@ export class Catalogue {
   sourceRecords(source: string): Generator<SourceRecord[]> {
     return this.database.pages(
       `SELECT r.id, r.local_id AS localId, c.source_record AS record FROM records r CROSS JOIN copies c ON c.id = r.copy
-       WHERE c.source = ? AND r.id > ? ORDER BY r.id LIMIT 200`,
+       WHERE c.source = ? AND r.id > ? AND NOT instr(r.local_id, '${PART}') ORDER BY r.id LIMIT 200`,
       source,
     );
   }

@@ -1,4 +1,5 @@
-import type { SourceRecord, StoredOutput, StoredSource } from './content.ts';
+import { isPartOf, PART, wholeIn } from '../parts.ts';
+import { pack, type SourceRecord, type StoredOutput, type StoredSource } from './content.ts';
 import type { Register } from './register.ts';
 import type { Sqlite } from './sqlite.ts';
 
@@ -15,6 +16,8 @@ export interface Copy {
   source: StoredSource;
   /** Absent when a script rejected the record, or failed on it. */
   output?: StoredOutput;
+  /** The further records that it yields. */
+  parts?: { localId: string; output: StoredOutput }[];
 }
 
 interface Held {
@@ -29,6 +32,9 @@ interface Held {
 const COLUMNS = `source, shoulder, local_id, oai_identifier, born, arrival, has_former_ids, mapping, failed,
   source_digest, source_record, iri, digest, label, shared, search, triples, public_view`;
 const OF_RECORD = 'copies INDEXED BY copies_by_record WHERE local_id = ? AND source = ?';
+const OF_PARTS = `copies INDEXED BY copies_by_record WHERE ${isPartOf('?1')} AND source = ?2`;
+/** A part is mapped again through its source record, so it needs none of its own. */
+const NO_RECORD = pack('null');
 const HELD = 'id, born, arrival, has_former_ids AS hasFormerIds, source_digest AS digest, oai_identifier AS oai';
 const FIRST = `SELECT ${HELD}, retired FROM ${OF_RECORD} AND (retired IS NULL OR retired = ?) ORDER BY born LIMIT 1`;
 
@@ -66,8 +72,19 @@ export class Copies {
 
   /** Throws a UserError, having stored nothing, if the copy's identifier belongs to another record. */
   put(holder: Holder, copy: Copy): void {
+    const { localId, source, parts = [] } = copy;
+    const admits = (one: Pick<Copy, 'localId' | 'output'>): boolean =>
+      this.#register.admits(holder.shoulder, one.localId, one.output?.iri, source.digest);
+    if (!admits(copy)) return;
+    const admitted = parts.filter(admits);
+    if (this.#store(holder, copy)) this.#dropParts(holder, localId);
+    for (const part of admitted) this.#store(holder, { ...part, source: { digest: source.digest, record: NO_RECORD } });
+    this.#dropNamesakes(holder, copy);
+  }
+
+  /** Gives whether it replaces another copy. */
+  #store(holder: Holder, copy: Copy): boolean {
     const { localId, source, output } = copy;
-    if (!this.#register.admits(holder.shoulder, localId, output?.iri, source.digest)) return;
     // By the version from before this publish, so that a repeat within the load does not make it a new arrival.
     const first = this.#database.get<Held & { retired: number | null }>(FIRST, localId, holder.name, this.#publish);
     const old = first?.retired ? this.#current(holder, localId) : first;
@@ -81,7 +98,7 @@ export class Copies {
     );
     for (const target of output?.refersTo ?? []) this.#database.run('INSERT INTO referrals VALUES (?, ?)', target, id);
     if (old) this.#retire(old);
-    this.#dropNamesakes(holder, copy);
+    return old !== undefined;
   }
 
   /** Keeps a record that failed in the mapping for when that is mended. What it last gave stays published. */
@@ -108,6 +125,12 @@ export class Copies {
     if (!current || current.born === this.#publish) {
       const sql = `UPDATE copies SET retired = NULL WHERE id = (SELECT id FROM ${OF_RECORD} AND retired = ?)`;
       this.#database.run(sql, localId, holder.name, this.#publish);
+      const ofParts = [localId, holder.name, this.#publish];
+      this.#database.run(`DELETE FROM ${OF_PARTS} AND born = ?3`, ...ofParts);
+      this.#database.run(
+        `UPDATE copies SET retired = NULL WHERE id IN (SELECT id FROM ${OF_PARTS} AND retired = ?3)`,
+        ...ofParts,
+      );
     }
     if (oaiIdentifier === undefined || (oaiIdentifier === current?.oai && current.born < this.#publish)) return;
     const sql = `UPDATE copies SET oai_identifier = ? WHERE id = (SELECT id FROM ${OF_RECORD} AND retired IS NULL)`;
@@ -118,8 +141,10 @@ export class Copies {
   /** Gives whether the source held it. */
   drop(holder: Holder, localId: string): boolean {
     const current = this.#current(holder, localId);
-    if (current) this.#retire(current);
-    return current !== undefined;
+    if (!current) return false;
+    this.#retire(current);
+    this.#dropParts(holder, localId);
+    return true;
   }
 
   dropHarvested(holder: Holder, oaiIdentifier: string): boolean {
@@ -135,7 +160,7 @@ export class Copies {
     this.#database.run(
       `UPDATE copies SET retired = ? WHERE id IN (
          SELECT id FROM copies c INDEXED BY copies_by_record WHERE source = ? AND retired IS NULL
-         AND NOT EXISTS (SELECT 1 FROM seen WHERE source = c.source AND local_id = c.local_id))`,
+         AND NOT EXISTS (SELECT 1 FROM seen WHERE source = c.source AND local_id = ${wholeIn('c.local_id')}))`,
       this.#publish,
       name,
     );
@@ -148,7 +173,7 @@ export class Copies {
       this.#database.get<{ hash: string | null }>(`SELECT min(mapping) AS hash ${where} AND mapping > ?`, name, mapping)
         ?.hash;
     const sql = `SELECT id, local_id AS localId, source_record AS record ${where} AND mapping = ? AND id > ?
-      ORDER BY id LIMIT 200`;
+      AND NOT instr(local_id, '${PART}') ORDER BY id LIMIT 200`;
     for (let mapping = next(''); mapping; mapping = next(mapping)) {
       if (mapping !== mappingHash) yield* this.#database.pages<SourceRecord>(sql, name, mapping);
     }
@@ -192,15 +217,20 @@ export class Copies {
     else this.#database.run('UPDATE copies SET retired = ? WHERE id = ?', this.#publish, id);
   }
 
+  #dropParts({ name }: Holder, localId: string): void {
+    const sql = `SELECT id, born FROM ${OF_PARTS} AND retired IS NULL`;
+    for (const part of this.#database.all<Held>(sql, localId, name)) this.#retire(part);
+  }
+
   /** One item of a repository is one record, even if its 001 has changed. */
-  #dropNamesakes({ name }: Holder, { localId, oaiIdentifier }: Pick<Copy, 'localId' | 'oaiIdentifier'>): boolean {
+  #dropNamesakes(holder: Holder, { localId, oaiIdentifier }: Pick<Copy, 'localId' | 'oaiIdentifier'>): boolean {
     if (!oaiIdentifier) return false;
-    const others = this.#database.all<Held>(
-      `SELECT id, born FROM copies INDEXED BY copies_by_oai_identifier
+    const others = this.#database.all<{ localId: string }>(
+      `SELECT local_id AS localId FROM copies INDEXED BY copies_by_oai_identifier
        WHERE source = ? AND oai_identifier = ? AND retired IS NULL AND local_id <> ?`,
-      ...[name, oaiIdentifier, localId],
+      ...[holder.name, oaiIdentifier, localId],
     );
-    for (const other of others) this.#retire(other);
+    for (const other of others) this.drop(holder, other.localId);
     return others.length > 0;
   }
 }

@@ -1,5 +1,6 @@
 import { isLoopback, isTestNaan } from '../ark/mint.ts';
 import { identifierKey, parseArk } from '../ark/normalise.ts';
+import { isPartOf } from '../parts.ts';
 import { UserError, type Warn } from '../problems.ts';
 import type { Entry } from './catalogue.ts';
 import type { Sqlite } from './sqlite.ts';
@@ -71,11 +72,18 @@ export class Register {
     return true;
   }
 
-  /** Withdraws a record whatever its sources say, or with null stops doing so. */
+  /** Withdraws a record and its parts whatever its sources say, or with null stops doing so. */
   hold({ id, shoulder, localId }: Entry, hold: Hold, successor: string | null): void {
     this.#database.run('UPDATE records SET hold = ?, successor = ? WHERE id = ?', hold, successor, id);
-    if (hold === 'erased')
-      this.#database.run('DELETE FROM copies WHERE local_id = ? AND shoulder = ?', localId, shoulder);
+    const ofParts = `${isPartOf('?1')} AND shoulder = ?2`;
+    this.#database.run(
+      `INSERT OR IGNORE INTO touched SELECT shoulder, local_id FROM copies WHERE ${ofParts} ORDER BY id`,
+      localId,
+      shoulder,
+    );
+    if (hold === 'erased') {
+      this.#database.run(`DELETE FROM copies WHERE local_id = ?1 AND shoulder = ?2 OR ${ofParts}`, localId, shoulder);
+    }
     this.touch(shoulder, localId);
   }
 

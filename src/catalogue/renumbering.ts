@@ -1,5 +1,6 @@
 // Changes to the register itself: new local identifiers for its records, or entries from another site's.
 import { identifierKey } from '../ark/normalise.ts';
+import { isPartOf, PART } from '../parts.ts';
 import { UserError } from '../problems.ts';
 import { type Entry, namesIn } from './catalogue.ts';
 import type { Sqlite } from './sqlite.ts';
@@ -37,6 +38,9 @@ export function renumber(
   const rows = database.all<{ old: string }>(`SELECT old FROM renumbering WHERE NOT ${IS_KNOWN}`, shoulder);
   const unknown = rows.map(({ old }) => old);
   if (unknown.length === pairs.length) return { renumbered: 0, unknown };
+  // Parts go with their record.
+  run(`INSERT OR IGNORE INTO renumbering SELECT r.local_id, new || substr(r.local_id, length(old) + 1), 0
+       FROM renumbering CROSS JOIN records r ON r.shoulder = ?1 AND ${isPartOf('old', 'r.local_id')}`);
   makeWay(database, shoulder, run(`UPDATE renumbering SET applies = 1 WHERE old <> new AND ${IS_KNOWN}`));
 
   // Links by the new numbers lead elsewhere now, and so do those by the numbers of an earlier system.
@@ -59,7 +63,7 @@ export function renumber(
     `UPDATE copies SET local_id = ${next}, has_former_ids = 1, oai_identifier = NULL, mapping = 'former' WHERE ${RENUMBERED}`,
   );
   run('DELETE FROM renumberings WHERE shoulder = ?1 AND (old, new) IN (SELECT new, old FROM renumbering)');
-  run('INSERT OR IGNORE INTO renumberings SELECT ?1, old, new FROM renumbering');
+  run(`INSERT OR IGNORE INTO renumberings SELECT ?1, old, new FROM renumbering WHERE NOT instr(old, '${PART}')`);
   return { renumbered, unknown };
 }
 
@@ -145,7 +149,9 @@ export function enter(transaction: Transaction, entry: Registration): boolean {
     ...[shoulder, localId, formerId, iri, key, Number(pinned), hold, successor, generation, generation],
   );
   // A source may hold a record that was never published.
-  if (hold === 'erased') database.run('DELETE FROM copies WHERE local_id = ? AND shoulder = ?', localId, shoulder);
+  if (hold === 'erased') {
+    database.run(`DELETE FROM copies WHERE (local_id = ?1 OR ${isPartOf('?1')}) AND shoulder = ?2`, localId, shoulder);
+  }
   // A link by this number may have led to the record that had it formerly.
   database.run('INSERT INTO moved VALUES (?, ?)', shoulder, localId);
   transaction.isNews = true;

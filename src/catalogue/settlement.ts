@@ -1,4 +1,5 @@
 import { identifierKey } from '../ark/normalise.ts';
+import { PART, wholeIn } from '../parts.ts';
 import type { Warn } from '../problems.ts';
 import { namesIn } from './catalogue.ts';
 import { HELD_BACK, type Hold, nextIri } from './register.ts';
@@ -29,6 +30,8 @@ interface Pending {
   iri: string | null;
   pinned: number | null;
   hold: Hold;
+  /** That of the record that it is a part of. */
+  wholeHold: Hold;
   shownCopy: number | null;
   shownDigest: string | null;
   shownShared: string | null;
@@ -48,6 +51,8 @@ const LIVE_COPIES = `copies INDEXED BY copies_by_record
   WHERE local_id = t.local_id AND shoulder = t.shoulder AND retired IS NULL AND iri NOT NULL`;
 const PENDING = `
   SELECT t.rowid AS id, t.shoulder, t.local_id AS localId, r.id AS record, r.former_id AS formerId, r.iri, r.pinned, r.hold,
+    iif(instr(t.local_id, '${PART}'),
+      (SELECT hold FROM records WHERE shoulder = t.shoulder AND local_id = ${wholeIn('t.local_id')}), NULL) AS wholeHold,
     r.copy AS shownCopy, r.digest AS shownDigest, r.shared AS shownShared, r.datasets, r.past_datasets AS pastDatasets,
     c.id AS copy, c.source, c.iri AS proposed, s.iri AS substitute, c.shared, c.search,
     -- The same links lead elsewhere when they are read as former numbers.
@@ -108,10 +113,10 @@ export class Settlement {
   }
 
   #settle(pending: Pending): void {
-    const { hold, copy, shownCopy } = pending;
-    if (copy !== null && hold === null) this.#show(pending);
+    const { hold, wholeHold, copy, shownCopy } = pending;
+    if (copy !== null && (hold ?? wholeHold) === null) this.#show(pending);
     else if (shownCopy !== null) this.#withdraw(pending);
-    else if (copy !== null && !this.#isReindexing) this.#warn(HELD_BACK, pending.iri as string);
+    else if (copy !== null && hold !== null && !this.#isReindexing) this.#warn(HELD_BACK, pending.iri as string);
   }
 
   #show(pending: Pending): void {

@@ -1,28 +1,38 @@
 import { createHash } from 'node:crypto';
-import { type Minter, mintArk } from '../ark/mint.ts';
+import { type Minter, mintArk, partIri } from '../ark/mint.ts';
 import { compileScripts, type Fix, type FixOptions, type Script } from '../fix/compile.ts';
 import { compilePath } from '../fix/path.ts';
 import { isDeleted, marcFields, marcKind } from '../formats/marc.ts';
 import type { Model } from '../model/model.ts';
 import { parseModel } from '../model/table.ts';
-import { type Described, describer } from '../model/triples.ts';
+import { type Describe, type Described, describer } from '../model/triples.ts';
+import { textOf } from '../model/values.ts';
 import { packageFile, VERSION } from '../package.ts';
+import { PART, partId } from '../parts.ts';
 import { messageOf, UserError, type Warn } from '../problems.ts';
 import { arefToTriples } from '../rdf/aref.ts';
 import { isIri, repairIri } from '../rdf/iri.ts';
-import type { DataRecord } from '../record.ts';
+import { type DataRecord, isObject } from '../record.ts';
 import { readText } from '../text-file.ts';
 import { repairMarc } from './marc-repair.ts';
 import { ScriptFiles, type TextFile } from './script-files.ts';
 import type { MappingSettings, ScriptSource } from './settings.ts';
 
 const PUBLIC_VIEW: ScriptSource = { bundled: 'marc-public.fix' };
+const PART_NAME = /^[^/\0-\x1f]+(\/[^/\0-\x1f]+)*$/;
 const MARC_PATH = /^\w{3}\$?[a-z0-9]?$/;
 const BUNDLED_MODEL = 'edm';
 export const MAX_ID_LENGTH = 255;
+const MAX_PARTS = 100_000;
+/** What takes the place of the bundled mapping for MARC, by the `_format` that a reader gives its records. */
+const OTHER_MAPPINGS = { oai_dc: 'dc-to-edm.fix', ead: 'ead-to-edm.fix', tei: 'tei-to-edm.fix' };
 
 export interface Description extends Described {
   iri: string;
+}
+
+export interface Part extends Description {
+  localId: string;
 }
 
 /** The way of one source record to its triples, step by step. */
@@ -37,11 +47,12 @@ export class Mapping {
   #view: { model: Model; tables: TextFile[] } | undefined;
   readonly #warn: Warn;
   readonly #scripts: Fix;
+  readonly #byFormat = new Map<unknown, Fix>();
   readonly #publicView: Fix;
   readonly #idField: string | undefined;
   readonly #marcId: Fix | undefined;
   readonly #withdraw: Fix | undefined;
-  readonly #describe: ReturnType<typeof describer> | undefined;
+  readonly #describe: Describe | undefined;
 
   constructor(settings: MappingSettings, options: Omit<FixOptions, 'variables' | 'files'> & { warn: Warn }) {
     const { warn } = options;
@@ -57,6 +68,10 @@ export class Mapping {
     this.#minter = minter;
     this.#warn = warn;
     this.#scripts = compile(scripts);
+    if (scripts.length === 1 && scripts.every((script) => 'bundled' in script)) {
+      for (const [format, bundled] of Object.entries(OTHER_MAPPINGS))
+        this.#byFormat.set(format, compile([{ bundled }]));
+    }
     this.#publicView = compile([PUBLIC_VIEW]);
     this.#idField = id;
     this.#marcId =
@@ -96,7 +111,11 @@ export class Mapping {
 
   /** The identifier, for a step that cannot do without one. */
   requireId(id: string | undefined): string {
-    if (id === undefined) throw new UserError(`it has no identifier in field ${this.idPath}`);
+    if (id === undefined) {
+      const remedy = this.#idField === undefined ? ' or _id. Name another with --id, or the setting "id"' : '';
+      throw new UserError(`it has no identifier in field ${this.idPath}${remedy}`);
+    }
+    if (id.includes(PART)) throw new UserError(`its identifier holds the sign ${PART}, which is kept for parts`);
     if (id.length > MAX_ID_LENGTH)
       throw new UserError(`its identifier is over the limit of ${MAX_ID_LENGTH} characters`);
     if (/[\0-\x1f]/.test(id) || !id.isWellFormed()) throw new UserError('its identifier holds a control character');
@@ -129,13 +148,40 @@ export class Mapping {
 
   /** Runs the scripts, which change the record. Null means that they rejected it. */
   fix(record: DataRecord): DataRecord | null {
-    return this.#scripts.run(record);
+    return (this.#byFormat.get(record._format) ?? this.#scripts).run(record);
   }
 
   /** The triples of a fixed record, about its ARK or the identifier that a script gave it. */
   describe(fixed: DataRecord, id: string | undefined): Description {
-    const iri = this.#given(fixed) ?? mintArk(this.#minter, this.requireId(id));
-    if (this.#describe) return { iri, ...this.#describe(fixed, iri) };
+    return this.#describeAs(fixed, this.#given(fixed) ?? mintArk(this.#minter, this.requireId(id)), id);
+  }
+
+  /** The further records that a script has put in `_parts`. If one is at fault, the whole record is. */
+  describeParts({ _parts: given }: DataRecord, id: string | undefined, wholeIri: string): Part[] {
+    if (given == null) return [];
+    const parts = [given].flat();
+    if (parts.length > MAX_PARTS) throw new UserError(`it has more parts than the limit of ${MAX_PARTS}`);
+    const names = new Set<string>();
+    return parts.map((part, index): Part => {
+      const name = isObject(part) ? textOf(part._part) : '';
+      if (!isObject(part) || !PART_NAME.test(name) || !name.isWellFormed()) {
+        throw new UserError(`part ${index + 1} of its _parts needs a name in _part, such as "3" or "act1/scene2"`);
+      }
+      if (names.size === names.add(name).size) throw new UserError(`two of its parts have the name "${name}"`);
+      if (part._parts != null) throw new UserError(`its part "${name}" has _parts. Put them all in one list`);
+      try {
+        const localId = partId(this.requireId(id), name);
+        if (localId.length > MAX_ID_LENGTH)
+          throw new UserError(`its name is too long, with the record's own identifier`);
+        return { localId, ...this.#describeAs(part, this.#given(part) ?? partIri(wholeIri, name), id) };
+      } catch (error) {
+        throw error instanceof UserError ? new UserError(`in its part "${name}", ${error.message}`) : error;
+      }
+    });
+  }
+
+  #describeAs(fixed: DataRecord, iri: string, whole: string | undefined): Description {
+    if (this.#describe) return { iri, ...this.#describe(fixed, iri, whole) };
     const blankPrefix = `b${createHash('sha1').update(iri).digest('hex').slice(0, 16)}x`;
     return { iri, triples: arefToTriples(fixed, { blankPrefix, warn: this.#warn, subject: iri }), references: [] };
   }

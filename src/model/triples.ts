@@ -1,3 +1,4 @@
+import { partId } from '../parts.ts';
 import { UserError, type Warn } from '../problems.ts';
 import { expandName } from '../rdf/prefixes.ts';
 import { RDFS_LABEL, type Reference, type Term, type Triple, termKey } from '../rdf/terms.ts';
@@ -17,11 +18,14 @@ export interface Described {
   references: Reference[];
 }
 
+/** `whole` is the identifier of the source record, whose parts a value may name. */
+export type Describe = (record: DataRecord, subject: string, whole?: string) => Described;
+
 /** Prepares a model to turn a mapped record into the triples about `subject`. It throws if a mandatory field is empty. */
-export function describer(model: Model, warn: Warn): (record: DataRecord, subject: string) => Described {
+export function describer(model: Model, warn: Warn): Describe {
   const plans = new Map(model.shapes.map((shape) => [shape, planOf(shape)]));
-  return (record, subject) => {
-    const description = new Description(plans, warn);
+  return (record, subject, whole = '') => {
+    const description = new Description(plans, warn, whole);
     const missing = description.entity(model.shapes[0], record, subject, 0);
     if (missing) throw new UserError(`it has no value for the mandatory field "${missing.name}"`);
     return description.result();
@@ -47,10 +51,12 @@ function planOf({ fields }: Shape): Plan {
 class Description {
   readonly #plans: Map<Shape, Plan>;
   readonly #warn: Warn;
+  readonly #whole: string;
   readonly #statements = new Map<string, Statements>();
   readonly #references: Reference[] = [];
 
-  constructor(plans: Map<Shape, Plan>, warn: Warn) {
+  constructor(plans: Map<Shape, Plan>, warn: Warn, whole: string) {
+    this.#whole = whole;
     this.#plans = plans;
     this.#warn = warn;
   }
@@ -119,7 +125,7 @@ class Description {
         }
         continue;
       }
-      const localId = depth === 0 && isObject(value) && field.holds !== 'text' && textOf(value.record);
+      const localId = depth === 0 && isObject(value) && field.holds !== 'text' && this.#recordNamed(value);
       if (localId) {
         // Text stands in for a record that is not published. A link to elsewhere holds either way.
         const otherwise = typeof term === 'object' ? term : undefined;
@@ -136,6 +142,13 @@ class Description {
       if (typeof term === 'string' && isObject(value) && !field.shape) this.#describeLink(term, value);
     }
     return count;
+  }
+
+  #recordNamed({ record, part }: DataRecord): string {
+    const name = textOf(part);
+    if (!name) return textOf(record);
+    const whole = textOf(record) || this.#whole;
+    return name === '/' ? whole : partId(whole, name);
   }
 
   /** The IRI of an entity within the record. Without a depth it is only named. */

@@ -23,7 +23,7 @@ function uncheckedTerm({ name, holds, datatype }: ModelField, value: Value, warn
   if (typeof value !== 'object') return holds === 'link' ? linkOf(value, warn) : literalOf(value, datatype);
   if (value === null) return undefined;
   if (!isObject(value) || (value.uri == null && value.label == null)) {
-    const isEmpty = Object.keys(value).every((key) => key === 'record');
+    const isEmpty = Object.keys(value).every((key) => key === 'record' || key === 'part');
     if (!isEmpty) warn(`A value of "${name}" is neither text nor a link, and was left out`, JSON.stringify(value));
     return undefined;
   }

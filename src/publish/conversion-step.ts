@@ -30,7 +30,7 @@ export function conversionStep(mapping: Mapping, conversion: Conversion, warn: W
     throw new UserError(`--to ${to} needs a model. Begin the script with use_model(edm), or leave out --fix.`);
   }
   const serialiser = OUTPUTS[to](mapping.model, conversion);
-  return { ...serialiser, names: true, run: liveOnly(mapping, writing(serialiser, publishing(mapping))) };
+  return { ...serialiser, names: true, run: liveOnly(mapping, writing(each(serialiser), publishing(mapping))) };
 }
 
 function recordStep(mapping: Mapping, serialiser: Serialiser<DataRecord>, scripts: Conversion['scripts']): Step {
@@ -64,26 +64,45 @@ function rdfStep(
     return { ...serialiser, names: false, run };
   }
   const publish = publishing(mapping);
-  const run = writing(serialiser, (record, context) => {
-    // Our mapping is for MARC. Anything else may be aREF already.
-    const own = scripts === 'bundled' && !marcFields(record) ? aref(record, context) : [];
-    return own.length > 0 ? own : (publish(record, context)?.triples ?? null);
+  const run = writing(each(serialiser), (record, context) => {
+    // Our mapping is for MARC and a few kinds of XML. Anything else may be aREF already.
+    const own = scripts === 'bundled' && !marcFields(record) && !record._format ? aref(record, context) : [];
+    return own.length > 0 ? [own] : (publish(record, context)?.map(({ triples }) => triples) ?? null);
   });
   return { ...serialiser, names: true, run: liveOnly(mapping, run) };
 }
 
-function publishing(mapping: Mapping): Make<Published> {
+/** A record, and then its parts. */
+function publishing(mapping: Mapping): Make<Published[]> {
   return (record, { id }) => {
     const view = mapping.publicView(record);
     const fixed = view && mapping.fix(view);
     if (!fixed) return null;
-    const { iri, triples, references } = mapping.describe(fixed, id);
+    const whole = mapping.describe(fixed, id);
+    const parts = mapping.describeParts(fixed, id, whole.iri);
     // A stream cannot know which other records are published.
-    return { iri, triples: withReferences(iri, triples, references, () => undefined) };
+    const own =
+      parts.length > 0
+        ? new Map([[id, whole.iri], ...parts.map(({ localId, iri }) => [localId, iri] as const)])
+        : undefined;
+    return [whole, ...parts].map(({ iri, triples, references }) => ({
+      iri,
+      triples: withReferences(iri, triples, references, (localId) => own?.get(localId)),
+    }));
   };
 }
 
-function writing<Item>({ write }: Serialiser<Item>, make: Make<Item>): Step['run'] {
+function each<Item>({ write, separator }: Serialiser<Item>): Pick<Serialiser<Item[]>, 'write'> {
+  return {
+    write: (items) =>
+      items
+        .map((item) => write(item))
+        .filter(Boolean)
+        .join(separator),
+  };
+}
+
+function writing<Item>({ write }: Pick<Serialiser<Item>, 'write'>, make: Make<Item>): Step['run'] {
   return (record, context) => {
     const item = make(record, context);
     if (item === null) return { outcome: 'rejected' };

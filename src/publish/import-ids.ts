@@ -2,6 +2,7 @@ import { mintArk } from '../ark/mint.ts';
 import { identifierKey, parseArk } from '../ark/normalise.ts';
 import { enter, type Registration, renumber, SET_ASIDE } from '../catalogue/renumbering.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
+import { wholeOf } from '../parts.ts';
 import { UserError, type Warn } from '../problems.ts';
 import { isIri } from '../rdf/iri.ts';
 import { findSource, type Site, type Source } from '../site/site.ts';
@@ -41,7 +42,7 @@ export function importIds(site: Site, path: string, sourceName: string | undefin
     const named = new Set(table.pairs.map((pair) => pair.new));
     let left = 0;
     for (const entry of transaction.after.entries()) {
-      if (entry.source && entry.shoulder === shoulder && !named.has(entry.localId)) left++;
+      if (entry.source && entry.shoulder === shoulder && !named.has(wholeOf(entry.localId))) left++;
     }
     commit(transaction, setup, renumbered > 0 ? 'nothing' : 'earlier', {});
     return { kind: 'renumbered', count: renumbered, left };

@@ -2,6 +2,7 @@ import type { Copies, Holder } from '../catalogue/copies.ts';
 import type { Batch } from '../formats/read.ts';
 import { digestOfExtensions } from '../mapping/extensions.ts';
 import type { Mapping } from '../mapping/mapping.ts';
+import { PART } from '../parts.ts';
 import { UserError } from '../problems.ts';
 import type { Source } from '../site/site.ts';
 import { processAll } from './pipeline.ts';
@@ -67,7 +68,7 @@ export class SourceLoader {
   }
 
   drop(copies: Copies, localId: string): boolean {
-    return copies.drop(this.#holder, localId);
+    return !localId.includes(PART) && copies.drop(this.#holder, localId);
   }
 
   /** Maps again, from their stored source records, the copies that an earlier mapping made. Gives their number. */

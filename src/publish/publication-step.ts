@@ -1,7 +1,7 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
 import { digestOf, pack, type StoredOutput, storeOutput } from '../catalogue/content.ts';
 import type { Copy } from '../catalogue/copies.ts';
-import type { Mapping } from '../mapping/mapping.ts';
+import type { Description, Mapping } from '../mapping/mapping.ts';
 import { messageOf } from '../problems.ts';
 import type { DataRecord } from '../record.ts';
 import { documenter } from '../search/document.ts';
@@ -24,13 +24,20 @@ export function publicationStep(mapping: Mapping, publishing: Publishing): Step 
   const documentOf = documenter(mapping.view().model, !mapping.model);
   let catalogue: Catalogue | undefined;
 
-  const map = (record: DataRecord, localId: string): StoredOutput | undefined => {
+  const stored = (description: Description, publicJson: string): StoredOutput =>
+    storeOutput(description, publicJson, JSON.stringify(documentOf(description.iri, description)));
+
+  const map = (record: DataRecord, localId: string): Pick<Copy, 'output' | 'parts'> => {
     const view = mapping.publicView(record);
     const publicJson = view && JSON.stringify(mapping.repaired(view));
     const fixed = view && mapping.fix(view);
-    if (!fixed || !publicJson) return undefined;
+    if (!fixed || !publicJson) return {};
     const description = mapping.describe(fixed, localId);
-    return storeOutput(description, publicJson, JSON.stringify(documentOf(description.iri, description)));
+    const parts = mapping.describeParts(fixed, localId, description.iri);
+    return {
+      output: stored(description, publicJson),
+      parts: parts.map((part) => ({ localId: part.localId, output: stored(part, '{}') })),
+    };
   };
 
   const run = (record: DataRecord, { id, piece }: StepContext): StepResult => {
@@ -49,7 +56,7 @@ export function publicationStep(mapping: Mapping, publishing: Publishing): Step 
     const copy: Copy = { localId, oaiIdentifier: piece.oaiIdentifier, source: { digest, record: pack(json) } };
     if (status === 'suppressed') return { outcome: 'deleted', copy };
     try {
-      copy.output = map(record, localId);
+      Object.assign(copy, map(record, localId));
       return { outcome: copy.output ? 'mapped' : 'rejected', copy };
     } catch (error) {
       return { outcome: 'rejected', copy, failure: messageOf(error) };

@@ -1,6 +1,6 @@
 import type { Copy } from '../catalogue/copies.ts';
 import type { Piece } from '../formats/reader.ts';
-import type { Description, Mapping } from '../mapping/mapping.ts';
+import type { Description, Mapping, Part } from '../mapping/mapping.ts';
 import type { DataRecord } from '../record.ts';
 import type { Serialiser } from '../serialiser.ts';
 
@@ -14,6 +14,7 @@ export interface StepResult {
   failure?: string;
   /** What an inspection gives. */
   description?: Description;
+  parts?: Part[];
 }
 
 export interface StepContext {
@@ -42,7 +43,9 @@ export function inspectionStep(mapping: Mapping): Step {
     // Only for what it reports.
     if (view) mapping.repaired(view);
     const fixed = view && mapping.fix(view);
-    return fixed ? { outcome: 'mapped', description: mapping.describe(fixed, id) } : { outcome: 'rejected' };
+    if (!fixed) return { outcome: 'rejected' };
+    const description = mapping.describe(fixed, id);
+    return { outcome: 'mapped', description, parts: mapping.describeParts(fixed, id, description.iri) };
   });
   return { ...NO_DOCUMENT, run };
 }

@@ -4,6 +4,7 @@ import { identifierKey, parseArk } from '../ark/normalise.ts';
 import type { Catalogue, Entry } from '../catalogue/catalogue.ts';
 import { exclusively } from '../catalogue/lock.ts';
 import { openCatalogue } from '../catalogue/open.ts';
+import { PART, wholeOf } from '../parts.ts';
 import { messageOf, UserError, type Warn } from '../problems.ts';
 import { isIri } from '../rdf/iri.ts';
 import { EmbeddedIndex } from '../search/embedded.ts';
@@ -32,6 +33,11 @@ export function withdraw(
   return inTransaction(site.data, warn, (transaction) => {
     const { before, register } = transaction;
     const entries = identifiers.map((identifier) => entryOf(before, identifier));
+    const part = erase ? entries.find(({ localId }) => localId.includes(PART)) : undefined;
+    if (part) {
+      const whole = before.findLocal(part.shoulder, wholeOf(part.localId))?.iri;
+      throw new UserError(`${part.iri} is a part of ${whole}, whose source record would still hold it. Erase that.`);
+    }
     const heir = successor === undefined ? undefined : successorOf(site, before, successor, entries);
     for (const entry of entries) {
       register.hold(entry, erase || entry.hold === 'erased' ? 'erased' : 'withdrawn', heir ?? entry.successor);

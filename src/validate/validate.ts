@@ -56,25 +56,38 @@ export class Validation {
       for (const [index, result] of processed.results.entries()) {
         if (result.outcome === 'notice') continue;
         this.#report.counts[result.outcome]++;
-        const record = result.id === undefined ? placeOf(work, index, undefined) : prefix + result.id;
-        for (const finding of result.findings ?? []) this.#findings.add(finding, record);
-        if (result.outcome === 'skipped') this.#skipped.add(['A record is skipped', result.reason], record);
+        const place = result.id === undefined ? placeOf(work, index, undefined) : prefix + result.id;
+        for (const finding of result.findings ?? []) this.#findings.add(finding, place);
+        if (result.outcome === 'skipped') this.#skipped.add(['A record is skipped', result.reason], place);
         if (!('description' in result && result.description)) continue;
 
-        const { iri } = result.description;
-        const { triples, linked } = resolved(result.description, mapping.minter.shoulder, catalogue);
-        this.#properties.add(iri, triples, record, defaultedIn(result.findings ?? [], model));
-        if (seen.repeats(iri)) {
-          const place = placeOf(work, index, undefined);
-          this.#findings.add(['An identifier is repeated, and the last record wins', record], place);
+        const parts = result.parts ?? [];
+        const own = new Map([
+          [result.id, result.description.iri],
+          ...parts.map(({ localId, iri }) => [localId, iri] as const),
+        ]);
+        const all: [string, Description][] = [
+          [place, result.description],
+          ...parts.map((part): [string, Description] => [prefix + part.localId, part]),
+        ];
+        for (const [record, description] of all) {
+          const { iri } = description;
+          const { triples, linked } = resolved(description, mapping.minter.shoulder, catalogue, own);
+          this.#properties.add(iri, triples, record, record === place ? defaultedIn(result.findings ?? [], model) : []);
+          if (seen.repeats(iri)) {
+            this.#findings.add(
+              ['An identifier is repeated, and the last record wins', record],
+              placeOf(work, index, undefined),
+            );
+          }
+          this.#addFlawsOfText(iri, triples, record);
+          for (const reason of forEuropeana ? refusalsOf({ iri, triples }) : []) {
+            this.#violations.add(['Europeana would refuse the record', reason], record);
+          }
+          const others = new Set(linked.map(([subject]) => subject));
+          const breaches = await shapesFor(triples).check(quadsOf([...triples, ...linked]));
+          for (const breach of breaches) if (!others.has(breach.focus)) this.#addBreach(breach, record);
         }
-        this.#addFlawsOfText(iri, triples, record);
-        for (const reason of forEuropeana ? refusalsOf({ iri, triples }) : []) {
-          this.#violations.add(['Europeana would refuse the record', reason], record);
-        }
-        const others = new Set(linked.map(([subject]) => subject));
-        const breaches = await shapesFor(triples).check(quadsOf([...triples, ...linked]));
-        for (const breach of breaches) if (!others.has(breach.focus)) this.#addBreach(breach, record);
       }
     }
   }
@@ -151,9 +164,11 @@ function resolved(
   { iri, triples, references }: Description,
   shoulder: string,
   catalogue: Catalogue | undefined,
+  own: Map<string | undefined, string>,
 ): { triples: Triple[]; linked: Triple[] } {
   const linked: Triple[] = [];
   const find = (localId: string): string | undefined => {
+    if (own.has(localId)) return own.get(localId);
     const other = catalogue?.findLive(shoulder, localId);
     if (!catalogue || !other || other.iri === iri) return undefined;
     for (const triple of catalogue.triples(other)) if (triple[0] === other.iri) linked.push(triple);

@@ -1,4 +1,4 @@
-import { parseArk } from '../ark/normalise.ts';
+import { arkKey, parseArk } from '../ark/normalise.ts';
 import { VERSION } from '../package.ts';
 import { SYNTAXES } from '../rdf/syntaxes.ts';
 import type { Site } from '../site/site.ts';
@@ -67,11 +67,11 @@ export class Links {
     return `${this.root}/assets/${name}?v=${VERSION}`;
   }
 
-  /** Where our resolver has this identifier, if it is one of our ARKs. */
+  /** Where our resolver has this identifier, if it is one of our ARKs. After a full stop comes a format. */
   arkPath(iri: string): string | undefined {
     const ark = parseArk(iri);
-    if (ark?.naan !== this.#naan || ark.qualifier || !/^[!-~]+$/.test(ark.name)) return undefined;
-    return `${this.root}/ark:${ark.naan}/${ark.name}`;
+    if (ark?.naan !== this.#naan || !/^[!-\-/-~]+$/.test(ark.name + ark.qualifier)) return undefined;
+    return `${this.root}/${arkKey(ark)}`;
   }
 
   #with(path: string, parameters: Parameters): string {

@@ -37,6 +37,11 @@ export class RecordSummary {
     return this.terms(name, subject).filter((term): term is string => typeof term === 'string' && isWebLink(term));
   }
 
+  /** As the web names them. */
+  languages(): string[] {
+    return this.webLinks('dc:language').flatMap((language) => languageTag(lastPart(language)));
+  }
+
   /** That of the description, which stands on the catalogue record and not on the thing. */
   licence(): string | undefined {
     return this.terms('foaf:isPrimaryTopicOf').flatMap((metadata) => this.webLinks('dct:license', metadata))[0];
@@ -91,7 +96,7 @@ export class RecordSummary {
       publisher: things('dc:publisher', 'Organization'),
       // A range is what is known of the date, and its first year would claim more.
       datePublished: this.texts('sem:hasEndTimeStamp').every((last) => last === year) ? year : undefined,
-      inLanguage: this.webLinks('dc:language').flatMap((language) => languageTag(lastPart(language))),
+      inLanguage: this.languages(),
       genre: this.texts('dc:type'),
       about: things('dc:subject', 'Thing'),
       spatialCoverage: things('dct:spatial', 'Place'),

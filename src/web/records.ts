@@ -4,6 +4,7 @@ import { identifierKey } from '../ark/normalise.ts';
 import type { Entry } from '../catalogue/catalogue.ts';
 import { marcFields } from '../formats/marc.ts';
 import { marcxmlWriter } from '../formats/marcxml/writer.ts';
+import { PART } from '../parts.ts';
 import { vocabularyOf } from '../rdf/jsonld.ts';
 import { serialiseAll } from '../serialiser.ts';
 import { sendDocument } from './caching.ts';
@@ -33,7 +34,9 @@ export function redirectToRecord(c: Context, { live, links }: Web, entry: Entry)
   if (!entry.source) return tombstone(c, links, entry);
   const form = negotiate(c, DOCUMENTS, c.req.query('format'));
   live.usage.count('ark', entry.datasets);
-  const landingPage = form.name === 'html' && live.site.sources.find(({ name }) => name === entry.source)?.landingPage;
+  // The source's own system knows nothing of parts.
+  const isElsewhere = form.name === 'html' && !entry.localId.includes(PART);
+  const landingPage = isElsewhere && live.site.sources.find(({ name }) => name === entry.source)?.landingPage;
   return c.redirect(
     landingPage ? fillTemplate(landingPage, { id: entry.localId }) : links.document(entry.iri, form),
     303,

@@ -53,18 +53,25 @@ export function objectOf(element: Element, kept: Set<string>): DataRecord {
     const values = children.map((child) => contentOf(child, kept));
     entries.push([name, values]);
     if (children.some((child, i) => typeof values[i] === 'string' && Object.keys(child.attributes).length > 0)) {
-      entries.push([`${name}@`, children.map((child) => ({ ...child.attributes, _text: textWithin(child).trim() }))]);
+      entries.push([`${name}@`, children.map((child) => ({ ...child.attributes, _text: plainText(child) }))]);
     }
   }
   // Only a record's own element gets here with text in it.
   if (kept.has(element.name)) entries.push(['_text', markupWithin(element).trim()]);
-  else if (hasText(element)) entries.push(['_text', textWithin(element).trim()]);
+  else if (hasText(element)) entries.push(['_text', plainText(element)]);
   return Object.fromEntries(entries);
 }
 
 function contentOf(element: Element, kept: Set<string>): Value {
   if (kept.has(element.name)) return markupWithin(element).trim();
-  return hasText(element) || childrenOf(element).length === 0 ? textWithin(element).trim() : objectOf(element, kept);
+  return hasText(element) || childrenOf(element).length === 0 ? plainText(element) : objectOf(element, kept);
+}
+
+/** A line that goes on indented was only wrapped. */
+function plainText(element: Element): string {
+  return textWithin(element)
+    .trim()
+    .replace(/\n[ \t]+/g, ' ');
 }
 
 function hasText({ children }: Element): boolean {

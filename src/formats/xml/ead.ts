@@ -43,7 +43,8 @@ function recordOf(ead: Element): ReturnType<Cut['recordOf']> {
       const component: DataRecord = { _part: link.part, position: index + 1, parent, unit };
       components.push(component);
       component.children = visit(child, link, `${own}/`);
-      return link;
+      // Without its title, which would stand in for it if it were withdrawn.
+      return { part: link.part };
     });
   const unit = unitOf(withoutInternal(whole));
   const children = visit(whole, { part: '/', label: labelOf(unit) }, '');
@@ -94,7 +95,9 @@ function unitOf(element: Element): DataRecord {
       const named = inner ? descendantsOf(child, inner) : [];
       const parts = childrenOf(child, 'part').map((part) => proseOf(part));
       if (GROUP.test(child.name)) read(child);
-      else if (named.length > 0) for (const one of named) add(child.name, one, nameOf(one));
+      else if (named.length > 0)
+        for (const one of named)
+          add(child.name, { ...one, attributes: { ...child.attributes, ...one.attributes } }, nameOf(one));
       else if (child.name === 'unitdatestructured') add('unitdate', withNormal(child), datesOf(child).join('-'));
       else if (parts.length > 0) add(child.name, child, NAME.test(child.name) ? nameOf(child) : parts.join('--'));
       else if (child.name !== 'head') add(child.name, child);

@@ -34,6 +34,8 @@ export class XmlSplitter implements Splitter {
   #text = '';
   #records = 0;
   #hasBegun = false;
+  #hasEmptyList = false;
+  #wasOpening = false;
 
   constructor(head: Buffer, cut: Cut, encoding?: string) {
     this.#cut = cut;
@@ -65,13 +67,8 @@ export class XmlSplitter implements Splitter {
     this.#parser.write(this.#decode()).close();
     // A bare root is an empty export, and so is an OAI-PMH list without metadata.
     const isEmpty = this.#names.has('OAI-PMH') ? !this.#names.has('metadata') : this.#names.size <= 1;
-    if (this.#records > 0 || isEmpty || this.#isEmptyList()) return this.#pieces;
+    if (this.#records > 0 || isEmpty || this.#hasEmptyList) return this.#pieces;
     throw new UserError(`it has no element <${this.#cut.element}>. ${adviceOn(this.#names)}`);
-  }
-
-  #isEmptyList(): boolean {
-    const parent = this.#wanted.split('/').at(-2);
-    return !!parent && this.#names.has(parent);
   }
 
   #decode(chunk?: Buffer): string {
@@ -87,6 +84,7 @@ export class XmlSplitter implements Splitter {
     if (this.#open.push(local) > MAX_DEPTH) this.#fail(`elements are nested deeper than the limit of ${MAX_DEPTH}`);
     this.#lastTag = this.#parser.position;
     this.#text = '';
+    this.#wasOpening = true;
     const parent = this.#building.at(-1);
     if (parent || this.#isRecord()) {
       const element = elementOf(name, attributes);
@@ -109,6 +107,8 @@ export class XmlSplitter implements Splitter {
   #closed(): void {
     const element = this.#building.pop();
     this.#lastTag = this.#parser.position;
+    this.#hasEmptyList ||= !element && this.#wasOpening && this.#open.at(-1) === this.#wanted.split('/').at(-2);
+    this.#wasOpening = false;
     if (element) {
       if (this.#building.length === 0) this.#emit(element);
     } else if (this.#isIn('header/identifier')) {

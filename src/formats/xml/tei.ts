@@ -86,7 +86,8 @@ function personOf(person: Element): DataRecord {
   return {
     name: surname ? [surname, forenames].filter(Boolean).join(', ') : plain,
     role: role ?? null,
-    ref: ref ?? sameAs ?? ana ?? null,
+    // DraCor names the character in Wikidata as its analysis.
+    ref: ref ?? sameAs ?? (ana?.includes('wikidata.org/entity/') ? ana : null),
     idno: Object.fromEntries(numbers),
   };
 }
@@ -125,7 +126,7 @@ class Play {
       // What stands before a speech sets its scene.
       if (isSpeech) Object.assign(passage, this.#speech(child), { before: between.filter(Boolean) });
       else if (latest) addText(latest, between, latest !== holder);
-      const link = { part, label: String(passage.citation) };
+      const link = { part };
       if (!isSpeech) {
         passage.heading = childrenOf(child, 'head').map(lineOf).join(' ') || null;
         passage.children = this.read(child, link, own, passage);

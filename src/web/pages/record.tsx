@@ -1,4 +1,5 @@
 import type { Child } from 'hono/jsx';
+import { identifierKey } from '../../ark/normalise.ts';
 import { type Entry, IN_DATASET, namesIn } from '../../catalogue/catalogue.ts';
 import { modelNamed } from '../../catalogue/models.ts';
 import { ALL } from '../../catalogue/setup.ts';
@@ -22,9 +23,11 @@ import { licenceLink, linkList } from './parts/links.tsx';
 import { coordinatesOf, mapOf } from './parts/map.tsx';
 import { typeName } from './parts/names.ts';
 import { RecordFields } from './record-fields.tsx';
+import { passageList, passagesOf, passageText, placeAmongParts } from './record-parts.tsx';
 
 const [TITLE, GEOMETRY, METADATA] = ['dc:title', 'geo:hasGeometry', 'foaf:isPrimaryTopicOf'].map(expandName);
 const YEARS = ['sem:hasBeginTimeStamp', 'sem:hasEndTimeStamp'].map(expandName);
+const [TEXT, HAS_PART] = ['schema:text', 'dct:hasPart'].map(expandName);
 const MAX_DESCRIPTION = 300;
 
 export function recordPage(view: View, entry: Entry): Page {
@@ -47,7 +50,11 @@ export function recordPage(view: View, entry: Entry): Page {
     return shape ? { geometry, shape } : [];
   });
   const dates = summary.texts('dc:date');
+  const passages = passagesOf(view, summary);
+  const inFull = new Set<Term>(passages.map((passage) => passage.entry.iri));
   const isElsewhere = (predicate: string, term: Term): boolean =>
+    (predicate === TEXT && typeof term === 'object') ||
+    (predicate === HAS_PART && inFull.has(term)) ||
     [RDFS_LABEL, IN_DATASET].includes(predicate) ||
     (predicate === TITLE && typeof term === 'object') ||
     (predicate === METADATA && typeof term === 'string' && record.about(term).length === 1 && !!summary.licence()) ||
@@ -59,6 +66,7 @@ export function recordPage(view: View, entry: Entry): Page {
 
   const main = (
     <>
+      {placeAmongParts(view, entry, summary)}
       <div class="page-head record-head">
         <p class="kind">
           {typeIcon(types.at(-1))} {types.map((type) => typeName(view, type)).join(' · ')}
@@ -94,9 +102,11 @@ export function recordPage(view: View, entry: Entry): Page {
               </figcaption>
             </figure>
           )}
+          {passageText(summary)}
+          {passages.length > 0 && passageList(view, passages)}
           <h2 class="unseen">{t.record.details}</h2>
           {fields.list(isElsewhere)}
-          {referrers(view, entry)}
+          {referrers(view, entry, summary)}
         </div>
         <aside aria-label={t.record.cite}>
           {online && (
@@ -133,7 +143,9 @@ function about(
   const ark = links.arkPath(iri);
   const address = iri.split(/(?<=[^/]\/)(?!\/)/).map((part) => [part, <wbr />]);
   const all = live.catalogue.setup().datasets;
-  const datasets = all.filter(({ name }) => name !== ALL && namesIn(entry.datasets).includes(name));
+  const isSource = (name: string): boolean => live.catalogue.setup().sources.some((source) => source.name === name);
+  const own = all.filter(({ name }) => name !== ALL && namesIn(entry.datasets).includes(name));
+  const [sources, datasets] = [own.filter(({ name }) => isSource(name)), own.filter(({ name }) => !isSource(name))];
   const licence = summary.licence() ?? all.find(({ name }) => name === entry.source)?.license ?? live.site.license;
   return facts([
     [
@@ -149,15 +161,22 @@ function about(
       t.record.permalink,
       [<code class="permalink">{address}</code>, ark && <a href={`${ark}?info`}>{t.record.aboutIdentifier}</a>],
     ],
+    [t.record.source, sources.map((one) => <a href={`${links.root}/registry/${one.name}`}>{one.title}</a>)],
     [t.dataLicence, licenceLink(licence)],
     [t.record.formats, linkList([...forms, { href: links.triples({ subject: iri }), title: t.triples.title }])],
-    [t.record.inDatasets, datasets.map((one) => <a href={`${links.root}/datasets/${one.name}`}>{one.title}</a>)],
+    [
+      t.record.inDatasets,
+      datasets.length > 0 && datasets.map((one) => <a href={`${links.root}/datasets/${one.name}`}>{one.title}</a>),
+    ],
   ]);
 }
 
-function referrers(view: View, entry: Entry): Child {
+function referrers(view: View, entry: Entry, summary: RecordSummary): Child {
   const { catalogue } = view.live;
-  const all = referrersOf(catalogue, entry);
+  // Its own parts and whole stand in its description already.
+  const described = [...summary.webLinks('dct:hasPart'), ...summary.webLinks('dct:isPartOf')];
+  const shown = new Set(described.map((iri) => catalogue.find(identifierKey(iri))?.id));
+  const all = referrersOf(catalogue, entry).filter((id) => !shown.has(id));
   if (all.length === 0) return null;
   const page = numberOf(view.parameters, 'page', 1, MAX_OFFSET) ?? 1;
   const records = all

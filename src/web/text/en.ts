@@ -16,10 +16,13 @@ export const en = {
   pages: { name: 'Pages', previous: 'Previous', next: 'Next', page: 'Page' },
   types: {
     Article: 'Article',
+    ArchiveComponent: 'Part of an archive',
     AudioObject: 'Spoken word',
+    Chapter: 'Section',
     CreativeWork: 'Other work',
     MusicRecording: 'Music recording',
     PhysicalObject: 'Object',
+    Quotation: 'Passage',
     SheetMusic: 'Sheet music',
     VideoObject: 'Film or video',
   } as Record<string, string>,
@@ -80,6 +83,8 @@ export const en = {
     aboutIdentifier: 'About this identifier',
     formats: 'Download this record',
     inDatasets: 'In datasets',
+    source: 'Source',
+    place: 'Its place in the whole',
     referrers: 'Referred to by',
   },
   heading: {

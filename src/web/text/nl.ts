@@ -17,8 +17,10 @@ export const nl: Texts = {
   pages: { name: 'Pagina’s', previous: 'Vorige', next: 'Volgende', page: 'Pagina' },
   types: {
     Article: 'Artikel',
+    ArchiveComponent: 'Archiefbestanddeel',
     AudioObject: 'Gesproken woord',
     Book: 'Boek',
+    Chapter: 'Onderdeel',
     Collection: 'Collectie',
     CreativeWork: 'Ander werk',
     Image: 'Afbeelding',
@@ -27,7 +29,11 @@ export const nl: Texts = {
     MusicRecording: 'Muziekopname',
     Periodical: 'Tijdschrift',
     PhysicalObject: 'Voorwerp',
+    Play: 'Toneelstuk',
+    Quotation: 'Passage',
+    Report: 'Rapport',
     SheetMusic: 'Bladmuziek',
+    Thesis: 'Proefschrift of scriptie',
     VideoObject: 'Film of video',
   },
   home: {
@@ -87,6 +93,8 @@ export const nl: Texts = {
     aboutIdentifier: 'Over deze identifier',
     formats: 'Dit record downloaden',
     inDatasets: 'In datasets',
+    source: 'Bron',
+    place: 'De plaats in het geheel',
     referrers: 'Hiernaar wordt verwezen door',
   },
   heading: {

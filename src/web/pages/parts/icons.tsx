@@ -3,6 +3,7 @@ import type { Child } from 'hono/jsx';
 const PAGE = 'M6 3h8l4 4v14H6zM14 3v4h4M9 12h6M9 16h6';
 /** By the name of the class. */
 const DRAWINGS: Record<string, string> = {
+  ArchiveComponent: 'M3 6h6l2 2h10v11H3zM3 11h18',
   Atlas: 'M12 3a9 9 0 100 18 9 9 0 000-18zM3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18',
   AudioObject: 'M4 10v4M8 7v10M12 4v16M16 8v8M20 11v2',
   Book: 'M12 6C10 4.5 6 4 3 5v14c3-1 7-.5 9 1 2-1.5 6-2 9-1V5c-3-1-7-.5-9 1zM12 6v14',
@@ -14,6 +15,7 @@ const DRAWINGS: Record<string, string> = {
   MusicRecording: 'M12 3a9 9 0 100 18 9 9 0 000-18zM12 9.5a2.5 2.5 0 100 5 2.5 2.5 0 000-5z',
   Periodical: 'M7 5h14v13a2 2 0 01-2 2H5a2 2 0 01-2-2V9h4M7 5v13a2 2 0 01-2 2M11 9h6M11 13h6M11 16h3',
   PhysicalObject: 'M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9',
+  Quotation: 'M4 5h16v11h-9l-4 4v-4H4zM8 9h8M8 12h5',
   SheetMusic:
     'M9 18V6l11-2v12M9 18a2.5 2.5 0 11-5 0 2.5 2.5 0 015 0zM20 16a2.5 2.5 0 11-5 0 2.5 2.5 0 015 0zM9 10l11-2',
   Software: 'M8 8l-4 4 4 4M16 8l4 4-4 4M13.5 5l-3 14',
