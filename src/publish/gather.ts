@@ -9,6 +9,7 @@ import { matchFiles, type NamedFile } from '../sources/files.ts';
 import { harvest } from '../sources/harvest.ts';
 import { download, patiently, type Version } from '../sources/http.ts';
 import { LoadedFiles } from '../sources/loaded-files.ts';
+import { appendRecords } from '../sources/record-file.ts';
 import { fileError } from '../text-file.ts';
 
 /** What to load into one source. */
@@ -38,16 +39,54 @@ export interface Gathering {
   warn: Warn;
 }
 
+/** The mark that says by which settings a source's files were read. */
+const READING = 'reading';
+
 /** Brings a load's input to local files. */
 export async function gather({ source, files, full }: Load, gathering: Gathering): Promise<Gathered> {
+  const reading = readingOf(source);
+  // A catalogue from before this mark existed is taken to have been read as now.
+  const earlier = gathering.marks.get(READING) ?? reading;
   if (files) {
     const loaded = new LoadedFiles(gathering.marks, gathering.site.directory);
     await loaded.due(files);
-    return { files: inExportOrder(files), full, marks: loaded.newMarks, known: 0 };
+    // The source's other files have yet to be read in a new way.
+    const marks = new Map<string, unknown>(loaded.newMarks).set(READING, earlier);
+    return { files: inExportOrder(files), full, marks, known: 0 };
   }
+  if (source.sql || source.html) return gatherRecords(source, gathering);
+  const gathered = await gatherNews(source, gathering, full, earlier !== reading);
+  gathered.marks.set(READING, reading);
+  return gathered;
+}
+
+/** Options that are not set are left out, so that one added by a later release changes nothing. */
+function readingOf({ reading, mapping }: Source): string {
+  const settings = { ...reading, id: mapping.id };
+  return digestOf(JSON.stringify(settings, Object.keys(settings).sort()));
+}
+
+/** A database or a website gives all that it has, each time. */
+async function gatherRecords(source: Source, { site, folder, warn }: Gathering): Promise<Gathered> {
+  const path = join(folder, 'records.jsonl');
+  makeFolder(folder);
+  appendRecords(path, []);
+  let full = true;
+  if (source.sql) {
+    const { readDatabase } = await import('../sources/sql/sql.ts');
+    await readDatabase(source.sql, source, site, path, warn);
+  } else if (source.html) {
+    const { crawl } = await import('../sources/html/crawl.ts');
+    full = await crawl(source.html, source, site, path, warn);
+  }
+  return { files: [{ path, name: `source "${source.name}"`, isGathered: true }], full, marks: new Map(), known: 0 };
+}
+
+/** With `again`, nothing is passed over as loaded before. */
+async function gatherNews(source: Source, gathering: Gathering, full: boolean, again: boolean): Promise<Gathered> {
   const isWhole = full || source.complete;
   // Only a whole list shows what is absent from a repository.
-  const everything = full || (source.complete && source.oai !== undefined);
+  const everything = full || again || (source.complete && source.oai !== undefined);
   const news = await gatherConfigured(source, gathering, isWhole, everything);
   if (!isWhole || (news.files.length === 0 && !source.oai)) return news;
   // One new part means that all must be read, or the records of the others would seem absent.
@@ -69,11 +108,7 @@ async function gatherConfigured(
   const gathered: Gathered = { files, full: false, marks: loaded.newMarks, known: current.length - files.length };
   if (source.url.length === 0 && !source.oai) return gathered;
 
-  try {
-    mkdirSync(folder, { recursive: true });
-  } catch (error) {
-    throw fileError(folder, error);
-  }
+  makeFolder(folder);
   const remote = (address: string): Remote => remoteOf(address, source, site.place('sources', source.name));
   for (const [index, from] of source.url.map(remote).entries()) {
     // By a digest, since the address may be a secret.
@@ -102,6 +137,14 @@ async function gatherConfigured(
     gathered.marks.set(name, responseDate);
   }
   return gathered;
+}
+
+function makeFolder(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw fileError(folder, error);
+  }
 }
 
 function matchAll(source: Source, { site, warn }: Gathering, isWhole: boolean): string[] {

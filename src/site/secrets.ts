@@ -1,4 +1,5 @@
 // Settings hold secrets as env:NAME. They are read only when needed, so that a site can be looked at without them.
+import { unescape as percentDecoded } from 'node:querystring';
 import { UserError } from '../problems.ts';
 
 export const ENV_REFERENCE = /^env:[A-Za-z_]\w*$/;
@@ -21,6 +22,10 @@ export interface Credentials {
 /** A web address with no user name or password in it. */
 export function isRemoteAddress(url: string): boolean {
   return /^https?:\/\/[^/?#@]+(?:[/?#]|$)/.test(url) && URL.canParse(url);
+}
+
+export function isDatabaseAddress(url: string): boolean {
+  return /^postgres(?:ql)?:\/\/[^/?#]*(?:[/?][^#]*)?$/.test(url) && URL.canParse(url);
 }
 
 /** `place` is where the setting stands. */
@@ -47,13 +52,36 @@ export function withoutSecrets(message: string, secrets: string[]): string {
   return hidden;
 }
 
-export function remoteOf(address: string, { username, password, token }: Credentials, place: string): Remote {
-  const secrets: string[] = [];
-  const read = (value: string): string => {
+/** Reads settings that may be env:NAME, and adds those that are to `secrets`. */
+function readerInto(secrets: string[], place: string): (value: string) => string {
+  return (value) => {
     if (!ENV_REFERENCE.test(value)) return value;
     secrets.push(secretOf(value, place));
     return secrets.at(-1) as string;
   };
+}
+
+/** A PostgreSQL server, with the credentials in its `url`. */
+export function databaseOf(address: string, { username, password }: Credentials, place: string): Remote {
+  const secrets: string[] = [];
+  const read = readerInto(secrets, place);
+  const given = read(address);
+  if (!isDatabaseAddress(given)) {
+    throw new UserError(
+      `${place}: ${address} must hold an address such as postgresql://user:password@host/database. ` +
+        'In a password, write # as %23, / as %2F and ? as %3F.',
+    );
+  }
+  const url = new URL(given);
+  secrets.push(percentDecoded(url.password), url.searchParams.get('password') ?? '');
+  if (username) url.searchParams.set('user', read(username));
+  if (password) url.searchParams.set('password', read(password));
+  return { url: url.href, shownAs: address.replace(/\?.*/s, ''), secrets };
+}
+
+export function remoteOf(address: string, { username, password, token }: Credentials, place: string): Remote {
+  const secrets: string[] = [];
+  const read = readerInto(secrets, place);
   const url = read(address);
   if (!isRemoteAddress(url)) {
     throw new UserError(`${place}: ${address} must hold a web address, without a user name or password in it.`);

@@ -64,8 +64,15 @@ export function siteFrom(yaml: string, directory: string): Site {
 }
 
 /** Whether its settings say where to load from. */
-export function isConfigured({ files, url, oai }: Source): boolean {
-  return files.length > 0 || url.length > 0 || oai !== undefined;
+export function isConfigured(source: Source): boolean {
+  return kindsOf(source).length > 0;
+}
+
+/** Which of the settings that say where to load from it has. */
+function kindsOf({ files, url, oai, sql, html }: Source): string[] {
+  return Object.entries({ files: files[0], url: url[0], oai, sql, html }).flatMap(([kind, value]) =>
+    value === undefined ? [] : kind,
+  );
 }
 
 /** The source of that name, or without a name the only one. */
@@ -124,13 +131,24 @@ function checkNames(file: SettingsFile): void {
 }
 
 function checkRemote(file: SettingsFile, source: Source): void {
-  const { name, every, username, password, token } = source;
+  const { name, every, username, password, token, sql, html } = source;
   const fail = (setting: string, problem: string): never => {
     throw new UserError(`${file.place('sources', name, setting)}: ${problem}`);
   };
-  if (every && !isConfigured(source)) fail('every', 'give files, url or oai to load from.');
-  if (password && !username) fail('password', 'a password needs a username.');
+  if (every && !isConfigured(source)) fail('every', 'give files, url, oai, sql or html to load from.');
+  if (password && !username && !sql) fail('password', 'a password needs a username.');
   if (username && token) fail('token', 'give either a token or a username, not both.');
+  const kinds = kindsOf(source);
+  if ((sql || html) && kinds.length > 1) {
+    fail(sql ? 'sql' : 'html', `${kinds.join(' and ')} cannot be in one source. Give each a source of its own.`);
+  }
+  if (html && (username || token) && new Set(html.start.map((address) => new URL(address).origin)).size > 1) {
+    fail('html', 'with credentials, all start addresses must have the same scheme, host and port.');
+  }
+  // A record's position on its page would pass its ARK on to another when the list changes.
+  if (html?.records && !html.fields._id && !source.mapping.id) {
+    fail('html', 'with "records", each needs an identifier of its own. Add a field _id, or name a field as "id".');
+  }
 }
 
 function checkShoulders(file: SettingsFile, sources: Source[]): void {

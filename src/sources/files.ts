@@ -1,4 +1,4 @@
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
 import type { Reading } from '../formats/formats.ts';
@@ -19,6 +19,8 @@ export interface NamedFile {
   holdsDeletions?: boolean;
   /** To keep out of messages that quote the file. */
   secrets?: string[];
+  /** It is JSON Lines that Pressmark wrote, so the source's way of reading does not apply, and it may be empty. */
+  isGathered?: boolean;
 }
 
 /** `onRead` is told how many more bytes were read, for showing progress. */
@@ -32,8 +34,10 @@ export async function* readFiles(
       typeof file === 'string'
         ? { path: file, name: file === STANDARD_INPUT ? 'standard input' : file, holdsDeletions: holdsDeletions(file) }
         : file;
+    if (named.isGathered && statSync(named.path).size === 0) continue;
+    const how: Reading | undefined = named.isGathered ? { format: 'jsonl' } : reading;
     try {
-      for await (const batch of readBatches(named.name, bytesOf(named.path, onRead), reading)) {
+      for await (const batch of readBatches(named.name, bytesOf(named.path, onRead), how)) {
         const member = batch.file.slice(named.name.length);
         if (named.holdsDeletions || holdsDeletions(member)) for (const piece of batch.pieces) piece.deleted = true;
         yield batch;

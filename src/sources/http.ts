@@ -6,6 +6,7 @@ import { UserError } from '../problems.ts';
 import { type Remote, withoutSecrets } from '../site/secrets.ts';
 import { fileError } from '../text-file.ts';
 
+export const USER_AGENT = `Pressmark/${VERSION}`;
 const MAX_TRIES = 6;
 const MAX_WAIT_SECONDS = 3600;
 const FIRST_WAIT_SECONDS = 0.5;
@@ -29,10 +30,13 @@ export class Interruption extends Error {
 }
 
 /** Tries again after an Interruption, a few times. Errors name the remote, and none of its secrets. */
-export async function patiently<Result>(remote: Remote, attempt: () => Promise<Result>): Promise<Result> {
+export async function patiently<Result>(
+  remote: Remote,
+  attempt: (isLastTry: boolean) => Promise<Result>,
+): Promise<Result> {
   for (let tries = 1; ; tries++) {
     try {
-      return await attempt();
+      return await attempt(tries === MAX_TRIES);
     } catch (error) {
       if (!(error instanceof Interruption)) throw error;
       const seconds = error.retryAfter ?? FIRST_WAIT_SECONDS * 2 ** (tries - 1);
@@ -61,7 +65,7 @@ export async function download(
   { known, accepts }: Download,
 ): Promise<Version | undefined> {
   const headers = {
-    'User-Agent': `Pressmark/${VERSION}`,
+    'User-Agent': USER_AGENT,
     ...(remote.authorization && { Authorization: remote.authorization }),
     ...(known?.etag && { 'If-None-Match': known.etag }),
     ...(known?.lastModified && { 'If-Modified-Since': known.lastModified }),
@@ -71,7 +75,8 @@ export async function download(
     await response.body?.cancel().catch(() => {});
     if (response.status === 304 && known) return undefined;
     const answer = `the server answered ${response.status}`;
-    if (MAY_PASS.includes(response.status)) throw new Interruption(answer, retryAfterOf(response));
+    const interruption = interruptionOf(response);
+    if (interruption) throw interruption;
     const isDenied = response.status === 401 || response.status === 403;
     throw failure(remote, answer + (isDenied ? '. Check the credentials, and whether it admits this address' : ''));
   }
@@ -103,8 +108,14 @@ async function save({ body }: Response, path: string): Promise<string> {
   }
 }
 
+/** For an answer that asks to be tried again. */
+export function interruptionOf(response: Response): Interruption | undefined {
+  if (!MAY_PASS.includes(response.status)) return undefined;
+  return new Interruption(`the server answered ${response.status}`, retryAfterOf(response));
+}
+
 /** By its code alone, since the message of a failed request may quote the address. */
-function interrupted(error: Error): never {
+export function interrupted(error: Error): never {
   const code = (error.cause as NodeJS.ErrnoException | undefined)?.code;
   throw new Interruption(`the connection failed${code ? ` (${code})` : ''}`);
 }

@@ -1,0 +1,34 @@
+// What SQLite and PostgreSQL have in common, as sources.
+
+export const PAGE_ROWS = 500;
+
+export interface Column {
+  name: string;
+  /** Its values are numbers kept as text, so that 1.50 must join with 1.5. */
+  isDecimal?: boolean;
+}
+
+/** A value as JSON on one line, so that nothing is rounded on the way. NULL is undefined. */
+export type Cell = string | undefined;
+
+export interface Page {
+  columns: Column[];
+  rows: Cell[][];
+}
+
+/** One unchanging view of a database, through which nothing can be written. */
+export interface Snapshot {
+  /** At least one page, so that the columns are known. A UserError from it says what is wrong, but not where. */
+  read(query: string): AsyncIterable<Page> | Iterable<Page>;
+  close(): Promise<void> | void;
+}
+
+/** Line breaks can only stand between the parts of valid JSON. */
+export function onOneLine(json: string): string {
+  return json.replace(/[\r\n]/g, ' ');
+}
+
+/** JSON has no number for NaN or Infinity. */
+export function numberCell(value: number): string {
+  return Number.isFinite(value) ? String(value) : `"${value}"`;
+}
