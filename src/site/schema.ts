@@ -4,7 +4,9 @@ import { READERS, type ReaderName } from '../formats/formats.ts';
 import { LANGUAGES } from '../languages.ts';
 import { europeanaRights, NOT_ON_LIST } from '../model/outputs/europeana.ts';
 import { DEFAULT_MINTER } from './defaults.ts';
+import { htmlSettings } from './html-settings.ts';
 import { isRemoteAddress } from './secrets.ts';
+import { sqlSettings } from './sql-settings.ts';
 import {
   baseAddress,
   count,
@@ -30,6 +32,8 @@ const source = group({
   files: list.default([]),
   url: list.pipe(z.array(remote)).default([]),
   oai: group({ url: remote, metadataPrefix: text.default('marc21'), set: text.optional() }).optional(),
+  sql: sqlSettings.optional(),
+  html: htmlSettings.optional(),
   username: text.optional(),
   password: secret.optional(),
   token: secret.optional(),

@@ -50,7 +50,8 @@ export function sourceRoutes({ live, links }: Web, token: string): Hono {
     .get('/sources/:name', (c) => c.json(live.jobs.harvests.get(sourceOf(c).name)))
     .post('/sources/:name/harvest', async (c) => {
       const source = sourceOf(c);
-      if (!isConfigured(source)) return c.json({ error: 'This source has no files, url or oai to load from.' }, 409);
+      if (!isConfigured(source))
+        return c.json({ error: 'This source has no files, url, oai, sql or html to load from.' }, 409);
       const job = run(c, {
         action: 'harvest',
         source: source.name,
