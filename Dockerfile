@@ -4,6 +4,11 @@ COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
 COPY src src
+# The playground's bundle holds the scripts and tables.
+COPY scripts scripts
+COPY fixes fixes
+COPY models models
+COPY tables tables
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:20-bookworm-slim

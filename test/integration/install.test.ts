@@ -54,4 +54,5 @@ test.each([
   }
   expect(await gunzipped(await server.get('/dumps/all.ttl.gz'))).toContain('Atlas maior');
   expect((await server.get('/assets/site.css')).status).toBe(200);
+  expect(await (await server.get('/assets/playground.js')).text()).toContain('marc-to-edm.fix');
 });

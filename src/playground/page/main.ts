@@ -1,0 +1,113 @@
+import { type Answer, NO_WORK, type Work } from '../work.ts';
+import { byId, download } from './dom.ts';
+import { Editor } from './editor.ts';
+import { type Kept, keep, readKept } from './kept-work.ts';
+import { filterReference } from './reference.ts';
+import { showMessages, showResult } from './results.ts';
+import { Runner } from './runner.ts';
+import { syntaxOfRecords } from './tint.ts';
+import type { Words } from './words.ts';
+
+const PAUSE_MS = 150;
+const FILE_NAMES = { json: 'result.json', mrk: 'result.mrk', turtle: 'result.ttl' };
+
+const form = byId<HTMLFormElement>('workbench');
+const words: Words = JSON.parse(form.dataset.words ?? '');
+const fieldOf = (name: string): HTMLInputElement => form.elements.namedItem(name) as HTMLInputElement;
+const editors = {
+  records: new Editor(byId('records'), syntaxOfRecords),
+  script: new Editor(byId('script'), () => 'fix'),
+};
+const examples = [...document.querySelectorAll<HTMLElement>('[data-work]')];
+const workOf = (example?: HTMLElement): Work => ({ ...NO_WORK, ...JSON.parse(example?.dataset.work ?? '{}') });
+
+let kept: Kept = readKept() ?? { work: workOf(examples[0]), isOwn: false };
+let saved = { name: '', text: '' };
+let pause = 0;
+
+const runner = new Runner((outcome, work) => {
+  if (work !== kept.work) return;
+  const text = outcome === 'too slow' ? words.tooSlow : words.failed;
+  const answer: Answer =
+    typeof outcome === 'string' ? { messages: [{ pane: 'script', kind: 'error', text }] } : outcome;
+  for (const pane of ['records', 'script', 'result'] as const) {
+    const messages = answer.messages.filter((message) => message.pane === pane);
+    const editor = pane === 'result' ? undefined : editors[pane];
+    editor?.mark(messages);
+    showMessages(byId(`${pane}-messages`), messages, words, editor?.goTo.bind(editor));
+  }
+  showResult(answer, work.to, words);
+  if (answer.result) saved = { name: FILE_NAMES[work.to], text: answer.result.prefixes + answer.result.text };
+  byId('result').ariaBusy = 'false';
+});
+
+function run(): void {
+  clearTimeout(pause);
+  pause = 0;
+  byId('result').ariaBusy = 'true';
+  byId('back').hidden = !kept.aside;
+  const isShown = (work: Work): boolean => work.script === kept.work.script && work.records === kept.work.records;
+  for (const example of examples) example.ariaCurrent = String(isShown(workOf(example)));
+  runner.run(kept.work);
+}
+
+function store(): void {
+  byId('storage').textContent = keep(kept) ? '' : words.notKept;
+}
+
+function open(next: Kept): void {
+  kept = next;
+  for (const [name, value] of Object.entries(kept.work)) fieldOf(name).value = value;
+  for (const editor of Object.values(editors)) editor.draw();
+  for (const scrolled of form.querySelectorAll('.sheet')) scrolled.scrollTop = 0;
+  const { from, element, id } = kept.work;
+  byId<HTMLDetailsElement>('reading').open = Boolean(from || element || id);
+  run();
+}
+
+/** Other work takes the place of what is there, which is set aside if it is the visitor's own. */
+function replaceWith(work: Work, isOwn: boolean): void {
+  open({ work, isOwn, aside: kept.isOwn ? kept.work : isOwn ? undefined : kept.aside });
+  store();
+}
+
+form.addEventListener('submit', (event) => event.preventDefault());
+form.addEventListener('input', ({ target }) => {
+  const { name, value } = target as HTMLInputElement;
+  kept = { ...kept, work: { ...kept.work, [name]: value }, isOwn: kept.isOwn || name !== 'to' };
+  byId('result').ariaBusy = 'true';
+  clearTimeout(pause);
+  pause = window.setTimeout(() => {
+    store();
+    run();
+  }, PAUSE_MS);
+});
+// A reload may come within the pause.
+addEventListener('pagehide', () => pause && store());
+
+for (const example of examples) {
+  example.addEventListener('click', () => {
+    replaceWith(workOf(example), false);
+    if (example.closest('#reference')) editors.script.goTo({ line: 1 });
+  });
+}
+byId('back').addEventListener('click', () => {
+  if (kept.aside) replaceWith(kept.aside, true);
+  editors.script.goTo({ line: 1 });
+});
+byId('clear').addEventListener('click', ({ currentTarget }) => {
+  if ((kept.isOwn || kept.aside) && !confirm((currentTarget as HTMLElement).dataset.question)) return;
+  open({ work: NO_WORK, isOwn: false });
+  store();
+  byId('records').focus();
+});
+byId('save-script').addEventListener('click', () => download('script.fix', kept.work.script));
+byId('save-result').addEventListener('click', () => download(saved.name, saved.text));
+
+// A browser fetches the font for letters such as ł when it first meets one, which would be a request caused by a record.
+const fonts = [...document.fonts].filter(({ family, style }) => family.includes('Sans') && style === 'normal');
+await Promise.allSettled(fonts.map((font) => font.load()));
+
+filterReference();
+for (const part of document.querySelectorAll<HTMLElement>('.needs-script')) part.hidden = false;
+open(kept);

@@ -1,0 +1,7 @@
+// For src/sources/files.ts, of which scripts need only `include(edm/*.fix)`.
+import { matchesGlob, resolve } from 'pathe';
+import { FILES } from './package.ts';
+
+export function matchFiles(pattern: string, directory: string): string[] {
+  return [...FILES.keys()].filter((path) => matchesGlob(path, resolve(directory, pattern)));
+}

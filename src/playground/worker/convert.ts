@@ -1,0 +1,97 @@
+// `pressmark convert --fix SCRIPT`, for pasted text. Reading, mapping and writing are the command's own code.
+import { READERS, type ReaderName } from '../../formats/formats.ts';
+import { readBatches } from '../../formats/read.ts';
+import type { Piece, Reader } from '../../formats/reader.ts';
+import { Mapping } from '../../mapping/mapping.ts';
+import { packageFile } from '../../package.ts';
+import { UserError } from '../../problems.ts';
+import { conversionStep } from '../../publish/conversion-step.ts';
+import type { Step } from '../../publish/step.ts';
+import type { DataRecord } from '../../record.ts';
+import { DEFAULT_MINTER } from '../../site/defaults.ts';
+import { type Answer, MAX_INPUT_CHARACTERS, MAX_RECORDS, MAX_RESULT_CHARACTERS, type Work } from '../work.ts';
+import { INPUT_NAME, Messages } from './messages.ts';
+import { readableJson } from './readable-json.ts';
+
+interface Read {
+  reader: Reader;
+  piece: Piece;
+  /** Absent if the piece is broken, or only says that a record is deleted. */
+  record?: DataRecord;
+}
+
+export async function convert(work: Work): Promise<Answer> {
+  const messages = new Messages();
+  // Both are tried, so that a mistake in one does not hide a mistake in the other.
+  const read = await messages.attempt('records', () => readAll(work, messages));
+  const compiled = await messages.attempt('script', () => compile(work, messages));
+  const result =
+    read && compiled && (await messages.attempt('result', () => convertAll(work, read, compiled, messages)));
+  return { result, messages: messages.list };
+}
+
+async function readAll({ records, from, element }: Work, messages: Messages): Promise<Read[]> {
+  if (records.trim() === '') return [];
+  if (records.length > MAX_INPUT_CHARACTERS) {
+    throw new UserError(`The playground reads at most ${MAX_INPUT_CHARACTERS.toLocaleString('en')} characters.`);
+  }
+  async function* bytes(): AsyncGenerator<Buffer> {
+    // Pasted text is Unicode whatever it declares, and a last line without an end is no sign of a cut.
+    yield Buffer.from(
+      records.replace(/^(\s*<\?xml[^>]*\sencoding\s*=\s*["'])[^"'\n]*/, '$1UTF-8').replace(/\n?$/, '\n'),
+    );
+  }
+  const reading = { format: (from || undefined) as ReaderName | undefined, element: element.trim() || undefined };
+  let read: Read[] = [];
+  for await (const { format, pieces } of readBatches(INPUT_NAME, bytes(), reading)) {
+    read = read.concat(pieces.map((piece) => ({ reader: READERS[format], piece })));
+  }
+  if (read.length > MAX_RECORDS) {
+    const text = `Only the first ${MAX_RECORDS} of these ${read.length} records are converted.`;
+    messages.add({ pane: 'records', kind: 'warning', text });
+  }
+  read = read.slice(0, MAX_RECORDS);
+  messages.forEach(read, (one) => {
+    const { reader, piece } = one;
+    if (piece.fault) throw new UserError(piece.fault);
+    if (piece.deleted && piece.bytes.length === 0) messages.add({ pane: 'result', kind: 'deleted', text: '' });
+    else one.record = reader.parse(piece, messages.warn);
+  });
+  return read;
+}
+
+function compile({ script, to, id }: Work, { warn, log }: Messages): [Mapping, Step] {
+  const mapping = new Mapping(
+    {
+      directory: packageFile('fixes'),
+      scripts: [{ text: script }],
+      variables: {},
+      minter: DEFAULT_MINTER,
+      id: id.trim() || undefined,
+    },
+    { warn, log },
+  );
+  return [mapping, conversionStep(mapping, { to, scripts: 'given', baseUrl: DEFAULT_MINTER.base, delivery: {} }, warn)];
+}
+
+function convertAll(
+  { to }: Work,
+  read: Read[],
+  [mapping, step]: [Mapping, Step],
+  messages: Messages,
+): Answer['result'] {
+  const texts: string[] = [];
+  let converted = 0;
+  messages.forEach(read, ({ record, piece }, number) => {
+    if (!record) return;
+    const { outcome } = step.run(record, { id: mapping.identify(record), piece, file: INPUT_NAME, number, texts });
+    if (outcome === 'mapped') converted++;
+    else messages.add({ pane: 'result', kind: outcome, text: '' });
+  });
+  if (texts.reduce((sum, text) => sum + text.length, 0) > MAX_RESULT_CHARACTERS) {
+    throw new UserError(`The playground writes at most ${MAX_RESULT_CHARACTERS.toLocaleString('en')} characters.`);
+  }
+  const prefixes = to === 'turtle' && texts.length > 0 ? step.head : '';
+  const text = to === 'json' ? readableJson(texts.map((one) => JSON.parse(one))) : texts.join(step.separator);
+  return { prefixes, text, read: read.length, converted };
+}

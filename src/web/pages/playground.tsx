@@ -1,0 +1,189 @@
+import type { Child } from 'hono/jsx';
+import { READERS } from '../../formats/formats.ts';
+import { EXAMPLES } from '../../playground/examples.ts';
+import { TARGETS } from '../../playground/work.ts';
+import { PLAYGROUND_TEXTS, type PlaygroundTexts } from '../text/playground.ts';
+import type { View } from '../view.ts';
+import type { Page } from './layout.tsx';
+import { bundledFiles, fixReference } from './parts/fix-reference.tsx';
+import { pageHead } from './parts/frame.tsx';
+
+/** Some browsers send what is typed to a service that checks or translates it. */
+const AS_TYPED = { spellcheck: false, autocomplete: 'off', autocapitalize: 'off', translate: 'no' } as const;
+
+/** The frame that src/playground/page brings to life. */
+export function playgroundPage({ language, links }: View): Page {
+  const t = PLAYGROUND_TEXTS[language];
+  const main = (
+    <div class="playground">
+      {pageHead(t.title, { lead: [t.lead, ' ', <span class="privacy">{t.privacy}</span>] })}
+      <noscript>
+        <p class="notice">{t.needsScript}</p>
+      </noscript>
+      <div class="needs-script" hidden>
+        {starters(t)}
+        <form id="workbench" data-words={JSON.stringify(t.words)}>
+          {recordsPane(t)}
+          {scriptPane(t)}
+          {resultPane(t)}
+        </form>
+        <div class="below">
+          <p class="note">
+            {t.kept} <strong id="storage" role="status" />
+          </p>
+          <p class="note">
+            {t.command} <code>pressmark convert export.xml --fix script.fix</code>
+          </p>
+        </div>
+      </div>
+      {fixReference(t)}
+      {bundledFiles(t)}
+    </div>
+  );
+  const head = [
+    <link rel="stylesheet" href={links.asset('playground.css')} />,
+    <script src={links.asset('playground.js')} type="module" />,
+  ];
+  return { title: t.title, description: t.lead, canonical: `${links.root}/playground`, head, main, isSealed: true };
+}
+
+export function unbuiltPage({ language }: View): Page {
+  const t = PLAYGROUND_TEXTS[language];
+  const main = (
+    <>
+      {pageHead(t.title)}
+      <p class="notice">
+        {t.notBuilt} <code>npm run build</code>
+      </p>
+    </>
+  );
+  return { title: t.title, main };
+}
+
+function starters(t: PlaygroundTexts): Child {
+  return (
+    <div class="starters">
+      <ul class="chips" aria-label={t.examples}>
+        {Object.entries(EXAMPLES).map(([name, work]) => (
+          <li>
+            <button type="button" data-work={JSON.stringify(work)}>
+              {t.exampleTitles[name as keyof typeof EXAMPLES]}
+            </button>
+          </li>
+        ))}
+      </ul>
+      <button type="button" class="link" id="back" hidden>
+        {t.back}
+      </button>
+      <button type="button" class="link" id="clear" data-question={t.clearQuestion}>
+        {t.clear}
+      </button>
+    </div>
+  );
+}
+
+function recordsPane(t: PlaygroundTexts): Child {
+  return (
+    <div class="pane">
+      <div class="pane-head">
+        <h2 id="records-title">{t.records}</h2>
+      </div>
+      {editor('records', t.recordsHint)}
+      {messages('records', t)}
+      <details id="reading">
+        <summary>{t.reading}</summary>
+        <label>
+          {t.format} <code>--from</code>
+          <select name="from">
+            <option value="">{t.detect}</option>
+            {Object.entries(READERS).map(([name, { title }]) => (
+              <option value={name}>{title}</option>
+            ))}
+          </select>
+        </label>
+        <label>
+          {t.element} <code>--element</code>
+          <input name="element" {...AS_TYPED} />
+        </label>
+        <label>
+          {t.id} <code>--id</code>
+          <input name="id" {...AS_TYPED} />
+        </label>
+      </details>
+    </div>
+  );
+}
+
+function scriptPane(t: PlaygroundTexts): Child {
+  return (
+    <div class="pane">
+      <div class="pane-head">
+        <h2 id="script-title">{t.script}</h2>
+        {downloadButton('script', t)}
+      </div>
+      {editor('script', 'marc_map(245a, title)')}
+      {messages('script', t)}
+    </div>
+  );
+}
+
+function resultPane(t: PlaygroundTexts): Child {
+  return (
+    <div class="pane">
+      <div class="pane-head">
+        <h2 id="result-title">{t.result}</h2>
+        <fieldset class="targets">
+          <legend class="unseen">{t.resultAs}</legend>
+          {Object.entries(TARGETS).map(([name, title]) => (
+            <label>
+              <input type="radio" name="to" value={name} />
+              {title}
+            </label>
+          ))}
+        </fieldset>
+        {downloadButton('result', t)}
+      </div>
+      <section id="result" class="sheet" aria-labelledby="result-title" tabindex={0}>
+        <details hidden>
+          <summary>{t.prefixes}</summary>
+          <pre id="prefixes" />
+        </details>
+        <div id="output" translate="no" />
+      </section>
+      {messages('result', t)}
+      <p id="tally" role="status" />
+    </div>
+  );
+}
+
+function editor(name: 'records' | 'script', hint: string): Child {
+  return (
+    <div class="sheet">
+      <div class="editor" translate="no">
+        <div class="lines" aria-hidden="true" />
+        <textarea
+          id={name}
+          name={name}
+          placeholder={hint}
+          aria-labelledby={`${name}-title`}
+          aria-describedby={`${name}-messages`}
+          {...AS_TYPED}
+        />
+      </div>
+    </div>
+  );
+}
+
+function messages(pane: 'records' | 'script' | 'result', t: PlaygroundTexts): Child {
+  return (
+    <div id={`${pane}-messages`} class="messages" role="log" aria-label={`${t[pane]}: ${t.messages}`} translate="no" />
+  );
+}
+
+function downloadButton(pane: 'script' | 'result', t: PlaygroundTexts): Child {
+  return (
+    <button type="button" class="link" id={`save-${pane}`} aria-label={`${t.download}: ${t[pane]}`}>
+      {t.download}
+    </button>
+  );
+}
