@@ -16,6 +16,7 @@ import { modelRoutes } from './model.ts';
 import { type LoggedRequest, monitoring } from './monitoring.ts';
 import { oaiRoutes } from './oai/provider.ts';
 import { problemPage } from './pages/problem.tsx';
+import { playgroundRoutes } from './playground.ts';
 import { type QuickResolver, quickResolver } from './quick-resolver.ts';
 import { rateLimiter } from './rate-limit.ts';
 import { reconcileRoutes } from './reconcile.ts';
@@ -78,6 +79,7 @@ export function createApp(live: LiveSite, log: (message: string) => void, { toke
     .route('/', savedQueryRoutes(web))
     .route('/', storyRoutes(web))
     .route('/', reconcileRoutes(web))
+    .route('/', playgroundRoutes(web))
     .route('/', sitemapRoutes(web, storyPaths))
     .route('/', robotsRoutes(web))
     .route('/', token ? sourceRoutes(web, token) : new Hono())

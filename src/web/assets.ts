@@ -8,6 +8,7 @@ import { getMimeType } from 'hono/utils/mime';
 import { packageFile, VERSION } from '../package.ts';
 import { askThread } from '../threads.ts';
 import type { Web } from './context.ts';
+import { PLAYGROUND_BUNDLE, PLAYGROUND_STYLES } from './playground.ts';
 
 const STYLES = ['fonts', 'base', 'layout', 'parts', 'search', 'record', 'figures'];
 const EDITOR_PARTS = ['completion', 'controls', 'csv', 'element', 'results', 'table', 'text'];
@@ -30,6 +31,8 @@ const ASSETS: Record<string, () => Promise<Bytes>> = {
   'editor.css': () => own('editor.css'),
   'editor.js': () => ownModule('editor.js'),
   ...Object.fromEntries(EDITOR_PARTS.map((part) => [`editor-${part}.js`, () => ownModule(`editor-${part}.js`)])),
+  'playground.css': async () => Buffer.concat(await Promise.all(PLAYGROUND_STYLES.map(own))),
+  'playground.js': () => readFile(PLAYGROUND_BUNDLE),
   'yasgui.css': () => fromPackage('@zazuko/yasgui/build/yasgui.min.css'),
   'yasgui.js': () => fromPackage('@zazuko/yasgui/build/yasgui.min.js'),
   'world.svg': async () => Buffer.from(await askThread<string>('web/base-map', undefined)),

@@ -22,9 +22,18 @@ const WITH_SCRIPT = {
   'style-src': "'self' 'unsafe-inline'",
   'img-src': "'self' data:",
 };
+/** The playground starts its worker from text that it holds. */
+const SEALED = {
+  ...POLICY,
+  'script-src': "'self'",
+  'worker-src': 'blob:',
+  'connect-src': "'none'",
+  'img-src': "'self'",
+  'form-action': "'none'",
+};
 
 export function sendPage(c: Context, view: View, page: Page, status: ContentfulStatusCode = 200): Response {
-  const policy = Object.entries(page.hasScript ? WITH_SCRIPT : POLICY);
+  const policy = Object.entries(page.isSealed ? SEALED : page.hasScript ? WITH_SCRIPT : POLICY);
   c.header('Content-Security-Policy', policy.map((directive) => directive.join(' ')).join('; '));
   // Other hosts need not learn what a visitor was looking at.
   c.header('Referrer-Policy', 'same-origin');

@@ -1,6 +1,7 @@
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import { LANGUAGES } from '../../languages.ts';
+import { PLAYGROUND_TEXTS } from '../text/playground.ts';
 import { hrefWith, TEXTS, type View } from '../view.ts';
 import { licenceLink } from './parts/links.tsx';
 
@@ -14,6 +15,8 @@ export interface Page {
   head?: Child;
   main: Child;
   hasScript?: boolean;
+  /** Its script works on what the visitor pastes, and may send nothing anywhere. */
+  isSealed?: boolean;
   /** For a frame within another program. */
   isBare?: boolean;
 }
@@ -95,7 +98,7 @@ function header(view: View): Child {
   );
 }
 
-function footer({ live: { site }, links: { root }, t }: View): Child {
+function footer({ live: { site }, links: { root }, language, t }: View): Child {
   const publisher = site.publisher.name ?? site.name;
   return (
     <footer>
@@ -106,6 +109,7 @@ function footer({ live: { site }, links: { root }, t }: View): Child {
       <p>
         <a href={`${root}/model`}>{t.model.title}</a>
         <a href={`${root}/api`}>{t.ways.title}</a>
+        <a href={`${root}/playground`}>{PLAYGROUND_TEXTS[language].title}</a>
         <span>
           {t.dataLicence}: {licenceLink(site.license)}
         </span>
