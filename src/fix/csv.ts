@@ -5,6 +5,7 @@ import type { FixFile, Options } from './definition.ts';
 
 const SEPARATORS = [',', '\t', ';'];
 const SAMPLE_LENGTH = 65_536;
+const SEP_LINE = /^\ufeff?"?sep=(.)"?[,;\t]*[\r\n]/i;
 
 export const CSV_OPTIONS = {
   sep_char: 'The separator. By default a comma, tab or semicolon, whichever the rows have.',
@@ -38,12 +39,17 @@ export function readTable({ path, text }: FixFile, options: Options = {}): strin
 
 /** The separator that most rows have, or the one that a first line of Excel's such as `sep=;` names. */
 export function csvDialect(start: string): { delimiter: string; from_line: number } {
-  const named = /^\ufeff?sep=(.)[\r\n]/.exec(start)?.[1];
-  if (named) return { delimiter: named, from_line: 2 };
+  return { delimiter: likelySeparators(start)[0] as string, from_line: SEP_LINE.test(start) ? 2 : 1 };
+}
+
+/** There are several when as many rows have the one as the other. */
+export function likelySeparators(start: string): string[] {
+  const named = SEP_LINE.exec(start)?.[1];
+  if (named) return [named];
   const lines = start
     .slice(0, SAMPLE_LENGTH)
-    .replace(/(?<=^\ufeff?|[,;\t\r\n])"(?:[^"]|"")*"/g, '')
+    .replace(/(?<=^\ufeff?|[,;\t\r\n] ?)"(?:[^"]|"")*"/g, '')
     .split(/[\r\n]+/);
   const counts = SEPARATORS.map((separator) => lines.filter((line) => line.includes(separator)).length);
-  return { delimiter: SEPARATORS[counts.indexOf(Math.max(...counts))] as string, from_line: 1 };
+  return SEPARATORS.filter((_, index) => counts[index] === Math.max(...counts));
 }

@@ -1,6 +1,7 @@
 import type { DataRecord } from '../record.ts';
 import type { Serialiser } from '../serialiser.ts';
 import { alephReader, alephWriter } from './aleph.ts';
+import { csvReader, tsvReader } from './csv/reader.ts';
 import { iso2709Reader } from './iso2709/reader.ts';
 import { iso2709Writer } from './iso2709/writer.ts';
 import { jsonlReader, jsonlWriter, jsonReader, jsonWriter } from './json/json.ts';
@@ -27,6 +28,8 @@ export const READERS = {
   jsonl: jsonlReader,
   json: jsonReader,
   xml: xmlReader,
+  tsv: tsvReader,
+  csv: csvReader,
 } satisfies Record<string, Reader>;
 
 /** Formats that take records as they are, by their names for `--to`. */

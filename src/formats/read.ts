@@ -1,17 +1,24 @@
 import { UserError } from '../problems.ts';
 import { READERS, type ReaderName, type Reading } from './formats.ts';
 import type { Piece, Reader } from './reader.ts';
-import { type Bytes, type Member, unpack } from './unpack.ts';
+import { type Bytes, NOT_CSV, unpack } from './unpack.ts';
 
 // Pipes and archives give small chunks, which are not worth a message to a thread each.
 const BATCH_BYTES = 256 * 1024;
 
 /** One file can be in more than one of these, so the user's word decides among them. */
-const JSON_FORMATS: ReaderName[] = ['mij', 'jsonl', 'json'];
+const ALIKE: ReaderName[][] = [['mij', 'jsonl', 'json']];
+
+/** The formats that `element` applies to. */
+const CUT_FORMATS: ReaderName[] = ['xml', 'json'];
 
 /** Files that people bring by mistake, by how they begin. */
 const UNREADABLE: [start: RegExp, advice: string][] = [
-  [/^(\xff\xfe|\xfe\xff|(\0\0\0|\0)?[\t-~]\0+[\t-~]\0)/, 'the text is in UTF-16 or UTF-32. Save it as UTF-8'],
+  [
+    /^(\xff\xfe|\xfe\xff|(\0\0\0|\0)?[\t-~]\0+[\t-~]\0)/,
+    'the text is in UTF-16 or UTF-32. Save it as UTF-8 or, for a table, give the encoding as utf-16',
+  ],
+  [/^\xd0\xcf\x11\xe0/, NOT_CSV],
   [/^(BZh\d|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd)/, 'only gzip, tar and zip are opened. Unpack this file first'],
   [/^(\xef\xbb\xbf)?[ \t\r\n]*$/, 'the file is empty'],
 ];
@@ -31,8 +38,9 @@ export async function* readBatches(name: string, bytes: Bytes, reading: Reading 
   for await (const member of unpack(name, bytes)) {
     members++;
     const file = member.name;
-    const format = formatOf(member, reading.format ?? (reading.element ? 'xml' : undefined));
-    const splitter = await inFile(file, () => READERS[format].splitter(member.head, reading));
+    const head = inFile(file, () => inUtf8(member.head, reading.encoding));
+    const format = formatOf(file, head, reading);
+    const splitter = await inFile(file, () => READERS[format].splitter(head, reading));
     let batch: Batch = { file, format, before: 0, pieces: [] };
     let size = 0;
     for await (const chunk of member.bytes) {
@@ -49,23 +57,37 @@ export async function* readBatches(name: string, bytes: Bytes, reading: Reading 
   if (members === 0) throw new UserError(`${name}: the archive holds no files.`);
 }
 
-function formatOf({ name, head }: Member, from: ReaderName | undefined): ReaderName {
+/** The beginning of a file as the readers look at it. */
+function inUtf8(head: Buffer, encoding: string | undefined): Buffer {
+  if (encoding === undefined) return head;
+  try {
+    return Buffer.from(new TextDecoder(encoding).decode(head, { stream: true }));
+  } catch {
+    throw new UserError(`the encoding "${encoding}" is not known. Give one such as windows-1252 or utf-16.`);
+  }
+}
+
+function formatOf(name: string, head: Buffer, { format: from, element, separator }: Reading): ReaderName {
   const latin1 = head.toString('latin1');
   const advice = UNREADABLE.find(([start]) => start.test(latin1))?.[1];
   if (advice) throw new UserError(`${name}: ${advice}.`);
   const readers = Object.entries(READERS) as [ReaderName, Reader][];
   if (from && READERS[from].recognises(head)) return from;
-  const found = readers.find(([, reader]) => reader.recognises(head))?.[0];
-  if (from && found && !(JSON_FORMATS.includes(from) && JSON_FORMATS.includes(found))) {
+  const cut = element && !from && CUT_FORMATS.find((format) => READERS[format].recognises(head));
+  const found = cut || readers.find(([, reader]) => reader.recognises(head))?.[0];
+  if (from && found && !ALIKE.some((formats) => formats.includes(from) && formats.includes(found))) {
     throw new UserError(
       `${name}: this is ${READERS[found].title}, not ${READERS[from].title}. Give "${found}" as the format, or none.`,
     );
   }
-  const format = from ?? found;
+  const format = from ?? found ?? (separator ? 'csv' : undefined);
   if (format) return format;
   const titles = readers.map(([, reader]) => reader.title).join(', ');
   const start = JSON.stringify(head.toString('utf8', 0, 60));
-  throw new UserError(`${name}: the format is not recognised. Pressmark reads ${titles}. The file begins ${start}.`);
+  const remedy = 'If it is a table, give "csv" as the format.';
+  throw new UserError(
+    `${name}: the format is not recognised. Pressmark reads ${titles}. The file begins ${start}. ${remedy}`,
+  );
 }
 
 function inFile<Result>(file: string, cut: () => Result): Result {

@@ -1,6 +1,8 @@
 import { UserError, type Warn } from '../problems.ts';
 import type { DataRecord } from '../record.ts';
 
+/** How much of a file is looked at to tell its format. */
+export const HEAD_BYTES = 64 * 1024;
 export const MAX_RECORD_BYTES = 32 * 1024 * 1024;
 export const TOO_LARGE = `it is larger than the limit of ${MAX_RECORD_BYTES / 1024 / 1024} MB for one record`;
 
@@ -33,7 +35,7 @@ export interface ReadOptions {
   separator?: string;
   /** Of CSV, and of XML that declares none or the wrong one. */
   encoding?: string;
-  /** Where XML is cut. */
+  /** Where XML is cut, or the path to the list of records in JSON. */
   element?: string;
   /** The XML elements whose inner markup is kept. */
   markup?: string[];

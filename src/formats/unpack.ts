@@ -1,12 +1,15 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { messageOf, UserError } from '../problems.ts';
+import { HEAD_BYTES } from './reader.ts';
 
-const HEAD_BYTES = 64 * 1024;
 const MAX_NESTING = 4;
 const TAR_BLOCK = 512;
 // What archivers on macOS and Windows add beside the real files.
 const CLUTTER = /(^|\/)(\._[^/]*|\.DS_Store|Thumbs\.db|__MACOSX\/.*)$/;
+// Excel's and LibreOffice's own files are zip archives with these in them.
+const OFFICE = /^(\[Content_Types\]\.xml$|_rels\/|docProps\/|xl\/|mimetype$|Configurations2\/)/;
+export const NOT_CSV = 'this is a spreadsheet or another office document. Save the sheet as "CSV UTF-8"';
 
 export type Bytes = AsyncIterable<Buffer>;
 
@@ -30,6 +33,7 @@ export async function* unpack(name: string, packed: Bytes, depth = 0): AsyncGene
   } else if (/^PK(\x03\x04|\x05\x06)/.test(head.toString('latin1', 0, 4))) {
     const { unzip } = await import('./zip.ts');
     for await (const { path, open } of blaming(name, 'zip', unzip(name, bytes))) {
+      if (OFFICE.test(path)) throw new UserError(`${name}: ${NOT_CSV}.`);
       if (!CLUTTER.test(path)) yield* unpack(`${name} (${path})`, blaming(name, 'zip', open()), depth + 1);
     }
   } else {

@@ -1,0 +1,144 @@
+import { UserError } from '../../problems.ts';
+import { MAX_RECORD_BYTES, type Piece, type Splitter, TOO_LARGE } from '../reader.ts';
+import { columnsOf, type Layout, misfit, namedIn } from './layout.ts';
+import { filledIn, isEmpty, lineEndsIn, type Row, RowCutter } from './rows.ts';
+
+const MAX_ROWS_BELOW = 20;
+/** Spreadsheets save a number of 12 digits or more in this way, and its last digits are then lost. */
+const ROUNDED = /^\d(?:[.,]\d+)?E\+(?:1[1-9]|[2-9]\d)$/i;
+/** The mark that keeps a spreadsheet from running text as a formula. With a second apostrophe it may be a quotation. */
+const GUARDED = /^'[=+@-][^']*$/;
+const TOTAL = /^((grand |sub)?totals?|sum|(eind)?totaal|summe|gesamt|insgesamt|totale):?$/i;
+const NOTE = /^([*#]|(notes?|sources?|bron|quelle|totals?|totaal) ?:|\(?\d+ (rows|records)\b)/i;
+
+/** What a piece holds, as JSON. Warnings travel with a record, because only parsing can give them. */
+export interface Content {
+  record: Record<string, string>;
+  warnings: [kind: string, example: string][];
+}
+
+/** Makes a record of each row below the headings. */
+export class CsvSplitter implements Splitter {
+  readonly #layout: Layout;
+  readonly #columns: string[];
+  readonly #named: number;
+  readonly #decoder: TextDecoder;
+  readonly #cutter: RowCutter;
+  readonly #pieces: Piece[] = [];
+  readonly #warnings: Content['warnings'];
+  /** Held back, to carry the warnings about what follows it. */
+  #last: { line: number; record: Content['record'] } | undefined;
+  /** Rows that are totals or notes, unless more of the table follows. */
+  readonly #footer: Row[] = [];
+  #isAfterGap = false;
+  #firstColumn: 'unknown' | 'codes' | 'words' = 'unknown';
+
+  constructor(layout: Layout, encoding?: string) {
+    this.#layout = layout;
+    this.#columns = columnsOf(layout.header);
+    this.#named = namedIn(layout.header);
+    this.#decoder = new TextDecoder(encoding, { fatal: true });
+    this.#cutter = new RowCutter(layout.separator);
+    this.#warnings = layout.above.map((row) => ['A line above the headings was left out', shown(row)]);
+  }
+
+  push(chunk: Buffer): Piece[] {
+    for (const row of this.#cutter.cut(this.#decode(chunk), false)) this.#take(row);
+    if (this.#cutter.rest.length > MAX_RECORD_BYTES) {
+      throw new UserError(
+        `the row at line ${this.#cutter.line} cannot be read: ${TOO_LARGE}. Check its quotation marks.`,
+      );
+    }
+    return this.#pieces.splice(0);
+  }
+
+  end(): Piece[] {
+    // DOS ends a text file with this character.
+    this.#cutter.rest = (this.#cutter.rest + this.#decode()).replace(/\x1a$/, '');
+    for (const row of this.#cutter.cut('', true)) this.#take(row);
+    for (const row of this.#footer) {
+      if (this.#last) this.#warnings.push(['A line of totals or notes below the table was left out', shown(row)]);
+      else this.#pieces.push(faulty(row, `it looks like a line of totals or notes: ${shown(row)}`));
+    }
+    this.#release();
+    return this.#pieces;
+  }
+
+  #decode(chunk?: Buffer): string {
+    try {
+      return this.#decoder.decode(chunk, { stream: chunk !== undefined });
+    } catch {
+      // The chunk may begin inside a character that is in order.
+      const [good = ''] = String(chunk ?? '')
+        .replace(/^\ufffd+/, '')
+        .split('\ufffd', 1);
+      const line = this.#cutter.line + lineEndsIn(this.#cutter.rest + good);
+      throw new UserError(
+        `at line ${line}, its bytes are not valid ${this.#decoder.encoding.toUpperCase()}. Save it as "CSV UTF-8", ` +
+          'or name its encoding, such as windows-1252, with --encoding or the setting "encoding".',
+      );
+    }
+  }
+
+  #take(row: Row): void {
+    const { header } = this.#layout;
+    if (row.line <= header.line) return;
+    if (isEmpty(row)) {
+      this.#isAfterGap = true;
+    } else if (this.#footer.length < MAX_ROWS_BELOW && this.#mayBeFooter(row)) {
+      this.#footer.push(row);
+    } else if (row.cells.length < 2 || !header.cells.every((heading, i) => heading === row.cells[i])) {
+      // Files that were joined repeat their headings.
+      for (const held of [...this.#footer.splice(0), row]) this.#add(held);
+      this.#isAfterGap = false;
+    }
+  }
+
+  #mayBeFooter(row: Row): boolean {
+    if (row.fault || this.#named < 2) return false;
+    const [first = '', ...others] = filledIn(row);
+    if (TOTAL.test(first)) return others.every((cell) => /^=|^\P{L}*$/u.test(cell) || TOTAL.test(cell));
+    if (others.length > 0 || first !== row.cells[0] || !first.includes(' ')) return false;
+    return this.#isAfterGap || this.#firstColumn === 'codes' || NOTE.test(first);
+  }
+
+  #add(row: Row): void {
+    this.#release();
+    const { cells, line } = row;
+    const fault = misfit(row, this.#layout) ?? this.#rounded(cells);
+    if (fault) {
+      this.#pieces.push(faulty(row, fault));
+      return;
+    }
+    if (this.#firstColumn !== 'words' && cells[0]) this.#firstColumn = cells[0].includes(' ') ? 'words' : 'codes';
+    if (cells.length < this.#named) this.#warnings.push(['A short row was read as ending in empty cells', shown(row)]);
+    const record: Content['record'] = Object.create(null);
+    for (const [i, cell] of cells.entries()) {
+      if (cell) record[this.#columns[i] as string] = (GUARDED.test(cell) ? cell.slice(1) : cell).normalize();
+    }
+    this.#last = { line, record };
+  }
+
+  #rounded(cells: string[]): string | undefined {
+    const at = cells.findIndex((cell) => ROUNDED.test(cell));
+    if (at < 0) return undefined;
+    const remedy = 'Take the column from the original again, and keep it as text';
+    return `a spreadsheet has rounded the number in column "${this.#columns[at]}" to ${cells[at]}. ${remedy}`;
+  }
+
+  #release(): void {
+    if (!this.#last) return;
+    const content: Content = { record: this.#last.record, warnings: this.#warnings.splice(0) };
+    this.#pieces.push({ bytes: Buffer.from(JSON.stringify(content)), line: this.#last.line });
+    this.#last = undefined;
+  }
+}
+
+/** It has no bytes, since no cell of such a row can be trusted to be its identifier. */
+function faulty({ line }: Row, fault: string): Piece {
+  return { bytes: new Uint8Array(), line, fault };
+}
+
+function shown(row: Row): string {
+  return filledIn(row).join(', ').slice(0, 80);
+}
