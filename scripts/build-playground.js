@@ -1,6 +1,6 @@
 // Writes dist/playground/bundle.js: the playground's page script, with its worker and the bundled mappings inside it.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 
@@ -14,18 +14,24 @@ const PACKAGES = {
   'node:crypto': standIn('crypto.ts'),
   'node:fs': standIn('fs.ts'),
   'node:path': 'pathe',
+  'node:stream': standIn('absent.ts'),
+  'node:zlib': standIn('absent.ts'),
+  'tar-stream': standIn('absent.ts'),
   'csv-parse/sync': 'csv-parse/browser/esm/sync',
 };
 const OWN_FILES = new Map([
   [join(ROOT, 'src/package.ts'), standIn('package.ts')],
-  [join(ROOT, 'src/formats/unpack.ts'), standIn('unpack.ts')],
+  [join(ROOT, 'src/formats/zip.ts'), standIn('absent.ts')],
+  [join(ROOT, 'src/formats/rdf/split.ts'), standIn('absent.ts')],
+  [join(ROOT, 'src/formats/fields/template.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/sources/files.ts'), standIn('files.ts')],
 ]);
 
 const ownStandIns = {
   name: 'stand-ins',
   setup(bundler) {
-    bundler.onResolve({ filter: /\/(package|unpack|files)\.ts$/ }, ({ path, resolveDir }) => {
+    const names = [...OWN_FILES.keys()].map((path) => basename(path));
+    bundler.onResolve({ filter: new RegExp(`/(${names.join('|')})$`) }, ({ path, resolveDir }) => {
       const other = OWN_FILES.get(resolve(resolveDir, path));
       return other && { path: other };
     });

@@ -50,13 +50,18 @@ const MUSEUM = `<recordList>
   <record>
     <priref>41</priref>
     <title>Terrestrial globe</title>
-    <creator>Blaeu, Willem Jansz.</creator>
+    <creator>Blaeu, Willem</creator>
     <dating>1602</dating>
     <material>paper</material>
     <material>plaster</material>
     <material>oak</material>
   </record>
 </recordList>
+`;
+
+const SHEET = `number,title,makers,language
+P-1,View of Haarlem,"Visscher, C.; Velde, J.",dut
+P-2,Pont Neuf,"Silvestre, I.",fre
 `;
 
 const BOOK = `{
@@ -145,6 +150,16 @@ move_field(material, medium)
 
 retain(type, mediaType, label, title,
   creator, year, medium)
+`,
+  },
+  sheet: {
+    records: SHEET,
+    to: 'json',
+    script: `# Each row is a record, and each heading
+# the name of a field.
+move_field(number, _id)
+split_field(makers, '; ')
+lookup(language, codes/languages.csv)
 `,
   },
   aref: {

@@ -9,17 +9,18 @@ export const MAX_RECORDS = 100;
 export const MAX_INPUT_CHARACTERS = 5_000_000;
 export const MAX_RESULT_CHARACTERS = 20_000_000;
 
-/** All that the visitor has typed and chosen. The last three are options of `convert`; empty means not given. */
+/** All that the visitor has typed and chosen. The last four are options of `convert`; empty means not given. */
 export interface Work {
   records: string;
   script: string;
   to: Target;
   from: string;
   element: string;
+  separator: string;
   id: string;
 }
 
-export const NO_WORK: Work = { records: '', script: '', to: 'json', from: '', element: '', id: '' };
+export const NO_WORK: Work = { records: '', script: '', to: 'json', from: '', element: '', separator: '', id: '' };
 
 export type Pane = 'records' | 'script' | 'result';
 

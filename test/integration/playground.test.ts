@@ -93,6 +93,7 @@ test('mistakes are marked where they are', async () => {
     ['=001  1\n245  10$aAtlas', 2, 'is not a field like'],
     ['<record>\n<leader>x</leader>\n<datafield tag="245">\n</subfield>\n</record>', 4, 'not well-formed'],
     ['[{"a": 1},\n{"b": 1,\n "c" 2}]', 3, 'not valid JSON'],
+    ['id,title\n1,Atlas\n2,Globe\n3,Map,folded', 4, 'has 3 cells'],
     ['<records>\n<record>\n<a></b></record></records>', 3, 'not well-formed'],
   ]) {
     await enter(page, { records });
@@ -100,8 +101,8 @@ test('mistakes are marked where they are', async () => {
     expect(await said(page, 'records')).toContain(message);
   }
 
-  const script = "log(seen)\nreject exists(old)\nif exists(bad)\n  error('It is bad')\nend\ntrim(title, hwo: 1)";
-  await enter(page, { records: `{"old": 1}\n{"bad": 1}\n${TITLE}`, script: script.replace(/\ntrim.*/, '') });
+  const script = "log(seen)\nreject exists(old)\nif exists(bad)\n  error('It is bad')\nend";
+  await enter(page, { records: `{"old": 1}\n{"bad": 1}\n${TITLE}`, script });
   expect(await marks(page, 'records')).toEqual([]);
   expect(await marks(page, 'script')).toEqual([[4, 'error']]);
   expect(await said(page, 'script')).toMatch(/record 2.*It is bad/s);
@@ -162,11 +163,12 @@ test('the result is what convert gives', async () => {
   const aref = '{"_id": "https://example.org/1", "dct_creator": {"foaf_name": "Blaeu@nl"}}';
   for (const work of [
     { ...edm, records: corpus('marcxml/princeton-voyager-mixed.xml.gz') },
-    { ...edm, records: corpus('marcxml/sru-loc.xml') },
     { ...edm, records: arabic.join('') },
     { ...edm, records: corpus('marc-other/marc-in-json-lines.ndj'), to: 'json' },
     { records: '=LDR  00000nam  2200000   4500\n=245  10$aCaf{acute}e\n', script: 'marc_add(500, a, é)', to: 'mrk' },
     { records: corpus('other/adlib-museum-export.xml'), script: 'include(edm/mac*.fix)', to: 'json' },
+    { records: corpus('other/oai-dc-with-token.xml'), script: 'include(dc-to-edm.fix)', to: 'turtle' },
+    { records: corpus('other/amsterdam-maps-arks.csv'), script: 'nothing()', to: 'json' },
     { records: aref, script: 'nothing()', to: 'turtle' },
   ]) {
     const [{ stdout, status }] = await Promise.all([

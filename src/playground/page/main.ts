@@ -60,8 +60,8 @@ function open(next: Kept): void {
   for (const [name, value] of Object.entries(kept.work)) fieldOf(name).value = value;
   for (const editor of Object.values(editors)) editor.draw();
   for (const scrolled of form.querySelectorAll('.sheet')) scrolled.scrollTop = 0;
-  const { from, element, id } = kept.work;
-  byId<HTMLDetailsElement>('reading').open = Boolean(from || element || id);
+  const { from, element, separator, id } = kept.work;
+  byId<HTMLDetailsElement>('reading').open = Boolean(from || element || separator || id);
   run();
 }
 

@@ -30,7 +30,7 @@ export async function convert(work: Work): Promise<Answer> {
   return { result, messages: messages.list };
 }
 
-async function readAll({ records, from, element }: Work, messages: Messages): Promise<Read[]> {
+async function readAll({ records, from, element, separator }: Work, messages: Messages): Promise<Read[]> {
   if (records.trim() === '') return [];
   if (records.length > MAX_INPUT_CHARACTERS) {
     throw new UserError(`The playground reads at most ${MAX_INPUT_CHARACTERS.toLocaleString('en')} characters.`);
@@ -41,7 +41,11 @@ async function readAll({ records, from, element }: Work, messages: Messages): Pr
       records.replace(/^(\s*<\?xml[^>]*\sencoding\s*=\s*["'])[^"'\n]*/, '$1UTF-8').replace(/\n?$/, '\n'),
     );
   }
-  const reading = { format: (from || undefined) as ReaderName | undefined, element: element.trim() || undefined };
+  const reading = {
+    format: (from || undefined) as ReaderName | undefined,
+    element: element.trim() || undefined,
+    separator: separator || undefined,
+  };
   let read: Read[] = [];
   for await (const { format, pieces } of readBatches(INPUT_NAME, bytes(), reading)) {
     read = read.concat(pieces.map((piece) => ({ reader: READERS[format], piece })));

@@ -106,6 +106,10 @@ function recordsPane(t: PlaygroundTexts): Child {
           <input name="element" {...AS_TYPED} />
         </label>
         <label>
+          {t.separator} <code>--separator</code>
+          <input name="separator" {...AS_TYPED} />
+        </label>
+        <label>
           {t.id} <code>--id</code>
           <input name="id" {...AS_TYPED} />
         </label>
