@@ -54,7 +54,7 @@ function rdfStep(
 ): Step {
   const serialiser = serialiserFor(vocabularyOf(mapping.model?.fields ?? []));
   const aref = (record: DataRecord, { file, number }: StepContext): Triple[] =>
-    arefToTriples(record, { blankPrefix: `b${tokenOf(file)}r${number}x`, warn });
+    arefToTriples(record, { blankPrefix: `b${tokenOf(file)}r${number}x`, sharedPrefix: `b${tokenOf(file)}`, warn });
   if (!mapping.model && scripts !== 'site') {
     // As Catmandu would: the script sees every record whole, and its output is aREF.
     const run = writing(serialiser, (record, context) => {

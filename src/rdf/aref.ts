@@ -16,6 +16,8 @@ import { RDF_TYPE, type Resource, type Term, type Triple } from './terms.ts';
 export interface ArefOptions {
   /** Starts the label of every blank node, so that those of two records stay apart. */
   blankPrefix: string;
+  /** Takes its place for labels such as `_:shared1`, which the RDF readers give to a node of several records. */
+  sharedPrefix?: string;
   warn: Warn;
   /** For a record whose `_id` is no IRI. */
   subject?: string;
@@ -130,6 +132,7 @@ class Decoder {
 
   private checked({ kind, text }: Reading): Resource | undefined {
     if (kind === 'iri') return repairIri(text);
+    if (this.options.sharedPrefix && /^shared\d+$/.test(text)) return `_:${this.options.sharedPrefix}${text}`;
     this.labels ??= new Map();
     const blank = this.labels.get(text) ?? this.blank();
     this.labels.set(text, blank);

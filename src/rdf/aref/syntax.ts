@@ -52,7 +52,8 @@ export function readResource(text: string, namespaces: Namespaces): Reading | un
 export function readObject(text: string, namespaces: Namespaces): Reading {
   if (text.endsWith('@')) return { kind: 'literal', text: text.slice(0, -1) };
   if (BLANK_NODE.test(text)) return { kind: 'blank', text: text.slice(2) };
-  const bracketed = text.startsWith('<') && text.endsWith('>');
+  // Markup with a datatype, as in `<b>A</b>^<urn:x:html>`, also begins and ends in this way.
+  const bracketed = text.startsWith('<') && text.endsWith('>') && !text.includes('^<');
   if (bracketed || isPrefixedName(text)) {
     const iri = markedIri(text, namespaces);
     if (iri === undefined) return { kind: 'literal', text, doubt: 'value looks like an IRI but is none, kept as text' };
