@@ -59,6 +59,10 @@ const OTHER_NAMES = new Map(
     nt: 'ntriples',
     rdf: 'rdfxml',
     dc: 'oai_dc',
+    nq: 'nquads',
+    'json-ld': 'jsonld',
+    'pica+': 'pica',
+    tab: 'tsv',
   }),
 );
 

@@ -14,6 +14,7 @@ import { listFunctions } from './functions/lists.ts';
 import { lookupFunctions } from './functions/lookup.ts';
 import { marcEditFunctions } from './functions/marc-edit.ts';
 import { marcReadFunctions } from './functions/marc-read.ts';
+import { picaMap } from './functions/pica.ts';
 import { scriptFunctions } from './functions/script.ts';
 import { stringFunctions } from './functions/strings.ts';
 import { structureFunctions } from './functions/structure.ts';
@@ -33,6 +34,7 @@ export const BUILT_IN: readonly Group[] = [
   { title: 'Reading MARC', definitions: marcReadFunctions },
   { title: 'Editing MARC', definitions: marcEditFunctions },
   { title: 'MARC as cataloguers mean it', definitions: [marcText, marcRetag880, marcCoordinates, ...privacyFunctions] },
+  { title: 'Reading PICA+', definitions: [picaMap] },
   { title: 'Conversions', definitions: conversionFunctions },
   { title: 'Identifiers', definitions: identifierFunctions },
   { title: 'Scripts, macros and messages', definitions: scriptFunctions },
@@ -54,7 +56,7 @@ const UNSUPPORTED: [names: RegExp, reason: string][] = [
     'it needs an importer, exporter or validator written in Perl',
   ],
   [/^(?:random|sleep|timeout|benchmark)$/, 'it depends on chance or the clock'],
-  [/^(?:(?:stat|xml|lido)_\w+|mab_map|pica_map|datetime_format|timestamp)$/, 'it belongs to a separate Perl package'],
+  [/^(?:(?:stat|xml|lido)_\w+|mab_map|datetime_format|timestamp)$/, 'it belongs to a separate Perl package'],
 ];
 
 /** Why a name that Catmandu knows is missing here. */

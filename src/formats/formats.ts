@@ -4,11 +4,14 @@ import { alephReader, alephWriter } from './aleph.ts';
 import { csvReader, tsvReader } from './csv/reader.ts';
 import { iso2709Reader } from './iso2709/reader.ts';
 import { iso2709Writer } from './iso2709/writer.ts';
+import { geojsonReader } from './json/geojson.ts';
 import { jsonlReader, jsonlWriter, jsonReader, jsonWriter } from './json/json.ts';
 import { mijReader, mijWriter } from './json/mij.ts';
 import { marcxmlReader } from './marcxml/reader.ts';
 import { exactMarcxmlWriter } from './marcxml/writer.ts';
 import { mrkReader, mrkWriter } from './mrk/mrk.ts';
+import { picaReader } from './pica.ts';
+import { jsonldReader, nquadsReader, ntriplesReader, rdfxmlReader, trigReader, turtleReader } from './rdf/readers.ts';
 import type { Reader, ReadOptions } from './reader.ts';
 import { xmlReader } from './xml/any.ts';
 import { dublinCoreReader } from './xml/dublin-core.ts';
@@ -17,6 +20,11 @@ import { teiReader } from './xml/tei.ts';
 
 /** By their names for `--from`. A file is read by the first that recognises it. */
 export const READERS = {
+  rdfxml: rdfxmlReader,
+  nquads: nquadsReader,
+  ntriples: ntriplesReader,
+  turtle: turtleReader,
+  trig: trigReader,
   oai_dc: dublinCoreReader,
   ead: eadReader,
   tei: teiReader,
@@ -25,6 +33,9 @@ export const READERS = {
   mij: mijReader,
   mrk: mrkReader,
   aleph: alephReader,
+  pica: picaReader,
+  geojson: geojsonReader,
+  jsonld: jsonldReader,
   jsonl: jsonlReader,
   json: jsonReader,
   xml: xmlReader,

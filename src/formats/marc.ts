@@ -31,7 +31,13 @@ export function addSubfields(field: MarcField, text: string, start: number, deli
 /** The record's MARC fields, or nothing if it is not a MARC record. */
 export function marcFields(record: DataRecord): MarcField[] | undefined {
   const fields = record.record;
-  return Array.isArray(fields) && fields.every(Array.isArray) ? (fields as MarcField[]) : undefined;
+  const isList = Array.isArray(fields) && fields.every(Array.isArray);
+  return isList && !isPica(fields as MarcField[]) ? (fields as MarcField[]) : undefined;
+}
+
+/** PICA+ has the same shape, but tags such as 021A and 003@. */
+function isPica(fields: MarcField[]): boolean {
+  return fields.length > 0 && fields.every(([tag]) => /^[012]\d\d[A-Z@]$/.test(tag));
 }
 
 export function leaderOf(fields: MarcField[]): string {

@@ -7,10 +7,14 @@ import { type Bytes, NOT_CSV, unpack } from './unpack.ts';
 const BATCH_BYTES = 256 * 1024;
 
 /** One file can be in more than one of these, so the user's word decides among them. */
-const ALIKE: ReaderName[][] = [['mij', 'jsonl', 'json']];
+const ALIKE: ReaderName[][] = [
+  ['mij', 'jsonl', 'json', 'geojson', 'jsonld'],
+  ['ntriples', 'nquads', 'turtle', 'trig'],
+  ['rdfxml', 'xml'],
+];
 
 /** The formats that `element` applies to. */
-const CUT_FORMATS: ReaderName[] = ['xml', 'json'];
+const CUT_FORMATS: ReaderName[] = ['xml', 'mij', 'json'];
 
 /** Files that people bring by mistake, by how they begin. */
 const UNREADABLE: [start: RegExp, advice: string][] = [
@@ -52,7 +56,18 @@ export async function* readBatches(name: string, bytes: Bytes, reading: Reading 
       batch = { file, format, before, pieces: [] };
       size = 0;
     }
-    yield { ...batch, pieces: batch.pieces.concat(inFile(file, () => splitter.end())) };
+    // A format that must see the whole file first gives all its records now.
+    for (const piece of inFile(file, () => splitter.end())) {
+      if (size >= BATCH_BYTES) {
+        const before = batch.before + batch.pieces.length;
+        yield batch;
+        batch = { file, format, before, pieces: [] };
+        size = 0;
+      }
+      batch.pieces.push(piece);
+      size += piece.bytes.length;
+    }
+    yield batch;
   }
   if (members === 0) throw new UserError(`${name}: the archive holds no files.`);
 }

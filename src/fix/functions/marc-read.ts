@@ -8,7 +8,7 @@ import { compilePattern } from '../perl/pattern.ts';
 import { asText } from '../values.ts';
 import { createEach } from './fields.ts';
 
-const MAP_OPTIONS = {
+export const MAP_OPTIONS = {
   join: 'What goes between subfields, and between repeated fields; nothing by default.',
   split: '1 gives a list of the subfields.',
   nested_arrays: '1 gives a list of subfields for each field.',
@@ -138,7 +138,11 @@ function mapText(source: MarcPath, target: Path, separator: string): Step {
 }
 
 /** Writes the subfields of each field, in the shape that the options ask for. */
-function writer({ flag, options: { join = '' } }: FixContext, target: Path, read: (data: Value) => Value[][]): Step {
+export function writer(
+  { flag, options: { join = '' } }: FixContext,
+  target: Path,
+  read: (data: Value) => Value[][],
+): Step {
   const [nests, splits, separately] = [flag('nested_arrays'), flag('split'), takesEachField(target)];
   return (data) => {
     const found = read(data);

@@ -1,8 +1,9 @@
 import { messageOf, UserError } from '../../problems.ts';
 import { type DataRecord, isObject } from '../../record.ts';
 import type { Serialiser } from '../../serialiser.ts';
-import { asBuffer, type Piece, type Reader, textOf } from '../reader.ts';
+import { asBuffer, type Piece, type Reader, type ReadOptions, textOf } from '../reader.ts';
 import { isJsonLines, JsonLinesSplitter, JsonSplitter } from './split.ts';
+import { WrappedSplitter } from './wrapped.ts';
 
 const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
@@ -10,7 +11,10 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 export const jsonReader: Reader = {
   title: 'JSON',
   recognises: (head: Buffer) => /^(?:\{|\[\s*[{\]])/.test(head.toString().trimStart()),
-  splitter: (head: Buffer) => (isJsonLines(head) ? new JsonLinesSplitter() : new JsonSplitter()),
+  splitter: (head: Buffer, { element }: ReadOptions = {}) => {
+    if (element) return new WrappedSplitter(element);
+    return isJsonLines(head) ? new JsonLinesSplitter() : new JsonSplitter();
+  },
   parse: parseObject,
   identify: ({ bytes }: Piece) => /"_id"\s*:\s*"([^"\\\ufffd]+)"\s*[,}]/.exec(asBuffer(bytes).toString())?.[1],
 };
@@ -19,7 +23,8 @@ export const jsonlReader: Reader = {
   ...jsonReader,
   title: 'JSON Lines',
   recognises: isJsonLines,
-  splitter: () => new JsonLinesSplitter(),
+  splitter: (_: Buffer, { element }: ReadOptions = {}) =>
+    element ? new WrappedSplitter(element) : new JsonLinesSplitter(),
 };
 
 export const jsonWriter: Serialiser<DataRecord> = {

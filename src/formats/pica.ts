@@ -1,0 +1,63 @@
+// PICA+, normalised (a record on each line) or plain (a field on each line): https://format.gbv.de/pica
+import { UserError } from '../problems.ts';
+import type { DataRecord } from '../record.ts';
+import { LineSplitter } from './lines.ts';
+import { asBuffer, type Piece, type Reader, type Splitter, textOf } from './reader.ts';
+
+const FIELD = /^([012]\d\d[A-Z@])(?:\/(\d{2,3}))? ([\x1f$ƒ])(.*)$/s;
+const START = /^(?:#.*\s+)*[012]\d\d[A-Z@](?:\/\d{2,3})? [\x1f$ƒ]\w/;
+const IDENTIFIER = /(?:^|[\n\x1e])003@ (?:\x1f|\$|ƒ)0([\w-]+)[\r\n\x1e]/;
+
+export const picaReader: Reader = {
+  title: 'PICA+',
+  recognises: (head: Buffer) => START.test(head.toString().trimStart()),
+
+  splitter(head: Buffer): Splitter {
+    const isNormalised = head.includes(0x1e);
+    const lines = new LineSplitter((_bytes, _start, afterBlank) => isNormalised || afterBlank);
+    const records = (pieces: Piece[]): Piece[] => pieces.filter(({ bytes }) => !isComment(bytes));
+    return { push: (chunk) => records(lines.push(withLineEnds(chunk))), end: () => records(lines.end()) };
+  },
+
+  parse(piece: Piece): DataRecord {
+    const text = textOf(piece).trimEnd();
+    const isNormalised = text.includes('\x1f');
+    if (isNormalised && !text.endsWith('\x1e')) throw new UserError('its last field has no end, so it is cut short');
+    const lines = isNormalised ? text.slice(0, -1).split('\x1e') : text.split(/\r?\n/);
+    const record = lines.filter((line) => !line.startsWith('#')).map(fieldOf);
+    const identifiers = record.filter(([tag]) => tag === '003@');
+    if (identifiers.length > 1) throw new UserError('it has two fields 003@. Put an empty line between records');
+    const [field = []] = identifiers;
+    const id = field.find((_, i) => i > 2 && i % 2 === 1 && field[i - 1] === '0');
+    return id === undefined ? { record } : { _id: id, record };
+  },
+
+  identify({ bytes }: Piece): string | undefined {
+    const text = asBuffer(bytes).toString();
+    // Records that ran together have no one identifier.
+    return text.split('003@ ').length === 2 ? IDENTIFIER.exec(text)?.[1] : undefined;
+  },
+};
+
+/** `[tag, occurrence, code, value, ...]`, as in Catmandu. */
+function fieldOf(line: string): string[] {
+  const [, tag, occurrence = '', mark, rest = ''] = FIELD.exec(line) ?? [];
+  // The plain form writes a dollar sign in a value as two.
+  const subfields =
+    mark === '$'
+      ? rest.replace(/\$\$?/g, (signs) => (signs === '$' ? '\x1f' : '$')).split('\x1f')
+      : rest.split(mark ?? '\x1f');
+  if (tag === undefined || !subfields.every((subfield) => /^[A-Za-z0-9]/.test(subfield))) {
+    throw new UserError(`${JSON.stringify(line.slice(0, 40))} is not a field like "021A $aTitle"`);
+  }
+  return [tag, occurrence, ...subfields.flatMap((subfield) => [subfield.charAt(0), subfield.slice(1)])];
+}
+
+/** The binary form ends a record with 1D where the normalised one ends its line. */
+function withLineEnds(chunk: Buffer): Buffer {
+  return chunk.includes(0x1d) ? Buffer.from(chunk.map((byte) => (byte === 0x1d ? 0x0a : byte))) : chunk;
+}
+
+function isComment(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x23 && !/^[^#\s]/m.test(asBuffer(bytes).toString());
+}

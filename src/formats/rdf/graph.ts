@@ -1,0 +1,124 @@
+import { UserError } from '../../problems.ts';
+import type { DataRecord, Value } from '../../record.ts';
+import { MAX_RECORD_BYTES, type Piece, TOO_LARGE } from '../reader.ts';
+import type { Spelling } from './spelling.ts';
+
+const MAX_DEPTH = 100;
+/** A blank node is written out in each record that has it. */
+const MAX_REPEATED = 5_000_000;
+
+/** A subject or a blank node. In `statements`, each key is followed by its object: a blank node, or a text of aREF. */
+interface Node {
+  name: string;
+  statements: (string | Node)[];
+  /** How many statements have it as their object. */
+  uses: number;
+  /** The first record that reaches it. */
+  root?: Node;
+  sharedLabel?: string;
+}
+
+/** Statements by subject, which become one record of aREF for each subject that has a name. */
+export class Graph {
+  readonly #spelling: Spelling;
+  readonly #nodes = new Map<string, Node>();
+  #shared = 0;
+  #repeated = 0;
+
+  constructor(spelling: Spelling) {
+    this.#spelling = spelling;
+  }
+
+  add(subject: string, key: string, object: string): void {
+    const { statements } = this.#node(subject);
+    // A literal has one of these marks, and the label of a blank node never.
+    const blank = object.startsWith('_:') && !/[@^]/.test(object) ? this.#node(object) : undefined;
+    if (blank) blank.uses++;
+    statements.push(key, blank ?? object);
+  }
+
+  pieces(): Piece[] {
+    const all = [...this.#nodes.values()];
+    const roots = all.filter(({ uses }) => uses === 0);
+    for (const root of roots) this.#claim(root);
+    // What is left hangs on a ring of blank nodes.
+    for (const node of all) if (!node.root) roots.push(this.#claim(node));
+    return roots.map((root) => this.#pieceOf(root));
+  }
+
+  #node(name: string): Node {
+    let node = this.#nodes.get(name);
+    if (!node) {
+      node = { name, statements: [], uses: 0 };
+      this.#nodes.set(name, node);
+    }
+    return node;
+  }
+
+  #claim(root: Node): Node {
+    const reached = new Set([root]);
+    for (const node of reached) {
+      if (node.sharedLabel) continue;
+      if (node.root) node.sharedLabel = `_:shared${++this.#shared}`;
+      node.root ??= root;
+      for (const item of node.statements) if (typeof item !== 'string') reached.add(item);
+    }
+    return root;
+  }
+
+  #pieceOf(root: Node): Piece {
+    const labels = new Map<Node, string>();
+    const namespaces = new Map<string, string>();
+    let isTooDeep = false;
+    const describe = (node: Node, depth: number): DataRecord => {
+      const values = new Map<string, Value[]>();
+      for (const [key, objects] of byKey(node)) {
+        const declaration = this.#spelling.declarationOf(key);
+        if (declaration) namespaces.set(...declaration);
+        values.set(
+          key,
+          [...objects].map((object) => (typeof object === 'string' ? object : nest(object, depth + 1))),
+        );
+      }
+      return Object.fromEntries(values);
+    };
+    const nest = (node: Node, depth: number): Value => {
+      const known = labels.get(node);
+      if (known) return known;
+      isTooDeep ||= depth > MAX_DEPTH;
+      if (isTooDeep) return null;
+      if (node.root !== root) this.#repeated += node.statements.length / 2;
+      // Numbered by record, so that a record stays the same from one export to the next.
+      const label = node.sharedLabel ?? (node.uses > 1 ? `_:n${labels.size + 1}` : undefined);
+      if (label) labels.set(node, label);
+      return { ...(label && { _id: label }), ...describe(node, depth) };
+    };
+
+    const isNamed = !root.name.startsWith('_:');
+    const name = isNamed ? root.name : (root.sharedLabel ?? '_:n0');
+    if (!isNamed) labels.set(root, name);
+    const description = describe(root, 0);
+    if (this.#repeated > MAX_REPEATED) {
+      throw new UserError(
+        'its subjects share so many blank nodes that the records would be too large. Give those IRIs.',
+      );
+    }
+    // A label is no identifier, so a subject without a name takes aREF's other form, which has no `_id`.
+    const record = isNamed ? { _id: name, ...description } : { [name]: description };
+    const bytes = Buffer.from(
+      JSON.stringify({ ...record, ...(namespaces.size > 0 && { _ns: Object.fromEntries(namespaces) }) }),
+    );
+    if (isTooDeep) return { bytes, fault: `its blank nodes, or a list, go deeper than the limit of ${MAX_DEPTH}` };
+    return bytes.length > MAX_RECORD_BYTES ? { bytes: bytes.subarray(0, 1024), fault: TOO_LARGE } : { bytes };
+  }
+}
+
+/** A statement that the file repeats counts once. */
+function byKey({ statements }: Node): Map<string, Set<string | Node>> {
+  const groups = new Map<string, Set<string | Node>>();
+  for (let i = 0; i < statements.length; i += 2) {
+    const key = statements[i] as string;
+    groups.set(key, (groups.get(key) ?? new Set<string | Node>()).add(statements[i + 1] as string | Node));
+  }
+  return groups;
+}

@@ -1,0 +1,66 @@
+import { jsonReader } from '../json/json.ts';
+import { isJsonLines } from '../json/split.ts';
+import { outlineOf } from '../json/wrapped.ts';
+import type { Reader, Splitter } from '../reader.ts';
+import { namesIn } from '../xml/any.ts';
+
+const RESOURCE = '(?:<[^<>\\s]*>|_:[^\\s<]+)';
+const TRIPLE = `^${RESOURCE}\\s*<[^<>\\s]*>\\s*(?:${RESOURCE}|"(?:[^"\\\\]|\\\\.)*"(?:@[\\w-]+|\\^\\^<[^<>]*>)?)\\s*`;
+const TRIPLE_LINE = new RegExp(`${TRIPLE}\\.$`);
+const QUAD_LINE = new RegExp(`${TRIPLE}${RESOURCE}\\s*\\.$`);
+const TURTLE_START =
+  /^(?:@prefix\s|@base\s|prefix\s+[\w.-]*:\s*<|base\s+<|(?:<\w+:[^<>\s]*>|_:\S+|\[\])\s+(?:<\w+:\/\/|a\s|\{))/i;
+
+// TriG is Turtle with graphs, and N-Quads N-Triples with them. So the wider parser reads both of each pair.
+export const turtleReader = rdfReader('Turtle', 'application/trig', isTurtle);
+export const trigReader = rdfReader('TriG', 'application/trig', isTurtle);
+
+export const ntriplesReader = rdfReader('N-Triples', 'application/n-quads', (head) => {
+  const lines = firstLines(head);
+  return lines.length > 0 && lines.every((line) => TRIPLE_LINE.test(line));
+});
+
+export const nquadsReader = rdfReader('N-Quads', 'application/n-quads', (head) =>
+  firstLines(head).some((line, _, [first = '']) => /^[<_]/.test(first) && QUAD_LINE.test(line)),
+);
+
+export const rdfxmlReader = rdfReader('RDF/XML', 'application/rdf+xml', (head) => {
+  const names = head.includes('RDF') ? namesIn(head) : [];
+  return names[0] === 'RDF' && !names.includes('datafield');
+});
+
+/** With a remote context, as in a IIIF manifest, it is of more use as plain JSON. */
+export const jsonldReader = rdfReader('JSON-LD', 'application/ld+json', (head) => {
+  const outline = head.includes('"@') ? outlineOf(head) : '';
+  if (outline === '' || isJsonLines(head) || /"@context"\s*:\s*(\[\s*)?"/.test(head.toString())) return false;
+  const isExpanded = outline.includes('"@id":') && /"https?:[^"]+":\[/.test(outline);
+  return isExpanded || /"@context":[{[]|"@graph":/.test(outline);
+});
+
+function rdfReader(title: string, mediaType: string, recognises: Reader['recognises']): Reader {
+  return {
+    ...jsonReader,
+    title,
+    recognises,
+    async splitter(head: Buffer): Promise<Splitter> {
+      const { GraphSplitter } = await import('./split.ts');
+      return new GraphSplitter(head, title, mediaType);
+    },
+  };
+}
+
+function isTurtle(head: Buffer): boolean {
+  const lines = firstLines(head);
+  return TURTLE_START.test(lines.join(' ')) || TRIPLE_LINE.test(lines[0] ?? '');
+}
+
+/** Up to a hundred, without comments. */
+function firstLines(head: Buffer): string[] {
+  const text = head.toString().trimStart();
+  if (!/^[#@<_[pb]/i.test(text)) return [];
+  const lines = text
+    .split(/[\r\n]/)
+    .map((line) => line.trim())
+    .filter((line) => line !== '' && !line.startsWith('#'));
+  return lines.slice(0, 100);
+}

@@ -1,0 +1,79 @@
+import { setFlagsFromString } from 'node:v8';
+import oxigraph from 'oxigraph';
+import { messageOf, UserError } from '../../problems.ts';
+import type { Piece, Splitter } from '../reader.ts';
+import { Graph } from './graph.ts';
+import { Spelling } from './spelling.ts';
+
+const MAX_BYTES = 512 * 1024 * 1024;
+const MAX_STATEMENTS = 5_000_000;
+const SPLIT = 'Split it into files that each hold whole descriptions';
+
+/** A subject's statements may be anywhere in a file, so no record is whole before the file ends. */
+export class GraphSplitter implements Splitter {
+  readonly #head: string;
+  readonly #title: string;
+  readonly #mediaType: string;
+  readonly #chunks: Buffer[] = [];
+  #size = 0;
+
+  constructor(head: Buffer, title: string, mediaType: string) {
+    this.#head = head.toString();
+    this.#title = title;
+    this.#mediaType = mediaType;
+  }
+
+  push(chunk: Buffer): Piece[] {
+    this.#chunks.push(this.#size === 0 && this.#head.startsWith('\ufeff') ? chunk.subarray(3) : chunk);
+    this.#size += chunk.length;
+    if (this.#size > MAX_BYTES) {
+      throw new UserError(`it is larger than the limit of ${MAX_BYTES / 1024 / 1024} MB for a file of RDF. ${SPLIT}.`);
+    }
+    return [];
+  }
+
+  end(): Piece[] {
+    // Each part of a term is a call into WebAssembly. Node 20 now and then aborts when it has inlined such calls.
+    setFlagsFromString('--no-turbo-inline-js-wasm-calls');
+    const spelling = new Spelling(this.#head);
+    const graph = new Graph(spelling);
+    let count = 0;
+    try {
+      // Lenient, so that one IRI with a space in it does not cost the file. Terms are checked when they are mapped.
+      for (const quad of oxigraph.parse(this.#chunks.splice(0), { format: this.#mediaType, lenient: true })) {
+        if (++count > MAX_STATEMENTS) {
+          throw new UserError(
+            `it has more than the limit of ${MAX_STATEMENTS.toLocaleString('en')} statements. ${SPLIT}.`,
+          );
+        }
+        const { subject, predicate, object } = quad;
+        const property = predicate.value;
+        // JSON-LD passes over a key that its context does not define.
+        if (this.#title === 'JSON-LD' && !property.includes(':')) count--;
+        else graph.add(spelling.subject(subject), spelling.predicate(property), spelling.object(object));
+        free(quad, subject, predicate, object);
+      }
+    } catch (error) {
+      throw error instanceof UserError ? error : this.#explain(messageOf(error));
+    }
+    if (count === 0 && this.#title === 'JSON-LD' && !/"@graph"\s*:\s*\[\s*\]/.test(this.#head)) {
+      throw new UserError('as JSON-LD it holds no statements. To read it as plain JSON, give "json" as the format.');
+    }
+    return graph.pieces();
+  }
+
+  #explain(complaint: string): UserError {
+    if (/remote context/i.test(complaint)) {
+      return new UserError(
+        'its "@context" is the address of another document, which is never fetched. ' +
+          'Put the context itself in the file, or give "json" as the format to read it as plain JSON.',
+      );
+    }
+    return new UserError(`it cannot be read as ${this.#title}: ${complaint.replace(/\.$/, '')}.`);
+  }
+}
+
+/** Garbage collection would free WebAssembly's memory only after the whole file. */
+function free(...objects: object[]): void {
+  for (const object of objects) (object as { free(): void }).free();
+}
