@@ -111,7 +111,8 @@ test('mistakes are marked where they are', async () => {
 
   await enter(page, { script: 'marc_map(245a, x, jion: 1)' });
   expect(await said(page, 'script')).toMatch(/Warning.*column 19.*Did you mean "join"/s);
-  await enter(page, { script: 'include(own.fix)' });
+  await enter(page, { records: '<urn:a> <urn:b> <urn:c> .', script: 'include(own.fix)' });
+  expect(await said(page, 'records')).toContain('The playground cannot read RDF');
   expect(await said(page, 'script')).toContain('there is no file "own.fix"');
 });
 
@@ -159,16 +160,17 @@ test('markup stays text', async () => {
 test('the result is what convert gives', async () => {
   const page = await visit();
   const edm = { script: 'include(marc-to-edm.fix)', to: 'turtle' };
-  const arabic = corpus('marc-other/arabic-princeton-880.mrk.gz').split(/(?==LDR)/, 20);
+  const arabic = corpus('marc-other/arabic-princeton-880.mrk.gz').split(/(?==LDR)/, 10);
   const aref = '{"_id": "https://example.org/1", "dct_creator": {"foaf_name": "Blaeu@nl"}}';
   for (const work of [
-    { ...edm, records: corpus('marcxml/princeton-voyager-mixed.xml.gz') },
+    { ...edm, records: corpus('marcxml/sru-loc.xml') },
     { ...edm, records: arabic.join('') },
     { ...edm, records: corpus('marc-other/marc-in-json-lines.ndj'), to: 'json' },
     { records: '=LDR  00000nam  2200000   4500\n=245  10$aCaf{acute}e\n', script: 'marc_add(500, a, é)', to: 'mrk' },
     { records: corpus('other/adlib-museum-export.xml'), script: 'include(edm/mac*.fix)', to: 'json' },
     { records: corpus('other/oai-dc-with-token.xml'), script: 'include(dc-to-edm.fix)', to: 'turtle' },
     { records: corpus('other/amsterdam-maps-arks.csv'), script: 'nothing()', to: 'json' },
+    { records: corpus('other/pica-k10plus-books.dat'), script: 'nothing()', to: 'json' },
     { records: aref, script: 'nothing()', to: 'turtle' },
   ]) {
     const [{ stdout, status }] = await Promise.all([

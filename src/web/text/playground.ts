@@ -102,7 +102,7 @@ const nl: PlaygroundTexts = {
   format: 'Formaat',
   detect: 'Automatisch',
   element: 'Recordelement',
-  separator: 'Scheidingsteken',
+  separator: 'Scheiding',
   id: 'Veld met recordnummer',
   command: 'Download voor een hele export het script en voer dit uit:',
   reference: 'Functies, condities en binds',
