@@ -114,11 +114,14 @@ export class Processor {
   }
 
   #processOne(piece: Piece, current: Current, texts: string[]): Result {
-    if (piece.deleted && piece.bytes.length === 0) return { outcome: 'notice' };
     const { work, index } = current;
     const reader = work.format === 'stored' ? STORED : READERS[work.format];
     let record: DataRecord | undefined;
     try {
+      if (piece.deleted && piece.bytes.length === 0) {
+        if (piece.oaiIdentifier && this.step.notice) texts.push(this.step.notice(piece.oaiIdentifier, work.format));
+        return { outcome: 'notice' };
+      }
       if (piece.fault) throw new UserError(piece.fault);
       record = reader.parse(piece, this.#warn);
       current.id = work.ids?.[index] ?? this.mapping.identify(record);

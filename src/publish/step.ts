@@ -30,6 +30,8 @@ export interface Step extends Omit<Serialiser<never>, 'write'> {
   /** Whether records become resources named by their identifiers, so that a repeated one matters. */
   names: boolean;
   run(record: DataRecord, context: StepContext): StepResult;
+  /** What a conversion writes for a deletion that came without a record. */
+  notice?(oaiIdentifier: string, format: string): string;
   close?(): void;
 }
 
