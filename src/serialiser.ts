@@ -24,6 +24,11 @@ export function joinAsBytes(texts: string[], separator: string): Uint8Array<Arra
   return bytes.subarray(0, size);
 }
 
+/** The lines in bytes that end with a line break. */
+export function linesOf(bytes: Uint8Array): string[] {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString().split('\n').slice(0, -1);
+}
+
 const JSON_SPECIAL = /[\0-\x1f"\\]/;
 
 /** As `JSON.stringify`, and quicker for the many texts that need no escape. */

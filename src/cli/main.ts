@@ -98,9 +98,14 @@ withMapping(program.command('convert'))
   .argument('[file...]', 'the input (default: standard input)')
   .option(
     '--to <format>',
-    'turtle, ntriples, jsonld, rdfxml, n3; oai_dc, edm, xml; marcxml, iso2709, mij, mrk, aleph, json, jsonl',
+    'turtle, ntriples, jsonld, rdfxml, n3; oai_dc, edm, xml; marcxml, iso2709, mij, mrk, aleph, json, jsonl; csv, tsv, template, solr',
     'turtle',
   )
+  .option('--fields <names>', 'for csv, tsv and solr: the fields to write, as in _id,title,245ab (default: all)')
+  .option('--template <file>', 'for --to template: a Liquid template, escaped if it is named *.html or *.xml')
+  .option('--batch-size <number>', 'for solr: the commands in a batch; with -o, each batch is a numbered file', count)
+  .option('--merge-by <path>', 'after --fix, make one record of all that have the same value at this path')
+  .option('--fix-merged <file-or-script>', 'Fix to run on the merged records; may be repeated', repeated)
   .option('--site <dir>', 'give what this site would publish, by its ARKs, mapping and public view')
   .action(async (files, options) => (await import('./convert.ts')).convertCommand(files, options));
 

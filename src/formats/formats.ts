@@ -48,3 +48,8 @@ export interface Reading extends ReadOptions {
 }
 
 export type WriterName = keyof typeof WRITERS;
+
+/** Formats that are made of a record's fields, and cannot be read back as that record. Their code is in `fields/`. */
+export const FIELD_FORMATS = { csv: 'CSV', tsv: 'TSV', template: 'text from a template', solr: 'Solr updates' };
+
+export type FieldFormatName = keyof typeof FIELD_FORMATS;

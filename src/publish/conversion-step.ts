@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { WRITERS, type WriterName } from '../formats/formats.ts';
+import type { TemplateFile } from '../formats/fields/template.ts';
+import { type FieldFormatName, WRITERS, type WriterName } from '../formats/formats.ts';
 import { marcFields } from '../formats/marc.ts';
 import type { Mapping } from '../mapping/mapping.ts';
 import { isOutputName, OUTPUTS, type OutputName, type OutputSettings } from '../model/outputs/outputs.ts';
@@ -12,18 +13,34 @@ import { isSyntaxName, SYNTAXES, type SyntaxName } from '../rdf/syntaxes.ts';
 import type { Triple } from '../rdf/terms.ts';
 import type { DataRecord } from '../record.ts';
 import type { Serialiser } from '../serialiser.ts';
+import { asFields, fieldsStep } from './fields-step.ts';
+import { keysStep } from './merge/keys-step.ts';
+import { solrStep } from './solr-step.ts';
 import { liveOnly, type Step, type StepContext } from './step.ts';
 
 export interface Conversion extends OutputSettings {
-  to: SyntaxName | OutputName | WriterName;
+  to: SyntaxName | OutputName | WriterName | FieldFormatName;
   /** Whose scripts run: a site's, the user's, or ours for want of any. A site's records are treated as it would. */
   scripts: 'site' | 'given' | 'bundled';
+  /** Those to write in a table or for Solr, if not all. */
+  fields?: string[];
+  template?: TemplateFile;
+  /** Makes this the first half of a merge, whose records another conversion writes as `to`. */
+  mergeBy?: string;
 }
 
-type Make<Item> = (record: DataRecord, context: StepContext) => Item | null;
+export type Make<Item> = (record: DataRecord, context: StepContext) => Item | null;
 
 export function conversionStep(mapping: Mapping, conversion: Conversion, warn: Warn): Step {
-  const { to, scripts } = conversion;
+  const { to, scripts, mergeBy } = conversion;
+  if (mergeBy !== undefined) return keysStep(mapping, mergeBy, to in WRITERS);
+  if (to === 'csv' || to === 'tsv' || to === 'template' || to === 'solr') {
+    const ways = {
+      fixed: fixing(mapping, scripts),
+      published: mapping.model && asFields(mapping.model, publishing(mapping)),
+    };
+    return to === 'solr' ? solrStep(mapping, conversion, ways, warn) : fieldsStep(mapping, conversion, ways);
+  }
   if (isSyntaxName(to)) return rdfStep(mapping, SYNTAXES[to].serialiser, scripts, warn);
   if (!isOutputName(to)) return recordStep(mapping, WRITERS[to], scripts);
   if (!mapping.model) {
@@ -34,16 +51,18 @@ export function conversionStep(mapping: Mapping, conversion: Conversion, warn: W
 }
 
 function recordStep(mapping: Mapping, serialiser: Serialiser<DataRecord>, scripts: Conversion['scripts']): Step {
-  if (scripts !== 'site') {
-    return { ...serialiser, names: false, run: writing(serialiser, (record) => mapping.fix(record)) };
-  }
-  const run = writing(serialiser, (record) => {
+  const run = writing(serialiser, fixing(mapping, scripts));
+  return { ...serialiser, names: false, run: scripts === 'site' ? liveOnly(mapping, run) : run };
+}
+
+function fixing(mapping: Mapping, scripts: Conversion['scripts']): Make<DataRecord> {
+  if (scripts !== 'site') return (record) => mapping.fix(record);
+  return (record) => {
     const view = mapping.publicView(record);
     // The site's scripts have a say in whether a record is public, though not in what its MARC holds.
     const shown = view && structuredClone(mapping.repaired(view));
     return view && mapping.fix(view) && shown;
-  });
-  return { ...serialiser, names: false, run: liveOnly(mapping, run) };
+  };
 }
 
 function rdfStep(

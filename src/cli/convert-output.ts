@@ -1,0 +1,56 @@
+// The options of `convert` that belong to one format, and the last stage of the formats that need one.
+import { fstatSync } from 'node:fs';
+import { UserError, type Warn } from '../problems.ts';
+import type { Conversion } from '../publish/conversion-step.ts';
+import { readText } from '../text-file.ts';
+import { writeNumbered, writeOutput } from './output.ts';
+
+export interface OutputOptions {
+  output?: string;
+  fields?: string;
+  template?: string;
+  batchSize?: number;
+}
+
+type Format = Conversion['to'];
+
+/** Between names, but not in the indicators of a MARC path such as 264[,1]b, nor after a backslash. */
+const COMMA = /(?<!\\),(?![^[\],]?\])/;
+
+export function formatSettings(to: Format, options: OutputOptions): Pick<Conversion, 'fields' | 'template'> {
+  const onlyFor = (option: string, value: unknown, ...formats: Format[]): void => {
+    if (value !== undefined && !formats.includes(to))
+      throw new UserError(`${option} needs --to ${formats.join(' or ')}.`);
+  };
+  const { fields, template, batchSize } = options;
+  onlyFor('--fields', fields, 'csv', 'tsv', 'solr');
+  onlyFor('--template', template, 'template');
+  onlyFor('--batch-size', batchSize, 'solr');
+  if (to === 'template' && template === undefined) throw new UserError('--to template needs --template FILE.');
+  const names = fields?.split(COMMA).map((name) => name.replaceAll('\\,', ',').trim());
+  if (names?.includes('')) throw new UserError('--fields has an empty name. Write it as in --fields _id,title,245a.');
+  return {
+    fields: names && [...new Set(names)],
+    template: template === undefined ? undefined : { path: template, text: readText(template) },
+  };
+}
+
+export async function writeConverted(
+  bytes: AsyncIterable<Uint8Array>,
+  { to, fields }: Pick<Conversion, 'to' | 'fields'>,
+  { output, batchSize }: OutputOptions,
+  warn: Warn,
+): Promise<void> {
+  const file = output === '-' ? undefined : output;
+  if (to === 'csv' || to === 'tsv') {
+    const { tableOf } = await import('../formats/fields/table.ts');
+    // A file may be opened in Excel. A program at the end of a pipe would take the mark for a part of the first name.
+    const hasByteOrderMark = file !== undefined || fstatSync(process.stdout.fd).isFile();
+    return writeOutput(tableOf(bytes, { separator: to === 'csv' ? ',' : '\t', fields, hasByteOrderMark }, warn), file);
+  }
+  if (to !== 'solr') return writeOutput(bytes, file);
+  const { solrBatches, solrUpdate } = await import('../formats/fields/solr.ts');
+  if (batchSize === undefined) return writeOutput(solrUpdate(bytes), file);
+  const batches = solrBatches(bytes, batchSize);
+  return file === undefined ? writeOutput(batches, file) : writeNumbered(batches, file);
+}

@@ -1,0 +1,55 @@
+// Solr's JSON update commands. A batch is one object whose keys "add" and "delete" repeat, and so keep their order.
+import type { DataRecord } from '../../record.ts';
+import { linesOf } from '../../serialiser.ts';
+import { marcSubfields, ownFields, type Scalar, scalarsOf, valueAt } from './flat.ts';
+
+/** They say what a record is called and how it was read, and are no part of its content. */
+const UNINDEXED = ['id', '_id', '_format'];
+
+/** Prepares to write the command that adds a record, as a line. */
+export function solrAdder(fields: string[] | undefined): (id: string, record: DataRecord) => string {
+  const chosen = fields?.map((name) => [name, valueAt(name)] as const);
+  return (id, record) => {
+    const found = chosen?.map(([name, find]) => [name, find(record)] as const) ?? [
+      ...ownFields(record),
+      // The name of a Solr field should not begin with a digit.
+      ...[...marcSubfields(record)].map(([name, texts]) => [`marc_${name}`, texts] as const),
+    ];
+    const doc = new Map<string, Scalar | Scalar[]>([['id', id]]);
+    for (const [name, value] of found) {
+      const values = scalarsOf(value);
+      if (values.length === 0 || UNINDEXED.includes(name)) continue;
+      doc.set(name, Array.isArray(value) ? values : (values[0] as Scalar));
+    }
+    return `"add":{"doc":${JSON.stringify(Object.fromEntries(doc))}}\n`;
+  };
+}
+
+export function solrDelete(id: string): string {
+  return `"delete":{"id":${JSON.stringify(id)}}\n`;
+}
+
+/** All the commands as one batch, with a line for each. */
+export async function* solrUpdate(commands: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let before = '{\n';
+  for await (const chunk of commands) {
+    if (chunk.length === 0) continue;
+    yield Buffer.from(before + linesOf(chunk).join(',\n'));
+    before = ',\n';
+  }
+  yield Buffer.from(before === ',\n' ? '\n}\n' : '{}\n');
+}
+
+/** Batches of at most `size` commands, each on one line. */
+export async function* solrBatches(commands: AsyncIterable<Uint8Array>, size: number): AsyncGenerator<Uint8Array> {
+  let batch: Uint8Array[] = [];
+  const close = (): Uint8Array => Buffer.concat([...batch, Buffer.from('}\n')]);
+  for await (const chunk of commands) {
+    for (const line of linesOf(chunk)) {
+      if (batch.push(Buffer.from((batch.length > 0 ? ',' : '{') + line)) < size) continue;
+      yield close();
+      batch = [];
+    }
+  }
+  if (batch.length > 0) yield close();
+}

@@ -1,0 +1,44 @@
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, closeSync, openSync, readSync, unlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileError } from './text-file.ts';
+
+/** Keeps chunks on disk for a second pass. Its file has no name, so that it cannot be left behind. */
+export class Spool {
+  readonly #descriptor: number;
+  readonly #sizes: number[] = [];
+
+  constructor() {
+    const path = join(tmpdir(), `pressmark-${randomUUID()}`);
+    this.#descriptor = inTemporaryFolder(() => openSync(path, 'wx+', 0o600));
+    unlinkSync(path);
+  }
+
+  add(chunk: Uint8Array): void {
+    inTemporaryFolder(() => appendFileSync(this.#descriptor, chunk));
+    this.#sizes.push(chunk.length);
+  }
+
+  /** As they were added. */
+  *chunks(): Generator<Uint8Array> {
+    let position = 0;
+    for (const size of this.#sizes) {
+      const chunk = Buffer.alloc(size);
+      position += inTemporaryFolder(() => readSync(this.#descriptor, chunk, 0, size, position));
+      yield chunk;
+    }
+  }
+
+  close(): void {
+    closeSync(this.#descriptor);
+  }
+}
+
+export function inTemporaryFolder<Result>(action: () => Result): Result {
+  try {
+    return action();
+  } catch (error) {
+    throw fileError(`The temporary folder ${tmpdir()}`, error);
+  }
+}
