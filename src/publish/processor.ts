@@ -9,6 +9,7 @@ import { messageOf, UserError, type Warn } from '../problems.ts';
 import type { DataRecord } from '../record.ts';
 import { joinAsBytes } from '../serialiser.ts';
 import { type Conversion, conversionStep } from './conversion-step.ts';
+import { type Counting, countingStep } from './counting-step.ts';
 import { type Publishing, publicationStep } from './publication-step.ts';
 import { addWarnings, quoted, type Warnings } from './report.ts';
 import { inspectionStep, type Step, type StepResult } from './step.ts';
@@ -23,7 +24,7 @@ export interface Work extends Omit<Batch, 'format'> {
 /** All that a thread needs to know. */
 export interface Job {
   mapping: MappingSettings;
-  task: Publishing | 'inspect' | Conversion;
+  task: Publishing | 'inspect' | Conversion | Counting;
   extensions?: IndexedExtensions;
 }
 
@@ -79,6 +80,7 @@ export class Processor {
     });
     this.job = { ...job, mapping: { ...mapping, texts: this.mapping.texts } };
     if (task === 'inspect') this.step = inspectionStep(this.mapping);
+    else if ('count' in task) this.step = countingStep(this.mapping, task);
     else
       this.step = 'to' in task ? conversionStep(this.mapping, task, this.#warn) : publicationStep(this.mapping, task);
   }
@@ -103,6 +105,7 @@ export class Processor {
       return findings ? { ...result, findings } : result;
     });
     this.#current = undefined;
+    if (this.step.endBatch) texts.push(this.step.endBatch());
     const output = joinAsBytes(texts, this.step.separator);
     return { results, output, ...this.takeMessages() };
   }

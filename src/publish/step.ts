@@ -30,6 +30,8 @@ export interface Step extends Omit<Serialiser<never>, 'write'> {
   /** Whether records become resources named by their identifiers, so that a repeated one matters. */
   names: boolean;
   run(record: DataRecord, context: StepContext): StepResult;
+  /** What to write for a whole batch, after its records. */
+  endBatch?(): string;
   close?(): void;
 }
 
