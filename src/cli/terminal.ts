@@ -12,6 +12,14 @@ export function say(message: string): void {
   process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}${plain}\n`);
 }
 
+/** Escapes, as JSON and Turtle do, what could act on a terminal. Tabs and line ends stay. */
+export function withoutControls(text: string): string {
+  return text.replace(
+    /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)/g,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
 export function newReport(): Report {
   return new Report(say);
 }

@@ -3,6 +3,7 @@ import { UserError } from '../problems.ts';
 import { loadSite } from '../site/site.ts';
 import { readUsage, USAGE_CHANNELS, type UsageCount } from '../usage/usage-file.ts';
 import { writeText } from './output.ts';
+import { type Cell, tableLines } from './table.ts';
 import { say } from './terminal.ts';
 
 const WRITERS = new Map<string, (counts: UsageCount[]) => string>([
@@ -24,15 +25,11 @@ function table(counts: UsageCount[]): string {
   if (counts.length === 0) return '';
   const channels = USAGE_CHANNELS.filter((name) => counts.some(({ channel }) => channel === name));
   const header = ['month', 'dataset', ...channels];
-  const rows = new Map([['', header]]);
+  const rows = new Map<string, Cell[]>();
   for (const { month, dataset, channel, count } of counts) {
-    const row = rows.get(`${month} ${dataset}`) ?? [month, dataset, ...channels.map(() => '0')];
+    const row = rows.get(`${month} ${dataset}`) ?? [month, dataset, ...channels.map(() => 0)];
     rows.set(`${month} ${dataset}`, row);
-    row[header.indexOf(channel)] = count.toLocaleString('en');
+    row[header.indexOf(channel)] = count;
   }
-  const lines = [...rows.values()];
-  const widths = header.map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
-  const padded = (cell: string, column: number): string =>
-    cell[column < 2 ? 'padEnd' : 'padStart'](widths[column] ?? 0);
-  return lines.map((cells) => `${cells.map(padded).join('  ')}\n`).join('');
+  return [...tableLines(header, () => rows.values())].join('');
 }

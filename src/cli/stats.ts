@@ -1,0 +1,144 @@
+import type { Counted } from '../analysis/counter.ts';
+import { Tally } from '../analysis/tally.ts';
+import { plural } from '../plural.ts';
+import { didYouMean, UserError } from '../problems.ts';
+import { processAll } from '../publish/pipeline.ts';
+import { Processor, placeOf } from '../publish/processor.ts';
+import type { Report } from '../publish/report.ts';
+import type { Site, Source } from '../site/site.ts';
+import { type NamedFile, readFiles, STANDARD_INPUT } from '../sources/files.ts';
+import { chosen, defaultMapping, type MappingOptions, readingOf, withOptions } from './mapping-options.ts';
+import { formatNamed, writeResults } from './results.ts';
+import { STATS_FORMATS } from './stats-report.ts';
+import { sayWarnings } from './summary.ts';
+import { withTemporaryFolder } from './temporary-folder.ts';
+import { newReport, say, withoutControls, withProgress } from './terminal.ts';
+
+interface Options extends MappingOptions {
+  values?: string;
+  top?: number;
+  to?: string;
+  site?: string;
+  source?: string;
+  output?: string;
+}
+
+type Files = (string | NamedFile)[];
+
+/** What is known of the path of --values. */
+interface Found {
+  filled: number;
+  otherFields: Set<string>;
+}
+
+const MAX_OTHER_FIELDS = 5000;
+
+export async function statsCommand(files: string[], options: Options): Promise<void> {
+  const { values: path, top, output } = options;
+  const to = chosen('--to', options.to ?? formatNamed(output, { csv: 'csv', json: 'json' }) ?? 'table', STATS_FORMATS);
+  const report = newReport();
+  const tally = new Tally();
+  try {
+    const found = await count(files, options, tally, report);
+    const records = report.counts.mapped;
+    sayWarnings(report);
+    if (path !== undefined && found.filled === 0 && records > 0) throw nothingAt(path, found, report);
+    const kind = path === undefined ? 'field' : 'value';
+    const names = tally.finish(kind === 'value' ? 'occurrences' : top ? 'records' : 'name');
+    await writeResults(STATS_FORMATS[to]({ kind, records, totals: () => tally.totals(top) }), to, output);
+    const all =
+      kind === 'field'
+        ? plural(names, 'field')
+        : `${plural(names, 'distinct value')} in ${found.filled.toLocaleString('en')} of them`;
+    say(`Counted ${recordsOf(report)}: ${all}${top && top < names ? `; --top shows ${top}` : ''}.`);
+    if (report.counts.skipped > 0) process.exitCode = 2;
+  } finally {
+    tally.close();
+  }
+}
+
+async function count(files: string[], options: Options, tally: Tally, report: Report): Promise<Found> {
+  const { site, source } = await sourceOf(options);
+  const { mapping: base = defaultMapping(), reading: own } = source ?? {};
+  const mapping = withOptions({ ...base, scripts: [], ...(!options.fix && { plugins: [], stores: {} }) }, options);
+  const reading = readingOf(options, own);
+  const task = { count: { path: options.values, isFixed: options.fix !== undefined } };
+  const processor = await Processor.open({ mapping, task });
+  report.merge(processor.takeMessages());
+
+  const found: Found = { filled: 0, otherFields: new Set() };
+  const read = (input: Files): Promise<Found> =>
+    withProgress(
+      input.map((file) => (typeof file === 'string' ? file : file.path)),
+      report,
+      async (onRead) => {
+        for await (const [work, { results, output, ...messages }] of processAll(
+          processor,
+          readFiles(input, reading, onRead),
+        )) {
+          report.merge(messages);
+          results.forEach((result, index) => {
+            if (result.outcome === 'notice') report.notices++;
+            else if (result.outcome === 'skipped') report.skip(placeOf(work, index, result.id), result.reason);
+            else report.counts[result.outcome]++;
+          });
+          const { entries, filled, otherFields }: Counted = JSON.parse(new TextDecoder().decode(output));
+          tally.add(entries);
+          found.filled += filled;
+          for (const name of otherFields) if (found.otherFields.size < MAX_OTHER_FIELDS) found.otherFields.add(name);
+        }
+        return found;
+      },
+    );
+
+  if (files.length > 0) return read(files);
+  if (site && source) return withTemporaryFolder(async (folder) => read(await filesOf(site, source, folder, report)));
+  if (process.stdin.isTTY)
+    throw new UserError("Name a file to count, pipe one in, or name a site's source with --site.");
+  return read([STANDARD_INPUT]);
+}
+
+async function sourceOf(options: Options): Promise<{ site?: Site; source?: Source }> {
+  if (options.site === undefined) {
+    if (options.source !== undefined) throw new UserError('--source needs --site.');
+    return {};
+  }
+  const { findSource, loadSite } = await import('../site/site.ts');
+  const site = loadSite(options.site);
+  return { site, source: findSource(site, options.source) };
+}
+
+/** All that a first publish would read. Without marks nothing is passed over, and none are saved. */
+async function filesOf(site: Site, source: Source, folder: string, { warn }: Report): Promise<Files> {
+  const { gather } = await import('../publish/gather.ts');
+  const { files } = await gather({ source, full: false }, { site, marks: new Map(), folder, warn });
+  if (files.length > 0) return files;
+  throw new UserError(
+    `${site.place('sources', source.name)}: the settings of "${source.name}" lead to no records. Name the files to count.`,
+  );
+}
+
+function recordsOf({ counts: { mapped, rejected, skipped }, notices }: Report): string {
+  const others = [
+    rejected > 0 && `${rejected.toLocaleString('en')} rejected`,
+    skipped > 0 && `${skipped.toLocaleString('en')} skipped`,
+    notices > 0 && plural(notices, 'deletion notice'),
+  ].filter(Boolean);
+  return plural(mapped, 'record') + (others.length > 0 ? ` (besides ${others.join(', ')})` : '');
+}
+
+function nothingAt(path: string, { otherFields }: Found, report: Report): UserError {
+  const advice = `${adviceOn(path, [...otherFields].sort())} Leave out --values to list the fields.`;
+  return new UserError(withoutControls(`Nothing is at "${path}" in ${recordsOf(report)}.${advice}`));
+}
+
+function adviceOn(path: string, names: string[]): string {
+  if (names.includes(path)) return ' The field is there, but always empty.';
+  const keysOf = (name: string): string[] => name.split(/\\?\./).filter((key) => key !== '*');
+  // The other subfields of a tag, or a name like it at any depth. One tag is spelt much like any other.
+  const isNear = /^\d{3}/.test(path)
+    ? (name: string): boolean => name.startsWith(`${path.slice(0, 3)}$`)
+    : (name: string): boolean => !/^\d{3}/.test(name) && didYouMean(keysOf(path).at(-1) ?? '', keysOf(name)) !== '';
+  const near = names.filter(isNear).slice(0, 12);
+  return near.length > 0 ? ` The nearest: ${near.join(', ')}.` : '';
+}
