@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../package.ts';
 import { UserError } from '../problems.ts';
+import { addAnalysisCommands } from './analysis-commands.ts';
 import { count, port, repeated, withMapping } from './options.ts';
 
 // Each command loads its own code, so that none waits for what it does not use.
@@ -115,6 +116,8 @@ withMapping(program.command('validate'))
   .option('--to <format>', "text, json or html (default: by the output's name, else text)")
   .option('--top <number>', 'how many values to list for each kind of flaw', count)
   .action(async (files, options) => (await import('./validate.ts')).validateCommand(files, options));
+
+addAnalysisCommands(program);
 
 program
   .command('model')
