@@ -33,6 +33,8 @@ export interface Step extends Omit<Serialiser<never>, 'write'> {
   run(record: DataRecord, context: StepContext): StepResult;
   /** What a conversion writes for a deletion that came without a record. */
   notice?(oaiIdentifier: string, format: string): string;
+  /** What to write for a whole batch, after its records. */
+  endBatch?(): string;
   close?(): void;
 }
 
