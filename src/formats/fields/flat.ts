@@ -55,12 +55,12 @@ function add(fields: FlatFields, name: string, flat: Flat): void {
   fields.set(name, earlier === undefined ? flat : [earlier, flat].flat());
 }
 
-/** A record's MARC, by names such as `LDR`, `008` and `245a`. */
+/** A record's MARC, by names such as `LDR`, `008` and `245$a`, as `stats` has them. */
 export function marcSubfields(record: DataRecord): Map<string, string[]> {
   const subfields = new Map<string, string[]>();
   for (const field of marcFields(record) ?? []) {
     for (let i = 3; i < field.length; i += 2) {
-      const name = field[i] === '_' ? String(field[0]) : `${field[0]}${field[i]}`;
+      const name = field[i] === '_' ? String(field[0]) : `${field[0]}$${field[i]}`;
       const text = textOf(field[i + 1]);
       if (text && !subfields.get(name)?.push(text)) subfields.set(name, [text]);
     }

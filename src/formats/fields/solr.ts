@@ -12,8 +12,8 @@ export function solrAdder(fields: string[] | undefined): (id: string, record: Da
   return (id, record) => {
     const found = chosen?.map(([name, find]) => [name, find(record)] as const) ?? [
       ...ownFields(record),
-      // The name of a Solr field should not begin with a digit.
-      ...[...marcSubfields(record)].map(([name, texts]) => [`marc_${name}`, texts] as const),
+      // The name of a Solr field should have no $, nor begin with a digit.
+      ...[...marcSubfields(record)].map(([name, texts]) => [`marc_${name.replace('$', '_')}`, texts] as const),
     ];
     const doc = new Map<string, Scalar | Scalar[]>([['id', id]]);
     for (const [name, value] of found) {

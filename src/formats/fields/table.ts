@@ -33,14 +33,14 @@ export async function* tableOf(
     const unfilled = new Set(fields);
     // Held back until a record is read, so that a failure at the start writes nothing.
     let head = (hasByteOrderMark ? BYTE_ORDER_MARK : '') + csvOf([columns], options);
-    const rowOf = (line: string): string[] => {
+    const rowOf = (line: string): (string | undefined)[] => {
       const texts = new Map<string, string>();
       for (const [column, text] of JSON.parse(line) as Cell[]) {
         texts.set(column, text);
         if (text) unfilled.delete(column);
         if (text.length > LONG_CELL) warn('A cell is longer than Excel can hold, and was written whole', column);
       }
-      return columns.map((column) => texts.get(column) ?? '');
+      return columns.map((column) => texts.get(column));
     };
     for await (const chunk of spool?.chunks() ?? rows) {
       const lines = linesOf(chunk);
