@@ -49,8 +49,9 @@ export async function writeConverted(
     return writeOutput(tableOf(bytes, { separator: to === 'csv' ? ',' : '\t', fields, hasByteOrderMark }, warn), file);
   }
   if (to !== 'solr') return writeOutput(bytes, file);
-  const { solrBatches, solrUpdate } = await import('../formats/fields/solr.ts');
-  if (batchSize === undefined) return writeOutput(solrUpdate(bytes), file);
-  const batches = solrBatches(bytes, batchSize);
+  const { checkingFields, solrBatches, solrUpdate } = await import('../formats/fields/solr.ts');
+  const commands = checkingFields(bytes, fields ?? [], warn);
+  if (batchSize === undefined) return writeOutput(solrUpdate(commands), file);
+  const batches = solrBatches(commands, batchSize);
   return file === undefined ? writeOutput(batches, file) : writeNumbered(batches, file);
 }

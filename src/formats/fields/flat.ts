@@ -9,6 +9,8 @@ const BETWEEN_VALUES = ' | ';
 const WITHIN_ITEM = '; ';
 const MARC_PATH = /^(?:LDR|[\d*.]{3}|[A-Z][A-Z\d]{2})(?:\[[^\]]{1,3}\])?[$a-z\d^-]*(?:\/\d+(?:-\d+)?)?$/;
 
+export const UNFILLED = 'No record has a value for a name in --fields';
+
 export type Scalar = string | number | boolean;
 /** What came from a list stays one, with a gap for each item that lacks this field. */
 export type Flat = Scalar | (Flat | undefined)[];

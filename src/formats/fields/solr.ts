@@ -1,7 +1,9 @@
 // Solr's JSON update commands. A batch is one object whose keys "add" and "delete" repeat, and so keep their order.
+import type { Warn } from '../../problems.ts';
 import type { DataRecord } from '../../record.ts';
 import { linesOf } from '../../serialiser.ts';
-import { marcSubfields, ownFields, type Scalar, scalarsOf, valueAt } from './flat.ts';
+import { asBuffer } from '../reader.ts';
+import { marcSubfields, ownFields, type Scalar, scalarsOf, UNFILLED, valueAt } from './flat.ts';
 
 /** They say what a record is called and how it was read, and are no part of its content. */
 const UNINDEXED = ['id', '_id', '_format'];
@@ -27,6 +29,20 @@ export function solrAdder(fields: string[] | undefined): (id: string, record: Da
 
 export function solrDelete(id: string): string {
   return `"delete":{"id":${JSON.stringify(id)}}\n`;
+}
+
+/** Passes the commands on, and then warns of the names that no document had. */
+export async function* checkingFields(
+  commands: AsyncIterable<Uint8Array>,
+  fields: string[],
+  warn: Warn,
+): AsyncGenerator<Uint8Array> {
+  let unseen = fields.filter((name) => !UNINDEXED.includes(name));
+  for await (const chunk of commands) {
+    unseen = unseen.filter((name) => !asBuffer(chunk).includes(`,${JSON.stringify(name)}:`));
+    yield chunk;
+  }
+  for (const name of unseen) warn(UNFILLED, name);
 }
 
 /** All the commands as one batch, with a line for each. */

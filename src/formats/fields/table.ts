@@ -3,6 +3,7 @@ import { BYTE_ORDER_MARK, csvOf } from '../../csv.ts';
 import { UserError, type Warn } from '../../problems.ts';
 import { linesOf } from '../../serialiser.ts';
 import { Spool } from '../../spool.ts';
+import { UNFILLED } from './flat.ts';
 import type { Cell } from './rows.ts';
 
 // Excel's limits.
@@ -52,7 +53,7 @@ export async function* tableOf(
       await setImmediate();
     }
     if (head) yield Buffer.from(head);
-    else for (const column of unfilled) warn('No record has a value for a name in --fields', column);
+    else for (const column of unfilled) warn(UNFILLED, column);
   } finally {
     spool?.close();
   }

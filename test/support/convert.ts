@@ -1,0 +1,26 @@
+import { Readable } from 'node:stream';
+import { defaultMapping } from '../../src/cli/mapping-options.ts';
+import { readBatches } from '../../src/formats/read.ts';
+import { convert } from '../../src/publish/convert.ts';
+import { Report } from '../../src/publish/report.ts';
+
+export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+
+/** Starts a conversion in this process. `said` collects the skipped records. */
+export function converting(input, task, { fix, ...mapping } = {}) {
+  const said = [];
+  const report = new Report((line) => said.push(line));
+  const scripts = fix === undefined ? defaultMapping().scripts : [{ text: fix }];
+  const job = {
+    mapping: { ...defaultMapping(), scripts, ...mapping },
+    task: { scripts: fix === undefined ? 'bundled' : 'given', baseUrl: 'http://example.org', delivery: {}, ...task },
+  };
+  const batches = readBatches('input', Readable.from([Buffer.from(input)]));
+  return { bytes: convert(job, batches, report), report, said };
+}
+
+export async function textFrom(bytes) {
+  const chunks = [];
+  for await (const chunk of bytes) chunks.push(chunk);
+  return Buffer.concat(chunks).toString();
+}
