@@ -225,10 +225,10 @@ describe('plugins', () => {
 
 test.each([
   ['convert books.xml --to MARC', 'Did you mean "iso2709"?'],
-  ['convert books.xml --from xml', 'Did you mean "marcxml"?'],
+  ['convert books.xml --from marcxchange', 'Did you mean "marcxml"?'],
   ['convert books.xml --from iso2709', 'books.xml: this is MARC-XML, not ISO 2709.'],
   ['convert books.xml --from jsonl', 'books.xml: this is MARC-XML, not JSON Lines.'],
-  ['convert shelves.csv', 'the format is not recognised'],
+  ['convert notes.pdf', 'the format is not recognised'],
   ['convert books.xml --fix gone.fix', 'there is no file "gone.fix"'],
   ['convert books.xml --fix upcaes(a)', 'Did you mean "upcase"?'],
   ['convert books.xml --fix add_field(a,$[b])', 'The variable "b" has no value'],
@@ -239,7 +239,7 @@ test.each([
   ['convert books.xml --plugin .', 'The plugin . is not a file'],
   ['fixes marc_mpa', 'Did you mean "marc_map"?'],
 ])('%s fails in plain words', async (words, message) => {
-  const result = await folderWith().run(words);
+  const result = await folderWith({ 'notes.pdf': '%PDF-1.7\0' }).run(words);
   expect(result).toEqual({ status: 1, stdout: '', stderr: expect.stringContaining(message) });
   expect(result.stderr).not.toMatch(/^\s+at /m);
 });
