@@ -8,6 +8,9 @@ import { EVERYTHING, type SearchQuery } from './query.ts';
 /** What a match in these fields counts for, against 1 elsewhere. */
 const WEIGHTS: Record<string, number> = { title: 8, alternativeTitle: 4, creator: 4, subject: 2 };
 
+/** Ranking takes time by the square of the words that stand in a query again. */
+const MAX_REPEATS = 24;
+
 const WITH_BRIEFS = 'CROSS JOIN briefs b ON b.id = search.rowid';
 const ORDERS = {
   oldest: 'b.year NULLS LAST',
@@ -76,7 +79,7 @@ export class EmbeddedIndex {
   /** Numbers in the register. */
   find(selection: Selection, order: Order, offset: number, limit: number): number[] {
     const weights = [0, ...this.#fields.map((field) => (Object.hasOwn(WEIGHTS, field) ? WEIGHTS[field] : 1))];
-    const rank = hasWords(selection.query) ? `bm25(search, ${weights}), ` : '';
+    const rank = isRanked(selection.query) ? `bm25(search, ${weights}), ` : '';
     const rest = order === 'relevance' ? `ORDER BY ${rank}` : `${WITH_BRIEFS} ORDER BY ${ORDERS[order]}, `;
     const sql = `SELECT search.rowid FROM search(?) ${rest} search.rowid LIMIT ? OFFSET ?`;
     return this.#database.all<{ rowid: number }>(sql, this.#match(selection), limit, offset).map(({ rowid }) => rowid);
@@ -111,16 +114,22 @@ export class EmbeddedIndex {
       case 'dataset':
         return `"${datasetWord(query.name)}"`;
       case 'or':
-        return `(${query.parts.map((part) => this.#expression(part)).join(' OR ')})`;
+        return `(${this.#joined(query.parts, 'OR')})`;
       default: {
         // FTS5's NOT only takes away from something.
         const parts = query.kind === 'not' ? [query] : query.parts;
         const wanted = parts.filter(({ kind }) => kind !== 'not');
-        const unwanted = parts.flatMap((part) => (part.kind === 'not' ? [this.#expression(part.part)] : []));
-        const all = (wanted.length > 0 ? wanted : [EVERYTHING]).map((part) => this.#expression(part)).join(' AND ');
-        return unwanted.length > 0 ? `((${all}) NOT (${unwanted.join(' OR ')}))` : `(${all})`;
+        const unwanted = parts.flatMap((part) => (part.kind === 'not' ? part.part : []));
+        const all = this.#joined(wanted.length > 0 ? wanted : [EVERYTHING], 'AND');
+        return unwanted.length > 0 ? `((${all}) NOT (${this.#joined(unwanted, 'OR')}))` : `(${all})`;
       }
     }
+  }
+
+  #joined(parts: SearchQuery[], operator: 'AND' | 'OR'): string {
+    return distinct(parts)
+      .map((part) => this.#expression(part))
+      .join(` ${operator} `);
   }
 }
 
@@ -139,6 +148,13 @@ function prefixesOf(prefix: string, from: string, to: string): string[] {
     : [...'0123456789'].flatMap((next) => prefixesOf(prefix + next, from, to));
 }
 
-function hasWords(query: SearchQuery): boolean {
-  return query.kind === 'words' || ('parts' in query && query.parts.some(hasWords));
+function distinct(parts: SearchQuery[]): SearchQuery[] {
+  return [...new Map(parts.map((part) => [JSON.stringify(part), part])).values()];
+}
+
+function isRanked(query: SearchQuery): boolean {
+  const phrasesIn = (part: SearchQuery): SearchQuery[] =>
+    part.kind === 'words' ? [part] : 'parts' in part ? distinct(part.parts).flatMap(phrasesIn) : [];
+  const phrases = phrasesIn(query);
+  return phrases.length > 0 && phrases.length - distinct(phrases).length <= MAX_REPEATS;
 }
