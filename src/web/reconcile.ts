@@ -23,6 +23,7 @@ const MAX_CANDIDATES = 100;
 const MAX_CELL_LENGTH = 4000;
 const MAX_EXTENDED = 1000;
 const MAX_LISTED = 100;
+const MAX_VALUES_LENGTH = 5 * MAX_CELL_LENGTH;
 const MAX_REQUEST_MB = 1;
 const SUGGESTIONS = 10;
 /** OpenRefine always reconciles against a type, so one must take in every record. */
@@ -44,7 +45,13 @@ const batchSchema = z.record(
     type: oneOrMore(z.string()),
     type_strict: z.string().nullish(),
     limit: z.number().min(0).nullish(),
-    properties: oneOrMore(z.object({ pid: z.string(), v: oneOrMore(z.union([cell, entity])) })),
+    // Each value is compared with hundreds of records, on the thread that all searches share.
+    properties: oneOrMore(z.object({ pid: z.string(), v: oneOrMore(z.union([cell, entity])) })).refine(
+      (all) =>
+        all.flatMap(({ v }) => v).length <= MAX_LISTED &&
+        all.flatMap(({ v }) => v.flat()).join('').length <= MAX_VALUES_LENGTH,
+      `A query may have ${MAX_LISTED} values, with ${MAX_VALUES_LENGTH} characters in all`,
+    ),
   }),
 );
 const extensionSchema = z.object({

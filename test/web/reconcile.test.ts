@@ -151,6 +151,16 @@ test.each([
   [{ queries: '{' }, 400, 'queries is not JSON'],
   [{ queries: '{"q0":{"limit":"many"}}' }, 400, 'queries.q0.limit'],
   [{ queries: '{"q0":{"properties":[{"pid":"creater","v":"a"}]}}' }, 400, 'Did you mean'],
+  [
+    { queries: JSON.stringify({ q0: { properties: Array(2).fill({ pid: 'title', v: Array(51).fill(1) }) } }) },
+    400,
+    '100 values',
+  ],
+  [
+    { queries: JSON.stringify({ q0: { properties: { pid: 'title', v: Array(6).fill('a'.repeat(4000)) } } }) },
+    400,
+    '20000 characters',
+  ],
   [{ query: 'Atlas' }, 400, 'queries or extend'],
   [{ queries: JSON.stringify({ ...Array(51).fill({}) }) }, 413, '50 queries'],
 ])('a mistake is named (%#)', async (fields, status, message) => {
@@ -199,4 +209,10 @@ test('a site with nothing published has a manifest, and no candidates', async ()
   const empty = new TestSite().open();
   expect((await jsonAt(empty, '/reconcile')).defaultTypes.length).toBe(1);
   expect(await jsonAt(empty, '/reconcile', { queries: '{"q0":{"query":"a"}}' })).toEqual({ q0: { result: [] } });
+});
+
+test('a property with too many words to look up is still compared', async () => {
+  const others = Array.from({ length: 99 }, (_, i) => `Somebody Else ${i}`);
+  const properties = [{ pid: 'creator', v: [...others, 'Gerard Mercator'] }];
+  expect(verdict(await resultOf({ query: 'Atlas minor', properties }))).toBe('b!');
 });

@@ -6,7 +6,7 @@ import { type ReadRecord, readRecord } from '../items.ts';
 import { plainWords } from '../keys.ts';
 import { indexOf } from '../search.ts';
 import { Finder, type Property } from './finder.ts';
-import { identifierScore, isIdentifier, PLAUSIBLE, propertyScore, titleScorer } from './scores.ts';
+import { identifierScore, isIdentifier, PLAUSIBLE, propertyScorer, titleScorer } from './scores.ts';
 
 /** What properties count for beside a title. */
 const PROPERTY_WEIGHT = 0.4;
@@ -44,13 +44,14 @@ export function candidatesFor(catalogue: Catalogue, wanted: Wanted): Candidate[]
   const found = new Set([...identified, ...(text ? finder.byTitle(text) : finder.byProperties())]);
 
   const titleScore = titleScorer(text);
+  const propertyScores = properties.map(([field, values]) => propertyScorer(field, values));
   const scored = [...found]
     .flatMap((number) => readRecord(catalogue, number) ?? [])
     .filter((record) => isOfType(record, wanted))
     .map((record) => {
       const asNumber = identified.has(record.entry.id) ? identifierScore(record, text) : 0;
       const name = text ? Math.max(asNumber, titleScore(record)) : undefined;
-      const others = properties.map(([field, values]) => propertyScore(record, field, values));
+      const others = propertyScores.map((score) => score(record));
       const isPlausible = (name ?? 1) >= PLAUSIBLE && others.every((one) => one === 1);
       return { record, score: scoreOf(name, others), isPlausible };
     });

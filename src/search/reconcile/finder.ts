@@ -14,6 +14,7 @@ import { isDate, isIdentifier, isInitial, withoutArticle, yearIn } from './score
 const MAX_RIVALS = 200;
 const MAX_SIMILAR = 40;
 const MAX_WORDS = 24;
+const MAX_NARROWING = 200;
 const STEM_LENGTH = 3;
 
 /** Any of the values will do. */
@@ -34,7 +35,14 @@ export class Finder {
     this.#index = index;
     this.#indexed = fieldsOf(catalogue.setup(), ({ indexed }) => indexed);
     this.#ofType = anyOf(this.#phrases(({ iri }) => iri === RDF_TYPE, types));
-    this.#withProperties = properties.flatMap(([field, values]) => this.#having(field, values));
+    // A property that is left out only leaves more records to compare.
+    let terms = 0;
+    this.#withProperties = properties
+      .flatMap(([field, values]) => this.#having(field, values))
+      .filter((query) => {
+        terms += termsIn(query);
+        return terms <= MAX_NARROWING;
+      });
   }
 
   byIdentifier(text: string): number[] {
@@ -122,6 +130,10 @@ export class Finder {
     const wordLists = texts.map(wordsIn).filter((words) => words.length > 0);
     return this.#indexed.filter(isWanted).flatMap(({ name }) => wordLists.map((words) => phrase(name, words)));
   }
+}
+
+function termsIn(query: SearchQuery): number {
+  return 'parts' in query ? query.parts.reduce((sum, part) => sum + termsIn(part), 0) : 1;
 }
 
 function anyOf(parts: SearchQuery[]): SearchQuery[] {

@@ -61,13 +61,19 @@ function titleLikeness(own: string, given: string): number {
   return Math.max(likeness(a, b), ` ${b} `.includes(` ${a} `) ? 0.25 + (0.5 * a.length) / b.length : 0);
 }
 
-export function propertyScore({ values: own }: ReadRecord, field: ModelField, given: string[]): number {
+/** Prepares to compare many records with the values of one property. */
+export function propertyScorer(field: ModelField, values: string[]): (record: ReadRecord) => number {
+  const given = [...new Set(values)].map((text) => [text, plainWords(text)] as const);
   // A column of years is as likely to be sent as "date" as it is as "year", and few records name the author's role.
   const counts = ({ field: other }: FieldValue): boolean =>
     other.name === field.name ||
     (field.name === 'date' && hasYears(other.datatype) && other.facet) ||
     (field.iri === AUTHOR && other.dublinCore === 'creator');
-  return best(own.filter(counts).flatMap((value) => given.map((one) => agreement(value, one))));
+  const score = (value: FieldValue): number => {
+    const own = plainWords(`${value.text} ${value.label ?? ''}`);
+    return best(given.map(([text, words]) => agreement(value, own, text, words)));
+  };
+  return (record) => best(record.values.filter(counts).map(score));
 }
 
 /** Of "1688", "[1688?]", "c1688", "1688.0" and "1688-01-01T00:00:00Z". */
@@ -81,11 +87,10 @@ export function isDate({ datatype, dublinCore }: ModelField): boolean {
 }
 
 /** "Joan Blaeu" and "J. Blaeu" agree with "Blaeu, Joan, 1596-1673". Near numbers are not alike. */
-function agreement({ field, text, label, link }: FieldValue, given: string): number {
+function agreement({ field, text, link }: FieldValue, own: string, given: string, wanted: string): number {
   if (given === link) return 1;
   if (isIdentifier(field)) return Number(isSameNumber(link ?? text, given));
   if (isDate(field) && yearIn(given) !== undefined) return Number(yearIn(text) === yearIn(given));
-  const [own, wanted] = [plainWords(`${text} ${label ?? ''}`), plainWords(given)];
   const [words, parts] = [own.split(' '), wanted.split(' ')];
   const isThere = (part: string): boolean =>
     words.some((word) => word === part || (isInitial(part) && word.startsWith(part)));
