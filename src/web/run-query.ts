@@ -1,10 +1,14 @@
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { type Query, QueryError } from '../sparql/query.ts';
+import type { Solutions } from '../sparql/rows.ts';
 import type { Web } from './context.ts';
 import { unavailable } from './unavailable.ts';
 
 const MAX_PAGE_MB = 2;
+/** An empty cell takes up no room in a result, but does on a page. */
+const MAX_CELLS = 100_000;
+const MAX_COLUMNS = 100;
 const STATUS = { invalid: 400, limit: 500, remote: 502 } as const;
 
 /** Runs a SPARQL query for a request, under the site's limits. */
@@ -30,6 +34,20 @@ export async function runQuery(
 export async function runForPage(c: Context, web: Web, text: string, format: Query['format']): Promise<string> {
   const body = await runQuery(c, web, text, format);
   if (body.length <= MAX_PAGE_MB * 2 ** 20) return new TextDecoder().decode(body);
-  const message = `The result passes the limit of ${MAX_PAGE_MB} MB for a page. Add a LIMIT, or choose another format.`;
+  return tooLarge(`${MAX_PAGE_MB} MB`);
+}
+
+/** The result of a SELECT, or of an ASK, which has no table. */
+export async function solveForPage(c: Context, web: Web, text: string): Promise<Solutions> {
+  const result = JSON.parse(await runForPage(c, web, text, 'json'));
+  const columns = result.head.vars?.length ?? 0;
+  if (columns > MAX_COLUMNS) tooLarge(`${MAX_COLUMNS} columns`, 'Select fewer');
+  if (Math.max(columns, 1) * result.results?.bindings.length > MAX_CELLS)
+    tooLarge(`${MAX_CELLS.toLocaleString('en')} cells`);
+  return result;
+}
+
+function tooLarge(limit: string, remedy: string = 'Add a LIMIT'): never {
+  const message = `The result passes the limit of ${limit} for a page. ${remedy}, or choose another format.`;
   throw new HTTPException(500, { message });
 }

@@ -7,7 +7,7 @@ import { sendDocument } from './caching.ts';
 import type { Web } from './context.ts';
 import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate } from './negotiate.ts';
 import { type Outcome, queriesPage, queryPage } from './pages/queries.tsx';
-import { runForPage, runQuery } from './run-query.ts';
+import { runQuery, solveForPage } from './run-query.ts';
 import { sendPage } from './send-page.ts';
 import { type View, viewOf } from './view.ts';
 
@@ -78,16 +78,16 @@ function bound(c: Context, saved: SavedQuery): string {
 }
 
 async function answerAsPage(c: Context, view: View, name: string, saved: Placed): Promise<Response> {
-  const page = (outcome: Outcome): ReturnType<typeof queryPage> => queryPage(view, { name, ...saved }, outcome);
+  const send = async (outcome: Outcome, status?: HTTPException['status']): Promise<Response> =>
+    sendPage(c, view, await queryPage(view, { name, ...saved }, outcome), status);
   const isAsked = saved.parameters.some((one) => view.parameters.has(one.name));
-  if (!isAsked && saved.parameters.some((one) => one.default === undefined)) return sendPage(c, view, page({}));
+  if (!isAsked && saved.parameters.some((one) => one.default === undefined)) return send({});
   let query: string | undefined;
   try {
     query = bound(c, saved);
-    const result = await runForPage(c, view, query, 'json').catch(blame(saved.place));
-    return sendPage(c, view, page({ query, solutions: JSON.parse(result) }));
+    return send({ query, solutions: await solveForPage(c, view, query).catch(blame(saved.place)) });
   } catch (error) {
     if (!(error instanceof HTTPException)) throw error;
-    return sendPage(c, view, page({ query, problem: error.message }), error.status);
+    return send({ query, problem: error.message }, error.status);
   }
 }

@@ -9,9 +9,8 @@ import { sendDocument } from './caching.ts';
 import type { Web } from './context.ts';
 import { RDF_OFFERS } from './links.ts';
 import { contentType, HTML_OFFER, negotiate } from './negotiate.ts';
-import type { Page } from './pages/layout.tsx';
 import { type Outcome, sparqlPage } from './pages/sparql.tsx';
-import { runForPage, runQuery } from './run-query.ts';
+import { runForPage, runQuery, solveForPage } from './run-query.ts';
 import { sendPage } from './send-page.ts';
 import { viewOf } from './view.ts';
 
@@ -62,15 +61,15 @@ async function answer(c: Context, web: Web, parameters: URLSearchParams): Promis
 /** For the form. A browser would save SPARQL's own formats as files, and an error page would lose the query. */
 async function answerAsPage(c: Context, web: Web, parameters: URLSearchParams): Promise<Response> {
   const view = viewOf(c, web);
-  const page = (outcome: Outcome): Page => sparqlPage(view, parameters.get('query') ?? '', outcome);
+  const send = async (outcome: Outcome, status?: HTTPException['status']): Promise<Response> =>
+    sendPage(c, view, await sparqlPage(view, parameters.get('query') ?? '', outcome), status);
   try {
     const text = queryOf(parameters);
     const isGraph = formOf(text) === 'graph';
-    const result = await runForPage(c, web, text, isGraph ? 'turtle' : 'json');
-    return sendPage(c, view, page(isGraph ? { turtle: result } : JSON.parse(result)));
+    return send(isGraph ? { turtle: await runForPage(c, web, text, 'turtle') } : await solveForPage(c, web, text));
   } catch (error) {
     if (!(error instanceof HTTPException)) throw error;
-    return sendPage(c, view, page({ problem: error.message }), error.status);
+    return send({ problem: error.message }, error.status);
   }
 }
 
@@ -85,11 +84,11 @@ function queryOf(parameters: URLSearchParams): string {
   return text.replace(/^\uFEFF/, '');
 }
 
-function describe(c: Context, web: Web): Response {
+async function describe(c: Context, web: Web): Promise<Response> {
   const form = negotiate(c, [...RDF_OFFERS, HTML_OFFER], c.req.query('format'));
   if (form.name === 'html') {
     const view = viewOf(c, web);
-    return sendPage(c, view, sparqlPage(view, c.req.query('edit')));
+    return sendPage(c, view, await sparqlPage(view, c.req.query('edit')));
   }
   const triples = serviceDescription(web.live.site);
   return sendDocument(c, serialiseAll(form.serialiser(new Map()), [triples]), form.mediaType);

@@ -8,7 +8,7 @@ import type { Solutions } from '../sparql/rows.ts';
 import { sendSiteImage } from './assets.ts';
 import type { Web } from './context.ts';
 import { type Answered, storiesPage, storyPage } from './pages/stories.tsx';
-import { runForPage } from './run-query.ts';
+import { solveForPage } from './run-query.ts';
 import { sendPage } from './send-page.ts';
 import { viewOf } from './view.ts';
 
@@ -28,7 +28,7 @@ export function storyRoutes(web: Web): Hono {
     if (formOf(query) !== 'select') return failed('a figure needs a SELECT query.');
     const key = `${web.live.sparql.current?.generation.stamp} ${query}`;
     try {
-      const solutions: Solutions = results.get(key) ?? JSON.parse(await runForPage(c, web, query, 'json'));
+      const solutions = results.get(key) ?? (await solveForPage(c, web, query));
       if (solutions.results.bindings.length > MAX_ROWS)
         return failed(`a figure may have ${MAX_ROWS} rows. Add a LIMIT.`);
       if (!results.has(key)) results.set(key, solutions);
@@ -57,6 +57,6 @@ export function storyRoutes(web: Web): Hono {
       for (const part of partsOf(story.content, story.place, web.links.root, web.content.queries())) {
         parts.push(typeof part === 'string' ? part : await answer(c, part));
       }
-      return sendPage(c, view, storyPage(view, story.content, parts));
+      return sendPage(c, view, await storyPage(view, story.content, parts));
     });
 }

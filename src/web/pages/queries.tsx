@@ -35,7 +35,7 @@ export function queriesPage(view: View, queries: Named[]): Page {
   return { title: t.queries.title, description: t.queries.lead, canonical: `${links.root}/queries`, main };
 }
 
-export function queryPage(view: View, saved: Named, { query, solutions, problem }: Outcome): Page {
+export async function queryPage(view: View, saved: Named, { query, solutions, problem }: Outcome): Promise<Page> {
   const { t, links, path, parameters } = view;
   const title = titleOf(view, saved);
   const main = (
@@ -73,7 +73,7 @@ export function queryPage(view: View, saved: Named, { query, solutions, problem 
           </a>
         </div>
       )}
-      {solutions && solutionTable(view, t.sparql.result, solutions, false)}
+      {solutions?.results.bindings[0] && (await solutionTable(view, t.sparql.result, solutions, false))}
       <h2>{t.queries.text}</h2>
       <pre>{saved.text}</pre>
     </>

@@ -12,7 +12,7 @@ import { solutionTable } from './parts/solutions.tsx';
 export type Outcome = { problem: string } | { turtle: string } | { boolean: boolean } | Solutions;
 
 /** A plain form, which a script replaces with YASGUI. A page with an outcome was asked for by that form. */
-export function sparqlPage(view: View, query: string | undefined, outcome?: Outcome): Page {
+export async function sparqlPage(view: View, query: string | undefined, outcome?: Outcome): Promise<Page> {
   const { t, links, live, content } = view;
   const { baseUrl, ark, sparql } = live.site;
   const examples = examplesFor(view);
@@ -58,7 +58,7 @@ export function sparqlPage(view: View, query: string | undefined, outcome?: Outc
           </label>
         </p>
       </form>
-      {outcome && showOutcome(view, outcome)}
+      {outcome && (await showOutcome(view, outcome))}
       <p class="note">
         {t.sparql.endpoint} <code>{baseUrl}/sparql</code>. {t.sparql.limits(sparql.timeout, sparql.maxResults)}
       </p>
@@ -89,10 +89,13 @@ export function sparqlPage(view: View, query: string | undefined, outcome?: Outc
   };
 }
 
-function showOutcome(view: View, outcome: Outcome): Child {
+async function showOutcome(view: View, outcome: Outcome): Promise<Child> {
   const { t } = view;
   if ('problem' in outcome) return notice(outcome.problem);
   if ('turtle' in outcome) return <pre>{outcome.turtle}</pre>;
   if ('boolean' in outcome) return <h2>{outcome.boolean ? t.sparql.yes : t.sparql.no}</h2>;
-  return [<h2>{t.rows(outcome.results.bindings.length)}</h2>, solutionTable(view, t.sparql.result, outcome, true)];
+  return [
+    <h2>{t.rows(outcome.results.bindings.length)}</h2>,
+    await solutionTable(view, t.sparql.result, outcome, true),
+  ];
 }

@@ -35,18 +35,23 @@ export function storyCards({ links }: View, stories: Parsed<Story>[]): Child {
   return <ul class="cards stories">{cards}</ul>;
 }
 
-export function storyPage(view: View, { title, summary, language }: Story, parts: (string | Answered)[]): Page {
+export async function storyPage(
+  view: View,
+  { title, summary, language }: Story,
+  parts: (string | Answered)[],
+): Promise<Page> {
   const { t, links, path } = view;
+  const drawn = await Promise.all(parts.map((part) => (typeof part === 'string' ? raw(part) : figure(view, part))));
   const main = (
     <article class="story" lang={language}>
       {pageHead(title, { kind: <span lang={view.language}>{t.stories.story}</span> })}
-      {parts.map((part) => (typeof part === 'string' ? raw(part) : figure(view, part)))}
+      {drawn}
     </article>
   );
   return { title, description: summary, canonical: links.root + path, main };
 }
 
-function figure(view: View, answered: Answered): Child {
+async function figure(view: View, answered: Answered): Promise<Child> {
   const { t, links, language } = view;
   if ('problem' in answered) return notice(answered.problem, t.stories.failed);
   const { place, display, title, query, solutions } = answered;
@@ -55,7 +60,7 @@ function figure(view: View, answered: Answered): Child {
     return (
       <figure class={`drawn as-${display}`}>
         {title && <figcaption>{title}</figcaption>}
-        {isEmpty ? <p lang={language}>{t.stories.noRows}</p> : DRAWINGS[display](view, title ?? place, solutions)}
+        {isEmpty ? <p lang={language}>{t.stories.noRows}</p> : await DRAWINGS[display](view, title ?? place, solutions)}
         <p class="note" lang={language}>
           <a href={links.editor(query)} rel="nofollow">
             {t.sparql.edit}

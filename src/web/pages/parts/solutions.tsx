@@ -13,6 +13,7 @@ import { cover } from './items.tsx';
 import { nameOfLink } from './links.tsx';
 import { mapOf } from './map.tsx';
 import { yearName } from './names.ts';
+import { drawInTurns, mapInTurns } from './turns.ts';
 
 type Row = Record<string, Binding>;
 
@@ -23,7 +24,12 @@ const SPECIAL = ['label', 'image', 'wkt'];
 export class Undrawable extends Error {}
 
 /** With `asWritten`, every value stands as the query gave it. Otherwise records go by their labels. */
-export function solutionTable(view: View, name: string, { head, results }: Solutions, asWritten: boolean): Child {
+export async function solutionTable(
+  view: View,
+  name: string,
+  { head, results }: Solutions,
+  asWritten: boolean,
+): Promise<Child> {
   const cell = (binding: Binding | undefined): Child => {
     const value = cellOf(binding);
     if (typeof value === 'number') return <td class="number">{binding?.value}</td>;
@@ -36,21 +42,23 @@ export function solutionTable(view: View, name: string, { head, results }: Solut
   const headings = head.vars.map((column) => (
     <span class={isNumber(column) ? 'number' : undefined}>{asWritten ? column : captionOf(column)}</span>
   ));
-  const rows = results.bindings.map((row) => <tr>{head.vars.map((column) => cell(bindingOf(row, column)))}</tr>);
+  const rows = await drawInTurns(results.bindings, (row) => (
+    <tr>{head.vars.map((column) => cell(bindingOf(row, column)))}</tr>
+  ));
   return table(name, headings, rows);
 }
 
 export const DRAWINGS = {
   table: (view, name, solutions) => solutionTable(view, name, solutions, false),
-  bars: (view, _, solutions) => barChart(dataOf(view, solutions)),
-  columns: (view, name, solutions) => columnChart(name, dataOf(view, solutions), 12),
+  bars: async (view, _, solutions) => barChart(await dataOf(view, solutions)),
+  columns: async (view, name, solutions) => columnChart(name, await dataOf(view, solutions), 12),
   gallery,
   map,
-} satisfies Record<string, (view: View, name: string, solutions: Solutions) => Child>;
+} satisfies Record<string, (view: View, name: string, solutions: Solutions) => Promise<Child>>;
 
 /** The first column names each bar, and the last gives its size. */
-function dataOf(view: View, { head: { vars }, results }: Solutions): Datum[] {
-  return results.bindings.map((row) => {
+function dataOf(view: View, { head: { vars }, results }: Solutions): Promise<Datum[]> {
+  return mapInTurns(results.bindings, (row) => {
     const [label, value] = [bindingOf(row, vars[0]), cellOf(bindingOf(row, vars.at(-1))) ?? 0];
     if (typeof value !== 'number' || value < 0 || vars.length < 2) {
       throw new Undrawable('a chart needs a label in its first column, and a number from 0 up in its last.');
@@ -64,8 +72,8 @@ function dataOf(view: View, { head: { vars }, results }: Solutions): Datum[] {
   });
 }
 
-function gallery(view: View, _: string, { head: { vars }, results }: Solutions): Child {
-  const cards = results.bindings.map((row) => {
+async function gallery(view: View, _: string, { head: { vars }, results }: Solutions): Promise<Child> {
+  const cards = await drawInTurns(results.bindings, (row) => {
     const { label, href, column, record } = subjectOf(view, vars, row);
     const item = record === undefined ? undefined : readRecord(view.live.catalogue, record);
     const fields = item && itemOf(item).fields;
@@ -97,13 +105,14 @@ function gallery(view: View, _: string, { head: { vars }, results }: Solutions):
   return <ol class="gallery">{cards}</ol>;
 }
 
-function map(view: View, name: string, { head: { vars }, results }: Solutions): Child {
-  const places = results.bindings.flatMap((row) => {
+async function map(view: View, name: string, { head: { vars }, results }: Solutions): Promise<Child> {
+  const rows = await mapInTurns(results.bindings, (row) => {
     const wkt = bindingOf(row, 'wkt');
     const shape = wkt && shapeOf(String(wkt.value));
     if (wkt && !shape) throw new Undrawable('a value of ?wkt is not Well-Known Text in degrees, longitude first.');
     return shape ? { shape, ...subjectOf(view, vars, row) } : [];
   });
+  const places = rows.flat();
   if (places.length === 0) throw new Undrawable('a map needs a column ?wkt, with Well-Known Text.');
   return mapOf(view, name, places);
 }

@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { mapInTurns } from '../../src/web/pages/parts/turns.ts';
+import { book } from '../support/records.ts';
+import { sparqlPath, TestSite } from '../support/site.ts';
+
+const site = new TestSite();
+const numbers = (count) => Array.from({ length: count }, (_, i) => i);
+await site.publish(numbers(101).map((number) => book(String(number))));
+const web = await site.start();
+
+async function answerTo(path, accept = 'text/html') {
+  const response = await web.get(path, accept);
+  return [response.status, await response.text()];
+}
+
+const tableOf = (columns, rows) =>
+  sparqlPath(`SELECT ?v${numbers(columns).join(' ?v')} { VALUES ?v0 { ${numbers(rows).join(' ')} } }`, 'html');
+
+test('other work comes between the parts of a long list', async () => {
+  let hasRun = false;
+  setImmediate(() => {
+    hasRun = true;
+  });
+  const seen = await mapInTurns(numbers(100), () => hasRun);
+  expect([seen.length, seen[0], seen.at(-1)]).toEqual([100, false, true]);
+});
+
+test('a long table has all its rows, in order', async () => {
+  const [, page] = await answerTo(tableOf(1, 333));
+  expect([...page.matchAll(/<td class="number">(\d+)/g)].map(([, text]) => Number(text))).toEqual(numbers(333));
+});
+
+test.each([
+  [101, 1, '100 columns'],
+  [100, 1001, '100,000 cells'],
+])('a table of %i by %i is too large for a page, however empty', async (columns, rows, limit) => {
+  expect(await answerTo(tableOf(columns, rows))).toEqual([500, expect.stringContaining(limit)]);
+});
