@@ -12,6 +12,8 @@ export const HTML_OFFER = { name: 'html', mediaType: 'text/html' } as const;
 export const JSON_OFFER = { name: 'json', mediaType: 'application/json' } as const;
 export const CSV_OFFER = { name: 'csv', mediaType: 'text/csv' } as const;
 
+const MAX_HEADER_LENGTH = 2048;
+
 /** Other names that clients ask by. They count only when spelled out, so that `text/html;q=0` is not got round. */
 const ALIASES: Record<string, string[]> = {
   'text/html': ['application/xhtml+xml'],
@@ -43,13 +45,22 @@ export function negotiate<Chosen extends Offer>(c: Context, offers: Chosen[], fo
 
 export function acceptedOf<Chosen extends Offer>(header: string | undefined, offers: Chosen[]): Chosen | undefined {
   // Parameters such as charset and profile would keep a type from matching ours.
-  const accept = (header || '*/*').toLowerCase().replace(/;\s*(?!\s|q=)(?:"[^"]*"|[^;,"])*/g, '');
+  const accept = bounded(header || '*/*')
+    .toLowerCase()
+    .replace(/;\s*(?!\s|q=)(?:"[^"]*"|[^;,"])*/g, '');
   const byType = new Map(offers.map((offer) => [offer.mediaType, offer]));
   for (const offer of offers) {
     for (const alias of ALIASES[offer.mediaType] ?? [])
       if (accept.includes(alias) && !offers.some(({ mediaType }) => mediaType === alias)) byType.set(alias, offer);
   }
   return byType.get(new Negotiator({ headers: { accept } }).mediaType([...byType.keys()]) ?? '');
+}
+
+/** The first entries of a list of preferences. Weighing thousands would hold up other requests. */
+export function bounded(header: string): string {
+  return header.length <= MAX_HEADER_LENGTH
+    ? header
+    : header.slice(0, Math.max(0, header.lastIndexOf(',', MAX_HEADER_LENGTH)));
 }
 
 function named<Chosen extends Offer>(offers: Chosen[], format: string): Chosen {

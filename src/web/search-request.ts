@@ -16,6 +16,8 @@ export const PAGE_SIZE = 20;
 export const MAX_LIMIT = 1000;
 export const MAX_OFFSET = 10_000_000;
 const MAX_FILTERS = 30;
+/** Those of a search and of a heading, apart from the facets. */
+export const SEARCH_PARAMETERS = ['q', 'from', 'to', 'sort', 'offset', 'limit', 'format', 'id', 'name'];
 
 export function searchOf(parameters: URLSearchParams): Search & Page {
   const filters = [...parameters]

@@ -11,15 +11,17 @@ import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate, type Offer } 
 import { headingPage } from './pages/heading.tsx';
 import type { Page } from './pages/layout.tsx';
 import { type Outcome, searchPage } from './pages/search.tsx';
-import { ask, SearchMistake, searchOf } from './search-request.ts';
+import { ask, FACET, SEARCH_PARAMETERS, SearchMistake, searchOf } from './search-request.ts';
 import { sendPage } from './send-page.ts';
-import { hrefWith, type View, viewOf } from './view.ts';
+import { hrefWith, type View, viewOf, withOwnParameters } from './view.ts';
 
 const ROWS_AT_ONCE = 250;
+/** A page is made on the thread that answers ARKs. */
+const MAX_ON_PAGE = 100;
 
 export function searchRoutes(web: Web): Hono {
   return new Hono()
-    .get('/search', (c) => answer(c, viewOf(c, web), formOf(c), {}, searchPage))
+    .get('/search', (c) => answer(c, web, formOf(c), {}, searchPage))
     .get('/headings', async (c) => {
       const [{ id, name }, form] = [c.req.query(), formOf(c)];
       if (!id && !name) {
@@ -31,7 +33,7 @@ export function searchRoutes(web: Web): Hono {
       const about = id ? { link: id } : { heading: name };
       const heading = await ask(c, web, 'describeHeading', about);
       if (!heading) throw new HTTPException(404, { message: 'No record names this.' });
-      return answer(c, viewOf(c, web), form, about, (view, outcome) => headingPage(view, heading, outcome), {
+      return answer(c, web, form, about, (view, outcome) => headingPage(view, heading, outcome), {
         heading,
       });
     });
@@ -44,13 +46,17 @@ function formOf(c: Context): Offer {
 /** `more` goes into the JSON. */
 async function answer(
   c: Context,
-  view: View,
+  web: Web,
   form: Offer,
   about: Pick<Search, 'link' | 'heading'>,
   pageOf: (view: View, outcome: Outcome) => Page,
   more: object = {},
 ): Promise<Response> {
-  const search = { ...searchOf(view.parameters), ...about };
+  const given = viewOf(c, web);
+  const search = { ...searchOf(given.parameters), ...about };
+  const isPage = form === HTML_OFFER;
+  const view = isPage ? withOwnParameters(given, SEARCH_PARAMETERS, (name) => name.startsWith(FACET)) : given;
+  if (isPage) search.limit = Math.min(search.limit, MAX_ON_PAGE);
   let results: Results;
   try {
     if (form === CSV_OFFER) return await sendExport(c, view, search);
@@ -61,7 +67,7 @@ async function answer(
     return sendPage(c, view, pageOf(view, { search, mistake: error.message }), 400);
   }
   count(view, search);
-  if (form === HTML_OFFER) return sendPage(c, view, pageOf(view, { search, results }));
+  if (isPage) return sendPage(c, view, pageOf(view, { search, results }));
   const offset = search.offset + search.limit;
   const next = offset < results.total ? hrefWith(view, { offset }) : null;
   return sendDocument(c, JSON.stringify({ ...more, ...results, next }), form.mediaType);

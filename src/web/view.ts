@@ -1,14 +1,17 @@
 import type { Context } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
+import { HTTPException } from 'hono/http-exception';
 import Negotiator from 'negotiator';
 import { LANGUAGES, type Language } from '../languages.ts';
 import type { Web } from './context.ts';
+import { bounded } from './negotiate.ts';
 import { en, type Texts } from './text/en.ts';
 import { nl } from './text/nl.ts';
 
 export const TEXTS: Record<Language, Texts> = { en, nl };
 const COOKIE = 'lang';
 const YEAR = 365 * 86_400;
+const MAX_REPEATED = 20_000;
 
 /** What a page is made from: the site, and one visitor's address and language. */
 export interface View extends Web {
@@ -31,8 +34,21 @@ export function viewOf(c: Context, web: Web): View {
 }
 
 function preferred(c: Context, { live: { site } }: Web): Language {
-  const negotiator = new Negotiator({ headers: { 'accept-language': c.req.header('Accept-Language') } });
+  const negotiator = new Negotiator({
+    headers: { 'accept-language': bounded(c.req.header('Accept-Language') ?? '*') },
+  });
   return (negotiator.language([site.language, ...LANGUAGES]) as Language | undefined) ?? site.language;
+}
+
+/** For a page that repeats its address in hundreds of links: without blank, repeated and unknown parameters. */
+export function withOwnParameters(view: View, names: readonly string[], isList?: (name: string) => boolean): View {
+  const parameters = new URLSearchParams();
+  const unused = new Set(names);
+  for (const [name, value] of view.parameters) {
+    if ((unused.delete(name) || isList?.(name)) && value) parameters.append(name, value);
+  }
+  if (String(parameters).length <= MAX_REPEATED) return { ...view, parameters };
+  throw new HTTPException(414, { message: `The address of a page may have ${MAX_REPEATED} characters.` });
 }
 
 /** This page's address with some parameters changed, or taken out. */

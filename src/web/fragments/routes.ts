@@ -4,9 +4,9 @@ import type { Web } from '../context.ts';
 import { HTML_OFFER, negotiate } from '../negotiate.ts';
 import { triplesPage } from '../pages/triples.tsx';
 import { sendPage } from '../send-page.ts';
-import { type View, viewOf } from '../view.ts';
+import { type View, viewOf, withOwnParameters } from '../view.ts';
 import { FRAGMENT_FORMATS } from './formats.ts';
-import { pageOf, patternOf } from './pattern.ts';
+import { POSITIONS, pageOf, patternOf } from './pattern.ts';
 
 const TABLE_ROWS = 50;
 
@@ -15,7 +15,7 @@ export function fragmentRoutes(web: Web): Hono {
   return new Hono().get('/fragments', async (c) => {
     const format = negotiate(c, [...FRAGMENT_FORMATS, HTML_OFFER], c.req.query('format'));
     web.live.usage.count('fragments');
-    if (!('write' in format)) return sendTable(c, viewOf(c, web));
+    if (!('write' in format)) return sendTable(c, withOwnParameters(viewOf(c, web), [...POSITIONS, 'page', 'format']));
     return (await import('./fragment.ts')).sendFragment(c, web, format);
   });
 }
