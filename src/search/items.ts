@@ -4,7 +4,7 @@ import type { SourceSetup } from '../catalogue/setup.ts';
 import { RDFS_LABEL } from '../rdf/terms.ts';
 import { excerptOf, type Mark, marksIn, type Phrase } from './highlight.ts';
 import { type SearchedText, textsOf } from './texts.ts';
-import { type FieldValue, valuesOf } from './values.ts';
+import { type FieldValue, isTitle, valuesOf } from './values.ts';
 
 const MAX_EXCERPTS = 2;
 
@@ -37,11 +37,18 @@ export function readRecord(catalogue: Catalogue, record: number): ReadRecord | u
   if (!entry?.source) return undefined;
   const source = catalogue.setup().sources.find(({ name }) => name === entry.source) as SourceSetup;
   const [model, description] = [modelOf(source), catalogue.description(entry)];
+  const values = valuesOf(model, entry.iri, description);
   return {
-    entry,
-    values: valuesOf(model, entry.iri, description),
+    // A model need not have rdfs:label.
+    entry: { ...entry, label: entry.label ?? values.find(({ field }) => isTitle(field))?.text ?? null },
+    values,
     texts: () => textsOf(model, source.properties.length === 0, entry.iri, description),
   };
+}
+
+/** Its label, or else its first title. */
+export function nameOfRecord(catalogue: Catalogue, { id, label }: Entry): string | undefined {
+  return label ?? readRecord(catalogue, id)?.entry.label ?? undefined;
 }
 
 export function itemOf({ entry: { iri, label }, values, texts }: ReadRecord, phrases: Phrase[] = []): Item {

@@ -4,7 +4,7 @@ import { labelOf, type ModelField } from '../../../model/model.ts';
 import { expandName } from '../../../rdf/prefixes.ts';
 import { RDF_TYPE } from '../../../rdf/terms.ts';
 import type { Highlight, Item } from '../../../search/items.ts';
-import { hasYears } from '../../../search/values.ts';
+import { hasYears, isTitle } from '../../../search/values.ts';
 import { isWebLink } from '../../links.ts';
 import type { View } from '../../view.ts';
 import { detail } from './frame.tsx';
@@ -23,7 +23,8 @@ export function itemList(view: View, items: Item[], style: 'results' | 'gallery'
 function itemOf(view: View, fields: Map<string, ModelField>, { id, label, highlights, ...item }: Item): Child {
   const stored = Object.entries(item.fields).flatMap(([name, values]) => {
     const field = fields.get(name);
-    return field ? { field, values } : [];
+    // The first title may be the label.
+    return field ? { field, values: values.filter((text) => !isTitle(field) || text !== label) } : [];
   });
   const type = stored.find(({ field }) => field.iri === RDF_TYPE)?.values.at(-1);
   const image = stored.find(({ field }) => IMAGE_PROPERTIES.includes(field.iri))?.values.find(isWebLink);
@@ -31,7 +32,7 @@ function itemOf(view: View, fields: Map<string, ModelField>, { id, label, highli
   const shown = stored.filter(({ field: { iri, datatype } }) =>
     hasYears(datatype) ? !hasDate : iri !== RDF_TYPE && !IMAGE_PROPERTIES.includes(iri),
   );
-  const unused = new Set(highlights);
+  const unused = new Set(highlights.filter(({ field, text }) => field === 'label' || text !== label));
   const marked = (name: string, text: string): Child => {
     const highlight = highlights.find((one) => one.field === name && one.text === text);
     return highlight && unused.delete(highlight) ? withMarks(highlight) : undefined;

@@ -2,7 +2,7 @@
 import type { Child } from 'hono/jsx';
 import { identifierKey } from '../../../ark/normalise.ts';
 import { XSD } from '../../../rdf/terms.ts';
-import { itemOf, readRecord } from '../../../search/items.ts';
+import { itemOf, nameOfRecord, readRecord } from '../../../search/items.ts';
 import { type Binding, bindingOf, cellOf, type Solutions } from '../../../sparql/rows.ts';
 import { shapeOf } from '../../geometry.ts';
 import { isWebLink } from '../../links.ts';
@@ -132,7 +132,10 @@ function subjectOf(
 
 function textOf(view: View, binding: Binding): string {
   const text = String(cellOf(binding));
-  if (binding.type === 'uri') return view.live.catalogue.find(identifierKey(text))?.label ?? nameOfLink(text);
+  if (binding.type === 'uri') {
+    const record = view.live.catalogue.find(identifierKey(text));
+    return (record && nameOfRecord(view.live.catalogue, record)) ?? nameOfLink(text);
+  }
   return binding.datatype === `${XSD}gYear` && /^-?\d+$/.test(text) ? yearName(view, Number(text)) : text;
 }
 
