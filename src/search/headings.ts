@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { identifierKey } from '../ark/normalise.ts';
 import type { Catalogue, Entry } from '../catalogue/catalogue.ts';
 import { expandName } from '../rdf/prefixes.ts';
@@ -12,6 +13,13 @@ import { type FieldValue, isHeading } from './values.ts';
 const SAME_AS = expandName('owl:sameAs');
 const EXAMPLES = 40;
 const MAX_REFERRERS = 1_000_000;
+
+// A record's page is made on the thread that answers ARKs, and a crawler asks for each page of a series' parts.
+const referrers = new LRUCache<string, number[]>({
+  max: 1000,
+  maxSize: 2 * MAX_REFERRERS,
+  sizeCalculation: ({ length }) => length,
+});
 
 /** A person, subject or place, as far as the first records that name it tell. */
 export interface Heading {
@@ -57,7 +65,14 @@ export function describeHeading(
 }
 
 /** The live records that refer to a record, by its number or by its identifier, in the order of the register. */
-export function referrersOf(catalogue: Catalogue, entry: Entry): number[] {
+export function referrersOf(catalogue: Catalogue, entry: Entry): readonly number[] {
+  const key = `${catalogue.generation().stamp} ${entry.id}`;
+  const found = referrers.get(key) ?? findReferrers(catalogue, entry);
+  if (found.length > 0) referrers.set(key, found);
+  return found;
+}
+
+function findReferrers(catalogue: Catalogue, entry: Entry): number[] {
   const selection = { query: EVERYTHING, keys: [linkKey(entry.iri)] };
   const linking = indexOf(catalogue)?.find(selection, 'relevance', 0, MAX_REFERRERS) ?? [];
   const all = new Set([...catalogue.referrers(entry), ...linking]);
