@@ -23,6 +23,11 @@ const web = await site.start();
 const json = async (path) => (await web.get(path, 'application/json')).json();
 const sizes = async () => (await json('/datasets')).map(({ name, records }) => `${name} ${records}`);
 
+test('the page of a dataset has a date only if its description has', async () => {
+  const isDated = async (name) => (await (await web.get(`/datasets/${name}`)).text()).includes('Last changed');
+  expect([await isDated('maps'), await isDated('none')]).toEqual([true, false]);
+});
+
 test('all, each source and each saved search is a dataset, in the order of the settings', async () => {
   expect(await sizes()).toEqual(['all 3', 'books 2', 'maps 1', 'atlases 2', '1914 1', 'none 0']);
   expect((await web.get('/datasets/other')).status).toBe(404);

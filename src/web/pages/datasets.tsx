@@ -35,9 +35,8 @@ export function datasetCards({ t, links }: View, datasets: DescribedDataset[]): 
 
 export function datasetPage(view: View, dataset: DescribedDataset, glance: Glance, data: object): Page {
   const { t, links } = view;
-  const { id, name, title, description, license, query, records, dumps } = dataset;
+  const { id, name, title, description, license, query, records, modified, dumps } = dataset;
   const path = `${links.root}/datasets/${name}`;
-  const modified = dumps[0]?.modified;
   const formats = RDF_OFFERS.filter((form) => form.name !== 'n3');
   const main = (
     <>
