@@ -10,7 +10,7 @@ import { readRecord } from './items.ts';
 import { facetKey, facetSuffix, headingKey, suffixOf } from './keys.ts';
 import { type FieldValue, isHeading } from './values.ts';
 
-export const MAX_FACET_VALUES = 20;
+const MAX_FACET_VALUES = 20;
 /** A larger result is counted from a sample of about this size. */
 export const MAX_COUNTED = 20_000;
 

@@ -5,7 +5,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { clientOf } from '../../src/web/client-address.ts';
 import { MAX_CLIENTS, rateLimiter } from '../../src/web/rate-limit.ts';
 import { listen } from '../../src/web/server.ts';
-import { atEnd } from '../support/site.ts';
+import { atEnd, settings, TestSite } from '../support/site.ts';
 
 afterEach(() => vi.useRealTimers());
 
@@ -104,6 +104,32 @@ describe('with stand-ins for sockets', () => {
   test('hanging up does not escape the limit', async () => {
     const { app } = limitedApp({ rateLimit: 1 });
     expect([await from(app), await from(app)]).toEqual([200, 429]);
+  });
+
+  test('a site limits its expensive routes, and no others', async () => {
+    const { app } = new TestSite(settings('baseUrl: https://example.org/data\nrateLimit: 1')).open();
+    const env = { incoming: { socket: { remoteAddress: '192.0.2.1' } } };
+    const isLimited = async (line) => {
+      const [path, method] = line.split(' ').reverse();
+      return (await app.fetch(new Request(`http://localhost${path}`, { method }), env)).status === 429;
+    };
+    vi.useFakeTimers({ toFake: ['performance'] });
+    expect(await isLimited('/search')).toBe(false);
+    const expensive = [
+      '/search',
+      'HEAD /data/search',
+      '/headings',
+      '/sparql',
+      'POST /sparql',
+      '/fragments',
+      '/queries/a',
+      '/stories/a',
+      '/reconcile',
+      'POST /reconcile',
+      '/reconcile/suggest/entity',
+    ];
+    const cheap = ['/', '/ark:99999/b11', '/oai', '/dumps/all.nt.gz', '/health', '/assets/site.css'];
+    for (const line of [...expensive, ...cheap]) expect(await isLimited(line), line).toBe(expensive.includes(line));
   });
 
   test('only so many clients are remembered', async () => {

@@ -4,7 +4,7 @@ import { didYouMean, UserError } from '../../problems.ts';
 import type { Parsed, Story } from './content.ts';
 import { bind, parseSavedQuery, type SavedQuery, titleIn } from './saved-query.ts';
 
-export const DISPLAYS = ['table', 'bars', 'columns', 'gallery', 'map'] as const;
+const DISPLAYS = ['table', 'bars', 'columns', 'gallery', 'map'] as const;
 
 export type Figure = { place: string } & (
   | { display: (typeof DISPLAYS)[number]; title?: string; query: string }

@@ -31,7 +31,7 @@ export function namedFacets(view: View, facets: Results['facets']): NamedFacet[]
   return [...own, { name: 'dataset', title: view.t.search.dataset, values: facets.dataset ?? [] }];
 }
 
-export function countName({ t }: View, count: number, estimated: boolean): string {
+function countName({ t }: View, count: number, estimated: boolean): string {
   return estimated ? `≈${t.number(Number(count.toPrecision(2)))}` : t.number(count);
 }
 
