@@ -37,7 +37,10 @@ function serveCorpus() {
     cpSync(join(CHECKOUT, 'examples', name), join(site.directory, name), { recursive: true });
   }
   const word = 'Unbroken'.repeat(20);
-  site.write('records/long.xml', collection([book('long', word, field('880', { 6: '245-00', a: `${word}s` }))]));
+  site.write(
+    'records/long.xml',
+    collection([book('long', word, field('500', { a: 'Overlong' }), field('880', { 6: '245-00', a: `${word}s` }))]),
+  );
   site.write('logo.svg', '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle r="2"/></svg>');
   return serve(['--site', site.directory]);
 }
@@ -79,7 +82,7 @@ const directionOf = (locator) => locator.evaluate((node) => getComputedStyle(nod
 
 test.each([
   ...['/', '/search?q=history', MAP, PICTURE, ARABIC, '/headings?name=Egypt', '/fragments', '/model'],
-  ...['/ark:99999/s1long.html', '/search?q=unbroken*'],
+  ...['/ark:99999/s1long.html', '/search?q=overlong'],
   ...['/datasets', '/datasets/maps', '/sparql', '/queries', '/queries/printed-in', '/stories', STORY, '/api', '/none'],
 ])('%s fits and is accessible, wide and narrow, light and dark', async (path) => {
   await expectFitAndAccessible(await visit(path, { statuses: path === '/none' ? [404] : [] }));
