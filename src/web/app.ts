@@ -14,6 +14,7 @@ import { homeRoutes } from './home.ts';
 import { Links } from './links.ts';
 import { modelRoutes } from './model.ts';
 import { type LoggedRequest, monitoring } from './monitoring.ts';
+import { acceptedOf, CSV_OFFER, HTML_OFFER, JSON_OFFER } from './negotiate.ts';
 import { oaiRoutes } from './oai/provider.ts';
 import { problemPage } from './pages/problem.tsx';
 import { playgroundRoutes } from './playground.ts';
@@ -69,7 +70,7 @@ export function createApp(live: LiveSite, log: (message: string) => void, { toke
     .route('/', resolverRoutes(web))
     .route('/', recordRoutes(web))
     .route('/', homeRoutes(web, token !== undefined))
-    .route('/', assetRoutes(web))
+    .route('/', assetRoutes(web, log))
     .route('/', searchRoutes(web))
     .route('/', datasetRoutes(web))
     .route('/', dumpRoutes(web))
@@ -104,9 +105,9 @@ export function createApp(live: LiveSite, log: (message: string) => void, { toke
 /** For the rate limit. A client of fragments needs many pages for one query, and an export is many pages at once. */
 function costOf({ req }: Context): number {
   if (req.path === '/fragments') return 0.1;
-  const isExport =
-    /^\/(search|headings)$/.test(req.path) && /csv/i.test(req.query('format') || req.header('Accept') || '');
-  return isExport ? 10 : 1;
+  if (!/^\/(search|headings)$/.test(req.path)) return 1;
+  const format = req.query('format') || acceptedOf(req.header('Accept'), [HTML_OFFER, JSON_OFFER, CSV_OFFER])?.name;
+  return /csv/i.test(format ?? '') ? 10 : 1;
 }
 
 /** A proxy may or may not remove the path of `baseUrl`. */

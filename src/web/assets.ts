@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
@@ -39,10 +40,13 @@ const ASSETS: Record<string, () => Promise<Bytes>> = {
 };
 
 /** All that pages load, apart from the records' own images. */
-export function assetRoutes({ live: { site } }: Web): Hono {
+export function assetRoutes({ live: { site } }: Web, log: (message: string) => void): Hono {
+  const logo = site.logo && resolve(site.directory, site.logo);
+  if (logo && !existsSync(logo)) log(`The logo ${logo} is missing, so pages show the standard icon.`);
+  const logoFile = (path: string): string => (existsSync(path) ? path : packageFile('public/icon.svg'));
   const loaded = new Map<string, Promise<Bytes>>();
   return new Hono()
-    .get('/assets/logo', (c) => (site.logo ? sendSiteImage(c, resolve(site.directory, site.logo)) : c.notFound()))
+    .get('/assets/logo', (c) => (logo ? sendSiteImage(c, logoFile(logo)) : c.notFound()))
     .get('/assets/:name', compress(), async (c) => {
       const name = c.req.param('name');
       const load = loaderOf(name);

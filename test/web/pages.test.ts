@@ -135,3 +135,9 @@ test("a model's own terms lead to its description", async () => {
   expect(await (await get('/lod/model', 'text/html')).text()).not.toContain('price');
   expect((await get('/lod/def/price')).status).toBe(404);
 });
+
+test('a logo that is missing is told in the log, and the standard icon takes its place', async () => {
+  const { get, log } = new TestSite(settings('logo: gone.png')).open();
+  expect(await (await get('/assets/logo')).text()).toContain('<svg');
+  expect(log).toEqual([expect.stringContaining('gone.png')]);
+});

@@ -4,6 +4,7 @@ import { labelOf, type Model, type ModelField } from '../../model/model.ts';
 import { type RecordView, rowsOf } from '../../model/record-view.ts';
 import { expandName, prefixedName } from '../../rdf/prefixes.ts';
 import { isBlank, RDF_TYPE, RDFS_LABEL, type Term, termKey, XSD } from '../../rdf/terms.ts';
+import { nameOfRecord } from '../../search/items.ts';
 import { isCoded, isHeading, lastPart } from '../../search/values.ts';
 import { FACET } from '../search-request.ts';
 import type { View } from '../view.ts';
@@ -134,7 +135,8 @@ export class RecordFields {
       );
     }
     const record = live.catalogue.find(identifierKey(term));
-    if (record?.source) return <a href={links.page(record.iri)}>{record.label ?? label ?? record.iri}</a>;
+    if (record?.source)
+      return <a href={links.page(record.iri)}>{nameOfRecord(live.catalogue, record) ?? label ?? record.iri}</a>;
     if (field && isHeading(field)) return <a href={links.heading({ id: term })}>{label ?? nameOfLink(term)}</a>;
     return outwardLink(term, label);
   }
