@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-function pairs(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+export function pairs(value: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, text] = /^([^=]+)=(.*)$/s.exec(value) ?? [];
   if (name === undefined || text === undefined) throw new InvalidArgumentError('Write it as NAME=VALUE.');
   return { ...earlier, [name]: text };
