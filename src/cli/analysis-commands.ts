@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { count, withMapping } from './options.ts';
+import { count, pairs, withMapping } from './options.ts';
 
 /** Adds the commands that look into records without changing anything. */
 export function addAnalysisCommands(program: Command): void {
@@ -13,4 +13,16 @@ export function addAnalysisCommands(program: Command): void {
     .action(async (files, options) => (await import('./stats.ts')).statsCommand(files, options));
   const fix = stats.options.find(({ long }) => long === '--fix');
   if (fix) fix.description = 'Fix to run before counting; may be repeated';
+
+  withMapping(program.command('query'))
+    .description('run a SPARQL query on a site, on files, or on remote endpoints and fragments')
+    .argument('<query>', 'the query, a .rq file, or - for standard input')
+    .argument('[file-or-url...]', 'exports, RDF, endpoints or fragments, queried as one graph (default: the site)')
+    .option('--site <dir>', 'the site (default: the working directory); with files, only its settings are used')
+    .option('--param <name=value>', 'a value for a parameter of a saved query; may be repeated', pairs)
+    .option(
+      '--to <format>',
+      "table, csv, tsv, json or xml; turtle, ntriples, jsonld, rdfxml or n3 (default: by the output's name, else table on a terminal, csv in a pipe, and turtle for triples)",
+    )
+    .action(async (query, inputs, options) => (await import('./query.ts')).queryCommand(query, inputs, options));
 }

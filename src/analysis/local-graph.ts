@@ -1,0 +1,134 @@
+import { closeSync, existsSync } from 'node:fs';
+import type { Store } from 'oxigraph/web.js';
+import { Catalogue } from '../catalogue/catalogue.ts';
+import { cataloguePath } from '../catalogue/open.ts';
+import { messageOf, UserError } from '../problems.ts';
+import { SYNTAXES } from '../rdf/syntaxes.ts';
+import { evaluate, isSyntaxError } from '../sparql/evaluate.ts';
+import { currentIndex, discardIndex, type SparqlIndex } from '../sparql/index-file.ts';
+import { isIntact, Oxigraph } from '../sparql/oxigraph.ts';
+import type { Limits, Query } from '../sparql/query.ts';
+import { hasService } from '../sparql/service/detect.ts';
+import { applyPatch } from '../sparql/update.ts';
+import { type RdfSyntax, rdfDocuments } from './rdf-files.ts';
+
+/** All that WebAssembly can address. */
+const MAX_MEGABYTES = 4096;
+const GROWTH_BYTES = 32 * 2 ** 20;
+
+/** A site's limits are there to protect its server. Here the only one who waits is the one who asks. */
+const LIMITS: Limits = { timeout: 0, queue: 0, maxResults: 1e9, memory: MAX_MEGABYTES };
+
+/** The triples of a site or of files, in memory. A thread can hold only one. */
+export class LocalGraph {
+  readonly #oxigraph = new Oxigraph(MAX_MEGABYTES * 2 ** 20);
+
+  get store(): Store {
+    return this.#oxigraph.store;
+  }
+
+  /** Takes the latest whole generation. It must come before anything else is done with the graph. */
+  async restoreSite(data: string): Promise<void> {
+    if (!existsSync(cataloguePath(data))) {
+      throw new UserError('Nothing is published yet. Run "pressmark publish" first, or name the files to query.');
+    }
+    const { snapshot, patches } = await intactIndex(data);
+    try {
+      await this.#oxigraph.restore(snapshot);
+      for (const patch of patches.packed) applyPatch(this.store, patch);
+    } finally {
+      closeSync(snapshot.fd);
+    }
+  }
+
+  /** Adds what a conversion wrote. Each part must hold whole records, as blank nodes are not shared between parts. */
+  addConverted(ntriples: Uint8Array): void {
+    this.#load([ntriples], { format: SYNTAXES.ntriples.mediaType, lenient: true });
+  }
+
+  async addFile(path: string, { title, mediaType }: RdfSyntax): Promise<void> {
+    for await (const { name, base, chunks } of rdfDocuments(path)) {
+      try {
+        this.#load(chunks, { format: mediaType, base_iri: base });
+      } catch (error) {
+        throw error instanceof UserError
+          ? error
+          : new UserError(`${name} cannot be read as ${title}: ${messageOf(error)}`);
+      }
+    }
+    this.store.update('INSERT { ?s ?p ?o } WHERE { GRAPH ?g { ?s ?p ?o } }; DROP NAMED');
+  }
+
+  /** Call it while the graph is empty, to tell of a mistake before anything is read or fetched. */
+  checkSyntax({ text, base }: Query): void {
+    try {
+      this.store.query(text, { base_iri: base });
+    } catch (error) {
+      if (isSyntaxError(error) || isCrash(error)) throw explained(error, text);
+    }
+  }
+
+  /** `services` are the endpoints that SERVICE may call. */
+  async answer(query: Query, services: Limits['services']): Promise<string> {
+    try {
+      const text = hasService(query.text)
+        ? await (await import('../sparql/service/inline.ts')).inlineServices(this.store, query, { ...LIMITS, services })
+        : query.text;
+      return new TextDecoder().decode(await evaluate(this.store, { ...query, text }, LIMITS.maxResults));
+    } catch (error) {
+      throw explained(error, query.text);
+    }
+  }
+
+  #load(chunks: Uint8Array[], options: Parameters<Store['load']>[1]): void {
+    const oxigraph = this.#oxigraph;
+    function* withRoom(): Generator<Uint8Array> {
+      for (const chunk of chunks) {
+        oxigraph.reserve(GROWTH_BYTES);
+        yield chunk;
+      }
+    }
+    try {
+      this.store.load(withRoom(), { ...options, no_transaction: true });
+    } catch (error) {
+      if (!isCrash(error)) throw error;
+      throw new UserError('The triples pass the limit of 4 GB of memory. Query fewer files, or keep less with --fix.');
+    }
+  }
+}
+
+async function intactIndex(data: string): Promise<SparqlIndex> {
+  const catalogue = new Catalogue(data);
+  try {
+    const index = await currentIndex(data, catalogue);
+    if (isIntact(index.snapshot)) return index;
+    closeSync(index.snapshot.fd);
+    discardIndex(data, index);
+    return await currentIndex(data, catalogue);
+  } finally {
+    catalogue.close();
+  }
+}
+
+function isCrash(error: unknown): boolean {
+  return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+}
+
+function explained(error: unknown, text: string): UserError {
+  const message = messageOf(error);
+  if (isCrash(error) || /string longer than/.test(message)) {
+    return new UserError('The query is nested too deeply, or its result does not fit in memory. Narrow it down.');
+  }
+  const [, line, column, expected = ''] = /^error at (\d+):(\d+): (.*)/s.exec(message) ?? [];
+  if (line === undefined) return new UserError(message);
+  // Oxigraph lists every character that could have come next.
+  let reason = expected.replace(/, \['.*/s, ', or a name');
+  if (expected.includes('Prefix not found')) reason = 'a prefix is not declared. Add a PREFIX line for it';
+  if (expected.includes('variable that is unbound'))
+    reason = 'a variable beside a COUNT or the like must be in GROUP BY';
+  // The line is shown and not numbered, since our prefixes have been put before it.
+  const characters = [...(text.split('\n')[Number(line) - 1] ?? '').replaceAll('\t', ' ')];
+  const start = Math.max(0, Number(column) - 70);
+  const place = `${characters.slice(start, start + 100).join('')}\n  ${'^'.padStart(Number(column) - start)}`;
+  return new UserError(`The query has a syntax error: ${reason}.\n  ${place}`);
+}

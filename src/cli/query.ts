@@ -1,0 +1,110 @@
+import { existsSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { pathToFileURL } from 'node:url';
+import { LocalGraph } from '../analysis/local-graph.ts';
+import { UserError } from '../problems.ts';
+import { bind, parseSavedQuery } from '../site/content/saved-query.ts';
+import { loadSite, SETTINGS_FILE, type Site } from '../site/site.ts';
+import { STANDARD_INPUT } from '../sources/files.ts';
+import { formOf } from '../sparql/query.ts';
+import { hasService } from '../sparql/service/detect.ts';
+import { fileError, readText } from '../text-file.ts';
+import type { FileOptions } from './query-files.ts';
+import { engineFormat, formatFor, formatted } from './query-formats.ts';
+import { writeResults } from './results.ts';
+import { withoutControls } from './terminal.ts';
+
+interface Options extends FileOptions {
+  to?: string;
+  site?: string;
+  param?: Record<string, string>;
+  output?: string;
+}
+
+const FOR_FILES = ['fix', 'from', 'source'] as const;
+
+export async function queryCommand(argument: string, inputs: string[], options: Options): Promise<void> {
+  try {
+    await query(argument, inputs, options);
+  } catch (error) {
+    // Messages quote files and other people's servers.
+    throw error instanceof UserError ? new UserError(withoutControls(error.message)) : error;
+  }
+}
+
+async function query(argument: string, inputs: string[], options: Options): Promise<void> {
+  const addresses = [...new Set(inputs.filter(isAddress).map(checkedAddress))];
+  const files = inputs.filter((input) => !isAddress(input));
+  const needless = files.length === 0 && FOR_FILES.find((name) => options[name] !== undefined);
+  if (needless) throw new UserError(`--${needless} is for files, and none is named.`);
+  if (argument === STANDARD_INPUT && files.includes(STANDARD_INPUT)) {
+    throw new UserError('Standard input can hold the query or the records, not both.');
+  }
+  const text = await queryText(argument, options.param ?? {});
+  const form = formOf(text);
+  if (form === 'update') throw new UserError('This is an update. "pressmark query" only reads.');
+  const format = formatFor(form, options);
+  const site = siteOf(inputs, options);
+  if (!site && addresses.length === 0 && hasService(text)) {
+    throw new UserError(
+      'SERVICE needs a --site that lists the endpoint in sparql.services. Or name its URL beside the files.',
+    );
+  }
+  const base = site ? `${site.baseUrl}/sparql` : pathToFileURL('./').href;
+  const asked = { text, base, format: engineFormat(form, format) };
+
+  const graph = new LocalGraph();
+  const isPublished = site !== undefined && files.length === 0;
+  // Only an empty graph is quick to check a query on, and only a new one can take a site.
+  if (isPublished) await graph.restoreSite(site.data);
+  else graph.checkSyntax(asked);
+  if (files.length > 0) await (await import('./query-files.ts')).addFiles(graph, files, site, options);
+
+  const store = isPublished || files.length > 0 ? graph.store : undefined;
+  const answer =
+    addresses.length > 0
+      ? await (await import('../analysis/federation.ts')).federate(asked, addresses, store)
+      : await graph.answer(asked, site?.sparql.services);
+  await writeResults(await formatted(answer, form, format), format, options.output);
+}
+
+function siteOf(inputs: string[], { site }: Options): Site | undefined {
+  if (site !== undefined) return loadSite(site);
+  if (inputs.length > 0) return undefined;
+  if (existsSync(SETTINGS_FILE)) return loadSite('.');
+  throw new UserError('Name what to query: files, URLs, - for standard input, or a site with --site DIR.');
+}
+
+function isAddress(input: string): boolean {
+  return /^https?:\/\//i.test(input);
+}
+
+function checkedAddress(address: string): string {
+  if (!URL.canParse(address)) throw new UserError(`${address} is not a valid URL.`);
+  const url = new URL(address);
+  if (url.username || url.password) throw new UserError('A URL to query cannot hold a name or password.');
+  url.hash = '';
+  return url.href;
+}
+
+/** The query itself, with its parameters filled in and our prefixes declared. */
+async function queryText(argument: string, parameters: Record<string, string>): Promise<string> {
+  // Every query has a brace, or an IRI or a name to describe.
+  const isFile = argument !== STANDARD_INPUT && (existsSync(argument) || /^[^{<\n]*\.(rq|sparql)$/i.test(argument));
+  const source = isFile ? readText(argument) : argument === STANDARD_INPUT ? await standardInput() : argument;
+  const saved = parseSavedQuery(source, isFile ? argument : 'The query');
+  if (saved.text === '') throw new UserError('The query is empty.');
+  const text = bind(saved, new Map(Object.entries(parameters)));
+  if (isFile && formOf(text) === undefined && !/\.(rq|sparql)$/i.test(argument)) {
+    throw new UserError(`${argument} holds no query. Give the query first, and then the files.`);
+  }
+  return text;
+}
+
+async function standardInput(): Promise<string> {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(await buffer(process.stdin));
+  } catch (error) {
+    throw fileError('standard input', error);
+  }
+}
