@@ -75,7 +75,12 @@ async function run(
   const isLone = sources.length === 1 && (sources[0] as { type?: string }).type === 'sparql';
   const operation = isLone ? text : overOneGraph((await engine.explain(text, context(), 'parsed')).data);
   const result = await engine.query(operation as Operation, context());
-  const written = await textOf((await engine.resultToString(result, MEDIA_TYPES[format])).data);
-  // Comunica writes a triple as often as it is constructed.
-  return format === 'ntriples' ? [...new Set(written.split(/^/m))].join('') : written;
+  return mended(await textOf((await engine.resultToString(result, MEDIA_TYPES[format])).data), format);
+}
+
+/** Comunica writes a triple as often as it is constructed, names the columns of TSV without a ?, and adds to JSON. */
+function mended(written: string, format: FederatedQuery['format']): string {
+  if (format === 'ntriples') return [...new Set(written.split(/(?<=\n)/))].join('');
+  if (format === 'tsv') return written.replace(/^.*/, (header) => header.replace(/[^\t]+/g, '?$&'));
+  return format === 'json' ? JSON.stringify({ ...JSON.parse(written), metadata: undefined }) : written;
 }

@@ -41,9 +41,18 @@ export class LocalGraph {
     }
   }
 
-  /** Adds what a conversion wrote. Each part must hold whole records, as blank nodes are not shared between parts. */
-  addConverted(ntriples: Uint8Array): void {
-    this.#load([ntriples], { format: SYNTAXES.ntriples.mediaType, lenient: true });
+  /** Adds the N-Triples that a conversion writes, in parts of whole lines. */
+  async addConverted(parts: AsyncIterable<Uint8Array>): Promise<void> {
+    const options = { format: SYNTAXES.ntriples.mediaType, lenient: true };
+    // Each load has blank nodes of its own, so the parts that may share one go in together.
+    const withBlankNodes: Uint8Array[] = [];
+    for await (const part of parts) {
+      // A copy, since a part lies in a much larger buffer.
+      const bytes = Buffer.from(part);
+      if (bytes.includes('_:')) withBlankNodes.push(bytes);
+      else if (bytes.length > 0) this.#load([bytes], options);
+    }
+    this.#load(withBlankNodes, options);
   }
 
   async addFile(path: string, { title, mediaType }: RdfSyntax): Promise<void> {

@@ -46,7 +46,7 @@ export async function addFiles(
   const report = newReport();
   await withProgress(exports, report, async (onRead) => {
     const input = readFiles(exports, readingOf(options, source?.reading), onRead);
-    for await (const ntriples of convert(job, input, report)) if (ntriples.length > 0) graph.addConverted(ntriples);
+    await graph.addConverted(convert(job, input, report));
   });
   saySummary(report, 'converted');
 }

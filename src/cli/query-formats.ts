@@ -16,26 +16,21 @@ const BY_EXTENSION = Object.fromEntries([
 
 export type Format = keyof typeof TABLES | SyntaxName;
 
-export function formatFor(form: QueryForm | undefined, { to, output }: { to?: string; output?: string }): Format {
+export function formatFor(form: QueryForm, { to, output }: { to?: string; output?: string }): Format {
   const otherwise = form === 'graph' ? 'turtle' : isTerminal(output) ? 'table' : 'csv';
   const format = chosen('--to', to ?? formatNamed(output, BY_EXTENSION) ?? otherwise, { ...TABLES, ...SYNTAXES });
-  // A query of no known form goes on, for its syntax error.
-  if (form === undefined || isSyntaxName(format) === (form === 'graph')) return format;
+  if (isSyntaxName(format) === (form === 'graph')) return format;
   const [gives, formats] = form === 'graph' ? ['triples', SYNTAXES] : ['a table', TABLES];
   throw new UserError(`This query gives ${gives}, so --to must be one of ${Object.keys(formats).join(', ')}.`);
 }
 
 /** What to ask of either engine, to make the format from. */
-export function engineFormat(form: QueryForm | undefined, format: Format): 'ntriples' | 'json' | 'xml' | 'tsv' {
+export function engineFormat(form: QueryForm, format: Format): 'ntriples' | 'json' | 'xml' | 'tsv' {
   if (isSyntaxName(format)) return 'ntriples';
   return format === 'xml' || (format === 'tsv' && form !== 'ask') ? format : 'json';
 }
 
-export async function formatted(
-  answer: string,
-  form: QueryForm | undefined,
-  format: Format,
-): Promise<Iterable<string>> {
+export async function formatted(answer: string, form: QueryForm, format: Format): Promise<Iterable<string>> {
   if (format === engineFormat(form, format)) return [answer, answer === '' || answer.endsWith('\n') ? '' : '\n'];
   if (isSyntaxName(format)) return [await rewritten(answer, format)];
   if (form === 'ask') return [`${JSON.parse(answer).boolean}\n`];

@@ -43,6 +43,10 @@ async function query(argument: string, inputs: string[], options: Options): Prom
   const text = await queryText(argument, options.param ?? {});
   const form = formOf(text);
   if (form === 'update') throw new UserError('This is an update. "pressmark query" only reads.');
+  if (form === undefined) {
+    const start = 'After any lines such as "PREFIX dc: <IRI>", it must begin with SELECT, ASK, CONSTRUCT or DESCRIBE.';
+    throw new UserError(`The first argument must be a query, or a file that holds one. ${start}`);
+  }
   const format = formatFor(form, options);
   const site = siteOf(inputs, options);
   if (!site && addresses.length === 0 && hasService(text)) {
@@ -94,11 +98,7 @@ async function queryText(argument: string, parameters: Record<string, string>): 
   const source = isFile ? readText(argument) : argument === STANDARD_INPUT ? await standardInput() : argument;
   const saved = parseSavedQuery(source, isFile ? argument : 'The query');
   if (saved.text === '') throw new UserError('The query is empty.');
-  const text = bind(saved, new Map(Object.entries(parameters)));
-  if (isFile && formOf(text) === undefined && !/\.(rq|sparql)$/i.test(argument)) {
-    throw new UserError(`${argument} holds no query. Give the query first, and then the files.`);
-  }
-  return text;
+  return bind(saved, new Map(Object.entries(parameters)));
 }
 
 async function standardInput(): Promise<string> {

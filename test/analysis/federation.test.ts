@@ -72,6 +72,14 @@ test('a lone endpoint gets the whole query, waits are kept to, and language tags
   expect(busy.requests).toHaveLength(3);
 });
 
+test.each([
+  ['tsv', 'SELECT ?l ?none { <urn:sea> <urn:label> ?l }', '?l\t?none\n"Zee"@nl\t\n'],
+  ['ntriples', 'CONSTRUCT { <urn:a> <urn:b> "c" } { ?s ?p ?o }', '<urn:a> <urn:b> "c" .\n'],
+  ['json', 'ASK { ?s ?p ?o }', '{"head":{},"boolean":true}'],
+])('%s is written as for a site', async (format, text, expected) => {
+  expect(await federate({ text, base: 'urn:base', format }, [`${document.url}/dump.ttl.gz`])).toBe(expected);
+});
+
 const TABLE = '{"head":{"vars":["s"]},"results":{"bindings":[{"s":{"type":"uri","value":"urn:a"}}]}}';
 
 test.each([

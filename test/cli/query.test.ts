@@ -54,6 +54,7 @@ test.each([
   [['PREFIX a: <urn:a> DELETE WHERE { ?s ?p ?o }', turtle], 'only reads'],
   [['SELECT * { ?s nope:x ?o }', 'unread.xml'], /prefix is not declared.*\n {2}SELECT \* \{ \?s nope:x/],
   [[LABELS, turtle, '--to', 'turtle'], 'gives a table'],
+  [[books, LABELS], 'The first argument must be a query'],
   [['missing.rq', turtle], 'missing.rq: there is no such file'],
   [[LABELS, site.write('bad.ttl', '<a> <b> .')], 'bad.ttl cannot be read as Turtle'],
   [[LABELS, '--site', new TestSite().directory], 'Nothing is published yet'],
