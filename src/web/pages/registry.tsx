@@ -1,0 +1,139 @@
+import type { Child } from 'hono/jsx';
+import { RDF_OFFERS } from '../links.ts';
+import type { Loading, RegistryEntry, ServiceEntry } from '../registry/entries.ts';
+import { FACET } from '../search-request.ts';
+import { REGISTRY_TEXTS } from '../text/registry.ts';
+import { hrefWith, type View } from '../view.ts';
+import type { Page } from './layout.tsx';
+import { card, facts, notice, pageHead } from './parts/frame.tsx';
+import { licenceLink, linkList, outwardLink } from './parts/links.tsx';
+import { dateName } from './parts/names.ts';
+import { searchForm } from './search.tsx';
+
+const FORMATS = [{ name: 'json', title: 'JSON' }, ...RDF_OFFERS.filter(({ name }) => name !== 'n3')];
+
+export function registryLink({ links, language }: View): Child {
+  return <a href={`${links.root}/registry`}>{REGISTRY_TEXTS[language].title}</a>;
+}
+
+export function loadingName({ language }: View, loadings: Loading[]): string {
+  const r = REGISTRY_TEXTS[language];
+  return loadings.map((loading) => r.loadings[loading]).join(' · ') || r.delivered;
+}
+
+export function registryPage(view: View, entries: RegistryEntry[], mistake: string | undefined): Page {
+  const { t, links, language, parameters } = view;
+  const r = REGISTRY_TEXTS[language];
+  const isSearch = Boolean(parameters.get('q')?.trim());
+  const section = (kind: RegistryEntry['kind'], title: string): Child => {
+    const cards = entries.filter((entry) => entry.kind === kind).map((entry) => entryCard(view, entry));
+    return cards.length > 0 && [<h2>{title}</h2>, <ul class="cards">{cards}</ul>];
+  };
+  const main = (
+    <>
+      {pageHead(r.title, { lead: r.lead })}
+      {searchForm(view, '/registry', r.search)}
+      {isSearch && (
+        <p class="note">
+          <a href={`${links.root}/registry`}>{r.all}</a>
+        </p>
+      )}
+      {mistake && notice(mistake, t.search.mistake)}
+      {!mistake && entries.length === 0 && <p class="band">{isSearch ? r.nothing : r.empty}</p>}
+      {section('source', r.sources)}
+      {section('service', r.services)}
+      {entries.length > 0 && <div class="band">{facts([[t.datasets.description, formatLinks(view)]])}</div>}
+    </>
+  );
+  return { title: r.title, description: r.lead, canonical: isSearch ? undefined : `${links.root}/registry`, main };
+}
+
+function entryCard(view: View, entry: RegistryEntry): Child {
+  const what = entry.kind === 'source' ? view.t.records(entry.records) : protocolName(view, entry);
+  const foot = [what, entry.publisher].filter(Boolean).join(' · ');
+  return card(`${view.links.root}/registry/${entry.name}`, entry.title, entry.description, foot);
+}
+
+export function entryPage(view: View, entry: RegistryEntry): Page {
+  const { t, links, language } = view;
+  const r = REGISTRY_TEXTS[language];
+  const { name, title, description, publisher, homepage, license } = entry;
+  const keywords = entry.keywords.map((keyword) => ({
+    title: keyword,
+    href: `${links.root}/registry?${new URLSearchParams({ q: `keyword:"${keyword.replace(/["“”„]/g, ' ')}"` })}`,
+  }));
+  const own: [string, Child][] =
+    entry.kind === 'source'
+      ? [
+          [t.datasets.size, t.records(entry.records)],
+          [t.home.updated, entry.modified && dateName(view, entry.modified)],
+          [r.loading, loadingName(view, entry.loadedFrom)],
+        ]
+      : [
+          [r.protocol, protocolName(view, entry)],
+          [r.address, outwardLink(entry.url, entry.url)],
+        ];
+  const main = (
+    <>
+      {pageHead(title, { kind: r[entry.kind], lead: description })}
+      <div class="with-aside">
+        {fields([
+          ...own,
+          [r.publisher, publisher && <bdi>{publisher}</bdi>],
+          [r.homepage, homepage && outwardLink(homepage)],
+          [t.licence, license && licenceLink(license)],
+          [r.keywords, keywords.length > 0 && linkList(keywords)],
+        ])}
+        <aside aria-label={r.use}>
+          {entry.kind === 'source' ? (
+            <a class="button" href={links.search({ [`${FACET}dataset`]: name })}>
+              {t.datasets.browse}
+            </a>
+          ) : (
+            [
+              isWebsite(entry) && (
+                <a class="button" href={entry.url}>
+                  {r.visit}
+                </a>
+              ),
+              <p>{r.notHarvested}</p>,
+            ]
+          )}
+          {facts([
+            [t.datasets.dataset, entry.kind === 'source' && <a href={`${links.root}/datasets/${name}`}>{r.dataset}</a>],
+            [t.datasets.description, formatLinks(view)],
+          ])}
+        </aside>
+      </div>
+      <p class="band">
+        <a href={`${links.root}/registry`}>{r.all}</a>
+      </p>
+    </>
+  );
+  return { title, description, canonical: `${links.root}/registry/${name}`, main };
+}
+
+/** Laid out as a record's are. */
+function fields(rows: [caption: string, value: Child][]): Child {
+  const shown = rows
+    .filter(([, value]) => value)
+    .map(([caption, value]) => (
+      <div>
+        <dt>{caption}</dt>
+        <dd>{value}</dd>
+      </div>
+    ));
+  return <dl class="description">{shown}</dl>;
+}
+
+function isWebsite({ protocol }: ServiceEntry): boolean {
+  return protocol.toLowerCase() === 'website';
+}
+
+function protocolName({ language }: View, service: ServiceEntry): string {
+  return isWebsite(service) ? REGISTRY_TEXTS[language].website : service.protocol;
+}
+
+function formatLinks(view: View): Child {
+  return linkList(FORMATS.map(({ name, title }) => ({ href: hrefWith(view, { format: name }), title })));
+}
