@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Entry } from '../catalogue/catalogue.ts';
 import { UserError } from '../problems.ts';
-import type { CommitOptions } from '../publish/commit.ts';
+import type { CommitOptions, Committed } from '../publish/commit.ts';
 import { derive } from '../publish/derive.ts';
 import type { Load } from '../publish/gather.ts';
 import { publish, revert } from '../publish/publish.ts';
+import type { Report } from '../publish/report.ts';
+import { RunRecorder } from '../publish/runs/recorder.ts';
+import type { RunStart } from '../publish/runs/run.ts';
 import { findSource, isConfigured, loadSite, SETTINGS_FILE, type Site } from '../site/site.ts';
 import { sayGeneration, sayPublication, sayWarnings } from './summary.ts';
 import { newReport, say, withProgress } from './terminal.ts';
@@ -19,7 +22,7 @@ interface Options {
 }
 
 export async function publishCommand(files: string[], options: Options & { site: string }): Promise<void> {
-  const site = loadSite(options.site);
+  const site = await loadOrRecord(options.site, files, options);
   if (options.revert) await revertAndTell(site, files, options);
   else await publishAndTell(site, files, options);
   if (!options.dryRun) await deriveAndTell(site);
@@ -27,10 +30,11 @@ export async function publishCommand(files: string[], options: Options & { site:
 
 export async function publishAndTell(site: Site, files: string[], options: Options): Promise<void> {
   const loads = loadsOf(site, files, options);
-  const report = newReport();
   try {
-    const publication = await withProgress([], report, (onRead, onFiles) =>
-      publish(site, loads, report, { ...commitOptions(options), onRead, onFiles }),
+    const [publication, report] = await recorded(site, startOf(files, options, loads), options, (report) =>
+      withProgress([], report, (onRead, onFiles) =>
+        publish(site, loads, report, { ...commitOptions(options), onRead, onFiles }),
+      ),
     );
     sayPublication(report, publication, options.dryRun ?? false);
   } catch (error) {
@@ -50,13 +54,41 @@ async function revertAndTell(site: Site, files: string[], options: Options): Pro
   if (files.length > 0 || options.source || options.full) {
     throw new UserError('--revert takes no files, --source or --full. It undoes the whole of the last publish.');
   }
-  const report = newReport();
-  const committed = await revert(site, report, commitOptions(options));
+  const [committed, report] = await recorded(site, startOf(files, options), options, (report) =>
+    revert(site, report, commitOptions(options)),
+  );
   sayWarnings(report);
   sayGeneration(committed, options.dryRun);
   if (options.dryRun) return;
   say('What that publish loaded is not loaded again unless you name it or use --full.');
   say('If it followed a change to a script or the settings, undo that too, or the next publish will apply it again.');
+}
+
+/** A mistake in the settings is a failed run too: nobody may be reading what a nightly job says. */
+async function loadOrRecord(directory: string, files: string[], options: Options): Promise<Site> {
+  try {
+    return loadSite(directory);
+  } catch (error) {
+    const folders = { directory, data: resolve(directory, 'data') };
+    await recorded(folders, startOf(files, options), options, () => Promise.reject(error));
+    throw error;
+  }
+}
+
+async function recorded<Result extends Committed>(
+  site: Pick<Site, 'directory' | 'data'>,
+  start: RunStart,
+  { dryRun }: Options,
+  work: (report: Report) => Promise<Result>,
+): Promise<[Result, Report]> {
+  const recorder = new RunRecorder(site, say);
+  const { report } = recorder;
+  return [await (dryRun ? work(report) : recorder.record(start, () => work(report))), report];
+}
+
+function startOf(files: string[], { revert, full = false }: Options, loads: Load[] = []): RunStart {
+  const action = revert ? 'revert' : files.length > 0 ? 'files' : loads.length > 0 ? 'harvest' : 'settings';
+  return { trigger: 'command', action, sources: loads.map(({ source }) => source.name), full };
 }
 
 function loadsOf(site: Site, files: string[], { source: name, full = false }: Options): Load[] {

@@ -8,13 +8,20 @@ import { findSource, loadSite, type Site, type Source } from '../site/site.ts';
 import { answerOnce } from '../threads.ts';
 import { Unconfirmed } from './commit.ts';
 import { type Publication, publish, publishChange } from './publish.ts';
-import { Report } from './report.ts';
+import type { Report } from './report.ts';
+import { RunRecorder } from './runs/recorder.ts';
+import type { Trigger } from './runs/run.ts';
 
-export type Job = { source: string } & (
-  | { action: 'harvest'; full: boolean; confirm: boolean }
-  | { action: 'put'; id: string; body: Uint8Array }
-  | { action: 'delete'; id: string }
-);
+export type Job =
+  | { action: 'harvest'; source: string; full: boolean; confirm: boolean }
+  | { action: 'put'; source: string; id: string; body: Uint8Array }
+  | { action: 'delete'; source: string; id: string }
+  | { action: 'settings'; confirm: boolean };
+
+interface Question extends Pick<Site, 'directory' | 'data'> {
+  job: Job;
+  trigger: Trigger;
+}
 
 export interface JobDone extends Changes {
   generation: number;
@@ -23,11 +30,14 @@ export interface JobDone extends Changes {
   id?: string;
   /** Skipped records and warnings. */
   messages: string[];
+  /** The number of its report, if that could be recorded. */
+  run?: number;
 }
 
 export interface JobFailure {
   cause: 'busy' | 'unconfirmed' | 'record' | 'unknown' | 'other';
   error: string;
+  run?: number;
 }
 
 const MAX_MESSAGES = 100;
@@ -35,25 +45,46 @@ const MAX_MESSAGES = 100;
 class BadRecord extends UserError {}
 class UnknownRecord extends UserError {}
 
-await answerOnce(async ({ directory, job }: { directory: string; job: Job }): Promise<JobDone | JobFailure> => {
+await answerOnce(async ({ directory, data, job, trigger }: Question): Promise<JobDone | JobFailure> => {
   const messages: string[] = [];
-  const report = new Report((message) => messages.length < MAX_MESSAGES && messages.push(message));
+  const recorder = new RunRecorder(
+    { directory, data },
+    (line) => messages.length < MAX_MESSAGES && messages.push(line),
+  );
+  const { report } = recorder;
+  const [sources, full] = ['source' in job ? [job.source] : [], 'full' in job && job.full];
   try {
-    // Read anew, as the command would, or a server would undo what has been changed since it started.
-    const site = loadSite(directory);
-    const source = findSource(site, job.source);
-    const { generation, changes } = await run(site, source, job, report, messages);
+    const { generation, changes, id } = await recorder.record(
+      { trigger, action: job.action, sources, full },
+      async () => {
+        // Read anew, as the command would, or a server would undo what has been changed since it started.
+        const site = loadSite(directory);
+        const publication = await run(site, job, report, messages);
+        return {
+          ...publication,
+          id: 'id' in job ? identifierOf(site, findSource(site, job.source), job.id) : undefined,
+        };
+      },
+    );
     for (const [kind, { count, examples }] of report.warnings)
       messages.push(`Warning: ${kind} (${count}): ${examples[0]}`);
-    const id = job.action === 'harvest' ? undefined : identifierOf(site, source, job.id);
-    return { id, generation: generation.number, ...changes, skipped: report.counts.skipped, messages };
+    return {
+      id,
+      generation: generation.number,
+      ...changes,
+      skipped: report.counts.skipped,
+      messages,
+      run: recorder.id,
+    };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { cause: causeOf(error), error: error.message };
+    return { cause: causeOf(error), error: error.message, run: recorder.id };
   }
 });
 
-function run(site: Site, source: Source, job: Job, report: Report, messages: string[]): Promise<Publication> {
+function run(site: Site, job: Job, report: Report, messages: string[]): Promise<Publication> {
+  if (job.action === 'settings') return publish(site, [], report, { confirm: job.confirm });
+  const source = findSource(site, job.source);
   if (job.action === 'harvest') return publish(site, [{ source, full: job.full }], report, { confirm: job.confirm });
   return publishChange(site, source, report, async (loader, copies) => {
     if (job.action === 'delete') {

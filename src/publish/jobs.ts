@@ -2,6 +2,7 @@ import { messageOf } from '../problems.ts';
 import type { Site, Source } from '../site/site.ts';
 import { askThread } from '../threads.ts';
 import type { Job, JobDone, JobFailure } from './job-worker.ts';
+import type { Trigger } from './runs/run.ts';
 
 export type JobResult = JobDone | JobFailure;
 
@@ -39,14 +40,14 @@ export class Jobs {
     return this.#count >= MAX_WAITING_JOBS;
   }
 
-  run(job: Job): Promise<JobResult> {
+  run(job: Job, trigger: Trigger = 'request'): Promise<JobResult> {
     const key = job.action === 'harvest' ? JSON.stringify(job) : '';
     const queued = this.#queued.get(key);
     if (queued) return queued;
     this.#count++;
     const result = this.#tail.then(async () => {
       this.#queued.delete(key);
-      const done = await this.#runNow(job);
+      const done = await this.#runNow(job, trigger);
       this.#count--;
       return done;
     });
@@ -61,7 +62,10 @@ export class Jobs {
     const load = async (source: Source): Promise<void> => {
       const started = performance.now();
       due.set(source, Number.POSITIVE_INFINITY);
-      const result = await this.run({ action: 'harvest', source: source.name, full: false, confirm: false });
+      const result = await this.run(
+        { action: 'harvest', source: source.name, full: false, confirm: false },
+        'schedule',
+      );
       const retry =
         'cause' in result &&
         result.cause !== 'unconfirmed' &&
@@ -80,10 +84,11 @@ export class Jobs {
     await this.#tail;
   }
 
-  async #runNow(job: Job): Promise<JobResult> {
+  async #runNow(job: Job, trigger: Trigger): Promise<JobResult> {
     const state = job.action === 'harvest' ? this.harvests.get(job.source) : undefined;
     if (state) state.isRunning = true;
-    const result = await askThread<JobResult>('publish/job-worker', { directory: this.#site.directory, job }).catch(
+    const { directory, data } = this.#site;
+    const result = await askThread<JobResult>('publish/job-worker', { directory, data, job, trigger }).catch(
       (error): JobFailure => ({ cause: 'other', error: messageOf(error) }),
     );
     if (state) {
@@ -95,17 +100,16 @@ export class Jobs {
     return result;
   }
 
-  #tell({ source }: Job, result: JobResult): void {
+  #tell(job: Job, result: JobResult): void {
+    const subject = job.action === 'settings' ? 'The settings' : `Source "${job.source}"`;
     if ('cause' in result) {
-      this.#log(`Source "${source}": nothing was published. ${result.error}`);
+      this.#log(`${subject}: nothing was published. ${result.error}`);
       return;
     }
     const { generation, added, changed, withdrawn, messages } = result;
-    for (const message of messages) this.#log(`Source "${source}": ${message}`);
+    for (const message of messages) this.#log(`${subject}: ${message}`);
     if (added + changed + withdrawn > 0) {
-      this.#log(
-        `Source "${source}": generation ${generation}, ${added} new, ${changed} changed, ${withdrawn} withdrawn.`,
-      );
+      this.#log(`${subject}: generation ${generation}, ${added} new, ${changed} changed, ${withdrawn} withdrawn.`);
     }
   }
 }

@@ -1,0 +1,100 @@
+// Past runs have a file of their own, since a failed publish must leave the catalogue as it was.
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { Sqlite, sqliteCode } from '../../catalogue/sqlite.ts';
+import { messageOf, UserError } from '../../problems.ts';
+import type { Run, RunDetails, RunSummary } from './run.ts';
+
+const MAX_RUNS = 500;
+/** Each source keeps so many of each kind, so that frequent runs which say little do not push out the others. */
+const KEPT = { changed: 100, failed: 20, skipping: 20, pushed: 20, quiet: 3 };
+
+// Blobs, since the driver aborts the process on text that damage has made invalid. Without a write-ahead log and with
+// secure_delete, what is removed is gone from the file at once.
+const SET_UP = `PRAGMA secure_delete = ON; CREATE TABLE IF NOT EXISTS runs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT, shelf TEXT NOT NULL, summary BLOB NOT NULL, details BLOB)`;
+
+interface Row {
+  id: number;
+  summary: ArrayBuffer;
+  details: ArrayBuffer | null;
+}
+
+export function runsPath(data: string): string {
+  return join(data, 'runs.sqlite');
+}
+
+/** Gives its number. */
+export function saveRun(data: string, summary: RunSummary, details: RunDetails): number {
+  const kind = kindOf(summary);
+  const shelf = [kind, ...summary.sources].join(' ');
+  return using(data, (database) => {
+    database.exec('BEGIN IMMEDIATE');
+    const id = database.insert('INSERT INTO runs VALUES (NULL, ?, ?, ?)', shelf, packed(summary), packed(details));
+    const beyond = 'ORDER BY id DESC LIMIT -1 OFFSET ?';
+    database.run(`DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE shelf = ? ${beyond})`, shelf, KEPT[kind]);
+    database.run(`DELETE FROM runs WHERE id IN (SELECT id FROM runs ${beyond})`, MAX_RUNS);
+    database.exec('COMMIT');
+    return id;
+  });
+}
+
+/** The latest first. */
+export function readRuns(data: string): Run[] {
+  if (!existsSync(runsPath(data))) return [];
+  return using(data, (database) => database.all<Row>('SELECT id, summary FROM runs ORDER BY id DESC').map(runOf));
+}
+
+/** It has no details if a record has been erased since. */
+export function readRun(data: string, id: number): (Run & { details?: RunDetails }) | undefined {
+  if (!existsSync(runsPath(data))) return undefined;
+  return using(data, (database) => {
+    const [row] = database.all<Row>('SELECT id, summary, details FROM runs WHERE id = ?', id);
+    return row && { ...runOf(row), details: row.details ? unpacked<RunDetails>(row.details) : undefined };
+  });
+}
+
+/** For erasing. A message may quote a record without naming it, so all of them go. The counts stay. */
+export function forgetRunDetails(data: string): void {
+  const path = runsPath(data);
+  if (!existsSync(path)) return;
+  try {
+    using(data, (database) => database.exec('UPDATE runs SET details = NULL; VACUUM'));
+  } catch (error) {
+    if (!/CORRUPT|NOTADB/.test(sqliteCode((error as Error).cause) ?? '')) throw error;
+    for (const file of [path, `${path}-journal`]) rmSync(file, { force: true });
+  }
+}
+
+function kindOf({ action, outcome, counts }: RunSummary): keyof typeof KEPT {
+  if (action === 'put' || action === 'delete') return 'pushed';
+  if (outcome === 'unchanged') return counts.skipped > 0 ? 'skipping' : 'quiet';
+  return outcome === 'changed' ? 'changed' : 'failed';
+}
+
+function using<Result>(data: string, work: (database: Sqlite) => Result): Result {
+  const path = runsPath(data);
+  let database: Sqlite | undefined;
+  try {
+    database = new Sqlite(path);
+    database.exec(SET_UP);
+    return work(database);
+  } catch (cause) {
+    const remedy = 'Check its permissions and the free space, or remove it if it is damaged.';
+    throw new UserError(`${path}: ${messageOf(cause)}. ${remedy}`, { cause });
+  } finally {
+    database?.close();
+  }
+}
+
+function runOf({ id, summary }: Row): Run {
+  return { id, ...unpacked<RunSummary>(summary) };
+}
+
+function packed(value: object): Uint8Array {
+  return Buffer.from(JSON.stringify(value));
+}
+
+function unpacked<Value>(bytes: ArrayBuffer): Value {
+  return JSON.parse(Buffer.from(bytes).toString());
+}

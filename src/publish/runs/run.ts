@@ -1,0 +1,34 @@
+import type { Changes } from '../../catalogue/settlement.ts';
+import type { Outcome } from '../report.ts';
+
+/** What started a publish. */
+export type Trigger = 'command' | 'schedule' | 'request' | 'admin';
+
+export interface RunStart {
+  trigger: Trigger;
+  /** `files` were named on the command line; `settings` loads nothing, and applies the settings and scripts. */
+  action: 'harvest' | 'files' | 'put' | 'delete' | 'revert' | 'settings';
+  sources: string[];
+  full: boolean;
+}
+
+/** The part of a run that quotes no record. */
+export interface RunSummary extends RunStart {
+  startedAt: string;
+  seconds: number;
+  outcome: 'changed' | 'unchanged' | 'failed' | 'unconfirmed';
+  counts: Record<Outcome | 'read' | 'unchanged' | 'notices' | 'knownFiles' | 'remapped', number>;
+  warningCount: number;
+  /** Absent if nothing was committed. */
+  published?: Changes & { generation: number };
+}
+
+export interface RunDetails {
+  error?: string;
+  skips: string[];
+  warnings: { kind: string; count: number; examples: string[] }[];
+}
+
+export interface Run extends RunSummary {
+  id: number;
+}
