@@ -1,4 +1,3 @@
-import { hash, timingSafeEqual } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
@@ -8,6 +7,7 @@ import type { Job } from '../publish/job-worker.ts';
 import { type JobResult, MAX_WAITING_JOBS } from '../publish/jobs.ts';
 import { isConfigured, type Source } from '../site/site.ts';
 import type { Web } from './context.ts';
+import { GUESSES_A_MINUTE, tokenCheck } from './token.ts';
 import { unavailable } from './unavailable.ts';
 
 /** Less than proxies wait. A harvest that takes longer goes on after the answer. */
@@ -17,7 +17,7 @@ const STATUS = { busy: 503, unconfirmed: 409, record: 422, unknown: 404, other: 
 
 /** The routes that change a site. They exist only when it has a token. */
 export function sourceRoutes({ live, links }: Web, token: string): Hono {
-  const digest = (text: string): Buffer => hash('sha256', text, 'buffer');
+  const check = tokenCheck(token, live.site.proxies);
   const sourceOf = (c: Context): Source => {
     const source = live.site.sources.find(({ name }) => name === c.req.param('name'));
     if (source) return source;
@@ -42,7 +42,10 @@ export function sourceRoutes({ live, links }: Web, token: string): Hono {
     .use('/sources/*', async (c, next) => {
       const given = /^Bearer +(.*)$/i.exec(c.req.header('Authorization') ?? '')?.[1] ?? '';
       c.header('Cache-Control', 'no-store');
-      if (timingSafeEqual(digest(given), digest(token))) return next();
+      const verdict = await check(c, given);
+      if (verdict === 'right') return next();
+      if (verdict === 'limited')
+        return c.json({ error: `The limit is ${GUESSES_A_MINUTE} wrong tokens a minute.` }, 429);
       return c.json({ error: 'Send the token as "Authorization: Bearer TOKEN".' }, 401, {
         'WWW-Authenticate': 'Bearer',
       });

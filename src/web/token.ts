@@ -1,0 +1,38 @@
+import { hash, timingSafeEqual } from 'node:crypto';
+import type { HttpBindings } from '@hono/node-server';
+import type { Context } from 'hono';
+import type { LRUCache } from 'lru-cache';
+import { MAX_CLIENTS } from './rate-limit.ts';
+
+const MINUTE_MS = 60_000;
+export const GUESSES_A_MINUTE = 10;
+
+/** In constant time, whatever their lengths. */
+export function isSame(given: string, secret: string): boolean {
+  return timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', secret, 'buffer'));
+}
+
+export type TokenCheck = (c: Context, given: string) => Promise<'right' | 'wrong' | 'limited'>;
+
+/** Only wrong guesses count. Past the limit the right token is refused too, or guessing could go on. */
+export function tokenCheck(token: string, proxies: number | undefined): TokenCheck {
+  let guessers: LRUCache<string, { count: number }> | undefined;
+  return async (c, given) => {
+    if (!given) return 'wrong';
+    const socket = (c.env as Partial<HttpBindings> | undefined)?.incoming?.socket;
+    if (!socket) return isSame(given, token) ? 'right' : 'wrong';
+    const peer = socket.remoteAddress ?? '';
+    const [{ clientOf }, { LRUCache }] = await Promise.all([import('./client-address.ts'), import('lru-cache')]);
+    guessers ??= new LRUCache({ max: MAX_CLIENTS, ttl: MINUTE_MS });
+    const client = clientOf(peer, c.req.header('X-Forwarded-For'), proxies);
+    const guesses = guessers.get(client);
+    if (guesses && guesses.count >= GUESSES_A_MINUTE) {
+      c.header('Retry-After', String(Math.ceil(guessers.getRemainingTTL(client) / 1000)));
+      return 'limited';
+    }
+    if (isSame(given, token)) return 'right';
+    if (guesses) guesses.count++;
+    else guessers.set(client, { count: 1 });
+    return 'wrong';
+  };
+}
