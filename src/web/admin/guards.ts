@@ -1,0 +1,42 @@
+// What keeps other sites away from the admin pages.
+import type { MiddlewareHandler } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+
+const POLICY = [
+  "default-src 'none'",
+  ...['script-src', 'style-src', 'font-src', 'img-src', 'connect-src', 'form-action'].map((name) => `${name} 'self'`),
+  "base-uri 'none'",
+  "frame-ancestors 'none'",
+];
+
+const HEADERS = Object.entries({
+  'Cache-Control': 'no-store',
+  'Content-Security-Policy': POLICY.join('; '),
+  'Cross-Origin-Resource-Policy': 'same-origin',
+  // With no-referrer, a browser would send "Origin: null" for our own forms.
+  'Referrer-Policy': 'same-origin',
+  'X-Content-Type-Options': 'nosniff',
+  'X-Frame-Options': 'DENY',
+});
+
+export const privateHeaders: MiddlewareHandler = (c, next) => {
+  for (const [name, value] of HEADERS) c.header(name, value);
+  return next();
+};
+
+/** SameSite does not do this alone: to a cookie, another port or a sister domain is the same site. */
+export function sameOriginOnly(baseUrl: string): MiddlewareHandler {
+  return ({ req }, next) => {
+    if (req.method === 'GET' || req.method === 'HEAD' || isSameOrigin(req.raw, baseUrl)) return next();
+    throw new HTTPException(403, { message: 'This request came from another site, so nothing was done.' });
+  };
+}
+
+function isSameOrigin({ headers, url }: Request, baseUrl: string): boolean {
+  // The browser's own verdict holds behind any proxy. It gives one only over TLS and to localhost.
+  const verdict = headers.get('Sec-Fetch-Site');
+  if (verdict) return verdict === 'same-origin';
+  const origin = headers.get('Origin');
+  // Without either, the form's token decides alone.
+  return origin === null || origin === new URL(baseUrl).origin || origin === new URL(url).origin;
+}

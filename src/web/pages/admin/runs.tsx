@@ -1,0 +1,151 @@
+import type { Child } from 'hono/jsx';
+import type { Run, RunDetails } from '../../../publish/runs/run.ts';
+import type { AdminView } from '../../admin/context.ts';
+import type { Page } from '../layout.tsx';
+import { notice, numberedPager, pageHead, table } from '../parts/frame.tsx';
+import { adminPage, badge, figures, numberHeading, postForm, timeOf } from './frame.tsx';
+
+const PAGE_SIZE = 50;
+const TONES = { changed: 'good', unchanged: 'plain', unconfirmed: 'doubt', failed: 'bad' } as const;
+
+export type FullRun = Run & { details?: RunDetails };
+
+export function runsPage(view: AdminView, runs: Run[]): Page {
+  const { title, lead } = view.a.runs;
+  const last = Math.ceil(runs.length / PAGE_SIZE);
+  const page = Math.max(1, Math.min(Number.parseInt(view.parameters.get('page') ?? '', 10) || 1, last));
+  const shown = runs.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
+  return adminPage(view, title, [pageHead(title, { lead }), runsTable(view, shown), numberedPager(view, page, last)]);
+}
+
+export function runsTable(view: AdminView, runs: Run[]): Child {
+  const { t, a, admin } = view;
+  if (runs.length === 0) return <p>{a.runs.none}</p>;
+  const { added, changed, withdrawn, skipped } = a.counts;
+  const rows = runs.map((run) => (
+    <tr>
+      <th scope="row" class="short">
+        <a href={`${admin}/runs/${run.id}`}>{timeOf(view, run.startedAt)}</a>
+      </th>
+      <td>{outcomeBadge(view, run)}</td>
+      <td class="what">{runName(view, run)}</td>
+      <td class="short">{a.runs.triggers[run.trigger]}</td>
+      {[run.published?.added, run.published?.changed, run.published?.withdrawn, run.counts.skipped].map((count) => (
+        <td class={count ? 'number' : 'number nil'}>{count === undefined ? '–' : t.number(count)}</td>
+      ))}
+    </tr>
+  ));
+  const counts = [added, changed, withdrawn, skipped].map(numberHeading);
+  return table(a.runs.title, [a.runs.started, a.runs.outcome, a.runs.what, a.runs.by, ...counts], rows);
+}
+
+export function outcomeBadge({ a }: AdminView, { outcome, counts, published }: Run): Child {
+  if (published && counts.skipped > 0) return badge('doubt', a.runs.someSkipped(counts.skipped));
+  return badge(TONES[outcome], a.runs.outcomes[outcome]);
+}
+
+export function runName({ a }: AdminView, { action, sources, full }: Pick<Run, 'action' | 'sources' | 'full'>): string {
+  const name = action === 'harvest' && full ? a.runs.fullHarvest : a.runs.actions[action];
+  return sources.length > 0 ? `${name}: ${sources.join(', ')}` : name;
+}
+
+export function runPage(view: AdminView, run: FullRun, runs: Run[]): Page {
+  const title = runName(view, run);
+  return adminPage(view, title, [pageHead(title, { kind: view.a.runs.run(run.id) }), report(view, run, runs)]);
+}
+
+/** `runs` are all that are kept. */
+export function report(view: AdminView, run: FullRun, runs: Run[]): Child {
+  const { t, a } = view;
+  const { published, counts, details } = run;
+  const changes = (['added', 'changed', 'withdrawn'] as const).map((name): [string, number] => [
+    a.counts[name],
+    published?.[name] ?? 0,
+  ]);
+  const others = (
+    ['unchanged', 'repeated', 'holdings', 'deleted', 'rejected', 'notices', 'knownFiles', 'remapped'] as const
+  )
+    .filter((name) => counts[name] > 0)
+    .map((name) => <span>{`${a.counts[name]}: ${t.number(counts[name])}`}</span>);
+  return (
+    <>
+      <p class="state">
+        {outcomeBadge(view, run)}
+        <span class="details">
+          {timeOf(view, run.startedAt)}
+          <span>{a.runs.triggers[run.trigger]}</span>
+          <span>{t.number(Math.round(run.seconds * 10) / 10)} s</span>
+          {published && <span>{a.runs.generation(published.generation)}</span>}
+        </span>
+      </p>
+      {!published && failure(view, details?.error ?? '')}
+      {run.outcome === 'unconfirmed' && !isOvertaken(run, runs) && confirmation(view, run)}
+      {(published || counts.read > 0) &&
+        figures(view, [
+          [a.counts.read, counts.read],
+          ...(published ? changes : []),
+          [a.counts.skipped, counts.skipped],
+        ])}
+      {others.length > 0 && <p class="details">{others}</p>}
+      {details ? messages(view, run, details) : <p class="note">{a.runs.erased}</p>}
+    </>
+  );
+}
+
+export function failure({ a }: AdminView, error: string): Child {
+  // That advice is for the command line. Here there is a button.
+  return notice(error.replace(/ See which with --dry-run.*/, ''), a.runs.nothingPublished);
+}
+
+/** An old page must not confirm what a later run has made a different matter. */
+function isOvertaken({ id, sources }: Run, runs: Run[]): boolean {
+  const isAbout = (later: Run): boolean => sources.length === 0 || later.sources.some((name) => sources.includes(name));
+  return runs.some((later) => later.id > id && isAbout(later));
+}
+
+export function confirmation(
+  view: AdminView,
+  { action, sources, full }: Pick<Run, 'action' | 'sources' | 'full'>,
+): Child {
+  const { confirm } = view.a;
+  const isOne = action === 'harvest' && sources.length === 1;
+  if (!isOne && action !== 'settings') return <p>{confirm.byCommand}</p>;
+  const command = `pressmark publish${isOne ? ` --source ${sources[0]}` : ''}${full ? ' --full' : ''} --dry-run`;
+  const content = [
+    <p>
+      {confirm.advice} <code>{command}</code>
+    </p>,
+    <button type="submit">{confirm.button}</button>,
+  ];
+  const path = isOne ? `/sources/${sources[0]}/harvest` : '/publish';
+  return <div class="panel">{postForm(view, path, content, { full, confirm: true })}</div>;
+}
+
+function messages({ t, a }: AdminView, { counts }: Run, { skips, warnings }: RunDetails): Child {
+  return [
+    counts.skipped > 0 && [
+      <h2>{a.runs.skips}</h2>,
+      <p class="note">{a.runs.skipsNote(skips.length, counts.skipped)}</p>,
+      <ul class="messages" lang="en">
+        {skips.map((skip) => (
+          <li>
+            <samp>{skip.replace(/^Skipped /, '')}</samp>
+          </li>
+        ))}
+      </ul>,
+    ],
+    warnings.length > 0 && [
+      <h2>{a.runs.warnings}</h2>,
+      <ul class="messages" lang="en">
+        {warnings.map(({ kind, count, examples }) => (
+          <li>
+            <strong>{kind}</strong> <span class="count">{t.number(count)} ×</span>
+            {examples.map((example) => (
+              <samp>{example}</samp>
+            ))}
+          </li>
+        ))}
+      </ul>,
+    ],
+  ];
+}

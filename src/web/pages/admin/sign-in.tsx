@@ -1,0 +1,30 @@
+import type { AdminView } from '../../admin/context.ts';
+import type { Page } from '../layout.tsx';
+import { pageHead } from '../parts/frame.tsx';
+import { adminPage, postForm } from './frame.tsx';
+
+export type SignInTrouble = 'wrong' | 'limited' | 'ended' | 'noCookie';
+
+export function signInPage(view: AdminView, trouble: SignInTrouble | undefined): Page {
+  const { title, signIn } = view.a;
+  const fields = [
+    <label class="field">
+      {signIn.token}
+      <input type="password" name="token" autocomplete="current-password" required autofocus />
+    </label>,
+    <button type="submit">{signIn.title}</button>,
+  ];
+  return adminPage(
+    view,
+    signIn.title,
+    <div class="sign-in">
+      {pageHead(signIn.title, { kind: title, lead: signIn.lead })}
+      {trouble && (
+        <p class="notice" role="alert">
+          {signIn[trouble]}
+        </p>
+      )}
+      {postForm(view, '/sign-in', fields)}
+    </div>,
+  );
+}

@@ -1,0 +1,206 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { readRuns } from '../../src/publish/runs/run-file.ts';
+import { book, collection } from '../support/records.ts';
+import { TestSite } from '../support/site.ts';
+
+const TOKEN = 'a-token-of-some-length';
+const YAML = `baseUrl: https://example.org/data
+sources: { catalogue: { files: export.xml } }
+datasets:
+  first: { query: title }
+  second: { query: "dataset:first" }
+`;
+const PAGES = ['/usage', '/runs', '/runs/1', '/datasets', '/datasets/first', '/new-dataset', '/tasks/1'];
+const CHANGES = ['/sources/catalogue/harvest', '/publish', '/new-dataset', '/datasets/second', '/sign-out'];
+const hidden = (html, name) => new RegExp(`name="${name}" value="([^"]*)"`).exec(html)?.[1];
+
+async function served() {
+  const site = new TestSite(YAML);
+  await site.publish([book('1', 'Title <script>')]);
+  const yaml = () => readFileSync(join(site.directory, 'pressmark.yaml'), 'utf8');
+  return { site, yaml, ...site.open({ token: TOKEN }) };
+}
+
+/** Keeps cookies and the token of the last form, as a browser would. */
+function visitor({ app }, remoteAddress = '127.0.0.1') {
+  const self = { cookies: {}, formToken: '' };
+  self.send = async (path, { headers, ...init } = {}) => {
+    const Cookie = Object.entries(self.cookies)
+      .map((pair) => pair.join('='))
+      .join('; ');
+    const request = new Request(`http://localhost${path}`, { ...init, headers: { Cookie, ...headers } });
+    const response = await app.fetch(request, { incoming: { socket: { remoteAddress } } });
+    for (const line of response.headers.getSetCookie()) self.cookies[line.split('=')[0]] = line.split(/[=;]/)[1];
+    const html = await response.text();
+    self.formToken = hidden(html, 'form-token') ?? self.formToken;
+    return { status: response.status, headers: response.headers, html };
+  };
+  self.get = (path = '') => self.send(`/data/admin${path}`);
+  self.post = (path, fields, headers = { 'Sec-Fetch-Site': 'same-origin' }) => {
+    const body = new URLSearchParams({ 'form-token': self.formToken, ...fields });
+    return self.send(`/data/admin${path}`, { method: 'POST', body, headers });
+  };
+  self.signIn = async (token = TOKEN) => {
+    await self.get();
+    const response = await self.post('/sign-in', { token });
+    await self.get();
+    return response;
+  };
+  self.submit = async (path, fields) => {
+    const response = await self.post(path, { version: hidden((await self.get(path)).html, 'version'), ...fields });
+    if (response.status !== 303) return response;
+    const task = () => self.send(response.headers.get('Location'));
+    await expect.poll(async () => (await task()).headers.has('Refresh'), { timeout: 50_000 }).toBe(false);
+    return task();
+  };
+  return self;
+}
+
+async function signedIn(web) {
+  const admin = visitor(web);
+  await admin.signIn();
+  return admin;
+}
+
+describe('the guards', async () => {
+  const web = await served();
+  const expectNoChange = () => expect([web.yaml(), readRuns(web.site.data)]).toEqual([YAML, []]);
+
+  test('a site without a token has no admin page', async () => {
+    const { request } = web.site.open();
+    for (const path of ['/admin', '/admin/sign-in', '/admin/usage'])
+      for (const method of ['GET', 'POST']) expect((await request(path, { method })).status).toBe(404);
+  });
+
+  test('without a session nothing is read or changed', async () => {
+    const stranger = visitor(web);
+    expect((await stranger.signIn('wrong')).status).toBe(403);
+    stranger.cookies['pressmark-session'] = TOKEN;
+    expect((await stranger.get(`?token=${TOKEN}`)).html).toContain('type="password"');
+    for (const path of PAGES) expect(await stranger.get(path)).toMatchObject({ status: 303, html: '' });
+    for (const path of CHANGES) expect((await stranger.post(path, { do: 'delete' })).status).toBe(403);
+    expectNoChange();
+  });
+
+  test('the cookie is private and is not the token; it ends on signing out, and after eight hours', async () => {
+    const admin = visitor(web);
+    const { headers } = await admin.signIn();
+    expect(headers.get('Location')).toBe('/data/admin');
+    expect(headers.get('Set-Cookie')).toMatch(
+      /^pressmark-session=[\w-]{43}; Max-Age=28800; Path=\/data\/admin; HttpOnly; Secure; SameSite=Strict$/,
+    );
+    // A proxy may have removed the path of baseUrl.
+    expect((await admin.send('/admin/usage')).status).toBe(200);
+    const copied = { ...admin.cookies };
+    await admin.post('/sign-out');
+    admin.cookies = copied;
+    expect((await admin.get('/usage')).status).toBe(303);
+
+    await admin.signIn();
+    vi.setSystemTime(Date.now() + 8 * 3600_000);
+    onTestFinished(() => vi.useRealTimers());
+    expect((await admin.get('/usage')).status).toBe(303);
+  });
+
+  test('a change needs our origin and the token of this session', async () => {
+    const [admin, other] = [await signedIn(web), await signedIn(web)];
+    const foreign = [
+      ...['cross-site', 'same-site', 'none'].map((verdict) => ({ 'Sec-Fetch-Site': verdict })),
+      ...['null', 'http://localhost:81', 'http://example.org'].map((Origin) => ({ Origin })),
+    ];
+    for (const path of [...CHANGES, '/sign-in']) {
+      for (const headers of foreign) expect((await admin.post(path, { token: TOKEN }, headers)).status).toBe(403);
+      for (const token of ['', other.formToken])
+        expect((await admin.post(path, { token: TOKEN, 'form-token': token })).status).toBe(403);
+    }
+    await admin.get();
+    for (const Origin of ['https://example.org', 'http://localhost'])
+      expect((await admin.post('/new-dataset', {}, { Origin })).status).toBe(200);
+    expectNoChange();
+  });
+
+  test('no answer can be cached, framed or read from another origin', async () => {
+    const admin = await signedIn(web);
+    const answers = [
+      await visitor(web).get(),
+      await visitor(web).get('/runs'),
+      await admin.get(),
+      await admin.get('/nowhere'),
+      await admin.send('/admin', { method: 'OPTIONS' }),
+      await admin.post('/new-dataset', { query: 'a'.repeat(300_000) }),
+    ];
+    expect(answers.map(({ status }) => status)).toEqual([200, 303, 200, 404, 403, 413]);
+    for (const { headers } of answers) {
+      expect([...headers.keys()].filter((name) => name.startsWith('access-control'))).toEqual([]);
+      expect(headers.get('Cache-Control')).toBe('no-store');
+      expect(headers.get('Content-Security-Policy')).toContain("frame-ancestors 'none'");
+    }
+  });
+
+  test('after ten wrong tokens a client must wait, here and at /sources/, and others need not', async () => {
+    const guesser = visitor(web, '127.0.0.2');
+    const bearing = (token) => guesser.send('/sources/catalogue', { headers: { Authorization: `Bearer ${token}` } });
+    for (let i = 0; i < 10; i++)
+      expect([(await guesser.signIn(`guess ${i}`)).status, (await bearing('guess')).status]).toEqual([403, 401]);
+    for (const { status, headers } of [await guesser.signIn(), await bearing(TOKEN)])
+      expect([status, Number(headers.get('Retry-After')) > 0]).toEqual([429, true]);
+    expect((await visitor(web).signIn()).status).toBe(303);
+  });
+});
+
+describe('the dataset editor', async () => {
+  const web = await served();
+  const admin = await signedIn(web);
+
+  test.each([
+    ['/new-dataset', { name: 'Catalogue' }, 'already'],
+    ['/new-dataset', { name: 'a b' }, 'The name must'],
+    ['/new-dataset', { query: '' }, 'Give a query'],
+    ['/new-dataset', { query: 'titel:a' }, 'no field'],
+    ['/new-dataset', { title: 'a\0' }, 'control character'],
+    ['/datasets/first', { name: 'first', query: 'dataset:second' }, 'no dataset'],
+    ['/datasets/first', { name: 'renamed' }, 'second&quot; names'],
+    ['/datasets/first', { do: 'delete' }, 'second&quot; names'],
+  ])('%s refuses %j', async (path, fields, message) => {
+    const { status, html } = await admin.submit(path, { do: 'save', name: 'new', query: 'title', ...fields });
+    expect([status, html, web.yaml()]).toEqual([422, expect.stringContaining(message), YAML]);
+  });
+
+  test('a preview saves nothing, and text stays text', async () => {
+    const { html } = await admin.submit('/new-dataset', {
+      title: '"><script>',
+      description: '</textarea><script>',
+      query: 'title',
+    });
+    expect(html).toMatch(/1 record<.*dc:title<\/dt><dd dir="auto">Title &lt;script&gt;/s);
+    expect([html.includes('<script>'), web.yaml()]).toEqual([false, YAML]);
+  });
+
+  test('an edit of the file since the form was opened is not overwritten', async () => {
+    const version = hidden((await admin.get('/datasets/first')).html, 'version');
+    const edited = YAML.replace('query: title', 'query: theirs');
+    web.site.configure(edited);
+    const { status, html } = await admin.post('/datasets/first', { version, do: 'save', name: 'first', query: 'mine' });
+    expect([status, html, web.yaml()]).toEqual([409, expect.stringMatching(/theirs.*mine/s), edited]);
+  });
+
+  test('a publish that fails after saving is told, and can be done again', async () => {
+    web.site.configure(YAML.replace('files:', 'fix: missing.fix, files:'));
+    const { html } = await admin.submit('/datasets/second', { do: 'delete' });
+    expect(html).toMatch(/is deleted from pressmark.yaml. The change is not live yet.*missing.fix.*Publish again/s);
+    expect((await admin.get('/datasets')).html).toContain('Publish the settings');
+    web.site.configure(web.yaml().replace('fix: missing.fix, ', ''));
+    await admin.submit('/publish');
+    expect((await web.get('/datasets/second')).status).toBe(404);
+  });
+});
+
+test('the overview opens, and says why, when the settings or the runs cannot be read', async () => {
+  const web = await served();
+  web.site.configure('nmae: A');
+  web.site.write('data/runs.sqlite', collection([book('1')]));
+  const { status, html } = await (await signedIn(web)).get();
+  expect([status, html]).toEqual([200, expect.stringMatching(/nmae.*runs\.sqlite/s)]);
+});
