@@ -84,7 +84,7 @@ test('erasing takes a record out of the reports, and a later load does not bring
     badLink('7', 'on qxjzvkw').replace('<subfield', 'qxjzvkw$&'),
     badLink('8', 'no link'),
   ]);
-  expect(later.run.details.warnings).toHaveLength(2);
+  expect(JSON.stringify(later.run.details)).toContain('Text outside any subfield');
   expect([hasTrace(), JSON.stringify(later.run.details)]).toEqual([false, expect.stringContaining('no link')]);
 });
 

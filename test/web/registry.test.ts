@@ -79,6 +79,11 @@ test.each(['text/html', 'application/json'])('a mistake in a search is told in %
   expect([response.status, await response.text()]).toEqual([400, expect.stringContaining('( without a )')]);
 });
 
+test('the sitemap and the footer lead to it', async () => {
+  expect(await textAt('/sitemap-pages.xml')).toContain(`<loc>${BASE}/registry/union</loc>`);
+  expect(await textAt('/api', 'text/html')).toContain('href="/data/registry"');
+});
+
 test('it is a DCAT catalogue of datasets and services', async () => {
   const lines = new Parser()
     .parse(await textAt('/registry', 'text/turtle'))
