@@ -12,6 +12,7 @@ import { indexLock, removeSnapshots } from '../sparql/index-file.ts';
 import { type Committed, commit, inTransaction } from './commit.ts';
 import { derive } from './derive.ts';
 import { currentDumps, dumpsFolder, dumpsLock } from './dumps/dumps.ts';
+import { forgetRunDetails } from './runs/run-file.ts';
 
 const CHECKPOINT_TRIES = 120;
 /** A running server looks for a new generation several times in this. */
@@ -78,8 +79,8 @@ function successorOf({ ark }: Site, catalogue: Catalogue, given: string, withdra
 }
 
 /**
- * Removes what erased records have left in `data/`: in the derived files, in patches, in the search index, and in the
- * catalogue's free pages and log. If it is interrupted, it can be run again.
+ * Removes what erased records have left in `data/`: in the derived files, in patches, in the search index, in the
+ * reports of runs, and in the catalogue's free pages and log. If it is interrupted, it can be run again.
  */
 export async function scrub(data: string, catalogue: Catalogue, warn: Warn): Promise<void> {
   try {
@@ -92,6 +93,7 @@ export async function scrub(data: string, catalogue: Catalogue, warn: Warn): Pro
       removeSnapshots(data);
       await scrubCatalogue(data, catalogue);
     });
+    forgetRunDetails(data);
   } catch (error) {
     throw new UserError(
       `The record is withdrawn, but not yet erased: ${messageOf(error).replace(/\.$/, '')}. Run this again.`,

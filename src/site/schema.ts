@@ -5,6 +5,7 @@ import { LANGUAGES } from '../languages.ts';
 import { europeanaRights, NOT_ON_LIST } from '../model/outputs/europeana.ts';
 import { DEFAULT_MINTER } from './defaults.ts';
 import { isRemoteAddress } from './secrets.ts';
+import { checkServiceNames, registered, services } from './services.ts';
 import {
   baseAddress,
   count,
@@ -25,6 +26,7 @@ const described = { title: text.optional(), description: text.optional(), licens
 
 const source = group({
   ...described,
+  ...registered,
   shoulder: text.regex(/^[A-Za-z0-9]*$/, 'must be letters and digits, such as b1').optional(),
   checkCharacter: flag.default(false),
   files: list.default([]),
@@ -80,6 +82,7 @@ export const settingsSchema = group({
       query: z.string({ error: 'must be a search, in quotes' }).trim().min(1, 'must be a search'),
     }),
   ).default({}),
+  services,
   token: secret.optional(),
   requestLog: flag.default(true),
   rateLimit: count(0, 1_000_000, 'requests a minute').default(1200),
@@ -99,7 +102,7 @@ export const settingsSchema = group({
       {},
     ),
   }).prefault({}),
-});
+}).superRefine(checkServiceNames);
 
 export type Settings = z.output<typeof settingsSchema>;
 export type DatasetSettings = Settings['datasets'][string];

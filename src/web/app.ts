@@ -4,6 +4,7 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { UserError } from '../problems.ts';
 import type { LiveSite } from '../publish/live-site.ts';
 import { SiteContent } from '../site/content/content.ts';
+import { adminRoutes } from './admin/mount.ts';
 import { assetRoutes } from './assets.ts';
 import type { Web } from './context.ts';
 import { datasetRoutes } from './datasets.ts';
@@ -20,6 +21,7 @@ import { type QuickResolver, quickResolver } from './quick-resolver.ts';
 import { rateLimiter } from './rate-limit.ts';
 import { reconcileRoutes } from './reconcile.ts';
 import { recordRoutes } from './records.ts';
+import { registryPaths, registryRoutes } from './registry/routes.ts';
 import { resolverRoutes } from './resolver.ts';
 import { robotsRoutes } from './robots.ts';
 import { savedQueryRoutes } from './saved-queries.ts';
@@ -59,6 +61,8 @@ export function createApp(live: LiveSite, log: (message: string) => void, { toke
 
   const { fetch } = new Hono({ getPath: (request) => pathOf(request, web.links.root) })
     .use(measure)
+    // Before the common headers, which let any origin read an answer.
+    .route('/', token ? adminRoutes(web, token, log) : new Hono())
     .use((c, next) => {
       for (const [name, value] of COMMON_HEADERS) c.header(name, value);
       return next();
@@ -71,6 +75,7 @@ export function createApp(live: LiveSite, log: (message: string) => void, { toke
     .route('/', assetRoutes(web))
     .route('/', searchRoutes(web))
     .route('/', datasetRoutes(web))
+    .route('/', registryRoutes(web))
     .route('/', dumpRoutes(web))
     .route('/', oaiRoutes(web))
     .route('/', sparqlRoutes(web))
@@ -78,14 +83,17 @@ export function createApp(live: LiveSite, log: (message: string) => void, { toke
     .route('/', savedQueryRoutes(web))
     .route('/', storyRoutes(web))
     .route('/', reconcileRoutes(web))
-    .route('/', sitemapRoutes(web, storyPaths))
+    .route(
+      '/',
+      sitemapRoutes(web, () => [...storyPaths(), ...registryPaths(web)]),
+    )
     .route('/', robotsRoutes(web))
     .route('/', token ? sourceRoutes(web, token) : new Hono())
     .route('/', routes)
     .route('/', modelRoutes(web))
     .notFound((c) => {
       const { method, path } = c.req;
-      if (/^(GET|HEAD)$/.test(method) || path.startsWith('/sources/'))
+      if (/^(GET|HEAD)$/.test(method) || /^\/(sources\/|admin(\/|$))/.test(path))
         return problem(c, web, 404, 'There is no such page.');
       c.header('Allow', /^\/(sparql|oai|reconcile)$/.test(path) ? 'GET, HEAD, POST, OPTIONS' : 'GET, HEAD, OPTIONS');
       return problem(c, web, 405, 'This address is read-only.');

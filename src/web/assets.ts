@@ -27,6 +27,8 @@ async function ownModule(path: string): Promise<Bytes> {
 const ASSETS: Record<string, () => Promise<Bytes>> = {
   'site.css': async () => Buffer.concat(await Promise.all(STYLES.map((name) => own(`styles/${name}.css`)))),
   'icon.svg': () => own('icon.svg'),
+  'admin.css': () => own('admin.css'),
+  'admin.js': () => own('admin.js'),
   'editor.css': () => own('editor.css'),
   'editor.js': () => ownModule('editor.js'),
   ...Object.fromEntries(EDITOR_PARTS.map((part) => [`editor-${part}.js`, () => ownModule(`editor-${part}.js`)])),

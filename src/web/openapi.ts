@@ -4,6 +4,7 @@ import { facetFieldsOf } from '../search/facets.ts';
 import type { Parameter, ParameterType } from '../site/content/saved-query.ts';
 import type { Web } from './context.ts';
 import { array, integer, named, object, SCHEMAS, type Schema, string } from './openapi-schemas.ts';
+import { REGISTRY_ENTRY } from './registry/schema.ts';
 import { workingQueries } from './saved-queries.ts';
 import { FACET, MAX_LIMIT, ORDERS, PAGE_SIZE } from './search-request.ts';
 
@@ -117,6 +118,8 @@ function cataloguePaths({ live }: Web): object {
     '/records': { get: operation('record', 'One record', record, { 'application/ld+json': { type: 'object' } }) },
     '/datasets': get('datasets', 'All datasets', [], array(named('Dataset'))),
     '/datasets/{name}': get('dataset', 'One dataset, with its dumps', [inPath('name')], named('Dataset')),
+    '/registry': get('registry', 'The sources and services', [parameter('q', 'A search')], array(REGISTRY_ENTRY)),
+    '/registry/{name}': get('registryEntry', 'One source or service', [inPath('name')], REGISTRY_ENTRY),
     '/health': { get: operation('health', 'The state of each channel; 503 during start-up', [], health, [200, 503]) },
     '/openapi.json': get('openapi', 'This description', [], { type: 'object' }),
   };

@@ -73,6 +73,8 @@ const REQUESTS = [
   ['record', 200, pathWith('/records', { id: IRI, format: 'jsonld' })],
   ['datasets', 200, '/datasets'],
   ['dataset', 200, '/datasets/maps'],
+  ['registry', 200, '/registry?q=catalogue'],
+  ['registryEntry', 200, '/registry/catalogue'],
   ['health', 200, '/health'],
   ['openapi', 200, '/openapi.json'],
   ['queries', 200, '/queries'],

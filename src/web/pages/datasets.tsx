@@ -11,10 +11,15 @@ import { card, facts, pageHead, table } from './parts/frame.tsx';
 import { glanceOf } from './parts/glance.tsx';
 import { licenceLink, linkList, nameOfLink } from './parts/links.tsx';
 import { dateName } from './parts/names.ts';
+import { registryLink } from './registry.tsx';
 
 export function datasetsPage(view: View, datasets: DescribedDataset[], data: object): Page {
   const { t, links } = view;
-  const main = [pageHead(t.datasets.title, { lead: t.datasets.lead }), datasetCards(view, datasets)];
+  const main = [
+    pageHead(t.datasets.title, { lead: t.datasets.lead }),
+    datasetCards(view, datasets),
+    <p class="band">{registryLink(view)}</p>,
+  ];
   return { title: t.datasets.title, description: t.datasets.lead, canonical: `${links.root}/datasets`, data, main };
 }
 

@@ -1,6 +1,7 @@
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import { LANGUAGES } from '../../languages.ts';
+import { REGISTRY_TEXTS } from '../text/registry.ts';
 import { hrefWith, TEXTS, type View } from '../view.ts';
 import { licenceLink } from './parts/links.tsx';
 
@@ -95,7 +96,7 @@ function header(view: View): Child {
   );
 }
 
-function footer({ live: { site }, links: { root }, t }: View): Child {
+function footer({ live: { site }, links: { root }, language, t }: View): Child {
   const publisher = site.publisher.name ?? site.name;
   return (
     <footer>
@@ -104,6 +105,7 @@ function footer({ live: { site }, links: { root }, t }: View): Child {
         {site.contact && <a href={`mailto:${site.contact}`}>{site.contact}</a>}
       </p>
       <p>
+        <a href={`${root}/registry`}>{REGISTRY_TEXTS[language].title}</a>
         <a href={`${root}/model`}>{t.model.title}</a>
         <a href={`${root}/api`}>{t.ways.title}</a>
         <span>
