@@ -6,6 +6,7 @@ import { europeanaRights, NOT_ON_LIST } from '../model/outputs/europeana.ts';
 import { DEFAULT_MINTER } from './defaults.ts';
 import { htmlSettings } from './html-settings.ts';
 import { isRemoteAddress } from './secrets.ts';
+import { checkServiceNames, registered, services } from './services.ts';
 import { sqlSettings } from './sql-settings.ts';
 import {
   baseAddress,
@@ -27,6 +28,7 @@ const described = { title: text.optional(), description: text.optional(), licens
 
 const source = group({
   ...described,
+  ...registered,
   shoulder: text.regex(/^[A-Za-z0-9]*$/, 'must be letters and digits, such as b1').optional(),
   checkCharacter: flag.default(false),
   files: list.default([]),
@@ -84,6 +86,7 @@ export const settingsSchema = group({
       query: z.string({ error: 'must be a search, in quotes' }).trim().min(1, 'must be a search'),
     }),
   ).default({}),
+  services,
   token: secret.optional(),
   requestLog: flag.default(true),
   rateLimit: count(0, 1_000_000, 'requests a minute').default(1200),
@@ -103,7 +106,7 @@ export const settingsSchema = group({
       {},
     ),
   }).prefault({}),
-});
+}).superRefine(checkServiceNames);
 
 export type Settings = z.output<typeof settingsSchema>;
 export type DatasetSettings = Settings['datasets'][string];

@@ -7,6 +7,7 @@ const ENDLESS = [
   '/search?',
   '/fragments',
   '/sparql?',
+  '/registry?',
   '/reconcile',
   '/queries/*?',
   // The page of a person or subject has one parameter. Paging and facets add more.

@@ -2,6 +2,7 @@ import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import { LANGUAGES } from '../../languages.ts';
 import { PLAYGROUND_TEXTS } from '../text/playground.ts';
+import { REGISTRY_TEXTS } from '../text/registry.ts';
 import { hrefWith, TEXTS, type View } from '../view.ts';
 import { licenceLink } from './parts/links.tsx';
 
@@ -107,6 +108,7 @@ function footer({ live: { site }, links: { root }, language, t }: View): Child {
         {site.contact && <a href={`mailto:${site.contact}`}>{site.contact}</a>}
       </p>
       <p>
+        <a href={`${root}/registry`}>{REGISTRY_TEXTS[language].title}</a>
         <a href={`${root}/model`}>{t.model.title}</a>
         <a href={`${root}/api`}>{t.ways.title}</a>
         <a href={`${root}/playground`}>{PLAYGROUND_TEXTS[language].title}</a>
