@@ -22,6 +22,8 @@ const UNREADABLE: [start: RegExp, advice: string][] = [
     /^(\xff\xfe|\xfe\xff|(\0\0\0|\0)?[\t-~]\0+[\t-~]\0)/,
     'the text is in UTF-16 or UTF-32. Save it as UTF-8 or, for a table, give the encoding as utf-16',
   ],
+  [/^(\xef\xbb\xbf)?\s*```/, 'it begins with ```, as when it is copied from a page. Remove the lines with those marks'],
+  [/^(\xef\xbb\xbf)?\s*\/[/*][^\n]*\n\s*[[{]/, 'it begins with a comment, which JSON does not allow. Remove it'],
   [/^\xd0\xcf\x11\xe0/, NOT_CSV],
   [/^(BZh\d|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd)/, 'only gzip, tar and zip are opened. Unpack this file first'],
   [/^(\xef\xbb\xbf)?[ \t\r\n]*$/, 'the file is empty'],

@@ -31,6 +31,7 @@ export interface StoreIndex {
 type AddEntry = (id: string, offset: number, length: number) => void;
 
 const MAX_RECORD = 32 * 1024 * 1024;
+const MAX_ROWS_ABOVE = 20;
 const CACHE_BYTES = 2 * 1024 * 1024;
 const CSV = {
   ltrim: true,
@@ -181,19 +182,28 @@ async function indexRows(path: string, start: string, add: AddEntry): Promise<St
   let offset = start.startsWith('\ufeff') ? 3 : 0;
   const skipped = offset;
   let columns: string[] | undefined;
+  const above: string[][] = [];
+  const noKeys = (): UserError => {
+    const fullest = above.reduce((a, b) => (b.length > a.length ? b : a));
+    return new UserError(
+      `The store ${path} has no column "_id", only ${fullest.join(', ')}. It needs a row of headings, with "_id" above the keys.`,
+    );
+  };
   const addRow = (cells: string[], { bytes, lines }: { bytes: number; lines: number }): null => {
     if (cells.some((cell) => cell.includes('\ufffd'))) {
       throw new UserError(`The store ${path}, line ${lines}: this is not UTF-8. Save the file as "CSV UTF-8".`);
     }
     const id = columns && cells[columns.indexOf('_id')]?.trim();
     if (id) add(id, offset, skipped + bytes - offset);
+    if (id && cells.slice(columns?.length).some(Boolean)) {
+      throw new UserError(
+        `The store ${path}, line ${lines}: the row has more cells than there are headings. Put a text that holds the separator in quotes.`,
+      );
+    }
     if (columns === undefined && cells.some(Boolean)) {
-      columns = cells.map((cell) => cell.trim().replace(/^_id$/i, '_id'));
-      if (!columns.includes('_id')) {
-        throw new UserError(
-          `The store ${path} has no column "_id", only ${columns.join(', ')}. The first row must be a heading, with "_id" above the keys.`,
-        );
-      }
+      const headings = cells.map((cell) => cell.trim().replace(/^_id$/i, '_id'));
+      if (headings.includes('_id')) columns = headings;
+      else if (above.push(headings.filter(Boolean)) > MAX_ROWS_ABOVE) throw noKeys();
     }
     offset = skipped + bytes;
     return null;
@@ -205,6 +215,7 @@ async function indexRows(path: string, start: string, add: AddEntry): Promise<St
     if (error instanceof UserError) throw error;
     throw new UserError(`The store ${path} cannot be read as a table. ${messageOf(error)}. Check its quotation marks.`);
   }
+  if (columns === undefined && above.length > 0) throw noKeys();
   return { delimiter, columns: columns ?? [] };
 }
 

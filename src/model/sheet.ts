@@ -16,7 +16,7 @@ export type Row = Record<(typeof COLUMNS)[number], string> & {
 /** The rows of a model table as a spreadsheet saves it: in any order of columns, and below any title. */
 export function readSheet({ path, text }: { path: string; text: string }, warn: Warn): Row[] {
   if (text.includes('\0')) throw new UserError(`${path} is not a text table. Save it as "CSV UTF-8".`);
-  const lines = parseLines(text, path);
+  const lines = parseLines(text.normalize(), path);
   const top = lines.findIndex(({ record }) => record.some((cell) => keyOf(cell) === 'propertyid'));
   const headings = lines[top]?.record;
   if (!headings) throw new UserError(`${path}: no row has the heading "propertyID", which a model table needs.`);
@@ -32,7 +32,7 @@ export function readSheet({ path, text }: { path: string; text: string }, warn: 
       throw new UserError(`${path}: two columns are headed "${heading}". Keep one.`);
     }
   }
-  return lines.slice(top + 1).map(({ record, info }) => {
+  const rows = lines.slice(top + 1).map(({ record, info }): Row => {
     const place = `${path}:${info.lines}`;
     if (record.slice(headings.length).some(Boolean)) {
       throw new UserError(`${place}: the row has more cells than there are headings. Put text with a comma in quotes.`);
@@ -40,6 +40,21 @@ export function readSheet({ path, text }: { path: string; text: string }, warn: 
     const cells = COLUMNS.map((column) => [column, record[keys.indexOf(keyOf(column))]?.trim() ?? '']);
     return { ...Object.fromEntries(cells), place };
   });
+  checkShapeNames(rows);
+  return rows;
+}
+
+/** "Object" and "OBJECT" would be two shapes, and the fields of the second would never be published. */
+function checkShapeNames(rows: Row[]): void {
+  const spellings = new Map<string, string>();
+  for (const { shapeID, place } of rows) {
+    const key = shapeID.normalize('NFKC').toLowerCase();
+    const earlier = spellings.get(key) ?? shapeID;
+    if (earlier !== shapeID) {
+      throw new UserError(`${place}: the shapeID "${shapeID}" is written "${earlier}" above. Spell it in one way.`);
+    }
+    spellings.set(key, shapeID);
+  }
 }
 
 function keyOf(heading: string): string {

@@ -10,13 +10,18 @@ export class SettingsFile {
   readonly #lines = new LineCounter();
   readonly #document: Document;
 
-  constructor(yaml: string, path: string) {
+  constructor(text: string, path: string) {
+    // YAML allows a lone CR as a line end, but the parser does not.
+    const yaml = text.replace(/\r(?!\n)/g, '\n');
     this.#path = path;
     this.#document = parseDocument(yaml, { schema: 'failsafe', lineCounter: this.#lines, prettyErrors: false });
     const pasted = /^ *(?:[\w-]+:)?\u00a0/m.exec(yaml);
     if (pasted) {
       throw new UserError(`${this.#at(pasted.index)}: there is a no-break space, as from a web page. Type a space.`);
     }
+    const fence = /^```/m.exec(yaml);
+    if (fence)
+      throw new UserError(`${this.#at(fence.index)}: the marks \`\`\` are not part of the settings. Remove them.`);
     const [error] = this.#document.errors;
     if (error?.code === 'DUPLICATE_KEY') {
       throw new UserError(`${this.#at(error.pos[0])}: this setting is given twice. Keep one.`);

@@ -42,6 +42,7 @@ test.each([
   `Maps,,\n,,\n${CLEAN}`,
   `Maps, old and new\n\n${separated(';')}`,
   `Exported,2024-01-01\nBy,the registrar\n\n${CLEAN}`,
+  CLEAN.replace('\n', '\n,-,(AD)\n'),
   `${CLEAN}Total,,3512\n`,
   `${CLEAN}\nFrom the old register,,\n`,
   `${CLEAN}Checked in May\n`,

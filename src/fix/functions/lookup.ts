@@ -25,7 +25,9 @@ export const lookupFunctions: FunctionDefinition[] = [
       result: { languages: ['Dutch'] },
     },
     prepare(context, path, file) {
-      const table = readPairs(context, file);
+      const pairs = readPairs(context, file);
+      const table = lookupsOfPairs.get(pairs) ?? withBothAccents(pairs);
+      lookupsOfPairs.set(pairs, table);
       return replaceFound(context, path, (key) => table.get(key));
     },
   },
@@ -109,6 +111,7 @@ export const lookupFunctions: FunctionDefinition[] = [
 
 // A macro may name one table many times.
 const pairsOfTable = new WeakMap<object, Map<string, string>>();
+const lookupsOfPairs = new WeakMap<object, Map<string, string>>();
 
 function readPairs(context: FixContext, file: string): Map<string, string> {
   const rows = context.readTable(file);
@@ -127,6 +130,15 @@ function readPairs(context: FixContext, file: string): Map<string, string> {
     context.warn('A table has spaces around a key or value, which count', `${JSON.stringify(padded)} in ${file}`);
   pairsOfTable.set(rows, pairs);
   return pairs;
+}
+
+/** An accent may be part of its letter or, as in MARC-8 and on macOS, a character of its own. */
+function withBothAccents(pairs: Map<string, string>): Map<string, string> {
+  const others: [string, string][] = [];
+  for (const [key, value] of pairs) {
+    if (/[^\0-\x7f]/.test(key)) others.push([key.normalize('NFC'), value], [key.normalize('NFD'), value]);
+  }
+  return others.length === 0 ? pairs : new Map([...others, ...pairs]);
 }
 
 function replaceFound({ flag, options }: FixContext, path: string, find: (key: string) => Value | undefined): Step {

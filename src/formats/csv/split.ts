@@ -10,6 +10,7 @@ const ROUNDED = /^\d(?:[.,]\d+)?E\+(?:1[1-9]|[2-9]\d)$/i;
 const GUARDED = /^'[=+@-][^']*$/;
 const TOTAL = /^((grand |sub)?totals?|sum|(eind)?totaal|summe|gesamt|insgesamt|totale):?$/i;
 const NOTE = /^([*#]|(notes?|sources?|bron|quelle|totals?|totaal) ?:|\(?\d+ (rows|records)\b)/i;
+const UNIT = /^([-–%€$£]|[([][^\d\s.]{1,10}[)\]]|[cmk]?[mg]|in|EUR|USD)?$/;
 
 /** What a piece holds, as JSON. Warnings travel with a record, because only parsing can give them. */
 export interface Content {
@@ -85,6 +86,8 @@ export class CsvSplitter implements Splitter {
     if (row.line <= header.line) return;
     if (isEmpty(row)) {
       this.#isAfterGap = true;
+    } else if (row.line === header.line + 1 && isUnits(row)) {
+      this.#warnings.push(['A row of units below the headings was left out', shown(row)]);
     } else if (this.#footer.length < MAX_ROWS_BELOW && this.#mayBeFooter(row)) {
       this.#footer.push(row);
     } else if (row.cells.length < 2 || !header.cells.every((heading, i) => heading === row.cells[i])) {
@@ -132,6 +135,10 @@ export class CsvSplitter implements Splitter {
     this.#pieces.push({ bytes: Buffer.from(JSON.stringify(content)), line: this.#last.line });
     this.#last = undefined;
   }
+}
+
+function isUnits({ cells, fault }: Row): boolean {
+  return !fault && !/^\w/.test(cells[0] ?? '') && cells.every((cell) => UNIT.test(cell));
 }
 
 /** It has no bytes, since no cell of such a row can be trusted to be its identifier. */

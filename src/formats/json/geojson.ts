@@ -30,7 +30,7 @@ export const geojsonReader: Reader = {
 
   parse(piece: Piece): DataRecord {
     const { type, id, properties = null, geometry = null, crs } = parseObject(piece);
-    if (type !== 'Feature') throw new UserError('it is not a GeoJSON "Feature"');
+    if (type !== 'Feature') throw new UserError(`its "type" is ${JSON.stringify(type ?? null)}, not "Feature"`);
     if (properties !== null && !isObject(properties) && JSON.stringify(properties) !== '[]') {
       throw new UserError('its "properties" are not an object');
     }
@@ -80,7 +80,10 @@ function wktOf(geometry: Value, depth = 0): string | undefined {
 }
 
 function positionOf(position: Value): string {
-  const [x, y] = Array.isArray(position) ? position : [];
+  // Some programs write numbers in quotes.
+  const [x, y] = (Array.isArray(position) ? position : []).map((value) =>
+    typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value) ? Number(value) : value,
+  );
   if (typeof x !== 'number' || typeof y !== 'number') {
     throw new UserError(`its position ${JSON.stringify(position).slice(0, 40)} is not a pair of numbers`);
   }
