@@ -60,6 +60,13 @@ test('what cannot be read is named', async () => {
   expect(skipped).toMatchObject([{ id: 'urn:x:3', reason: expect.stringContaining('limit of 100') }]);
 });
 
+test('RDF/XML may declare entities, and must be whole', async () => {
+  const start = `<!DOCTYPE r:RDF [<!ENTITY x "urn:x:">]><r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+    <r:Description r:about="&x;1"><r:value>a</r:value></r:Description>`;
+  expect((await read(`${start}</r:RDF>`)).records).toEqual([{ _id: 'urn:x:1', rdf_value: ['a@'] }]);
+  await expect(read(start)).rejects.toThrow('cut short');
+});
+
 test.each(['turtle', 'ntriples', 'rdfxml', 'jsonld'])(
   'with no script, a graph in %s comes out the same',
   async (name) => {

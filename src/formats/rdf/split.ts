@@ -1,7 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 import oxigraph from 'oxigraph';
+import { SaxesParser } from 'saxes';
 import { messageOf, UserError } from '../../problems.ts';
-import type { Piece, Splitter } from '../reader.ts';
+import { cutShort, type Piece, type Splitter } from '../reader.ts';
 import { Graph } from './graph.ts';
 import { Spelling } from './spelling.ts';
 
@@ -33,6 +34,7 @@ export class GraphSplitter implements Splitter {
   }
 
   end(): Piece[] {
+    if (this.#title === 'RDF/XML') this.#checkWhole();
     // Each part of a term is a call into WebAssembly. Node 20 now and then aborts when it has inlined such calls.
     setFlagsFromString('--no-turbo-inline-js-wasm-calls');
     const spelling = new Spelling(this.#head);
@@ -40,7 +42,9 @@ export class GraphSplitter implements Splitter {
     let count = 0;
     try {
       // Lenient, so that one IRI with a space in it does not cost the file. Terms are checked when they are mapped.
-      for (const quad of oxigraph.parse(this.#chunks.splice(0), { format: this.#mediaType, lenient: true })) {
+      const quads = oxigraph.parse(this.#chunks.splice(0).values(), { format: this.#mediaType, lenient: true });
+      for (let step = quads.next(); !step.done; step = quads.next()) {
+        const quad = step.value;
         if (++count > MAX_STATEMENTS) {
           throw new UserError(
             `it has more than the limit of ${MAX_STATEMENTS.toLocaleString('en')} statements. ${SPLIT}.`,
@@ -51,7 +55,7 @@ export class GraphSplitter implements Splitter {
         // JSON-LD passes over a key that its context does not define.
         if (this.#title === 'JSON-LD' && !property.includes(':')) count--;
         else graph.add(spelling.subject(subject), spelling.predicate(property), spelling.object(object));
-        free(quad, subject, predicate, object);
+        free(step, quad, subject, predicate, object);
       }
     } catch (error) {
       throw error instanceof UserError ? error : this.#explain(messageOf(error));
@@ -60,6 +64,18 @@ export class GraphSplitter implements Splitter {
       throw new UserError('as JSON-LD it holds no statements. To read it as plain JSON, give "json" as the format.');
     }
     return graph.pieces();
+  }
+
+  /** The parser of RDF/XML does not notice that a file stops halfway. */
+  #checkWhole(): void {
+    const xml = new SaxesParser();
+    const decoder = new TextDecoder();
+    xml.on('error', (error) => {
+      // The parser of RDF knows the entities that the file declares, and reports all else.
+      if (/unclosed tag|unexpected end/.test(error.message)) throw cutShort('its root element is never closed');
+    });
+    for (const chunk of this.#chunks) xml.write(decoder.decode(chunk, { stream: true }));
+    xml.close();
   }
 
   #explain(complaint: string): UserError {
@@ -73,7 +89,7 @@ export class GraphSplitter implements Splitter {
   }
 }
 
-/** Garbage collection would free WebAssembly's memory only after the whole file. */
+/** Left to itself, WebAssembly's memory grows until the file ends, and each growth costs a whole garbage collection. */
 function free(...objects: object[]): void {
   for (const object of objects) (object as { free(): void }).free();
 }
