@@ -42,7 +42,8 @@ export class GraphSplitter implements Splitter {
     let count = 0;
     try {
       // Lenient, so that one IRI with a space in it does not cost the file. Terms are checked when they are mapped.
-      const quads = oxigraph.parse(this.#chunks.splice(0).values(), { format: this.#mediaType, lenient: true });
+      const parsed = oxigraph.parse(this.#chunks.splice(0), { format: this.#mediaType, lenient: true });
+      const quads = parsed[Symbol.iterator]();
       for (let step = quads.next(); !step.done; step = quads.next()) {
         const quad = step.value;
         if (++count > MAX_STATEMENTS) {
