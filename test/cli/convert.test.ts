@@ -228,7 +228,7 @@ test.each([
   ['convert books.xml --from xml', 'Did you mean "marcxml"?'],
   ['convert books.xml --from iso2709', 'books.xml: this is MARC-XML, not ISO 2709.'],
   ['convert books.xml --from jsonl', 'books.xml: this is MARC-XML, not JSON Lines.'],
-  ['convert shelves.csv', 'the format is not recognised'],
+  ['convert own.mjs', 'the format is not recognised'],
   ['convert books.xml --fix gone.fix', 'there is no file "gone.fix"'],
   ['convert books.xml --fix upcaes(a)', 'Did you mean "upcase"?'],
   ['convert books.xml --fix add_field(a,$[b])', 'The variable "b" has no value'],
