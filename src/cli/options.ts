@@ -25,7 +25,7 @@ export function withMapping(command: Command): Command {
     .option('--from <format>', 'such as marcxml, iso2709, csv, json, xml or turtle (default: told by the content)')
     .option('--separator <sign>', 'the separator of CSV (default: told by the content)')
     .option('--encoding <name>', 'the encoding of CSV or XML, such as windows-1252 (default: UTF-8, or as declared)')
-    .option('--element <name>', 'the element at which XML is cut into records')
+    .option('--element <name>', 'the element at which XML is cut into records, or the path of the list in JSON')
     .option('--markup <name>', 'an XML element whose inner markup is kept; may be repeated', repeated)
     .option('--id <field>', "the field with a record's identifier (default: 001, or _id)")
     .option('--fix <file-or-script>', 'Fix to run in place of the bundled mapping; may be repeated', repeated)

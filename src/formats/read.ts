@@ -89,6 +89,10 @@ function formatOf(name: string, head: Buffer, { format: from, element, separator
   const advice = UNREADABLE.find(([start]) => start.test(latin1))?.[1];
   if (advice) throw new UserError(`${name}: ${advice}.`);
   const readers = Object.entries(READERS) as [ReaderName, Reader][];
+  // Catmandu calls MARC-XML so.
+  if (from === 'xml' && !element && /<(\w+:)?controlfield\s/.test(latin1)) {
+    throw new UserError(`${name}: this is MARC-XML. Give "marcxml" as the format, or an element to cut it as any XML.`);
+  }
   if (from && READERS[from].recognises(head)) return from;
   const cut = element && !from && CUT_FORMATS.find((format) => READERS[format].recognises(head));
   const found = cut || readers.find(([, reader]) => reader.recognises(head))?.[0];
@@ -101,9 +105,10 @@ function formatOf(name: string, head: Buffer, { format: from, element, separator
   if (format) return format;
   const titles = readers.map(([, reader]) => reader.title).join(', ');
   const start = JSON.stringify(head.toString('utf8', 0, 60));
+  // The quotation comes last, where a secret that it cuts short is looked for.
   const remedy = 'If it is a table, give "csv" as the format.';
   throw new UserError(
-    `${name}: the format is not recognised. Pressmark reads ${titles}. The file begins ${start}. ${remedy}`,
+    `${name}: the format is not recognised. Pressmark reads ${titles}. ${remedy} The file begins ${start}.`,
   );
 }
 

@@ -226,6 +226,7 @@ describe('plugins', () => {
 test.each([
   ['convert books.xml --to MARC', 'Did you mean "iso2709"?'],
   ['convert books.xml --from marcxchange', 'Did you mean "marcxml"?'],
+  ['convert books.xml --from xml', 'this is MARC-XML. Give "marcxml"'],
   ['convert books.xml --from iso2709', 'books.xml: this is MARC-XML, not ISO 2709.'],
   ['convert books.xml --from jsonl', 'books.xml: this is MARC-XML, not JSON Lines.'],
   ['convert notes.pdf', 'the format is not recognised'],

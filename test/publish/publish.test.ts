@@ -17,7 +17,7 @@ describe('a publish is one transaction', () => {
     ['cut inside a record', whole.slice(0, -60)],
     ['cut between records', whole.replace('</collection>', '')],
     ['a cut gzip file', gzipSync(whole).subarray(0, -4)],
-    ['not MARC', 'id,title\n1,One\n'],
+    ['prose', 'The export will follow tomorrow.\n'],
     ['a web page', '<html><body>Please log in</body></html>'],
     ['empty', ''],
   ])('a file that is %s leaves the site as it was', async (_, content) => {
@@ -25,6 +25,12 @@ describe('a publish is one transaction', () => {
     await expect(site.publish(content, { full: true })).rejects.toThrow('export.xml');
     expect(site.labels()).toEqual(BOTH);
     expect((await site.publish([book('3')])).generation).toMatchObject({ number: 2, liveRecords: 3 });
+  });
+
+  test('a table that is given to a source of MARC withdraws nothing', async () => {
+    const site = await published();
+    const { skips } = await site.publish('id,title\n1,One\n', { full: true });
+    expect([skips, site.labels()]).toEqual([[expect.stringContaining('no identifier')], BOTH]);
   });
 
   test('the same records again make no generation', async () => {

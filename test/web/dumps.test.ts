@@ -16,8 +16,8 @@ const whole = Buffer.from(await response.arrayBuffer());
 
 const withHeaders = (headers) => web.request(DUMP, { headers });
 
-test('the home page links the dumps, and other names are refused', async () => {
-  const page = await (await web.get('/')).text();
+test("a dataset's page links its dumps, and other names are refused", async () => {
+  const page = await (await web.get('/datasets/all')).text();
   for (const name of ['ttl', 'jsonld', 'nt', 'marc.xml', 'dc.xml'])
     expect(page).toContain(`href="/dumps/all.${name}.gz"`);
   expect((await web.get('/dumps/manifest.json')).status).toBe(404);

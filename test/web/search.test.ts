@@ -70,6 +70,7 @@ test('the JSON has totals, labels, stored fields, highlights and counts', async 
       genre: [],
       subject: [],
       place: [],
+      speaker: [],
     },
     years: [{ from: 1662, to: 1662, count: 1 }],
     estimated: false,
