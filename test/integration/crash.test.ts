@@ -62,7 +62,7 @@ async function versionShownBy(site) {
   expect(graph).toHaveLength(RECORDS * (CREATORS + 3));
   const shown = {
     sparql: graph.join(),
-    search: JSON.stringify((await searched(web, `v${version}`)).items),
+    search: (await searched(web, `v${version}`)).items.map(({ label }) => label).join(),
     oai: Object.values(await harvested(web, 'catalogue', 'oai_dc')).join(),
     documents: '',
   };
