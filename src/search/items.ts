@@ -19,6 +19,8 @@ export interface Highlight {
 export interface Item {
   id: string;
   label: string | null;
+  /** The name of the source that it came from. */
+  source: string;
   /** The values of the fields that the model marks as `stored`. */
   fields: Record<string, string[]>;
   /** The matches in those, and then excerpts with the matches that they do not show. */
@@ -26,7 +28,7 @@ export interface Item {
 }
 
 export interface ReadRecord {
-  entry: Entry;
+  entry: Entry & { source: string };
   values: FieldValue[];
   texts(): SearchedText[];
 }
@@ -38,9 +40,10 @@ export function readRecord(catalogue: Catalogue, record: number): ReadRecord | u
   const source = catalogue.setup().sources.find(({ name }) => name === entry.source) as SourceSetup;
   const [model, description] = [modelOf(source), catalogue.description(entry)];
   const values = valuesOf(model, entry.iri, description);
+  // A model need not have rdfs:label.
+  const label = entry.label ?? values.find(({ field }) => isTitle(field))?.text ?? null;
   return {
-    // A model need not have rdfs:label.
-    entry: { ...entry, label: entry.label ?? values.find(({ field }) => isTitle(field))?.text ?? null },
+    entry: { ...entry, label, source: source.name },
     values,
     texts: () => textsOf(model, source.properties.length === 0, entry.iri, description),
   };
@@ -51,8 +54,8 @@ export function nameOfRecord(catalogue: Catalogue, { id, label }: Entry): string
   return label ?? readRecord(catalogue, id)?.entry.label ?? undefined;
 }
 
-export function itemOf({ entry: { iri, label }, values, texts }: ReadRecord, phrases: Phrase[] = []): Item {
-  const item: Item = { id: iri, label, fields: Object.create(null), highlights: [] };
+export function itemOf({ entry: { iri, label, source }, values, texts }: ReadRecord, phrases: Phrase[] = []): Item {
+  const item: Item = { id: iri, label, source, fields: Object.create(null), highlights: [] };
   for (const { field, text } of values) {
     if (!field.stored || field.iri === RDFS_LABEL) continue;
     item.fields[field.name] ??= [];

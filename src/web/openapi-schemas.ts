@@ -39,6 +39,7 @@ export const SCHEMAS: Record<string, Schema> = {
   Item: object({
     id: string,
     label: stringOrNull,
+    source: { ...string, description: 'The name of its source in the registry' },
     fields: byName('The fields that the model marks as stored', array(string)),
     highlights: array(
       object({

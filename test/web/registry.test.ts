@@ -47,6 +47,12 @@ test('it lists the sources and then the services', async () => {
   expect((await web.get('/registry/all')).status).toBe(404);
 });
 
+test('each result says which source it came from', async () => {
+  expect((await jsonAt(web, '/search')).items.map(({ source }) => source)).toEqual(['books', 'books']);
+  const told = '<span>Source</span> <bdi>Books &lt;b&gt;of&lt;/b&gt; Łódź</bdi>';
+  expect((await textAt('/search', 'text/html')).split(told)).toHaveLength(3);
+});
+
 test("a source's page says how it is loaded, and no form of it says from where", async () => {
   const page = await textAt('/registry/books', 'text/html');
   for (const part of [

@@ -16,11 +16,15 @@ const MAX_VALUES = 3;
 
 /** Records as a list of results, or as cards. */
 export function itemList(view: View, items: Item[], style: 'results' | 'gallery' = 'results'): Child {
-  const fields = new Map(fieldsOf(view.live.catalogue.setup()).map((field) => [field.name, field]));
-  return <ol class={style}>{items.map((item) => itemOf(view, fields, item))}</ol>;
+  const setup = view.live.catalogue.setup();
+  const fields = new Map(fieldsOf(setup).map((field) => [field.name, field]));
+  const sourceTitle = ({ source }: Item): string | undefined =>
+    setup.sources.length > 1 ? setup.datasets.find(({ name }) => name === source)?.title : undefined;
+  return <ol class={style}>{items.map((item) => itemOf(view, fields, item, sourceTitle(item)))}</ol>;
 }
 
-function itemOf(view: View, fields: Map<string, ModelField>, { id, label, highlights, ...item }: Item): Child {
+function itemOf(view: View, fields: Map<string, ModelField>, item: Item, source: string | undefined): Child {
+  const { id, label, highlights } = item;
   const stored = Object.entries(item.fields).flatMap(([name, values]) => {
     const field = fields.get(name);
     // The first title may be the label.
@@ -64,6 +68,11 @@ function itemOf(view: View, fields: Map<string, ModelField>, { id, label, highli
             <span>{labelOf(field, view.language)}</span> <bdi>{withMarks(highlight)}</bdi>
           </p>
         ))}
+        {source && (
+          <p class="excerpt">
+            <span>{view.t.record.source}</span> <bdi>{source}</bdi>
+          </p>
+        )}
       </div>
     </li>
   );
