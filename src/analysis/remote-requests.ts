@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
-import { SaxesParser } from 'saxes';
 import { VERSION } from '../package.ts';
 import { messageOf, UserError } from '../problems.ts';
 import { RESULT_FORMATS } from '../sparql/query.ts';
+import { checkResponse, kindOfResults, mediaTypeOf } from '../sparql/service/answer.ts';
 import { syntaxNamed } from './rdf-files.ts';
 
 const MAX_ANSWER_MB = 256;
@@ -45,7 +45,8 @@ export class RemoteRequests {
     try {
       const response = await this.#send(url.href, { headers: { Accept: RESULT_TYPES.join(', ') } });
       await response.body?.cancel();
-      const isEndpoint = (response.ok && RESULT_TYPES.includes(typeOf(response))) || /\/sparql\/?$/.test(url.pathname);
+      const isEndpoint =
+        (response.ok && RESULT_TYPES.includes(mediaTypeOf(response))) || /\/sparql\/?$/.test(url.pathname);
       if (isEndpoint) this.#endpoints.add(address);
       return isEndpoint;
     } catch (error) {
@@ -97,24 +98,13 @@ function failureOf(address: string, error: unknown): string {
   return `${address.replace(/[?&]query=.*/s, '')} failed: ${reason}.`;
 }
 
-function typeOf({ headers }: Response): string {
-  return headers.get('Content-Type')?.split(';')[0]?.trim().toLowerCase() ?? '';
-}
-
 async function whole(response: Response, asksResults: boolean): Promise<Response> {
-  const { status, headers, url } = response;
-  let [body, type] = [await bodyOf(response), typeOf(response)];
-  if (status !== 200) {
-    const words = type === 'text/plain' ? body.toString('utf8', 0, 300).replace(/\s+/g, ' ').trim() : '';
-    throw new Error(`it answered with status ${status}${words && `: ${words}`}`);
-  }
-  // Virtuoso says so in a header only.
-  if (headers.has('X-SPARQL-MaxRows') || headers.get('X-SQL-State') === 'S1TAT')
-    throw new Error('it cut its answer short');
+  const { headers, url } = response;
+  let [body, type] = [await bodyOf(response), mediaTypeOf(response)];
+  checkResponse(response, body);
   if (type === 'text/html') throw new Error('it answered with a web page, not with RDF or SPARQL results');
   if (type === 'application/json' && asksResults) type = RESULT_FORMATS.json;
-  if (RESULT_TYPES.includes(type) && !isComplete(body.toString(), type))
-    throw new Error('its results are not complete');
+  if (RESULT_TYPES.includes(type) && !kindOfResults(body, type)) throw new Error('its results are not complete');
   if (body[0] === 0x1f && body[1] === 0x8b) {
     body = gunzipSync(body, { maxOutputLength: MAX_ANSWER_MB * 2 ** 20 });
     type = syntaxNamed(new URL(url).pathname)?.mediaType ?? type;
@@ -134,23 +124,4 @@ async function bodyOf({ body }: Response): Promise<Buffer<ArrayBuffer>> {
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
-}
-
-/** An endpoint that runs out of time may just stop writing. */
-function isComplete(text: string, type: string): boolean {
-  try {
-    if (type === RESULT_FORMATS.json) {
-      const { results, boolean } = JSON.parse(text);
-      return Array.isArray(results?.bindings) || typeof boolean === 'boolean';
-    }
-    let isAnswer = false;
-    const parser = new SaxesParser({ xmlns: true });
-    parser.on('opentag', ({ local }) => {
-      isAnswer ||= local === 'results' || local === 'boolean';
-    });
-    parser.write(text).close();
-    return isAnswer;
-  } catch {
-    return false;
-  }
 }

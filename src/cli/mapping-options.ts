@@ -6,7 +6,7 @@ import { BUNDLED_MAPPING, type MappingSettings, type ScriptSource } from '../map
 import { didYouMean, UserError } from '../problems.ts';
 import { DEFAULT_MINTER } from '../site/defaults.ts';
 
-/** The options with which `convert` and `validate` say how records are read and mapped. */
+/** The options with which a command says how records are read and mapped. */
 export interface MappingOptions extends ReadOptions {
   from?: string;
   id?: string;

@@ -9,14 +9,13 @@ import { STANDARD_INPUT } from '../sources/files.ts';
 import { formOf } from '../sparql/query.ts';
 import { hasService } from '../sparql/service/detect.ts';
 import { fileError, readText } from '../text-file.ts';
-import type { FileOptions } from './query-files.ts';
+import type { SourceOptions } from './conversion-plan.ts';
 import { engineFormat, formatFor, formatted } from './query-formats.ts';
 import { writeResults } from './results.ts';
 import { withoutControls } from './terminal.ts';
 
-interface Options extends FileOptions {
+interface Options extends SourceOptions {
   to?: string;
-  site?: string;
   param?: Record<string, string>;
   output?: string;
 }
@@ -62,7 +61,7 @@ async function query(argument: string, inputs: string[], options: Options): Prom
   // Only an empty graph is quick to check a query on, and only a new one can take a site.
   if (isPublished) await graph.restoreSite(site.data);
   else graph.checkSyntax(asked);
-  if (files.length > 0) await (await import('./query-files.ts')).addFiles(graph, files, site, options);
+  if (files.length > 0) await (await import('./query-files.ts')).addFiles(graph, files, options);
 
   const store = isPublished || files.length > 0 ? graph.store : undefined;
   const answer =

@@ -7,19 +7,18 @@ import { Processor, placeOf } from '../publish/processor.ts';
 import type { Report } from '../publish/report.ts';
 import type { Site, Source } from '../site/site.ts';
 import { type NamedFile, readFiles, STANDARD_INPUT } from '../sources/files.ts';
-import { chosen, defaultMapping, type MappingOptions, readingOf, withOptions } from './mapping-options.ts';
+import { chosenSource, type SourceOptions } from './conversion-plan.ts';
+import { chosen, defaultMapping, readingOf, withOptions } from './mapping-options.ts';
 import { formatNamed, writeResults } from './results.ts';
 import { STATS_FORMATS } from './stats-report.ts';
 import { sayWarnings } from './summary.ts';
 import { withTemporaryFolder } from './temporary-folder.ts';
 import { newReport, say, withoutControls, withProgress } from './terminal.ts';
 
-interface Options extends MappingOptions {
+interface Options extends SourceOptions {
   values?: string;
   top?: number;
   to?: string;
-  site?: string;
-  source?: string;
   output?: string;
 }
 
@@ -58,7 +57,7 @@ export async function statsCommand(files: string[], options: Options): Promise<v
 }
 
 async function count(files: string[], options: Options, tally: Tally, report: Report): Promise<Found> {
-  const { site, source } = await sourceOf(options);
+  const { site, source } = await chosenSource(options);
   const { mapping: base = defaultMapping(), reading: own } = source ?? {};
   const mapping = withOptions({ ...base, scripts: [], ...(!options.fix && { plugins: [], stores: {} }) }, options);
   const reading = readingOf(options, own);
@@ -96,16 +95,6 @@ async function count(files: string[], options: Options, tally: Tally, report: Re
   if (process.stdin.isTTY)
     throw new UserError("Name a file to count, pipe one in, or name a site's source with --site.");
   return read([STANDARD_INPUT]);
-}
-
-async function sourceOf(options: Options): Promise<{ site?: Site; source?: Source }> {
-  if (options.site === undefined) {
-    if (options.source !== undefined) throw new UserError('--source needs --site.');
-    return {};
-  }
-  const { findSource, loadSite } = await import('../site/site.ts');
-  const site = loadSite(options.site);
-  return { site, source: findSource(site, options.source) };
 }
 
 /** All that a first publish would read. Without marks nothing is passed over, and none are saved. */

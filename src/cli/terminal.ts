@@ -55,7 +55,7 @@ export async function withProgress<Result>(
 function ignore(): void {}
 
 /** `share` is the part of the input that has been read, or 0 if its size is unknown. */
-export function progressLine(records: number, seconds: number, share: number): string {
+function progressLine(records: number, seconds: number, share: number): string {
   const line = `${plural(records, 'record')}, ${Math.round(records / seconds).toLocaleString('en')} a second`;
   if (share <= 0 || share > 1) return line;
   const left = Math.ceil((seconds * (1 - share)) / share);

@@ -1,10 +1,10 @@
-import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { QueryEngine } from '@comunica/query-sparql';
 import { describe, expect, test } from 'vitest';
 import { pressmark, serve } from '../support/cli.ts';
+import { onLoopback } from '../support/ports.ts';
 import { shared } from '../support/shared.ts';
-import { atEnd, sparqlPath, TestSite } from '../support/site.ts';
+import { sparqlPath, TestSite } from '../support/site.ts';
 
 const FILES = ['marcxml/loc-books.xml.gz', 'marcxml/gwu-books-sound.xml.gz', 'marc-other/arabic-nyu-880-utf8.mrc.gz'];
 const PREFIXES = `PREFIX dc: <http://purl.org/dc/elements/1.1/>
@@ -20,9 +20,7 @@ const listener = createServer(({ url, headers: { host, ...headers } }, response)
     .on('error', () => response.destroy())
     .end();
 });
-await once(listener.listen(0, '127.0.0.1'), 'listening');
-atEnd(() => listener.close().closeAllConnections());
-const baseUrl = `http://127.0.0.1:${listener.address().port}/lod`;
+const baseUrl = `${await onLoopback(listener)}/lod`;
 
 const { directory } = new TestSite(`baseUrl: ${baseUrl}\nsources: { catalogue: {} }`);
 const published = await pressmark(['publish', ...FILES.map((file) => shared('corpus', file)), '--site', directory]);

@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Store } from 'oxigraph';
-import { atEnd } from '../support/site.ts';
+import { onLoopback } from '../support/ports.ts';
 
 export const JSON_RESULTS = 'application/sparql-results+json';
 
@@ -23,9 +22,7 @@ export async function endpoint(turtle = '') {
       response.writeHead(400, { 'Content-Type': 'text/plain' }).end(error.message);
     }
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  atEnd(() => server.close().closeAllConnections());
-  mock.url = `http://127.0.0.1:${server.address().port}/query`;
+  mock.url = `${await onLoopback(server)}/query`;
   mock.reset = () => Object.assign(mock, { queries: [], rows: 0, answer: undefined });
   return mock;
 }

@@ -1,21 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
 import { chownSync, readdirSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import pg from 'pg';
 import { launch, outputOf } from './cli.ts';
+import { freePort } from './ports.ts';
 import { atEnd, tempDir } from './site.ts';
 
 const INSTALLED = '/usr/lib/postgresql';
-
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /**
  * Starts Debian's PostgreSQL on a free loopback port, until the test file is done. It gives `url`, with the password

@@ -1,6 +1,5 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { atEnd } from './site.ts';
+import { onLoopback } from './ports.ts';
 
 /**
  * A server on a free loopback port. `answer` takes `{ url, query, headers }` and gives a body, or
@@ -18,9 +17,7 @@ export async function mockServer(answer) {
     if (cut) response.write(bytes.subarray(0, bytes.length >> 1), () => response.destroy());
     else response.end(bytes);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  atEnd(() => server.close().closeAllConnections());
-  mock.url = `http://127.0.0.1:${server.address().port}`;
+  mock.url = await onLoopback(server);
   return mock;
 }
 

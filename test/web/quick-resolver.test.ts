@@ -3,8 +3,9 @@ import { createServer, get } from 'node:http';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readUsage } from '../../src/usage/usage-file.ts';
+import { onLoopback } from '../support/ports.ts';
 import { book, field } from '../support/records.ts';
-import { atEnd, TestSite } from '../support/site.ts';
+import { TestSite } from '../support/site.ts';
 
 const DECLINED = 299;
 const site = new TestSite(`
@@ -26,10 +27,9 @@ async function quickly(web) {
   const server = createServer((request, response) =>
     web.app.answerQuickly(request, response, () => response.writeHead(DECLINED).end()),
   );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  atEnd(() => server.close().closeAllConnections());
+  const { port } = new URL(await onLoopback(server));
   return async (path, headers = {}) => {
-    const [response] = await once(get({ host: '127.0.0.1', port: server.address().port, path, headers }), 'response');
+    const [response] = await once(get({ host: '127.0.0.1', port, path, headers }), 'response');
     const { date, connection, 'keep-alive': _, 'content-length': __, ...rest } = response.headers;
     return { status: response.statusCode, headers: rest, body: Buffer.concat(await response.toArray()).toString() };
   };

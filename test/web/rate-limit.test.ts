@@ -1,10 +1,10 @@
-import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { Hono } from 'hono';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { clientOf } from '../../src/web/client-address.ts';
 import { MAX_CLIENTS, rateLimiter } from '../../src/web/rate-limit.ts';
 import { listen } from '../../src/web/server.ts';
+import { onLoopback } from '../support/ports.ts';
 import { atEnd, settings, TestSite } from '../support/site.ts';
 
 afterEach(() => vi.useRealTimers());
@@ -34,9 +34,7 @@ async function proxy(target, address) {
       answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
     ).end();
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  atEnd(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
+  return await onLoopback(server);
 }
 
 /** One request for each X-Forwarded-For, where '' is none. */

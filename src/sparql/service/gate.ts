@@ -1,14 +1,13 @@
-import { SaxesParser } from 'saxes';
 import { VERSION } from '../../package.ts';
 import { messageOf } from '../../problems.ts';
 import { type Limits, QueryError, RESULT_FORMATS } from '../query.ts';
+import { checkResponse, kindOfResults, mediaTypeOf } from './answer.ts';
 import { failure, findService, refusal, type Service } from './listed.ts';
 
 export const MAX_REQUESTS = 100;
 /** An answer takes many times its own size once it is parsed and joined. */
 const MEMORY_PER_BYTE = 32;
 const REDIRECTS = [301, 302, 303, 307, 308];
-const QUOTED_CHARACTERS = 300;
 
 /** The only way out to the network for one query. It lets in nothing but whole SPARQL results from listed endpoints. */
 export class Gate {
@@ -49,7 +48,7 @@ export class Gate {
       }
       const body = await this.#read(service, response);
       // No other header is passed on, so that there is no link to follow.
-      return new Response(body, { headers: { 'Content-Type': checkedType(response, body) } });
+      return new Response(new TextDecoder().decode(body), { headers: { 'Content-Type': checkedType(response, body) } });
     } catch (error) {
       if (error instanceof QueryError) throw error;
       // All that fetch itself says is "fetch failed".
@@ -57,7 +56,7 @@ export class Gate {
     }
   }
 
-  async #read({ name }: Service, { body }: Response): Promise<string> {
+  async #read({ name }: Service, { body }: Response): Promise<Buffer> {
     const megabytes = this.#limits.memory / MEMORY_PER_BYTE;
     const chunks: Uint8Array[] = [];
     for await (const chunk of body ?? []) {
@@ -71,39 +70,18 @@ export class Gate {
       }
       chunks.push(chunk);
     }
-    return new TextDecoder().decode(Buffer.concat(chunks));
+    return Buffer.concat(chunks);
   }
 }
 
 /** The media type of an answer. It throws unless that is a complete table of results. */
-function checkedType({ status, headers }: Response, body: string): string {
-  const type = headers.get('Content-Type')?.split(';')[0]?.trim().toLowerCase() ?? 'no media type';
-  if (status !== 200) {
-    const words = type === 'text/plain' ? body.slice(0, QUOTED_CHARACTERS).replace(/\s+/g, ' ').trim() : '';
-    throw new Error(`it answered with status ${status}${words && `: ${words}`}`);
+function checkedType(response: Response, body: Buffer): string {
+  checkResponse(response, body);
+  const given = mediaTypeOf(response);
+  const type = given === 'application/json' ? RESULT_FORMATS.json : given;
+  if (type !== RESULT_FORMATS.json && type !== RESULT_FORMATS.xml) {
+    throw new Error(`it answered with ${type || 'no media type'}, not with SPARQL results`);
   }
-  // Virtuoso says so in a header only.
-  if (headers.has('X-SPARQL-MaxRows') || headers.get('X-SQL-State') === 'S1TAT') {
-    throw new Error('it cut its answer short');
-  }
-  const isJson = type === RESULT_FORMATS.json || type === 'application/json';
-  if (!isJson && type !== RESULT_FORMATS.xml) throw new Error(`it answered with ${type}, not with SPARQL results`);
-  if (!isWholeTable(body, isJson)) throw new Error('its answer is not a complete table of results');
-  return isJson ? RESULT_FORMATS.json : type;
-}
-
-/** An endpoint that runs out of time just stops writing, and Comunica would take the rows so far for all of them. */
-function isWholeTable(body: string, isJson: boolean): boolean {
-  try {
-    if (isJson) return Array.isArray(JSON.parse(body).results.bindings);
-    let found = false;
-    const parser = new SaxesParser({ xmlns: true });
-    parser.on('opentag', ({ local }) => {
-      found ||= local === 'results';
-    });
-    parser.write(body).close();
-    return found;
-  } catch {
-    return false;
-  }
+  if (kindOfResults(body, type) !== 'results') throw new Error('its answer is not a complete table of results');
+  return type;
 }

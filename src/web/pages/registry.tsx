@@ -77,13 +77,16 @@ export function entryPage(view: View, entry: RegistryEntry): Page {
     <>
       {pageHead(title, { kind: r[entry.kind], lead: description })}
       <div class="with-aside">
-        {fields([
-          ...own,
-          [r.publisher, publisher && <bdi>{publisher}</bdi>],
-          [r.homepage, homepage && outwardLink(homepage)],
-          [t.licence, license && licenceLink(license)],
-          [r.keywords, keywords.length > 0 && linkList(keywords)],
-        ])}
+        {facts(
+          [
+            ...own,
+            [r.publisher, publisher && <bdi>{publisher}</bdi>],
+            [r.homepage, homepage && outwardLink(homepage)],
+            [t.licence, license && licenceLink(license)],
+            [r.keywords, keywords.length > 0 && linkList(keywords)],
+          ],
+          'description',
+        )}
         <aside aria-label={r.use}>
           {entry.kind === 'source' ? (
             <a class="button" href={links.search({ [`${FACET}dataset`]: name })}>
@@ -111,19 +114,6 @@ export function entryPage(view: View, entry: RegistryEntry): Page {
     </>
   );
   return { title, description, canonical: `${links.root}/registry/${name}`, main };
-}
-
-/** Laid out as a record's are. */
-function fields(rows: [caption: string, value: Child][]): Child {
-  const shown = rows
-    .filter(([, value]) => value)
-    .map(([caption, value]) => (
-      <div>
-        <dt>{caption}</dt>
-        <dd>{value}</dd>
-      </div>
-    ));
-  return <dl class="description">{shown}</dl>;
 }
 
 function isWebsite({ protocol }: ServiceEntry): boolean {

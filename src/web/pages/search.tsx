@@ -17,7 +17,7 @@ export function searchPage(view: View, outcome: Outcome): Page {
       <div class="page-head">
         <h1 class="unseen">{t.search.title}</h1>
         {searchForm(view, '/search', t.search.label)}
-        {tips(view)}
+        {searchTips(view)}
       </div>
       {resultsOf(view, outcome)}
     </>
@@ -47,7 +47,8 @@ export function searchForm(view: View, action: string, label: string): Child {
   );
 }
 
-function tips({ t, live }: View): Child {
+export function searchTips({ t, live }: View): Child {
+  const fields = [...live.catalogue.setup().searchFields.map(({ name }) => name), 'dataset'];
   return (
     <details class="tips">
       <summary>{t.search.tips}</summary>
@@ -60,13 +61,7 @@ function tips({ t, live }: View): Child {
         ])}
       </dl>
       <p>
-        {t.search.fields}{' '}
-        <code>
-          {live.catalogue
-            .setup()
-            .searchFields.map(({ name }) => name)
-            .join(', ')}
-        </code>
+        {t.search.fields} <code>{fields.join(', ')}</code>
       </p>
     </details>
   );

@@ -5,6 +5,7 @@ import { MAX_LENGTHS } from '../../admin/dataset-checks.ts';
 import type { Preview } from '../../admin/preview.ts';
 import type { Page } from '../layout.tsx';
 import { facts, notice, pageHead } from '../parts/frame.tsx';
+import { searchTips } from '../search.tsx';
 import { adminPage, postForm } from './frame.tsx';
 
 export interface Editor {
@@ -65,7 +66,7 @@ function controls(view: AdminView, { from, fields }: Editor, preview: Preview | 
     <p id="count" role="status" data-failed={editor.noAnswer}>
       {countOf(view, preview)}
     </p>,
-    tips(view),
+    searchTips(view),
     // Preview comes first, so that Enter in a field publishes nothing.
     <div class="actions">
       <button type="submit" class="quiet" name="do" value="preview" formnovalidate>
@@ -85,26 +86,6 @@ function controls(view: AdminView, { from, fields }: Editor, preview: Preview | 
       </details>
     ),
   ];
-}
-
-function tips({ t, live }: AdminView): Child {
-  const fields = [...live.catalogue.setup().searchFields.map(({ name }) => name), 'dataset'];
-  return (
-    <details class="tips">
-      <summary>{t.search.tips}</summary>
-      <dl>
-        {Object.entries(t.search.examples).map(([example, meaning]) => [
-          <dt>
-            <code>{example}</code>
-          </dt>,
-          <dd>{meaning}</dd>,
-        ])}
-      </dl>
-      <p>
-        {t.search.fields} <code>{fields.join(', ')}</code>
-      </p>
-    </details>
-  );
 }
 
 function conflictTold({ a: { editor } }: AdminView, current: DatasetFields | undefined): Child {

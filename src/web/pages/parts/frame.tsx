@@ -39,10 +39,10 @@ export function card(href: string, title: Child, text: Child, foot?: Child): Chi
   );
 }
 
-/** Leaves out the rows that have no value. */
-export function facts(rows: [caption: Child, value: Child][]): Child {
+/** Leaves out the rows that have no value. A description is laid out as a record's is. */
+export function facts(rows: [caption: Child, value: Child][], style: 'facts' | 'description' = 'facts'): Child {
   return (
-    <dl class="facts">
+    <dl class={style}>
       {rows
         .filter(([, value]) => value)
         .map(([caption, value]) => (

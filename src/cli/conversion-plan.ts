@@ -1,0 +1,46 @@
+import { FIELD_FORMATS, type Reading, WRITERS } from '../formats/formats.ts';
+import { UserError } from '../problems.ts';
+import type { Conversion } from '../publish/conversion-step.ts';
+import type { Job } from '../publish/processor.ts';
+import type { Site, Source } from '../site/site.ts';
+import { defaultMapping, type MappingOptions, readingOf, withOptions } from './mapping-options.ts';
+
+export interface SourceOptions extends MappingOptions {
+  site?: string;
+  source?: string;
+}
+
+interface Plan {
+  job: Omit<Job, 'task'> & { task: Conversion };
+  reading: Reading;
+}
+
+/** What --site and --source name. The settings' libraries are loaded only for a site. */
+export async function chosenSource(options: SourceOptions): Promise<{ site?: Site; source?: Source }> {
+  if (options.site === undefined) {
+    if (options.source !== undefined) throw new UserError('--source needs --site.');
+    return {};
+  }
+  const { findSource, loadSite } = await import('../site/site.ts');
+  const site = loadSite(options.site);
+  return { site, source: findSource(site, options.source) };
+}
+
+/** How files are read and converted: by the options, and then by a site's settings or else our own. */
+export async function planOf(to: Conversion['to'], options: SourceOptions): Promise<Plan> {
+  const { site, source } = await chosenSource(options);
+  const isUnmapped = to in WRITERS || (to in FIELD_FORMATS && to !== 'solr');
+  const base = source?.mapping ?? { ...defaultMapping(), ...(isUnmapped && { scripts: [] }) };
+  const { data_provider: dataProvider, provider, rights } = options.var ?? {};
+  const task: Conversion = {
+    to,
+    scripts: site ? 'site' : options.fix ? 'given' : 'bundled',
+    baseUrl: site?.baseUrl ?? base.minter.base,
+    delivery: {
+      dataProvider: dataProvider ?? site?.europeana?.dataProvider ?? site?.name,
+      provider: provider ?? site?.europeana?.provider,
+      rights: rights ?? site?.europeana?.rights,
+    },
+  };
+  return { job: { mapping: withOptions(base, options), task }, reading: readingOf(options, source?.reading) };
+}
