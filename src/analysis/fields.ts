@@ -2,6 +2,7 @@
 import { compileMarcPath, type Field, type MarcPath } from '../fix/marc/path.ts';
 import { compilePath } from '../fix/path.ts';
 import { asText } from '../fix/values.ts';
+import { isPicaField, picaPath } from '../formats/fields/pica.ts';
 import { UserError } from '../problems.ts';
 import { type DataRecord, isObject, type Value } from '../record.ts';
 
@@ -9,7 +10,6 @@ import { type DataRecord, isObject, type Value } from '../record.ts';
 export type Visit = (name: string, value: string | undefined) => void;
 
 const MARC_PATH = /^([0-9A-Z*.]{3}|\w{3}(?=\$))(\[[^,]?,?[^,]?\])?[$\w^-]*(\/\d+(-\d+)?)?$/;
-const PICA_TAG = /^\d{3}[A-Z@]$/;
 
 /** Visits each value of a record, under the path by which it is reached. */
 export function eachField(record: DataRecord, visit: Visit): void {
@@ -27,7 +27,7 @@ export function taggedFields({ record }: DataRecord): Field[] | undefined {
 
 function isTagged(field: Value): field is Field {
   if (!Array.isArray(field) || typeof field[0] !== 'string') return false;
-  return field.length % 2 === 1 ? field.length >= 3 : PICA_TAG.test(field[0]);
+  return field.length % 2 === 1 ? field.length >= 3 : isPicaField(field);
 }
 
 function visitTagged(field: Field, visit: Visit): void {
@@ -65,16 +65,20 @@ function segmentOf(key: string): string {
   return key.replace(/[./]/g, '\\$&');
 }
 
-/** Gives a record's values at a Fix path or, if it has none there, at the MARC path that is written the same. */
+/** Gives a record's values at a Fix path or, if it has none there, at the MARC or PICA+ path that is written the same. */
 export function valuesAt(path: string): (record: DataRecord) => string[] {
   const fixPath = compilePath(path);
   if (fixPath.segments.length === 0) throw new UserError('Give --values a path, such as 260a or title.');
-  const marcPath = MARC_PATH.test(path) && !PICA_TAG.test(path.split('$')[0] ?? '') ? marcPathOf(path) : undefined;
+  const inPica = picaPath(path);
+  const marcPath = MARC_PATH.test(path) ? marcPathOf(path) : undefined;
   return (record) => {
     // A column's name may hold a full stop.
     const found = Object.hasOwn(record, path) ? [record[path] as Value] : fixPath.get(record);
     const fields = found.length === 0 ? taggedFields(record) : undefined;
     if (!fields) return found.flatMap(textsOf);
+    if (inPica && fields.every(isPicaField)) {
+      return inPica.subfields(record).flatMap((texts) => (inPica.codes.length === 1 ? texts : texts.join(' ')));
+    }
     if (marcPath) return fields.flatMap((field) => (marcPath.matches(field) ? marcValues(marcPath, field) : []));
     const values: string[] = [];
     for (const field of fields) visitTagged(field, (name, value = '') => name === path && values.push(value));

@@ -111,3 +111,10 @@ test("a site's source is read where it points, and nothing is left, even after a
   expect(readdirSync(env.TMPDIR)).toEqual([]);
   expect(existsSync(site.data)).toBe(false);
 });
+
+test('a PICA+ subfield may be written as it is listed, or as pica_map has it', () => {
+  const record = { record: [['021A', '', 'a', 'Atlas', 'd', 'of tides', 'd', 'and winds']] };
+  const found = ['021A$d', '021Ad', '021Aad', '021A', '021Ax'].map((path) => valuesAt(path)(record));
+  const [each, whole] = [['of tides', 'and winds'], ['Atlas of tides and winds']];
+  expect(found).toEqual([each, each, whole, whole, []]);
+});

@@ -57,6 +57,15 @@ describe('tables', () => {
     expect((await table(jsonl([...records, {}]), { separator })).rows).toEqual([...records, { a: '' }]);
   });
 
+  test('give PICA+ a column for each subfield, and find it by the same names', async () => {
+    const input = '003@ $017\n021A $aAtlas$dof tides\n044K/01 $aSea\n044K/02 $aMoon\n';
+    expect((await table(input)).text).toBe('_id,003@$0,021A$a,021A$d,044K$a\r\n17,17,Atlas,of tides,Sea | Moon\r\n');
+    const [row] = (await table(input, { fields: ['003@$0', '021A', '021Ad', '044K$a'] })).rows;
+    expect(Object.values(row)).toEqual(['17', 'Atlas of tides', 'of tides', 'Sea | Moon']);
+    const solr = await textFrom(converting(input, { to: 'solr' }, { fix: '' }).bytes);
+    expect(solr).toContain('"id":"17","pica_003__0":["17"],"pica_021A_a":["Atlas"]');
+  });
+
   test('give MARC a column for each subfield, in the order of the tags', async () => {
     const { text, rows } = await table(MARC, { fix: 'marc_map(245a, title)' });
     expect(text.split('\r\n')[0]).toBe('_id,title,LDR,001,245$a,590$a,650$a,650$x');

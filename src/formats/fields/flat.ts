@@ -3,6 +3,7 @@ import { compileMarcPath, fieldsOf } from '../../fix/marc/path.ts';
 import { compilePath } from '../../fix/path.ts';
 import { type DataRecord, isObject, type Value } from '../../record.ts';
 import { marcFields } from '../marc.ts';
+import { picaFields, picaPath } from './pica.ts';
 
 /** As in the export of a search. */
 const BETWEEN_VALUES = ' | ';
@@ -16,11 +17,11 @@ export type Scalar = string | number | boolean;
 export type Flat = Scalar | (Flat | undefined)[];
 export type FlatFields = Map<string, Flat>;
 
-/** A record's fields apart from its MARC. A key within a key is named `author.name`. */
+/** A record's fields apart from its MARC or PICA+. A key within a key is named `author.name`. */
 export function ownFields(record: DataRecord): FlatFields {
   const fields: FlatFields = new Map();
-  const hasMarc = marcFields(record) !== undefined;
-  for (const [name, value] of Object.entries(record)) if (name !== 'record' || !hasMarc) flatten(value, name, fields);
+  const isTagged = (marcFields(record) ?? picaFields(record)) !== undefined;
+  for (const [name, value] of Object.entries(record)) if (name !== 'record' || !isTagged) flatten(value, name, fields);
   return fields;
 }
 
@@ -57,11 +58,13 @@ function add(fields: FlatFields, name: string, flat: Flat): void {
   fields.set(name, earlier === undefined ? flat : [earlier, flat].flat());
 }
 
-/** A record's MARC, by names such as `LDR`, `008` and `245$a`, as `stats` has them. */
-export function marcSubfields(record: DataRecord): Map<string, string[]> {
+/** A record's MARC or PICA+, by names such as `LDR`, `245$a` and `021A$a`, as `stats` has them. */
+export function taggedSubfields(record: DataRecord): Map<string, string[]> {
   const subfields = new Map<string, string[]>();
-  for (const field of marcFields(record) ?? []) {
-    for (let i = 3; i < field.length; i += 2) {
+  const pica = picaFields(record);
+  for (const field of pica ?? marcFields(record) ?? []) {
+    // PICA+ has one occurrence where MARC has two indicators.
+    for (let i = pica ? 2 : 3; i < field.length; i += 2) {
       const name = field[i] === '_' ? String(field[0]) : `${field[0]}$${field[i]}`;
       const text = textOf(field[i + 1]);
       if (text && !subfields.get(name)?.push(text)) subfields.set(name, [text]);
@@ -76,13 +79,15 @@ export function marcTexts(path: string): (record: DataRecord) => string[] {
   return (record) => fieldsOf(record).flatMap((field) => (source.matches(field) && source.text(field, ' ')) || []);
 }
 
-/** Finds what a user means by a name: a key as it is spelt, a MARC path, a Fix path, or a flat field. */
+/** Finds what a user means by a name: a key as it is spelt, a MARC or PICA+ path, a Fix path, or a flat field. */
 export function valueAt(name: string): (record: DataRecord) => Value | Flat | undefined {
   const path = compilePath(name);
   const inMarc = MARC_PATH.test(name) ? marcTexts(name) : undefined;
+  const inPica = picaPath(name);
   return (record) => {
     if (Object.hasOwn(record, name)) return record[name];
     if (inMarc && marcFields(record)) return inMarc(record);
+    if (inPica && picaFields(record)) return inPica.subfields(record).map((texts) => texts.join(' '));
     const found = path.get(record);
     if (found.length > 0) return path.hasWildcard ? found : found[0];
     return name.includes('.') ? ownFields(record).get(name) : undefined;

@@ -1,6 +1,6 @@
 import type { DataRecord } from '../../record.ts';
 import type { Serialiser } from '../../serialiser.ts';
-import { marcSubfields, ownFields, textOf, valueAt } from './flat.ts';
+import { ownFields, taggedSubfields, textOf, valueAt } from './flat.ts';
 
 /** Columns with a rank follow the others, in its order. */
 export type Cell = [column: string, text: string, rank?: string];
@@ -19,7 +19,7 @@ export function rowWriter(fields: string[] | undefined, order: string[] = []): S
       const rank = ranks.get(name.split('.', 1)[0] as string);
       cells.set(name, rank ? [name, textOf(flat), rank] : [name, textOf(flat)]);
     }
-    for (const [name, texts] of marcSubfields(record)) {
+    for (const [name, texts] of taggedSubfields(record)) {
       // A script may have made a field of the same name.
       const column = cells.has(name) ? `record.${name}` : name;
       cells.set(column, [column, textOf(texts), name === 'LDR' ? '0' : name]);

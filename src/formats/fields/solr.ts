@@ -3,7 +3,8 @@ import type { Warn } from '../../problems.ts';
 import type { DataRecord } from '../../record.ts';
 import { linesOf } from '../../serialiser.ts';
 import { asBuffer } from '../reader.ts';
-import { marcSubfields, ownFields, type Scalar, scalarsOf, UNFILLED, valueAt } from './flat.ts';
+import { ownFields, type Scalar, scalarsOf, taggedSubfields, UNFILLED, valueAt } from './flat.ts';
+import { picaFields } from './pica.ts';
 
 /** They say what a record is called and how it was read, and are no part of its content. */
 const UNINDEXED = ['id', '_id', '_format'];
@@ -12,10 +13,11 @@ const UNINDEXED = ['id', '_id', '_format'];
 export function solrAdder(fields: string[] | undefined): (id: string, record: DataRecord) => string {
   const chosen = fields?.map((name) => [name, valueAt(name)] as const);
   return (id, record) => {
+    // The name of a Solr field should have no $ or @, nor begin with a digit.
+    const prefix = picaFields(record) ? 'pica_' : 'marc_';
     const found = chosen?.map(([name, find]) => [name, find(record)] as const) ?? [
       ...ownFields(record),
-      // The name of a Solr field should have no $, nor begin with a digit.
-      ...[...marcSubfields(record)].map(([name, texts]) => [`marc_${name.replace('$', '_')}`, texts] as const),
+      ...[...taggedSubfields(record)].map(([name, texts]) => [prefix + name.replace(/[$@]/g, '_'), texts] as const),
     ];
     const doc = new Map<string, Scalar | Scalar[]>([['id', id]]);
     for (const [name, value] of found) {
