@@ -1,7 +1,18 @@
 // Changes one dataset in the text of pressmark.yaml. The library would lay out the whole file anew, so only the lines
 // of that dataset are taken from what it writes.
 import { isDeepStrictEqual } from 'node:util';
-import { type Document, isCollection, isMap, isNode, isPair, isScalar, type Pair, parseDocument, Scalar } from 'yaml';
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  type Pair,
+  parseDocument,
+  Scalar,
+  type YAMLMap,
+} from 'yaml';
 import { UserError } from '../problems.ts';
 
 export interface DatasetFields {
@@ -28,6 +39,11 @@ const GROUP = 'datasets';
 const FIELDS = ['title', 'description', 'query'] as const;
 
 export function withDataset(yaml: string, change: DatasetChange): string {
+  // The parser does not take a lone CR for a line end, though the settings may have it.
+  if (/\r(?!\n)/.test(yaml)) {
+    const changed = withDataset(yaml.replace(/\r(?!\n)/g, '\n'), change);
+    return yaml.includes('\n') ? changed : changed.replaceAll('\n', '\r');
+  }
   const document = parse(yaml.replaceAll('\r\n', '\n'));
   const wanted = wantedValues(valuesOf(yaml), change);
   apply(document, change);
@@ -82,13 +98,24 @@ function apply(document: Document, { from, to }: DatasetChange): void {
   if (isScalar(key)) key.value = to.name;
   for (const field of FIELDS) {
     const [old, value] = [dataset.get(field, true), to[field]];
-    if (!value) dataset.delete(field);
+    if (!value) removeSetting(dataset, field);
     else if (!isScalar(old) || old.value !== value) {
       // In quotes, so that it is text to every reader of YAML.
       const scalar = Object.assign(isScalar(old) ? old : new Scalar(''), { value, type: Scalar.QUOTE_DOUBLE });
       dataset.set(field, scalar);
     }
   }
+}
+
+/** The comments above it stay, with a neighbour. The query is always there to be one. */
+function removeSetting(dataset: YAMLMap, name: string): void {
+  const at = dataset.items.findIndex(({ key }) => String(key) === name);
+  if (at < 0) return;
+  const [{ key }] = dataset.items.splice(at, 1) as [Pair];
+  const heir = (dataset.items[at] ?? dataset.items.at(-1))?.key;
+  if (!isNode(key) || !key.commentBefore || !isNode(heir)) return;
+  const comments = [key.commentBefore, heir.commentBefore].filter(Boolean);
+  heir.commentBefore = (at < dataset.items.length ? comments : comments.reverse()).join('\n');
 }
 
 /** `yaml` with those lines from `written` that the change is in. */

@@ -42,10 +42,10 @@ test.each([
   ],
   ['a new dataset', { to: NEW }, 'Later\n', 'Later\n    new:\n        query: "atlas"\n'],
   ['a deletion', { from: 'maps' }, /^ {4}maps.*\n/m, ''],
-])('%s changes nothing else, with either line ending', (_, change, before, after) => {
+])('%s changes nothing else, with any line ending', (_, change, before, after) => {
   const expected = FILE.replace(before, after);
-  expect(withDataset(FILE, change)).toBe(expected);
-  expect(withDataset(FILE.replaceAll('\n', '\r\n'), change)).toBe(expected.replaceAll('\n', '\r\n'));
+  for (const end of ['\n', '\r\n', '\r'])
+    expect(withDataset(FILE.replaceAll('\n', end), change)).toBe(expected.replaceAll('\n', end));
 });
 
 const ADDED = 'datasets:\n  new:\n    query: "atlas"\n';
@@ -67,6 +67,13 @@ test('the last dataset can be deleted, a block of text changed, and a number be 
   expect(withDataset(yaml, { from: '1914', to: fields('1914', 'war', '', 'Three\nFour') })).toBe(
     'datasets:\n  1914:\n    query: war\n    description: "Three\\nFour"\n\nname:  A\n',
   );
+});
+
+test('the comment above a setting that is emptied stays', () => {
+  const yaml = 'datasets:\n  a:\n    title: A\n    # query: old\n    description: B\n    # Now\n    query: one\n';
+  expect(withDataset(yaml, { from: 'a', to: fields('a', 'one', 'A') })).toBe(yaml.replace('    description: B\n', ''));
+  const last = 'datasets:\n  a:\n    query: one\n    # query: old\n    title: A\n';
+  expect(withDataset(last, { from: 'a', to: fields('a', 'one') })).toContain('    # query: old\n');
 });
 
 test('a change that an alias would carry to another dataset is refused', () => {
