@@ -58,6 +58,7 @@ test('the JSON has totals, labels, stored fields, highlights and counts', async 
       {
         id: 'http://127.0.0.1:8080/ark:99999/b11',
         label: 'Novus atlas',
+        source: 'catalogue',
         fields: { type: ['Map'], creator: ['Blaeu, Joan'], year: ['1662'] },
         highlights: [{ field: 'creator', text: 'Blaeu, Joan', marks: [[0, 5]] }],
       },
