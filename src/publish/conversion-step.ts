@@ -13,7 +13,7 @@ import { isSyntaxName, SYNTAXES, type SyntaxName } from '../rdf/syntaxes.ts';
 import type { Triple } from '../rdf/terms.ts';
 import type { DataRecord } from '../record.ts';
 import type { Serialiser } from '../serialiser.ts';
-import { asFields, fieldsStep } from './fields-step.ts';
+import { asFields, fieldsStep, type Ways } from './fields-step.ts';
 import { keysStep } from './merge/keys-step.ts';
 import { solrStep } from './solr-step.ts';
 import { liveOnly, type Step, type StepContext } from './step.ts';
@@ -35,8 +35,10 @@ export function conversionStep(mapping: Mapping, conversion: Conversion, warn: W
   const { to, scripts, mergeBy } = conversion;
   if (mergeBy !== undefined) return keysStep(mapping, mergeBy, to in WRITERS);
   if (to === 'csv' || to === 'tsv' || to === 'template' || to === 'solr') {
-    const ways = {
-      fixed: fixing(mapping, scripts),
+    const fixed = fixing(mapping, scripts);
+    const ways: Ways = {
+      // Only MARC has a public view. Of other records, a site's scripts decide what is public.
+      fixed: (record, context) => (marcFields(record) ? fixed(record, context) : mapping.fix(record)),
       published: mapping.model && asFields(mapping.model, publishing(mapping)),
     };
     return to === 'solr' ? solrStep(mapping, conversion, ways, warn) : fieldsStep(mapping, conversion, ways);

@@ -33,7 +33,7 @@ export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, ways
     const before = record.id;
     const fixed = scripts === 'bundled' ? record : ways.fixed(record, context);
     if (!fixed) return null;
-    const id = idOf(fixed, before, context.id);
+    const id = scripts === 'site' ? mapping.requireId(context.id) : idOf(fixed, before, context.id);
     // What a script takes from private fields is its own choice. The MARC that it merely leaves behind is not.
     const shown = marcFields(fixed) && mapping.publicView({ record: fixed.record ?? null })?.record;
     return add(id, shown ? { ...fixed, record: shown } : fixed);
@@ -41,7 +41,7 @@ export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, ways
 
   /** A script that makes identifiers must make those of deletions too, though it may well refuse so bare a record. */
   const deletion = (record: DataRecord, id: string | undefined): string => {
-    if (wayFor(record)) return solrDelete(mapping.requireId(id));
+    if (wayFor(record) || scripts === 'site') return solrDelete(mapping.requireId(id));
     const before = record.id;
     const fixed = scripts === 'given' ? mapping.fix(record) : record;
     if (fixed) return solrDelete(idOf(fixed, before, id));

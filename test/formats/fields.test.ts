@@ -199,3 +199,11 @@ describe('Solr', () => {
     );
   });
 });
+
+test("a site's script decides what a table or Solr gets of a record that is not MARC, also without a model", async () => {
+  const fix = 'move_field(name, dc_title) add_field(_id, "http://example.org/7") remove_field(price)';
+  const written = (to) =>
+    textFrom(converting(jsonl([{ _id: '7', name: 'Vase', price: 'SECRET' }]), { to, scripts: 'site' }, { fix }).bytes);
+  expect(await written('solr')).toBe('"add":{"doc":{"id":"7","dc_title":"Vase"}}\n');
+  expect(await written('csv')).toBe('[["_id","http://example.org/7"],["dc_title","Vase"]]\n');
+});
