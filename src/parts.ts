@@ -14,6 +14,19 @@ export function wholeOf(localId: string): string {
   return localId.split(PART, 1)[0] as string;
 }
 
+/** The identifier that a script gives a record, and the one that it has in the register. */
+export interface WholeName {
+  proposed: string;
+  iri: string;
+}
+
+/** A part is named within the identifier that its whole really has, such as one from before a change of system. */
+export function iriWithin(whole: WholeName | undefined, proposed: string): string {
+  return whole && proposed.startsWith(`${whole.proposed}/`)
+    ? whole.iri + proposed.slice(whole.proposed.length)
+    : proposed;
+}
+
 /** In SQL. `whole` is an expression for a local identifier. */
 export function isPartOf(whole: string, column: string = 'local_id'): string {
   return `${column} > ${whole} || '${PART}' AND ${column} < ${whole} || '${AFTER_PART}'`;

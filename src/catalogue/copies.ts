@@ -1,4 +1,4 @@
-import { isPartOf, PART, wholeIn } from '../parts.ts';
+import { iriWithin, isPartOf, PART, wholeIn } from '../parts.ts';
 import { pack, type SourceRecord, type StoredOutput, type StoredSource } from './content.ts';
 import type { Register } from './register.ts';
 import type { Sqlite } from './sqlite.ts';
@@ -72,11 +72,12 @@ export class Copies {
 
   /** Throws a UserError, having stored nothing, if the copy's identifier belongs to another record. */
   put(holder: Holder, copy: Copy): void {
-    const { localId, source, parts = [] } = copy;
-    const admits = (one: Pick<Copy, 'localId' | 'output'>): boolean =>
-      this.#register.admits(holder.shoulder, one.localId, one.output?.iri, source.digest);
-    if (!admits(copy)) return;
-    const admitted = parts.filter(admits);
+    const { localId, source, output, parts = [] } = copy;
+    const admits = (id: string, iri: string | undefined): boolean =>
+      this.#register.admits(holder.shoulder, id, iri, source.digest);
+    if (!admits(localId, output?.iri)) return;
+    const whole = output && parts.length > 0 ? this.#register.nameOf(holder.shoulder, localId, output.iri) : undefined;
+    const admitted = parts.filter((part) => admits(part.localId, iriWithin(whole, part.output.iri)));
     if (this.#store(holder, copy)) this.#dropParts(holder, localId);
     for (const part of admitted) this.#store(holder, { ...part, source: { digest: source.digest, record: NO_RECORD } });
     this.#dropNamesakes(holder, copy);
@@ -89,11 +90,13 @@ export class Copies {
     const first = this.#database.get<Held & { retired: number | null }>(FIRST, localId, holder.name, this.#publish);
     const old = first?.retired ? this.#current(holder, localId) : first;
     const isSame = first?.digest === source.digest;
+    // A whole and its parts have just been linked by their present numbers.
+    const hasFormerIds = isSame && first.hasFormerIds === 1 && !copy.parts?.length && !localId.includes(PART);
     const parts = [output?.iri, output?.digest, output?.label, output?.shared, output?.search];
     const id = this.#database.insert(
       `INSERT INTO copies (${COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       ...[holder.name, holder.shoulder, localId, copy.oaiIdentifier ?? old?.oai ?? null, this.#publish],
-      ...[isSame ? first.arrival : this.#publish, isSame ? first.hasFormerIds : 0, holder.mappingHash],
+      ...[isSame ? first.arrival : this.#publish, Number(hasFormerIds), holder.mappingHash],
       ...[source.digest, source.record, ...[...parts, output?.triples, output?.publicView].map((part) => part ?? null)],
     );
     for (const target of output?.refersTo ?? []) this.#database.run('INSERT INTO referrals VALUES (?, ?)', target, id);

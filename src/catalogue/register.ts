@@ -1,6 +1,6 @@
 import { isLoopback, isTestNaan } from '../ark/mint.ts';
 import { identifierKey, parseArk } from '../ark/normalise.ts';
-import { isPartOf } from '../parts.ts';
+import { isPartOf, type WholeName } from '../parts.ts';
 import { UserError, type Warn } from '../problems.ts';
 import type { Entry } from './catalogue.ts';
 import type { Sqlite } from './sqlite.ts';
@@ -72,9 +72,20 @@ export class Register {
     return true;
   }
 
+  /** The identifier that an admitted record will have. */
+  nameOf(shoulder: string, localId: string, proposed: string): WholeName {
+    const where = 'WHERE shoulder = ? AND local_id = ?';
+    const own = this.#database.get<Owner>(`${OWNER} ${where}`, shoulder, localId);
+    if (own) return { proposed, iri: nextIri(own.iri, proposed, own.pinned === 1) };
+    const substitute = this.#database.get<{ iri: string }>(`SELECT iri FROM substitutes ${where}`, shoulder, localId);
+    return { proposed, iri: substitute?.iri ?? proposed };
+  }
+
   /** Withdraws a record and its parts whatever its sources say, or with null stops doing so. */
   hold({ id, shoulder, localId }: Entry, hold: Hold, successor: string | null): void {
     this.#database.run('UPDATE records SET hold = ?, successor = ? WHERE id = ?', hold, successor, id);
+    // A whole is settled before its parts.
+    this.touch(shoulder, localId);
     const ofParts = `${isPartOf('?1')} AND shoulder = ?2`;
     this.#database.run(
       `INSERT OR IGNORE INTO touched SELECT shoulder, local_id FROM copies WHERE ${ofParts} ORDER BY id`,
@@ -84,11 +95,20 @@ export class Register {
     if (hold === 'erased') {
       this.#database.run(`DELETE FROM copies WHERE local_id = ?1 AND shoulder = ?2 OR ${ofParts}`, localId, shoulder);
     }
-    this.touch(shoulder, localId);
   }
 
   touch(shoulder: string, localId: string): void {
     this.#database.run('INSERT OR IGNORE INTO touched VALUES (?, ?)', shoulder, localId);
+  }
+
+  /** When another source's copy of a record comes to be shown, so are that copy's parts. */
+  touchParts(shoulder: string): void {
+    this.#database.run(
+      `INSERT OR IGNORE INTO touched SELECT c.shoulder, c.local_id FROM touched t
+       CROSS JOIN copies c INDEXED BY copies_by_record ON ${isPartOf('t.local_id', 'c.local_id')} AND c.shoulder = t.shoulder
+       WHERE t.shoulder = ? ORDER BY c.id`,
+      shoulder,
+    );
   }
 
   /** An export of the old system must not bring out, under a new ARK, what was withdrawn or erased. */

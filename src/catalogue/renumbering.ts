@@ -1,6 +1,6 @@
 // Changes to the register itself: new local identifiers for its records, or entries from another site's.
 import { identifierKey } from '../ark/normalise.ts';
-import { isPartOf, PART } from '../parts.ts';
+import { isPartOf, PART, wholeIn } from '../parts.ts';
 import { UserError } from '../problems.ts';
 import { type Entry, namesIn } from './catalogue.ts';
 import type { Sqlite } from './sqlite.ts';
@@ -38,9 +38,11 @@ export function renumber(
   const rows = database.all<{ old: string }>(`SELECT old FROM renumbering WHERE NOT ${IS_KNOWN}`, shoulder);
   const unknown = rows.map(({ old }) => old);
   if (unknown.length === pairs.length) return { renumbered: 0, unknown };
-  // Parts go with their record.
-  run(`INSERT OR IGNORE INTO renumbering SELECT r.local_id, new || substr(r.local_id, length(old) + 1), 0
-       FROM renumbering CROSS JOIN records r ON r.shoulder = ?1 AND ${isPartOf('old', 'r.local_id')}`);
+  // Parts go with their record, also those that a source holds but that were never shown.
+  for (const table of ['records', 'copies']) {
+    run(`INSERT OR IGNORE INTO renumbering SELECT r.local_id, new || substr(r.local_id, length(old) + 1), 0
+         FROM renumbering CROSS JOIN ${table} r ON r.shoulder = ?1 AND ${isPartOf('old', 'r.local_id')}`);
+  }
   makeWay(database, shoulder, run(`UPDATE renumbering SET applies = 1 WHERE old <> new AND ${IS_KNOWN}`));
 
   // Links by the new numbers lead elsewhere now, and so do those by the numbers of an earlier system.
@@ -90,10 +92,10 @@ function passOverRepeats(database: Sqlite, shoulder: string, size: number): void
 
 /**
  * A withdrawn record keeps its ARK as a tombstone, and gives up its number if that may now be another record's:
- * one in the table, or after a change of system any that is yet to come.
+ * one in the table, or after a change of system any that is yet to come. Its parts do as it does.
  */
 function makeWay(database: Sqlite, shoulder: string, count: number): void {
-  const inTheWay = 'shoulder = ?1 AND local_id IN (SELECT new FROM renumbering EXCEPT SELECT old FROM renumbering)';
+  const inTheWay = `shoulder = ?1 AND ${wholeIn('local_id')} IN (SELECT new FROM renumbering EXCEPT SELECT old FROM renumbering)`;
   const taken = database.get<{ id: string; iri: string }>(
     `SELECT local_id AS id, iri FROM records WHERE ${inTheWay} AND (copy NOT NULL OR hold NOT NULL) LIMIT 1`,
     shoulder,
@@ -108,7 +110,9 @@ function makeWay(database: Sqlite, shoulder: string, count: number): void {
     'SELECT count(*) AS count FROM records WHERE shoulder = ? AND copy NOT NULL',
     shoulder,
   );
-  const leftBehind = `shoulder = ?1 AND copy IS NULL AND hold IS NULL AND local_id >= ' ' AND local_id NOT IN (SELECT old FROM renumbering)`;
+  const leftBehind = `shoulder = ?1 AND copy IS NULL AND hold IS NULL AND local_id >= ' ' AND local_id NOT IN (SELECT old FROM renumbering)
+    AND NOT EXISTS (SELECT 1 FROM records w WHERE w.shoulder = ?1 AND w.local_id = ${wholeIn('records.local_id')}
+      AND (w.copy NOT NULL OR w.hold NOT NULL))`;
   const setAside = 2 * count > (live?.count ?? 0) ? leftBehind : inTheWay;
   for (const sql of [
     `INSERT INTO moved SELECT shoulder, local_id FROM records WHERE ${setAside}`,

@@ -1,5 +1,5 @@
 import { identifierKey } from '../ark/normalise.ts';
-import { PART, wholeIn } from '../parts.ts';
+import { iriWithin, PART, type WholeName, wholeIn, wholeOf } from '../parts.ts';
 import type { Warn } from '../problems.ts';
 import { namesIn } from './catalogue.ts';
 import { HELD_BACK, type Hold, nextIri } from './register.ts';
@@ -47,8 +47,14 @@ interface Pending {
   holders: string;
 }
 
-const LIVE_COPIES = `copies INDEXED BY copies_by_record
-  WHERE local_id = t.local_id AND shoulder = t.shoulder AND retired IS NULL AND iri NOT NULL`;
+const liveCopiesOf = (localId: string): string => `copies INDEXED BY copies_by_record
+  WHERE local_id = ${localId} AND shoulder = t.shoulder AND retired IS NULL AND iri NOT NULL`;
+const LIVE_COPIES = liveCopiesOf('t.local_id');
+const LATEST = 'ORDER BY arrival DESC, source DESC LIMIT 1';
+/** Of several sources, the one whose copy of a record is shown also says which parts it has. */
+const SHOWN_COPY = `iif(instr(t.local_id, '${PART}'),
+  (SELECT id FROM ${LIVE_COPIES} AND source = (SELECT source FROM ${liveCopiesOf(wholeIn('t.local_id'))} ${LATEST})),
+  (SELECT id FROM ${LIVE_COPIES} ${LATEST}))`;
 const PENDING = `
   SELECT t.rowid AS id, t.shoulder, t.local_id AS localId, r.id AS record, r.former_id AS formerId, r.iri, r.pinned, r.hold,
     iif(instr(t.local_id, '${PART}'),
@@ -61,7 +67,7 @@ const PENDING = `
   FROM touched t
   LEFT JOIN records r ON r.shoulder = t.shoulder AND r.local_id = t.local_id
   LEFT JOIN substitutes s ON s.shoulder = t.shoulder AND s.local_id = t.local_id
-  LEFT JOIN copies c ON c.id = (SELECT id FROM ${LIVE_COPIES} ORDER BY arrival DESC, source DESC LIMIT 1)
+  LEFT JOIN copies c ON c.id = ${SHOWN_COPY}
   WHERE t.rowid > ? ORDER BY t.rowid LIMIT 2000`;
 
 /** The end of a publish, when all copies are known: each touched record shows its latest one, or is withdrawn. */
@@ -124,7 +130,10 @@ export class Settlement {
     const { datasets, add } = this.#indexer.read(pending.search, namesIn(pending.holders));
     const digest = pending.digest + (this.#looks.get(pending.source) ?? '');
     const names = datasets.join(' ');
-    const iri = pending.iri === null ? (substitute ?? proposed) : nextIri(pending.iri, proposed, pending.pinned === 1);
+    const iri =
+      pending.iri === null
+        ? (substitute ?? this.#firstIri(pending))
+        : nextIri(pending.iri, proposed, pending.pinned === 1);
     if (iri !== proposed && pending.pinned === 0 && copy !== shownCopy) {
       this.#warn(
         'A record keeps its published identifier, though its script now gives another',
@@ -136,7 +145,7 @@ export class Settlement {
       record = this.#database.insert(
         `INSERT INTO records (shoulder, local_id, iri, key, pinned, copy, digest, shared, datasets, first_generation, generation)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-        ...[shoulder, localId, iri, identifierKey(iri), substitute ? 1 : 0, copy, digest, shared, names],
+        ...[shoulder, localId, iri, identifierKey(iri), iri === proposed ? 0 : 1, copy, digest, shared, names],
         ...[this.#generation, this.#generation],
       );
     } else if (iri === pending.iri && digest === pending.shownDigest && names === pending.datasets) {
@@ -150,6 +159,13 @@ export class Settlement {
     this.#count(datasets, shared, 1);
     if (shownCopy === null || iri !== pending.iri) this.#noteMove(pending);
     this.changes[shownCopy === null ? 'added' : 'changed']++;
+  }
+
+  #firstIri({ shoulder, localId, proposed }: Pending): string {
+    if (!localId.includes(PART)) return proposed;
+    const sql = `SELECT r.iri, c.iri AS proposed FROM records r CROSS JOIN copies c ON c.id = r.copy
+      WHERE r.shoulder = ? AND r.local_id = ?`;
+    return iriWithin(this.#database.get<WholeName>(sql, shoulder, wholeOf(localId)), proposed);
   }
 
   #withdraw(pending: Pending): void {

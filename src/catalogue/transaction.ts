@@ -100,6 +100,9 @@ export class Transaction {
     if (reindex || regroup) database.exec(`${touch} records ORDER BY id`);
     database.run(`${touch} copies WHERE born = ? ORDER BY id`, this.#publish);
     database.run(`${touch} copies WHERE retired = ?`, this.#publish);
+    const shoulders = setup.sources.map(({ naming }) => naming.shoulder);
+    for (const shared of new Set(shoulders.filter((one, i) => shoulders.indexOf(one) < i)))
+      this.register.touchParts(shared);
 
     const number = previous.number + 1;
     const settlement = new Settlement(database, { number, sizes: previous.sizes }, setup, indexer, this.#warn);

@@ -56,6 +56,9 @@ export function reinstate(site: Site, identifiers: string[], warn: Warn): Promis
     const entries = identifiers.map((identifier) => entryOf(before, identifier));
     const free = entries.find(({ hold }) => hold === null);
     if (free?.source) throw new UserError(`${free.iri} is not withdrawn.`);
+    const whole = free && before.findLocal(free.shoulder, wholeOf(free.localId));
+    if (free && whole?.hold)
+      throw new UserError(`${free.iri} is a part of ${whole.iri}, which is withdrawn. Reinstate that.`);
     if (free)
       throw new UserError(`${free.iri} was withdrawn by its source. Publish the record again to bring it back.`);
     for (const entry of entries) register.hold(entry, null, null);
@@ -76,9 +79,12 @@ function entryOf(catalogue: Catalogue, identifier: string): Entry {
 function successorOf({ ark }: Site, catalogue: Catalogue, given: string, withdrawn: Entry[]): string {
   const isForeign = /^https?:/.test(given) && isIri(given) && parseArk(given)?.naan !== ark.naan;
   if (isForeign && URL.canParse(given) && !catalogue.find(identifierKey(given))) return given;
-  const { id, iri, source } = entryOf(catalogue, given);
+  const { id, iri, source, shoulder, localId } = entryOf(catalogue, given);
   // A live record redirects nowhere, so successors never go round in a circle.
-  if (!source || withdrawn.some((entry) => entry.id === id)) {
+  if (
+    !source ||
+    withdrawn.some((one) => one.id === id || (one.shoulder === shoulder && one.localId === wholeOf(localId)))
+  ) {
     throw new UserError(`The successor ${iri} must be a record that stays published.`);
   }
   return iri;

@@ -146,6 +146,75 @@ test('parts keep their ARKs through a change of system, and through an exported 
   expect(live(heir)).toEqual(live(site));
 });
 
+test('of two sources on one shoulder, the one whose record is shown gives its parts', async () => {
+  const source = '{ shoulder: b1, fix: parts.fix }';
+  const site = new TestSite(`sources: { old: ${source}, new: ${source} }`, { 'parts.fix': SCRIPT });
+  await load(site, [album('1', ['1', '2'])], { source: 'old' });
+  await load(site, [album('1', ['1', '3'])], { source: 'new' });
+  expect(live(site)).toEqual(['1', '1/1', '1/3']);
+  await site.revert();
+  expect(live(site)).toEqual(['1', '1/1', '1/2']);
+});
+
+const wholesOf = (site) =>
+  site
+    .triples()
+    .filter(([, predicate]) => predicate.endsWith('isPartOf'))
+    .map(([part, , whole]) => `${part} in ${whole}`.replaceAll(ARK, ''))
+    .sort();
+
+test('when numbers are swapped, old and new parts stay within their own whole', async () => {
+  const site = newSite();
+  await load(site, [album('1', ['a']), album('2', ['a', 'b'])]);
+  await site.importIds('old,new\n1,2\n2,1\n');
+  await site.publish();
+  expect(wholesOf(site)).toEqual(['1/a in 1', '2/a in 2', '2/b in 2']);
+  await load(site, [album('2', ['a', 'b', 'c'])]);
+  expect(wholesOf(site)).toEqual(['1/a in 1', '1/b in 1', '1/c in 1', '2/a in 2', '2/b in 2']);
+});
+
+test('parts are named within an imported ARK, with a check character too, also when a trial goes public', async () => {
+  const sources = 'sources: { catalogue: { fix: parts.fix, checkCharacter: true } }';
+  const site = new TestSite(sources, { 'parts.fix': SCRIPT });
+  await site.importIds('ark,id\nark:99999/b1old,1\n');
+  await load(site, [album('1', ['a']), album('2', ['a'])]);
+  site.configure(`baseUrl: https://example.org\n${sources}`);
+  await site.publish();
+  expect(wholesOf(site).map((line) => line.replaceAll('https://example.org/ark:99999/b1', ''))).toEqual([
+    expect.stringMatching(/^(2.)\/a in \1$/),
+    'old/a in old',
+  ]);
+});
+
+test('a change of system keeps the parts of a record that is withdrawn by hand, shown or not', async () => {
+  const site = newSite();
+  await load(site, [album('1', ['a']), album('2', ['a']), album('3', [])]);
+  await site.withdraw('ark:99999/b11');
+  await site.withdraw('ark:99999/b12');
+  await expect(site.reinstate('ark:99999/b11/a')).rejects.toThrow(`is a part of ${ARK}1, which is withdrawn`);
+  await load(site, [album('1', ['a', 'b'])]);
+  await site.importIds('old,new\n1,71\n3,73\n');
+  await site.reinstate('ark:99999/b11');
+  await site.reinstate('ark:99999/b12');
+  expect(live(site)).toEqual(['1', '1/a', '1/b', '2', '2/a', '3']);
+});
+
+test("the ARK of a withdrawn record's part does not pass to the record that gets its number", async () => {
+  const site = newSite();
+  const others = ['3', '4', '5'].map((id) => album(id, []));
+  await load(site, [album('1', []), album('2', ['a']), ...others]);
+  await load(site, [album('1', []), ...others], { full: true });
+  await site.importIds('old,new\n1,2\n');
+  await load(site, [album('2', ['a'])]);
+  expect(wholesOf(site)).toEqual(['1/a in 1']);
+});
+
+test('a part cannot succeed the record that takes it along', async () => {
+  const site = newSite();
+  await load(site, [album('1', ['a'])]);
+  await expect(site.withdraw('ark:99999/b11', { successor: 'ark:99999/b11/a' })).rejects.toThrow('stays published');
+});
+
 test.each([
   [album('1', ['1', '1']), 'two of its parts have the name "1"'],
   [album('1', ['']), 'part 1 of its _parts needs a name'],

@@ -108,13 +108,16 @@ function secretsOf({ directory }: Folders): string[] {
   return names.map((name) => process.env[name]?.trim() ?? '');
 }
 
-/** How messages name the erased records, which their sources may still hold. */
+/** How messages name the erased records, which their sources may still hold, under a former number too. */
 function erasedMarks({ data }: Folders): string[] {
   const catalogue = new Catalogue(data);
   try {
     return catalogue.database
-      .all<{ id: string }>("SELECT local_id AS id FROM records WHERE hold NOT NULL AND hold = 'erased'")
-      .flatMap(({ id }) => [`(id ${id})`, `(id ${quoted(id)})`]);
+      .all<{ id: string; formerId: string | null }>(
+        "SELECT local_id AS id, former_id AS formerId FROM records WHERE hold NOT NULL AND hold = 'erased'",
+      )
+      .flatMap(({ id, formerId }) => [id, formerId ?? id])
+      .flatMap((id) => [`(id ${id})`, `(id ${quoted(id)})`]);
   } finally {
     catalogue.close();
   }
