@@ -68,7 +68,10 @@ const findingAid = (components, attributes = '') => `<ead ${attributes}><eadhead
   <archdesc level="fonds"><did><unittitle>Papers of <persname>Ada</persname></unittitle>
     <origination label="creator"><persname authfilenumber="https://viaf.org/viaf/1" role="aut">Ada</persname></origination>
     <origination label="source"><persname>A SECRET donor</persname></origination>
+    <origination><persname role="dnr">Another SECRET donor</persname></origination>
     <langmaterial>In <language langcode="dut">Dutch</language></langmaterial></did>
+    <custodhist><p>Inherited.</p><acqinfo><p>A SECRET dealer</p></acqinfo></custodhist>
+    <controlaccess><persname role="fmo">A SECRET donor</persname></controlaccess>
     <acqinfo><p>A SECRET price</p></acqinfo><odd audience="internal"><p>SECRET</p></odd>
     <scopecontent><head>Scope</head><p>One,
       wrapped.</p><p>Two.</p><p audience="internal">SECRET</p></scopecontent>
@@ -88,6 +91,7 @@ test('a finding aid becomes an archive with its components, without what is inte
     'dc:language': ['lang:dut'],
     'dc:description': ['One, wrapped.\nTwo.'],
     'dc:subject': ['Poetry--History'],
+    'dct:provenance': ['Inherited.'],
     'dct:hasPart': ['#MS1/s1'],
   });
   expect(of('MS1/s1')).toMatchObject({ 'dct:isPartOf': ['#MS1'], 'dct:hasPart': ['#MS1/1/2'], 'dc:type': ['series'] });
@@ -141,6 +145,29 @@ test('a play becomes a work with acts, scenes and speeches, and none of its text
     'schema:spokenByCharacter': ['BODE'],
     'schema:text': ['Hier <b>ben ik.\n[Allen af.]'],
   });
+});
+
+test('a play keeps its prologue, its epilogue and one reading of every word', async () => {
+  const { of, all } =
+    await published(`<TEI xml:id="p"><teiHeader><fileDesc><titleStmt><title>Play</title></titleStmt></fileDesc></teiHeader><text>
+    <front><div type="preface"><p>PREFACE</p></div><set><p>Verona.</p></set><prologue><sp><l>Two households</l></sp></prologue></front>
+    <body><stage>Flourish.</stage><div type="act"><sp><speaker>NURSE <stage>within</stage>.</speaker>
+      <l><abbr>Mr.</abbr> <sic>Romeo</sic>, <choice><orig>loue</orig><reg>love</reg></choice> <app><rdg>is</rdg><rdg>was</rdg></app> bl<lb break="no"/>ind</l></sp>
+      <spGrp><head>Song</head><spGrp><sp><speaker>ALL</speaker><l>Hey</l></sp></spGrp></spGrp></div></body>
+    <back><epilogue><l>Go hence</l></epilogue></back></text></TEI>`);
+  expect(of('p')).toMatchObject({
+    'dc:description': ['Verona.'],
+    'schema:text': ['Flourish.'],
+    'dct:hasPart': ['#p/prologue1', '#p/1', '#p/epilogue1'],
+  });
+  expect(['prologue1/1', '1/1', '1/2', 'epilogue1'].flatMap((name) => of(`p/${name}`)['schema:text'])).toEqual([
+    'Two households',
+    '[within]\nMr. Romeo, love is blind',
+    'Hey',
+    'Go hence',
+  ]);
+  expect([of('p/1/1')['schema:spokenByCharacter'], of('p/1/2')['dc:description']]).toEqual([['NURSE'], ['Song']]);
+  expect(all).not.toContain('PREFACE');
 });
 
 test("a passage is found by its speaker, read in its scene, and shows what another source's records say of it", async () => {

@@ -11,6 +11,8 @@ const COMPONENT = /^c(0[1-9]|1[0-2])?$/;
 /** They only group other elements. */
 const GROUP = /^(did|descgrp|controlaccess|physdescset|daogrp|daoset)$/;
 const NAME = /^(persname|corpname|famname|name)$/;
+/** Notes for the staff, which may also stand within a note that is published. */
+const STAFF_NOTE = /^(acqinfo|appraisal|processinfo)$/;
 const LINE = /^(p|item|defitem|chronitem|row|lb|addressline|bibref|blockquote)$/;
 
 export const eadReader: Reader = {
@@ -73,7 +75,7 @@ function withoutInternal(element: Element): Element {
 }
 
 const flow: Flow = ({ name }) => {
-  if (name === 'head') return 'none';
+  if (name === 'head' || STAFF_NOTE.test(name)) return 'none';
   return LINE.test(name)
     ? 'line'
     : /^(part|date|event|label|entry|quantity|unittype|extent|physfacet|dimensions)$/.test(name)

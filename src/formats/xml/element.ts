@@ -52,15 +52,15 @@ export function markupWithin({ children }: Element): string {
 }
 
 /** How an element takes part in running text: on lines of its own, as a word of its own, in brackets, or not at all. */
-export type Flow = (element: Element) => 'line' | 'word' | 'aside' | 'none' | undefined;
+export type Flow = (element: Element, parent?: Element) => 'line' | 'word' | 'aside' | 'none' | undefined;
 
 /** Running text as it reads, whatever its indentation. */
 export function proseOf(element: Element | undefined, flow: Flow = () => undefined): string {
-  const write = (node: Element | string): string => {
+  const write = (node: Element | string, parent?: Element): string => {
     if (typeof node === 'string') return node.replace(/[ \t\r\n]+/g, ' ');
-    const how = node === element ? undefined : flow(node);
+    const how = node === element ? undefined : flow(node, parent);
     if (how === 'none') return '';
-    const text = node.children.map(write).join('');
+    const text = node.children.map((child) => write(child, node)).join('');
     return how === 'line'
       ? `\n${text}\n`
       : how === 'word'

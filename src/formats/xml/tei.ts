@@ -19,8 +19,16 @@ export const teiReader: Reader = {
     new XmlSplitter(head, { element: 'TEI', recordOf }, encoding),
 };
 
-const flow: Flow = ({ name }) => {
-  if (/^(speaker|note|fw|figure|sic|abbr|del|rdg)$/.test(name)) return 'none';
+/** Of the readings in a `choice` or an `app`, the editor's. */
+function readingIn(alternatives: Element): Element | undefined {
+  return childrenOf(alternatives, /^(corr|expan|reg|lem)$/)[0] ?? childrenOf(alternatives, /^(?!note$|wit)/)[0];
+}
+
+const flow: Flow = (element, parent) => {
+  const { name, attributes } = element;
+  if (/^(speaker|note|fw|figure|del)$/.test(name)) return 'none';
+  if (parent && /^(choice|app|rdgGrp)$/.test(parent.name) && element !== readingIn(parent)) return 'none';
+  if (name === 'lb' && attributes.break === 'no') return undefined;
   if (name === 'stage') return 'aside';
   return /^(l|lg|p|ab|lb|head|item)$/.test(name)
     ? 'line'
@@ -45,7 +53,10 @@ function recordOf(tei: Element): DataRecord {
   }));
   const play = new Play(characters);
   const whole = { part: '/', label: titles[0]?.text ?? '[Untitled]' };
-  const children = elementsAt(tei, 'text/body').flatMap((body) => play.read(body, whole, []));
+  const texts = [...childrenOf(tei, 'text'), ...elementsAt(tei, 'text/group/text')];
+  // Takes what stands outside every division and speech.
+  const outside: DataRecord = {};
+  const children = play.read({ ...tei, children: texts.flatMap(stagedIn) }, whole, [], outside);
   const dated = [
     ...descendantsOf(childrenOf(tei, 'standOff')[0], /^event$/),
     ...descendantsOf(at('fileDesc/sourceDesc')[0], /^date$/),
@@ -63,6 +74,7 @@ function recordOf(tei: Element): DataRecord {
         text: lineOf(one),
       })),
       notes: at('fileDesc/notesStmt/note').map(lineOf),
+      settings: texts.flatMap((text) => elementsAt(text, 'front/set')).map(lineOf),
       keywords: at('profileDesc/textClass/keywords/term').map(lineOf),
       dates: dated.map((one) => ({ ...one.attributes, text: lineOf(one) })),
       language:
@@ -72,15 +84,41 @@ function recordOf(tei: Element): DataRecord {
         null,
       characters: [...characters.values()],
     },
+    text: outside.text ?? null,
     children,
     passages: play.passages,
   };
 }
 
+/** The body, with the prologues and epilogues that TEI puts before and after it. Prefaces are no part of the play. */
+function stagedIn(text: Element): Element[] {
+  return childrenOf(text, /^(front|body|back)$/).flatMap((section) =>
+    childrenOf(section).flatMap((one) => {
+      const isFrame = /^(prologue|epilogue)$/.test(one.name);
+      const type = isFrame ? one.name : one.attributes.type?.toLowerCase();
+      if (section.name === 'body' && !isFrame) return one;
+      const isStaged = /^(prologue|epilogue)$/.test(type ?? '') || descendantsOf(one, /^sp$/).length > 0;
+      if (!isStaged) return [];
+      // With a type, so that it does not take the first act's number.
+      const own = type && !NUMBERED.test(type) ? type : section.name;
+      return { ...one, name: 'div', attributes: { ...one.attributes, type: own } };
+    }),
+  );
+}
+
+/** Speeches may be grouped, as in a song. The group's heading is then read as a stage direction. */
+function contentsOf(element: Element): Element[] {
+  return childrenOf(element).flatMap((one) =>
+    one.name === 'spGrp'
+      ? contentsOf(one).map((inner) => (inner.name === 'head' ? { ...inner, name: 'stage' } : inner))
+      : one,
+  );
+}
+
 function personOf(person: Element): DataRecord {
   const [name = person] = childrenOf(person, /^(persName|name)$/);
   const [surname, forenames] = ['surname', 'forename'].map((part) => childrenOf(name, part).map(lineOf).join(' '));
-  const plain = proseOf(name, (one) => (one.name === 'idno' ? 'none' : flow(one))).replace(/[,.]$/, '');
+  const plain = proseOf(name, (one, parent) => (one.name === 'idno' ? 'none' : flow(one, parent))).replace(/[,.]$/, '');
   const numbers = childrenOf(person, 'idno').map((one) => [one.attributes.type?.toLowerCase() ?? 'other', lineOf(one)]);
   const { ref, sameAs, ana, role } = { ...person.attributes, ...name.attributes } as Record<string, string | undefined>;
   return {
@@ -102,8 +140,8 @@ class Play {
   }
 
   /** Lists the passages within an element, and gives the links to its own. `place` is as in ['1', '2']. */
-  read(element: Element, parent: DataRecord, place: string[], holder?: DataRecord): DataRecord[] {
-    const contents = childrenOf(element).flatMap((one) => (one.name === 'spGrp' ? childrenOf(one) : one));
+  read(element: Element, parent: DataRecord, place: string[], holder: DataRecord): DataRecord[] {
+    const contents = contentsOf(element);
     const hasDivisions = contents.some(({ name }) => DIVISION.test(name));
     const counts = new Map<string, number>();
     const links: DataRecord[] = [];
@@ -125,7 +163,7 @@ class Play {
       this.passages.push(passage);
       // What stands before a speech sets its scene.
       if (isSpeech) Object.assign(passage, this.#speech(child), { before: between.filter(Boolean) });
-      else if (latest) addText(latest, between, latest !== holder);
+      else addText(latest, between, latest !== holder);
       const link = { part };
       if (!isSpeech) {
         passage.heading = childrenOf(child, 'head').map(lineOf).join(' ') || null;
@@ -135,16 +173,19 @@ class Play {
       between = [];
       latest = isSpeech ? passage : holder;
     }
-    if (latest) addText(latest, between, latest !== holder);
+    addText(latest, between, latest !== holder);
     return links;
   }
 
   #speech(speech: Element): DataRecord {
     const ids = speech.attributes.who?.split(/\s+/).filter(Boolean) ?? [];
     const known = ids.flatMap((id) => this.#characters.get(id.replace(/^#/, '')) ?? []);
-    const printed = lineOf(childrenOf(speech, 'speaker')[0]).replace(/[.:]$/, '');
+    const [label] = childrenOf(speech, 'speaker');
+    const directions = descendantsOf(label, /^stage$/);
+    const name = proseOf(label, (one, parent) => (one.name === 'stage' ? 'none' : flow(one, parent)));
+    const printed = name.replaceAll('\n', ' ').replace(/ ?[.:]$/, '');
     const speakers = known.length > 0 ? known : printed ? [{ name: printed }] : [];
-    return { speakers, text: proseOf(speech, flow) };
+    return { speakers, text: proseOf({ ...speech, children: [...directions, ...speech.children] }, flow) };
   }
 }
 
