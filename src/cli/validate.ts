@@ -9,7 +9,7 @@ import { UserError } from '../problems.ts';
 import { Processor, storedWork } from '../publish/processor.ts';
 import type { Report } from '../publish/report.ts';
 import { isSyntaxName, SYNTAXES, type Syntax } from '../rdf/syntaxes.ts';
-import { findSource, loadSite, type Site } from '../site/site.ts';
+import { findSource, loadSite, type Site, type Source } from '../site/site.ts';
 import { readFiles } from '../sources/files.ts';
 import { isGraphFile, readGraph } from '../validate/graph-file.ts';
 import { htmlReport } from '../validate/html-report.tsx';
@@ -51,7 +51,15 @@ export async function validateCommand(files: string[], options: Options): Promis
     const source = site && findSource(site, options.source);
     const mapping = withOptions(source?.mapping ?? defaultMapping(), options);
     const from = options.from ?? (files.some(isGraphFile) ? undefined : source?.reading.format);
-    await checkFiles(validation, files, mapping, { ...source?.reading, ...options, from }, report);
+    if (source && options.from === undefined && readsRdf(source)) {
+      await checkExports(
+        validation,
+        files,
+        mapping,
+        { ...source.reading, ...options, from: source.reading.format },
+        report,
+      );
+    } else await checkFiles(validation, files, mapping, { ...source?.reading, ...options, from }, report);
   }
   const result = validation.result(titleOf(files) || (site as Site).name, options.top ?? top);
   sayWarnings(report);
@@ -100,10 +108,25 @@ async function checkFiles(
   const graphs = from ? [] : files.filter(isGraphFile);
   const exports = files.filter((file) => !graphs.includes(file));
   if (graphs.length > 0) await checkGraph(graphs);
-  if (exports.length === 0) return;
-  await withProgress(exports, report, (onRead) =>
-    validation.addRecords({ ...checksOf(options), mapping, input: readFiles(exports, readingOf(options), onRead) }),
+  if (exports.length > 0) await checkExports(validation, exports, mapping, options, report);
+}
+
+async function checkExports(
+  validation: Validation,
+  files: string[],
+  mapping: MappingSettings,
+  options: Options,
+  report: Report,
+): Promise<void> {
+  await withProgress(files, report, (onRead) =>
+    validation.addRecords({ ...checksOf(options), mapping, input: readFiles(files, readingOf(options), onRead) }),
   );
+}
+
+/** RDF is then what the source's scripts begin with, and not what they have made. */
+function readsRdf({ reading: { format }, files, url }: Source): boolean {
+  const names = [files ?? [], url ?? []].flat();
+  return (format !== undefined && (isSyntaxName(format) || /^(trig|nquads)$/.test(format))) || names.some(isGraphFile);
 }
 
 async function checkSite(validation: Validation, site: Site, options: Options): Promise<void> {

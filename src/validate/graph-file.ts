@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { gunzipSync } from 'node:zlib';
 import oxigraph from 'oxigraph';
+import { checkWholeXml } from '../formats/rdf/whole-xml.ts';
 import { messageOf, UserError } from '../problems.ts';
 import { SYNTAXES, type Syntax } from '../rdf/syntaxes.ts';
 import type { Term, Triple } from '../rdf/terms.ts';
@@ -33,6 +34,7 @@ export function readGraph(paths: string[], syntax?: Syntax): Triple[] {
       return language ? { text, language } : { text, datatype: datatype.value };
     };
     try {
+      if (mediaType === SYNTAXES.rdfxml.mediaType) checkWholeXml([bytes]);
       const quads = oxigraph.parse(bytes, { format: mediaType, base_iri: pathToFileURL(path).href });
       return quads.map((quad): Triple => [name(quad.subject), quad.predicate.value, termOf(quad.object)]);
     } catch (error) {

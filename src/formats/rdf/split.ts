@@ -1,10 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
 import oxigraph from 'oxigraph';
-import { SaxesParser } from 'saxes';
 import { messageOf, UserError } from '../../problems.ts';
-import { cutShort, type Piece, type Splitter } from '../reader.ts';
+import type { Piece, Splitter } from '../reader.ts';
 import { Graph } from './graph.ts';
 import { Spelling } from './spelling.ts';
+import { checkWholeXml } from './whole-xml.ts';
 
 const MAX_BYTES = 512 * 1024 * 1024;
 const MAX_STATEMENTS = 5_000_000;
@@ -34,7 +34,7 @@ export class GraphSplitter implements Splitter {
   }
 
   end(): Piece[] {
-    if (this.#title === 'RDF/XML') this.#checkWhole();
+    if (this.#title === 'RDF/XML') checkWholeXml(this.#chunks);
     // Each part of a term is a call into WebAssembly. Node 20 now and then aborts when it has inlined such calls.
     setFlagsFromString('--no-turbo-inline-js-wasm-calls');
     const spelling = new Spelling(this.#head);
@@ -65,18 +65,6 @@ export class GraphSplitter implements Splitter {
       throw new UserError('as JSON-LD it holds no statements. To read it as plain JSON, give "json" as the format.');
     }
     return graph.pieces();
-  }
-
-  /** The parser of RDF/XML does not notice that a file stops halfway. */
-  #checkWhole(): void {
-    const xml = new SaxesParser();
-    const decoder = new TextDecoder();
-    xml.on('error', (error) => {
-      // The parser of RDF knows the entities that the file declares, and reports all else.
-      if (/unclosed tag|unexpected end/.test(error.message)) throw cutShort('its root element is never closed');
-    });
-    for (const chunk of this.#chunks) xml.write(decoder.decode(chunk, { stream: true }));
-    xml.close();
   }
 
   #explain(complaint: string): UserError {
