@@ -30,6 +30,8 @@ export interface FixOptions {
   warn?: Warn;
   report?: Warn;
   log?: (message: string) => void;
+  /** Is told the arguments and options of each statement, as it is compiled. */
+  onArguments?: (texts: string[]) => void;
 }
 
 export interface Fix {
@@ -140,6 +142,7 @@ class Compiler {
       const definition = this.vocabulary.find(kind, call.name);
       const variables: Options = Object.assign(Object.create(null), this.globals, scope.locals);
       const { values, options } = readArguments(call, definition, variables, this.warn);
+      this.options.onArguments?.([...values, ...(Object.values(options) as string[])]);
       const step = definition.prepare(this.context(call.place, scope, options, variables, body), ...values);
       if (typeof step !== 'function') throw new UserError(`The "prepare" of "${call.name}" must return a function.`);
       return step;

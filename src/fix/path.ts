@@ -215,9 +215,26 @@ export function changeValues(path: string, change: Change): (data: Value) => Val
 
 export function child(node: Value, next: Segment): Value | undefined {
   if (typeof node !== 'object' || node === null) return undefined;
-  if (!Array.isArray(node)) return next.kind === 'key' || next.kind === 'index' ? ownValue(node, next) : undefined;
-  const index = existingIndex(node, next);
-  return index < 0 ? undefined : node[index];
+  if (Array.isArray(node)) {
+    const index = existingIndex(node, next);
+    return index < 0 ? undefined : node[index];
+  }
+  if (next.kind !== 'key' && next.kind !== 'index') return undefined;
+  const value = ownValue(node, next);
+  if (onMiss !== undefined && value === undefined) onMiss(node, next.key);
+  return value;
+}
+
+let onMiss: ((object: DataRecord, key: string) => void) | undefined;
+
+/** While `work` runs, tells of each key that a path looks for in vain. */
+export function watchMisses<Result>(watcher: NonNullable<typeof onMiss>, work: () => Result): Result {
+  onMiss = watcher;
+  try {
+    return work();
+  } finally {
+    onMiss = undefined;
+  }
 }
 
 function ownValue(object: DataRecord, { key, inherited }: Segment): Value | undefined {

@@ -44,6 +44,8 @@ export interface ReadOptions {
 /** An input format. Splitting is cheap and runs on the main thread; parsing runs in the workers. */
 export interface Reader {
   title: string;
+  /** Its records are rows, whose keys are headings that someone has typed. */
+  isTable?: boolean;
   /** Whether a file that begins with these bytes (64 kB, if it has that many) is in this format. */
   recognises(head: Buffer): boolean;
   /** A promise, for a format whose parser is loaded only when it is needed. */

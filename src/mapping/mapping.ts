@@ -43,6 +43,8 @@ export class Mapping {
   readonly idPath: string;
   /** The scripts and tables that were read, by path. */
   readonly texts: ReadonlyMap<string, string>;
+  /** All that the scripts and settings give as arguments, and so every field that they name. */
+  readonly named: string[] = [];
   readonly #minter: Minter;
   #view: { model: Model; tables: TextFile[] } | undefined;
   readonly #warn: Warn;
@@ -58,12 +60,14 @@ export class Mapping {
     const { warn } = options;
     const { directory, scripts, variables, minter, id, withdraw } = settings;
     const files = new ScriptFiles(directory, settings.isSite, settings.texts);
+    const onArguments = (texts: string[]): number => this.named.push(...texts);
     const compile = (sources: ScriptSource[]): Fix =>
       compileScripts(
         sources.map((source) => readScript(source, files)),
-        { ...options, variables, files },
+        { ...options, variables, files, onArguments },
       );
     this.idPath = id ?? '001';
+    this.named.push(this.idPath);
     this.texts = files.texts;
     this.#minter = minter;
     this.#warn = warn;

@@ -72,8 +72,12 @@ function rdfStep(
   warn: Warn,
 ): Step {
   const serialiser = serialiserFor(vocabularyOf(mapping.model?.fields ?? []));
-  const aref = (record: DataRecord, { file, number }: StepContext): Triple[] =>
-    arefToTriples(record, { blankPrefix: `b${tokenOf(file)}r${number}x`, sharedPrefix: `b${tokenOf(file)}`, warn });
+  const aref = (record: DataRecord, { file, number }: StepContext, tell: Warn = warn): Triple[] =>
+    arefToTriples(record, {
+      blankPrefix: `b${tokenOf(file)}r${number}x`,
+      sharedPrefix: `b${tokenOf(file)}`,
+      warn: tell,
+    });
   if (!mapping.model && scripts !== 'site') {
     // As Catmandu would: the script sees every record whole, and its output is aREF.
     const run = writing(serialiser, (record, context) => {
@@ -85,8 +89,16 @@ function rdfStep(
   const publish = publishing(mapping);
   const run = writing(each(serialiser), (record, context) => {
     // Our mapping is for MARC and a few kinds of XML. Anything else may be aREF already.
-    const own = scripts === 'bundled' && !marcFields(record) && !record._format ? aref(record, context) : [];
-    return own.length > 0 ? [own] : (publish(record, context)?.map(({ triples }) => triples) ?? null);
+    if (scripts === 'bundled' && !marcFields(record) && !record._format) {
+      // If it is not, it is refused, and what aREF has to say about it would only mislead.
+      const warnings: Parameters<Warn>[] = [];
+      const own = aref(record, context, (...warning) => void warnings.push(warning));
+      if (own.length > 0) {
+        for (const warning of warnings) warn(...warning);
+        return [own];
+      }
+    }
+    return publish(record, context)?.map(({ triples }) => triples) ?? null;
   });
   return { ...serialiser, names: true, run: liveOnly(mapping, run) };
 }

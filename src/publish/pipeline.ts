@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
+import { UserError } from '../problems.ts';
 import { startThread } from '../threads.ts';
 import type { Job, Processed, Processor, Work } from './processor.ts';
 
@@ -30,6 +31,7 @@ export async function* processAll(
     for (let slot = slots[0]; slot && (slot.processed || slots.length > keep); slot = slots[0]) {
       await slot.done;
       slots.shift();
+      if (slot.processed?.refusal) throw new UserError(`${slot.work.file}: ${slot.processed.refusal}.`);
       yield [slot.work, slot.processed as Processed];
     }
   }

@@ -3,6 +3,7 @@ import { READERS } from '../formats/formats.ts';
 import type { Batch } from '../formats/read.ts';
 import type { Piece, Reader } from '../formats/reader.ts';
 import { type Extensions, type IndexedExtensions, indexExtensions, openExtensions } from '../mapping/extensions.ts';
+import { HeadingCheck } from '../mapping/headings.ts';
 import { Mapping } from '../mapping/mapping.ts';
 import type { MappingSettings } from '../mapping/settings.ts';
 import { messageOf, UserError, type Warn } from '../problems.ts';
@@ -44,6 +45,8 @@ export interface Processed {
   warnings: Warnings;
   /** What the scripts wrote with `log`. */
   log: string[];
+  /** Why the file as a whole cannot be used. */
+  refusal?: string;
 }
 
 interface Current {
@@ -53,7 +56,10 @@ interface Current {
   findings?: Finding[];
 }
 
-const STORED: Pick<Reader, 'parse' | 'identify'> = { parse: ({ bytes }) => unpack(bytes), identify: () => undefined };
+const STORED: Pick<Reader, 'parse' | 'identify' | 'isTable'> = {
+  parse: ({ bytes }) => unpack(bytes),
+  identify: () => undefined,
+};
 
 /** Parses, maps and serialises batches of records: the work that threads share. */
 export class Processor {
@@ -63,6 +69,7 @@ export class Processor {
   #warnings: Warnings = new Map();
   #log: string[] = [];
   #current: Current | undefined;
+  #headings: HeadingCheck | undefined;
 
   /** Compiles the scripts, so that a mistake in them is told before any record is read. */
   static async open(job: Job): Promise<Processor> {
@@ -107,7 +114,7 @@ export class Processor {
     this.#current = undefined;
     if (this.step.endBatch) texts.push(this.step.endBatch());
     const output = joinAsBytes(texts, this.step.separator);
-    return { results, output, ...this.takeMessages() };
+    return { results, output, refusal: this.#headings?.refusal, ...this.takeMessages() };
   }
 
   takeMessages(): Pick<Processed, 'warnings' | 'log'> {
@@ -117,7 +124,7 @@ export class Processor {
   }
 
   #processOne(piece: Piece, current: Current, texts: string[]): Result {
-    const { work, index } = current;
+    const { work } = current;
     const reader = work.format === 'stored' ? STORED : READERS[work.format];
     let record: DataRecord | undefined;
     try {
@@ -127,14 +134,28 @@ export class Processor {
       }
       if (piece.fault) throw new UserError(piece.fault);
       record = reader.parse(piece, this.#warn);
-      current.id = work.ids?.[index] ?? this.mapping.identify(record);
-      const context = { id: current.id, piece, file: work.file, number: work.before + index + 1, texts };
-      return { id: current.id, ...this.step.run(record, context) };
+      return reader.isTable ? this.#runRow(record, piece, current, texts) : this.#run(record, piece, current, texts);
     } catch (error) {
       // A reader can only make out the 001.
       if (!record && this.mapping.idPath === '001') current.id = reader.identify(piece)?.trim() || undefined;
       return { id: current.id, outcome: 'skipped', reason: messageOf(error) };
     }
+  }
+
+  #run(record: DataRecord, piece: Piece, current: Current, texts: string[]): Result {
+    const { work, index } = current;
+    current.id = work.ids?.[index] ?? this.mapping.identify(record);
+    const context = { id: current.id, piece, file: work.file, number: work.before + index + 1, texts };
+    return { id: current.id, ...this.step.run(record, context) };
+  }
+
+  #runRow(row: DataRecord, piece: Piece, current: Current, texts: string[]): Result {
+    this.#headings ??= new HeadingCheck(this.mapping.named);
+    const result = this.#headings.watch(row, () => this.#run(row, piece, current, texts));
+    if (result.id && /^\d+\.0$/.test(result.id)) {
+      this.#warn('An identifier ends in ".0", as when a program has taken it for a number', result.id);
+    }
+    return result;
   }
 }
 
