@@ -47,7 +47,11 @@ export function conversionStep(mapping: Mapping, conversion: Conversion, warn: W
     throw new UserError(`--to ${to} needs a model. Begin the script with use_model(edm), or leave out --fix.`);
   }
   const serialiser = OUTPUTS[to](mapping.model, conversion);
-  return { ...serialiser, names: true, run: liveOnly(mapping, writing(each(serialiser), publishing(mapping))) };
+  return {
+    ...serialiser,
+    names: true,
+    run: liveOnly(mapping, writing(accepted(serialiser, warn), publishing(mapping))),
+  };
 }
 
 function recordStep(mapping: Mapping, serialiser: Serialiser<DataRecord>, scripts: Conversion['scripts']): Step {
@@ -130,6 +134,28 @@ function each<Item>({ write, separator }: Serialiser<Item>): Pick<Serialiser<Ite
         .map((item) => write(item))
         .filter(Boolean)
         .join(separator),
+  };
+}
+
+/** Europeana takes the digitised folders of an archive, though it refuses the others. */
+function accepted(serialiser: Serialiser<Published>, warn: Warn): Pick<Serialiser<Published[]>, 'write'> {
+  return {
+    write(records) {
+      if (records.length === 1) return serialiser.write(records[0] as Published);
+      const refused: [iri: string, error: UserError][] = [];
+      const texts = records.map((record) => {
+        try {
+          return serialiser.write(record);
+        } catch (error) {
+          if (!(error instanceof UserError)) throw error;
+          refused.push([record.iri, error]);
+          return '';
+        }
+      });
+      if (refused.length === records.length) throw refused[0]?.[1];
+      for (const [iri, { message }] of refused) warn(`One of a record and its parts was left out, as ${message}`, iri);
+      return texts.filter(Boolean).join(serialiser.separator);
+    },
   };
 }
 

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { scrub } from '../../src/publish/withdraw.ts';
 import { pressmark } from '../support/cli.ts';
+import { converting, jsonl, textFrom } from '../support/convert.ts';
 import { TestSite } from '../support/site.ts';
 
 const ARK = 'http://127.0.0.1:8080/ark:99999/b1';
@@ -213,6 +214,23 @@ test('a part cannot succeed the record that takes it along', async () => {
   const site = newSite();
   await load(site, [album('1', ['a'])]);
   await expect(site.withdraw('ark:99999/b11', { successor: 'ark:99999/b11/a' })).rejects.toThrow('stays published');
+});
+
+test('Europeana gets the parts that it takes, whatever it says of the others', async () => {
+  const leaves = [
+    { _part: '1', title: 'Scanned', isShownAt: 'https://example.org/1' },
+    { _part: '2', title: 'Not' },
+  ];
+  const { bytes, report } = converting(
+    jsonl([
+      { _id: '1', title: 'Album', leaves: leaves.map((leaf) => ({ ...leaf, genre: 'Map', mediaType: 'IMAGE' })) },
+    ]),
+    { to: 'edm', delivery: { dataProvider: 'Library', rights: 'http://rightsstatements.org/vocab/NoC-OKLR/1.0/' } },
+    { fix: SCRIPT },
+  );
+  expect((await textFrom(bytes)).match(/(?<=<edm:ProvidedCHO rdf:about=").*?(?=")/g)).toEqual([`${ARK}1/1`]);
+  const leftOut = [...report.warnings].filter(([kind]) => kind.includes('was left out, as Europeana would refuse it'));
+  expect(leftOut.reduce((sum, [, { count }]) => sum + count, 0)).toBe(2);
 });
 
 test.each([
