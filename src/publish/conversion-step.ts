@@ -49,7 +49,11 @@ export function conversionStep(mapping: Mapping, conversion: Conversion, warn: W
     throw new UserError(`--to ${to} needs a model. Begin the script with use_model(edm), or leave out --fix.`);
   }
   const serialiser = OUTPUTS[to](mapping.model, conversion);
-  return { ...serialiser, names: true, run: liveOnly(mapping, writing(each(serialiser), publishing(mapping))) };
+  return {
+    ...serialiser,
+    names: true,
+    run: liveOnly(mapping, writing(accepted(serialiser, warn), publishing(mapping))),
+  };
 }
 
 function recordStep(mapping: Mapping, serialiser: Serialiser<DataRecord>, scripts: Conversion['scripts']): Step {
@@ -74,8 +78,12 @@ function rdfStep(
   warn: Warn,
 ): Step {
   const serialiser = serialiserFor(vocabularyOf(mapping.model?.fields ?? []));
-  const aref = (record: DataRecord, { file, number }: StepContext): Triple[] =>
-    arefToTriples(record, { blankPrefix: `b${tokenOf(file)}r${number}x`, sharedPrefix: `b${tokenOf(file)}`, warn });
+  const aref = (record: DataRecord, { file, number }: StepContext, tell: Warn = warn): Triple[] =>
+    arefToTriples(record, {
+      blankPrefix: `b${tokenOf(file)}r${number}x`,
+      sharedPrefix: `b${tokenOf(file)}`,
+      warn: tell,
+    });
   if (!mapping.model && scripts !== 'site') {
     // As Catmandu would: the script sees every record whole, and its output is aREF.
     const run = writing(serialiser, (record, context) => {
@@ -87,8 +95,16 @@ function rdfStep(
   const publish = publishing(mapping);
   const run = writing(each(serialiser), (record, context) => {
     // Our mapping is for MARC and a few kinds of XML. Anything else may be aREF already.
-    const own = scripts === 'bundled' && !marcFields(record) && !record._format ? aref(record, context) : [];
-    return own.length > 0 ? [own] : (publish(record, context)?.map(({ triples }) => triples) ?? null);
+    if (scripts === 'bundled' && !marcFields(record) && !record._format) {
+      // If it is not, it is refused, and what aREF has to say about it would only mislead.
+      const warnings: Parameters<Warn>[] = [];
+      const own = aref(record, context, (...warning) => void warnings.push(warning));
+      if (own.length > 0) {
+        for (const warning of warnings) warn(...warning);
+        return [own];
+      }
+    }
+    return publish(record, context)?.map(({ triples }) => triples) ?? null;
   });
   return { ...serialiser, names: true, run: liveOnly(mapping, run) };
 }
@@ -120,6 +136,28 @@ function each<Item>({ write, separator }: Serialiser<Item>): Pick<Serialiser<Ite
         .map((item) => write(item))
         .filter(Boolean)
         .join(separator),
+  };
+}
+
+/** Europeana takes the digitised folders of an archive, though it refuses the others. */
+function accepted(serialiser: Serialiser<Published>, warn: Warn): Pick<Serialiser<Published[]>, 'write'> {
+  return {
+    write(records) {
+      if (records.length === 1) return serialiser.write(records[0] as Published);
+      const refused: [iri: string, error: UserError][] = [];
+      const texts = records.map((record) => {
+        try {
+          return serialiser.write(record);
+        } catch (error) {
+          if (!(error instanceof UserError)) throw error;
+          refused.push([record.iri, error]);
+          return '';
+        }
+      });
+      if (refused.length === records.length) throw refused[0]?.[1];
+      for (const [iri, { message }] of refused) warn(`One of a record and its parts was left out, as ${message}`, iri);
+      return texts.filter(Boolean).join(serialiser.separator);
+    },
   };
 }
 
