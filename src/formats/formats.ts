@@ -10,6 +10,7 @@ import { mijReader, mijWriter } from './json/mij.ts';
 import { marcxmlReader } from './marcxml/reader.ts';
 import { exactMarcxmlWriter } from './marcxml/writer.ts';
 import { mrkReader, mrkWriter } from './mrk/mrk.ts';
+import type { ReaderName } from './names.ts';
 import { picaReader } from './pica.ts';
 import { jsonldReader, nquadsReader, ntriplesReader, rdfxmlReader, trigReader, turtleReader } from './rdf/readers.ts';
 import type { Reader, ReadOptions } from './reader.ts';
@@ -41,7 +42,7 @@ export const READERS = {
   xml: xmlReader,
   tsv: tsvReader,
   csv: csvReader,
-} satisfies Record<string, Reader>;
+} satisfies Record<ReaderName, Reader>;
 
 /** Formats that take records as they are, by their names for `--to`. */
 export const WRITERS = {
@@ -54,7 +55,7 @@ export const WRITERS = {
   json: jsonWriter,
 } satisfies Record<string, Serialiser<DataRecord>>;
 
-export type ReaderName = keyof typeof READERS;
+export type { ReaderName };
 
 /** Without a format, each file's is told by its content. */
 export interface Reading extends ReadOptions {

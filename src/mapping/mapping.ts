@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Minter, mintArk, partIri } from '../ark/mint.ts';
 import { compileScripts, type Fix, type FixOptions, type Script } from '../fix/compile.ts';
 import { compilePath } from '../fix/path.ts';
@@ -49,7 +51,7 @@ export class Mapping {
   #view: { model: Model; tables: TextFile[] } | undefined;
   readonly #warn: Warn;
   readonly #scripts: Fix;
-  readonly #byFormat = new Map<unknown, Fix>();
+  readonly #byFormat = new Map<unknown, () => Fix>();
   readonly #publicView: Fix;
   readonly #idField: string | undefined;
   readonly #marcId: Fix | undefined;
@@ -73,8 +75,14 @@ export class Mapping {
     this.#warn = warn;
     this.#scripts = compile(scripts);
     if (scripts.length === 1 && scripts.every((script) => 'bundled' in script)) {
-      for (const [format, bundled] of Object.entries(OTHER_MAPPINGS))
-        this.#byFormat.set(format, compile([{ bundled }]));
+      for (const [format, bundled] of Object.entries(OTHER_MAPPINGS)) {
+        // Ours are compiled when they are needed. A site's own copies must be read now, to count in the hash.
+        let fix = settings.isSite && existsSync(join(directory, 'fixes')) ? compile([{ bundled }]) : undefined;
+        this.#byFormat.set(format, () => {
+          fix ??= compile([{ bundled }]);
+          return fix;
+        });
+      }
     }
     this.#publicView = compile([PUBLIC_VIEW]);
     this.#idField = id;
@@ -152,7 +160,7 @@ export class Mapping {
 
   /** Runs the scripts, which change the record. Null means that they rejected it. */
   fix(record: DataRecord): DataRecord | null {
-    return (this.#byFormat.get(record._format) ?? this.#scripts).run(record);
+    return (this.#byFormat.get(record._format)?.() ?? this.#scripts).run(record);
   }
 
   /** The triples of a fixed record, about its ARK or the identifier that a script gave it. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { BETANUMERIC, isNaan } from '../ark/normalise.ts';
-import { READERS, type ReaderName } from '../formats/formats.ts';
+import { READER_NAMES } from '../formats/names.ts';
 import { LANGUAGES } from '../languages.ts';
 import { europeanaRights, NOT_ON_LIST } from '../model/outputs/europeana.ts';
 import { DEFAULT_MINTER } from './defaults.ts';
@@ -40,7 +40,7 @@ const source = group({
   password: secret.optional(),
   token: secret.optional(),
   every: period.optional(),
-  format: z.enum(Object.keys(READERS) as [ReaderName], `must be one of ${Object.keys(READERS).join(', ')}`).optional(),
+  format: z.enum(READER_NAMES, `must be one of ${READER_NAMES.join(', ')}`).optional(),
   separator: text.optional(),
   encoding: text.optional(),
   element: text.optional(),

@@ -1,0 +1,8 @@
+// Apart from the readers themselves, so that a server starts without loading them.
+const MARC = ['marcxml', 'iso2709', 'mij', 'mrk', 'aleph'] as const;
+const XML = ['oai_dc', 'ead', 'tei', 'xml'] as const;
+const RDF = ['turtle', 'ntriples', 'rdfxml', 'jsonld', 'trig', 'nquads'] as const;
+
+export const READER_NAMES = [...MARC, 'pica', 'csv', 'tsv', 'json', 'jsonl', 'geojson', ...XML, ...RDF] as const;
+
+export type ReaderName = (typeof READER_NAMES)[number];
