@@ -3,6 +3,9 @@ import { closest, distance } from 'fastest-levenshtein';
 /** A mistake that the user can mend. It is shown by its message alone, so that must give the place and the remedy. */
 export class UserError extends Error {}
 
+/** Another machine does not answer as it should. It is worth trying again soon. */
+export class Outage extends UserError {}
+
 /** Reports a flaw that does not stop the work. Warnings are counted by `kind`, so only `example` may quote data. */
 export type Warn = (kind: string, example: string) => void;
 

@@ -43,10 +43,10 @@ export async function publishAndTell(site: Site, files: string[], options: Optio
   }
 }
 
-export async function deriveAndTell({ data }: Site): Promise<void> {
+export async function deriveAndTell(site: Site): Promise<void> {
   const report = newReport();
   if (process.stderr.isTTY) say('Building the SPARQL index and the dumps.');
-  await derive(data, report.warn);
+  await derive(site, report.warn);
   sayWarnings(report);
 }
 

@@ -105,7 +105,8 @@ function throwAway(site: Site): Site {
   try {
     const data = mkdtempSync(join(tmpdir(), 'pressmark-'));
     process.once('exit', () => rmSync(data, { recursive: true, force: true, maxRetries: 3 }));
-    return { ...site, data };
+    // The remote engines hold the real site.
+    return { ...site, data, sparql: { ...site.sparql, store: undefined }, search: undefined };
   } catch (error) {
     throw fileError(`The temporary folder ${tmpdir()}`, error);
   }

@@ -12,7 +12,7 @@ export async function withdrawCommand(arks: string[], options: Withdrawal & { si
 
   const report = newReport();
   const catalogue = new Catalogue(site.data);
-  await scrub(site.data, catalogue, report.warn).finally(() => catalogue.close());
+  await scrub(site, catalogue, report.warn).finally(() => catalogue.close());
   sayWarnings(report);
   say(`Erased from ${site.data}. Exports, backups and copies that others have harvested are not touched.`);
 }

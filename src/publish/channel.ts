@@ -1,7 +1,11 @@
 import type { Generation } from '../catalogue/catalogue.ts';
-import { messageOf } from '../problems.ts';
+import { messageOf, Outage } from '../problems.ts';
 
 const RETRY_MS = 10 * 60_000;
+/** For an engine elsewhere that is out of reach, or that another host has yet to bring up to date. */
+const ASK_AGAIN_MS = 1000;
+
+type Reached = Pick<Generation, 'number' | 'stamp'>;
 
 export interface ChannelState {
   state: 'starting' | 'ready' | 'updating' | 'failed';
@@ -10,9 +14,11 @@ export interface ChannelState {
 }
 
 /** Something derived from the catalogue, which moves from one whole generation to the next. */
-export class Channel<Built extends { generation: Generation }> {
+export class Channel<Built extends { generation: Reached }> {
   current: Built | undefined;
-  #failed: { stamp: string; at: number } | undefined;
+  /** Why the last build failed. */
+  failure: Error | undefined;
+  #rest = { stamp: '', until: 0 };
   #building: Promise<void> | undefined;
   #closed = false;
   readonly #build: () => Promise<Built>;
@@ -27,16 +33,16 @@ export class Channel<Built extends { generation: Generation }> {
 
   state({ stamp }: Generation): ChannelState {
     const generation = this.current?.generation;
-    if (!generation) return { state: this.#failed ? 'failed' : 'starting', generation: null };
+    if (!generation) return { state: this.failure ? 'failed' : 'starting', generation: null };
     return { state: generation.stamp === stamp ? 'ready' : 'updating', generation: generation.number };
   }
 
   async follow({ number, stamp }: Generation): Promise<void> {
     // A build that is under way may be of an earlier generation.
     while (this.#building) await this.#building;
-    const gaveUp = this.#failed?.stamp === stamp && Date.now() - this.#failed.at < RETRY_MS;
+    const isResting = this.#rest.stamp === stamp && Date.now() < this.#rest.until;
     const reached = this.current?.generation;
-    if (this.#closed || gaveUp || reached?.stamp === stamp || (reached && reached.number > number)) return;
+    if (this.#closed || isResting || reached?.stamp === stamp || (reached && reached.number > number)) return;
     this.#building = this.#advance(stamp).finally(() => {
       this.#building = undefined;
     });
@@ -49,14 +55,19 @@ export class Channel<Built extends { generation: Generation }> {
 
   async #advance(stamp: string): Promise<void> {
     try {
-      this.#replace(await this.#build());
+      const built = await this.#build();
+      this.#replace(built);
       if (this.#closed) this.close();
-      this.#failed = undefined;
+      this.failure = undefined;
+      this.#rest = { stamp, until: built.generation.stamp === stamp ? 0 : Date.now() + ASK_AGAIN_MS };
     } catch (error) {
       // Answering from the old generation would go on showing withdrawn records.
       this.#replace(undefined);
-      this.#failed = { stamp, at: Date.now() };
-      if (!this.#closed) this.#onFailure(messageOf(error));
+      const isOutage = error instanceof Outage;
+      const isTold = isOutage && this.failure?.message === error.message;
+      this.failure = error as Error;
+      this.#rest = { stamp, until: Date.now() + (isOutage ? ASK_AGAIN_MS : RETRY_MS) };
+      if (!this.#closed && !isTold) this.#onFailure(messageOf(error));
     }
   }
 

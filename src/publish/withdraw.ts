@@ -94,7 +94,8 @@ function successorOf({ ark }: Site, catalogue: Catalogue, given: string, withdra
  * Removes what erased records have left in `data/`: in the derived files, in patches, in the search index, in the
  * reports of runs, and in the catalogue's free pages and log. If it is interrupted, it can be run again.
  */
-export async function scrub(data: string, catalogue: Catalogue, warn: Warn): Promise<void> {
+export async function scrub(site: Site, catalogue: Catalogue, warn: Warn): Promise<void> {
+  const { data } = site;
   try {
     // Blocks of the old dumps are reused, but not those that held the record. Failing that, they all go.
     await currentDumps(data, catalogue).catch(() => remove(dumpsFolder(data), dumpsLock(data)));
@@ -111,7 +112,7 @@ export async function scrub(data: string, catalogue: Catalogue, warn: Warn): Pro
       `The record is withdrawn, but not yet erased: ${messageOf(error).replace(/\.$/, '')}. Run this again.`,
     );
   }
-  await derive(data, warn);
+  await derive(site, warn);
 }
 
 function remove(folder: string, lock: string): Promise<void> {

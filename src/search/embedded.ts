@@ -1,12 +1,23 @@
 // The full-text index. It lives in the catalogue's file, so that a publish changes both or neither.
+import type { Catalogue } from '../catalogue/catalogue.ts';
 import type { SearchField } from '../catalogue/setup.ts';
 import type { Sqlite } from '../catalogue/sqlite.ts';
 import type { SearchDocument } from './document.ts';
 import { datasetWord, yearWord } from './fold.ts';
 import { EVERYTHING, type SearchQuery } from './query.ts';
+import { tallySample } from './sample.ts';
+import {
+  type Counts,
+  EMPTY_INDEX,
+  type Order,
+  type SearchIndex,
+  type Searching,
+  type Selection,
+  weightOf,
+} from './search-index.ts';
 
-/** What a match in these fields counts for, against 1 elsewhere. */
-const WEIGHTS: Record<string, number> = { title: 8, alternativeTitle: 4, creator: 4, subject: 2 };
+/** A larger result is counted from a sample of about this size. */
+export const MAX_COUNTED = 20_000;
 
 /** Ranking takes time by the square of the words that stand in a query again. */
 const MAX_REPEATS = 24;
@@ -18,18 +29,16 @@ const ORDERS = {
   title: "b.title = '', b.title",
 } as const;
 
-export type Order = 'relevance' | keyof typeof ORDERS;
-
-/** A query, narrowed. */
-export interface Selection {
-  query: SearchQuery;
-  /** All are required; of a list among them, any one. */
-  keys?: (string | string[])[];
-  /** Of the year facet. */
-  years?: [from: number, to: number];
+export function indexOf(catalogue: Catalogue): EmbeddedIndex | typeof EMPTY_INDEX {
+  const { searchFields, datasets } = catalogue.setup();
+  return datasets.length === 0 ? EMPTY_INDEX : new EmbeddedIndex(catalogue.database, searchFields);
 }
 
-export class EmbeddedIndex {
+export function searchingIn(catalogue: Catalogue): Searching {
+  return { catalogue, index: indexOf(catalogue), version: catalogue.generation().stamp };
+}
+
+export class EmbeddedIndex implements SearchIndex {
   readonly #database: Sqlite;
   readonly #fields: string[];
   readonly #insert: string;
@@ -76,17 +85,28 @@ export class EmbeddedIndex {
     return this.#database.all('SELECT 1 FROM search(?) LIMIT 1', this.#match(selection)).length > 0;
   }
 
-  /** Numbers in the register. */
   find(selection: Selection, order: Order, offset: number, limit: number): number[] {
-    const weights = [0, ...this.#fields.map((field) => (Object.hasOwn(WEIGHTS, field) ? WEIGHTS[field] : 1))];
+    const weights = [0, ...this.#fields.map(weightOf)];
     const rank = isRanked(selection.query) ? `bm25(search, ${weights}), ` : '';
     const rest = order === 'relevance' ? `ORDER BY ${rank}` : `${WITH_BRIEFS} ORDER BY ${ORDERS[order]}, `;
     const sql = `SELECT search.rowid FROM search(?) ${rest} search.rowid LIMIT ? OFFSET ?`;
     return this.#database.all<{ rowid: number }>(sql, this.#match(selection), limit, offset).map(({ rowid }) => rowid);
   }
 
+  tally(selection: Selection, fields: string[], datasets: string[]): Counts {
+    const total = this.count(selection);
+    if (total === 0) return EMPTY_INDEX.tally();
+    const within = (name: string): number =>
+      this.count({ ...selection, keys: [...(selection.keys ?? []), datasetWord(name)] });
+    return {
+      total,
+      datasets: new Map(datasets.map((name) => [name, within(name)])),
+      ...tallySample(this.#facets(selection, Math.min(1, MAX_COUNTED / total)), total, fields),
+    };
+  }
+
   /** The facets of a share of the records, from 0 to 1, taken from all over the register. */
-  facets(selection: Selection, share: number): [record: number, facets: string][] {
+  #facets(selection: Selection, share: number): [record: number, facets: string][] {
     // By the golden ratio, so that a catalogue that repeats itself cannot fall in step with the sample.
     const isTaken = `(search.rowid * 2654435769) % ${2 ** 32} < ? * ${2 ** 32}`;
     const sql = `SELECT json_group_array(json_array(b.id, b.facets)) AS json FROM search(?) ${WITH_BRIEFS} WHERE ${isTaken}`;

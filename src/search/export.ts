@@ -1,9 +1,9 @@
-import type { Catalogue } from '../catalogue/catalogue.ts';
 import { fieldsOf } from '../catalogue/models.ts';
 import { csvOf } from '../csv.ts';
 import { UserError } from '../problems.ts';
 import { readRecord } from './items.ts';
-import { indexOf, type Search, selectionOf } from './search.ts';
+import { type Search, selectionOf } from './search.ts';
+import type { Searching } from './search-index.ts';
 import { isHeading } from './values.ts';
 
 export const MAX_EXPORTED = 100_000;
@@ -15,13 +15,13 @@ export interface Export {
   columns: string[];
 }
 
-export function planExport(catalogue: Catalogue, request: Search): Export {
-  const index = indexOf(catalogue);
-  const records = index?.find(selectionOf(catalogue, request), request.order, 0, MAX_EXPORTED + 1) ?? [];
-  if (records.length > MAX_EXPORTED) {
+export async function planExport({ catalogue, index }: Searching, request: Search): Promise<Export> {
+  const selection = selectionOf(catalogue, request);
+  if ((await index.count(selection)) > MAX_EXPORTED) {
     const limit = MAX_EXPORTED.toLocaleString('en');
     throw new UserError(`An export may have ${limit} records. Narrow the search, or download a dump.`);
   }
+  const records = await index.find(selection, request.order, 0, MAX_EXPORTED);
   // Hundreds of roles repeat the names of the contributors, and would be empty columns.
   const fields = fieldsOf(
     catalogue.setup(),
@@ -31,7 +31,7 @@ export function planExport(catalogue: Catalogue, request: Search): Export {
 }
 
 /** Lines of CSV, each with the record's identifier and then its columns. */
-export function exportRows(catalogue: Catalogue, { records, columns }: Export): string {
+export function exportRows({ catalogue }: Searching, { records, columns }: Export): string {
   const rows = records.flatMap((number) => {
     const record = readRecord(catalogue, number);
     if (!record) return [];

@@ -1,6 +1,6 @@
-import type { Catalogue } from '../catalogue/catalogue.ts';
 import { type Item, itemOf, readRecord } from './items.ts';
-import { BROWSE, indexOf, type Results, search, selectionOf } from './search.ts';
+import { BROWSE, type Results, type Search, search, selectionOf } from './search.ts';
+import type { Searching } from './search-index.ts';
 
 const SAMPLE_SIZE = 6;
 const VALUES = 8;
@@ -10,33 +10,36 @@ export interface Glance extends Omit<Results, 'items'> {
   sample: Item[];
 }
 
-let latest = { stamp: '', glances: new Map<string, Glance>() };
+let latest = { version: '', glances: new Map<string, Glance>() };
 
-export function glance(catalogue: Catalogue, dataset: string): Glance {
-  const { stamp } = catalogue.generation();
-  if (latest.stamp !== stamp) latest = { stamp, glances: new Map() };
-  const known = latest.glances.get(dataset) ?? survey(catalogue, dataset);
-  latest.glances.set(dataset, known);
+export async function glance(searching: Searching, dataset: string): Promise<Glance> {
+  if (latest.version !== searching.version) latest = { version: searching.version, glances: new Map() };
+  const { glances } = latest;
+  const known = glances.get(dataset) ?? (await survey(searching, dataset));
+  glances.set(dataset, known);
   return known;
 }
 
-function survey(catalogue: Catalogue, dataset: string): Glance {
-  const index = indexOf(catalogue);
+async function survey(searching: Searching, dataset: string): Promise<Glance> {
+  const { catalogue, index } = searching;
   const members: [string, string] = ['dataset', dataset];
-  const { total, facets, years, estimated } = search(catalogue, { ...BROWSE, filters: [members], offset: 0, limit: 0 });
-  if (!index) return { total, facets, years, estimated, sample: [] };
-  const commonest = Object.entries(facets).map(([field, values]) => {
-    const exact = values.slice(0, VALUES).map((one) => {
-      const selection = selectionOf(catalogue, { ...BROWSE, filters: [members, [field, one.value]] });
-      return estimated ? { ...one, count: index.count(selection) } : one;
+  const within = (...filters: Search['filters']): Search => ({ ...BROWSE, filters: [members, ...filters] });
+  const { items: _, facets, ...counts } = await search(searching, { ...within(), offset: 0, limit: 0 });
+  const commonest: Glance['facets'] = {};
+  for (const [field, values] of Object.entries(facets)) {
+    const exact = values.slice(0, VALUES).map(async (one) => {
+      if (!counts.estimated || field === 'dataset') return one;
+      return { ...one, count: await index.count(selectionOf(catalogue, within([field, one.value]))) };
     });
-    return [field, exact.sort((a, b) => b.count - a.count)];
-  });
-  const selection = selectionOf(catalogue, { ...BROWSE, filters: [members] });
-  const size = Math.min(total, SAMPLE_SIZE);
-  const sample = Array.from({ length: size }, (_, i) => Math.floor((total * i) / size))
-    .flatMap((offset) => index.find(selection, 'relevance', offset, 1))
-    .flatMap((number) => readRecord(catalogue, number) ?? [])
-    .map((record) => itemOf(record));
-  return { total, facets: Object.fromEntries(commonest), years, estimated, sample };
+    commonest[field] = (await Promise.all(exact)).sort((a, b) => b.count - a.count);
+  }
+  const size = Math.min(counts.total, SAMPLE_SIZE);
+  const sample: Item[] = [];
+  for (let i = 0; i < size; i++) {
+    const offset = Math.floor((counts.total * i) / size);
+    const [number] = await index.find(selectionOf(catalogue, within()), 'relevance', offset, 1);
+    const record = number === undefined ? undefined : readRecord(catalogue, number);
+    if (record) sample.push(itemOf(record));
+  }
+  return { ...counts, facets: commonest, sample };
 }

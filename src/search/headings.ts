@@ -1,25 +1,16 @@
-import { LRUCache } from 'lru-cache';
 import { identifierKey } from '../ark/normalise.ts';
-import type { Catalogue, Entry } from '../catalogue/catalogue.ts';
 import { expandName } from '../rdf/prefixes.ts';
 import { RDFS_LABEL } from '../rdf/terms.ts';
 import { keysOfHeading } from './facets.ts';
 import { readRecord } from './items.ts';
 import { linkKey, plainHeading } from './keys.ts';
 import { EVERYTHING } from './query.ts';
-import { indexOf, type Search } from './search.ts';
+import type { Search } from './search.ts';
+import type { Searching } from './search-index.ts';
 import { type FieldValue, isHeading } from './values.ts';
 
 const SAME_AS = expandName('owl:sameAs');
 const EXAMPLES = 40;
-const MAX_REFERRERS = 1_000_000;
-
-// A record's page is made on the thread that answers ARKs, and a crawler asks for each page of a series' parts.
-const referrers = new LRUCache<string, number[]>({
-  max: 1000,
-  maxSize: 2 * MAX_REFERRERS,
-  sizeCalculation: ({ length }) => length,
-});
 
 /** A person, subject or place, as far as the first records that name it tell. */
 export interface Heading {
@@ -33,15 +24,14 @@ export interface Heading {
   namesakes: number;
 }
 
-export function describeHeading(
-  catalogue: Catalogue,
+export async function describeHeading(
+  { catalogue, index }: Searching,
   { link, heading = '' }: Pick<Search, 'link' | 'heading'>,
-): Heading | undefined {
-  const index = indexOf(catalogue);
+): Promise<Heading | undefined> {
   const byName = (name: string): string[][] => [keysOfHeading(catalogue.setup(), name)];
   const keys = link === undefined ? byName(heading) : [linkKey(link)];
-  const examples = index?.find({ query: EVERYTHING, keys }, 'relevance', 0, EXAMPLES) ?? [];
-  if (!index || examples.length === 0) return undefined;
+  const examples = await index.find({ query: EVERYTHING, keys }, 'relevance', 0, EXAMPLES);
+  if (examples.length === 0) return undefined;
   const [labels, fields, links]: [string[], string[], string[]] = [[], [], []];
   const wanted = plainHeading(heading.normalize('NFC'));
   const isLink = (iri: string = ''): boolean => link !== undefined && identifierKey(iri) === identifierKey(link);
@@ -60,24 +50,8 @@ export function describeHeading(
     }
   }
   const names = commonestFirst(labels);
-  const namesakes = names[0] === undefined ? 0 : index.count({ query: EVERYTHING, keys: byName(names[0]) });
+  const namesakes = names[0] === undefined ? 0 : await index.count({ query: EVERYTHING, keys: byName(names[0]) });
   return { labels: names, fields: commonestFirst(fields), links: commonestFirst(links), namesakes };
-}
-
-/** The live records that refer to a record, by its number or by its identifier, in the order of the register. */
-export function referrersOf(catalogue: Catalogue, entry: Entry): readonly number[] {
-  const key = `${catalogue.generation().stamp} ${entry.id}`;
-  const found = referrers.get(key) ?? findReferrers(catalogue, entry);
-  if (found.length > 0) referrers.set(key, found);
-  return found;
-}
-
-function findReferrers(catalogue: Catalogue, entry: Entry): number[] {
-  const selection = { query: EVERYTHING, keys: [linkKey(entry.iri)] };
-  const linking = indexOf(catalogue)?.find(selection, 'relevance', 0, MAX_REFERRERS) ?? [];
-  const all = new Set([...catalogue.referrers(entry), ...linking]);
-  all.delete(entry.id);
-  return [...all].sort((a, b) => a - b);
 }
 
 function commonestFirst(values: string[]): string[] {

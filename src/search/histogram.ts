@@ -5,33 +5,51 @@ const WIDTHS = [1, 2, 5, 10, 20, 25, 50];
 /** So few of the earliest or latest years go into one bar, or one papyrus would squeeze five centuries of print. */
 const TAIL = 0.005;
 
-export interface Bar {
-  /** Absent from a first or last bar that takes in all the rest. */
+/** Inclusive. A first or last one that takes in all the rest lacks one end. */
+export interface Period {
   from?: number;
   to?: number;
+}
+
+export interface Bar extends Period {
   count: number;
 }
 
 /** Counts records by period, with bars for the empty periods between. Each record gives all its years. */
 export function histogramOf(records: number[][]): Bar[] {
-  const years = Float64Array.from(records.flat()).sort();
-  if (years.length === 0) return [];
-  const tail = Math.floor(years.length * TAIL);
-  const [first, last] = [years[tail] as number, years[years.length - 1 - tail] as number];
-  const width = widthFor(first, last);
-  const [low, high] = [Math.floor(first / width), Math.floor(last / width)];
-  const counts = new Map<number, number>();
+  const frequencies = new Map<number, number>();
+  for (const own of records) for (const year of own) frequencies.set(year, (frequencies.get(year) ?? 0) + 1);
+  const bars = periodsOf(frequencies).map((period): Bar => ({ ...period, count: 0 }));
+  const barOf = new Map([...frequencies.keys()].map((year) => [year, bars.find(({ to = year }) => year <= to) as Bar]));
   for (const own of records) {
-    const places = own.map((year) => Math.max(low - 1, Math.min(high + 1, Math.floor(year / width))));
-    for (const place of places.length > 1 ? new Set(places) : places) counts.set(place, (counts.get(place) ?? 0) + 1);
-  }
-  const bars: Bar[] = [];
-  for (let place = low - 1; place <= high + 1; place++) {
-    const [from, to, count] = [Math.max(place * width, -MAX_YEAR), (place + 1) * width - 1, counts.get(place) ?? 0];
-    if (place >= low && place <= high) bars.push({ from, to, count });
-    else if (count > 0) bars.push(place < low ? { to, count } : { from, count });
+    const places = own.map((year) => barOf.get(year) as Bar);
+    for (const bar of places.length > 1 ? new Set(places) : places) bar.count++;
   }
   return bars;
+}
+
+/** The periods to draw, given how often each year occurs. */
+export function periodsOf(frequencies: Map<number, number>): Period[] {
+  const years = [...frequencies].sort(([a], [b]) => a - b);
+  if (years.length === 0) return [];
+  const tail = Math.floor(years.reduce((sum, [, count]) => sum + count, 0) * TAIL);
+  const [first, last] = [yearAfter(tail, years), yearAfter(tail, years.toReversed())];
+  const width = widthFor(first, last);
+  const [start, end] = [Math.floor(first / width) * width, (Math.floor(last / width) + 1) * width];
+  const periods: Period[] = years.some(([year]) => year < start) ? [{ to: start - 1 }] : [];
+  for (let from = start; from < end; from += width) {
+    periods.push({ from: Math.max(from, -MAX_YEAR), to: from + width - 1 });
+  }
+  return years.some(([year]) => year >= end) ? [...periods, { from: end }] : periods;
+}
+
+function yearAfter(skipped: number, years: [year: number, count: number][]): number {
+  let passed = 0;
+  for (const [year, count] of years) {
+    passed += count;
+    if (passed > skipped) return year;
+  }
+  return Number.NaN;
 }
 
 function widthFor(first: number, last: number): number {

@@ -1,13 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import type { Catalogue } from '../catalogue/catalogue.ts';
 import { didYouMean, UserError } from '../problems.ts';
-import { EmbeddedIndex, type Order, type Selection } from './embedded.ts';
 import { countFacets, type Facets, facetFieldsOf, keysOfHeading } from './facets.ts';
 import { datasetWord, MAX_YEAR } from './fold.ts';
 import { phrasesOf } from './highlight.ts';
 import { type Item, itemOf, readRecord } from './items.ts';
 import { facetKey, linkKey } from './keys.ts';
 import { parseSearch } from './query.ts';
+import { EMPTY_INDEX, type Order, type Searching, type Selection } from './search-index.ts';
 
 /** Which records are wanted, and in what order. */
 export interface Search {
@@ -38,30 +38,19 @@ export const BROWSE: Search = { text: '', filters: [], order: 'relevance' };
 const counted = new LRUCache<string, Facets & { total: number }>({ max: 200 });
 
 /** Throws a UserError for a mistake in the query. */
-export function search(catalogue: Catalogue, request: Search & Page): Results {
-  const index = indexOf(catalogue);
-  if (!index) return { total: 0, items: [], facets: { dataset: [] }, years: [], estimated: false };
+export async function search(searching: Searching, request: Search & Page): Promise<Results> {
+  const { catalogue, index, version } = searching;
+  if (index === EMPTY_INDEX) return { total: 0, items: [], facets: { dataset: [] }, years: [], estimated: false };
   const selection = selectionOf(catalogue, request);
-  const key = JSON.stringify([catalogue.generation().stamp, selection]);
-  let counts = counted.get(key);
-  if (!counts) {
-    const total = index.count(selection);
-    counts = { total, ...countFacets(catalogue, index, selection, total) };
-    counted.set(key, counts);
-  }
-  const phrases = phrasesOf(selection.query);
-  const items = index.find(selection, request.order, request.offset, request.limit).flatMap((number) => {
-    const record = readRecord(catalogue, number);
-    return record ? itemOf(record, phrases) : [];
-  });
+  const key = JSON.stringify([version, selection]);
+  const counts = counted.get(key) ?? (await countFacets(searching, selection));
+  counted.set(key, counts);
   const { total, ...facets } = counts;
+  const { order, offset, limit } = request;
+  const phrases = phrasesOf(selection.query);
+  const found = offset < total && limit > 0 ? await index.find(selection, order, offset, limit) : [];
+  const items = found.flatMap((number) => readRecord(catalogue, number) ?? []).map((one) => itemOf(one, phrases));
   return { total, items, ...facets };
-}
-
-/** There is none before the first publish. */
-export function indexOf(catalogue: Catalogue): EmbeddedIndex | undefined {
-  const { searchFields, datasets } = catalogue.setup();
-  return datasets.length === 0 ? undefined : new EmbeddedIndex(catalogue.database, searchFields);
 }
 
 export function selectionOf(catalogue: Catalogue, { text, filters, from, to, link, heading }: Search): Selection {

@@ -9,7 +9,8 @@ export const MAX_WAITING_SEARCHES = 256;
 /** Searches on a thread of its own, so that a slow one holds up no ARK. */
 export class Searcher {
   readonly #data: string;
-  readonly #waiting: { resolve(output: unknown): void; reject(error: unknown): void }[] = [];
+  readonly #waiting = new Map<number, { resolve(output: unknown): void; reject(error: unknown): void }>();
+  #asked = 0;
   #thread: Worker | undefined;
 
   constructor(data: string) {
@@ -17,14 +18,15 @@ export class Searcher {
   }
 
   get isFull(): boolean {
-    return this.#waiting.length >= MAX_WAITING_SEARCHES;
+    return this.#waiting.size >= MAX_WAITING_SEARCHES;
   }
 
   /** Rejects with a UserError for a mistake in the input. */
   run<Name extends Task>(task: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+    const id = this.#asked++;
     this.#thread ??= this.#start();
-    this.#thread.postMessage([task, input]);
-    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
+    this.#thread.postMessage([id, task, input]);
+    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
   }
 
   close(): void {
@@ -34,13 +36,15 @@ export class Searcher {
   #start(): Worker {
     return startThread('search/worker', { workerData: this.#data })
       .on('message', (reply: Reply) => {
-        const asker = this.#waiting.shift();
+        const asker = this.#waiting.get(reply.id);
+        this.#waiting.delete(reply.id);
         if ('output' in reply) asker?.resolve(reply.output);
         else asker?.reject(new UserError(reply.mistake));
       })
       .on('error', (error) => {
         this.#thread = undefined;
-        for (const { reject } of this.#waiting.splice(0)) reject(error);
+        for (const { reject } of this.#waiting.values()) reject(error);
+        this.#waiting.clear();
       });
   }
 }

@@ -1,6 +1,5 @@
 // What the search thread can be asked. Each task reads one generation, and takes and gives plain data.
 import { identifierKey } from '../ark/normalise.ts';
-import type { Catalogue } from '../catalogue/catalogue.ts';
 import { exportRows, planExport } from './export.ts';
 import { glance } from './glance.ts';
 import { describeHeading } from './headings.ts';
@@ -8,6 +7,7 @@ import { type Item, itemOf, readRecord } from './items.ts';
 import { candidatesFor, typesOf, type Wanted } from './reconcile/candidates.ts';
 import { suggest } from './reconcile/suggest.ts';
 import { search } from './search.ts';
+import type { Searching } from './search-index.ts';
 
 export interface Match extends Item {
   types: string[];
@@ -22,10 +22,10 @@ export const TASKS = { search, glance, describeHeading, planExport, exportRows, 
 
 export type Task = keyof typeof TASKS;
 export type InputOf<Name extends Task> = Parameters<(typeof TASKS)[Name]>[1];
-export type OutputOf<Name extends Task> = ReturnType<(typeof TASKS)[Name]>;
+export type OutputOf<Name extends Task> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
 
-function reconcile(catalogue: Catalogue, wanted: Wanted): Match[] {
-  return candidatesFor(catalogue, wanted).map(({ record, score, match }) => ({
+async function reconcile(searching: Searching, wanted: Wanted): Promise<Match[]> {
+  return (await candidatesFor(searching, wanted)).map(({ record, score, match }) => ({
     ...itemOf(record),
     types: typesOf(record),
     score,
@@ -33,7 +33,7 @@ function reconcile(catalogue: Catalogue, wanted: Wanted): Match[] {
   }));
 }
 
-function columns(catalogue: Catalogue, { ids, fields }: { ids: string[]; fields: string[] }): Columns {
+function columns({ catalogue }: Searching, { ids, fields }: { ids: string[]; fields: string[] }): Columns {
   return ids.map((id) => {
     const entry = catalogue.find(identifierKey(id));
     const values = (entry && readRecord(catalogue, entry.id)?.values) ?? [];

@@ -5,8 +5,9 @@ import { LANGUAGES } from '../languages.ts';
 import { europeanaRights, NOT_ON_LIST } from '../model/outputs/europeana.ts';
 import { DEFAULT_MINTER } from './defaults.ts';
 import { htmlSettings } from './html-settings.ts';
-import { isRemoteAddress } from './secrets.ts';
+import { searchSettings } from './search-settings.ts';
 import { checkServiceNames, registered, services } from './services.ts';
+import { sparqlSettings } from './sparql-settings.ts';
 import { sqlSettings } from './sql-settings.ts';
 import {
   baseAddress,
@@ -15,7 +16,6 @@ import {
   group,
   list,
   named,
-  number,
   period,
   remote,
   secret,
@@ -88,6 +88,7 @@ export const settingsSchema = group({
   ).default({}),
   services,
   token: secret.optional(),
+  mirrorToken: secret.optional(),
   requestLog: flag.default(true),
   rateLimit: count(0, 1_000_000, 'requests a minute').default(1200),
   proxies: count(0, 10, 'proxies').optional(),
@@ -96,16 +97,8 @@ export const settingsSchema = group({
     provider: text.optional(),
     rights: text.refine(europeanaRights, NOT_ON_LIST),
   }).optional(),
-  sparql: group({
-    timeout: number(0.1, 86_400, 'seconds').default(30),
-    maxResults: count(1, 1_000_000_000, 'rows or triples').default(1_000_000),
-    memory: count(16, 4096, 'megabytes').default(1024),
-    workers: count(1, 64, 'queries').optional(),
-    queue: count(0, 10_000, 'queries').default(64),
-    services: named('service', text.refine(isRemoteAddress, 'must be a web address without a password in it')).default(
-      {},
-    ),
-  }).prefault({}),
+  sparql: sparqlSettings.prefault({}),
+  search: searchSettings.optional(),
 }).superRefine(checkServiceNames);
 
 export type Settings = z.output<typeof settingsSchema>;

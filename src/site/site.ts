@@ -14,6 +14,8 @@ export interface Site extends Omit<Settings, 'sources' | 'datasets'> {
   directory: string;
   /** Where the catalogue and all that is derived from it are kept. */
   data: string;
+  /** For a mirror, the address of the server that it copies. It changes no remote engine, and publishes nothing. */
+  mirrorOf?: string;
   sources: Source[];
   datasets: (DatasetSettings & { name: string })[];
   /** `file:line` of a setting, for messages. */

@@ -1,9 +1,9 @@
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { UserError } from '../problems.ts';
-import type { Order } from '../search/embedded.ts';
 import { MAX_YEAR } from '../search/fold.ts';
 import type { Page, Search } from '../search/search.ts';
+import type { Order } from '../search/search-index.ts';
 import { MAX_WAITING_SEARCHES } from '../search/searcher.ts';
 import type { InputOf, OutputOf, Task } from '../search/tasks.ts';
 import type { Web } from './context.ts';

@@ -8,7 +8,7 @@ import { expect, test } from 'vitest';
 import { backup } from '../../src/publish/backup/backup.ts';
 import { restore } from '../../src/publish/backup/restore.ts';
 import { ntriples } from '../../src/rdf/turtle.ts';
-import { referrersOf } from '../../src/search/headings.ts';
+import { referrersOf } from '../../src/search/referrers.ts';
 import { BROWSE, search } from '../../src/search/search.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { dumped, searched, sparqlGraph } from '../support/channels.ts';
@@ -34,8 +34,8 @@ const counts = (values) => values.map(({ value, count }) => `${value} ${count}`)
 const headersOf = async ({ get }) =>
   headersIn(await (await get('/oai?verb=ListIdentifiers&metadataPrefix=oai_dc')).text());
 const triplesOf = (site) => readGraph(ntriples.write(site.triples()), 'ntriples');
-const found = (site, text) => site.read((catalogue) => search(catalogue, { ...BROWSE, text, offset: 0, limit: 20 }));
-const creatorsOf = (site) => counts(found(site, '').facets.creator);
+const found = (site, text) => site.ask(search, { ...BROWSE, text, offset: 0, limit: 20 });
+const creatorsOf = async (site) => counts((await found(site, '')).facets.creator);
 
 test('serve shows it as it was, with facets at once', async () => {
   const site = oldSite();
@@ -71,7 +71,7 @@ test('a publish without changes changes no record, even after a dry run', async 
   const site = oldSite();
   await site.publish(undefined, { dryRun: () => {} });
   expect((await site.publish()).changes).toEqual({ added: 0, changed: 0, withdrawn: 0 });
-  expect([await triplesOf(site), creatorsOf(site)]).toEqual([TRIPLES, CREATORS]);
+  expect([await triplesOf(site), await creatorsOf(site)]).toEqual([TRIPLES, CREATORS]);
   expect(await headersOf(site.open())).toEqual(HEADERS);
 });
 
@@ -82,7 +82,7 @@ test('a publish changes only its own records, and one that fails keeps its facet
     book('1', 'Fails', field('500', { a: 'x' })),
   ]);
   expect(changes).toEqual({ added: 1, changed: 0, withdrawn: 0 });
-  expect(creatorsOf(site)).toEqual([...CREATORS, 'Cedar, Carl 1']);
+  expect(await creatorsOf(site)).toEqual([...CREATORS, 'Cedar, Carl 1']);
   expect((await headersOf(site.open())).filter(({ id }) => id !== 'b110')).toEqual(HEADERS);
 });
 
@@ -92,13 +92,13 @@ test('the last publish of the old version can be reverted, and that again', asyn
   expect([await triplesOf(site), found(site, 'winter OR lent').total]).toEqual([EARLIER, 2]);
   expect(counts(found(site, 'lodz').facets.creator)).toEqual(['Birch, Bram 1']);
   await site.revert();
-  expect([await triplesOf(site), creatorsOf(site)]).toEqual([TRIPLES, CREATORS]);
+  expect([await triplesOf(site), await creatorsOf(site)]).toEqual([TRIPLES, CREATORS]);
 });
 
 test('records can be withdrawn, and reinstated from the old version', async () => {
   const site = oldSite();
   await site.withdraw('ark:99999/b19');
-  expect(creatorsOf(site)).toEqual(['Alder, Anna 3', 'Birch, Bram 1']);
+  expect(await creatorsOf(site)).toEqual(['Alder, Anna 3', 'Birch, Bram 1']);
   await site.reinstate('ark:99999/b15');
   expect(counts(found(site, 'held').facets.creator)).toEqual(['Birch, Bram 1']);
 });
@@ -118,7 +118,7 @@ test.each([
   const [path, site] = await prepare();
   const warnings = [];
   await restore(path, site.directory, true, (warning) => warnings.push(warning));
-  expect([await triplesOf(site), creatorsOf(site), warnings]).toEqual([TRIPLES, CREATORS, []]);
+  expect([await triplesOf(site), await creatorsOf(site), warnings]).toEqual([TRIPLES, CREATORS, []]);
   // A restore dates every record anew, so that harvesters fetch it again.
   const undated = (headers) => Object.fromEntries(headers.map(({ datestamp, ...rest }) => [rest.id, rest]));
   expect(undated(await headersOf(site.open()))).toEqual(undated(HEADERS));

@@ -2,8 +2,6 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Catalogue } from '../../src/catalogue/catalogue.ts';
-import { scrub } from '../../src/publish/withdraw.ts';
 import { pressmark } from '../support/cli.ts';
 import { converting, jsonl, textFrom } from '../support/convert.ts';
 import { TestSite } from '../support/site.ts';
@@ -123,10 +121,7 @@ test('erasing a record erases its parts, and a part cannot be erased alone', asy
   const site = newSite();
   await load(site, [{ ...album('1', []), leaves: [{ _part: '1', title: 'Zanzibar' }] }, album('2', ['1'])]);
   await expect(site.withdraw('ark:99999/b11/1', { erase: true })).rejects.toThrow(`is a part of ${ARK}1,`);
-  await site.withdraw('ark:99999/b11', { erase: true });
-  const catalogue = new Catalogue(site.data);
-  await scrub(site.data, catalogue, () => {});
-  catalogue.close();
+  await site.erase('ark:99999/b11');
   for (const name of readdirSync(site.data).filter((file) => file.startsWith('catalogue'))) {
     expect(readFileSync(join(site.data, name), 'latin1')).not.toMatch(/zanzibar/i);
   }

@@ -3,7 +3,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ntriples } from '../../src/rdf/turtle.ts';
-import { referrersOf } from '../../src/search/headings.ts';
+import { referrersOf } from '../../src/search/referrers.ts';
 import { dumped, Harvester, harvested, searched, sparqlGraph } from '../support/channels.ts';
 import { readGraph } from '../support/graphs.ts';
 import { History, SETS, steps } from './history.ts';

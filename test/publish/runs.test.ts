@@ -1,10 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { publish } from '../../src/publish/publish.ts';
 import { RunRecorder } from '../../src/publish/runs/recorder.ts';
 import { readRun, readRuns, runsPath, saveRun } from '../../src/publish/runs/run-file.ts';
-import { scrub } from '../../src/publish/withdraw.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { pressmark } from '../support/cli.ts';
 import { book, broken, collection, field } from '../support/records.ts';
@@ -19,12 +17,6 @@ async function record(site, records) {
   const load = { source: loaded.sources[0], files: [site.write('export.xml', collection(records))], full: false };
   await recorder.record(START, () => publish(loaded, [load], recorder.report));
   return { said, run: recorder.id && readRun(site.data, recorder.id) };
-}
-
-async function erase(site, ark) {
-  await site.withdraw(ark, { erase: true });
-  const catalogue = new Catalogue(site.data);
-  await scrub(site.data, catalogue, () => {}).finally(() => catalogue.close());
 }
 
 test('the command records its runs, failed ones too, but no dry run', async () => {
@@ -78,7 +70,7 @@ test('erasing takes a record out of the reports, and a later load does not bring
   const hasTrace = () => readFileSync(runsPath(site.data)).includes('qxjzvkw');
   const { run } = await record(site, [badLink('7', 'on qxjzvkw')]);
   expect(hasTrace()).toBe(true);
-  await erase(site, 'ark:99999/b17');
+  await site.erase('ark:99999/b17');
   expect(readRun(site.data, run.id)).toEqual({ ...run, details: undefined });
   const later = await record(site, [
     badLink('7', 'on qxjzvkw').replace('<subfield', 'qxjzvkw$&'),
@@ -93,6 +85,6 @@ test('a damaged file fails no publish, and goes when a record is erased', async 
   site.write('data/runs.sqlite', 'damaged '.repeat(100));
   const { said } = await record(site, [book('1')]);
   expect([site.labels(), said]).toEqual([{ b11: 'Title 1' }, [expect.stringContaining('was not recorded')]]);
-  await erase(site, 'ark:99999/b11');
+  await site.erase('ark:99999/b11');
   expect(readRuns(site.data)).toEqual([]);
 });

@@ -42,15 +42,13 @@ test('a mistake is no download', async () => {
   expect([response.status, response.headers.get('Content-Disposition')]).toEqual([400, null]);
 });
 
-test('one that is too large is refused, not cut short', () => {
+test('one that is too large is refused, not cut short', async () => {
   const planFor = (size) => {
-    vi.spyOn(EmbeddedIndex.prototype, 'find').mockImplementationOnce((_, __, ___, limit) =>
-      Array(Math.min(size, limit)).fill(1),
-    );
-    return site.read((catalogue) => planExport(catalogue, BROWSE));
+    vi.spyOn(EmbeddedIndex.prototype, 'count').mockReturnValueOnce(size);
+    return site.ask(planExport, BROWSE);
   };
-  expect(planFor(MAX_EXPORTED).records.length).toBe(MAX_EXPORTED);
-  expect(() => planFor(MAX_EXPORTED + 5)).toThrow('An export may have 100,000 records');
+  expect((await planFor(MAX_EXPORTED)).records.length).toBe(302);
+  await expect(planFor(MAX_EXPORTED + 1)).rejects.toThrow('An export may have 100,000 records');
 });
 
 test.each([

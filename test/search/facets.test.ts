@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { openCatalogue } from '../../src/catalogue/open.ts';
-import { MAX_COUNTED } from '../../src/search/facets.ts';
+import { indexOf, MAX_COUNTED } from '../../src/search/embedded.ts';
 import { glance } from '../../src/search/glance.ts';
 import { histogramOf } from '../../src/search/histogram.ts';
-import { BROWSE, indexOf, search, selectionOf } from '../../src/search/search.ts';
+import { BROWSE, search, selectionOf } from '../../src/search/search.ts';
 import { book, field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
 import { item, jsonAt, numbersOf } from './support.ts';
@@ -95,10 +95,10 @@ test('the count of each value and each bar is the total when the search is narro
     from: year,
   });
   let checked = 0;
-  site.read((catalogue) => {
-    const total = (given) => indexOf(catalogue).count(selectionOf(catalogue, given));
-    const property = fc.property(request, (given) => {
-      const { facets, years } = search(catalogue, { ...BROWSE, offset: 0, limit: 0, ...given });
+  await site.ask(async (searching) => {
+    const total = (given) => searching.index.count(selectionOf(searching.catalogue, given));
+    const property = fc.asyncProperty(request, async (given) => {
+      const { facets, years } = await search(searching, { ...BROWSE, offset: 0, limit: 0, ...given });
       for (const [name, values] of Object.entries(facets)) {
         for (const { value, count } of values) {
           expect(total({ ...given, filters: [...given.filters, [name, value]] }), value).toBe(count);
@@ -109,7 +109,7 @@ test('the count of each value and each bar is the total when the search is narro
         expect(total({ ...given, from: Math.max(from, given.from ?? from), to })).toBe(count);
       }
     });
-    fc.assert(property, { numRuns: 25 });
+    await fc.assert(property, { numRuns: 25 });
   });
   expect(checked).toBeGreaterThan(300);
 });
@@ -158,6 +158,6 @@ test('the counts of a large result are estimates, marked and near', async () => 
   expect([total, estimated, facets.dataset[0].count]).toEqual([size, true, size]);
   expect(facets.creator.map(({ count }) => Math.round(count / 100))).toEqual([200, 40]);
   expect(await jsonAt(web, '/search?f.creator=Seldom')).toMatchObject({ total: 4000, estimated: false });
-  const exact = site.read((catalogue) => glance(catalogue, 'all')).facets.creator;
+  const exact = (await site.ask(glance, 'all')).facets.creator;
   expect(exact.map(({ count }) => count)).toEqual([20_000, 4000]);
 });

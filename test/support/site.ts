@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { openCatalogue } from '../../src/catalogue/open.ts';
@@ -9,9 +9,11 @@ import { importIds } from '../../src/publish/import-ids.ts';
 import { LiveSite } from '../../src/publish/live-site.ts';
 import { publish, revert } from '../../src/publish/publish.ts';
 import { Report } from '../../src/publish/report.ts';
-import { reinstate, withdraw } from '../../src/publish/withdraw.ts';
+import { reinstate, scrub, withdraw } from '../../src/publish/withdraw.ts';
+import { searchingIn } from '../../src/search/embedded.ts';
 import { findSource, loadSite } from '../../src/site/site.ts';
 import { createApp } from '../../src/web/app.ts';
+import { withEngines } from './engines.ts';
 import { collection } from './records.ts';
 
 const cleanUps = [];
@@ -68,7 +70,7 @@ export class TestSite {
   }
 
   configure(yaml) {
-    this.write('pressmark.yaml', yaml);
+    this.write('pressmark.yaml', withEngines(yaml, basename(this.directory)));
   }
 
   /** Publishes a list of records, or a file's whole content. Given nothing, it only maps stored records again. */
@@ -124,6 +126,22 @@ export class TestSite {
     } finally {
       catalogue.close();
     }
+  }
+
+  /** Runs a task of the search thread on the embedded index. */
+  async ask(task, input) {
+    const catalogue = new Catalogue(this.data);
+    try {
+      return await task(searchingIn(catalogue), input);
+    } finally {
+      catalogue.close();
+    }
+  }
+
+  async erase(ark) {
+    await this.withdraw(ark, { erase: true });
+    const catalogue = new Catalogue(this.data);
+    await scrub(loadSite(this.directory), catalogue, () => {}).finally(() => catalogue.close());
   }
 
   triples() {

@@ -1,10 +1,9 @@
 // Matches the rows of a spreadsheet to records.
-import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { fieldsOf } from '../../catalogue/models.ts';
 import { RDF_TYPE } from '../../rdf/terms.ts';
 import { type ReadRecord, readRecord } from '../items.ts';
 import { plainWords } from '../keys.ts';
-import { indexOf } from '../search.ts';
+import type { Searching } from '../search-index.ts';
 import { Finder, type Property } from './finder.ts';
 import { identifierScore, isIdentifier, PLAUSIBLE, propertyScorer, titleScorer } from './scores.ts';
 
@@ -30,9 +29,7 @@ export interface Candidate {
   match: boolean;
 }
 
-export function candidatesFor(catalogue: Catalogue, wanted: Wanted): Candidate[] {
-  const index = indexOf(catalogue);
-  if (!index) return [];
+export async function candidatesFor({ catalogue, index }: Searching, wanted: Wanted): Promise<Candidate[]> {
   const text = wanted.text.trim();
   const fields = fieldsOf(catalogue.setup());
   const properties = wanted.properties.flatMap(({ field, values }) =>
@@ -40,8 +37,10 @@ export function candidatesFor(catalogue: Catalogue, wanted: Wanted): Candidate[]
   );
   const numbers = properties.flatMap(([field, values]) => (isIdentifier(field) ? values : []));
   const finder = new Finder(catalogue, index, wanted.types, properties);
-  const identified = new Set([text, ...numbers].flatMap((one) => (one ? finder.byIdentifier(one) : [])));
-  const found = new Set([...identified, ...(text ? finder.byTitle(text) : finder.byProperties())]);
+  const identified = new Set<number>();
+  for (const one of [text, ...numbers].filter(Boolean))
+    for (const id of await finder.byIdentifier(one)) identified.add(id);
+  const found = new Set([...identified, ...(await (text ? finder.byTitle(text) : finder.byProperties()))]);
 
   const titleScore = titleScorer(text);
   const propertyScores = properties.map(([field, values]) => propertyScorer(field, values));

@@ -4,9 +4,9 @@ import { fieldsOf } from '../../catalogue/models.ts';
 import type { ModelField } from '../../model/model.ts';
 import { isIri } from '../../rdf/iri.ts';
 import { RDF_TYPE } from '../../rdf/terms.ts';
-import type { EmbeddedIndex, Selection } from '../embedded.ts';
 import { formsOfTitle, linkKey, plainWords, titleKey } from '../keys.ts';
 import { EVERYTHING, type SearchQuery } from '../query.ts';
+import type { SearchIndex, Selection } from '../search-index.ts';
 import { hasYears, isTitle } from '../values.ts';
 import { spellingsOf } from './identifiers.ts';
 import { isDate, isIdentifier, isInitial, withoutArticle, yearIn } from './scores.ts';
@@ -25,12 +25,12 @@ export class Finder {
   /** Whether no list of plausible records was cut short. */
   isComplete = true;
   readonly #catalogue: Catalogue;
-  readonly #index: EmbeddedIndex;
+  readonly #index: SearchIndex;
   readonly #indexed: ModelField[];
   readonly #ofType: SearchQuery[];
   readonly #withProperties: SearchQuery[];
 
-  constructor(catalogue: Catalogue, index: EmbeddedIndex, types: string[], properties: Property[]) {
+  constructor(catalogue: Catalogue, index: SearchIndex, types: string[], properties: Property[]) {
     this.#catalogue = catalogue;
     this.#index = index;
     this.#indexed = fieldsOf(catalogue.setup(), ({ indexed }) => indexed);
@@ -45,63 +45,68 @@ export class Finder {
       });
   }
 
-  byIdentifier(text: string): number[] {
+  async byIdentifier(text: string): Promise<number[]> {
     const shoulders = new Set(this.#catalogue.setup().sources.map(({ naming }) => naming.shoulder));
     const own = [...shoulders].map((shoulder) => this.#catalogue.findLocal(shoulder, text));
     const entries = [this.#catalogue.find(identifierKey(text)), ...own].flatMap((entry) => entry?.id ?? []);
     const spellings = spellingsOf(text);
     const links = [text, ...spellings].filter(isIri).map(linkKey);
     const numbers = /\d/.test(text) ? anyOf(this.#phrases(isIdentifier, spellings)) : [];
-    return [...entries, ...this.#plausible(numbers), ...(links.length > 0 ? this.#plausible([], [links]) : [])];
+    return [
+      ...entries,
+      ...(await this.#plausible(numbers)),
+      ...(links.length > 0 ? await this.#plausible([], [links]) : []),
+    ];
   }
 
-  byTitle(text: string): number[] {
+  async byTitle(text: string): Promise<number[]> {
     const [whole, main] = formsOfTitle(text);
     if (!whole) return [];
     const isAnyTitle = (field: ModelField): boolean => isTitle(field) || field.dublinCore === 'title';
     return [
-      ...this.#plausible([], [titleKey(whole)]),
-      ...this.#plausible(anyOf(this.#phrases(isAnyTitle, [withoutArticle(whole)]))),
-      ...(main ? this.#find(this.#ofType, MAX_SIMILAR, [titleKey(main)]) : []),
-      ...this.#similar([...new Set(wordsIn(whole))]),
+      ...(await this.#plausible([], [titleKey(whole)])),
+      ...(await this.#plausible(anyOf(this.#phrases(isAnyTitle, [withoutArticle(whole)])))),
+      ...(main ? await this.#find(this.#ofType, MAX_SIMILAR, [titleKey(main)]) : []),
+      ...(await this.#similar([...new Set(wordsIn(whole))])),
     ];
   }
 
-  byProperties(): number[] {
+  byProperties(): Promise<number[]> {
     return this.#plausible(this.#withProperties);
   }
 
   /** Narrows a long list by the properties, so that one "Annual report" is found among thousands. */
-  #plausible(parts: SearchQuery[], keys: Selection['keys'] = []): number[] {
+  async #plausible(parts: SearchQuery[], keys: Selection['keys'] = []): Promise<number[]> {
     if (parts.length + keys.length === 0) return [];
-    const all = this.#find([...parts, ...this.#ofType], MAX_RIVALS + 1, keys);
+    const all = await this.#find([...parts, ...this.#ofType], MAX_RIVALS + 1, keys);
     if (all.length <= MAX_RIVALS) return all;
     const narrowed =
       this.#withProperties.length === 0
         ? all
-        : this.#find([...parts, ...this.#ofType, ...this.#withProperties], MAX_RIVALS + 1, keys);
+        : await this.#find([...parts, ...this.#ofType, ...this.#withProperties], MAX_RIVALS + 1, keys);
     this.isComplete &&= narrowed.length <= MAX_RIVALS;
     return [...narrowed.slice(0, MAX_RIVALS), ...all.slice(0, MAX_SIMILAR)];
   }
 
-  #similar(words: string[]): number[] {
+  async #similar(words: string[]): Promise<number[]> {
     // A word that no record has is misspelt, and seldom in its first letters.
-    const mended = words.flatMap((word) => {
-      if (this.#index.has({ query: phrase(undefined, [word]) })) return phrase(undefined, [word]);
+    const known = await Promise.all(words.map((word) => this.#index.has({ query: phrase(undefined, [word]) })));
+    const mended = words.flatMap((word, at) => {
+      if (known[at]) return phrase(undefined, [word]);
       return word.length > STEM_LENGTH ? phrase(undefined, [[...word].slice(0, STEM_LENGTH).join('')], true) : [];
     });
     // The longest words are the rarest, and so the quickest.
     const longest = words.toSorted((a, b) => b.length - a.length).slice(0, 5);
     for (const parts of [mended, anyOf(longest.map((word) => phrase(undefined, [word])))]) {
-      const found = parts.length > 0 ? this.#find([...parts, ...this.#ofType], MAX_SIMILAR) : [];
+      const found = parts.length > 0 ? await this.#find([...parts, ...this.#ofType], MAX_SIMILAR) : [];
       if (found.length === 0) continue;
       const isCut = found.length === MAX_SIMILAR && this.#withProperties.length > 0;
-      return isCut ? [...found, ...this.#find([...parts, ...this.#withProperties], MAX_SIMILAR)] : found;
+      return isCut ? [...found, ...(await this.#find([...parts, ...this.#withProperties], MAX_SIMILAR))] : found;
     }
     return [];
   }
 
-  #find(parts: SearchQuery[], limit: number, keys: Selection['keys'] = []): number[] {
+  async #find(parts: SearchQuery[], limit: number, keys: Selection['keys'] = []): Promise<number[]> {
     const query: SearchQuery = parts.length > 0 ? { kind: 'and', parts } : EVERYTHING;
     return this.#index.find({ query, keys }, 'relevance', 0, limit);
   }

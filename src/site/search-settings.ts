@@ -1,0 +1,3 @@
+import { group, remote } from './values.ts';
+
+export const searchSettings = group({ url: remote });
