@@ -9,7 +9,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/integration/**'],
+          exclude: ['test/{integration,virtuoso,opensearch}/**'],
           setupFiles: ['test/support/seed.ts'],
           testTimeout: 60_000,
           hookTimeout: 60_000,
@@ -23,6 +23,8 @@ export default defineConfig({
           hookTimeout: 300_000,
         },
       },
+      // Each starts a remote engine, and runs the tests of its channel again on that.
+      'test/*/vitest.config.ts',
     ],
   },
 });

@@ -1,3 +1,5 @@
+import { REVISIONS } from './revisions.ts';
+
 /** Format 1. Later formats are reached from it by `MIGRATIONS`. */
 export const SCHEMA = `
 CREATE TABLE generations (
@@ -89,5 +91,5 @@ CREATE TABLE marks (source TEXT, name TEXT, value TEXT NOT NULL, PRIMARY KEY (so
 /** The SQL that takes format n + 1 to the next. */
 export const MIGRATIONS: readonly string[] = [
   // Search documents have keys for facets. They are made from the stored triples, which SQL cannot read.
-  "INSERT INTO state SELECT 'isSearchStale', 'true' FROM state WHERE name = 'setup'",
+  `INSERT INTO state SELECT 'isSearchStale', 'true' FROM state WHERE name = 'setup'; ${REVISIONS}`,
 ];

@@ -89,8 +89,8 @@ test('a publish changes only its own records, and one that fails keeps its facet
 test('the last publish of the old version can be reverted, and that again', async () => {
   const site = oldSite();
   await site.revert();
-  expect([await triplesOf(site), found(site, 'winter OR lent').total]).toEqual([EARLIER, 2]);
-  expect(counts(found(site, 'lodz').facets.creator)).toEqual(['Birch, Bram 1']);
+  expect([await triplesOf(site), (await found(site, 'winter OR lent')).total]).toEqual([EARLIER, 2]);
+  expect(counts((await found(site, 'lodz')).facets.creator)).toEqual(['Birch, Bram 1']);
   await site.revert();
   expect([await triplesOf(site), await creatorsOf(site)]).toEqual([TRIPLES, CREATORS]);
 });
@@ -100,7 +100,7 @@ test('records can be withdrawn, and reinstated from the old version', async () =
   await site.withdraw('ark:99999/b19');
   expect(await creatorsOf(site)).toEqual(['Alder, Anna 3', 'Birch, Bram 1']);
   await site.reinstate('ark:99999/b15');
-  expect(counts(found(site, 'held').facets.creator)).toEqual(['Birch, Bram 1']);
+  expect(counts((await found(site, 'held')).facets.creator)).toEqual(['Birch, Bram 1']);
 });
 
 test.each([
