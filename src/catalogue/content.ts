@@ -85,7 +85,8 @@ export function tripleKey([subject, predicate, object]: Triple): string {
 
 /** On something as small as a record, Snappy is six times as quick as zlib, for a third more bytes. */
 export function pack(json: string): Uint8Array {
-  return compressSync(json);
+  // Or the bytes are freed only when the thread is idle, which during a publish it never is.
+  return compressSync(json, { copyOutputData: true });
 }
 
 export function unpack<Content>(stored: ArrayBuffer | Uint8Array): Content {

@@ -28,6 +28,7 @@ export class Register {
     this.#database = database;
     this.#warn = warn;
     database.exec(`
+      PRAGMA temp.cache_size = -32768;
       CREATE TEMP TABLE touched (shoulder TEXT, local_id TEXT, UNIQUE (shoulder, local_id));
       CREATE TEMP TABLE moved (shoulder TEXT, local_id TEXT);
       CREATE TEMP TABLE claims (key TEXT PRIMARY KEY, shoulder TEXT, local_id TEXT) WITHOUT ROWID;

@@ -15,7 +15,8 @@ export class Sqlite {
 
   constructor(path: string, waitMs: number = 5000) {
     this.#connection = new Libsql(path);
-    this.exec(`PRAGMA busy_timeout = ${waitMs}`);
+    // This build would keep temporary tables, sorts and the whole of a VACUUM in memory.
+    this.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA temp_store = FILE`);
   }
 
   exec(sql: string): void {

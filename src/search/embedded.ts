@@ -62,8 +62,9 @@ export class EmbeddedIndex implements SearchIndex {
 
   add(record: number, { text, facets, keys, year, title }: SearchDocument, datasets: string[]): void {
     const texts = this.#fields.map((field) => (Object.hasOwn(text, field) ? (text[field] as string) : null));
-    this.#database.run(this.#insert, record, `${datasets.map(datasetWord).join(' ')} ${facets} ${keys}`, ...texts);
-    this.#database.run('INSERT INTO briefs VALUES (?, ?, ?, ?)', record, year, title, facets);
+    const counted = `${datasets.map(datasetWord).join(' ')} ${facets}`;
+    this.#database.run(this.#insert, record, `${counted} ${keys}`, ...texts);
+    this.#database.run('INSERT INTO briefs VALUES (?, ?, ?, ?)', record, year, title, counted);
   }
 
   remove(record: number): void {

@@ -1,19 +1,27 @@
 import { mkdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { blockNumbers, liveEntriesOf, versionsOf } from '../../catalogue/blocks.ts';
-import { Catalogue, namesIn } from '../../catalogue/catalogue.ts';
+import { setImmediate } from 'node:timers/promises';
+import { blockNumbers, versionsOf } from '../../catalogue/blocks.ts';
+import { Catalogue } from '../../catalogue/catalogue.ts';
 import { digestOf } from '../../catalogue/content.ts';
 import { ALL } from '../../catalogue/setup.ts';
 import { VERSION } from '../../package.ts';
 import { removeAllBut, writeWhole } from '../../pending-file.ts';
 import { answerOnce } from '../../threads.ts';
-import { ShownRecord } from '../shown-record.ts';
 import { BlockCache } from './block-cache.ts';
-import { BlockText } from './block-text.ts';
 import { DumpWriter } from './dump-writer.ts';
 import { type DumpFile, dumpsFolder, MANIFEST, type Manifest, readManifest } from './dumps.ts';
 import { type DumpFormat, dumpFormatsOf } from './formats.ts';
-import { compress, type Segment } from './gzip.ts';
+import type { Segment } from './gzip.ts';
+import { SegmentThread } from './segment-thread.ts';
+import { type Order, segmentsOf } from './segments.ts';
+
+/** Fewer are done before a thread would have started. */
+const FEW_BLOCKS = 4;
+/** Each thread takes some 150 MB. */
+const SPARE_CORES = Math.min(availableParallelism() - 1, 3);
+const BLOCKS_AHEAD = 3;
 
 /** One dump. Datasets with the same members have the same `key`, and so share a file. */
 interface Plan {
@@ -36,7 +44,7 @@ await answerOnce(async (data: string): Promise<Manifest> => {
     const plans = plansOf(catalogue);
     const missing = new Map(plans.filter(({ key }) => !previous[key]).map((plan) => [plan.key, plan]));
     const cache = new BlockCache(folder, Object.values(previous));
-    const built = await build(catalogue, [...missing.values()], folder, cache);
+    const built = await build(data, catalogue, [...missing.values()], cache);
     const files = Object.fromEntries(plans.map(({ key }) => [key, (built.get(key) ?? previous[key]) as DumpFile]));
     const dumps = plans.map(({ dataset, key, format: { title, extension, mediaType } }) => {
       const { blocks: _, ...file } = files[key] as DumpFile;
@@ -65,65 +73,70 @@ function plansOf(catalogue: Catalogue): Plan[] {
 }
 
 async function build(
+  data: string,
   catalogue: Catalogue,
   plans: Plan[],
-  folder: string,
   cache: BlockCache,
 ): Promise<Map<string, DumpFile>> {
+  const { stamp, committedAt } = catalogue.generation();
+  const formats = dumpFormatsOf(catalogue);
   const writers = new Map<Plan, DumpWriter>();
-  try {
-    for (const plan of plans) writers.set(plan, new DumpWriter(folder, plan.format));
-    let writing: Promise<unknown> = Promise.resolve();
-    for (const block of blockNumbers(catalogue)) {
-      // The next block is serialised while this one is compressed.
-      const segments = segmentsOf(catalogue, block, plans, cache);
-      await writing;
-      writing = Promise.all(
-        [...writers].map(async ([{ blockKeys }, writer]) => {
-          const key = blockKeys[block];
-          if (key) await writer.add(key, await (segments.get(key) as Promise<Segment>));
-        }),
-      );
+  const threads: SegmentThread[] = [];
+  let made = 0;
+  const make = (order: Order): Promise<Segment[]> | Segment[] => {
+    if (order.wanted.length === 0) return [];
+    while (++made > FEW_BLOCKS && threads.length < SPARE_CORES) threads.push(new SegmentThread(data, stamp));
+    return threads.find(({ hasRoom }) => hasRoom)?.take(order) ?? segmentsOf(catalogue, formats, order);
+  };
+  const write = async (block: number, coming: Promise<Map<string, Segment>>, before?: Promise<void>): Promise<void> => {
+    const [segments] = await Promise.all([coming, before]);
+    for (const [{ blockKeys }, writer] of writers) {
+      const key = blockKeys[block];
+      if (key) await writer.add(key, segments.get(key) as Segment);
     }
-    await writing;
-    const time = catalogue.generation().committedAt ?? new Date().toISOString();
+  };
+  const writing: Promise<void>[] = [];
+  try {
+    for (const plan of plans) writers.set(plan, new DumpWriter(dumpsFolder(data), plan.format));
+    for (const block of blockNumbers(catalogue)) {
+      // Later blocks are serialised while earlier ones are compressed.
+      const written = write(block, segmentsFor(block, plans, cache, make), writing.at(-1));
+      // A failure is thrown when its turn comes.
+      written.catch(() => {});
+      writing.push(written);
+      await (writing.length > BLOCKS_AHEAD * (1 + threads.length) ? writing.shift() : undefined);
+      // Lets the threads' answers in.
+      await setImmediate();
+    }
+    await writing.at(-1);
     const files = new Map<string, DumpFile>();
-    for (const [{ key }, writer] of writers) files.set(key, await writer.finish(time));
+    for (const [{ key }, writer] of writers)
+      files.set(key, await writer.finish(committedAt ?? new Date().toISOString()));
     return files;
   } finally {
+    await Promise.allSettled(writing);
+    await Promise.all(threads.map((thread) => thread.end()));
     for (const writer of writers.values()) writer.discard();
   }
 }
 
-/** Each record is read once and written once in each format, however many datasets it is in. */
-function segmentsOf(
-  catalogue: Catalogue,
+/** A block's segments by key: those of the last dumps where nothing has changed, and else new ones. */
+async function segmentsFor(
   block: number,
   plans: Plan[],
   cache: BlockCache,
-): Map<string, Promise<Segment> | Segment> {
-  const segments = new Map<string, Promise<Segment> | Segment>();
-  const wanted = new Map<string, Plan>();
-  for (const plan of plans) {
-    const key = plan.blockKeys[block];
+  make: (order: Order) => Promise<Segment[]> | Segment[],
+): Promise<Map<string, Segment>> {
+  const segments = new Map<string, Segment>();
+  const wanted = new Map<string, Order['wanted'][number]>();
+  for (const { blockKeys, dataset, format } of plans) {
+    const key = blockKeys[block];
     if (!key || segments.has(key) || wanted.has(key)) continue;
     const cached = cache.get(key);
     if (cached) segments.set(key, cached);
-    else wanted.set(key, plan);
+    else wanted.set(key, [dataset, format.extension]);
   }
-  if (wanted.size === 0) return segments;
-
-  const members = new Map([...wanted.values()].map(({ dataset }): [string, number[]] => [dataset, []]));
-  const texts = new Map([...wanted.values()].map(({ format }) => [format, new BlockText(format.separator)]));
-  for (const entry of liveEntriesOf(catalogue, block)) {
-    const names = namesIn(entry.datasets).filter((name) => members.has(name));
-    if (names.length === 0) continue;
-    for (const name of names) members.get(name)?.push(entry.id);
-    const record = new ShownRecord(catalogue, entry);
-    for (const [format, text] of texts) text.add(entry.id, format.write(record));
-  }
-  for (const [key, { dataset, format }] of wanted) {
-    segments.set(key, compress(texts.get(format)?.of(members.get(dataset) ?? []) ?? ''));
-  }
+  const made = await make({ block, wanted: [...wanted.values()] });
+  for (const [index, key] of [...wanted.keys()].entries()) segments.set(key, made[index] as Segment);
   return segments;
 }
