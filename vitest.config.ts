@@ -1,5 +1,9 @@
 import { defineConfig } from 'vitest/config';
 
+const UNIT = { setupFiles: ['test/support/seed.ts'], testTimeout: 60_000, hookTimeout: 60_000 };
+/** They replace modules, which would then stay replaced for other files. */
+const MOCKING = ['test/sources/html.test.ts', 'test/sparql/pool.test.ts'];
+
 export default defineConfig({
   test: {
     // By default one core is left free, which on two is half.
@@ -7,16 +11,18 @@ export default defineConfig({
     projects: [
       {
         test: {
+          ...UNIT,
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{integration,virtuoso,opensearch}/**'],
-          setupFiles: ['test/support/seed.ts'],
-          testTimeout: 60_000,
-          hookTimeout: 60_000,
+          exclude: ['test/{integration,virtuoso,opensearch}/**', ...MOCKING],
+          // Loading the source anew for each file would take as long as the tests.
+          isolate: false,
         },
       },
+      { test: { ...UNIT, name: 'unit-mocking', include: MOCKING } },
       {
         test: {
+          ...UNIT,
           name: 'integration',
           include: ['test/integration/**/*.test.ts'],
           testTimeout: 300_000,

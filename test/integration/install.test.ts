@@ -30,19 +30,11 @@ async function freshRepository() {
   return cwd;
 }
 
-async function packed() {
-  const cwd = await freshRepository();
-  await outputOf(['npm', 'ci', '--prefer-offline', '--ignore-scripts'], { cwd, env });
-  return join(cwd, (await outputOf(['npm', 'pack', '--silent'], { cwd, env })).trim().split('\n').at(-1));
-}
-
-test.each([
-  ['npm pack', packed],
-  ['a git URL', async () => `git+${pathToFileURL(await freshRepository())}`],
-])('installed from %s, it publishes and serves', async (_, makePackage) => {
+// npm builds and packs it on the way, so this tests what `npm pack` gives too.
+test('installed from a git URL, it publishes and serves', async () => {
   const cwd = tempDir();
   writeFileSync(join(cwd, 'package.json'), '{}');
-  await outputOf(['npm', 'install', '--prefer-offline', await makePackage()], { cwd, env });
+  await outputOf(['npm', 'install', '--prefer-offline', `git+${pathToFileURL(await freshRepository())}`], { cwd, env });
   const installed = { command: [join(cwd, 'node_modules/.bin/pressmark')], cwd, env };
 
   writeFileSync(join(cwd, 'export.xml'), collection([book('1', 'Atlas maior')]));

@@ -1,7 +1,6 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { afterAll } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { openCatalogue } from '../../src/catalogue/open.ts';
 import { registerLines } from '../../src/publish/id-table.ts';
@@ -13,18 +12,11 @@ import { reinstate, scrub, withdraw } from '../../src/publish/withdraw.ts';
 import { searchingIn } from '../../src/search/embedded.ts';
 import { findSource, loadSite } from '../../src/site/site.ts';
 import { createApp } from '../../src/web/app.ts';
+import { atEnd } from './clean-up.ts';
 import { withEngines } from './engines.ts';
 import { collection } from './records.ts';
 
-const cleanUps = [];
-afterAll(async () => {
-  for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
-});
-
-/** Runs `cleanUp` when the test file is done. */
-export function atEnd(cleanUp) {
-  cleanUps.push(cleanUp);
-}
+export { atEnd };
 
 export function tempDir() {
   const path = mkdtempSync(join(tmpdir(), 'pressmark-test-'));
