@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Entry } from '../catalogue/catalogue.ts';
+import { plural } from '../plural.ts';
 import { UserError } from '../problems.ts';
 import type { CommitOptions, Committed } from '../publish/commit.ts';
 import { derive } from '../publish/derive.ts';
@@ -12,6 +13,8 @@ import type { RunStart } from '../publish/runs/run.ts';
 import { findSource, isConfigured, loadSite, SETTINGS_FILE, type Site } from '../site/site.ts';
 import { sayGeneration, sayPublication, sayWarnings } from './summary.ts';
 import { newReport, say, withProgress } from './terminal.ts';
+
+const MANY_RECORDS = 10_000;
 
 interface Options {
   source?: string;
@@ -33,7 +36,12 @@ export async function publishAndTell(site: Site, files: string[], options: Optio
   try {
     const [publication, report] = await recorded(site, startOf(files, options, loads), options, (report) =>
       withProgress([], report, (onRead, onFiles) =>
-        publish(site, loads, report, { ...commitOptions(options), onRead, onFiles }),
+        publish(site, loads, report, {
+          ...commitOptions(options),
+          onRead,
+          onFiles,
+          onLoaded: () => sayIndexing(report),
+        }),
       ),
     );
     sayPublication(report, publication, options.dryRun ?? false);
@@ -48,6 +56,12 @@ export async function deriveAndTell(site: Site): Promise<void> {
   if (process.stderr.isTTY) say('Building the SPARQL index and the dumps.');
   await derive(site, report.warn);
   sayWarnings(report);
+}
+
+/** For millions of records this takes minutes, in which nothing else can be shown. */
+function sayIndexing({ counts, unchanged }: Report): void {
+  const changed = counts.mapped - unchanged;
+  if (changed >= MANY_RECORDS) say(`Indexing ${plural(changed, 'record')}.`);
 }
 
 async function revertAndTell(site: Site, files: string[], options: Options): Promise<void> {

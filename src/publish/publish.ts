@@ -20,6 +20,8 @@ export interface PublishOptions extends CommitOptions {
   /** For showing progress: the files that are about to be read, and how many more of their bytes have been. */
   onFiles?(paths: string[]): void;
   onRead?(bytes: number): void;
+  /** All is read and mapped, and the register and the search index are next. */
+  onLoaded?(): void;
 }
 
 export class NothingToPublish extends UserError {}
@@ -61,7 +63,7 @@ export function publishChange(
 async function publishing(
   site: Site,
   report: Report,
-  options: CommitOptions,
+  options: PublishOptions,
   load: (transaction: Transaction, loaders: Map<Source, SourceLoader>) => Promise<void> | void,
 ): Promise<Publication> {
   const loaders = new Map<Source, SourceLoader>();
@@ -76,6 +78,7 @@ async function publishing(
     } finally {
       for (const loader of loaders.values()) loader.close();
     }
+    options.onLoaded?.();
     return { ...commit(transaction, setup, 'this', options), remapped };
   });
 }

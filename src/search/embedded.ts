@@ -3,9 +3,9 @@ import type { Catalogue } from '../catalogue/catalogue.ts';
 import type { SearchField } from '../catalogue/setup.ts';
 import type { Sqlite } from '../catalogue/sqlite.ts';
 import type { SearchDocument } from './document.ts';
-import { datasetWord, yearWord } from './fold.ts';
-import { EVERYTHING, type SearchQuery } from './query.ts';
-import { tallySample } from './sample.ts';
+import { datasetWord } from './fold.ts';
+import { columnsOf, isRanked, matchOf, tiersOf } from './fts.ts';
+import { sampleOf, tallySample } from './sample.ts';
 import {
   type Counts,
   EMPTY_INDEX,
@@ -16,11 +16,8 @@ import {
   weightOf,
 } from './search-index.ts';
 
-/** A larger result is counted from a sample of about this size. */
-export const MAX_COUNTED = 20_000;
-
-/** Ranking takes time by the square of the words that stand in a query again. */
-const MAX_REPEATS = 24;
+/** Scoring takes two microseconds a record, so a larger result is only put in tiers. */
+export const MAX_RANKED = 100_000;
 
 const WITH_BRIEFS = 'CROSS JOIN briefs b ON b.id = search.rowid';
 const ORDERS = {
@@ -46,7 +43,7 @@ export class EmbeddedIndex implements SearchIndex {
   constructor(database: Sqlite, fields: SearchField[]) {
     this.#database = database;
     this.#fields = fields.map(({ name }) => name);
-    const columns = this.#columns();
+    const columns = columnsOf(this.#fields);
     this.#insert = `INSERT INTO search (rowid, ${columns}) VALUES (?${', ?'.repeat(columns.length)})`;
   }
 
@@ -56,7 +53,7 @@ export class EmbeddedIndex implements SearchIndex {
       DROP TABLE IF EXISTS search;
       DROP TABLE IF EXISTS briefs;
       CREATE TABLE briefs (id INTEGER PRIMARY KEY, year INTEGER, title TEXT NOT NULL, facets TEXT NOT NULL);
-      CREATE VIRTUAL TABLE search USING fts5(${this.#columns()}, content = '', contentless_delete = 1, tokenize = ascii);
+      CREATE VIRTUAL TABLE search USING fts5(${columnsOf(this.#fields)}, content = '', contentless_delete = 1, tokenize = ascii);
       INSERT INTO search (search, rank) VALUES ('hashsize', ${2 ** 24})`);
   }
 
@@ -78,104 +75,54 @@ export class EmbeddedIndex implements SearchIndex {
   }
 
   count(selection: Selection): number {
-    const sql = 'SELECT count(*) AS total FROM search(?)';
-    return this.#database.get<{ total: number }>(sql, this.#match(selection))?.total ?? 0;
+    return this.#count(matchOf(selection, this.#fields));
   }
 
   has(selection: Selection): boolean {
-    return this.#database.all('SELECT 1 FROM search(?) LIMIT 1', this.#match(selection)).length > 0;
+    return this.#page(matchOf(selection, this.#fields), '', 0, 1).length > 0;
   }
 
   find(selection: Selection, order: Order, offset: number, limit: number): number[] {
-    const weights = [0, ...this.#fields.map(weightOf)];
-    const rank = isRanked(selection.query) ? `bm25(search, ${weights}), ` : '';
-    const rest = order === 'relevance' ? `ORDER BY ${rank}` : `${WITH_BRIEFS} ORDER BY ${ORDERS[order]}, `;
-    const sql = `SELECT search.rowid FROM search(?) ${rest} search.rowid LIMIT ? OFFSET ?`;
-    return this.#database.all<{ rowid: number }>(sql, this.#match(selection), limit, offset).map(({ rowid }) => rowid);
+    const match = matchOf(selection, this.#fields);
+    if (order !== 'relevance') return this.#page(match, `${ORDERS[order]},`, offset, limit, WITH_BRIEFS);
+    if (!isRanked(selection.query)) return this.#page(match, '', offset, limit);
+    if (this.#page(match, '', MAX_RANKED, 1).length === 0) {
+      return this.#page(match, `bm25(search, 0, ${this.#fields.map(weightOf)}),`, offset, limit);
+    }
+    let found: number[] = [];
+    let skipped = offset;
+    for (const tier of tiersOf(selection, this.#fields)) {
+      if (found.length === limit) break;
+      const part = this.#page(tier, '', skipped, limit - found.length);
+      found = found.concat(part);
+      if (skipped > 0) skipped = part.length > 0 ? 0 : skipped - this.#count(tier);
+    }
+    return found;
   }
 
   tally(selection: Selection, fields: string[], datasets: string[]): Counts {
-    const total = this.count(selection);
-    if (total === 0) return EMPTY_INDEX.tally();
-    const within = (name: string): number =>
-      this.count({ ...selection, keys: [...(selection.keys ?? []), datasetWord(name)] });
-    return {
-      total,
-      datasets: new Map(datasets.map((name) => [name, within(name)])),
-      ...tallySample(this.#facets(selection, Math.min(1, MAX_COUNTED / total)), total, fields),
-    };
+    const all = this.#numbers('SELECT rowid AS id FROM search(?)', matchOf(selection, this.#fields));
+    const sql = `SELECT json_group_array(json_array(id, facets)) AS json FROM briefs
+      WHERE id IN (SELECT value FROM json_each(?))`;
+    const rows = this.#database.get<{ json: string }>(sql, JSON.stringify(sampleOf(all)))?.json ?? '[]';
+    return tallySample(JSON.parse(rows), all.length, fields, datasets);
   }
 
-  /** The facets of a share of the records, from 0 to 1, taken from all over the register. */
-  #facets(selection: Selection, share: number): [record: number, facets: string][] {
-    // By the golden ratio, so that a catalogue that repeats itself cannot fall in step with the sample.
-    const isTaken = `(search.rowid * 2654435769) % ${2 ** 32} < ? * ${2 ** 32}`;
-    const sql = `SELECT json_group_array(json_array(b.id, b.facets)) AS json FROM search(?) ${WITH_BRIEFS} WHERE ${isTaken}`;
-    return JSON.parse(this.#database.get<{ json: string }>(sql, this.#match(selection), share)?.json ?? '[]');
+  #count(match: string): number {
+    return this.#database.get<{ total: number }>('SELECT count(*) AS total FROM search(?)', match)?.total ?? 0;
   }
 
-  #match({ query, keys = [], years }: Selection): string {
-    const parts = keys.map((key) => `("${[key].flat().join('" OR "')}")`);
-    if (years) parts.push(`keys : ${rangeOf(...years)}`);
-    return (query === EVERYTHING && parts.length > 0 ? parts : [this.#expression(query), ...parts]).join(' AND ');
+  #page(match: string, order: string, offset: number, limit: number, join: string = ''): number[] {
+    const sql = `SELECT search.rowid AS id FROM search(?) ${join} ORDER BY ${order} search.rowid LIMIT ? OFFSET ?`;
+    return this.#numbers(sql, match, limit, offset);
   }
 
-  #columns(): string[] {
-    return ['keys', ...this.#fields.map((_, index) => `f${index}`)];
+  /** As one value, since the driver takes microseconds for each row. */
+  #numbers(sql: string, ...parameters: (string | number)[]): number[] {
+    const row = this.#database.get<{ json: string }>(
+      `SELECT json_group_array(id) AS json FROM (${sql})`,
+      ...parameters,
+    );
+    return JSON.parse(row?.json ?? '[]');
   }
-
-  /** In FTS5's syntax. Words hold no quotes or other ASCII signs, so they stay words. */
-  #expression(query: SearchQuery): string {
-    const inField = (field: string | undefined): string => (field ? `f${this.#fields.indexOf(field)} : ` : '');
-    switch (query.kind) {
-      case 'words':
-        return `${inField(query.field)}"${query.words.join(' ')}"${query.isPrefix ? ' *' : ''}`;
-      case 'years':
-        return inField(query.field) + rangeOf(query.from, query.to);
-      case 'dataset':
-        return `"${datasetWord(query.name)}"`;
-      case 'or':
-        return `(${this.#joined(query.parts, 'OR')})`;
-      default: {
-        // FTS5's NOT only takes away from something.
-        const parts = query.kind === 'not' ? [query] : query.parts;
-        const wanted = parts.filter(({ kind }) => kind !== 'not');
-        const unwanted = parts.flatMap((part) => (part.kind === 'not' ? part.part : []));
-        const all = this.#joined(wanted.length > 0 ? wanted : [EVERYTHING], 'AND');
-        return unwanted.length > 0 ? `((${all}) NOT (${this.#joined(unwanted, 'OR')}))` : `(${all})`;
-      }
-    }
-  }
-
-  #joined(parts: SearchQuery[], operator: 'AND' | 'OR'): string {
-    return distinct(parts)
-      .map((part) => this.#expression(part))
-      .join(` ${operator} `);
-  }
-}
-
-function rangeOf(from: number, to: number): string {
-  const prefixes = prefixesOf('', yearWord(from), yearWord(to));
-  return `(${prefixes.map((prefix) => `"${prefix}" *`).join(' OR ')})`;
-}
-
-/** The fewest prefixes that cover the words from one year to another. */
-function prefixesOf(prefix: string, from: string, to: string): string[] {
-  if (prefix === '') return prefixesOf(from.charAt(0), from, to);
-  const [least, most] = [prefix.padEnd(from.length, '0'), prefix.padEnd(from.length, '9')];
-  if (most < from || least > to) return [];
-  return least >= from && most <= to
-    ? [prefix]
-    : [...'0123456789'].flatMap((next) => prefixesOf(prefix + next, from, to));
-}
-
-function distinct(parts: SearchQuery[]): SearchQuery[] {
-  return [...new Map(parts.map((part) => [JSON.stringify(part), part])).values()];
-}
-
-function isRanked(query: SearchQuery): boolean {
-  const phrasesIn = (part: SearchQuery): SearchQuery[] =>
-    part.kind === 'words' ? [part] : 'parts' in part ? distinct(part.parts).flatMap(phrasesIn) : [];
-  const phrases = phrasesIn(query);
-  return phrases.length > 0 && phrases.length - distinct(phrases).length <= MAX_REPEATS;
 }

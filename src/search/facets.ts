@@ -18,7 +18,7 @@ export interface Facets {
   /** By field, and `dataset`; the commonest values first. */
   facets: Record<string, FacetValue[]>;
   years: Bar[];
-  /** Whether the counts, except those of datasets, come from a sample. */
+  /** Whether the counts come from a sample. */
   estimated: boolean;
 }
 

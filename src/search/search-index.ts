@@ -34,7 +34,7 @@ export interface Counts {
   /** By field, the commonest. */
   values: Map<string, Tally[]>;
   years: Bar[];
-  /** Whether the values and years were counted in a sample. */
+  /** Whether all but the total was counted in a sample. */
   estimated: boolean;
 }
 

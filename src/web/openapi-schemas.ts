@@ -27,7 +27,7 @@ export const SCHEMAS: Record<string, Schema> = {
     items: array(named('Item')),
     facets: byName('By field, and `dataset`', array(object({ value: string, label: string, count: integer }))),
     years: array(object({ count: integer }, { from: integer, to: integer })),
-    estimated: { type: 'boolean', description: 'Whether the counts of fields and years come from a sample' },
+    estimated: { type: 'boolean', description: 'Whether the counts of facets and years come from a sample' },
     next: { ...stringOrNull, description: 'The path of the next page' },
   }),
   Heading: object({

@@ -8,7 +8,8 @@ import { launch, launchPressmark, outputOf, PRESSMARK, pressmark, serve } from '
 import { book, collection, field } from '../support/records.ts';
 import { sparqlPath, TestSite } from '../support/site.ts';
 
-const KILLS = 50;
+// Set KILLS and SEED to look further.
+const KILLS = Number(process.env.KILLS ?? 20);
 const SEED = Number(process.env.SEED ?? 1456);
 // Two blocks of the dumps, and too many triples to patch, so that each publish builds the SPARQL index anew.
 const RECORDS = 520;

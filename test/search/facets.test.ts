@@ -2,9 +2,10 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { openCatalogue } from '../../src/catalogue/open.ts';
-import { indexOf, MAX_COUNTED } from '../../src/search/embedded.ts';
+import { indexOf } from '../../src/search/embedded.ts';
 import { glance } from '../../src/search/glance.ts';
 import { histogramOf } from '../../src/search/histogram.ts';
+import { MAX_COUNTED } from '../../src/search/sample.ts';
 import { BROWSE, search, selectionOf } from '../../src/search/search.ts';
 import { book, field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
@@ -141,22 +142,22 @@ test('the counts of a large result are estimates, marked and near', async () => 
     'models/small.csv':
       'field,propertyID,valueNodeType,facet\nlabel,rdfs:label,literal,\ncreator,dc:creator,literal,true',
   });
-  await site.publish(['Seldom', 'Often'].map((name, i) => book(`${i}`, 'A', field('100', { a: name }))));
+  await site.publish(['Seldom', ...Array(5).fill('Often')].map((name, i) => book(`${i}`, 'A', field('100', { a: name }))));
   // Copies go straight into the index, which is quicker than publishing them.
-  const size = MAX_COUNTED + 4000;
+  const size = MAX_COUNTED * 2.4;
   const database = openCatalogue(site.data);
   const index = indexOf(new Catalogue(database));
   const [seldom, often] = database.all('SELECT search FROM copies ORDER BY id').map((row) => JSON.parse(row.search));
   database.exec('BEGIN');
   // In step with the register, which a sample of every so many records would get wrong.
-  for (let id = 3; id <= size; id++) index.add(id, id % 6 === 1 ? seldom : often, ['all', 'catalogue']);
+  for (let id = 7; id <= size; id++) index.add(id, id % 6 === 1 ? seldom : often, ['all', 'catalogue']);
   database.exec('COMMIT');
   database.close();
 
   const web = site.open();
   const { total, estimated, facets } = await jsonAt(web, '/search');
   expect([total, estimated, facets.dataset[0].count]).toEqual([size, true, size]);
-  expect(facets.creator.map(({ count }) => Math.round(count / 100))).toEqual([200, 40]);
+  expect(facets.creator.map(({ count }) => Math.round(count / 250))).toEqual([80, 16]);
   expect(await jsonAt(web, '/search?f.creator=Seldom')).toMatchObject({ total: 4000, estimated: false });
   const exact = (await site.ask(glance, 'all')).facets.creator;
   expect(exact.map(({ count }) => count)).toEqual([20_000, 4000]);

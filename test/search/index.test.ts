@@ -2,8 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openCatalogue } from '../../src/catalogue/open.ts';
 import { UserError } from '../../src/problems.ts';
-import { EmbeddedIndex } from '../../src/search/embedded.ts';
+import { EmbeddedIndex, MAX_RANKED } from '../../src/search/embedded.ts';
 import { fold, GAP, yearWord } from '../../src/search/fold.ts';
+import { titleKey } from '../../src/search/keys.ts';
 import { Matcher } from '../../src/search/match.ts';
 import { parseSearch } from '../../src/search/query.ts';
 import { atEnd, tempDir } from '../support/site.ts';
@@ -110,4 +111,22 @@ test.each([
   const records = fc.sample(record, 20);
   fill(records);
   expect(expectAgreement(records, parseSearch(text, searchable))).toBeGreaterThan(0);
+});
+
+test('a result too large to score comes in tiers, and its pages leave out and repeat nothing', () => {
+  index.clear();
+  const size = MAX_RANKED + 10;
+  database.run(
+    `WITH RECURSIVE n(id) AS (VALUES (1) UNION ALL SELECT id + 1 FROM n WHERE id < ?)
+     INSERT INTO search (rowid, keys, f0, f1) SELECT id, '', 'other', 'sea atlas' FROM n`,
+    size,
+  );
+  for (const [at, title] of ['Atlas of the sea', 'Sea atlas', 'A sea', 'Sea atlas again'].entries()) {
+    const keys = titleKey(title.toLowerCase());
+    index.add(size + 1 + at, { text: { title, creator: 'atlas' }, facets: '', keys, year: null, title }, []);
+  }
+  const page = (offset, limit) => index.find({ query: parsed('sea atlas') }, 'relevance', offset, limit);
+  const first = [size + 2, size + 1, size + 4, 1, 2, 3];
+  for (const offset of [0, 1, 2, 3, 4]) expect(page(offset, 2)).toEqual(first.slice(offset, offset + 2));
+  expect(page(size + 2, 5)).toEqual([size, size + 3]);
 });

@@ -65,7 +65,7 @@ export function facetPanel(view: View, search: Search, results: Results): Child 
             <a href={withFilters(view, [...search.filters, [name, value]])} rel="nofollow" dir="auto">
               {label}
             </a>
-            <span class="count">{countName(view, count, results.estimated && name !== 'dataset')}</span>
+            <span class="count">{countName(view, count, results.estimated)}</span>
           </li>
         ))}
       </ul>
