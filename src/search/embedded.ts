@@ -19,6 +19,9 @@ import {
 /** Scoring takes two microseconds a record, so a larger result is only put in tiers. */
 export const MAX_RANKED = 100_000;
 
+/** Facets read from all over the index. This holds those of a million records. */
+const CACHE_MB = 320;
+
 const WITH_BRIEFS = 'CROSS JOIN briefs b ON b.id = search.rowid';
 const ORDERS = {
   oldest: 'b.year NULLS LAST',
@@ -32,6 +35,7 @@ export function indexOf(catalogue: Catalogue): EmbeddedIndex | typeof EMPTY_INDE
 }
 
 export function searchingIn(catalogue: Catalogue): Searching {
+  catalogue.database.exec(`PRAGMA cache_size = -${CACHE_MB * 1024}`);
   return { catalogue, index: indexOf(catalogue), version: catalogue.generation().stamp };
 }
 
@@ -102,8 +106,8 @@ export class EmbeddedIndex implements SearchIndex {
 
   tally(selection: Selection, fields: string[], datasets: string[]): Counts {
     const all = this.#numbers('SELECT rowid AS id FROM search(?)', matchOf(selection, this.#fields));
-    const sql = `SELECT json_group_array(json_array(id, facets)) AS json FROM briefs
-      WHERE id IN (SELECT value FROM json_each(?))`;
+    const sql = `SELECT json_group_array(json_array(b.id, b.facets)) AS json
+      FROM json_each(?) j CROSS JOIN briefs b ON b.id = j.value`;
     const rows = this.#database.get<{ json: string }>(sql, JSON.stringify(sampleOf(all)))?.json ?? '[]';
     return tallySample(JSON.parse(rows), all.length, fields, datasets);
   }
