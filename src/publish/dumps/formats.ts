@@ -12,6 +12,8 @@ export interface DumpFormat extends Serialiser<ShownRecord> {
   mediaType: string;
   /** All, besides a record, that decides how it is written. */
   style: string;
+  /** For a format whose head has a date. */
+  frameAt?(time: string): ReturnType<typeof dublinCoreFrame>;
 }
 
 export function dumpFormatsOf(catalogue: Catalogue): DumpFormat[] {
@@ -21,6 +23,7 @@ export function dumpFormatsOf(catalogue: Catalogue): DumpFormat[] {
     return { ...about, ...frame, style: frame.head, write: ({ triples }) => write(triples) };
   };
   const { baseUrl } = catalogue.setup();
+  const frameAt = (time: string): ReturnType<typeof dublinCoreFrame> => dublinCoreFrame(time, `${baseUrl}/oai`);
   return [
     ...[SYNTAXES.turtle, SYNTAXES.jsonld, SYNTAXES.ntriples].map(rdf),
     {
@@ -32,7 +35,8 @@ export function dumpFormatsOf(catalogue: Catalogue): DumpFormat[] {
       write: (record) => record.marcxml() ?? '',
     },
     {
-      ...dublinCoreFrame(catalogue.generation().committedAt ?? new Date().toISOString(), `${baseUrl}/oai`),
+      ...frameAt(new Date().toISOString()),
+      frameAt,
       title: 'Dublin Core',
       extension: 'dc.xml',
       mediaType: 'text/xml',

@@ -5,6 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import { blockNumbers, versionsOf } from '../../catalogue/blocks.ts';
 import { Catalogue } from '../../catalogue/catalogue.ts';
 import { digestOf } from '../../catalogue/content.ts';
+import { lastChangeIn } from '../../catalogue/last-change.ts';
 import { ALL } from '../../catalogue/setup.ts';
 import { VERSION } from '../../package.ts';
 import { removeAllBut, writeWhole } from '../../pending-file.ts';
@@ -97,7 +98,11 @@ async function build(
   };
   const writing: Promise<void>[] = [];
   try {
-    for (const plan of plans) writers.set(plan, new DumpWriter(dumpsFolder(data), plan.format));
+    for (const plan of plans) {
+      // Dated by its members, so that every server writes the same bytes, in whichever generation it does so.
+      const frame = plan.format.frameAt?.(lastChangeIn(catalogue, plan.dataset));
+      writers.set(plan, new DumpWriter(dumpsFolder(data), { ...plan.format, ...frame }));
+    }
     for (const block of blockNumbers(catalogue)) {
       // Later blocks are serialised while earlier ones are compressed.
       const written = write(block, segmentsFor(block, plans, cache, make), writing.at(-1));
