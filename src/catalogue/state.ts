@@ -10,6 +10,19 @@ interface State {
   revertible: { publish: number; setup: Setup } | null;
   /** Set by a migration: the search documents and their index must be made again. */
   isSearchStale: boolean;
+  /** The last publish that erased a record. */
+  erasedIn: number;
+  /** Only a mirror has this. */
+  mirror: MirrorState;
+}
+
+export interface MirrorState {
+  /** In the publishing server's feed. Absent until the first copy is in. */
+  position?: string;
+  /** By that server's clock: whatever the copy lacks has a later datestamp. */
+  currentAt?: string;
+  /** Whether what was erased may still have left traces. */
+  needsScrub?: boolean;
 }
 
 export function readState<Name extends keyof State>(database: Sqlite, name: Name): State[Name] | undefined {

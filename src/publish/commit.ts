@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Entry, Generation } from '../catalogue/catalogue.ts';
+import { refuseMirror } from '../catalogue/role.ts';
 import type { Changes } from '../catalogue/settlement.ts';
 import type { Setup } from '../catalogue/setup.ts';
 import { isSearchStale } from '../catalogue/state.ts';
@@ -40,6 +41,7 @@ export async function inTransaction<Result>(
   warn: Warn,
   work: (transaction: Transaction) => Promise<Result> | Result,
 ): Promise<Result> {
+  refuseMirror(data);
   const transaction = new Transaction(data, warn);
   try {
     // What a crash left behind.

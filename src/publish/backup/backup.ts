@@ -5,7 +5,8 @@ import { createGzip } from 'node:zlib';
 import { type Pack, pack } from 'tar-stream';
 import { globSync } from 'tinyglobby';
 import { Catalogue, type Generation } from '../../catalogue/catalogue.ts';
-import { BACKUPS, cataloguePath, copyCatalogue, openCatalogue } from '../../catalogue/open.ts';
+import { BACKUPS, cataloguePath, copyCatalogue } from '../../catalogue/open.ts';
+import { refuseMirror } from '../../catalogue/role.ts';
 import { packageFile } from '../../package.ts';
 import { PendingFile } from '../../pending-file.ts';
 import { messageOf, UserError, type Warn } from '../../problems.ts';
@@ -27,8 +28,8 @@ export async function backup(site: Site, path: string, warn: Warn): Promise<{ ge
   const existing = statSync(path, { throwIfNoEntry: false });
   if (existing && !existing.isFile()) throw new UserError(`${path} is not a file. Give a name such as site.tar.gz.`);
   if (existing && !/\.(tar\.gz|tgz)$/.test(path)) throw new UserError(`${path} is there already, and is not a backup.`);
-  // Refuses or upgrades another format here, and not in the copy.
-  openCatalogue(site.data).close();
+  // This also refuses or upgrades another format here, and not in the copy.
+  refuseMirror(site.data);
   const files = new Map([...ownFiles(site, resolve(path)), ...(await outsideFiles(site, warn))]);
   const output = new PendingFile(path, 0o600);
   let scratch: string | undefined;

@@ -17,6 +17,7 @@ import { identifierKey } from '../../ark/normalise.ts';
 import { Catalogue, type Entry, type Generation, namesIn } from '../../catalogue/catalogue.ts';
 import { BACKUPS, cataloguePath, copyCatalogue, openCatalogue } from '../../catalogue/open.ts';
 import { addPastDatasets, enter, SET_ASIDE } from '../../catalogue/renumbering.ts';
+import { isMirror, mirrorRefusal } from '../../catalogue/role.ts';
 import { type Sqlite, sqliteCode } from '../../catalogue/sqlite.ts';
 import type { Transaction } from '../../catalogue/transaction.ts';
 import { messageOf, UserError, type Warn } from '../../problems.ts';
@@ -57,6 +58,7 @@ export async function restore(
       );
     }
     old = existsSync(cataloguePath(data)) ? takeAlone(data, warn) : undefined;
+    if (old && isMirror(old)) throw mirrorRefusal(data);
     const generation = await renew(join(unpacked, 'data'), join(scratch, 'data'), old && new Catalogue(old), warn);
 
     const replaced = join(directory, BACKUPS, `replaced-${Date.now()}`);

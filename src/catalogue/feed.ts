@@ -1,0 +1,149 @@
+// The public part of a catalogue, or what has changed in it, for a mirror.
+import { VERSION } from '../package.ts';
+import { MIGRATIONS } from './schema.ts';
+import type { Setup } from './setup.ts';
+import type { Sqlite } from './sqlite.ts';
+import { isSearchStale, readState } from './state.ts';
+
+/** Stored columns pass unread, so both ends must be the same program. */
+export const RELEASE = `Pressmark ${VERSION} (format ${MIGRATIONS.length + 1})`;
+
+export type Table = 'generations' | 'records' | 'copies' | 'referrals' | 'patches';
+export type Value = string | number | Uint8Array | null;
+
+/** How far a publishing catalogue has come. */
+export interface Progress {
+  release: string;
+  position: string;
+  /** Whatever comes after that position will have a later datestamp. */
+  currentAt: string;
+}
+
+export interface Head extends Progress {
+  /** Whether it takes the place of all that the mirror has. */
+  isWhole: boolean;
+  hasErased: boolean;
+  setup: Setup;
+}
+
+/** A feed is its head, the records that it replaces, the new rows, and its end. */
+export type Frame =
+  | { kind: 'head'; head: Head }
+  | { kind: 'replaced'; records: number[] }
+  | { kind: 'rows'; table: Table; rows: Value[][] }
+  | { kind: 'end' };
+
+interface Commit {
+  publish: number;
+  generation: number;
+  lastRecord: number;
+  /** The last generation that had its time, which is set just after the commit. */
+  dated: number;
+}
+
+/** Of these tables only the named columns leave the server, so a new one is private until it is added here. */
+const PUBLIC_COLUMNS: Partial<Record<Table, string>> = {
+  records: `id shoulder local_id former_id iri key pinned hold successor copy digest datasets past_datasets
+    first_generation generation`,
+  copies: 'id source shoulder local_id has_former_ids iri label search triples public_view',
+};
+const RECORDS_A_FRAME = 200;
+const NUMBERS_A_FRAME = 2000;
+
+export function columnsOf(database: Sqlite, table: Table): string[] {
+  const all = (): string[] =>
+    database.all<{ name: string }>('SELECT name FROM pragma_table_info(?)', table).map(({ name }) => name);
+  return PUBLIC_COLUMNS[table]?.split(/\s+/) ?? all();
+}
+
+/** Nothing while there is no whole site to copy, so that a server that has lost its data cannot empty its mirrors. */
+export function progressOf(database: Sqlite): Progress | undefined {
+  const currentAt = new Date().toISOString();
+  const last = database.get<{ position: string }>(
+    `SELECT concat_ws('.', publish, stamp,
+       coalesce((SELECT number FROM generations WHERE committed_at NOT NULL ORDER BY number DESC LIMIT 1), 0)) AS position
+     FROM commits WHERE (SELECT json_array_length(value, '$.sources') FROM state WHERE name = 'setup') > 0
+     ORDER BY publish DESC LIMIT 1`,
+  );
+  return last && !isSearchStale(database) ? { release: RELEASE, position: last.position, currentAt } : undefined;
+}
+
+/** All that has come since a position, from one snapshot. From a position that is not ours, all that there is. */
+export function* feedOf(database: Sqlite, from: string = ''): Generator<Frame> {
+  database.exec('BEGIN');
+  try {
+    const progress = progressOf(database);
+    if (!progress) return;
+    const since = commitAt(database, from);
+    const hasErased = since !== undefined && (readState(database, 'erasedIn') ?? 0) > since.publish;
+    const setup = readState(database, 'setup') as Setup;
+    yield { kind: 'head', head: { ...progress, isWhole: !since, hasErased, setup } };
+    if (since) yield* revisedSince(database, since);
+    yield* pagesOf(database, 'generations', since?.dated ?? 0, NUMBERS_A_FRAME);
+    const added = `SELECT id FROM records WHERE id > max(?, ?) ORDER BY id LIMIT ${RECORDS_A_FRAME}`;
+    for (const page of database.pages<{ id: number }>(added, since?.lastRecord ?? 0)) yield* recordsOf(database, page);
+    // A mirror that starts afresh has no index to patch.
+    if (since) yield* pagesOf(database, 'patches', since.generation, 1);
+    yield { kind: 'end' };
+  } finally {
+    database.rollBack();
+  }
+}
+
+function commitAt(database: Sqlite, position: string): Commit | undefined {
+  const [, publish = '', stamp = '', dated] = /^(\d{1,15})\.([0-9a-f]+)\.(\d{1,15})$/.exec(position) ?? [];
+  const sql = 'SELECT publish, generation, last_record AS lastRecord FROM commits WHERE publish = ? AND stamp = ?';
+  const commit = database.get<Commit>(sql, Number(publish), stamp);
+  return commit && { ...commit, dated: Number(dated) };
+}
+
+function* revisedSince(database: Sqlite, { publish, lastRecord }: Commit): Generator<Frame> {
+  // The rollback drops it again.
+  database.exec('CREATE TEMP TABLE revised (id INTEGER PRIMARY KEY)');
+  database.run(
+    'INSERT INTO revised SELECT record FROM revisions INDEXED BY revisions_by_publish WHERE publish > ? AND record <= ?',
+    publish,
+    lastRecord,
+  );
+  const pages = (size: number): Generator<{ id: number }[]> =>
+    database.pages(`SELECT id FROM revised WHERE id > ? ORDER BY id LIMIT ${size}`);
+  // All go before any comes back, since a number or a copy's place may have passed from one record to another.
+  for (const page of pages(NUMBERS_A_FRAME)) yield { kind: 'replaced', records: page.map(({ id }) => id) };
+  for (const page of pages(RECORDS_A_FRAME)) yield* recordsOf(database, page);
+}
+
+function* recordsOf(database: Sqlite, page: { id: number }[]): Generator<Frame> {
+  const ids = JSON.stringify(page.map(({ id }) => id));
+  const listed = 'IN (SELECT value FROM json_each(?))';
+  const shown = `IN (SELECT copy FROM records WHERE id ${listed})`;
+  yield rowsOf(database, 'records', `id ${listed}`, ids);
+  yield rowsOf(database, 'copies', `id ${shown}`, ids);
+  yield rowsOf(database, 'referrals', `copy ${shown}`, ids);
+}
+
+/** For the tables whose rows are numbered by generation. */
+function* pagesOf(database: Sqlite, table: Table, after: number, size: number): Generator<Frame> {
+  const sql = `SELECT rowid AS id FROM ${table} WHERE rowid > max(?, ?) ORDER BY rowid LIMIT ${size}`;
+  for (const page of database.pages<{ id: number }>(sql, after)) {
+    yield rowsOf(
+      database,
+      table,
+      'rowid IN (SELECT value FROM json_each(?))',
+      JSON.stringify(page.map(({ id }) => id)),
+    );
+  }
+}
+
+function rowsOf(database: Sqlite, table: Table, condition: string, parameter: string): Frame {
+  const columns = columnsOf(database, table);
+
+  const rows = database
+    .all<Record<string, Value | ArrayBuffer>>(`SELECT ${columns} FROM ${table} WHERE ${condition}`, parameter)
+    .map((row) => columns.map((name) => boundForm(row[name] ?? null)));
+  return { kind: 'rows', table, rows };
+}
+
+/** The driver gives blobs in one form, and takes them in another. */
+function boundForm(value: Value | ArrayBuffer): Value {
+  return typeof value !== 'object' || value === null ? value : Buffer.from(value as ArrayBuffer);
+}
