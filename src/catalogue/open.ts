@@ -4,6 +4,7 @@ import { messageOf, UserError } from '../problems.ts';
 import { fileError } from '../text-file.ts';
 import { MIGRATIONS, SCHEMA } from './schema.ts';
 import { Sqlite } from './sqlite.ts';
+import { readState } from './state.ts';
 
 const APPLICATION_ID = 0x50_72_4d_6b; // "PrMk"
 /** Beside `data/` and not in it, where erasing must leave no trace. */
@@ -86,9 +87,12 @@ function upgrade(database: Sqlite, path: string, migrations: readonly string[]):
   database.exec('BEGIN IMMEDIATE');
   const format = formatOf(database, path, migrations);
   if (format <= migrations.length) {
-    const folder = join(dirname(path), '..', BACKUPS);
-    mkdirSync(folder, { recursive: true, mode: 0o770 });
-    copyCatalogue(path, join(folder, `catalogue-format-${format}-${Date.now()}.sqlite`));
+    // A mirror's can be fetched again, and a backup of it would keep what is later erased.
+    if (!readState(database, 'mirror')) {
+      const folder = join(dirname(path), '..', BACKUPS);
+      mkdirSync(folder, { recursive: true, mode: 0o770 });
+      copyCatalogue(path, join(folder, `catalogue-format-${format}-${Date.now()}.sqlite`));
+    }
     database.exec([...migrations.slice(format - 1), `PRAGMA user_version = ${migrations.length + 1}`].join(';'));
   }
   database.exec('COMMIT');
