@@ -7,7 +7,7 @@ import type { Job } from '../publish/job-worker.ts';
 import { type JobResult, MAX_WAITING_JOBS } from '../publish/jobs.ts';
 import { isConfigured, type Source } from '../site/site.ts';
 import type { Web } from './context.ts';
-import { GUESSES_A_MINUTE, tokenCheck } from './token.ts';
+import { bearerOnly } from './token.ts';
 import { unavailable } from './unavailable.ts';
 
 /** Less than proxies wait. A harvest that takes longer goes on after the answer. */
@@ -17,7 +17,6 @@ const STATUS = { busy: 503, unconfirmed: 409, record: 422, unknown: 404, other: 
 
 /** The routes that change a site. They exist only when it has a token. */
 export function sourceRoutes({ live, links }: Web, token: string): Hono {
-  const check = tokenCheck(token, live.site.proxies);
   const sourceOf = (c: Context): Source => {
     const source = live.site.sources.find(({ name }) => name === c.req.param('name'));
     if (source) return source;
@@ -39,17 +38,7 @@ export function sourceRoutes({ live, links }: Web, token: string): Hono {
   });
 
   return new Hono()
-    .use('/sources/*', async (c, next) => {
-      const given = /^Bearer +(.*)$/i.exec(c.req.header('Authorization') ?? '')?.[1] ?? '';
-      c.header('Cache-Control', 'no-store');
-      const verdict = await check(c, given);
-      if (verdict === 'right') return next();
-      if (verdict === 'limited')
-        return c.json({ error: `The limit is ${GUESSES_A_MINUTE} wrong tokens a minute.` }, 429);
-      return c.json({ error: 'Send the token as "Authorization: Bearer TOKEN".' }, 401, {
-        'WWW-Authenticate': 'Bearer',
-      });
-    })
+    .use('/sources/*', bearerOnly(token, live.site.proxies))
     .get('/sources/:name', (c) => c.json(live.jobs.harvests.get(sourceOf(c).name)))
     .post('/sources/:name/harvest', async (c) => {
       const source = sourceOf(c);

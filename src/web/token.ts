@@ -1,6 +1,6 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
-import type { Context } from 'hono';
+import type { Context, MiddlewareHandler } from 'hono';
 import type { LRUCache } from 'lru-cache';
 import { MAX_CLIENTS } from './rate-limit.ts';
 
@@ -34,5 +34,18 @@ export function tokenCheck(token: string, proxies: number | undefined): TokenChe
     if (guesses) guesses.count++;
     else guessers.set(client, { count: 1 });
     return 'wrong';
+  };
+}
+
+/** Lets only the bearer of the token through. */
+export function bearerOnly(token: string, proxies: number | undefined): MiddlewareHandler {
+  const check = tokenCheck(token, proxies);
+  return async (c, next) => {
+    const given = /^Bearer +(.*)$/i.exec(c.req.header('Authorization') ?? '')?.[1] ?? '';
+    c.header('Cache-Control', 'no-store');
+    const verdict = await check(c, given);
+    if (verdict === 'right') return next();
+    if (verdict === 'limited') return c.json({ error: `The limit is ${GUESSES_A_MINUTE} wrong tokens a minute.` }, 429);
+    return c.json({ error: 'Send the token as "Authorization: Bearer TOKEN".' }, 401, { 'WWW-Authenticate': 'Bearer' });
   };
 }
