@@ -22,7 +22,8 @@ interface List extends Scope {
   size?: number;
 }
 
-const TOKEN = /^(\w+)\.([\w-]*)\.(-?\d{0,15})\.(\d{1,15})\.([0-9a-f]+)\.(\d{1,15})\.(\d{1,15})\.(\d{1,15})$/;
+const TOKEN =
+  /^(\w+)\.([\w-]*)\.(-?\d{0,15})\.(\d{1,15})\.([0-9a-f]+)\.(\d{1,15})\.(\d{1,15})\.(\d{1,15})(?:\.(\d{1,15}))?$/;
 
 /** What ListRecords or ListIdentifiers holds. */
 export function listXml(catalogue: Catalogue, request: OaiRequest): string {
@@ -57,6 +58,17 @@ export function setOf({ set, resumptionToken = '' }: OaiRequest): string | undef
   return set ?? (TOKEN.exec(resumptionToken)?.[2] || undefined);
 }
 
+/**
+ * Whether a mirror that was current at this time would end a list too soon: another server has shown the harvester a
+ * later generation, or the list is of a period that is over, and that the mirror has not seen the end of.
+ */
+export function isAhead(catalogue: Catalogue, { resumptionToken = '', until }: OaiRequest, currentAt: string): boolean {
+  const token = TOKEN.exec(resumptionToken);
+  if (token) return Number(token[9] ?? token[4]) > catalogue.generation().number;
+  const end = Date.parse(endOf(until) ?? '');
+  return end > Date.parse(currentAt) && end < Date.now() + 1000;
+}
+
 /** Names the sets that it has left, so that their harvesters see the deletion, and those of its other sets do not. */
 export function deletedHeader(catalogue: Catalogue, entry: Entry, lacksFormat: boolean = false): Header {
   const { iri, changedAt, datasets, pastDatasets } = entry;
@@ -66,16 +78,28 @@ export function deletedHeader(catalogue: Catalogue, entry: Entry, lacksFormat: b
 }
 
 function begun(catalogue: Catalogue, { metadataPrefix, set, from, until }: OaiRequest): List {
-  const end = until && (until.endsWith('Z') ? until.replace('Z', '.999Z') : `${until}T23:59:59.999Z`);
   const after = from ? positionAt(catalogue, new Date(from).toISOString()) : { generation: 0, id: 0 };
-  return { format: formatOf(metadataPrefix), dataset: set, until: end, after, cursor: 0 };
+  return { format: formatOf(metadataPrefix), dataset: set, until: endOf(until), after, cursor: 0 };
+}
+
+function endOf(until: string | undefined): string | undefined {
+  return until && (until.endsWith('Z') ? until.replace('Z', '.999Z') : `${until}T23:59:59.999Z`);
 }
 
 function tokenOf(catalogue: Catalogue, { format, dataset = '', until, after, cursor, size }: List): string {
   const stamp = generationAt(catalogue, after.generation)?.stamp;
-  return [format.prefix, dataset, until ? Date.parse(until) : '', after.generation, stamp, after.id, cursor, size].join(
-    '.',
-  );
+  const parts = [
+    format.prefix,
+    dataset,
+    until ? Date.parse(until) : '',
+    after.generation,
+    stamp,
+    after.id,
+    cursor,
+    size,
+  ];
+  const latest = catalogue.generation().number;
+  return [...parts, ...(latest > after.generation ? [latest] : [])].join('.');
 }
 
 function resumed(catalogue: Catalogue, token: string): List {

@@ -7,11 +7,13 @@ import { ALL, type Dataset } from '../../catalogue/setup.ts';
 import { datestamp, RESPONSE_END, recordXml, responseStart } from '../../formats/oai.ts';
 import { DC_START } from '../../model/outputs/dublin-core.ts';
 import type { LiveSite } from '../../publish/live-site.ts';
+import type { Mirror } from '../../publish/mirror/mirror.ts';
 import { ShownRecord } from '../../publish/shown-record.ts';
 import { escapeXml } from '../../serialiser.ts';
 import type { Web } from '../context.ts';
+import { unavailable } from '../unavailable.ts';
 import { formatOf, METADATA_FORMATS, metadataOf } from './formats.ts';
-import { deletedHeader, listXml, setOf } from './lists.ts';
+import { deletedHeader, isAhead, listXml, setOf } from './lists.ts';
 import { OaiError, type OaiRequest, readRequest, type Verb } from './request.ts';
 
 const MAX_REQUEST_BYTES = 64 * 1024;
@@ -28,27 +30,29 @@ const ANSWERS: Record<Verb, (live: LiveSite, request: OaiRequest) => string> = {
 };
 
 /** An OAI-PMH 2.0 repository. */
-export function oaiRoutes({ live }: Web): Hono {
+export function oaiRoutes({ live }: Web, mirror?: Mirror): Hono {
   return new Hono()
-    .get('/oai', (c) => respond(c, live, new URL(c.req.url).searchParams))
+    .get('/oai', (c) => respond(c, live, mirror, new URL(c.req.url).searchParams))
     .post('/oai', bodyLimit({ maxSize: MAX_REQUEST_BYTES }), async (c) =>
       respond(
         c,
         live,
+        mirror,
         new URLSearchParams([...new URL(c.req.url).searchParams, ...new URLSearchParams(await c.req.text())]),
       ),
     );
 }
 
-function respond(c: Context, live: LiveSite, parameters: URLSearchParams): Response {
+function respond(c: Context, live: LiveSite, mirror: Mirror | undefined, parameters: URLSearchParams): Response {
   // Before anything is read, so that whatever this answer lacks will have a later datestamp.
-  const now = new Date().toISOString();
+  const now = mirror?.currentAt ?? new Date().toISOString();
   let request: OaiRequest | undefined;
   let content: string;
   let isUse = true;
   try {
     const checked = readRequest(parameters);
     request = checked;
+    if (mirror && isAhead(live.catalogue, checked, now)) unavailable(c, 2, 'This server is catching up.');
     content = element(checked.verb, `\n${live.catalogue.consistently(() => ANSWERS[checked.verb](live, checked))}`);
   } catch (error) {
     if (!(error instanceof OaiError)) throw error;
