@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { VERSION } from '../package.ts';
 import { UserError } from '../problems.ts';
@@ -19,6 +20,7 @@ program
   .option('--source <name>', 'the source that the files belong to, if the site has several')
   .option('--port <number>', 'the port, or 0 for any free one (default: 8080)', port)
   .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
+  .option('--mirror <url>', 'serve a read-only copy of what the publishing server at this address has')
   .action(async (files, options) => (await import('./serve.ts')).serveCommand(files, options));
 
 program
@@ -120,6 +122,11 @@ withMapping(program.command('validate'))
   .option('--shapes <file>', "SHACL shapes in place of the model's, or europeana; may be repeated", repeated)
   .option('--to <format>', "text, json or html (default: by the output's name, else text)")
   .option('--top <number>', 'how many values to list for each kind of flaw', count)
+  .hook('preAction', async (command) => {
+    // A site is checked from its source records.
+    if (command.args.length > 0) return;
+    (await import('../catalogue/role.ts')).refuseMirror(resolve(command.opts().site ?? '.', 'data'));
+  })
   .action(async (files, options) => (await import('./validate.ts')).validateCommand(files, options));
 
 addAnalysisCommands(program);

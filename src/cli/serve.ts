@@ -2,13 +2,16 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { claimAsMirror, refuseMirror } from '../catalogue/role.ts';
 import { isSearchStale } from '../catalogue/state.ts';
 import { UserError } from '../problems.ts';
 import { LiveSite } from '../publish/live-site.ts';
+import type { Mirror } from '../publish/mirror/mirror.ts';
 import { DEFAULT_HOST, DEFAULT_PORT } from '../site/defaults.ts';
-import { secretOf } from '../site/secrets.ts';
+import { isRemoteAddress, secretOf } from '../site/secrets.ts';
 import { defaultSite, loadSite, type Site } from '../site/site.ts';
 import { fileError } from '../text-file.ts';
+import type { AppOptions } from '../web/app.ts';
 import { listen } from '../web/server.ts';
 import { requestLog } from './request-log.ts';
 import { say } from './terminal.ts';
@@ -22,12 +25,15 @@ interface Options {
   source?: string;
   port?: number;
   host?: string;
+  mirror?: string;
 }
 
 export async function serveCommand(files: string[], options: Options): Promise<void> {
   const isThrowAway = files.length > 0;
+  if (isThrowAway && options.mirror !== undefined)
+    throw new UserError('A mirror takes no files. Publish them on the publishing server.');
   const configured = !isThrowAway || options.site ? loadSite(options.site ?? '.') : undefined;
-  const token = configured && !isThrowAway ? tokenOf(configured) : undefined;
+  const tokens = configured && !isThrowAway ? tokensOf(configured, options.mirror) : {};
   const listener = await listen(options.host ?? DEFAULT_HOST, options.port ?? DEFAULT_PORT);
   let finish: (() => Promise<unknown>) | undefined;
   const stop = async (): Promise<void> => {
@@ -40,24 +46,41 @@ export async function serveCommand(files: string[], options: Options): Promise<v
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
   try {
     const settings = configured ?? defaultSite(listener.url);
-    const site = isThrowAway ? throwAway(settings) : settings;
+    const site = isThrowAway ? throwAway(settings) : { ...settings, mirrorOf: options.mirror };
+    if (site.mirrorOf) claimAsMirror(site.data);
+    else refuseMirror(site.data);
     const live = new LiveSite(site, say);
     // Before a throw-away site is removed.
     process.prependOnceListener('exit', () => live.usage.close());
-    if (live.catalogue.setup().sources.length === 0) await publishFirst(site, files, options);
+    let mirror: Mirror | undefined;
+    if (site.mirrorOf) mirror = await startMirror(live, tokens.mirrorToken as string);
+    else if (live.catalogue.setup().sources.length === 0) await publishFirst(site, files, options);
     else if (isSearchStale(live.catalogue.database)) await finishUpgrade(site);
     // The SPARQL index is restored while the routes load.
     const started = live.start();
     const { createApp } = await import('../web/app.ts');
-    listener.serve(createApp(live, say, { token, logRequest: site.requestLog ? requestLog() : undefined }));
+    listener.serve(
+      createApp(live, say, {
+        ...(mirror ? { mirror } : tokens),
+        logRequest: site.requestLog ? requestLog() : undefined,
+      }),
+    );
     finish = () => Promise.all([listener.drain(), live.jobs.stop()]);
     await started;
     say(`Serving ${site.name} at ${listener.url}/`);
-    if (!isThrowAway && finish !== undefined) live.jobs.schedule();
+    if (!isThrowAway && !mirror && finish !== undefined) live.jobs.schedule();
   } catch (error) {
     listener.close();
     throw error;
   }
+}
+
+/** Settles when there is a copy to serve. */
+async function startMirror(live: LiveSite, token: string): Promise<Mirror> {
+  const { Mirror } = await import('../publish/mirror/mirror.ts');
+  const mirror = new Mirror(live, token, say);
+  await mirror.start();
+  return mirror;
 }
 
 async function publishFirst(site: Site, files: string[], options: Options): Promise<void> {
@@ -93,11 +116,28 @@ async function finishUpgrade({ data }: Site): Promise<void> {
   }
 }
 
-function tokenOf(site: Site): string | undefined {
-  const token = site.token && secretOf(site.token, site.place('token'));
+function tokensOf(site: Site, mirrorOf: string | undefined): Pick<AppOptions, 'token' | 'mirrorToken'> {
+  const mirrorToken = tokenOf(site, 'mirrorToken');
+  if (mirrorOf === undefined) {
+    const token = tokenOf(site, 'token');
+    if (!token || token !== mirrorToken) return { token, mirrorToken };
+    throw new UserError(`${site.place('mirrorToken')}: it must differ from token, or a mirror could change the site.`);
+  }
+  if (!isRemoteAddress(mirrorOf) || /[?#]/.test(mirrorOf)) {
+    throw new UserError('--mirror must be a web address without a password or query, such as http://publisher:8080.');
+  }
+  if (mirrorToken) return { mirrorToken };
+  throw new UserError(
+    `${site.place('mirrorToken')}: a mirror needs "mirrorToken: env:NAME", with the same secret as the publishing server.`,
+  );
+}
+
+function tokenOf(site: Site, setting: 'token' | 'mirrorToken'): string | undefined {
+  const reference = site[setting];
+  const token = reference && secretOf(reference, site.place(setting));
   if (token === undefined || (token.length >= MIN_TOKEN_LENGTH && /^[ -~]+$/.test(token))) return token;
   throw new UserError(
-    `${site.place('token')}: ${site.token} must hold ${MIN_TOKEN_LENGTH} or more ASCII characters, so that nobody can guess it.`,
+    `${site.place(setting)}: ${reference} must hold ${MIN_TOKEN_LENGTH} or more ASCII characters, so that nobody can guess it.`,
   );
 }
 

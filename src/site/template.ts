@@ -45,6 +45,9 @@ sources:
 #   maps: { title: Maps, query: "type:Map" }
 #   incunabula: { title: Incunabula, query: "type:Book year:..1500" }
 
+# Lets other hosts copy the catalogue, with "pressmark serve --mirror URL":
+# mirrorToken: env:PRESSMARK_MIRROR_TOKEN
+
 # sparql:
 #   timeout: 30
 #   maxResults: 1000000

@@ -3,6 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { UserError } from '../problems.ts';
 import type { LiveSite } from '../publish/live-site.ts';
+import type { Mirror } from '../publish/mirror/mirror.ts';
 import { SiteContent } from '../site/content/content.ts';
 import { adminRoutes } from './admin/mount.ts';
 import { assetRoutes } from './assets.ts';
@@ -13,6 +14,7 @@ import { fragmentRoutes } from './fragments/routes.ts';
 import { COMMON_HEADERS } from './headers.ts';
 import { homeRoutes } from './home.ts';
 import { Links } from './links.ts';
+import { feedRoutes, lagRoutes } from './mirror.ts';
 import { modelRoutes } from './model.ts';
 import { type LoggedRequest, monitoring } from './monitoring.ts';
 import { acceptedOf, CSV_OFFER, HTML_OFFER, JSON_OFFER } from './negotiate.ts';
@@ -46,6 +48,10 @@ const EXPENSIVE = ['/search', '/headings', '/sparql', '/fragments', '/queries/:n
 export interface AppOptions {
   /** Opens the routes that change the site. */
   token?: string;
+  /** Opens the feed that mirrors copy. */
+  mirrorToken?: string;
+  /** If this server is one. */
+  mirror?: Mirror;
   logRequest?(request: LoggedRequest): void;
 }
 
@@ -54,7 +60,8 @@ export interface App {
   answerQuickly: QuickResolver;
 }
 
-export function createApp(live: LiveSite, log: (message: string) => void, { token, logRequest }: AppOptions = {}): App {
+export function createApp(live: LiveSite, log: (message: string) => void, options: AppOptions = {}): App {
+  const { token, mirrorToken, mirror, logRequest } = options;
   const web: Web = { live, links: new Links(live.site), content: new SiteContent(live.site, log) };
   const { measure, observe, routes } = monitoring(live, logRequest);
   const limited = rateLimiter(live.site, log);
@@ -62,6 +69,8 @@ export function createApp(live: LiveSite, log: (message: string) => void, { toke
     web.content.stories().flatMap((one) => ('content' in one ? `/stories/${one.name}` : []));
 
   const { fetch } = new Hono({ getPath: (request) => pathOf(request, web.links.root) })
+    // Before requests are logged, since each mirror asks every second.
+    .route('/', mirrorToken ? feedRoutes(web, mirrorToken, log) : new Hono())
     .use(measure)
     // Before the common headers, which let any origin read an answer.
     .route('/', token ? adminRoutes(web, token, log) : new Hono())
@@ -79,7 +88,7 @@ export function createApp(live: LiveSite, log: (message: string) => void, { toke
     .route('/', datasetRoutes(web))
     .route('/', registryRoutes(web))
     .route('/', dumpRoutes(web))
-    .route('/', oaiRoutes(web))
+    .route('/', oaiRoutes(web, mirror))
     .route('/', sparqlRoutes(web))
     .route('/', fragmentRoutes(web))
     .route('/', savedQueryRoutes(web))
@@ -93,6 +102,7 @@ export function createApp(live: LiveSite, log: (message: string) => void, { toke
     .route('/', robotsRoutes(web))
     .route('/', token ? sourceRoutes(web, token) : new Hono())
     .route('/', routes)
+    .route('/', mirror ? lagRoutes(web, mirror) : new Hono())
     .route('/', modelRoutes(web))
     .notFound((c) => {
       const { method, path } = c.req;
