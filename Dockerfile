@@ -25,7 +25,8 @@ COPY shapes shapes
 COPY tables tables
 RUN chmod +x dist/cli/main.js \
   && ln -s /app/dist/cli/main.js /usr/local/bin/pressmark \
-  && install -d -o node -g node /site
+  && install -d -o node -g node /site \
+  && install -d -o node -g node -m 770 /site/data
 
 USER node
 WORKDIR /site
