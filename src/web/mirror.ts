@@ -1,3 +1,4 @@
+import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { progressOf } from '../catalogue/feed.ts';
 import { Feeds, MAX_FEEDS } from '../publish/mirror/feeds.ts';
@@ -21,9 +22,8 @@ export function feedRoutes({ live }: Web, token: string, log: (message: string) 
       if (!progressOf(catalogue.database)) return c.json(NOTHING_YET, 409);
       if (feeds.isFull)
         return c.json({ error: `The limit is ${MAX_FEEDS} feeds at once.` }, 503, { 'Retry-After': '1' });
-      // Nothing would read or cancel the stream.
-      if (c.req.method === 'HEAD') return c.body(null);
-      return c.body(feeds.open(c.req.query('from')), 200, { 'Content-Type': 'application/octet-stream' });
+      const feed = feeds.open(c.req.query('from'), (c.env as Partial<HttpBindings> | undefined)?.outgoing);
+      return c.body(feed, 200, { 'Content-Type': 'application/octet-stream' });
     });
 }
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { expect, test, vi } from 'vitest';
 import { unpack } from '../../src/catalogue/content.ts';
 import { openCatalogue } from '../../src/catalogue/open.ts';
@@ -106,6 +107,12 @@ test('feeds are limited in number, and one that is not read is cut off', async (
   const kinds = [];
   for await (const { kind } of decodeFrames(stalled)) kinds.push(kind);
   expect([kinds[0], kinds.includes('end')]).toEqual(['head', false]);
+});
+
+test('a reader that hangs up before its answer begins gives up its place', async () => {
+  const { site } = await mirrored(Array.from({ length: 500 }, (_, i) => book(`${i}`)));
+  const feed = new Feeds(site.data, () => {}).open(undefined, new PassThrough().destroy());
+  for await (const { kind } of decodeFrames(feed)) expect(kind).not.toBe('end');
 });
 
 test("neither kind of data folder is taken for the other's", async () => {

@@ -1,3 +1,4 @@
+import { finished, type Writable } from 'node:stream';
 import { messageOf } from '../../problems.ts';
 import { startThread } from '../../threads.ts';
 
@@ -24,7 +25,7 @@ export class Feeds {
   }
 
   /** After a failure the stream ends without its last frame, by which the mirror knows. */
-  open(from: string | undefined): ReadableStream<Uint8Array> {
+  open(from: string | undefined, response?: Writable): ReadableStream<Uint8Array> {
     this.#open++;
     const thread = startThread('publish/mirror/feed-worker', { workerData: { data: this.#data, from } });
     let isCancelled = false;
@@ -33,6 +34,12 @@ export class Feeds {
       this.#log('A mirror stopped reading its feed, and was cut off.');
       thread.postMessage(false);
     }, this.#stallMs).unref();
+    const stop = (): void => {
+      clearTimeout(stall);
+      thread.postMessage(false);
+    };
+    // Nothing cancels the stream of a reader that hangs up before the answer has begun.
+    if (response) finished(response, stop);
     return new ReadableStream(
       {
         start: (stream) => {
@@ -56,8 +63,7 @@ export class Feeds {
           }),
         cancel() {
           isCancelled = true;
-          clearTimeout(stall);
-          thread.postMessage(false);
+          stop();
         },
       },
       { highWaterMark: FRAMES_AHEAD },
