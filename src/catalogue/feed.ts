@@ -50,6 +50,10 @@ const PUBLIC_COLUMNS: Partial<Record<Table, string>> = {
 const RECORDS_A_FRAME = 200;
 const NUMBERS_A_FRAME = 2000;
 
+/** Among the numbers in a JSON list, and among the copies that the records of those numbers show. */
+export const LISTED = 'IN (SELECT value FROM json_each(?))';
+export const SHOWN = `IN (SELECT copy FROM records WHERE id ${LISTED})`;
+
 export function columnsOf(database: Sqlite, table: Table): string[] {
   const all = (): string[] =>
     database.all<{ name: string }>('SELECT name FROM pragma_table_info(?)', table).map(({ name }) => name);
@@ -79,11 +83,11 @@ export function* feedOf(database: Sqlite, from: string = ''): Generator<Frame> {
     const setup = readState(database, 'setup') as Setup;
     yield { kind: 'head', head: { ...progress, isWhole: !since, hasErased, setup } };
     if (since) yield* revisedSince(database, since);
-    yield* pagesOf(database, 'generations', since?.dated ?? 0, NUMBERS_A_FRAME);
+    yield* generationsAfter(database, since?.dated ?? 0);
     const added = `SELECT id FROM records WHERE id > max(?, ?) ORDER BY id LIMIT ${RECORDS_A_FRAME}`;
     for (const page of database.pages<{ id: number }>(added, since?.lastRecord ?? 0)) yield* recordsOf(database, page);
     // A mirror that starts afresh has no index to patch.
-    if (since) yield* pagesOf(database, 'patches', since.generation, 1);
+    if (since) yield* patchesAfter(database, since.generation);
     yield { kind: 'end' };
   } finally {
     database.rollBack();
@@ -114,27 +118,26 @@ function* revisedSince(database: Sqlite, { publish, lastRecord }: Commit): Gener
 
 function* recordsOf(database: Sqlite, page: { id: number }[]): Generator<Frame> {
   const ids = JSON.stringify(page.map(({ id }) => id));
-  const listed = 'IN (SELECT value FROM json_each(?))';
-  const shown = `IN (SELECT copy FROM records WHERE id ${listed})`;
-  yield rowsOf(database, 'records', `id ${listed}`, ids);
-  yield rowsOf(database, 'copies', `id ${shown}`, ids);
-  yield rowsOf(database, 'referrals', `copy ${shown}`, ids);
+  yield rowsOf(database, 'records', `id ${LISTED}`, ids);
+  yield rowsOf(database, 'copies', `id ${SHOWN}`, ids);
+  yield rowsOf(database, 'referrals', `copy ${SHOWN}`, ids);
 }
 
-/** For the tables whose rows are numbered by generation. */
-function* pagesOf(database: Sqlite, table: Table, after: number, size: number): Generator<Frame> {
-  const sql = `SELECT rowid AS id FROM ${table} WHERE rowid > max(?, ?) ORDER BY rowid LIMIT ${size}`;
-  for (const page of database.pages<{ id: number }>(sql, after)) {
-    yield rowsOf(
-      database,
-      table,
-      'rowid IN (SELECT value FROM json_each(?))',
-      JSON.stringify(page.map(({ id }) => id)),
-    );
+function* generationsAfter(database: Sqlite, number: number): Generator<Frame> {
+  const sql = `SELECT number AS id FROM generations WHERE number > max(?, ?) ORDER BY number LIMIT ${NUMBERS_A_FRAME}`;
+  for (const page of database.pages<{ id: number }>(sql, number)) {
+    yield rowsOf(database, 'generations', `number ${LISTED}`, JSON.stringify(page.map(({ id }) => id)));
   }
 }
 
-function rowsOf(database: Sqlite, table: Table, condition: string, parameter: string): Frame {
+/** One to a frame, since they may be large. */
+function* patchesAfter(database: Sqlite, generation: number): Generator<Frame> {
+  const sql = 'SELECT rowid AS id FROM patches WHERE generation > ? ORDER BY generation, rowid';
+  for (const { id } of database.all<{ id: number }>(sql, generation))
+    yield rowsOf(database, 'patches', 'rowid = ?', id);
+}
+
+function rowsOf(database: Sqlite, table: Table, condition: string, parameter: string | number): Frame {
   const columns = columnsOf(database, table);
 
   const rows = database

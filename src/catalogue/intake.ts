@@ -1,7 +1,7 @@
 // A mirror's end of the feed.
 import { UserError } from '../problems.ts';
 import { Catalogue, namesIn } from './catalogue.ts';
-import { columnsOf, type Frame, type Head, type Table, type Value } from './feed.ts';
+import { columnsOf, type Frame, type Head, LISTED, SHOWN, type Table, type Value } from './feed.ts';
 import { openCatalogue } from './open.ts';
 import { prunePatches } from './patches.ts';
 import type { Indexer } from './settlement.ts';
@@ -90,20 +90,18 @@ class Intake {
   }
 
   remove(records: number[]): void {
-    const listed = 'IN (SELECT value FROM json_each(?))';
-    const shown = `IN (SELECT copy FROM records WHERE id ${listed})`;
     const ids = JSON.stringify(records);
     if (!this.#isReindexing) {
       const live = this.#database.all<{ id: number }>(
-        `SELECT id FROM records WHERE id ${listed} AND copy NOT NULL`,
+        `SELECT id FROM records WHERE id ${LISTED} AND copy NOT NULL`,
         ids,
       );
       for (const { id } of live) this.#indexer.remove(id);
       this.#database.run('INSERT INTO replaced SELECT value FROM json_each(?)', ids);
     }
-    this.#database.run(`DELETE FROM referrals WHERE copy ${shown}`, ids);
-    this.#database.run(`DELETE FROM copies WHERE id ${shown}`, ids);
-    this.#database.run(`DELETE FROM records WHERE id ${listed}`, ids);
+    this.#database.run(`DELETE FROM referrals WHERE copy ${SHOWN}`, ids);
+    this.#database.run(`DELETE FROM copies WHERE id ${SHOWN}`, ids);
+    this.#database.run(`DELETE FROM records WHERE id ${LISTED}`, ids);
   }
 
   insert(table: Table, rows: Value[][]): void {

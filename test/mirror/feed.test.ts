@@ -45,7 +45,8 @@ test('a later feed has only what changed, also where that made no generation', a
   const { site, mirror, position } = await mirrored([book('1'), book('2'), book('3')]);
   const [one, two] = entriesOf(site);
   await site.withdraw(one.iri);
-  expect(rowsIn(framesOf(site, position), 'records')).toHaveLength(1);
+  for (const table of ['records', 'generations', 'patches'])
+    expect(rowsIn(framesOf(site, position), table)).toHaveLength(1);
   for (const change of [
     () => site.withdraw(one.iri, { successor: two.iri }),
     () => site.importIds('old,new\n2,3\n3,2'),
