@@ -14,6 +14,8 @@ export interface Setup {
   datasets: Dataset[];
   searchFields: SearchField[];
   delivery: Partial<Delivery>;
+  /** Searches go to OpenSearch, so the catalogue's own index has only the keys that lead back along links. */
+  isSearchRemote?: true;
 }
 
 export interface SourceSetup {

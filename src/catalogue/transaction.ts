@@ -90,7 +90,9 @@ export class Transaction {
     const differs = (part: (setup: Setup) => unknown): boolean =>
       JSON.stringify(part(old)) !== JSON.stringify(part(setup));
     const isStale = isSearchStale(database);
-    const reindex = isStale || differs(({ version, sources }) => [version, sources.map(({ tables }) => tables)]);
+    const reindex =
+      isStale ||
+      differs(({ version, isSearchRemote, sources }) => [version, isSearchRemote, sources.map(({ tables }) => tables)]);
     if (isStale) writeState(database, 'isSearchStale', false);
     const regroup = differs(({ sources, datasets }) => [
       sources.map(({ name, look }) => [name, look]),
