@@ -1,4 +1,6 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
+import { messageOf, UserError } from '../problems.ts';
+import { deriveSearch } from '../publish/search-channel.ts';
 import { reinstate, scrub, type Withdrawal, withdraw } from '../publish/withdraw.ts';
 import { loadSite } from '../site/site.ts';
 import { deriveAndTell } from './publish.ts';
@@ -11,10 +13,16 @@ export async function withdrawCommand(arks: string[], options: Withdrawal & { si
   if (!options.erase) return deriveAndTell(site);
 
   const report = newReport();
+  // First, since a server that is building the new index keeps the catalogue from being scrubbed.
+  const outage = await deriveSearch(site).then(() => undefined, messageOf);
   const catalogue = new Catalogue(site.data);
   await scrub(site, catalogue, report.warn).finally(() => catalogue.close());
   sayWarnings(report);
-  say(`Erased from ${site.data}. Exports, backups and copies that others have harvested are not touched.`);
+  if (outage) {
+    throw new UserError(`Erased from ${site.data}, but not yet from the search index: ${outage} Run this again.`);
+  }
+  const places = site.search ? `${site.data} and OpenSearch` : site.data;
+  say(`Erased from ${places}. Exports, backups and copies that others have harvested are not touched.`);
 }
 
 export async function reinstateCommand(arks: string[], options: { site: string }): Promise<void> {

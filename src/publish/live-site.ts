@@ -5,17 +5,20 @@ import { Usage } from '../usage/usage.ts';
 import { Channel } from './channel.ts';
 import { currentDumps, type Manifest } from './dumps/dumps.ts';
 import { Jobs } from './jobs.ts';
+import { remoteSearchOf, SearchChannel } from './search-channel.ts';
 import { type Engine, sparqlChannel } from './sparql-channel.ts';
 
 const POLL_MS = 100;
 
-/** A site being served: its catalogue, and the SPARQL engine and dumps that follow each publish. */
+/** A site being served: its catalogue, and the engines and dumps that follow each publish. */
 export class LiveSite {
   readonly site: Site;
   readonly catalogue: Catalogue;
   readonly sparql: Channel<Engine>;
   readonly dumps: Channel<Manifest>;
   readonly searcher: Searcher;
+  /** Only with OpenSearch. The embedded index is part of the catalogue. */
+  readonly search: SearchChannel | undefined;
   readonly jobs: Jobs;
   readonly usage: Usage;
   #timer: NodeJS.Timeout | undefined;
@@ -23,7 +26,8 @@ export class LiveSite {
   constructor(site: Site, log: (message: string) => void) {
     this.site = site;
     this.catalogue = new Catalogue(site.data);
-    this.searcher = new Searcher(site.data);
+    this.searcher = new Searcher(site.data, remoteSearchOf(site));
+    this.search = site.search && new SearchChannel(this.searcher, log);
     this.jobs = new Jobs(site, log);
     this.usage = new Usage(site.data, log);
     this.sparql = sparqlChannel(site, this.catalogue, log);
@@ -44,6 +48,7 @@ export class LiveSite {
     clearInterval(this.#timer);
     void this.jobs.stop();
     this.usage.close();
+    this.search?.close();
     this.searcher.close();
     this.sparql.close();
     this.dumps.close();
@@ -53,13 +58,15 @@ export class LiveSite {
   /** Settles when the channels show the generation that is the latest now, or have failed. */
   async follow(): Promise<void> {
     const generation = this.catalogue.generation();
-    await Promise.all([this.sparql.follow(generation), this.dumps.follow(generation)]);
+    await Promise.all([this.sparql.follow(generation), this.dumps.follow(generation), this.search?.follow(generation)]);
   }
 
   #poll(): void {
     try {
       const generation = this.catalogue.generation();
-      for (const channel of [this.sparql, this.dumps]) if (!channel.isBuilding) void channel.follow(generation);
+      for (const channel of [this.sparql, this.dumps, this.search]) {
+        if (channel && !channel.isBuilding) void channel.follow(generation);
+      }
     } catch {
       // The catalogue is busy or unreadable. Requests will say so if it lasts.
     }

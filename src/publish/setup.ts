@@ -32,6 +32,7 @@ export function setupOf(site: Site, mappings: Map<Source, Mapping>): Setup {
     ],
     delivery: deliveryOf(site),
     searchFields: searchFieldsOf([...mappings.values()].map((mapping) => mapping.view().model)),
+    isSearchRemote: site.search && true,
   };
   for (const { name } of site.datasets) {
     try {

@@ -6,6 +6,9 @@ import { EmbeddedIndex } from './embedded.ts';
 import { Matcher } from './match.ts';
 import { parseSearch, type SearchQuery } from './query.ts';
 
+/** When searches go elsewhere, only a record's keys stay here: its page finds what links to it by them. */
+const UNSEARCHED = { text: {}, facets: '', year: null, title: '' };
+
 /** Sorts records into their datasets, and keeps the search index in step, during one publish. */
 export function indexerOf(database: Sqlite, setup: Setup): Indexer {
   const index = new EmbeddedIndex(database, setup.searchFields);
@@ -18,7 +21,8 @@ export function indexerOf(database: Sqlite, setup: Setup): Indexer {
       const matcher = new Matcher(document.text);
       const datasets = [ALL, ...sources];
       for (const { name, query } of saved) if (matcher.matches(query, datasets)) datasets.push(name);
-      return { datasets: datasets.sort(), add: (record) => index.add(record, document, datasets) };
+      const kept = setup.isSearchRemote ? { ...document, ...UNSEARCHED } : document;
+      return { datasets: datasets.sort(), add: (record) => index.add(record, kept, datasets) };
     },
   };
 }

@@ -15,7 +15,7 @@ import { RDF_OFFERS } from './links.ts';
 import { HTML_OFFER, JSON_OFFER, negotiate } from './negotiate.ts';
 import { datasetPage, datasetsPage } from './pages/datasets.tsx';
 import type { Page } from './pages/layout.tsx';
-import { ask } from './search-request.ts';
+import { glanceAt } from './search-request.ts';
 import { sendPage } from './send-page.ts';
 import { type View, viewOf } from './view.ts';
 
@@ -32,7 +32,7 @@ export function datasetRoutes(web: Web): Hono {
       const dataset = describeDatasets(live).find(({ name }) => name === c.req.param('name'));
       if (!dataset) throw new HTTPException(404, { message: 'There is no such dataset.' });
       return send(c, web, dataset, async (view) =>
-        datasetPage(view, dataset, await ask(c, web, 'glance', dataset.name), datasetJsonLd(live.site, dataset)),
+        datasetPage(view, dataset, await glanceAt(c, web, dataset.name), datasetJsonLd(live.site, dataset)),
       );
     })
     .get('/.well-known/void', (c) => {

@@ -7,7 +7,7 @@ import { catalogueJsonLd } from './descriptions/schema-org.ts';
 import { openApiOf } from './openapi.ts';
 import { apiPage } from './pages/api.tsx';
 import { homePage } from './pages/home.tsx';
-import { ask } from './search-request.ts';
+import { glanceAt } from './search-request.ts';
 import { sendPage } from './send-page.ts';
 import { viewOf } from './view.ts';
 
@@ -16,7 +16,7 @@ export function homeRoutes(web: Web, hasToken: boolean): Hono {
   const { live } = web;
   return new Hono()
     .get('/', async (c) => {
-      const [view, glance] = [viewOf(c, web), await ask(c, web, 'glance', ALL)];
+      const [view, glance] = [viewOf(c, web), await glanceAt(c, web, ALL)];
       return sendPage(c, view, homePage(view, glance, catalogueJsonLd(live.site, describeDatasets(live))));
     })
     .get('/api', (c) => {

@@ -60,9 +60,10 @@ function channelsOf(live: LiveSite): Record<string, ChannelState> {
   const generation = live.catalogue.generation();
   // These read the catalogue itself.
   const direct: ChannelState = { state: 'ready', generation: generation.number };
+  const embedded: ChannelState = live.catalogue.setup().isSearchRemote ? { state: 'failed', generation: null } : direct;
   return {
     records: direct,
-    search: direct,
+    search: live.search?.state(generation) ?? embedded,
     oai: direct,
     sparql: live.sparql.state(generation),
     dumps: live.dumps.state(generation),

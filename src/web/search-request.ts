@@ -1,7 +1,10 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { UserError } from '../problems.ts';
+import { Outage, UserError } from '../problems.ts';
+import type { LiveSite } from '../publish/live-site.ts';
 import { MAX_YEAR } from '../search/fold.ts';
+import type { Glance } from '../search/glance.ts';
 import type { Page, Search } from '../search/search.ts';
 import type { Order } from '../search/search-index.ts';
 import { MAX_WAITING_SEARCHES } from '../search/searcher.ts';
@@ -16,6 +19,12 @@ export const PAGE_SIZE = 20;
 export const MAX_LIMIT = 1000;
 export const MAX_OFFSET = 10_000_000;
 const MAX_FILTERS = 30;
+/** For a page that can do without OpenSearch. */
+const GLANCE_WAIT_MS = 2000;
+const OUT_OF_REACH = 'Search is not available at the moment. Try again shortly.';
+const NOT_HERE =
+  'The catalogue was published for OpenSearch, but this server was started without "search" in its settings. ' +
+  'Restart it with that setting, or run "pressmark publish" without it.';
 /** Those of a search and of a heading, apart from the facets. */
 export const SEARCH_PARAMETERS = ['q', 'from', 'to', 'sort', 'offset', 'limit', 'format', 'id', 'name'];
 
@@ -49,15 +58,39 @@ export class SearchMistake extends HTTPException {}
 /** Asks the search thread. */
 export async function ask<Name extends Task>(
   c: Context,
-  { live: { searcher } }: Web,
+  { live }: Web,
   task: Name,
   input: InputOf<Name>,
 ): Promise<OutputOf<Name>> {
-  if (searcher.isFull) unavailable(c, 5, `The queue is at its limit of ${MAX_WAITING_SEARCHES} searches.`);
+  if (live.searcher.isFull) unavailable(c, 5, `The queue is at its limit of ${MAX_WAITING_SEARCHES} searches.`);
+  try {
+    return await run(live, task, input);
+  } catch (error) {
+    // Its own message may name the engine's address.
+    if (error instanceof Outage) unavailable(c, 5, live.search ? OUT_OF_REACH : NOT_HERE);
+    throw error instanceof UserError ? new SearchMistake(400, { message: error.message }) : error;
+  }
+}
+
+/** While the index cannot be searched, it has only the number of records. */
+export async function glanceAt(c: Context, web: Web, dataset: string): Promise<Glance> {
+  const { live } = web;
+  if (!live.search && !live.catalogue.setup().isSearchRemote) return ask(c, web, 'glance', dataset);
+  const total = live.catalogue.generation().sizes[dataset] ?? 0;
+  const bare: Glance = { total, facets: {}, years: [], estimated: false, sample: [] };
+  if (live.searcher.isFull) return bare;
+  const full = run(live, 'glance', dataset).catch((error) => (error instanceof Outage ? bare : Promise.reject(error)));
+  return Promise.race([full, setTimeout(GLANCE_WAIT_MS, bare, { ref: false })]);
+}
+
+async function run<Name extends Task>(live: LiveSite, task: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+  const { search, searcher, catalogue } = live;
+  if (search && !(await search.isSearchable(catalogue.generation()))) throw new Outage(OUT_OF_REACH);
   try {
     return await searcher.run(task, input);
   } catch (error) {
-    throw error instanceof UserError ? new SearchMistake(400, { message: error.message }) : error;
+    if (error instanceof Outage) void search?.check(error);
+    throw error;
   }
 }
 

@@ -12,7 +12,7 @@ import { unavailable } from './unavailable.ts';
 
 /** Less than proxies wait. A harvest that takes longer goes on after the answer. */
 const HARVEST_WAIT_MS = 25_000;
-const SPARQL_WAIT_MS = 5000;
+const SHOWN_WAIT_MS = 5000;
 const STATUS = { busy: 503, unconfirmed: 409, record: 422, unknown: 404, other: 500 } as const;
 
 /** The routes that change a site. They exist only when it has a token. */
@@ -25,8 +25,9 @@ export function sourceRoutes({ live, links }: Web, token: string): Hono {
   };
   // So that a query that follows the answer sees the change, unless the whole index must be built again.
   const whenShown = async (result: JobResult): Promise<JobResult> => {
-    const shown = live.sparql.follow(live.catalogue.generation());
-    await Promise.race([shown, setTimeout(SPARQL_WAIT_MS, undefined, { ref: false })]);
+    const generation = live.catalogue.generation();
+    const shown = Promise.all([live.sparql.follow(generation), live.search?.follow(generation)]);
+    await Promise.race([shown, setTimeout(SHOWN_WAIT_MS, undefined, { ref: false })]);
     return result;
   };
   const run = (c: Context, job: Job): Promise<JobResult> => {

@@ -1,11 +1,12 @@
 import type { Context } from 'hono';
+import { HTTPException } from 'hono/http-exception';
 import { SaxesParser } from 'saxes';
 import { identifierKey } from '../../ark/normalise.ts';
 import { ShownRecord } from '../../publish/shown-record.ts';
 import { BROWSE } from '../../search/search.ts';
 import type { Site } from '../../site/site.ts';
 import type { Web } from '../context.ts';
-import { ask, SearchMistake } from '../search-request.ts';
+import { ask } from '../search-request.ts';
 import { mistakeIn } from './dataset-checks.ts';
 
 const SHOWN = 3;
@@ -42,7 +43,8 @@ export async function previewOf(
     );
     return { total, records };
   } catch (error) {
-    if (error instanceof SearchMistake) return { mistake: error.message };
+    // Also while search is not available, since a dataset can be saved without it.
+    if (error instanceof HTTPException) return { mistake: error.message };
     throw error;
   }
 }

@@ -1,0 +1,77 @@
+// Each index says in its `_meta` what it holds. No process keeps that anywhere else.
+import type { Catalogue, Generation } from '../../catalogue/catalogue.ts';
+import { digestOf } from '../../catalogue/content.ts';
+import { MIGRATIONS } from '../../catalogue/schema.ts';
+import { EVERYTHING } from '../query.ts';
+import type { Connection } from './connection.ts';
+import { LAYOUT } from './layout.ts';
+import { RemoteIndex } from './remote-index.ts';
+
+export type Reached = Pick<Generation, 'number' | 'stamp'>;
+
+export interface Contents {
+  alias: string;
+  baseUrl: string;
+  /** The stamp of the catalogue's first generation. */
+  origin: string;
+  layout: number;
+  /** Of all that makes a new index necessary when it changes. */
+  digest: string;
+  generation: Reached;
+  records: number;
+  /** The generation that it is on its way to. Until then it holds part of each. */
+  next: Reached | null;
+}
+
+export interface Held {
+  name: string;
+  /** Nothing for an index that Pressmark did not make. */
+  contents: Contents | undefined;
+}
+
+type Mappings = Record<string, { mappings: { _meta?: { pressmark?: Contents } } }>;
+
+/** The indexes that a name, an alias or a pattern stands for. */
+export async function indexesAt(connection: Connection, target: string): Promise<Held[]> {
+  const path = `/${target}/_mapping?ignore_unavailable=true&allow_no_indices=true`;
+  const indexes = Object.entries(await connection.read<Mappings>(path));
+  return indexes.map(([name, index]) => ({ name, contents: index?.mappings?._meta?.pressmark }));
+}
+
+export function metaOf(contents: Contents): object {
+  return { _meta: { pressmark: contents } };
+}
+
+/** What an index says once it holds the generation that the catalogue shows. */
+export function contentsFor(catalogue: Catalogue, alias: string): Contents {
+  const { number, stamp, liveRecords } = catalogue.generation();
+  const { baseUrl, version, sources } = catalogue.setup();
+  // OpenSearch keeps a deleted record's words for a time that we cannot set, so an erasure takes a new index.
+  const erased = catalogue.database.all(
+    "SELECT id FROM records INDEXED BY records_by_hold WHERE hold = 'erased' ORDER BY id",
+  );
+  const decisive = [version, MIGRATIONS.length, sources.map(({ tables }) => tables), erased];
+  return {
+    alias,
+    baseUrl,
+    origin: originOf(catalogue),
+    layout: LAYOUT,
+    digest: digestOf(JSON.stringify(decisive)),
+    generation: { number, stamp },
+    records: liveRecords,
+    next: null,
+  };
+}
+
+export function originOf({ database }: Catalogue): string {
+  return database.get<Reached>('SELECT stamp FROM generations ORDER BY number LIMIT 1')?.stamp ?? '';
+}
+
+/** False for a generation of another catalogue, and for one that a restored backup has undone. */
+export function hasHad({ database }: Catalogue, { number, stamp }: Reached): boolean {
+  return !!database.get('SELECT 1 FROM generations WHERE number = ? AND stamp = ?', number, stamp);
+}
+
+export function recordsIn(connection: Connection, name: string): Promise<number> {
+  return new RemoteIndex(connection, name, []).count({ query: EVERYTHING });
+}
