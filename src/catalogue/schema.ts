@@ -91,5 +91,6 @@ CREATE TABLE marks (source TEXT, name TEXT, value TEXT NOT NULL, PRIMARY KEY (so
 /** The SQL that takes format n + 1 to the next. */
 export const MIGRATIONS: readonly string[] = [
   // Search documents have keys for facets. They are made from the stored triples, which SQL cannot read.
-  `INSERT INTO state SELECT 'isSearchStale', 'true' FROM state WHERE name = 'setup'; ${REVISIONS}`,
+  `INSERT INTO state SELECT 'isSearchStale', 'true' FROM state WHERE name = 'setup'; ${REVISIONS};
+  CREATE INDEX records_by_sets ON records (datasets, past_datasets, generation)`,
 ];

@@ -28,7 +28,7 @@ async function survey(searching: Searching, dataset: string): Promise<Glance> {
   const commonest: Glance['facets'] = {};
   for (const [field, values] of Object.entries(facets)) {
     const exact = values.slice(0, VALUES).map(async (one) => {
-      if (!counts.estimated || field === 'dataset') return one;
+      if (!counts.estimated) return one;
       return { ...one, count: await index.count(selectionOf(catalogue, within([field, one.value]))) };
     });
     commonest[field] = (await Promise.all(exact)).sort((a, b) => b.count - a.count);

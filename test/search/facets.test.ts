@@ -37,7 +37,9 @@ test('the counts of a large result are estimates, marked and near', async () => 
     'models/small.csv':
       'field,propertyID,valueNodeType,facet\nlabel,rdfs:label,literal,\ncreator,dc:creator,literal,true',
   });
-  await site.publish(['Seldom', ...Array(5).fill('Often')].map((name, i) => book(`${i}`, 'A', field('100', { a: name }))));
+  await site.publish(
+    ['Seldom', ...Array(5).fill('Often')].map((name, i) => book(`${i}`, 'A', field('100', { a: name }))),
+  );
   // Copies go straight into the index, which is quicker than publishing them.
   const size = MAX_COUNTED * 2.4;
   const database = openCatalogue(site.data);

@@ -48,7 +48,7 @@ export function datasetPage(view: View, dataset: DescribedDataset, glance: Glanc
       {pageHead(title, { kind: t.datasets.dataset, lead: description })}
       <div class="with-aside">
         <div>
-          {records > 0 && [<h2>{t.datasets.glance}</h2>, glanceOf(view, name, glance, 4)]}
+          {glance.sample.length > 0 && [<h2>{t.datasets.glance}</h2>, glanceOf(view, name, glance, 4)]}
           <h2 id="downloads">{t.datasets.downloads}</h2>
           {dumps.length > 0 ? downloads(view, dataset) : <p>{t.datasets.notReady}</p>}
           <h2>{t.datasets.examples}</h2>

@@ -49,9 +49,9 @@ export function homePage(view: View, glance: Glance, data: object): Page {
           </span>
         </p>
       </div>
-      {glance.total > 0 && section(t.home.glance, glanceOf(view, ALL, glance, 6), ['/search', t.home.browse])}
+      {glance.sample.length > 0 && section(t.home.glance, glanceOf(view, ALL, glance, 6), ['/search', t.home.browse])}
       {stories.length > 0 && section(t.stories.title, storyCards(view, stories))}
-      {glance.total > 0 && section(t.home.sample, itemList(view, glance.sample, 'gallery'))}
+      {glance.sample.length > 0 && section(t.home.sample, itemList(view, glance.sample, 'gallery'))}
       {datasets.length > 0 && section(t.datasets.title, datasetCards(view, datasets), ['/datasets', t.datasets.all])}
       {section(t.home.waysIn, wayCards(view, MAX_CARDS), ['/api', t.ways.all])}
     </>
