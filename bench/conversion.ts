@@ -8,6 +8,14 @@ const CATMANDU = ['catmandu', 'convert', 'MARC', '--type', 'XML', 'to', 'RDF', '
 const CATMANDU_RECORDS = 5000;
 const ROUNDS = 3;
 
+export function timeCatmandu({ scratch, fileOf }: Pick<Bench, 'scratch' | 'fileOf'>): {
+  seconds: number;
+  rate: number;
+} {
+  const { seconds } = run(CATMANDU, scratch, { input: fileOf(CATMANDU_RECORDS) });
+  return { seconds, rate: CATMANDU_RECORDS / seconds };
+}
+
 /** Times the converters in turn, so that a slow spell of the machine falls on all. Gives Catmandu's rate. */
 export function benchConversion({ scratch, records, fileOf }: Omit<Bench, 'catmanduRate'>): number {
   const few = Math.min(records, CATMANDU_RECORDS);

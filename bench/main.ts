@@ -5,13 +5,20 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchConversion } from './conversion.ts';
 import { run, SHARED } from './measure.ts';
+import { benchScale } from './scale.ts';
 import { benchSite } from './site.ts';
 
 const { values } = parseArgs({
-  options: { records: { type: 'string', default: '100000' }, 'convert-only': { type: 'boolean' } },
+  options: {
+    records: { type: 'string' },
+    'convert-only': { type: 'boolean' },
+    scale: { type: 'boolean' },
+    engines: { type: 'boolean' },
+  },
 });
-const records = Number(values.records);
-if (!Number.isInteger(records) || records < 1000) throw new Error('--records must be a number from 1000.');
+const records = Number(values.records ?? (values.scale ? 1_000_000 : 100_000));
+const least = values.scale ? 100_000 : 1000;
+if (!Number.isInteger(records) || records < least) throw new Error(`--records must be a number from ${least}.`);
 
 const scratch = mkdtempSync(join(tmpdir(), 'pressmark-bench-'));
 process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
@@ -24,5 +31,9 @@ function fileOf(count: number): string {
 }
 
 console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.versions.node}\n`);
-const catmanduRate = benchConversion({ scratch, records, fileOf });
-if (!values['convert-only']) await benchSite({ scratch, records, fileOf, catmanduRate });
+if (values.scale) {
+  await benchScale({ scratch, records, fileOf }, values.engines ?? false);
+} else {
+  const catmanduRate = benchConversion({ scratch, records, fileOf });
+  if (!values['convert-only']) await benchSite({ scratch, records, fileOf, catmanduRate });
+}

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
-export const ROOT = resolve(import.meta.dirname, '../..');
+export const ROOT = resolve(import.meta.dirname, '../../..');
 export const SHARED = resolve(ROOT, '../shared/bench');
 export const PRESSMARK = [process.execPath, join(ROOT, 'dist/cli/main.js')];
 

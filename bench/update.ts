@@ -14,6 +14,7 @@ export function timeUpdates(
   scratch: string,
   exportFile: string,
   records: number,
+  withSparql: boolean = true,
 ): Promise<{ seconds: number }[]> {
   const chosen = spreadOver(readFileSync(exportFile), records);
   const file = join(scratch, 'changes.xml');
@@ -37,7 +38,8 @@ export function timeUpdates(
       await Promise.all([
         waitFor(`${url}/search?q=${word}`, `"total":${CHANGED},`, 'application/json'),
         waitFor(`${url}/oai?verb=GetRecord&metadataPrefix=oai_dc&identifier=${ark}`, word),
-        waitForAsk(url, `{ SELECT (COUNT(*) AS ?n) { ?record ?property "${word}" } } FILTER (?n = ${CHANGED})`),
+        withSparql &&
+          waitForAsk(url, `{ SELECT (COUNT(*) AS ?n) { ?record ?property "${word}" } } FILTER (?n = ${CHANGED})`),
       ]);
       times.push({ seconds: secondsSince(started) });
       // It ends when the dumps have followed.
