@@ -12,6 +12,8 @@ export interface Setup {
   sources: SourceSetup[];
   /** First `all`, then the sources, then the saved queries. */
   datasets: Dataset[];
+  /** Those whose members SPARQL holds, unless it holds every record. */
+  sparqlDatasets?: string[];
   searchFields: SearchField[];
   delivery: Partial<Delivery>;
 }

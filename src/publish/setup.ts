@@ -21,6 +21,7 @@ export function setupOf(site: Site, mappings: Map<Source, Mapping>): Setup {
     license: license ?? site.license,
     query,
   });
+  const held = site.sparql.datasets;
   const setup: Setup = {
     version: VERSION,
     baseUrl: site.baseUrl,
@@ -30,6 +31,7 @@ export function setupOf(site: Site, mappings: Map<Source, Mapping>): Setup {
       ...site.sources.map((source) => dataset(source.name, source)),
       ...site.datasets.map((settings) => dataset(settings.name, settings)),
     ],
+    sparqlDatasets: held && !held.includes(ALL) ? [...new Set(held)].sort() : undefined,
     delivery: deliveryOf(site),
     searchFields: searchFieldsOf([...mappings.values()].map((mapping) => mapping.view().model)),
   };

@@ -7,7 +7,7 @@ import { DEFAULT_MINTER } from './defaults.ts';
 import { htmlSettings } from './html-settings.ts';
 import { searchSettings } from './search-settings.ts';
 import { checkServiceNames, registered, services } from './services.ts';
-import { sparqlSettings } from './sparql-settings.ts';
+import { checkSparqlDatasets, sparqlSettings } from './sparql-settings.ts';
 import { sqlSettings } from './sql-settings.ts';
 import {
   baseAddress,
@@ -99,7 +99,9 @@ export const settingsSchema = group({
   }).optional(),
   sparql: sparqlSettings.prefault({}),
   search: searchSettings.optional(),
-}).superRefine(checkServiceNames);
+})
+  .superRefine(checkServiceNames)
+  .superRefine(checkSparqlDatasets);
 
 export type Settings = z.output<typeof settingsSchema>;
 export type DatasetSettings = Settings['datasets'][string];
