@@ -1,6 +1,7 @@
 // The register in stretches, from which the dumps and the SPARQL index are built.
-import { type Catalogue, type FullEntry, namesIn, SELECT_FULL_ENTRIES } from './catalogue.ts';
+import { type Catalogue, type Entry, type FullEntry, namesIn, SELECT_FULL_ENTRIES } from './catalogue.ts';
 import { digestOf } from './content.ts';
+import { ALL } from './setup.ts';
 
 const BLOCK_SIZE = 500;
 
@@ -13,6 +14,26 @@ export function liveEntriesOf({ database }: Catalogue, block: number): FullEntry
     `${SELECT_FULL_ENTRIES} WHERE r.id >= ? AND r.id < ? AND r.copy NOT NULL ORDER BY r.id`,
     block * BLOCK_SIZE,
     (block + 1) * BLOCK_SIZE,
+  );
+}
+
+/** Whether SPARQL holds a record. */
+export function isHeld(catalogue: Catalogue, entry: Entry | undefined): entry is Entry {
+  if (!entry?.source) return false;
+  return catalogue.setup().sparqlDatasets?.some((name) => namesIn(entry.datasets).includes(name)) ?? true;
+}
+
+/** `isHeld` as a condition on `r`, for a live record. Its parameter is what `heldNames` gives. */
+export const IS_HELD = `EXISTS (SELECT 1 FROM json_each(?) WHERE instr(' ' || r.datasets || ' ', ' ' || value || ' '))`;
+
+export function heldNames(catalogue: Catalogue): string {
+  return JSON.stringify(catalogue.setup().sparqlDatasets ?? [ALL]);
+}
+
+export function heldEntriesOf(catalogue: Catalogue, block: number): FullEntry[] {
+  return catalogue.database.all(
+    `${SELECT_FULL_ENTRIES} WHERE r.id >= ? AND r.id < ? AND r.copy NOT NULL AND ${IS_HELD} ORDER BY r.id`,
+    ...[block * BLOCK_SIZE, (block + 1) * BLOCK_SIZE, heldNames(catalogue)],
   );
 }
 

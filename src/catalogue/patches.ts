@@ -1,11 +1,11 @@
 // What each generation did to the graph, so that the SPARQL index follows in time with the change and not the whole.
 
-import { identifierKey } from '../ark/normalise.ts';
 import type { Triple } from '../rdf/terms.ts';
-import type { Catalogue, Entry, Generation } from './catalogue.ts';
-import { pack, tripleKey, unpack } from './content.ts';
+import type { Catalogue, Generation } from './catalogue.ts';
+import { unpack } from './content.ts';
 import { generationAt } from './listing.ts';
 
+/** One part of what a generation did. Applying it twice does no harm. */
 export interface Patch {
   removed: Triple[];
   added: Triple[];
@@ -18,81 +18,57 @@ export interface Patches {
   weight: number;
 }
 
-/** For more records than this, building the index anew is about as quick. */
-export const MAX_PATCHED_RECORDS = 5000;
+export type Reached = Pick<Generation, 'number' | 'stamp'>;
+
 const KEPT_GENERATIONS = 1000;
 const KEPT_WEIGHT = 2 ** 30;
-const BYTES_PER_TRIPLE = 300;
-
-/** Compares the records of a generation that is not yet committed with those that readers still see. */
-export function savePatch(before: Catalogue, after: Catalogue, generation: number): void {
-  const [removed, added] = [new Map<string, Triple>(), new Map<string, Triple>()];
-  const gather = (catalogue: Catalogue, entry: Entry | undefined, triples: Map<string, Triple>): void => {
-    if (entry?.source) for (const triple of catalogue.triples(entry)) triples.set(tripleKey(triple), triple);
-  };
-  for (const entry of after.entries(generation)) {
-    gather(before, before.entry(entry.id), removed);
-    gather(after, entry, added);
-  }
-  for (const key of added.keys()) if (removed.delete(key)) added.delete(key);
-  const isAsserted = asserter(after, generation);
-  const patch: Patch = {
-    removed: [...removed].flatMap(([key, triple]) => (isAsserted(key, triple) ? [] : [triple])),
-    added: [...added.values()],
-  };
-  const json = JSON.stringify(patch);
-  const weight = json.length + BYTES_PER_TRIPLE * (patch.removed.length + patch.added.length);
-  after.database.run('INSERT INTO patches VALUES (?, ?, ?)', generation, weight, pack(json));
-}
-
-/** Whether an unchanged record still asserts a triple: as a shared one, or about itself. */
-function asserter(catalogue: Catalogue, generation: number): (key: string, triple: Triple) => boolean {
-  const ownKeys = new Map<string, Set<string>>();
-  const keysOf = (iri: string): Set<string> => {
-    const entry = catalogue.find(identifierKey(iri));
-    return new Set(entry?.source && entry.generation < generation ? catalogue.triples(entry).map(tripleKey) : []);
-  };
-  return (key, [subject]) =>
-    !!catalogue.database.get('SELECT 1 FROM assertions WHERE key = ?', key) ||
-    [subject, subject.replace(/#.*/, '')].some((iri) => {
-      if (!ownKeys.has(iri)) ownKeys.set(iri, keysOf(iri));
-      return ownKeys.get(iri)?.has(key);
-    });
-}
+/** A large catalogue keeps more: about the weight of replacing a seventh of its records. */
+const KEPT_WEIGHT_PER_RECORD = 4096;
 
 /** Deletes the patches that are old, or that a generation without one has cut off. */
-export function prunePatches({ database }: Catalogue, generation: number): void {
-  database.run(
+export function prunePatches(catalogue: Catalogue, generation: number): void {
+  catalogue.database.run(
     `DELETE FROM patches WHERE generation IN (
        SELECT generation FROM (
-         SELECT generation, row_number() OVER newer AS position, sum(weight) OVER newer AS weight
-         FROM patches WINDOW newer AS (ORDER BY generation DESC))
-       WHERE generation + position - 1 < ? OR position > ${KEPT_GENERATIONS} OR weight > ${KEPT_WEIGHT})`,
+         SELECT generation, row_number() OVER newer AS position, sum(sum(weight)) OVER newer AS weight
+         FROM patches GROUP BY generation WINDOW newer AS (ORDER BY generation DESC))
+       WHERE generation + position - 1 < ? OR position > ${KEPT_GENERATIONS} OR (position > 1 AND weight > ?))`,
     generation,
+    Math.max(KEPT_WEIGHT, catalogue.generation().liveRecords * KEPT_WEIGHT_PER_RECORD),
   );
 }
 
-/** Nothing if the way from that generation is unknown, or weighs more than `limit`. Call it within `consistently`. */
-export function patchesSince(
-  catalogue: Catalogue,
-  from: Pick<Generation, 'number' | 'stamp'>,
-  limit: number,
-): Patches | undefined {
-  const { database } = catalogue;
-  const latest = catalogue.generation();
-  if (latest.stamp === from.stamp) return { packed: [], weight: 0 };
-  if (generationAt(catalogue, from.number)?.stamp !== from.stamp) return undefined;
+/** Whether it is, or was, a generation of this catalogue. */
+export function hasReached(catalogue: Catalogue, { number, stamp }: Reached): boolean {
+  return (generationAt(catalogue, number) ?? catalogue.generation()).stamp === stamp;
+}
+
+/** Nothing if the way from that generation is unknown. Call it, like the next two, within `consistently`. */
+export function weightSince(catalogue: Catalogue, from: Reached): number | undefined {
+  if (!hasReached(catalogue, from)) return undefined;
   const { count = 0, weight = 0 } =
-    database.get<{ count: number; weight: number }>(
-      'SELECT count(*) AS count, total(weight) AS weight FROM patches WHERE generation > ?',
+    catalogue.database.get<{ count: number; weight: number }>(
+      'SELECT count(DISTINCT generation) AS count, total(weight) AS weight FROM patches WHERE generation > ?',
       from.number,
     ) ?? {};
-  if (count !== latest.number - from.number || weight > limit) return undefined;
-  const rows = database.all<{ triples: ArrayBuffer }>(
-    'SELECT triples FROM patches WHERE generation > ? ORDER BY generation',
-    from.number,
-  );
-  return { packed: rows.map(({ triples }) => triples), weight };
+  return count === catalogue.generation().number - from.number ? weight : undefined;
+}
+
+/** One at a time, in their order. */
+export function* partsSince({ database }: Catalogue, { number }: Reached): Generator<ArrayBuffer> {
+  const after = (...place: number[]): { generation: number; part: number; triples: ArrayBuffer } | undefined =>
+    database.all<{ generation: number; part: number; triples: ArrayBuffer }>(
+      'SELECT * FROM patches WHERE (generation, part) > (?, ?) ORDER BY generation, part LIMIT 1',
+      ...place,
+    )[0];
+  for (let row = after(number + 1, -1); row; row = after(row.generation, row.part)) yield row.triples;
+}
+
+/** Nothing if the way from that generation is unknown, or weighs more than `limit`. */
+export function patchesSince(catalogue: Catalogue, from: Reached, limit: number): Patches | undefined {
+  const weight = weightSince(catalogue, from);
+  if (weight === undefined || weight > Math.max(limit, 0)) return undefined;
+  return { packed: [...partsSince(catalogue, from)], weight };
 }
 
 export function readPatch(packed: ArrayBuffer): Patch {

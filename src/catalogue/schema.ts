@@ -88,8 +88,21 @@ CREATE TABLE patches (generation INTEGER PRIMARY KEY, weight INTEGER NOT NULL, t
 CREATE TABLE marks (source TEXT, name TEXT, value TEXT NOT NULL, PRIMARY KEY (source, name)) WITHOUT ROWID;
 `;
 
+/** A generation's patch has one part or more, each for a bounded number of records. */
+const PATCHES_IN_PARTS = `
+ALTER TABLE patches RENAME TO whole_patches;
+CREATE TABLE patches (
+  generation INTEGER NOT NULL,
+  part INTEGER NOT NULL,
+  weight INTEGER NOT NULL,
+  triples BLOB NOT NULL,
+  PRIMARY KEY (generation, part)
+);
+INSERT INTO patches SELECT generation, 0, weight, triples FROM whole_patches;
+DROP TABLE whole_patches`;
+
 /** The SQL that takes format n + 1 to the next. */
 export const MIGRATIONS: readonly string[] = [
   // Search documents have keys for facets. They are made from the stored triples, which SQL cannot read.
-  `INSERT INTO state SELECT 'isSearchStale', 'true' FROM state WHERE name = 'setup'; ${REVISIONS}`,
+  `INSERT INTO state SELECT 'isSearchStale', 'true' FROM state WHERE name = 'setup'; ${PATCHES_IN_PARTS}; ${REVISIONS}`,
 ];

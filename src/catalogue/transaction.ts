@@ -4,8 +4,9 @@ import { messageOf, UserError, type Warn } from '../problems.ts';
 import { Catalogue, type Generation } from './catalogue.ts';
 import { Copies } from './copies.ts';
 import { cataloguePath, openCatalogue } from './open.ts';
-import { MAX_PATCHED_RECORDS, prunePatches, savePatch } from './patches.ts';
+import { prunePatches } from './patches.ts';
 import { Register } from './register.ts';
+import { isWorthPatching, savePatch } from './save-patch.ts';
 import { type Changes, type Indexer, Settlement } from './settlement.ts';
 import type { Setup } from './setup.ts';
 import { type Sqlite, sqliteCode } from './sqlite.ts';
@@ -115,7 +116,8 @@ export class Transaction {
       const filled = JSON.stringify(Object.fromEntries([...sizes].filter(([, size]) => size > 0)));
       database.run('INSERT INTO generations VALUES (?, ?, NULL, ?)', number, randomBytes(8).toString('hex'), filled);
       writeState(database, 'setup', setup);
-      if (previous.liveRecords > 0 && changed <= MAX_PATCHED_RECORDS) savePatch(this.before, this.after, number);
+      const isSameScope = !differs(({ sparqlDatasets }) => sparqlDatasets);
+      if (isSameScope && isWorthPatching(changed, previous)) savePatch(this.before, this.after, number);
       prunePatches(this.after, number);
     }
     return { generation: this.after.generation(), changes, losses };
