@@ -1,14 +1,15 @@
-import { closeSync, existsSync } from 'node:fs';
+import { closeSync } from 'node:fs';
 import type { Store } from 'oxigraph/web.js';
 import { Catalogue } from '../catalogue/catalogue.ts';
-import { cataloguePath } from '../catalogue/open.ts';
 import { messageOf, UserError } from '../problems.ts';
 import { SYNTAXES } from '../rdf/syntaxes.ts';
+import type { Site } from '../site/site.ts';
 import { evaluate, isSyntaxError } from '../sparql/evaluate.ts';
 import { currentIndex, discardIndex, type SparqlIndex } from '../sparql/index-file.ts';
 import { isIntact, Oxigraph } from '../sparql/oxigraph.ts';
 import type { Limits, Query } from '../sparql/query.ts';
 import { hasService } from '../sparql/service/detect.ts';
+import { localOf } from '../sparql/service/local.ts';
 import { applyPatch } from '../sparql/update.ts';
 import { type RdfSyntax, rdfDocuments } from './rdf-files.ts';
 
@@ -17,7 +18,7 @@ const MAX_MEGABYTES = 4096;
 const GROWTH_BYTES = 32 * 2 ** 20;
 
 /** A site's limits are there to protect its server. Here the only one who waits is the one who asks. */
-const LIMITS: Limits = { timeout: 0, queue: 0, maxResults: 1e9, memory: MAX_MEGABYTES };
+export const LIMITS: Limits = { timeout: 0, queue: 0, maxResults: 1e9, memory: MAX_MEGABYTES };
 
 /** The triples of a site or of files, in memory. A thread can hold only one. */
 export class LocalGraph {
@@ -27,15 +28,16 @@ export class LocalGraph {
     return this.#oxigraph.store;
   }
 
-  /** Takes the latest whole generation. It must come before anything else is done with the graph. */
-  async restoreSite(data: string): Promise<void> {
-    if (!existsSync(cataloguePath(data))) {
-      throw new UserError('Nothing is published yet. Run "pressmark publish" first, or name the files to query.');
-    }
-    const { snapshot, patches } = await intactIndex(data);
+  /**
+   * Takes the latest whole generation, and gives its datasets if it has only some. It must come before anything else is
+   * done with the graph.
+   */
+  async restoreSite(site: Site): Promise<string[] | undefined> {
+    const { snapshot, patches, datasets } = await intactIndex(site);
     try {
       await this.#oxigraph.restore(snapshot);
       for (const patch of patches.packed) applyPatch(this.store, patch);
+      return datasets;
     } finally {
       closeSync(snapshot.fd);
     }
@@ -81,7 +83,10 @@ export class LocalGraph {
   async answer(query: Query, services: Limits['services']): Promise<string> {
     try {
       const text = hasService(query.text)
-        ? await (await import('../sparql/service/inline.ts')).inlineServices(this.store, query, { ...LIMITS, services })
+        ? await (await import('../sparql/service/inline.ts')).inlineServices(localOf(this.store), query, {
+            ...LIMITS,
+            services,
+          })
         : query.text;
       return new TextDecoder().decode(await evaluate(this.store, { ...query, text }, LIMITS.maxResults));
     } catch (error) {
@@ -106,14 +111,14 @@ export class LocalGraph {
   }
 }
 
-async function intactIndex(data: string): Promise<SparqlIndex> {
+async function intactIndex({ data, sparql }: Site): Promise<SparqlIndex> {
   const catalogue = new Catalogue(data);
   try {
-    const index = await currentIndex(data, catalogue);
+    const index = await currentIndex(data, catalogue, sparql.indexMemory);
     if (isIntact(index.snapshot)) return index;
     closeSync(index.snapshot.fd);
     discardIndex(data, index);
-    return await currentIndex(data, catalogue);
+    return await currentIndex(data, catalogue, sparql.indexMemory);
   } finally {
     catalogue.close();
   }

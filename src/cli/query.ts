@@ -2,17 +2,19 @@ import { existsSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { LocalGraph } from '../analysis/local-graph.ts';
+import { cataloguePath } from '../catalogue/open.ts';
 import { UserError } from '../problems.ts';
 import { bind, parseSavedQuery } from '../site/content/saved-query.ts';
 import { loadSite, SETTINGS_FILE, type Site } from '../site/site.ts';
 import { STANDARD_INPUT } from '../sources/files.ts';
+import { onlyOf } from '../sparql/limit.ts';
 import { formOf } from '../sparql/query.ts';
 import { hasService } from '../sparql/service/detect.ts';
 import { fileError, readText } from '../text-file.ts';
 import type { SourceOptions } from './conversion-plan.ts';
 import { engineFormat, formatFor, formatted } from './query-formats.ts';
 import { writeResults } from './results.ts';
-import { withoutControls } from './terminal.ts';
+import { say, withoutControls } from './terminal.ts';
 
 interface Options extends SourceOptions {
   to?: string;
@@ -56,10 +58,24 @@ async function query(argument: string, inputs: string[], options: Options): Prom
   const base = site ? `${site.baseUrl}/sparql` : pathToFileURL('./').href;
   const asked = { text, base, format: engineFormat(form, format) };
 
-  const graph = new LocalGraph();
   const isPublished = site !== undefined && files.length === 0;
+  if (isPublished && !existsSync(cataloguePath(site.data))) {
+    throw new UserError('Nothing is published yet. Run "pressmark publish" first, or name the files to query.');
+  }
+  const write = async (answer: string): Promise<void> =>
+    writeResults(await formatted(answer, form, format), format, options.output);
+  if (isPublished && site.sparql.store) {
+    if (addresses.length > 0) {
+      throw new UserError(`This site has a remote store. In place of --site, name ${base} beside the other URLs.`);
+    }
+    const { answer, datasets } = await (await import('./query-store.ts')).askStore(site, asked);
+    sayCoverage(datasets);
+    return write(answer);
+  }
+
+  const graph = new LocalGraph();
   // Only an empty graph is quick to check a query on, and only a new one can take a site.
-  if (isPublished) await graph.restoreSite(site.data);
+  if (isPublished) sayCoverage(await graph.restoreSite(site));
   else graph.checkSyntax(asked);
   if (files.length > 0) await (await import('./query-files.ts')).addFiles(graph, files, options);
 
@@ -68,7 +84,11 @@ async function query(argument: string, inputs: string[], options: Options): Prom
     addresses.length > 0
       ? await (await import('../analysis/federation.ts')).federate(asked, addresses, store)
       : await graph.answer(asked, site?.sparql.services);
-  await writeResults(await formatted(answer, form, format), format, options.output);
+  await write(answer);
+}
+
+function sayCoverage(datasets: string[] | undefined): void {
+  if (datasets) say(`Warning: ${onlyOf(datasets)}`);
 }
 
 function siteOf(inputs: string[], { site }: Options): Site | undefined {

@@ -92,7 +92,8 @@ function successorOf({ ark }: Site, catalogue: Catalogue, given: string, withdra
 
 /**
  * Removes what erased records have left in `data/`: in the derived files, in patches, in the search index, in the
- * reports of runs, and in the catalogue's free pages and log. If it is interrupted, it can be run again.
+ * reports of runs, and in the catalogue's free pages and log. It takes them out of a remote SPARQL store too. If it
+ * is interrupted, it can be run again.
  */
 export async function scrub(site: Site, catalogue: Catalogue, warn: Warn): Promise<void> {
   const { data } = site;
@@ -104,6 +105,8 @@ export async function scrub(site: Site, catalogue: Catalogue, warn: Warn): Promi
     // Under the lock, so that no snapshot is made from the patches meanwhile.
     await exclusively(indexLock(data), async () => {
       removeSnapshots(data);
+      // While the patches are still there, or it would take a full load.
+      if (site.sparql.store) await (await import('../sparql/remote/follow.ts')).updateLockedStore(site, catalogue);
       await scrubCatalogue(data, catalogue);
     });
     forgetRunDetails(data);

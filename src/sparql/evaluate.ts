@@ -1,22 +1,17 @@
 import type { Store } from 'oxigraph/web.js';
 import { isSyntaxName, SYNTAXES } from '../rdf/syntaxes.ts';
-import { formOf, type Query, QueryError, RESULT_FORMATS, type ResultFormat } from './query.ts';
+import { formOf, type Query, RESULT_FORMATS, type ResultFormat, refuseOver } from './query.ts';
 
 /** Answers a query in full, or throws. */
 export async function evaluate(store: Store, query: Query, maxResults: number): Promise<Uint8Array<ArrayBuffer>> {
   const { text, base, format } = query;
   const run = (sparql: string, results_format: string): string =>
     store.query(sparql, { base_iri: base, results_format }) as string;
-  const refuseOver = (count: number, unit: string): void => {
-    if (count <= maxResults) return;
-    const limit = `${maxResults.toLocaleString('en')} ${unit} (the setting sparql.maxResults)`;
-    throw new QueryError('limit', `The result passes the limit of ${limit}. Use LIMIT and OFFSET, or download a dump.`);
-  };
 
   if (isSyntaxName(format)) {
     // No LIMIT is added here: it would count solutions, and could cut a graph short unseen.
     const triples = run(text, SYNTAXES.ntriples.mediaType);
-    refuseOver(occurrences(triples, '\n'), 'triples');
+    refuseOver(maxResults, occurrences(triples, '\n'), 'triples');
     if (format === 'ntriples') return new TextEncoder().encode(triples);
     return (await import('./rewrite-graph.ts')).rewriteGraph(triples, format);
   }
@@ -31,7 +26,7 @@ export async function evaluate(store: Store, query: Query, maxResults: number): 
     if (!isSyntaxError(error)) throw error;
     table = run(text, mediaType);
   }
-  if (table.length > maxResults) refuseOver(ROW_COUNTERS[format](table), 'rows');
+  if (table.length > maxResults) refuseOver(maxResults, ROW_COUNTERS[format](table), 'rows');
   return new TextEncoder().encode(table);
 }
 

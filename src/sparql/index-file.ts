@@ -3,15 +3,28 @@ import { join } from 'node:path';
 import type { Catalogue, Generation } from '../catalogue/catalogue.ts';
 import { exclusively } from '../catalogue/lock.ts';
 import { type Patches, patchesSince } from '../catalogue/patches.ts';
+import { MAX_INDEX_MEGABYTES } from '../site/sparql-settings.ts';
 import { askThread } from '../threads.ts';
+import { TooLarge } from './limit.ts';
 import { openSnapshot, type Snapshot } from './oxigraph.ts';
 
 /** A snapshot, and what brings it up to a generation. */
 export interface SparqlIndex {
   generation: Generation;
+  /** Those whose members it holds, unless it holds every record. */
+  datasets?: string[];
   snapshot: Snapshot;
   patches: Patches;
 }
+
+export interface Order {
+  data: string;
+  /** The most that the index may take. */
+  megabytes: number;
+}
+
+/** What became of an order. With `spoilt`, the last snapshot had no room for its patches, and has been removed. */
+export type Outcome = Pick<SparqlIndex, 'generation' | 'datasets'> | { refusal: string } | 'spoilt';
 
 /** Each new query thread replays the patches, so beyond this they go into a new snapshot. */
 const MAX_LIVE_WEIGHT = 32 * 2 ** 20;
@@ -46,7 +59,9 @@ export function openIndex(
     if (!snapshot) continue;
     const index = catalogue.consistently(() => {
       const patches = patchesSince(catalogue, snapshot.generation, room(snapshot));
-      return patches && { generation: catalogue.generation(), snapshot, patches };
+      return (
+        patches && { generation: catalogue.generation(), datasets: catalogue.setup().sparqlDatasets, snapshot, patches }
+      );
     });
     if (index) return index;
     closeSync(snapshot.fd);
@@ -55,14 +70,20 @@ export function openIndex(
 }
 
 /** Opens the SPARQL index of the current generation, building it first if need be. The caller closes its file. */
-export async function currentIndex(data: string, catalogue: Catalogue): Promise<SparqlIndex> {
+export async function currentIndex(
+  data: string,
+  catalogue: Catalogue,
+  megabytes: number = MAX_INDEX_MEGABYTES,
+): Promise<SparqlIndex> {
   const open = (): SparqlIndex | undefined => openIndex(data, catalogue, roomForLivePatches);
   const build = async (): Promise<SparqlIndex> => {
-    const generation = await askThread<Generation>('sparql/index-worker', data);
-    const path = snapshotPath(data, generation);
+    const outcome = await askThread<Outcome>('sparql/index-worker', { data, megabytes } satisfies Order);
+    if (outcome === 'spoilt') return build();
+    if ('refusal' in outcome) throw new TooLarge(outcome.refusal);
+    const path = snapshotPath(data, outcome.generation);
     const snapshot = openSnapshot(path);
     if (!snapshot) throw new Error(`${path} was written but cannot be read`);
-    return { generation, snapshot, patches: { packed: [], weight: 0 } };
+    return { ...outcome, snapshot, patches: { packed: [], weight: 0 } };
   };
   return open() ?? exclusively(indexLock(data), async () => open() ?? build());
 }

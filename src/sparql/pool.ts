@@ -1,13 +1,35 @@
-import { closeSync } from 'node:fs';
-import { totalmem } from 'node:os';
 import type { Worker } from 'node:worker_threads';
-import type { Patches } from '../catalogue/patches.ts';
+import type { Reached } from '../catalogue/patches.ts';
 import { messageOf } from '../problems.ts';
-import { startThread } from '../threads.ts';
-import { roomForLivePatches, type SparqlIndex } from './index-file.ts';
-import type { Snapshot } from './oxigraph.ts';
 import { type Limits, type Query, QueryError } from './query.ts';
-import type { Reply, Start } from './query-worker.ts';
+
+/** A pool, and what it answers from. */
+export interface Engine {
+  generation: Reached;
+  /** Those whose members it holds, unless it holds every record. */
+  datasets?: string[];
+  pool: QueryPool;
+}
+
+export interface Answer {
+  body: Uint8Array<ArrayBuffer>;
+}
+
+/** What a thread says to a query. Before the first it says 'ready'. */
+export type Reply<Answered = Answer> = (Answered | Pick<QueryError, 'kind' | 'message'>) & {
+  /** The thread should be replaced: its store is damaged, or it holds much memory that it can never give back. */
+  spent: boolean;
+};
+
+export interface Threads {
+  /** How many there may be. */
+  size: number;
+  /** They only wait for a store. So another costs little, and ending one does not end the work on its query. */
+  onlyWait?: boolean;
+  start(): Worker;
+  /** Is called when the pool is closed and the last has ended. */
+  release?(): void;
+}
 
 /** After this long a query is slow: a spare thread is started, and it may have to make way for untried queries. */
 const SLOW_MS = 250;
@@ -16,7 +38,9 @@ const IDLE_MS = 120_000;
 interface Job {
   query: Query;
   slow: boolean;
-  settle(result: Uint8Array<ArrayBuffer> | QueryError): void;
+  /** When its time is up. */
+  due: number;
+  settle(result: Answer | QueryError): void;
 }
 
 interface Runner {
@@ -27,32 +51,34 @@ interface Runner {
 }
 
 /**
- * Answers queries from one snapshot and its patches. Oxigraph cannot be interrupted, so each query runs on a thread
- * that can be ended, with its own copy of the store. Slow queries never keep every thread from the quick ones.
+ * Runs each query on a thread that can be ended, under the limits on time and on the queue. Where ending a thread ends
+ * its query, slow queries never keep every thread from the quick ones.
  */
 export class QueryPool {
-  /** Settles when the first thread has restored the snapshot. */
+  /** Settles when the first thread can take a query. */
   readonly ready: Promise<void>;
-  readonly #snapshot: Snapshot;
+  readonly #source: Threads;
   readonly #limits: Limits;
   readonly #size: number;
-  #patches: Patches;
   #runners: Runner[] = [];
   #waiting: Job[] = [];
   #closing = false;
   #threads = 0;
 
-  constructor({ snapshot, patches }: SparqlIndex, limits: Limits) {
-    this.#patches = patches;
-    this.#snapshot = snapshot;
+  constructor(threads: Threads, limits: Limits) {
+    this.#source = threads;
     this.#limits = limits;
-    this.#size = limits.workers ?? threadsThatFit(snapshot, limits);
+    this.#size = threads.size;
     const { thread } = this.#start();
     this.ready = new Promise((resolve, reject) => thread.once('message', () => resolve()).once('error', reject));
   }
 
   /** `signal` says that the client has gone. */
-  run(query: Query, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
+  async run(query: Query, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
+    return (await this.ask(query, signal)).body;
+  }
+
+  protected ask(query: Query, signal?: AbortSignal): Promise<Answer> {
     const { timeout, queue } = this.#limits;
     return new Promise((resolve, reject) => {
       if (signal?.aborted) throw busy('The client has gone.');
@@ -63,6 +89,7 @@ export class QueryPool {
       const job: Job = {
         query,
         slow: false,
+        due: Date.now() + timeout * 1000,
         settle(result) {
           clearTimeout(deadline);
           if (result instanceof QueryError) reject(result);
@@ -75,27 +102,20 @@ export class QueryPool {
     });
   }
 
-  /** The weight of the patches that it can still take. */
-  get room(): number {
-    return roomForLivePatches(this.#snapshot) - this.#patches.weight;
+  protected tellAll(message: unknown): void {
+    for (const { thread } of this.#runners) thread.postMessage(message);
   }
 
-  /** Every query that begins after this sees the patches. */
-  patch({ packed, weight }: Patches): void {
-    this.#patches = { packed: this.#patches.packed.concat(packed), weight: this.#patches.weight + weight };
-    for (const { thread } of this.#runners) thread.postMessage(packed);
-  }
-
-  /** Lets the accepted queries finish, then ends the threads and closes the snapshot. */
+  /** Lets the accepted queries finish, then ends the threads. */
   close(): void {
     if (this.#closing) return;
     this.#closing = true;
     this.#dispatch();
-    this.#closeFile();
+    this.#release();
   }
 
-  #closeFile(): void {
-    if (this.#closing && this.#threads === 0) closeSync(this.#snapshot.fd);
+  #release(): void {
+    if (this.#closing && this.#threads === 0) this.#source.release?.();
   }
 
   #dispatch(): void {
@@ -106,6 +126,10 @@ export class QueryPool {
     }
     if (this.#runners.some((runner) => !runner.job)) return;
 
+    if (this.#source.onlyWait) {
+      if (this.#waiting.length > 0 && this.#runners.length < this.#size) this.#start();
+      return;
+    }
     const slow = this.#runners.filter((runner) => runner.job?.slow);
     const untried = this.#waiting.some((job) => !job.slow);
     if (untried && this.#size > 1 && slow.length === this.#size) this.#postpone(slow.at(-1) as Runner);
@@ -139,11 +163,7 @@ export class QueryPool {
   }
 
   #start(): Runner {
-    const snapshot = this.#snapshot;
-    // A weight is only an estimate.
-    const forPatches = Math.ceil(2 * roomForLivePatches(snapshot));
-    const workerData: Start = { snapshot, patches: this.#patches.packed, forPatches, limits: this.#limits };
-    const runner: Runner = { thread: startThread('sparql/query-worker', { workerData }), ready: false };
+    const runner: Runner = { thread: this.#source.start(), ready: false };
     this.#runners.push(runner);
     this.#threads++;
     runner.thread
@@ -151,14 +171,14 @@ export class QueryPool {
       .on('error', (error) => this.#failed(runner, error))
       .on('exit', () => {
         this.#threads--;
-        this.#closeFile();
+        this.#release();
       });
     return runner;
   }
 
   #heard(runner: Runner, reply: Reply | 'ready'): void {
     if (!this.#runners.includes(runner)) return;
-    if (reply !== 'ready') runner.job?.settle('body' in reply ? reply.body : new QueryError(reply.kind, reply.message));
+    if (reply !== 'ready') runner.job?.settle('body' in reply ? reply : new QueryError(reply.kind, reply.message));
     runner.ready = true;
     runner.job = undefined;
     this.#after(IDLE_MS, runner, () => {
@@ -185,8 +205,10 @@ export class QueryPool {
       if (runner) this.#stop(runner);
       this.#dispatch();
     };
+    // The store goes on with the query, so it keeps its place. Or clients that hang up could start any number.
+    if (runner && this.#source.onlyWait) this.#after(Math.max(job.due - Date.now(), 0), runner, stop);
     // A quick query ends sooner than a thread starts.
-    if (runner && !job.slow) this.#after(SLOW_MS, runner, stop);
+    else if (runner && !job.slow) this.#after(SLOW_MS, runner, stop);
     else stop();
   }
 
@@ -214,10 +236,4 @@ function isIdle(runner: Runner): boolean {
 
 function busy(reason: string): QueryError {
   return new QueryError('unavailable', `${reason} Try again shortly.`);
-}
-
-/** Up to four, in two thirds of the memory of the machine or its container. */
-function threadsThatFit({ bytes }: Snapshot, { memory }: Limits): number {
-  const available = Math.min(totalmem(), process.constrainedMemory() || Infinity) * (2 / 3);
-  return Math.max(1, Math.min(4, Math.floor(available / (bytes + memory * 2 ** 20))));
 }

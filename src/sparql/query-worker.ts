@@ -2,15 +2,10 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../problems.ts';
 import { evaluate, isSyntaxError } from './evaluate.ts';
 import { Oxigraph, type Snapshot } from './oxigraph.ts';
-import { type Limits, type Query, QueryError } from './query.ts';
-import { hasService } from './service/detect.ts';
-import { refusal } from './service/listed.ts';
+import type { Reply } from './pool.ts';
+import { type Limits, type Query, QueryError, TOO_DEEP, tooHungry } from './query.ts';
+import { localOf, withoutServices } from './service/local.ts';
 import { applyPatch } from './update.ts';
-
-export type Reply = ({ body: Uint8Array<ArrayBuffer> } | Pick<QueryError, 'kind' | 'message'>) & {
-  /** The thread should be replaced: its store is damaged, or it holds much memory that it can never give back. */
-  spent: boolean;
-};
 
 export interface Start {
   snapshot: Snapshot;
@@ -50,18 +45,13 @@ function patch(packed: ArrayBuffer[]): void {
 async function answer(query: Query): Promise<Reply> {
   const isSwollen = (): boolean => oxigraph.bytes - indexBytes > room / 4;
   try {
-    const text = hasService(query.text) ? await withoutServices(query) : query.text;
+    const text = await withoutServices(localOf(oxigraph.store), query, limits);
     const body = await evaluate(oxigraph.store, { ...query, text }, limits.maxResults);
     return { body: query.flat ? await flattened(body, query.flat) : body, spent: isSwollen() };
   } catch (error) {
     const { kind, message } = explain(error);
     return { kind, message, spent: isCrash(error) || isSwollen() };
   }
-}
-
-async function withoutServices(query: Query): Promise<string> {
-  if (Object.keys(limits.services ?? {}).length === 0) throw refusal({}, 'SERVICE is not available.');
-  return (await import('./service/inline.ts')).inlineServices(oxigraph.store, query, limits);
 }
 
 async function flattened(json: Uint8Array, as: 'json' | 'csv'): Promise<Uint8Array<ArrayBuffer>> {
@@ -77,12 +67,9 @@ function explain(error: unknown): QueryError {
   if (error instanceof QueryError) return error;
   const message = messageOf(error);
   if (isCrash(error) && /call stack|out of bounds/.test(message)) {
-    return new QueryError('limit', 'The query passes the limit on nesting. Use fewer nested groups and brackets.');
+    return new QueryError('limit', TOO_DEEP);
   }
-  if (isCrash(error) || /string longer than/.test(message)) {
-    const limit = `${limits.memory} MB (the setting sparql.memory)`;
-    return new QueryError('limit', `The query passed the memory limit of ${limit} and was stopped. Narrow it down.`);
-  }
+  if (isCrash(error) || /string longer than/.test(message)) return tooHungry(limits);
   // Oxigraph lists every character that could have come next.
   const brief = message
     .replace(/expected .*Prefix not found.*/s, 'a prefix is not declared. Add a PREFIX line for it.')

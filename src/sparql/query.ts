@@ -41,6 +41,19 @@ export class QueryError extends Error {
   }
 }
 
+export const TOO_DEEP = 'The query passes the limit on nesting. Use fewer nested groups and brackets.';
+
+export function tooHungry({ memory }: Pick<Limits, 'memory'>): QueryError {
+  const limit = `${memory} MB (the setting sparql.memory)`;
+  return new QueryError('limit', `The query passed the memory limit of ${limit} and was stopped. Narrow it down.`);
+}
+
+export function refuseOver(maxResults: number, count: number, unit: 'rows' | 'triples'): void {
+  if (count <= maxResults) return;
+  const limit = `${maxResults.toLocaleString('en')} ${unit} (the setting sparql.maxResults)`;
+  throw new QueryError('limit', `The result passes the limit of ${limit}. Use LIMIT and OFFSET, or download a dump.`);
+}
+
 const PROLOGUE_PART =
   /\s+|#[^\n\r]*|<[^<>\s]*>|"[^"]*"|'[^']*'|BASE\b|VERSION\b|PREFIX(?:\s|#[^\n\r]*[\n\r])*[^\s:#]*:/iy;
 const FORMS: [RegExp, QueryForm][] = [

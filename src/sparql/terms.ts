@@ -1,6 +1,13 @@
 import type { Term } from '../rdf/terms.ts';
 import { quote } from '../serialiser.ts';
 
+/** A remote store has an IRI for each blank node, this and its label, so that a patch can find it again. */
+export const BLANK_PREFIX = 'urn:pressmark:blank:';
+
+export function isBlankLabel(text: string): boolean {
+  return /^\w([\w.-]*[\w-])?$/.test(text);
+}
+
 /** An IRI or a literal as it is written in a query. Its IRI, language and datatype must have been checked. */
 export function sparqlTerm(term: Term): string {
   if (typeof term === 'string') return `<${term}>`;

@@ -1,6 +1,7 @@
 import { firstPublished } from '../catalogue/first-published.ts';
 import { type Dataset, datasetIri } from '../catalogue/setup.ts';
 import type { LiveSite } from '../publish/live-site.ts';
+import { heldDatasets, refusalOf } from './coverage.ts';
 
 /** As the JSON has it. */
 export interface DescribedDataset extends Dataset {
@@ -10,6 +11,8 @@ export interface DescribedDataset extends Dataset {
   issued?: string;
   /** When its dumps last changed, which they do with its members. Absent while there are none. */
   modified?: string;
+  /** The datasets that SPARQL and fragments hold, unless they hold every record. */
+  sparqlDatasets?: string[];
   dumps: {
     name: string;
     url: string;
@@ -24,6 +27,7 @@ export interface DescribedDataset extends Dataset {
 export function describeDatasets(live: LiveSite): DescribedDataset[] {
   const { catalogue } = live;
   const [setup, { sizes }] = catalogue.consistently(() => [catalogue.setup(), catalogue.generation()] as const);
+  const sparqlDatasets = refusalOf(live) ? [] : heldDatasets(live);
   return setup.datasets.map((dataset) => {
     const records = sizes[dataset.name] ?? 0;
     const dumps = dumpsOf(live, setup.baseUrl, dataset.name);
@@ -31,8 +35,12 @@ export function describeDatasets(live: LiveSite): DescribedDataset[] {
     const dumped = dumps.find(({ name }) => name.endsWith('.nt.gz'))?.modified;
     // The later of the two, since a new dataset may share the dumps of an older one.
     const modified = issued && dumped && [issued, dumped].sort()[1];
-    return { id: datasetIri(setup, dataset.name), ...dataset, records, issued, modified, dumps };
+    return { id: datasetIri(setup, dataset.name), ...dataset, records, issued, modified, sparqlDatasets, dumps };
   });
+}
+
+export function isInSparql({ name, sparqlDatasets }: DescribedDataset): boolean {
+  return sparqlDatasets?.includes(name) ?? true;
 }
 
 function dumpsOf({ dumps }: LiveSite, baseUrl: string, dataset: string): DescribedDataset['dumps'] {

@@ -3,6 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import { type Query, QueryError } from '../sparql/query.ts';
 import type { Solutions } from '../sparql/rows.ts';
 import type { Web } from './context.ts';
+import { labelCoverage, refusalOf } from './coverage.ts';
 import { unavailable } from './unavailable.ts';
 
 const MAX_PAGE_MB = 2;
@@ -20,9 +21,14 @@ export async function runQuery(
   flat?: Query['flat'],
 ): Promise<Uint8Array<ArrayBuffer>> {
   const engine = live.sparql.current;
+  const refusal = refusalOf(live);
+  if (refusal) return unavailable(c, 3600, refusal);
   if (!engine) return unavailable(c, 5, 'The SPARQL index is not ready. /health shows its state.');
   try {
-    return await engine.pool.run({ text, base: `${live.site.baseUrl}/sparql`, format, flat }, c.req.raw.signal);
+    const body = await engine.pool.run({ text, base: `${live.site.baseUrl}/sparql`, format, flat }, c.req.raw.signal);
+    // It may hold less now than when the request came.
+    labelCoverage(c, engine.datasets);
+    return body;
   } catch (error) {
     if (!(error instanceof QueryError)) throw error;
     if (error.kind === 'unavailable') return unavailable(c, 5, error.message);

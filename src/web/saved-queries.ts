@@ -5,6 +5,7 @@ import { bind, type SavedQuery } from '../site/content/saved-query.ts';
 import { formOf } from '../sparql/query.ts';
 import { sendDocument } from './caching.ts';
 import type { Web } from './context.ts';
+import { coverage } from './coverage.ts';
 import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate } from './negotiate.ts';
 import { type Outcome, queriesPage, queryPage } from './pages/queries.tsx';
 import { runQuery, solveForPage } from './run-query.ts';
@@ -14,6 +15,7 @@ import { type View, viewOf } from './view.ts';
 /** Each `.rq` file of the site, as an API and as a page. */
 export function savedQueryRoutes(web: Web): Hono {
   return new Hono()
+    .use('/queries/*', coverage(web))
     .get('/queries', (c) => {
       const queries = workingQueries(web);
       if (negotiate(c, [JSON_OFFER, HTML_OFFER], c.req.query('format')) === HTML_OFFER) {

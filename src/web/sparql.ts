@@ -1,12 +1,17 @@
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
+import { datasetIri } from '../catalogue/setup.ts';
+import type { LiveSite } from '../publish/live-site.ts';
+import { expandName } from '../rdf/prefixes.ts';
 import { RDF_TYPE, type Triple } from '../rdf/terms.ts';
 import { serialiseAll } from '../serialiser.ts';
 import type { Site } from '../site/site.ts';
+import { onlyOf } from '../sparql/limit.ts';
 import { formOf, RESULT_FORMATS, type ResultFormat } from '../sparql/query.ts';
 import { sendDocument } from './caching.ts';
 import type { Web } from './context.ts';
+import { coverage, heldDatasets, refusalOf } from './coverage.ts';
 import { RDF_OFFERS } from './links.ts';
 import { contentType, HTML_OFFER, negotiate } from './negotiate.ts';
 import { type Outcome, sparqlPage } from './pages/sparql.tsx';
@@ -20,6 +25,7 @@ const TABLE_OFFERS = Object.entries(RESULT_FORMATS).map(([name, mediaType]) => (
   mediaType,
 }));
 const JSON_OFFER = { name: 'json', mediaType: RESULT_FORMATS.json } as const;
+const sd = (name: string): string => `http://www.w3.org/ns/sparql-service-description#${name}`;
 
 /** The SPARQL 1.1 Protocol, for queries only. */
 export function sparqlRoutes(web: Web): Hono {
@@ -28,6 +34,7 @@ export function sparqlRoutes(web: Web): Hono {
     onError: () => refuse(413, `The request is larger than the limit of ${MAX_REQUEST_MB} MB.`),
   });
   return new Hono()
+    .use('/sparql', coverage(web))
     .get('/sparql', (c) => {
       const parameters = new URL(c.req.url).searchParams;
       return parameters.has('query') || parameters.has('update') ? answer(c, web, parameters) : describe(c, web);
@@ -90,14 +97,13 @@ async function describe(c: Context, web: Web): Promise<Response> {
     const view = viewOf(c, web);
     return sendPage(c, view, await sparqlPage(view, c.req.query('edit')));
   }
-  const triples = serviceDescription(web.live.site);
+  const triples = [...serviceDescription(web.live.site), ...coverageDescription(web.live)];
   return sendDocument(c, serialiseAll(form.serialiser(new Map()), [triples]), form.mediaType);
 }
 
 function serviceDescription({ baseUrl, sparql }: Site): Triple[] {
   const endpoint = `${baseUrl}/sparql`;
   const features = Object.keys(sparql.services).length > 0 ? ['BasicFederatedQuery'] : [];
-  const sd = (name: string): string => `http://www.w3.org/ns/sparql-service-description#${name}`;
   const service = `${endpoint}#service`;
   const tables = ['JSON', 'XML', 'CSV', 'TSV'].map((name) => `SPARQL_Results_${name}`);
   const formats = [...tables, 'Turtle', 'JSON-LD', 'N-Triples', 'RDF_XML', 'N3'];
@@ -107,6 +113,28 @@ function serviceDescription({ baseUrl, sparql }: Site): Triple[] {
     [service, sd('supportedLanguage'), sd('SPARQL11Query')],
     ...features.map((name): Triple => [service, sd('feature'), sd(name)]),
     ...formats.map((name): Triple => [service, sd('resultFormat'), `http://www.w3.org/ns/formats/${name}`]),
+  ];
+}
+
+/** Nothing for an endpoint that holds every record. */
+function coverageDescription(live: LiveSite): Triple[] {
+  const [datasets, refusal] = [heldDatasets(live), refusalOf(live)];
+  const { baseUrl } = live.site;
+  const [service, dataset, graph] = [
+    `${baseUrl}/sparql#service`,
+    `${baseUrl}/sparql#dataset`,
+    `${baseUrl}/sparql#graph`,
+  ];
+  const comment = (text: string): Triple => [service, expandName('rdfs:comment'), { text, language: 'en' }];
+  if (refusal) return [comment(refusal)];
+  if (!datasets) return [];
+  return [
+    comment(onlyOf(datasets)),
+    [service, sd('defaultDataset'), dataset],
+    [dataset, RDF_TYPE, sd('Dataset')],
+    [dataset, sd('defaultGraph'), graph],
+    [graph, RDF_TYPE, sd('Graph')],
+    ...datasets.map((name): Triple => [graph, expandName('void:subset'), datasetIri(live.catalogue.setup(), name)]),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { closeSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { MAX_PATCHED_RECORDS } from '../../src/catalogue/patches.ts';
+import { ALWAYS_PATCHED, isWorthPatching } from '../../src/catalogue/save-patch.ts';
 import { indexFolder } from '../../src/sparql/index-file.ts';
 import { openSnapshot } from '../../src/sparql/oxigraph.ts';
 import { askThread } from '../../src/threads.ts';
@@ -43,7 +43,7 @@ test('a small change goes into the running engine, and into the thread that repl
 test('a refreshed snapshot goes on from the last one, and takes later patches', async () => {
   const { site, publish } = await served();
   await publish(books(2, 'Second'));
-  await askThread('sparql/index-worker', site.data);
+  await askThread('sparql/index-worker', { data: site.data, megabytes: 100 });
   expect(snapshotOf(site)).toEqual({ generation: 2, isPatched: true });
   await publish(books(1, 'Third'));
   expect(await sparqlGraph(await site.start())).toEqual(linesOf(site.triples()));
@@ -65,8 +65,21 @@ test('when patches pile up, the index is built anew and their dead triples go', 
 test('a large change has no patch, and cuts off the earlier ones', async () => {
   const { site, publish } = await served();
   await publish(books(2, 'Second'));
-  await publish(books(MAX_PATCHED_RECORDS + 1, 'Third'));
+  await publish(books(ALWAYS_PATCHED + 1, 'Third'));
   await publish(books(2, 'Fourth'));
   expect(snapshotOf(site)).toEqual({ generation: 3, isPatched: false });
   expect(site.read(({ database }) => database.all('SELECT generation FROM patches'))).toEqual([{ generation: 4 }]);
+});
+
+test('a change to many records is patched in parts', async () => {
+  const { site, web, publish } = await served();
+  const { pool } = web.live.sparql.current;
+  await publish(books(1500, 'Second'));
+  expect(site.read(({ database }) => database.all('SELECT part FROM patches'))).toEqual([{ part: 0 }, { part: 1 }]);
+  expect(web.live.sparql.current.pool).toBe(pool);
+  expect([5000, 100_000, 100_001].map((count) => isWorthPatching(count, { liveRecords: 1e6 }))).toEqual([
+    true,
+    true,
+    false,
+  ]);
 });

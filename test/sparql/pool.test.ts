@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
+import { EmbeddedPool } from '../../src/sparql/embedded-pool.ts';
 import { currentIndex } from '../../src/sparql/index-file.ts';
-import { QueryPool } from '../../src/sparql/pool.ts';
 import { formOf } from '../../src/sparql/query.ts';
 import { startThread } from '../../src/threads.ts';
 import { book } from '../support/records.ts';
@@ -16,7 +16,7 @@ async function startPool(limits) {
   const catalogue = new Catalogue(site.data);
   const index = await currentIndex(site.data, catalogue);
   catalogue.close();
-  const pool = new QueryPool(index, { timeout: 50, maxResults: 1e6, memory: 64, workers: 1, queue: 8, ...limits });
+  const pool = new EmbeddedPool(index, { timeout: 50, maxResults: 1e6, memory: 64, workers: 1, queue: 8, ...limits });
   const thread = startThread.mock.results.at(-1).value;
   const ended = new Promise((resolve) => thread.once('exit', () => resolve('ended')));
   atEnd(() => pool.close());

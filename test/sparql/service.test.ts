@@ -2,6 +2,7 @@ import { Store } from 'oxigraph';
 import { beforeEach, expect, test } from 'vitest';
 import { Gate } from '../../src/sparql/service/gate.ts';
 import { inlineServices } from '../../src/sparql/service/inline.ts';
+import { localOf } from '../../src/sparql/service/local.ts';
 import { endpoint } from './endpoint.ts';
 
 const PREFIX = 'PREFIX : <http://a.org/>\n';
@@ -24,7 +25,7 @@ beforeEach(remote.reset);
 
 const inlined = (query) =>
   inlineServices(
-    store,
+    localOf(store),
     { text: PREFIX + query.replaceAll('REMOTE', `SERVICE <${remote.url}>`), base: 'http://a.org/' },
     limits,
   );

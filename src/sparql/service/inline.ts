@@ -1,9 +1,9 @@
 // Oxigraph has no SERVICE, and Comunica is slow on local data and lacks some of its functions, such as YEAR() of a
-// year. So Comunica fetches the solutions of each SERVICE, they take its place in the text, and Oxigraph does the rest.
-import type { Store } from 'oxigraph/web.js';
-import { type Limits, type Query, QueryError, RESULT_FORMATS } from '../query.ts';
+// year. So Comunica fetches the solutions of each SERVICE, they take its place in the text, and the engine does the rest.
+import { type Limits, type Query, QueryError } from '../query.ts';
 import { MAX_REQUESTS } from './gate.ts';
 import { findService, refusal, type Service } from './listed.ts';
+import type { Local } from './local.ts';
 import { type Narrowing, narrowingOf, type Place } from './narrowing.ts';
 import type { Remotes } from './remote.ts';
 import {
@@ -25,12 +25,12 @@ const KEYS_PER_REQUEST = 250;
 const MAX_KEYS = KEYS_PER_REQUEST * MAX_REQUESTS;
 
 /** The text of an equal query without SERVICE. */
-export function inlineServices(store: Store, query: Query, limits: Limits): Promise<string> {
-  return new Inliner(store, query, limits).run();
+export function inlineServices(local: Local, query: Query, limits: Limits): Promise<string> {
+  return new Inliner(local, query, limits).run();
 }
 
 class Inliner {
-  readonly #store: Store;
+  readonly #local: Local;
   readonly #query: Query;
   readonly #limits: Limits;
   readonly #tree: Tree;
@@ -38,8 +38,8 @@ class Inliner {
   readonly #replacements = new Map<Pattern, string>();
   #remotes: Remotes | undefined;
 
-  constructor(store: Store, query: Query, limits: Limits) {
-    this.#store = store;
+  constructor(local: Local, query: Query, limits: Limits) {
+    this.#local = local;
     this.#query = query;
     this.#limits = limits;
     this.#tree = parse(query.text);
@@ -51,16 +51,16 @@ class Inliner {
       throw refusal(this.#limits.services ?? {}, 'FROM cannot fetch a graph.');
     }
     // All are checked before any is called, also those inside another, which that endpoint would call.
-    for (const clause of partsOf(this.#tree).filter(isService)) this.#serviceOf(clause as PatternService);
+    for (const clause of partsOf(this.#tree).filter(isService)) await this.#serviceOf(clause as PatternService);
     await this.#visitGroupsIn(this.#tree, { narrowing: [], left: [], correlated: false });
     return this.#textOf({ start: 0, end: this.#query.text.length });
   }
 
-  #serviceOf({ name }: PatternService): Service {
+  async #serviceOf({ name }: PatternService): Promise<Service> {
     const { services = {} } = this.#limits;
     if (name.subType === 'variable') throw refusal(services, `SERVICE needs an address, not ?${name.value}.`);
-    // Oxigraph resolves prefixes and bases, so that they mean what they do in the rest of the query.
-    const address = this.#select(`SELECT (${this.#textOf(spanOf(name))} AS ?iri) {}`).rows[0]?.[0] ?? '';
+    // The engine resolves prefixes and bases, so that they mean what they do in the rest of the query.
+    const address = (await this.#select(`SELECT (${this.#textOf(spanOf(name))} AS ?iri) {}`)).rows[0]?.[0] ?? '';
     const service = findService(services, address.slice(1, -1));
     if (!service) throw refusal(services, `${address} is not a listed endpoint.`);
     return service;
@@ -88,7 +88,7 @@ class Inliner {
         await this.#visitGroupsIn(pattern, { ...place, narrowing: [] });
         return place.correlated ? undefined : this.#fix(pattern);
       case 'service':
-        this.#replacements.set(pattern, groupOf(await this.#call(pattern, place.narrowing)));
+        this.#replacements.set(pattern, groupOf(await this.#call(pattern, place.narrowing), this.#local.blankPrefix));
         return;
       case 'union':
         for (const branch of pattern.patterns) await this.#visit(branch, place);
@@ -109,16 +109,16 @@ class Inliner {
   }
 
   /** Replaces a small subquery by its solutions. With LIMIT or RAND(), a second evaluation could give other ones. */
-  #fix(subquery: Pattern): void {
-    const table = this.#select(`SELECT * { ${this.#textOf(spanOf(subquery))} } LIMIT ${MAX_KEYS + 1}`);
-    if (table.rows.length <= MAX_KEYS) this.#replacements.set(subquery, groupOf(table));
+  async #fix(subquery: Pattern): Promise<void> {
+    const table = await this.#select(`SELECT * { ${this.#textOf(spanOf(subquery))} } LIMIT ${MAX_KEYS + 1}`);
+    if (table.rows.length <= MAX_KEYS) this.#replacements.set(subquery, groupOf(table, this.#local.blankPrefix));
   }
 
   async #call(clause: PatternService, narrowing: Narrowing): Promise<Table> {
-    const service = this.#serviceOf(clause);
+    const service = await this.#serviceOf(clause);
     const variables = inScope(clause.patterns);
     const body = this.#groupText(clause.patterns);
-    const keys = this.#keys(service, common(alwaysBound(clause.patterns), inScope(narrowing.flat())), narrowing);
+    const keys = await this.#keys(service, common(alwaysBound(clause.patterns), inScope(narrowing.flat())), narrowing);
     const answers: Row[][] = [];
     try {
       for (let at = 0; at < keys.rows.length; at += KEYS_PER_REQUEST) {
@@ -137,10 +137,10 @@ class Inliner {
   }
 
   /** The values to ask a service about. One row without columns asks for everything. */
-  #keys(service: Service, shared: string[], narrowing: Narrowing): Table {
+  async #keys(service: Service, shared: string[], narrowing: Narrowing): Promise<Table> {
     if (shared.length === 0) return { variables: [], rows: [[]] };
     const where = narrowing.map((group) => this.#groupText(group)).join('\n');
-    const { variables, rows } = this.#select(
+    const { variables, rows } = await this.#select(
       `SELECT DISTINCT ${variableList(shared)} { ${where} } LIMIT ${MAX_KEYS + 1}`,
     );
     // An unbound variable agrees with any value.
@@ -157,9 +157,8 @@ class Inliner {
     return { variables, rows: rows.filter((row) => !row.some(isBlankCell)) };
   }
 
-  #select(text: string): Table {
-    const options = { base_iri: this.#query.base, results_format: RESULT_FORMATS.tsv };
-    return readTsv(this.#store.query(this.#prologue + text, options) as string);
+  async #select(text: string): Promise<Table> {
+    return readTsv(await this.#local.tsv(this.#prologue + text, this.#query.base));
   }
 
   #groupText(patterns: Pattern[]): string {

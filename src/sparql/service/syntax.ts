@@ -11,7 +11,7 @@ export interface Part {
   subType?: string;
 }
 
-const parser = new Parser({
+export const parser = new Parser({
   defaultContext: { astFactory: new AstFactory() },
   lexerConfig: { positionTracking: 'full' },
 });

@@ -29,8 +29,15 @@ export function valuesClause({ variables, rows }: Table): string {
   return `VALUES (${variableList(variables)}) { ${lines.join(' ')} }`;
 }
 
-/** A group whose solutions in Oxigraph are the rows of the table. */
-export function groupOf(table: Table): string {
+/** A group whose solutions are the rows of the table. With `blankPrefix`, the engine has IRIs for blank nodes. */
+export function groupOf(table: Table, blankPrefix?: string): string {
+  if (blankPrefix) {
+    const rows = table.rows.map((row) =>
+      row.map((cell) => (isBlankCell(cell) ? `<${blankPrefix}${cell.slice(2)}>` : cell)),
+    );
+    // Not as a subquery, from which Virtuoso would join no row with an unbound variable.
+    return `{ ${valuesClause({ ...table, rows })} }`;
+  }
   // In OPTIONAL, Oxigraph would go through bare VALUES once for each row. A subquery gets a hash join.
   if (!table.rows.some((row) => row.some(isBlankCell))) return `{ SELECT * { ${valuesClause(table)} } }`;
   // VALUES cannot hold a blank node, so each column becomes two: one for labels, and one for other terms.

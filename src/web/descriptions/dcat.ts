@@ -10,6 +10,7 @@ import {
   datasetSummary,
   distributionsOf,
   publisherOf,
+  serves,
 } from './facts.ts';
 import { about, typed } from './statements.ts';
 
@@ -97,7 +98,7 @@ function serviceTriples(site: Site, api: Api, datasets: DescribedDataset[]): Tri
     'dct:title': { text: api.title, language: site.language },
     'dct:conformsTo': api.protocol,
     'dcat:endpointURL': `${site.baseUrl}/${api.name}`,
-    'dcat:servesDataset': datasets.map(({ id }) => id),
+    'dcat:servesDataset': datasets.filter((dataset) => serves(api, dataset)).map(({ id }) => id),
   });
 }
 

@@ -1,7 +1,7 @@
 // What every vocabulary says. The Dutch register merges them by IRI, so they must agree on each IRI and each value.
 import { ALL } from '../../catalogue/setup.ts';
 import type { Site } from '../../site/site.ts';
-import type { DescribedDataset } from '../dataset-description.ts';
+import { type DescribedDataset, isInSparql } from '../dataset-description.ts';
 import { SENTENCES } from './sentences.ts';
 
 /** The lengths that Google Dataset Search accepts. */
@@ -52,6 +52,10 @@ export function publisherOf(site: Site): Publisher {
   return { id: url, name, contact };
 }
 
+export function serves({ name }: Api, dataset: DescribedDataset): boolean {
+  return name === 'oai' || isInSparql(dataset);
+}
+
 export function distributionsOf(site: Site, dataset: DescribedDataset): Distribution[] {
   const { id, name, dumps } = dataset;
   const say = SENTENCES[site.language];
@@ -62,10 +66,11 @@ export function distributionsOf(site: Site, dataset: DescribedDataset): Distribu
     url: dump.url,
     dump,
   }));
-  const services = APIS.map((api) => ({
+  const part = dataset.sparqlDatasets ? say.among(id) : say.part(id);
+  const services = APIS.filter((api) => serves(api, dataset)).map((api) => ({
     id: `${id}#${api.name}`,
     title: api.title,
-    description: api.name === 'oai' ? say.set(name) : name === ALL ? say.whole : say.part(id),
+    description: api.name === 'oai' ? say.set(name) : name === ALL ? say.whole : part,
     url: `${site.baseUrl}/${api.name}`,
     api,
   }));

@@ -10,6 +10,8 @@ interface Sentences {
   /** Of an endpoint, for the dataset `all` and for any other. */
   whole: string;
   part(dataset: string): string;
+  /** Of an endpoint that holds only some datasets. */
+  among(dataset: string): string;
 }
 
 /** Our own words in descriptions, in the site's language, since they carry its tag. */
@@ -23,6 +25,8 @@ export const SENTENCES: Record<Language, Sentences> = {
     whole: 'This endpoint answers queries over all the records.',
     part: (dataset) =>
       `This endpoint has all the site’s records. Those of this dataset have void:inDataset <${dataset}>.`,
+    among: (dataset) =>
+      `This endpoint has a part of the site’s records. Those of this dataset have void:inDataset <${dataset}>.`,
   },
   nl: {
     dataset: (title, records, publisher) =>
@@ -33,5 +37,7 @@ export const SENTENCES: Record<Language, Sentences> = {
     whole: 'Dit endpoint beantwoordt zoekvragen over alle records.',
     part: (dataset) =>
       `Dit endpoint bevat alle records van de site. Die van deze dataset hebben void:inDataset <${dataset}>.`,
+    among: (dataset) =>
+      `Dit endpoint bevat een deel van de records van de site. Die van deze dataset hebben void:inDataset <${dataset}>.`,
   },
 };

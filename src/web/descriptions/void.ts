@@ -4,16 +4,17 @@ import { ALL, datasetIri } from '../../catalogue/setup.ts';
 import type { LiveSite } from '../../publish/live-site.ts';
 import type { Triple } from '../../rdf/terms.ts';
 import type { Site } from '../../site/site.ts';
-import type { DescribedDataset } from '../dataset-description.ts';
+import { type DescribedDataset, isInSparql } from '../dataset-description.ts';
 import { about, typed } from './statements.ts';
 
-export function voidTriples({ site, catalogue }: LiveSite, { id, name, records, dumps }: DescribedDataset): Triple[] {
+export function voidTriples({ site, catalogue }: LiveSite, dataset: DescribedDataset): Triple[] {
+  const { id, name, records, dumps } = dataset;
   const setup = catalogue.setup();
   const subsets = setup.datasets.flatMap((other) => (other.name === ALL ? [] : datasetIri(setup, other.name)));
   return about(id, 'void:Dataset', {
     'void:entities': typed(records, 'integer'),
     'void:dataDump': dumps.filter((dump) => !dump.name.endsWith('.xml.gz')).map(({ url }) => url),
-    'void:sparqlEndpoint': `${site.baseUrl}/sparql`,
+    'void:sparqlEndpoint': isInSparql(dataset) ? `${site.baseUrl}/sparql` : undefined,
     'void:uriLookupEndpoint': `${site.baseUrl}/records?id=`,
     // Finding a member of a small dataset would take a search.
     ...(name === ALL && {

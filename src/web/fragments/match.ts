@@ -2,7 +2,7 @@ import type { Context } from 'hono';
 import { LRUCache } from 'lru-cache';
 import { type Term, type Triple, XSD } from '../../rdf/terms.ts';
 import { quote } from '../../serialiser.ts';
-import { blankNodeNamed, sparqlTerm } from '../../sparql/terms.ts';
+import { BLANK_PREFIX, blankNodeNamed, isBlankLabel, sparqlTerm } from '../../sparql/terms.ts';
 import type { Web } from '../context.ts';
 import { runQuery } from '../run-query.ts';
 import { POSITIONS, type Position, type TriplePattern } from './pattern.ts';
@@ -38,14 +38,14 @@ export async function matchPattern(
   const select = async (query: string): Promise<Record<string, Cell>[]> =>
     JSON.parse(new TextDecoder().decode(await runQuery(c, web, query, 'json'))).results.bindings;
   const blankBase = `${web.live.site.baseUrl}/.well-known/genid/`;
-  const where = whereOf(pattern, blankBase);
+  const where = whereOf(pattern, blankBase, web.live.site.sparql.store !== undefined);
   const generation = stamp();
   const key = `${generation} ${where}`;
   const offset = (page - 1) * pageSize;
 
   let total = totals.get(key);
-  // No ORDER BY, which would sort all matches for each page. The store gives them by when they were added, and every
-  // thread has added the same snapshot and patches.
+  // No ORDER BY, which would sort all matches for each page. Oxigraph gives them by when they were added, and every
+  // thread has added the same snapshot and patches. A remote store gives them in the order of an index.
   const rows = offset < (total ?? Infinity) ? await select(`SELECT * ${where} LIMIT ${pageSize} OFFSET ${offset}`) : [];
   // Most patterns have one page, which is its own count.
   if (rows.length < pageSize && (rows.length > 0 || page === 1)) total ??= offset + rows.length;
@@ -57,14 +57,15 @@ export async function matchPattern(
   return { triples: triples as Triple[], total, generation };
 }
 
-function whereOf(pattern: TriplePattern, blankBase: string): string {
+function whereOf(pattern: TriplePattern, blankBase: string, isRemote: boolean): string {
   if (typeof pattern.predicate === 'object') return '{ FILTER (false) }';
   let blanks = '';
   const written = (position: Position): string => {
     const term = pattern[position];
     if (term === undefined) return `?${position}`;
     const label = typeof term === 'string' && term.startsWith(blankBase) ? term.slice(blankBase.length) : '';
-    if (!/^\w([\w.-]*[\w-])?$/.test(label)) return sparqlTerm(term);
+    if (!isBlankLabel(label)) return sparqlTerm(term);
+    if (isRemote) return `<${BLANK_PREFIX}${label}>`;
     blanks += `BIND (${blankNodeNamed(quote(label))} AS ?${position}) `;
     return `?${position}`;
   };

@@ -1,6 +1,7 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { Web } from '../context.ts';
+import { coverage } from '../coverage.ts';
 import { HTML_OFFER, negotiate } from '../negotiate.ts';
 import { triplesPage } from '../pages/triples.tsx';
 import { sendPage } from '../send-page.ts';
@@ -12,7 +13,7 @@ const TABLE_ROWS = 50;
 
 /** Triple Pattern Fragments, which a browser gets as a table. */
 export function fragmentRoutes(web: Web): Hono {
-  return new Hono().get('/fragments', async (c) => {
+  return new Hono().get('/fragments', coverage(web), async (c) => {
     const format = negotiate(c, [...FRAGMENT_FORMATS, HTML_OFFER], c.req.query('format'));
     web.live.usage.count('fragments');
     if (!('write' in format)) return sendTable(c, withOwnParameters(viewOf(c, web), [...POSITIONS, 'page', 'format']));

@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';
 import type { Glance } from '../../search/glance.ts';
-import type { DescribedDataset } from '../dataset-description.ts';
+import { type DescribedDataset, isInSparql } from '../dataset-description.ts';
 import { examplesFor } from '../examples.ts';
 import { RDF_OFFERS } from '../links.ts';
 import { FACET } from '../search-request.ts';
@@ -51,16 +51,20 @@ export function datasetPage(view: View, dataset: DescribedDataset, glance: Glanc
           {records > 0 && [<h2>{t.datasets.glance}</h2>, glanceOf(view, name, glance, 4)]}
           <h2 id="downloads">{t.datasets.downloads}</h2>
           {dumps.length > 0 ? downloads(view, dataset) : <p>{t.datasets.notReady}</p>}
-          <h2>{t.datasets.examples}</h2>
-          <ul class="plain">
-            {examplesFor(view, id).map((example) => (
-              <li>
-                <a href={links.editor(example.query)} rel="nofollow">
-                  {example.title}
-                </a>
-              </li>
-            ))}
-          </ul>
+          {isInSparql(dataset) && (
+            <>
+              <h2>{t.datasets.examples}</h2>
+              <ul class="plain">
+                {examplesFor(view, id).map((example) => (
+                  <li>
+                    <a href={links.editor(example.query)} rel="nofollow">
+                      {example.title}
+                    </a>
+                  </li>
+                ))}
+              </ul>
+            </>
+          )}
         </div>
         <aside aria-label={t.datasets.about}>
           <a class="button" href={links.search({ [`${FACET}dataset`]: name === ALL ? undefined : name })}>
@@ -75,7 +79,7 @@ export function datasetPage(view: View, dataset: DescribedDataset, glance: Glanc
               t.datasets.set,
               <a href={`${links.root}/oai?verb=ListRecords&metadataPrefix=oai_dc&set=${name}`}>{name}</a>,
             ],
-            [t.datasets.inSparql, <code>{`?record void:inDataset <${id}>`}</code>],
+            [t.datasets.inSparql, isInSparql(dataset) && <code>{`?record void:inDataset <${id}>`}</code>],
             [
               t.datasets.description,
               linkList(formats.map((form) => ({ href: `${path}?format=${form.name}`, title: form.title }))),

@@ -2,6 +2,7 @@ import { type SavedQuery, titleIn } from '../../site/content/saved-query.ts';
 import type { Solutions } from '../../sparql/rows.ts';
 import { hrefWith, type View } from '../view.ts';
 import type { Page } from './layout.tsx';
+import { coverageNotice } from './parts/coverage.tsx';
 import { card, notice, pageHead } from './parts/frame.tsx';
 import { solutionTable } from './parts/solutions.tsx';
 
@@ -41,6 +42,7 @@ export async function queryPage(view: View, saved: Named, { query, solutions, pr
   const main = (
     <>
       {pageHead(title, { kind: t.queries.query, lead: saved.description })}
+      {coverageNotice(view)}
       {saved.parameters.length > 0 && (
         <form action={links.root + path} class="fields">
           {saved.parameters.map(({ name, description, default: otherwise }) => (

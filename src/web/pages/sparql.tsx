@@ -2,9 +2,11 @@ import type { Child } from 'hono/jsx';
 import { modelsOf } from '../../catalogue/models.ts';
 import { PREFIXES } from '../../rdf/prefixes.ts';
 import type { Solutions } from '../../sparql/rows.ts';
+import { refusalOf } from '../coverage.ts';
 import { examplesFor } from '../examples.ts';
 import type { View } from '../view.ts';
 import type { Page } from './layout.tsx';
+import { coverageNotice } from './parts/coverage.tsx';
 import { notice, pageHead } from './parts/frame.tsx';
 import { solutionTable } from './parts/solutions.tsx';
 
@@ -15,6 +17,7 @@ export type Outcome = { problem: string } | { turtle: string } | { boolean: bool
 export async function sparqlPage(view: View, query: string | undefined, outcome?: Outcome): Promise<Page> {
   const { t, links, live, content } = view;
   const { baseUrl, ark, sparql } = live.site;
+  const refusal = refusalOf(live);
   const examples = examplesFor(view);
   const services = Object.entries(sparql.services);
   const shapes = modelsOf(live.catalogue.setup()).flatMap((model) => model.shapes);
@@ -31,6 +34,8 @@ export async function sparqlPage(view: View, query: string | undefined, outcome?
   const main = (
     <>
       {pageHead(t.sparql.title, { lead: t.sparql.lead })}
+      {coverageNotice(view)}
+      {refusal && !outcome && notice(refusal)}
       <nav class="examples" aria-label={t.sparql.examples}>
         <ul class="chips">
           {examples.map((example) => (

@@ -5,6 +5,7 @@ import type { Figure } from '../../site/content/story.ts';
 import type { Solutions } from '../../sparql/rows.ts';
 import type { View } from '../view.ts';
 import type { Page } from './layout.tsx';
+import { coverageNotice } from './parts/coverage.tsx';
 import { card, notice, pageHead } from './parts/frame.tsx';
 import { DRAWINGS, Undrawable } from './parts/solutions.tsx';
 
@@ -45,6 +46,7 @@ export async function storyPage(
   const main = (
     <article class="story" lang={language}>
       {pageHead(title, { kind: <span lang={view.language}>{t.stories.story}</span> })}
+      {parts.some((part) => typeof part !== 'string') && coverageNotice(view)}
       {drawn}
     </article>
   );

@@ -6,6 +6,7 @@ import { POSITIONS, type Position, termText } from '../fragments/pattern.ts';
 import { isWebLink } from '../links.ts';
 import { hrefWith, type View } from '../view.ts';
 import type { Page } from './layout.tsx';
+import { coverageNotice } from './parts/coverage.tsx';
 import { notice, numberedPager, pageHead, table } from './parts/frame.tsx';
 
 const MAX_TEXT = 300;
@@ -19,6 +20,7 @@ export function triplesPage(view: View, outcome: Outcome): Page {
   const main = (
     <>
       {pageHead(t.triples.title, { lead: t.triples.lead })}
+      {coverageNotice(view)}
       <form action={`${links.root}/fragments`} class="fields">
         {POSITIONS.map((position) => (
           <label>

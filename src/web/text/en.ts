@@ -116,7 +116,8 @@ export const en = {
   },
   sparql: {
     title: 'SPARQL',
-    lead: 'Ask the whole collection a question.',
+    lead: 'Ask the collection a question.',
+    partial: 'These answers cover only a part of the collection:',
     endpoint: 'Programs send queries to',
     limits: (seconds: number, rows: number): string =>
       `A query may take ${number(seconds)} seconds and give ${number(rows)} results.`,
@@ -132,7 +133,7 @@ export const en = {
   },
   triples: {
     title: 'Triples',
-    lead: 'Every statement in the collection. Give any part of a pattern, or select a term to narrow the table to it.',
+    lead: 'The statements in the collection. Give any part of a pattern, or select a term to narrow the table to it.',
     count: (count: number): string => counted(count, 'triple', 'triples'),
     subject: 'Subject',
     predicate: 'Predicate',
@@ -170,7 +171,7 @@ export const en = {
     title: 'APIs',
     lead: 'Everything here is open to programs, from any origin and without a key.',
     all: 'All APIs',
-    sparql: ['SPARQL', 'Query the whole graph, in the editor or from your own code.'],
+    sparql: ['SPARQL', 'Query the graph, in the editor or from your own code.'],
     dumps: ['Downloads', 'Every dataset in one file, as RDF, MARC-XML or Dublin Core.'],
     oai: ['OAI-PMH', 'Harvest the records, and afterwards only what has changed.'],
     fragments: ['Triples', 'Page through the statements, or query them as Triple Pattern Fragments.'],

@@ -126,7 +126,8 @@ export const nl: Texts = {
   },
   sparql: {
     title: 'SPARQL',
-    lead: 'Stel een vraag aan de hele collectie.',
+    lead: 'Stel een vraag aan de collectie.',
+    partial: 'Deze antwoorden gaan over slechts een deel van de collectie:',
     endpoint: 'Programma’s sturen hun query’s naar',
     limits: (seconds, rows) => `Een query mag ${number(seconds)} seconden duren en ${number(rows)} resultaten geven.`,
     services: 'SERVICE mag aanroepen:',
@@ -141,7 +142,7 @@ export const nl: Texts = {
   },
   triples: {
     title: 'Triples',
-    lead: 'Alle uitspraken in de collectie. Vul een deel van een patroon in, of kies een term om de tabel te verfijnen.',
+    lead: 'De uitspraken in de collectie. Vul een deel van een patroon in, of kies een term om de tabel te verfijnen.',
     count: (count) => counted(count, 'triple', 'triples'),
     subject: 'Subject',
     predicate: 'Predicaat',
@@ -179,7 +180,7 @@ export const nl: Texts = {
     title: 'API’s',
     lead: 'Alles hier staat open voor programma’s, vanaf elk domein en zonder sleutel.',
     all: 'Alle API’s',
-    sparql: ['SPARQL', 'Bevraag de hele graaf, in de editor of vanuit eigen code.'],
+    sparql: ['SPARQL', 'Bevraag de graaf, in de editor of vanuit eigen code.'],
     dumps: ['Downloads', 'Elke dataset in één bestand, als RDF, MARC-XML of Dublin Core.'],
     oai: ['OAI-PMH', 'Harvest de records, en daarna alleen wat is gewijzigd.'],
     fragments: ['Triples', 'Blader door de uitspraken, of bevraag ze als Triple Pattern Fragments.'],

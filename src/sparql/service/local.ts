@@ -1,0 +1,23 @@
+import type { Store } from 'oxigraph/web.js';
+import { type Limits, type Query, RESULT_FORMATS } from '../query.ts';
+import { hasService } from './detect.ts';
+import { refusal } from './listed.ts';
+
+/** The engine that has the site's own triples. */
+export interface Local {
+  /** The whole result of a SELECT. */
+  tsv(text: string, base: string): string | Promise<string>;
+  /** What its IRIs for blank nodes begin with, if it has those. */
+  blankPrefix?: string;
+}
+
+export function localOf(store: Store): Local {
+  return { tsv: (text, base) => store.query(text, { base_iri: base, results_format: RESULT_FORMATS.tsv }) as string };
+}
+
+/** The text of a query, with the solutions of each SERVICE in its place. */
+export async function withoutServices(local: Local, query: Query, limits: Limits): Promise<string> {
+  if (!hasService(query.text)) return query.text;
+  if (Object.keys(limits.services ?? {}).length === 0) throw refusal({}, 'SERVICE is not available.');
+  return (await import('./inline.ts')).inlineServices(local, query, limits);
+}

@@ -1,0 +1,17 @@
+import type { Child } from 'hono/jsx';
+import { heldDatasets } from '../../coverage.ts';
+import type { View } from '../../view.ts';
+
+/** For a page with answers from SPARQL, when that holds only some datasets. */
+export function coverageNotice({ t, language, links, live }: View): Child {
+  const names = heldDatasets(live);
+  if (!names) return null;
+  const { datasets } = live.catalogue.setup();
+  const titleOf = (name: string): string => datasets.find((one) => one.name === name)?.title ?? name;
+  return (
+    <p class="notice" lang={language}>
+      {t.sparql.partial}{' '}
+      {names.map((name, i) => [i > 0 && ', ', <a href={`${links.root}/datasets/${name}`}>{titleOf(name)}</a>])}.
+    </p>
+  );
+}
