@@ -43,10 +43,11 @@ async function catmandu(...options) {
   return lines.trim().split('\n').map(JSON.parse);
 }
 
-test('Catmandu harvests the whole corpus, and then exactly the changes', async () => {
+test('Catmandu lists the whole corpus, harvests a set, and then exactly the changes', async () => {
   await nextSecond();
   const from = responseDateIn(await ask('verb=Identify'));
-  const all = await catmandu('--metadataPrefix', 'oai_dc', '--handler', 'raw');
+  // It takes a minute and a half to read all the records themselves.
+  const all = await catmandu('--metadataPrefix', 'oai_dc', '--listIdentifiers', '1');
   const live = all.filter(({ _status }) => _status !== 'deleted');
   expect(live.length).toBeGreaterThan(12_000);
   expect(live.map(({ _id }) => _id).sort()).toEqual(
@@ -55,7 +56,10 @@ test('Catmandu harvests the whole corpus, and then exactly the changes', async (
       .sort(),
   );
   expect(all.filter(({ _status }) => _status === 'deleted')).toMatchObject([{ _id: `${ARK}gone` }]);
-  expect(live.filter(({ _metadata }) => _metadata.includes('>Organon<'))).not.toEqual([]);
+  const maps = await catmandu('--metadataPrefix', 'oai_dc', '--handler', 'raw', '--set', 'maps');
+  expect(maps.filter(({ _metadata }) => _metadata.includes('<dc:title'))).toHaveLength(
+    site.read((catalogue) => catalogue.generation().sizes.maps),
+  );
 
   await publish(['-'], collection([book('x1', 'Łódź'), deletion('x2'), book('x3'), book('x4')]));
   const changes = await catmandu('--metadataPrefix', 'marc21', '--handler', 'marcxml', '--from', from);
