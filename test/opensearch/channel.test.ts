@@ -3,6 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { LiveSite } from '../../src/publish/live-site.ts';
 import { BROWSE } from '../../src/search/search.ts';
 import { loadSite } from '../../src/site/site.ts';
+import { TestMirror } from '../mirror/mirror.ts';
 import { pressmark } from '../support/cli.ts';
 import { book, deletion } from '../support/records.ts';
 import { atEnd, settings, TestSite } from '../support/site.ts';
@@ -136,6 +137,31 @@ test('a mirror reads what is there, ahead of it or behind it, and writes nothing
     expect([live.search.current.generation.number, total, items.length]).toEqual([2, 2, shown]);
   }
   expect(site.relay.requests.filter((one) => !/^GET |^POST .*\/_search$/.test(one))).toEqual([]);
+});
+
+test('a mirror waits for its copy, and does not search generations that a restore has undone', async () => {
+  const site = await relayedSite();
+  await site.publish(books(1, 'Alder'));
+  const restored = new TestSite(settings(site.search));
+  cpSync(site.data, restored.data, { recursive: true });
+  const [copy, restoredCopy] = [new TestMirror(site), new TestMirror(restored)];
+  await copy.pull();
+  await site.publish([book('7', 'Birch')]);
+  await site.publish([book('8', 'Birch')]);
+  await site.derive();
+  const birches = (mirror) =>
+    mirror.follow('http://127.0.0.1').live.searcher.run('search', { ...BROWSE, text: 'birch', offset: 0, limit: 9 });
+
+  site.relay.requests.length = 0;
+  const found = birches(copy);
+  await expect.poll(() => site.relay.requests.length, SOON).toBeGreaterThan(0);
+  await copy.pull();
+  expect((await found).items).toHaveLength(2);
+
+  // This record has the number in the register that the index gives to a birch.
+  await restored.publish([book('9', 'Cedar')]);
+  await restoredCopy.pull();
+  await expect(birches(restoredCopy)).rejects.toThrow('is not of this catalogue');
 });
 
 test('an erasure takes a new index, and says so if it cannot', async () => {

@@ -7,6 +7,9 @@ import type { Connection } from './connection.ts';
 import { LAYOUT } from './layout.ts';
 import { RemoteIndex } from './remote-index.ts';
 
+/** A mirror that is more generations behind the index than this cannot search it. */
+const KEPT_STAMPS = 100;
+
 export type Reached = Pick<Generation, 'number' | 'stamp'>;
 
 export interface Contents {
@@ -18,6 +21,8 @@ export interface Contents {
   /** Of all that makes a new index necessary when it changes. */
   digest: string;
   generation: Reached;
+  /** The stamps of the generations that led up to it, by which a mirror knows that it is only behind. */
+  earlier: string[];
   records: number;
   /** The generation that it is on its way to. Until then it holds part of each. */
   next: Reached | null;
@@ -50,6 +55,10 @@ export function contentsFor(catalogue: Catalogue, alias: string): Contents {
   const erased = catalogue.database.all(
     "SELECT id FROM records INDEXED BY records_by_hold WHERE hold = 'erased' ORDER BY id",
   );
+  const earlier = catalogue.database.all<Reached>(
+    `SELECT stamp FROM generations WHERE number < ? ORDER BY number DESC LIMIT ${KEPT_STAMPS}`,
+    number,
+  );
   const decisive = [version, MIGRATIONS.length, sources.map(({ tables }) => tables), erased];
   return {
     alias,
@@ -58,12 +67,13 @@ export function contentsFor(catalogue: Catalogue, alias: string): Contents {
     layout: LAYOUT,
     digest: digestOf(JSON.stringify(decisive)),
     generation: { number, stamp },
+    earlier: earlier.map((one) => one.stamp),
     records: liveRecords,
     next: null,
   };
 }
 
-export function originOf({ database }: Catalogue): string {
+function originOf({ database }: Catalogue): string {
   return database.get<Reached>('SELECT stamp FROM generations ORDER BY number LIMIT 1')?.stamp ?? '';
 }
 

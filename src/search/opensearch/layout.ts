@@ -7,7 +7,7 @@ import { datasetWord, GAP, MAX_YEAR, wordsOf, yearOf } from '../fold.ts';
 import { facetSuffix, suffixOf } from '../keys.ts';
 
 /** Raise this with any change here, so that an index of the earlier layout is built again and never searched. */
-export const LAYOUT = 1;
+export const LAYOUT = 2;
 
 /** The most records that one request may ask for. */
 export const WINDOW = 10_000;

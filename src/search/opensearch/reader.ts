@@ -4,11 +4,11 @@ import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { Outage } from '../../problems.ts';
 import type { Searching } from '../search-index.ts';
 import type { Connection } from './connection.ts';
-import { type Contents, type Held, hasHad, indexesAt, originOf, type Reached, recordsIn } from './contents.ts';
+import { type Contents, type Held, hasHad, indexesAt, type Reached, recordsIn } from './contents.ts';
 import { LAYOUT } from './layout.ts';
 import { RemoteIndex } from './remote-index.ts';
 
-/** How long a search waits for an update to end. */
+/** How long a search waits for an update to end, or for a mirror's copy to come as far as the index. */
 const PATIENCE_MS = 3000;
 const LOOK_AGAIN_MS = 100;
 
@@ -22,6 +22,7 @@ export class Reader {
   readonly #connection: Connection;
   readonly #isMirror: boolean;
   #seen: Held | undefined;
+  #awaited = { stamp: '', until: 0 };
 
   constructor(connection: Connection, isMirror: boolean) {
     this.#connection = connection;
@@ -49,6 +50,7 @@ export class Reader {
     const until = Date.now() + PATIENCE_MS;
     let before = this.#seen ?? (await this.#look());
     for (;;) {
+      if (this.#isMirror && before?.contents) await this.#awaitCopy(catalogue, before.contents.generation, until);
       const [outcome] = await Promise.allSettled([this.#attempt(catalogue, before, work)]);
       const after = await this.#look();
       const isUpdating = !!after?.contents?.next;
@@ -62,6 +64,13 @@ export class Reader {
     }
   }
 
+  /** Or a search would count records that it cannot show. A mirror that cannot follow waits only once. */
+  async #awaitCopy(catalogue: Catalogue, { number, stamp }: Reached, until: number): Promise<void> {
+    if (this.#awaited.stamp !== stamp) this.#awaited = { stamp, until: Date.now() + PATIENCE_MS };
+    const end = Math.min(until, this.#awaited.until);
+    while (catalogue.generation().number < number && Date.now() < end) await setTimeout(LOOK_AGAIN_MS);
+  }
+
   /** The catalogue is held after the index was looked at, so that on the publishing host it is never the older. */
   async #attempt<Output>(
     catalogue: Catalogue,
@@ -71,19 +80,18 @@ export class Reader {
     if (!held) throw this.#outage('does not exist');
     const { name, contents } = held;
     try {
-      const { number } = catalogue.hold();
-      if (!contents || !this.#fits(catalogue, number, contents)) throw this.#outage('is not of this catalogue');
+      const { stamp } = catalogue.hold();
+      if (!contents) throw this.#outage('was not made by Pressmark');
       if (contents.layout !== LAYOUT) throw this.#outage('was made by another version of Pressmark');
+      const isAhead = this.#isMirror && contents.earlier.includes(stamp);
+      if (!isAhead && !hasHad(catalogue, contents.generation)) {
+        throw this.#outage(`is not of this catalogue${this.#isMirror ? ', or is far ahead of this mirror' : ''}`);
+      }
       if (contents.next) throw this.#outage('is in the middle of an update');
       return await work({ name, contents });
     } finally {
       catalogue.release();
     }
-  }
-
-  #fits(catalogue: Catalogue, latest: number, { generation, origin }: Contents): boolean {
-    const isAhead = this.#isMirror && generation.number > latest;
-    return isAhead ? origin === originOf(catalogue) : hasHad(catalogue, generation);
   }
 
   async #look(): Promise<Held | undefined> {
