@@ -190,6 +190,9 @@ test('the password is sent, and never told', async () => {
 test('a site goes back to the embedded index by its settings and a publish', async () => {
   const site = await relayedSite();
   await site.publish(books(2, 'Alder'));
+  await site.derive();
+  const copy = new TestMirror(site);
+  site.relay.requests.length = 0;
   site.write('pressmark.yaml', settings());
   const web = site.open();
   const refusal = await web.get('/search?q=alder');
@@ -197,4 +200,11 @@ test('a site goes back to the embedded index by its settings and a publish', asy
   expect([(await web.get('/')).status, (await health(web)).state]).toEqual([200, 'failed']);
   await site.publish();
   expect([await totalOf(web, 'alder'), site.relay.requests]).toEqual([2, []]);
+
+  await copy.pull();
+  const mirror = copy.follow('http://127.0.0.1');
+  expect([await totalOf(mirror, 'alder'), mirror.log]).toEqual([
+    UNAVAILABLE,
+    [expect.stringContaining('same settings')],
+  ]);
 });

@@ -11,6 +11,8 @@ import { RemoteIndex } from './remote-index.ts';
 /** How long a search waits for an update to end, or for a mirror's copy to come as far as the index. */
 const PATIENCE_MS = 3000;
 const LOOK_AGAIN_MS = 100;
+const LEFT_BEHIND =
+  'is not kept up to date, since the catalogue was published without "search". Give all servers the same settings';
 
 type Whole = Held & { contents: Contents };
 
@@ -83,6 +85,7 @@ export class Reader {
       const { stamp } = catalogue.hold();
       if (!contents) throw this.#outage('was not made by Pressmark');
       if (contents.layout !== LAYOUT) throw this.#outage('was made by another version of Pressmark');
+      if (this.#isMirror && !catalogue.setup().isSearchRemote) throw this.#outage(LEFT_BEHIND);
       const isAhead = this.#isMirror && contents.earlier.includes(stamp);
       if (!isAhead && !hasHad(catalogue, contents.generation)) {
         throw this.#outage(`is not of this catalogue${this.#isMirror ? ', or is far ahead of this mirror' : ''}`);
