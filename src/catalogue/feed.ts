@@ -1,5 +1,8 @@
 // The public part of a catalogue, or what has changed in it, for a mirror.
+import { marcFields } from '../formats/marc.ts';
 import { VERSION } from '../package.ts';
+import type { DataRecord } from '../record.ts';
+import { pack, unpack } from './content.ts';
 import { MIGRATIONS } from './schema.ts';
 import type { Setup } from './setup.ts';
 import type { Sqlite } from './sqlite.ts';
@@ -49,6 +52,7 @@ const PUBLIC_COLUMNS: Partial<Record<Table, string>> = {
 };
 const RECORDS_A_FRAME = 200;
 const NUMBERS_A_FRAME = 2000;
+const NO_VIEW = pack('{}');
 
 /** Among the numbers in a JSON list, and among the copies that the records of those numbers show. */
 export const LISTED = 'IN (SELECT value FROM json_each(?))';
@@ -139,11 +143,19 @@ function* patchesAfter(database: Sqlite, generation: number): Generator<Frame> {
 
 function rowsOf(database: Sqlite, table: Table, condition: string, parameter: string | number): Frame {
   const columns = columnsOf(database, table);
-
+  const sentForm = (name: string, value: Value): Value =>
+    name === 'public_view' && value instanceof Uint8Array ? marcOnly(value) : value;
   const rows = database
     .all<Record<string, Value | ArrayBuffer>>(`SELECT ${columns} FROM ${table} WHERE ${condition}`, parameter)
-    .map((row) => columns.map((name) => boundForm(row[name] ?? null)));
+    .map((row) => columns.map((name) => sentForm(name, boundForm(row[name] ?? null))));
   return { kind: 'rows', table, rows };
+}
+
+/** Only MARC has a public view. Any other record is stored there whole, with the fields that its script leaves out. */
+function marcOnly(stored: Uint8Array): Uint8Array {
+  const { _id, record, ...others } = unpack<DataRecord>(stored);
+  if (!record || !marcFields({ record })) return NO_VIEW;
+  return Object.keys(others).length === 0 ? stored : pack(JSON.stringify({ _id, record }));
 }
 
 /** The driver gives blobs in one form, and takes them in another. */

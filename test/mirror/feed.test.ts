@@ -41,6 +41,14 @@ test('no private field, suppressed record or replaced version is in the feed', a
   expect(whole).not.toContain('"Old"');
 });
 
+test('of a record that is not MARC, only what its script publishes is in the feed', async () => {
+  const site = new TestSite('sources: { catalogue: { files: objects.csv, id: id, fix: small.fix } }');
+  site.write('objects.csv', 'id,label,valuation\n1,Jug,Zzsecret sum\n');
+  await site.publishConfigured();
+  const text = textOf(framesOf(site));
+  expect([text.includes('"Jug"'), /zzsecret/i.test(text)]).toEqual([true, false]);
+});
+
 test('a later feed has only what changed, also where that made no generation', async () => {
   const { site, mirror, position } = await mirrored([book('1'), book('2'), book('3')]);
   const [one, two] = entriesOf(site);
