@@ -1,13 +1,19 @@
-import type { Catalogue } from './catalogue.ts';
+import type { Catalogue, Generation } from './catalogue.ts';
+import { generationAt } from './listing.ts';
 
-/** These times never change, and finding one may mean reading many generations. */
-const known = new WeakMap<Catalogue, Map<string, string>>();
+type First = Pick<Generation, 'number' | 'stamp'>;
+
+/** Finding one may mean reading many generations. It holds until a mirror fetches another history. */
+const known = new WeakMap<Catalogue, Map<string, First>>();
 
 /** When a dataset first had a record. */
 export function firstPublished(catalogue: Catalogue, dataset: string): string | undefined {
-  const times = known.get(catalogue) ?? new Map<string, string>();
-  const sql = 'SELECT time FROM dated_generations WHERE instr(sizes, ?) ORDER BY number LIMIT 1';
-  const time = times.get(dataset) ?? catalogue.database.get<{ time: string }>(sql, `"${dataset}":`)?.time;
-  if (time) known.set(catalogue, times.set(dataset, time));
-  return time;
+  const firsts = known.get(catalogue) ?? new Map<string, First>();
+  const first = firsts.get(dataset);
+  const dated = first && generationAt(catalogue, first.number);
+  if (dated && dated.stamp === first.stamp) return dated.time;
+  const sql = 'SELECT number, stamp, time FROM dated_generations WHERE instr(sizes, ?) ORDER BY number LIMIT 1';
+  const found = catalogue.database.get<First & { time: string }>(sql, `"${dataset}":`);
+  if (found) known.set(catalogue, firsts.set(dataset, found));
+  return found?.time;
 }

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { expect, test } from 'vitest';
+import { firstPublished } from '../../src/catalogue/first-published.ts';
 import { dumped, Harvester, sparqlGraph } from '../support/channels.ts';
 import { errorIn, nextSecond, tokenIn } from '../support/oai.ts';
 import { onLoopback } from '../support/ports.ts';
@@ -45,6 +46,9 @@ test('a mirror keeps its copy from a server that has lost its data or runs anoth
   await mirror.catchUp();
   await mirror.live.follow();
 
+  const firstOf = ({ live }) => firstPublished(live.catalogue, 'all');
+  expect(firstOf(mirror)).toBe(firstOf(publisher.web));
+
   const other = new TestSite();
   const otherWeb = other.open({ mirrorToken: TOKEN });
   const newer = { app: { fetch: () => Response.json({ release: 'Pressmark 99.0.0 (format 9)', position: '9.a.9' }) } };
@@ -63,6 +67,7 @@ test('a mirror keeps its copy from a server that has lost its data or runs anoth
   await mirror.catchUp();
   await mirror.live.follow();
   expect(copy.labels()).toEqual({ b17: 'Elsewhere' });
+  expect(firstOf(mirror)).toBe(firstOf(otherWeb));
   for (const text of [await dumped(mirror, 'all.nt'), String(await sparqlGraph(mirror))]) {
     expect([text.includes('Elsewhere'), text.includes('Title')]).toEqual([true, false]);
   }
