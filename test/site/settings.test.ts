@@ -59,6 +59,11 @@ test('a source must be named when there are several', () => {
   expect(() => findSource(site, 'map')).toThrow('Did you mean "maps"?');
 });
 
+test('the settings beside the Compose file load', () => {
+  const site = siteFrom(readFileSync(new URL('../../deploy/site/pressmark.yaml', import.meta.url), 'utf8'), '.');
+  expect([site.search.index, site.sparql.store.username]).toEqual(['pressmark', 'dba']);
+});
+
 test('the manual has a row for every setting', () => {
   const manual = readFileSync(new URL('../../docs/site.md', import.meta.url), 'utf8');
   const { ark, sparql, sources, ...top } = settingsSchema.shape;
