@@ -3,6 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { LiveSite } from '../../src/publish/live-site.ts';
 import { BROWSE } from '../../src/search/search.ts';
 import { loadSite } from '../../src/site/site.ts';
+import { TestMirror } from '../mirror/mirror.ts';
 import { pressmark } from '../support/cli.ts';
 import { book, deletion } from '../support/records.ts';
 import { atEnd, settings, TestSite } from '../support/site.ts';
@@ -138,6 +139,31 @@ test('a mirror reads what is there, ahead of it or behind it, and writes nothing
   expect(site.relay.requests.filter((one) => !/^GET |^POST .*\/_search$/.test(one))).toEqual([]);
 });
 
+test('a mirror waits for its copy, and does not search generations that a restore has undone', async () => {
+  const site = await relayedSite();
+  await site.publish(books(1, 'Alder'));
+  const restored = new TestSite(settings(site.search));
+  cpSync(site.data, restored.data, { recursive: true });
+  const [copy, restoredCopy] = [new TestMirror(site), new TestMirror(restored)];
+  await copy.pull();
+  await site.publish([book('7', 'Birch')]);
+  await site.publish([book('8', 'Birch')]);
+  await site.derive();
+  const birches = (mirror) =>
+    mirror.follow('http://127.0.0.1').live.searcher.run('search', { ...BROWSE, text: 'birch', offset: 0, limit: 9 });
+
+  site.relay.requests.length = 0;
+  const found = birches(copy);
+  await expect.poll(() => site.relay.requests.length, SOON).toBeGreaterThan(0);
+  await copy.pull();
+  expect((await found).items).toHaveLength(2);
+
+  // This record has the number in the register that the index gives to a birch.
+  await restored.publish([book('9', 'Cedar')]);
+  await restoredCopy.pull();
+  await expect(birches(restoredCopy)).rejects.toThrow('is not of this catalogue');
+});
+
 test('an erasure takes a new index, and says so if it cannot', async () => {
   const site = await relayedSite();
   await site.publish(books(2, 'Alder'));
@@ -164,6 +190,9 @@ test('the password is sent, and never told', async () => {
 test('a site goes back to the embedded index by its settings and a publish', async () => {
   const site = await relayedSite();
   await site.publish(books(2, 'Alder'));
+  await site.derive();
+  const copy = new TestMirror(site);
+  site.relay.requests.length = 0;
   site.write('pressmark.yaml', settings());
   const web = site.open();
   const refusal = await web.get('/search?q=alder');
@@ -171,4 +200,11 @@ test('a site goes back to the embedded index by its settings and a publish', asy
   expect([(await web.get('/')).status, (await health(web)).state]).toEqual([200, 'failed']);
   await site.publish();
   expect([await totalOf(web, 'alder'), site.relay.requests]).toEqual([2, []]);
+
+  await copy.pull();
+  const mirror = copy.follow('http://127.0.0.1');
+  expect([await totalOf(mirror, 'alder'), mirror.log]).toEqual([
+    UNAVAILABLE,
+    [expect.stringContaining('same settings')],
+  ]);
 });
