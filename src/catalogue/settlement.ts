@@ -47,6 +47,9 @@ interface Pending {
   holders: string;
 }
 
+/** Of the counts of shared triples. */
+const MAX_UNSAVED = 50_000;
+
 const liveCopiesOf = (localId: string): string => `copies INDEXED BY copies_by_record
   WHERE local_id = ${localId} AND shoulder = t.shoulder AND retired IS NULL AND iri NOT NULL`;
 const LIVE_COPIES = liveCopiesOf('t.local_id');
@@ -83,6 +86,8 @@ export class Settlement {
   readonly #looks: Map<string, string>;
   readonly #warn: Warn;
   readonly #assertions = new Map<string, number>();
+  /** Done after a page's other work: SQLite writes the search index out whenever the register is updated. */
+  readonly #indexing: (() => void)[] = [];
   #isReindexing = false;
 
   constructor(
@@ -106,8 +111,10 @@ export class Settlement {
     if (reindex) this.#indexer.clear();
     for (const page of this.#database.pages<Pending>(PENDING)) {
       for (const pending of page) this.#settle(pending);
-      this.#saveAssertions();
+      for (const change of this.#indexing.splice(0)) change();
+      if (this.#assertions.size > MAX_UNSAVED) this.#saveAssertions();
     }
+    this.#saveAssertions();
     this.changes.changed += this.#followReferrals();
   }
 
@@ -127,7 +134,8 @@ export class Settlement {
 
   #show(pending: Pending): void {
     const { shoulder, localId, shownCopy, copy, proposed, substitute, shared } = pending;
-    const { datasets, add } = this.#indexer.read(pending.search, namesIn(pending.holders));
+    const { datasets, add: addNow } = this.#indexer.read(pending.search, namesIn(pending.holders));
+    const add = (record: number): void => void this.#indexing.push(() => addNow(record));
     const digest = pending.digest + (this.#looks.get(pending.source) ?? '');
     const names = datasets.join(' ');
     const iri =
@@ -189,7 +197,7 @@ export class Settlement {
       ...[iri, identifierKey(iri), now.copy, now.digest, now.shared, now.datasets.join(' '), past.sort().join(' ')],
       ...[this.#generation, record],
     );
-    if (shownCopy !== null && !this.#isReindexing) this.#indexer.remove(record as number);
+    if (shownCopy !== null && !this.#isReindexing) this.#indexing.push(() => this.#indexer.remove(record as number));
     this.#count(before, shownShared ?? '', -1);
   }
 

@@ -1,6 +1,7 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
 import { digestOf, pack, type StoredOutput, storeOutput } from '../catalogue/content.ts';
 import type { Copy } from '../catalogue/copies.ts';
+import { marcFields } from '../formats/marc.ts';
 import type { Description, Mapping } from '../mapping/mapping.ts';
 import { messageOf } from '../problems.ts';
 import type { DataRecord } from '../record.ts';
@@ -29,7 +30,8 @@ export function publicationStep(mapping: Mapping, publishing: Publishing): Step 
 
   const map = (record: DataRecord, localId: string): Pick<Copy, 'output' | 'parts'> => {
     const view = mapping.publicView(record);
-    const publicJson = view && JSON.stringify(mapping.repaired(view));
+    // Only MARC is shown as it came. Of any other record, what the script leaves out is private.
+    const publicJson = view && (marcFields(view) ? JSON.stringify(mapping.repaired(view)) : '{}');
     const fixed = view && mapping.fix(view);
     if (!fixed || !publicJson) return {};
     const description = mapping.describe(fixed, localId);

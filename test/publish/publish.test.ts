@@ -136,3 +136,11 @@ describe('the files setting', () => {
     await expect(site.publishConfigured({ full: true })).rejects.toThrow('pressmark.yaml:3: no file matches b.xml');
   });
 });
+
+test('a change to a column that is not published changes nothing public', async () => {
+  const site = new TestSite(undefined, { 'small.fix': 'use_model(small); copy_field(title, label)' });
+  const load = (title, price) => site.publish(JSON.stringify({ _id: '1', title, price }), { name: 'objects.jsonl' });
+  await load('Globe', '900');
+  expect((await load('Globe', '950')).generation.number).toBe(1);
+  expect((await load('Celestial globe', '950')).changes.changed).toBe(1);
+});
