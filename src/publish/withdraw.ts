@@ -106,7 +106,8 @@ export async function scrub(site: Site, catalogue: Catalogue, warn: Warn): Promi
     await exclusively(indexLock(data), async () => {
       removeSnapshots(data);
       // While the patches are still there, or it would take a full load.
-      if (site.sparql.store) await (await import('../sparql/remote/follow.ts')).updateLockedStore(site, catalogue);
+      if (site.sparql.store && !site.mirrorOf)
+        await (await import('../sparql/remote/follow.ts')).updateLockedStore(site, catalogue);
       await scrubCatalogue(data, catalogue);
     });
     forgetRunDetails(data);

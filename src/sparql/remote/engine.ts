@@ -11,7 +11,7 @@ import { StoreClient } from './client.ts';
 import { type Holding, readHolding } from './control.ts';
 import { updateStore } from './follow.ts';
 import type { Start } from './query-worker.ts';
-import { weightToPatch } from './update.ts';
+import { isOfAnother, weightToPatch } from './update.ts';
 
 const LOOK_MS = 2000;
 const THREADS = 8;
@@ -50,7 +50,8 @@ class RemoteEngine extends QueryPool implements Engine {
     super({ size: site.sparql.workers ?? THREADS, onlyWait: true, start }, site.sparql);
     this.#client = new StoreClient(workerData.access);
     // A mirror's catalogue may be behind the store.
-    this.#isOurs = ({ generation }) => site.mirrorOf !== undefined || hasReached(catalogue, generation);
+    this.#isOurs = (holding) =>
+      site.mirrorOf ? !isOfAnother(catalogue, holding) : hasReached(catalogue, holding.generation);
     this.#timer = setTimeout(() => this.#look(), LOOK_MS).unref();
   }
 

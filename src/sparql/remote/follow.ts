@@ -1,5 +1,6 @@
 import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { exclusively } from '../../catalogue/lock.ts';
+import { isMirror } from '../../catalogue/role.ts';
 import { Outage } from '../../problems.ts';
 import type { Site } from '../../site/site.ts';
 import { askThread } from '../../threads.ts';
@@ -7,23 +8,29 @@ import { indexLock } from '../index-file.ts';
 import { accessOf } from './access.ts';
 import { StoreClient } from './client.ts';
 import { type Holding, readHolding } from './control.ts';
-import { bringUpToDate, type Errand, weightToPatch } from './update.ts';
+import { bringUpToDate, type Errand, isOfAnother, weightToPatch } from './update.ts';
 
 /** Up to these, the work is a few milliseconds: less than starting a thread. */
 const SMALL = { weight: 2 ** 20, records: 100 };
 
 /** Brings a site's store up to its catalogue, and gives what it then holds. A mirror only looks. */
-export async function updateStore(site: Site, catalogue: Catalogue): Promise<Holding> {
-  if (!site.mirrorOf) return exclusively(indexLock(site.data), () => updateLockedStore(site, catalogue));
-  const holding = await readHolding(new StoreClient(accessOf(site)));
-  if (!holding) throw new Outage('The SPARQL store has not been loaded yet.');
-  return holding;
+export function updateStore(site: Site, catalogue: Catalogue): Promise<Holding> {
+  return exclusively(indexLock(site.data), () => updateLockedStore(site, catalogue));
 }
 
 /** Call it under `indexLock`. */
 export async function updateLockedStore(site: Site, catalogue: Catalogue): Promise<Holding> {
   const errand: Errand = { data: site.data, access: accessOf(site) };
-  const weight = weightToPatch(catalogue, await readHolding(new StoreClient(errand.access)));
+  const holding = await readHolding(new StoreClient(errand.access));
+  // Its catalogue may be behind, and its lock is not the publishing server's. Only `serve` is told that it is one.
+  if (site.mirrorOf || isMirror(catalogue.database)) {
+    if (holding && !isOfAnother(catalogue, holding)) return holding;
+    throw new Outage(
+      `The SPARQL store does not hold this catalogue under <${errand.access.graphPrefix}>. The publishing server has ` +
+        'yet to load it, or has another sparql.store.',
+    );
+  }
+  const weight = weightToPatch(catalogue, holding);
   if (weight === undefined ? catalogue.lastId() <= SMALL.records : weight <= SMALL.weight) return bringUpToDate(errand);
   const answer = await askThread<Holding | { outage: string }>('sparql/remote/update-worker', errand);
   if ('outage' in answer) throw new Outage(answer.outage);

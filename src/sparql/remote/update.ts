@@ -38,8 +38,12 @@ export async function bringUpToDate({ data, access }: Errand): Promise<Holding> 
   return holding;
 }
 
+export function isOfAnother(catalogue: Catalogue, { origin }: Holding): boolean {
+  return origin !== undefined && origin !== generationAt(catalogue, 1)?.stamp;
+}
+
 function refuseAnother(client: StoreClient, catalogue: Catalogue, holding: Holding | undefined): void {
-  if (holding?.origin === undefined || holding.origin === generationAt(catalogue, 1)?.stamp) return;
+  if (!holding || !isOfAnother(catalogue, holding)) return;
   throw new UserError(
     `The SPARQL store has another catalogue under <${client.access.graphPrefix}>. Give this site a ` +
       `sparql.store.graphPrefix of its own, or to replace the other, drop the graph <${graphOf(client, 'control')}>.`,
