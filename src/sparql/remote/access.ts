@@ -1,6 +1,9 @@
 import { ENV_REFERENCE, type Remote, remoteOf, secretOf } from '../../site/secrets.ts';
 import type { Site } from '../../site/site.ts';
 
+/** Not from `baseUrl`: when that changed, the old graphs would stay, out of reach of withdrawals and erasures. */
+const GRAPH_PREFIX = 'urn:pressmark:graph:';
+
 export type Protocol = 'query' | 'update' | 'graphStore';
 
 /** All that is needed to reach a site's store, as plain data that can pass between threads. */
@@ -21,6 +24,6 @@ export function accessOf(site: Site): StoreAccess {
   return {
     addresses: { query: address('query'), update: address('update'), graphStore: address('graphStore') },
     account: username ? { username: read(username), password: read(password) } : undefined,
-    graphPrefix: graphPrefix ?? `${site.baseUrl}/graphs/`,
+    graphPrefix: graphPrefix ?? GRAPH_PREFIX,
   };
 }
