@@ -23,7 +23,8 @@ export async function runQuery(
   const engine = live.sparql.current;
   const refusal = refusalOf(live);
   if (refusal) return unavailable(c, 3600, refusal);
-  if (!engine) return unavailable(c, 5, 'The SPARQL index is not ready. /health shows its state.');
+  const name = live.site.sparql.store ? 'store' : 'index';
+  if (!engine) return unavailable(c, 5, `The SPARQL ${name} is not ready. /health shows its state.`);
   try {
     const body = await engine.pool.run({ text, base: `${live.site.baseUrl}/sparql`, format, flat }, c.req.raw.signal);
     // It may hold less now than when the request came.
