@@ -2,12 +2,15 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { openCatalogue } from '../../src/catalogue/open.ts';
+import { writeState } from '../../src/catalogue/state.ts';
 import { derive } from '../../src/publish/derive.ts';
 import { sparqlChannel } from '../../src/publish/sparql-channel.ts';
+import { scrub } from '../../src/publish/withdraw.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { accessOf } from '../../src/sparql/remote/access.ts';
 import { StoreClient } from '../../src/sparql/remote/client.ts';
 import { drop } from '../../src/sparql/remote/drop.ts';
+import { updateStore } from '../../src/sparql/remote/follow.ts';
 import { sparqlGraph } from '../support/channels.ts';
 import { linesOf } from '../support/graphs.ts';
 import { book, field } from '../support/records.ts';
@@ -141,6 +144,14 @@ test('the old graph answers during a full load, and after one that was killed', 
   expect([await graphsWith('Old 1'), await graphsWith('New 1')]).toEqual([[], [`${site.prefix}b`]]);
 });
 
+test('a new baseUrl leaves no graph behind', async () => {
+  const site = siteOn({ graphPrefix: undefined });
+  await site.publish([book('1', 'Moving')]);
+  await derived(site);
+  await derive({ ...loadSite(site.directory), baseUrl: 'https://new.example.org' }, () => {});
+  expect(await graphsWith('Moving')).toEqual(['urn:pressmark:graph:a']);
+});
+
 test('a large graph is dropped in bounded steps', async () => {
   const site = siteOn();
   await site.publish(books(25, 'Large'));
@@ -199,6 +210,25 @@ test('an erased record is in no graph, without a full load, or the command says 
   expect([await graphsWith('Secret'), await graphsWith('Stays')]).toEqual([[], [`${site.prefix}a`]]);
 });
 
+test("a mirror's catalogue is never written to the store, nor answered from another's graphs", async () => {
+  const site = siteOn();
+  await site.publish([book('1', 'Ours')]);
+  const mirror = { ...loadSite(site.directory), mirrorOf: 'http://127.0.0.1/' };
+  const database = openCatalogue(site.data);
+  const catalogue = new Catalogue(database);
+  await scrub(mirror, catalogue, () => {});
+  // As for `pressmark query` in a mirror's folder.
+  writeState(database, 'mirror', {});
+  await expect(updateStore(loadSite(site.directory), catalogue)).rejects.toThrow('yet to load it');
+  expect(await graphsWith('Ours')).not.toContain(`${site.prefix}a`);
+
+  const other = siteOn({ graphPrefix: site.prefix });
+  await other.publish([book('1', 'Theirs')]);
+  await derived(other);
+  await expect(updateStore(mirror, catalogue)).rejects.toThrow('does not hold this catalogue');
+  database.close();
+});
+
 test('the public sees no other graph, and reaches nothing but standard queries', async (context) => {
   const { site, ask } = await served([book('1', 'Public', field('856', { u: 'urn:hidden' }))], context);
   await directly('INSERT DATA { GRAPH <urn:private> { <urn:hidden> <urn:says> "confidential" } }');
@@ -231,6 +261,7 @@ test('the public sees no other graph, and reaches nothing but standard queries',
     'PREFIX b: <bif:con> SELECT * { ?s ?p ?o . ?o b:tains "public" }',
     'SELECT * { ?s ?p ?o . ?o <\\u0062if:contains> "public" }',
     'SELECT * { ?s <http://www.openlinksw.com/schemas/bif#contains> "public" }',
+    'SELECT * { ?s ?p ?o MINUS { SELECT ?s { ?s ?p 1 } GROUP BY ?s } }',
     'SELECT * { ?s ?p ?o OPTION (TRANSITIVE) }',
     `SELECT * { \\u0053ERVICE <${proxy.url}/elsewhere> { ?s ?p ?o } }`,
   ]) {
