@@ -8,9 +8,9 @@ import { createGunzip } from 'node:zlib';
 import { OpenSearch } from '../test/support/opensearch.ts';
 import { startVirtuoso } from '../test/support/virtuoso.ts';
 import { benchSearch } from './answers.ts';
-import { figure, printTable, secondsSince } from './measure.ts';
+import { figure, PRESSMARK, printTable, runBeside, secondsSince } from './measure.ts';
 import { serving, waitFor } from './server.ts';
-import { megabytesIn, residentMegabytes } from './stages.ts';
+import { megabytesIn } from './stages.ts';
 
 const VIRTUOSO_MB = 4096;
 const JAVA_OPTIONS = ['-Xms2g', '-Xmx2g'];
@@ -22,14 +22,8 @@ export async function benchEngines(site: string, records: number, scratch: strin
     writeFileSync(join(site, 'pressmark.yaml'), settings + lines.join(''));
   };
   const rows: string[][] = [];
-  const filled = async (name: string, channel: string, url: string, pid: number): Promise<string[]> => {
-    const started = performance.now();
-    let megabytes = 0;
-    const timer = setInterval(() => {
-      megabytes = Math.max(megabytes, residentMegabytes(pid));
-    }, 200);
-    await waitFor(`${url}/health`, `"${channel}":{"state":"ready"`, '*/*', 500).finally(() => clearInterval(timer));
-    const seconds = secondsSince(started);
+  const fill = async (name: string): Promise<string[]> => {
+    const { seconds, megabytes } = await runBeside([...PRESSMARK, 'publish', '--site', site], scratch);
     return [name, figure(seconds), figure(records / seconds), figure(megabytes)];
   };
 
@@ -38,12 +32,10 @@ export async function benchEngines(site: string, records: number, scratch: strin
   try {
     Object.assign(process.env, virtuoso.env);
     configure({ sparql: { store: virtuoso.settings, timeout: 300 } });
-    await serving(site, async (url, pid) => {
-      const row = await filled('Virtuoso', 'sparql', url, pid);
-      await compareCounts(url);
-      await virtuoso.sql('checkpoint;');
-      rows.push([...row, figure(megabytesIn(folder))]);
-    });
+    const row = await fill('Virtuoso');
+    await serving(site, (url) => whenReady(url).then(() => compareCounts(url)));
+    await virtuoso.sql('checkpoint;');
+    rows.push([...row, figure(megabytesIn(folder))]);
   } finally {
     await virtuoso.kill();
   }
@@ -52,18 +44,26 @@ export async function benchEngines(site: string, records: number, scratch: strin
   try {
     await openSearch.start();
     configure({ sparql: { datasets: ['incunabula'] }, search: { url: openSearch.url } });
-    await serving(site, async (url, pid) => {
-      const row = await filled('OpenSearch', 'search', url, pid);
-      await benchSearch('OpenSearch', { url, records });
-      rows.push([...row, figure(megabytesIn(join(openSearch.home, 'data')))]);
-    });
+    const row = await fill('OpenSearch');
+    await serving(site, (url) => whenReady(url).then(() => benchSearch('OpenSearch', { url, records })));
+    rows.push([...row, figure(megabytesIn(join(openSearch.home, 'data')))]);
   } finally {
     await openSearch.remove();
   }
   printTable([
-    [`Filling an engine with ${figure(records)} records`, 'Seconds', 'Records/s', 'Peak MB of `serve`', 'Its disk, MB'],
+    [
+      `Filling an engine with ${figure(records)} records`,
+      'Seconds',
+      'Records/s',
+      'Peak MB of `publish`',
+      'Its disk, MB',
+    ],
     ...rows,
   ]);
+}
+
+function whenReady(url: string): Promise<void> {
+  return waitFor(`${url}/health`, '"status":"ok"');
 }
 
 async function compareCounts(url: string): Promise<void> {

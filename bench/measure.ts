@@ -1,6 +1,7 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
 
 export const ROOT = resolve(import.meta.dirname, '../../..');
 export const SHARED = resolve(ROOT, '../shared/bench');
@@ -33,6 +34,15 @@ export function run(command: string[], scratch: string, files: { input?: string;
   closeSync(output);
   if (result.status !== 0) throw new Error(`${command.join(' ')} failed: ${result.error ?? result.stderr}`);
   return { seconds, megabytes: Number(readFileSync(usage, 'utf8')) / 1024 };
+}
+
+/** As `run`, while this process goes on reading from a server that it has started. A warning is a failure. */
+export async function runBeside(command: string[], scratch: string): Promise<Run> {
+  const usage = join(scratch, 'usage');
+  const started = performance.now();
+  const { stderr } = await promisify(execFile)('time', ['-f', '%M', '-o', usage, ...command]);
+  if (stderr.includes('Warning')) throw new Error(`${command.join(' ')} failed: ${stderr}`);
+  return { seconds: secondsSince(started), megabytes: Number(readFileSync(usage, 'utf8')) / 1024 };
 }
 
 export function secondsSince(started: number): number {

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
 import { PRESSMARK } from './measure.ts';
 
-const PATIENCE_MS = 3_600_000;
+const PATIENCE_MS = 600_000;
 
 type Use<Result> = (url: string, pid: number) => Promise<Result>;
 
@@ -30,8 +30,8 @@ export async function running<Result>(commandFor: (port: string) => string[], us
 }
 
 /** Asks until the answer is a success that has this text. */
-export async function waitFor(url: string, text: string, accept: string = '*/*', pauseMs: number = 20): Promise<void> {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await setTimeout(pauseMs)) {
+export async function waitFor(url: string, text: string, accept: string = '*/*'): Promise<void> {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await setTimeout(20)) {
     const response = await fetch(url, { headers: { accept } }).catch(() => undefined);
     if ((await response?.text())?.includes(text) && response?.ok) return;
   }

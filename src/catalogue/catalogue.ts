@@ -244,6 +244,12 @@ export class Catalogue {
     );
   }
 
+  hasMapped(source: string, mapping: string): boolean {
+    const sql =
+      'SELECT 1 FROM copies INDEXED BY copies_by_mapping WHERE source = ? AND mapping = ? AND retired IS NULL';
+    return !!this.database.get(`${sql} LIMIT 1`, source, mapping);
+  }
+
   /** Whether a source holds just this version of a record, mapped in just this way, and what came of it. */
   outcomeOf(source: string, localId: string, digest: string, mapping: string): 'mapped' | 'rejected' | undefined {
     return this.database.get<{ outcome: 'mapped' | 'rejected' }>(

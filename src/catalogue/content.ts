@@ -36,23 +36,37 @@ interface Mapped {
   references: Reference[];
 }
 
+const scratch = Buffer.allocUnsafeSlow(2 ** 18);
+
+/** In UTF-8, which is encoded once for both a digest and packing. The bytes last until the next call. */
+export function encoded(...texts: string[]): { bytes: Buffer; ends: number[] } {
+  const room = 3 * texts.reduce((sum, { length }) => sum + length, 0);
+  const buffer = room <= scratch.length ? scratch : Buffer.allocUnsafe(room);
+  let size = 0;
+  const ends = texts.map((text) => {
+    size += buffer.write(text, size);
+    return size;
+  });
+  return { bytes: buffer.subarray(0, size), ends };
+}
+
 /** Triples are stored without the record's own IRI, because the register has the last word on that. */
 export function storeOutput({ iri, triples, references }: Mapped, publicView: string, search: string): StoredOutput {
   const part = `${iri}#`;
   const relative = mapResources(triples, (resource) =>
     resource === iri ? '' : resource.startsWith(part) ? resource.slice(iri.length) : resource,
   );
-  const json = JSON.stringify([relative, references]);
+  const { bytes, ends } = encoded(publicView, JSON.stringify([relative, references]));
   const label = triples.find(([subject, predicate]) => subject === iri && predicate === RDFS_LABEL)?.[2];
   const shared = triples.filter(([subject]) => subject !== iri && !subject.startsWith(part) && !isBlank(subject));
   return {
     iri,
-    digest: digestOf(publicView + json),
+    digest: digestOf(bytes),
     label: typeof label === 'object' ? label.text : null,
     shared: shared.map(tripleKey).join(' '),
     search,
-    publicView: pack(publicView),
-    triples: pack(json),
+    publicView: pack(bytes.subarray(0, ends[0])),
+    triples: pack(bytes.subarray(ends[0])),
     refersTo: [...new Set(references.map(({ localId }) => localId))],
   };
 }
@@ -84,7 +98,7 @@ export function tripleKey([subject, predicate, object]: Triple): string {
 }
 
 /** On something as small as a record, Snappy is six times as quick as zlib, for a third more bytes. */
-export function pack(json: string): Uint8Array {
+export function pack(json: string | Uint8Array): Uint8Array {
   // Or the bytes are freed only when the thread is idle, which during a publish it never is.
   return compressSync(json, { copyOutputData: true });
 }
@@ -94,7 +108,7 @@ export function unpack<Content>(stored: ArrayBuffer | Uint8Array): Content {
   return JSON.parse(uncompressSync(bytes, { asBuffer: false }) as string);
 }
 
-export function digestOf(text: string): string {
+export function digestOf(text: string | Uint8Array): string {
   return hash('sha256', text, 'base64url').slice(0, 22);
 }
 

@@ -1,5 +1,5 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
-import { digestOf, pack, type StoredOutput, storeOutput } from '../catalogue/content.ts';
+import { digestOf, encoded, pack, type StoredOutput, storeOutput } from '../catalogue/content.ts';
 import type { Copy } from '../catalogue/copies.ts';
 import { marcFields } from '../formats/marc.ts';
 import type { Description, Mapping } from '../mapping/mapping.ts';
@@ -24,6 +24,8 @@ export function publicationStep(mapping: Mapping, publishing: Publishing): Step 
   const mappingHash = mappingHashOf(mapping, publishing);
   const documentOf = documenter(mapping.view().model, !mapping.model);
   let catalogue: Catalogue | undefined;
+  /** With this mapping, so that no record can be unchanged. */
+  let isFirstLoad: boolean | undefined;
 
   const stored = (description: Description, publicJson: string): StoredOutput =>
     storeOutput(description, publicJson, JSON.stringify(documentOf(description.iri, description)));
@@ -48,14 +50,15 @@ export function publicationStep(mapping: Mapping, publishing: Publishing): Step 
     const localId = mapping.requireId(id);
     if (status === 'deleted' || piece.deleted) return { outcome: 'deleted' };
 
-    const json = JSON.stringify(record);
-    const digest = digestOf(json);
+    const { bytes } = encoded(JSON.stringify(record));
+    const digest = digestOf(bytes);
     catalogue ??= new Catalogue(publishing.data);
-    const known = catalogue.outcomeOf(publishing.source, localId, digest, mappingHash);
+    isFirstLoad ??= !catalogue.hasMapped(publishing.source, mappingHash);
+    const known = !isFirstLoad && catalogue.outcomeOf(publishing.source, localId, digest, mappingHash);
     if (known) return { outcome: status === 'suppressed' ? 'deleted' : known, isUnchanged: true };
 
     // A suppressed, rejected or failed record is kept too, so that a change of settings can bring it out.
-    const copy: Copy = { localId, oaiIdentifier: piece.oaiIdentifier, source: { digest, record: pack(json) } };
+    const copy: Copy = { localId, oaiIdentifier: piece.oaiIdentifier, source: { digest, record: pack(bytes) } };
     if (status === 'suppressed') return { outcome: 'deleted', copy };
     try {
       Object.assign(copy, map(record, localId));

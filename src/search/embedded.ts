@@ -51,14 +51,14 @@ export class EmbeddedIndex implements SearchIndex {
     this.#insert = `INSERT INTO search (rowid, ${columns}) VALUES (?${', ?'.repeat(columns.length)})`;
   }
 
-  /** Starts afresh, with a column for each field. */
+  /** Starts afresh, with a column for each field. It is written in large pieces and merged seldom, for large loads. */
   clear(): void {
     this.#database.exec(`
       DROP TABLE IF EXISTS search;
       DROP TABLE IF EXISTS briefs;
       CREATE TABLE briefs (id INTEGER PRIMARY KEY, year INTEGER, title TEXT NOT NULL, facets TEXT NOT NULL);
       CREATE VIRTUAL TABLE search USING fts5(${columnsOf(this.#fields)}, content = '', contentless_delete = 1, tokenize = ascii);
-      INSERT INTO search (search, rank) VALUES ('hashsize', ${2 ** 24})`);
+      INSERT INTO search (search, rank) VALUES ('hashsize', ${2 ** 26}), ('automerge', 8)`);
   }
 
   add(record: number, { text, facets, keys, year, title }: SearchDocument, datasets: string[]): void {

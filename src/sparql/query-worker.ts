@@ -5,7 +5,6 @@ import { Oxigraph, type Snapshot } from './oxigraph.ts';
 import type { Reply } from './pool.ts';
 import { type Limits, type Query, QueryError, TOO_DEEP, tooHungry } from './query.ts';
 import { localOf, withoutServices } from './service/local.ts';
-import { applyPatch } from './update.ts';
 
 export interface Start {
   snapshot: Snapshot;
@@ -23,7 +22,7 @@ const room = limits.memory * MEGABYTE;
 const oxigraph = new Oxigraph(snapshot.bytes + forPatches + room);
 await oxigraph.restore(snapshot);
 let indexBytes = snapshot.bytes;
-patch(patches);
+await patch(patches);
 
 // In turn, so that no patch lands in the middle of a query.
 let busy = Promise.resolve();
@@ -36,7 +35,10 @@ port.on('message', (message: Query | ArrayBuffer[]) => {
 });
 port.postMessage('ready');
 
-function patch(packed: ArrayBuffer[]): void {
+async function patch(packed: ArrayBuffer[]): Promise<void> {
+  if (packed.length === 0) return;
+  // It brings the catalogue's driver with it, which a restart need not wait for.
+  const { applyPatch } = await import('./update.ts');
   const before = oxigraph.bytes;
   for (const one of packed) applyPatch(oxigraph.store, one);
   indexBytes += oxigraph.bytes - before;
