@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { BACKUPS } from '../catalogue/open.ts';
 import { plural } from '../plural.ts';
+import { UserError } from '../problems.ts';
 import { backup } from '../publish/backup/backup.ts';
 import { restore } from '../publish/backup/restore.ts';
 import { loadSite } from '../site/site.ts';
@@ -35,4 +36,21 @@ export async function restoreCommand(file: string, options: { site: string; forc
   );
   if (replaced) say(`What was there before is in ${replaced}.`);
   say('Run "pressmark publish" to load what has come since the backup.');
+  if (hasRemoteEngines(options.site)) {
+    say(
+      'That, or "serve", replaces what the remote engines hold. If this is a trial beside a running site, first take',
+    );
+    say('search and sparql.store out of its settings.');
+  }
+}
+
+function hasRemoteEngines(directory: string): boolean {
+  try {
+    const { search, sparql } = loadSite(directory);
+    return !!(search ?? sparql.store);
+  } catch (error) {
+    // The next command tells of a mistake in the settings.
+    if (error instanceof UserError) return false;
+    throw error;
+  }
 }
