@@ -144,7 +144,8 @@ test.each(Object.entries(CRAMPED))(
   async (_, cramped) => {
     const first = await firstVersion();
     const outcomes = new Set();
-    for (const kilobytes of [4, 800, 2000]) {
+    // More room each time, until the catalogue fits. What is derived from it needs megabytes more.
+    for (const kilobytes of [4, 800, 2000, 2600, 3400, 4400]) {
       const site = copyOf(first);
       const command = [...cramped(site, kilobytes), ...PRESSMARK];
       const { status, stderr } = await pressmark(publishing(site), { command, input: exportOf(1) });
@@ -152,6 +153,7 @@ test.each(Object.entries(CRAMPED))(
       expect([status, stderr]).toEqual([shown === 1 ? 0 : 1, expect.not.stringMatching(/^\s+at /m)]);
       if (status === 1) expect(stderr).toMatch(/catalogue\.sqlite.*free space.*Nothing was published/s);
       outcomes.add(status === 1 ? 'refused' : stderr.includes('could not be built') ? 'not derived' : 'done');
+      if (status === 0) break;
     }
     expect([...outcomes]).toEqual(expect.arrayContaining(['refused', 'not derived']));
   },
