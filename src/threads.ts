@@ -1,6 +1,6 @@
 import { parentPort, Worker, type WorkerOptions, workerData } from 'node:worker_threads';
 import { packageFile } from './package.ts';
-import { UserError } from './problems.ts';
+import { Outage, UserError } from './problems.ts';
 
 /** Starts a module, named by its path under `src/`, on a thread of its own. Threads run the compiled code. */
 export function startThread(module: string, options: WorkerOptions): Worker {
@@ -10,7 +10,7 @@ export function startThread(module: string, options: WorkerOptions): Worker {
 /** Runs a module that calls `answerOnce`, and gives its answer. */
 export function askThread<Answer>(module: string, question: unknown): Promise<Answer> {
   return new Promise((resolve, reject) => {
-    let reply: { answer: Answer } | { problem: string } | undefined;
+    let reply: { answer: Answer } | { problem: string; isOutage: boolean } | undefined;
     startThread(module, { workerData: question })
       .on('message', (message) => {
         reply = message;
@@ -18,8 +18,9 @@ export function askThread<Answer>(module: string, question: unknown): Promise<An
       .on('error', reject)
       // Only at exit is the thread's memory free again.
       .on('exit', () => {
-        if (reply && 'answer' in reply) resolve(reply.answer);
-        else reject(reply ? new UserError(reply.problem) : new Error(`${module} ended without an answer`));
+        if (!reply) reject(new Error(`${module} ended without an answer`));
+        else if ('answer' in reply) resolve(reply.answer);
+        else reject(reply.isOutage ? new Outage(reply.problem) : new UserError(reply.problem));
       });
   });
 }
@@ -29,6 +30,7 @@ export async function answerOnce<Question>(work: (question: Question) => unknown
     parentPort?.postMessage({ answer: await work(workerData) });
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    parentPort?.postMessage({ problem: error.message });
+    // An error loses its class on the way from a thread.
+    parentPort?.postMessage({ problem: error.message, isOutage: error instanceof Outage });
   }
 }

@@ -1,11 +1,10 @@
 import type { Generation } from '../catalogue/catalogue.ts';
+import type { Reached } from '../catalogue/patches.ts';
 import { messageOf, Outage } from '../problems.ts';
 
 const RETRY_MS = 10 * 60_000;
 /** For an engine elsewhere that is out of reach, or that another host has yet to bring up to date. */
 const ASK_AGAIN_MS = 1000;
-
-type Reached = Pick<Generation, 'number' | 'stamp'>;
 
 export interface ChannelState {
   state: 'starting' | 'ready' | 'updating' | 'failed';

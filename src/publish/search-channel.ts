@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { Catalogue, type Generation } from '../catalogue/catalogue.ts';
+import type { Reached } from '../catalogue/patches.ts';
 import type { Outage } from '../problems.ts';
 import type { RemoteSearch } from '../search/opensearch/connection.ts';
-import type { Reached } from '../search/opensearch/contents.ts';
 import type { Searcher } from '../search/searcher.ts';
 import type { Site } from '../site/site.ts';
 import { Channel } from './channel.ts';

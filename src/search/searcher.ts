@@ -1,7 +1,7 @@
 import type { Worker } from 'node:worker_threads';
+import type { Reached } from '../catalogue/patches.ts';
 import { Outage, UserError } from '../problems.ts';
 import { startThread } from '../threads.ts';
-import type { Reached } from './opensearch/contents.ts';
 import type { InputOf, OutputOf, Task } from './tasks.ts';
 import type { Chore, Reply, Start } from './worker.ts';
 

@@ -16,7 +16,7 @@ export function segmentsOf(catalogue: Catalogue, formats: DumpFormat[], { block,
   const members = new Map(wanted.map(([dataset]): [string, number[]] => [dataset, []]));
   const used = formats.filter((format) => wanted.some(([, extension]) => extension === format.extension));
   const texts = new Map(used.map(({ extension, separator }) => [extension, new BlockText(separator)]));
-  for (const entry of wanted.length === 0 ? [] : liveEntriesOf(catalogue, block)) {
+  for (const entry of liveEntriesOf(catalogue, block)) {
     const names = namesIn(entry.datasets).filter((name) => members.has(name));
     if (names.length === 0) continue;
     for (const name of names) members.get(name)?.push(entry.id);

@@ -86,7 +86,8 @@ async function build(
   let made = 0;
   const make = (order: Order): Promise<Segment[]> | Segment[] => {
     if (order.wanted.length === 0) return [];
-    while (++made > FEW_BLOCKS && threads.length < SPARE_CORES) threads.push(new SegmentThread(data, stamp));
+    made++;
+    while (made > FEW_BLOCKS && threads.length < SPARE_CORES) threads.push(new SegmentThread(data, stamp));
     return threads.find(({ hasRoom }) => hasRoom)?.take(order) ?? segmentsOf(catalogue, formats, order);
   };
   const write = async (block: number, coming: Promise<Map<string, Segment>>, before?: Promise<void>): Promise<void> => {
@@ -109,7 +110,7 @@ async function build(
       // A failure is thrown when its turn comes.
       written.catch(() => {});
       writing.push(written);
-      await (writing.length > BLOCKS_AHEAD * (1 + threads.length) ? writing.shift() : undefined);
+      if (writing.length > BLOCKS_AHEAD * (1 + threads.length)) await writing.shift();
       // Lets the threads' answers in.
       await setImmediate();
     }

@@ -4,15 +4,12 @@ import { indexerOf } from '../../search/indexer.ts';
 import { answerOnce } from '../../threads.ts';
 import { fetchFeed, type Publisher } from './publisher.ts';
 
-/** An error loses its kind on the way from a thread. */
-export type Fetched = { isWhole: boolean } | { outage: string };
+export interface Fetched {
+  isWhole: boolean;
+}
 
 await answerOnce(async ({ data, publisher }: { data: string; publisher: Publisher }): Promise<Fetched> => {
-  try {
-    const head = await takeIn(data, (position) => fetchFeed(publisher, position), indexerOf);
-    return head ? { isWhole: head.isWhole } : { outage: 'its feed was cut short.' };
-  } catch (error) {
-    if (error instanceof Outage) return { outage: error.message };
-    throw error;
-  }
+  const head = await takeIn(data, (position) => fetchFeed(publisher, position), indexerOf);
+  if (!head) throw new Outage('its feed was cut short.');
+  return { isWhole: head.isWhole };
 });

@@ -91,7 +91,6 @@ export class Mirror {
     }
     const question = { data: site.data, publisher: this.#publisher };
     const fetched = await askThread<Fetched>('publish/mirror/fetch-worker', question);
-    if ('outage' in fetched) throw new Outage(fetched.outage);
     this.currentAt = readState(catalogue.database, 'mirror')?.currentAt;
     if (fetched.isWhole && position) await this.#startOver();
   }

@@ -2,6 +2,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { type Catalogue, namesIn } from '../../catalogue/catalogue.ts';
 import { Outage, UserError } from '../../problems.ts';
+import { stretches } from '../../stretches.ts';
 import type { SearchDocument } from '../document.ts';
 import { Busy, type Connection, type Failure } from './connection.ts';
 import { layoutOf } from './layout.ts';
@@ -54,18 +55,7 @@ function* batchesOf(catalogue: Catalogue, records: number[] | undefined): Genera
     if (!document) return `{"delete":{"_id":"${row.id}"}}\n`;
     return `{"index":{"_id":"${row.id}"}}\n${JSON.stringify(laidOut(row.id, document, namesIn(row.datasets)))}\n`;
   };
-  for (const page of pagesOf(catalogue, records)) {
-    let [batch, size]: [string[], number] = [[], 0];
-    for (const action of page.map(actionOf)) {
-      if (size > 0 && size + action.length > MAX_CHARACTERS) {
-        yield batch;
-        [batch, size] = [[], 0];
-      }
-      batch.push(action);
-      size += action.length;
-    }
-    yield batch;
-  }
+  for (const page of pagesOf(catalogue, records)) yield* stretches(page.map(actionOf), MAX_CHARACTERS);
 }
 
 function* pagesOf({ database }: Catalogue, records: number[] | undefined): Generator<Row[]> {

@@ -1,6 +1,7 @@
 // Our queries in OpenSearch's language.
 import { ALL } from '../../catalogue/setup.ts';
 import { datasetWord, yearWord } from '../fold.ts';
+import { phrasesOf } from '../highlight.ts';
 import type { SearchQuery } from '../query.ts';
 import { type Selection, weightOf } from '../search-index.ts';
 import { ALL_TEXT, textField, tokensOf } from './layout.ts';
@@ -24,7 +25,7 @@ export function filtersOf({ query, keys = [], years }: Selection): object[] {
 /** What raises a record's rank. Nothing, for a query without words. */
 export function rankingOf(query: SearchQuery, fields: string[]): object[] {
   const weighty = fields.filter((field) => weightOf(field) > 1);
-  const distinct = new Map(phrasesIn(query).map((phrase) => [JSON.stringify(phrase), phrase]));
+  const distinct = new Map(phrasesOf(query).map((phrase) => [JSON.stringify(phrase), phrase]));
   return [...distinct.values()].slice(0, MAX_RANKED).flatMap((whole) => {
     // A prefix within a phrase is too dear to look for again in each field.
     const isCut = whole.isPrefix && whole.words.length > 1;
@@ -32,10 +33,6 @@ export function rankingOf(query: SearchQuery, fields: string[]): object[] {
     if (phrase.field !== undefined) return phraseClause(phrase, weightOf(phrase.field));
     return [phraseClause(phrase), ...weighty.map((field) => phraseClause({ ...phrase, field }, weightOf(field) - 1))];
   });
-}
-
-function phrasesIn(query: SearchQuery): Words[] {
-  return query.kind === 'words' ? [query] : 'parts' in query ? query.parts.flatMap(phrasesIn) : [];
 }
 
 function clauseOf(query: SearchQuery): object {

@@ -1,6 +1,7 @@
 // Each index says in its `_meta` what it holds. No process keeps that anywhere else.
-import type { Catalogue, Generation } from '../../catalogue/catalogue.ts';
+import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { digestOf } from '../../catalogue/content.ts';
+import type { Reached } from '../../catalogue/patches.ts';
 import { MIGRATIONS } from '../../catalogue/schema.ts';
 import { EVERYTHING } from '../query.ts';
 import type { Connection } from './connection.ts';
@@ -9,8 +10,6 @@ import { RemoteIndex } from './remote-index.ts';
 
 /** A mirror that is more generations behind the index than this cannot search it. */
 const KEPT_STAMPS = 100;
-
-export type Reached = Pick<Generation, 'number' | 'stamp'>;
 
 export interface Contents {
   alias: string;
@@ -75,11 +74,6 @@ export function contentsFor(catalogue: Catalogue, alias: string): Contents {
 
 function originOf({ database }: Catalogue): string {
   return database.get<Reached>('SELECT stamp FROM generations ORDER BY number LIMIT 1')?.stamp ?? '';
-}
-
-/** False for a generation of another catalogue, and for one that a restored backup has undone. */
-export function hasHad({ database }: Catalogue, { number, stamp }: Reached): boolean {
-  return !!database.get('SELECT 1 FROM generations WHERE number = ? AND stamp = ?', number, stamp);
 }
 
 export function recordsIn(connection: Connection, name: string): Promise<number> {

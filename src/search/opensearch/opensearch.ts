@@ -1,6 +1,6 @@
 import type { Catalogue } from '../../catalogue/catalogue.ts';
+import type { Reached } from '../../catalogue/patches.ts';
 import { Connection, type RemoteSearch } from './connection.ts';
-import type { Reached } from './contents.ts';
 import { Reader } from './reader.ts';
 import { bringUpToDate } from './writer.ts';
 

@@ -1,10 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalogue } from '../../catalogue/catalogue.ts';
+import { hasReached, type Reached } from '../../catalogue/patches.ts';
 import { Outage } from '../../problems.ts';
 import type { Searching } from '../search-index.ts';
 import type { Connection } from './connection.ts';
-import { type Contents, type Held, hasHad, indexesAt, type Reached, recordsIn } from './contents.ts';
+import { type Contents, type Held, indexesAt, recordsIn } from './contents.ts';
 import { LAYOUT } from './layout.ts';
 import { RemoteIndex } from './remote-index.ts';
 
@@ -87,7 +88,7 @@ export class Reader {
       if (contents.layout !== LAYOUT) throw this.#outage('was made by another version of Pressmark');
       if (this.#isMirror && !catalogue.setup().isSearchRemote) throw this.#outage(LEFT_BEHIND);
       const isAhead = this.#isMirror && contents.earlier.includes(stamp);
-      if (!isAhead && !hasHad(catalogue, contents.generation)) {
+      if (!isAhead && !hasReached(catalogue, contents.generation)) {
         throw this.#outage(`is not of this catalogue${this.#isMirror ? ', or is far ahead of this mirror' : ''}`);
       }
       if (contents.next) throw this.#outage('is in the middle of an update');

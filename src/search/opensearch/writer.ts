@@ -3,20 +3,12 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { exclusively } from '../../catalogue/lock.ts';
+import { hasReached, type Reached } from '../../catalogue/patches.ts';
 import { isSearchStale } from '../../catalogue/state.ts';
 import { Outage } from '../../problems.ts';
 import { sendRecords } from './bulk.ts';
 import type { Connection } from './connection.ts';
-import {
-  type Contents,
-  contentsFor,
-  type Held,
-  hasHad,
-  indexesAt,
-  metaOf,
-  type Reached,
-  recordsIn,
-} from './contents.ts';
+import { type Contents, contentsFor, type Held, indexesAt, metaOf, recordsIn } from './contents.ts';
 import { definitionOf } from './layout.ts';
 
 /** Searches wait for an update, but go on during a rebuild. So more changes than this go into a new index. */
@@ -73,7 +65,7 @@ class Writer {
     const [wanted, catalogue] = [this.#wanted, this.#catalogue];
     if (contents?.layout !== wanted.layout || contents.digest !== wanted.digest) return false;
     const { generation, next } = contents;
-    if (!hasHad(catalogue, generation) || (next && !hasHad(catalogue, next))) return false;
+    if (!hasReached(catalogue, generation) || (next && !hasReached(catalogue, next))) return false;
     if (generation.stamp === wanted.generation.stamp) return this.#isComplete(name);
 
     const sql = 'SELECT id FROM records INDEXED BY records_by_generation WHERE generation > ? LIMIT ?';

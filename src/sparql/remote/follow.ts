@@ -32,7 +32,5 @@ export async function updateLockedStore(site: Site, catalogue: Catalogue): Promi
   }
   const weight = weightToPatch(catalogue, holding);
   if (weight === undefined ? catalogue.lastId() <= SMALL.records : weight <= SMALL.weight) return bringUpToDate(errand);
-  const answer = await askThread<Holding | { outage: string }>('sparql/remote/update-worker', errand);
-  if ('outage' in answer) throw new Outage(answer.outage);
-  return answer;
+  return askThread<Holding>('sparql/remote/update-worker', errand);
 }

@@ -1,10 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { blockNumbers, heldEntriesOf } from '../../catalogue/blocks.ts';
 import { type Catalogue, IN_DATASET } from '../../catalogue/catalogue.ts';
-import { type Patch, readPatch } from '../../catalogue/patches.ts';
+import { readPatch } from '../../catalogue/patches.ts';
 import { ALL, datasetIri } from '../../catalogue/setup.ts';
 import { UserError } from '../../problems.ts';
 import { joinAsBytes } from '../../serialiser.ts';
+import { stretches } from '../../stretches.ts';
 import { OutOfTime, SLOW_SECONDS, type StoreClient } from './client.ts';
 import { storedLine } from './terms.ts';
 
@@ -75,21 +76,8 @@ async function checkCount(client: StoreClient, graph: string, all: string, sent:
 
 export async function applyPart(client: StoreClient, graph: string, packed: ArrayBuffer): Promise<void> {
   const { removed, added } = readPatch(packed);
-  for (const lines of stretches(removed, DELETE_LENGTH)) {
+  for (const lines of stretches(removed.map(storedLine), DELETE_LENGTH)) {
     await client.update(`DELETE DATA { GRAPH <${graph}> {\n${lines.join('')}} }`);
   }
-  for (const lines of stretches(added, POST_LENGTH)) await client.add(graph, joinAsBytes(lines, ''));
-}
-
-function* stretches(triples: Patch['added'], most: number): Generator<string[]> {
-  let [lines, length]: [string[], number] = [[], 0];
-  for (const line of triples.map(storedLine)) {
-    if (length > 0 && length + line.length > most) {
-      yield lines;
-      [lines, length] = [[], 0];
-    }
-    lines.push(line);
-    length += line.length;
-  }
-  if (length > 0) yield lines;
+  for (const lines of stretches(added.map(storedLine), POST_LENGTH)) await client.add(graph, joinAsBytes(lines, ''));
 }

@@ -7,6 +7,7 @@ import { RDF_OFFERS } from '../links.ts';
 import { FACET } from '../search-request.ts';
 import type { View } from '../view.ts';
 import type { Page } from './layout.tsx';
+import { exampleItems } from './parts/examples.tsx';
 import { card, facts, pageHead, table } from './parts/frame.tsx';
 import { glanceOf } from './parts/glance.tsx';
 import { licenceLink, linkList, nameOfLink } from './parts/links.tsx';
@@ -54,15 +55,7 @@ export function datasetPage(view: View, dataset: DescribedDataset, glance: Glanc
           {isInSparql(dataset) && (
             <>
               <h2>{t.datasets.examples}</h2>
-              <ul class="plain">
-                {examplesFor(view, id).map((example) => (
-                  <li>
-                    <a href={links.editor(example.query)} rel="nofollow">
-                      {example.title}
-                    </a>
-                  </li>
-                ))}
-              </ul>
+              <ul class="plain">{exampleItems(view, examplesFor(view, id))}</ul>
             </>
           )}
         </div>

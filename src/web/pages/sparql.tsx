@@ -7,6 +7,7 @@ import { examplesFor } from '../examples.ts';
 import type { View } from '../view.ts';
 import type { Page } from './layout.tsx';
 import { coverageNotice } from './parts/coverage.tsx';
+import { exampleItems } from './parts/examples.tsx';
 import { notice, pageHead } from './parts/frame.tsx';
 import { solutionTable } from './parts/solutions.tsx';
 
@@ -37,15 +38,7 @@ export async function sparqlPage(view: View, query: string | undefined, outcome?
       {coverageNotice(view)}
       {refusal && !outcome && notice(refusal)}
       <nav class="examples" aria-label={t.sparql.examples}>
-        <ul class="chips">
-          {examples.map((example) => (
-            <li>
-              <a href={links.editor(example.query)} rel="nofollow">
-                {example.title}
-              </a>
-            </li>
-          ))}
-        </ul>
+        <ul class="chips">{exampleItems(view, examples)}</ul>
       </nav>
       <form id="editor" method="post" action={`${links.root}/sparql`} data-settings={JSON.stringify(settings)}>
         <textarea name="query" rows={14} spellcheck={false} aria-label={t.sparql.query}>
