@@ -8,6 +8,8 @@ export interface Holder {
   name: string;
   shoulder: string;
   mappingHash: string;
+  /** The publish was given --confirm. */
+  isConfirmed: boolean;
 }
 
 export interface Copy {

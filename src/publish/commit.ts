@@ -10,6 +10,7 @@ import { type Reverting, type Settled, Transaction } from '../catalogue/transact
 import { UserError, type Warn } from '../problems.ts';
 import { indexerOf } from '../search/indexer.ts';
 import { redoDocuments } from '../search/redo.ts';
+import type { WholeLoad } from './report.ts';
 
 const GUARDED_FROM = 100;
 const GUARDED_SHARE = 0.1;
@@ -60,6 +61,7 @@ export function commit(
   setup: Setup,
   reverting: Reverting,
   options: CommitOptions,
+  _wholeLoads: WholeLoad[] = [],
 ): Committed {
   const { before, after } = transaction;
   const settled = transaction.settle(setup, indexerOf(transaction.database, setup));

@@ -18,11 +18,21 @@ export class SourceLoader {
   readonly #report: Report;
 
   /** Compiles the source's scripts, so that a mistake in them is told before anything else is done. */
-  static async open({ name, mapping }: Source, data: string, report: Report): Promise<SourceLoader> {
+  static async open(
+    { name, mapping }: Source,
+    data: string,
+    report: Report,
+    isConfirmed: boolean,
+  ): Promise<SourceLoader> {
     const task = { data, source: name, extensionsDigest: await digestOfExtensions(mapping) };
     const processor = await Processor.open({ mapping, task });
     report.merge(processor.takeMessages());
-    const holder = { name, shoulder: mapping.minter.shoulder, mappingHash: mappingHashOf(processor.mapping, task) };
+    const holder = {
+      name,
+      shoulder: mapping.minter.shoulder,
+      mappingHash: mappingHashOf(processor.mapping, task),
+      isConfirmed,
+    };
     return new SourceLoader(processor, holder, report);
   }
 
@@ -62,7 +72,7 @@ export class SourceLoader {
       onResult?.(result);
     });
     if (!full) return;
-    if (report.read === readBefore) report.warn('A full load held no records', this.#holder.name);
+    report.wholeLoads.push({ source: this.#holder.name, isEmpty: report.read === readBefore, missing: [] });
     if (unidentified) report.warn('Absent records were not withdrawn, as one could not be identified', unidentified);
     else copies.dropUnseen(this.#holder);
   }

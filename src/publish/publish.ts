@@ -67,7 +67,8 @@ async function publishing(
   load: (transaction: Transaction, loaders: Map<Source, SourceLoader>) => Promise<void> | void,
 ): Promise<Publication> {
   const loaders = new Map<Source, SourceLoader>();
-  for (const source of site.sources) loaders.set(source, await SourceLoader.open(source, site.data, report));
+  for (const source of site.sources)
+    loaders.set(source, await SourceLoader.open(source, site.data, report, options.confirm === true));
   const setup = setupOf(site, new Map([...loaders].map(([source, { mapping }]) => [source, mapping])));
   return inTransaction(site.data, report.warn, async (transaction) => {
     let remapped = 0;
@@ -79,7 +80,7 @@ async function publishing(
       for (const loader of loaders.values()) loader.close();
     }
     options.onLoaded?.();
-    return { ...commit(transaction, setup, 'this', options), remapped };
+    return { ...commit(transaction, setup, 'this', options, report.wholeLoads), remapped };
   });
 }
 

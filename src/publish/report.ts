@@ -8,7 +8,20 @@ const MAX_KINDS = 200;
 export type Warnings = Map<string, { count: number; examples: string[] }>;
 
 /** What became of a record. Each has exactly one outcome, so the counts add up to the records read. */
-export type Outcome = 'mapped' | 'repeated' | 'holdings' | 'deleted' | 'rejected' | 'skipped';
+export type Outcome = 'mapped' | 'repeated' | 'superseded' | 'holdings' | 'deleted' | 'rejected' | 'skipped';
+
+/** A load that stands for all that a source has, so that absent records are withdrawn. */
+export interface WholeLoad {
+  source: string;
+  /** It held no record at all. */
+  isEmpty: boolean;
+  /** The files that it lacks, judging by the numbers of its parts and by the whole export before it. */
+  missing: string[];
+  /** Whether a part is missing from the middle of its numbering, or it has fewer parts than the export before it. */
+  lacks?: 'part' | 'last parts';
+  /** The place of a record whose identifier was unreadable, and how many absent records were kept for that reason. */
+  unidentified?: { place: string; kept: number };
+}
 
 export function addWarnings(warnings: Warnings, kind: string, count: number, examples: () => string[]): void {
   const key = warnings.size < MAX_KINDS || warnings.has(kind) ? kind : 'Other warnings';
@@ -29,6 +42,7 @@ export class Report {
   readonly counts: Record<Outcome, number> = {
     mapped: 0,
     repeated: 0,
+    superseded: 0,
     holdings: 0,
     deleted: 0,
     rejected: 0,
@@ -41,6 +55,11 @@ export class Report {
   /** Records that the catalogue had already, and files that it had loaded before. */
   unchanged = 0;
   knownFiles = 0;
+  /** Files that were not read, as a later whole export has replaced them. */
+  supersededFiles = 0;
+  /** Records that a source deleted, and that stay published because another source holds them. */
+  heldElsewhere = 0;
+  readonly wholeLoads: WholeLoad[] = [];
   readonly #say: (message: string) => void;
 
   /** Skipped records and the scripts' log are said as they come. */

@@ -32,6 +32,7 @@ const source = group({
   shoulder: text.regex(/^[A-Za-z0-9]*$/, 'must be letters and digits, such as b1').optional(),
   checkCharacter: flag.default(false),
   files: list.default([]),
+  full: list.default([]),
   url: list.pipe(z.array(remote)).default([]),
   oai: group({ url: remote, metadataPrefix: text.default('marc21'), set: text.optional() }).optional(),
   sql: sqlSettings.optional(),
