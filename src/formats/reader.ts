@@ -1,5 +1,6 @@
 import { UserError, type Warn } from '../problems.ts';
 import type { DataRecord } from '../record.ts';
+import { refuseIso2022Jp } from './iso-2022-jp.ts';
 
 /** How much of a file is looked at to tell its format. */
 export const HEAD_BYTES = 64 * 1024;
@@ -63,11 +64,14 @@ export function asBuffer(bytes: Uint8Array): Buffer {
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
 export function textOf({ bytes, encoding }: Piece): string {
+  let text: string;
   try {
-    return (encoding ? new TextDecoder(encoding, { fatal: true }) : UTF8).decode(bytes);
+    text = (encoding ? new TextDecoder(encoding, { fatal: true }) : UTF8).decode(bytes);
   } catch {
     throw new UserError(`its bytes are not valid ${encoding?.toUpperCase() ?? 'UTF-8'}; save the file again as UTF-8`);
   }
+  refuseIso2022Jp(text);
+  return text;
 }
 
 export function cutShort(how: string): UserError {

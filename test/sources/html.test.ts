@@ -82,6 +82,11 @@ test.each([
   expect((await site.records())[0].title).toEqual(['“Café”']);
 });
 
+test('a page in ISO-2022-JP is decoded, though its bytes for Japanese include those of < and >', async () => {
+  const { site } = await website({ '/a': page('<meta charset="ISO-2022-JP"><h1>\x1b$BF|K\\<7==\x1b(B</h1>') });
+  expect((await site.records())[0].title).toEqual(['日本七十']);
+});
+
 test('nothing is asked of another site, and credentials stay with this one', async () => {
   const foreign = await mockServer(() => page('<h1>Foreign</h1>'));
   const links = items(foreign.url, foreign.url.slice('http:'.length), 'away', 'moved', 'a', 'mailto:a@example.org');

@@ -1,4 +1,5 @@
 import { UserError } from '../../problems.ts';
+import { isIso2022Jp } from '../iso-2022-jp.ts';
 import { MAX_RECORD_BYTES, type Piece, type Splitter, TOO_LARGE } from '../reader.ts';
 import { columnsOf, type Layout, misfit, namedIn } from './layout.ts';
 import { filledIn, isEmpty, lineEndsIn, type Row, RowCutter } from './rows.ts';
@@ -83,6 +84,12 @@ export class CsvSplitter implements Splitter {
 
   #take(row: Row): void {
     const { header } = this.#layout;
+    if (row.cells.some(isIso2022Jp)) {
+      throw new UserError(
+        `at line ${row.line}, its text is in ISO-2022-JP. Save it as "CSV UTF-8", ` +
+          'or name that encoding with --encoding or the setting "encoding".',
+      );
+    }
     if (row.line <= header.line) return;
     if (isEmpty(row)) {
       this.#isAfterGap = true;

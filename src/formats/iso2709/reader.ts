@@ -1,5 +1,6 @@
 import { UserError, type Warn } from '../../problems.ts';
 import type { DataRecord, MarcField } from '../../record.ts';
+import { refuseIso2022Jp } from '../iso-2022-jp.ts';
 import { marcRecord } from '../marc.ts';
 import { decodeMarc8, isPlainMarc8 } from '../marc8.ts';
 import { asBuffer, type Piece, type Reader } from '../reader.ts';
@@ -26,6 +27,7 @@ export const iso2709Reader: Reader = {
   parse(piece: Piece, warn: Warn): DataRecord {
     const { bytes, encoding } = withEncoding(asBuffer(piece.bytes), warn);
     const latin1 = bytes.toString('latin1');
+    refuseIso2022Jp(latin1);
     const base = latin1.indexOf(FIELD_END) + 1;
     const entries = (base - 1 - LEADER_LENGTH) / ENTRY_LENGTH;
     if (entries < 0 || !Number.isInteger(entries) || !/^[\0-\x7f]{24}/.test(latin1)) {

@@ -1,6 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import oxigraph from 'oxigraph';
 import { messageOf, UserError } from '../../problems.ts';
+import { refuseIso2022Jp } from '../iso-2022-jp.ts';
 import type { Piece, Splitter } from '../reader.ts';
 import { Graph } from './graph.ts';
 import { Spelling } from './spelling.ts';
@@ -8,6 +9,7 @@ import { checkWholeXml } from './whole-xml.ts';
 
 const MAX_BYTES = 512 * 1024 * 1024;
 const MAX_STATEMENTS = 5_000_000;
+const ESCAPE = 0x1b;
 const SPLIT = 'Split it into files that each hold whole descriptions';
 
 /** A subject's statements may be anywhere in a file, so no record is whole before the file ends. */
@@ -26,6 +28,7 @@ export class GraphSplitter implements Splitter {
 
   push(chunk: Buffer): Piece[] {
     this.#chunks.push(this.#size === 0 && this.#head.startsWith('\ufeff') ? chunk.subarray(3) : chunk);
+    if (chunk.includes(ESCAPE)) refuseIso2022Jp(chunk.toString('latin1'));
     this.#size += chunk.length;
     if (this.#size > MAX_BYTES) {
       throw new UserError(`it is larger than the limit of ${MAX_BYTES / 1024 / 1024} MB for a file of RDF. ${SPLIT}.`);

@@ -1,7 +1,9 @@
 // The links and records of one page.
-import { isUtf8 } from 'node:buffer';
+
+import { isAscii, isUtf8 } from 'node:buffer';
 import { createContext, Script } from 'node:vm';
 import { type CheerioAPI, load, loadBuffer } from 'cheerio';
+import { isIso2022Jp } from '../../formats/iso-2022-jp.ts';
 import { messageOf, UserError } from '../../problems.ts';
 import type { HtmlField, HtmlSettings } from '../../site/html-settings.ts';
 import type { Fetched } from './visitor.ts';
@@ -48,13 +50,24 @@ const timed = { script: new Script('work()'), context: createContext() };
 /** Throws a UserError with the reason if the page cannot be read. `encoding` is for a page that declares none. */
 export function contentOf(page: Fetched, settings: HtmlSettings, encoding: string = 'utf-8'): Content {
   // Tags that are never closed nest, and the parser's time grows with the square of their depth.
-  timed.context.work = (): Content => extract(page, settings, encoding);
+  timed.context.work = (): Content => extract(withoutIso2022Jp(page), settings, encoding);
   try {
     return timed.script.runInContext(timed.context, { timeout: MAX_SECONDS * 1000 });
   } catch (error) {
     if (error instanceof RangeError) throw new UserError('its elements are nested too deeply');
     if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
     throw new UserError(`reading it takes over the limit of ${MAX_SECONDS} seconds`);
+  }
+}
+
+/** The parser does not know ISO-2022-JP, and would take it for ASCII. */
+function withoutIso2022Jp(page: Fetched): Fetched {
+  if (!isAscii(page.bytes) || !isIso2022Jp(page.bytes.toString('latin1'))) return page;
+  try {
+    const text = new TextDecoder('iso-2022-jp', { fatal: true }).decode(page.bytes);
+    return { ...page, bytes: Buffer.from(text), charset: 'utf-8' };
+  } catch {
+    throw new UserError('its bytes are not valid ISO-2022-JP');
   }
 }
 
