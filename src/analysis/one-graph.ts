@@ -1,4 +1,5 @@
 import { DataFactory, type Term } from 'n3';
+import { withYears } from './years.ts';
 
 /** Any part of a query, as Comunica parses it. */
 interface Part {
@@ -16,7 +17,7 @@ export function overOneGraph(given: unknown): unknown {
   if (part.type === 'service' || part.type === 'values') return part;
   if (part.type === 'bgp') return part.patterns?.length ? guarded(part, part.patterns) : part;
   if (part.type !== 'path')
-    return Object.fromEntries(Object.entries(part).map(([key, one]) => [key, overOneGraph(one)]));
+    return withYears(Object.fromEntries(Object.entries(part).map(([key, one]) => [key, overOneGraph(one)])));
   const { type, input = [] } = part.predicate as Part;
   if (type !== 'alt') return guarded(part, [part]);
   return { type: 'union', input: input.map((predicate) => overOneGraph({ ...part, predicate })) };

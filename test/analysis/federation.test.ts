@@ -65,6 +65,31 @@ test.each([
   expect(rowsOf(await ask(text, addresses, storeOf(DATA.local)))).toEqual(expected);
 });
 
+const year = (text, type = 'gYear') => `"${text}"^^<http://www.w3.org/2001/XMLSchema#${type}>`;
+const DATED = [year('1650'), year('1700'), year('0800'), year('-0195'), year('-0050'), year('1699-04', 'gYearMonth')]
+  .concat(year('1652-03-01', 'date'), '"1600"', '1600', '<urn:undated>')
+  .map((value, i) => `<urn:w${i}> <urn:made> ${value} .`);
+const dated = storeOf(...DATED.slice(0, 2));
+const datedEndpoint = await mockServer(({ query: { query } }) =>
+  query ? { headers: JSON_RESULTS, body: dated.query(query, { results_format: 'json' }) } : { status: 400 },
+);
+
+test.each([
+  'SELECT ?w { ?w <urn:made> ?y FILTER (YEAR(?y) < 1700) }',
+  'SELECT ?w (YEAR(?y) AS ?year) (MONTH(?y) AS ?month) { ?w <urn:made> ?y }',
+  `SELECT ?w { ?w <urn:made> ?y FILTER (?y < ${year('1700')} && ?y >= ${year('-0100')}) }`,
+  `SELECT ?w { ?w <urn:made> ?y FILTER (DATATYPE(?y) = <http://www.w3.org/2001/XMLSchema#gYear> && ?y != ${year('1700')}) }`,
+  'SELECT ?w { <urn:w0> <urn:made> ?first . ?w <urn:made> ?y FILTER (?y > ?first) }',
+  'SELECT ?w { <urn:w9> <urn:made> ?same . ?w <urn:made> ?y FILTER (?y = ?same) }',
+  'SELECT ?w { VALUES ?w { <urn:w0> <urn:w3> <urn:w4> } ?w <urn:made> ?y } ORDER BY ?y LIMIT 1',
+  'SELECT ?w { VALUES ?w { <urn:w3> <urn:w4> } ?w <urn:made> ?y } ORDER BY DESC(?y) LIMIT 1',
+  'SELECT ?w { ?w <urn:made> ?y } ORDER BY ?unbound DESC(?w) LIMIT 1',
+])('years are years, as on a site: %s', async (text) => {
+  const expected = rowsOf(storeOf(...DATED).query(text, { results_format: 'json' }));
+  expect(expected).not.toEqual([]);
+  expect(rowsOf(await ask(text, [`${datedEndpoint.url}/q`], storeOf(...DATED.slice(2))))).toEqual(expected);
+});
+
 test('a lone endpoint gets the whole query, waits are kept to, and language tags stay', async () => {
   const busy = await mockServer((request) => (busy.requests.length === 2 ? BUSY : endpoint.answer(request)));
   const rows = rowsOf(await ask('SELECT ?l { ?b <urn:about> ?s . ?s <urn:label> ?l }', [`${busy.url}/q`]));
