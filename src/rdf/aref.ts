@@ -114,9 +114,11 @@ class Decoder {
     const reading = readObject(text, this.namespaces);
     if (reading.kind !== 'literal') {
       const resource = this.checked(reading);
-      if (resource === undefined)
-        warn('value starts like an IRI but is none, dropped (end it with @ if it is text)', text);
-      else if (reading.doubt) warn(reading.doubt, text);
+      if (resource === undefined) {
+        warn('value starts like an IRI but is none, kept as text', text);
+        return makeLiteral(text);
+      }
+      if (reading.doubt) warn(reading.doubt, text);
       return resource;
     }
     const literal = makeLiteral(reading.text, reading);

@@ -56,7 +56,7 @@ test.each([
   ['x@en-a', { text: 'x@en-a' }, 'malformed language tag'],
   ['x^nosuchprefix_year', { text: 'x^nosuchprefix_year' }, 'unknown prefix'],
   ['note:torn', 'note:torn', 'read as an IRI'],
-  ['re: your letter', undefined, 'dropped'],
+  ['re: your letter', { text: 're: your letter' }, 'kept as text'],
   [true, undefined, 'dropped'],
   ['http://example.org/@anke', 'http://example.org/@anke', undefined],
   ['http://example.org/a b\n', 'http://example.org/a%20b', undefined],
