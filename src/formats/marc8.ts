@@ -51,7 +51,8 @@ export function decodeMarc8(bytes: string, warn: Warn): string {
   let text = '';
   // MARC-8 puts accents before their letter, and Unicode after it.
   let marks = '';
-  let flawed = false;
+  // The warning quotes only the first undefined code, since the text may be that of a private field.
+  let flaw: string | undefined;
   for (let at = 0; at < bytes.length; ) {
     const byte = bytes.charCodeAt(at);
     if (byte === 0x1b) {
@@ -59,7 +60,7 @@ export function decodeMarc8(bytes: string, warn: Warn): string {
       const [sequence = '\x1b', middle = '', final = ''] = ESCAPE.exec(bytes) ?? [];
       const name = final === 's' ? ASCII : final;
       at += sequence.length;
-      if (!/^\$?[(,)-]?!?$/.test(middle) || characterSet(name).size === 0) flawed = true;
+      if (!/^\$?[(,)-]?!?$/.test(middle) || characterSet(name).size === 0) flaw ??= sequence;
       // A stray escape calls up no set.
       if (middle === '' && !/[bgps]/.test(final)) at -= final.length;
       else if (/[)-]/.test(middle)) g1 = name;
@@ -86,8 +87,8 @@ export function decodeMarc8(bytes: string, warn: Warn): string {
       }
       character = characterSet(set).get(code);
     }
+    if (!character) flaw ??= bytes.slice(at, at + width);
     at += width;
-    flawed ||= !character;
     character ??= UNKNOWN;
     if (character.combining) {
       marks += character.text;
@@ -97,8 +98,12 @@ export function decodeMarc8(bytes: string, warn: Warn): string {
     }
   }
   text += marks;
-  if (flawed) warn('Text has a code or an escape sequence that MARC-8 does not define', text);
+  if (flaw) warn('Text has a code or an escape sequence that MARC-8 does not define', inHex(flaw));
   return text;
+}
+
+function inHex(bytes: string): string {
+  return Array.from(bytes, (byte) => `0x${byte.charCodeAt(0).toString(16).toUpperCase()}`).join(' ');
 }
 
 /** By the lossless convention, a character that MARC-8 lacks is written as in XML. */

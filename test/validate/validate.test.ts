@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { percentage } from '../../src/validate/text-report.ts';
+import { iso2709 } from '../formats/support.ts';
 import { fixed, marcXml } from '../mapping/support.ts';
 import { pressmark } from '../support/cli.ts';
 import { collection } from '../support/records.ts';
@@ -170,3 +171,19 @@ test.each([
   [0.99999, '99.9%'],
   [1, '100%'],
 ])('the share %d reads %s', (share, text) => expect(percentage(share)).toBe(text));
+
+test.each([
+  [
+    'marc8.mrc',
+    iso2709(' ', [
+      ['001', '1'],
+      ['541', '  \x1faGift of Qxjzvkw \xaf'],
+    ]),
+    '0xAF',
+  ],
+  ['stray.xml', collection([marcXml('001 1\n541 ## $a Gift').replace('<subfield', 'Qxjzvkw$&')]), '541'],
+])('a flaw in a private field of %s is reported without its text', async (name, content, example) => {
+  const report = await validated(folder.write(name, content));
+  expect(report.findings.flatMap(({ values }) => values.map(({ value }) => value))).toContain(example);
+  expect(JSON.stringify(report)).not.toContain('Qxjzvkw');
+});

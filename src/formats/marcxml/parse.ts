@@ -23,7 +23,8 @@ export function parseFields(xml: string, line: number, warn: Warn): MarcField[] 
     internTag(attributes.tag || fail(`a <${name}> has no tag`));
   const read = (text: string): void => {
     if (reading) reading.field[reading.field.length - 1] += text;
-    else if (text.trim()) warn('Text outside any subfield was left out', text.trim());
+    // The warning gives only the place, since the text may be that of a private field.
+    else if (text.trim()) warn('Text outside any subfield was left out', datafield?.[0] ?? 'between fields');
   };
 
   parser.on('error', (error) => {
