@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { closeSync, fsyncSync, openSync, readdirSync, renameSync, rmSync, writeSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileError } from './text-file.ts';
 
 /** A file that appears under its name whole, or not at all. */
@@ -8,6 +8,7 @@ export class PendingFile {
   readonly #path: string;
   readonly #partial: string;
   #fd: number | undefined;
+  #isFlushed = false;
 
   constructor(path: string, mode?: number) {
     this.#path = path;
@@ -22,14 +23,18 @@ export class PendingFile {
     });
   }
 
-  /** Waits for the disk, so that the file is whole after a power cut too. */
+  /** Waits for the disk, so that the file is whole after a power cut too. `commit` then waits for its name. */
   flush(): void {
     this.#attempt(() => fsyncSync(this.#fd as number));
+    this.#isFlushed = true;
   }
 
   commit(path: string = this.#path): void {
     this.#close();
-    this.#attempt(() => renameSync(this.#partial, path));
+    this.#attempt(() => {
+      renameSync(this.#partial, path);
+      if (this.#isFlushed) syncFolder(dirname(path));
+    });
   }
 
   /** Does nothing after `commit`. */
@@ -60,6 +65,33 @@ export function writeWhole(path: string, parts: Uint8Array[]): void {
     file.commit();
   } finally {
     file.discard();
+  }
+}
+
+/** After a power cut, the file is whole under one of its names, and under the new one if this has returned. */
+export function renameDurably(from: string, to: string): void {
+  // Windows syncs only what is open for writing.
+  sync(from, process.platform === 'win32' ? 'r+' : 'r');
+  renameSync(from, to);
+  for (const folder of new Set([dirname(to), dirname(from)])) syncFolder(folder);
+}
+
+/** Waits until the names in a folder are on the disk. */
+export function syncFolder(folder: string): void {
+  try {
+    sync(folder, 'r');
+  } catch (error) {
+    // Windows and some network file systems cannot sync a folder, and one may be writable but not readable.
+    if (!/^(EPERM|EACCES|EISDIR|EINVAL|ENOTSUP)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
+  }
+}
+
+function sync(path: string, flags: string): void {
+  const fd = openSync(path, flags);
+  try {
+    fsyncSync(fd);
+  } finally {
+    closeSync(fd);
   }
 }
 

@@ -57,7 +57,7 @@ export function localIdOf({ naan, shoulder, checkCharacter }: Minter, name: stri
 const encoder = new TextEncoder();
 
 // With `=`, not `%`: HTTP clients turn %2D back into a hyphen, which a resolver ignores, so `a-1` would lead to `a1`.
-function escapeId(id: string): string {
+export function escapeId(id: string): string {
   return id.replace(/[^A-Za-z0-9~*+@_$]+/g, (run) =>
     Array.from(encoder.encode(run), (byte) => `=${byte.toString(16).toUpperCase().padStart(2, '0')}`).join(''),
   );

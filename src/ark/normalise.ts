@@ -33,6 +33,13 @@ export function parseArk(text: string): Ark | undefined {
   return { naan, name, qualifier: [...parts, ...variants].join('') };
 }
 
+/** Takes back the percent-encoding that mail programs and HTTP clients give the signs in the ARKs that we mint. */
+export function withPlainSigns({ naan, name, qualifier }: Ark): Ark {
+  const plain = (text: string): string =>
+    text.replace(/%[2-7][0-9A-F]/g, (octet) => /[\w=~*+@$]/.exec(decodeURIComponent(octet))?.[0] ?? octet);
+  return { naan, name: plain(name), qualifier: plain(qualifier) };
+}
+
 /** Equal for equal ARKs. For look-up only: RDF compares IRIs as strings, so triples keep the published spelling. */
 export function arkKey({ naan, name, qualifier }: Ark): string {
   return `ark:${naan}/${name}${qualifier}`;

@@ -1,7 +1,9 @@
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { renameDurably } from '../pending-file.ts';
 import { messageOf, UserError } from '../problems.ts';
 import { fileError } from '../text-file.ts';
+import { hasHadCatalogue, lostCatalogue, noteIdentity } from './data-folder.ts';
 import { MIGRATIONS, SCHEMA } from './schema.ts';
 import { Sqlite } from './sqlite.ts';
 import { readState } from './state.ts';
@@ -14,9 +16,25 @@ export function cataloguePath(data: string): string {
   return join(data, 'catalogue.sqlite');
 }
 
-/** Opens the catalogue in a site's data folder. It makes one if there is none, and upgrades an older format. */
+/** False for a new site. It throws if the catalogue has been lost. */
+export function hasCatalogue(data: string): boolean {
+  // In this order, since another process may be making the catalogue.
+  const isUsed = hasHadCatalogue(data);
+  const path = cataloguePath(data);
+  if (existsSync(path) && statSync(path).size > 0) return true;
+  if (isUsed) throw lostCatalogue(path);
+  return false;
+}
+
+/** For a command that does not open the catalogue, so that its loss is noticed at once. */
+export function refuseLostCatalogue(data: string): void {
+  hasCatalogue(data);
+}
+
+/** Opens the catalogue in a site's data folder. It makes one for a new site, and upgrades an older format. */
 export function openCatalogue(data: string, migrations: readonly string[] = MIGRATIONS): Sqlite {
   const path = cataloguePath(data);
+  const isUsed = hasCatalogue(data) && hasHadCatalogue(data);
   try {
     // It holds private fields.
     mkdirSync(data, { recursive: true, mode: 0o770 });
@@ -26,8 +44,10 @@ export function openCatalogue(data: string, migrations: readonly string[] = MIGR
   let database: Sqlite | undefined;
   try {
     database = new Sqlite(path);
+    if (isUsed && isEmpty(database)) throw lostCatalogue(path);
     if (isEmpty(database)) create(database, migrations);
     if (formatOf(database, path, migrations) <= migrations.length) upgrade(database, path, migrations);
+    noteIdentity(data);
     return database;
   } catch (error) {
     database?.close();
@@ -50,7 +70,7 @@ export function copyCatalogue(from: string, to: string): void {
     const copy = new Sqlite(partial);
     copy.exec('PRAGMA journal_mode = WAL');
     copy.close();
-    renameSync(partial, to);
+    renameDurably(partial, to);
   } catch (error) {
     throw new UserError(`${from} cannot be copied to ${to}: ${messageOf(error)}.`);
   } finally {

@@ -4,6 +4,7 @@ import { isPartOf, PART, wholeIn } from '../parts.ts';
 import { UserError } from '../problems.ts';
 import { type Entry, namesIn } from './catalogue.ts';
 import type { Sqlite } from './sqlite.ts';
+import { readState, writeState } from './state.ts';
 import type { Transaction } from './transaction.ts';
 
 export interface Renumbering {
@@ -50,6 +51,16 @@ export function renumber(
   run(`INSERT INTO moved SELECT ?1, new FROM renumbering WHERE applies`);
   run(`INSERT INTO moved SELECT ?1, former_id FROM records WHERE ${superseded}`);
   run(`UPDATE records SET former_id = NULL WHERE ${superseded}`);
+  const renumbered = moveRecords(transaction, shoulder);
+  run('DELETE FROM renumberings WHERE shoulder = ?1 AND (old, new) IN (SELECT new, old FROM renumbering)');
+  run(`INSERT OR IGNORE INTO renumberings SELECT ?1, old, new FROM renumbering WHERE NOT instr(old, '${PART}')`);
+  if (renumbered > 0) noteImport(transaction, shoulder);
+  return { renumbered, unknown };
+}
+
+/** Carries out the temporary table `renumbering`, for an import or a restore. Gives how many records have moved. */
+export function moveRecords({ database }: Transaction, shoulder: string): number {
+  const run = (sql: string): number => database.run(sql, shoulder);
   const next = '(SELECT new FROM renumbering WHERE old = local_id)';
   run(`INSERT OR IGNORE INTO touched SELECT shoulder, ${next} FROM copies
        WHERE ${RENUMBERED} AND EXISTS (SELECT 1 FROM referrals WHERE copy = id)`);
@@ -64,9 +75,19 @@ export function renumber(
   run(
     `UPDATE copies SET local_id = ${next}, has_former_ids = 1, oai_identifier = NULL, mapping = 'former' WHERE ${RENUMBERED}`,
   );
-  run('DELETE FROM renumberings WHERE shoulder = ?1 AND (old, new) IN (SELECT new, old FROM renumbering)');
-  run(`INSERT OR IGNORE INTO renumberings SELECT ?1, old, new FROM renumbering WHERE NOT instr(old, '${PART}')`);
-  return { renumbered, unknown };
+  return renumbered;
+}
+
+/** A restore needs to know which of two registers has the later numbers, and which exports have the old ones. */
+function noteImport(transaction: Transaction, shoulder: string): void {
+  const { database, before } = transaction;
+  const imports = readState(database, 'imports') ?? {};
+  const sources = before.setup().sources.filter(({ naming }) => naming.shoulder === shoulder);
+  imports[shoulder] = {
+    time: Math.max(Date.now(), (imports[shoulder]?.time ?? 0) + 1),
+    marks: sources.map(({ name }) => [name, [...transaction.marks(name)]]),
+  };
+  writeState(database, 'imports', imports);
 }
 
 /** A table that is imported again must not move overlapping numbers again. A few rows may be the same by chance. */
@@ -126,7 +147,7 @@ function makeWay(database: Sqlite, shoulder: string, count: number): void {
 /** Notes that harvesters of these sets may hold a record, so that they are told if it is not in them. */
 export function addPastDatasets(
   { database }: Transaction,
-  { id, datasets, pastDatasets }: Entry,
+  { id, datasets, pastDatasets }: Pick<Entry, 'id' | 'datasets' | 'pastDatasets'>,
   names: string[],
 ): void {
   const past = new Set([...namesIn(pastDatasets), ...names.filter((name) => !namesIn(datasets).includes(name))]);

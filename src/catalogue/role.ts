@@ -1,7 +1,6 @@
 // A catalogue is published to, or is a mirror's, and never turns from one into the other.
-import { existsSync } from 'node:fs';
 import { UserError } from '../problems.ts';
-import { cataloguePath, openCatalogue } from './open.ts';
+import { hasCatalogue, openCatalogue } from './open.ts';
 import type { Sqlite } from './sqlite.ts';
 import { readState, writeState } from './state.ts';
 
@@ -17,7 +16,7 @@ export function mirrorRefusal(data: string): UserError {
 }
 
 export function refuseMirror(data: string): void {
-  if (!existsSync(cataloguePath(data))) return;
+  if (!hasCatalogue(data)) return;
   const database = openCatalogue(data);
   try {
     if (isMirror(database)) throw mirrorRefusal(data);

@@ -12,9 +12,13 @@ interface State {
   isSearchStale: boolean;
   /** The last publish that erased a record. */
   erasedIn: number;
+  imports: Imports;
   /** Only a mirror has this. */
   mirror: MirrorState;
 }
+
+/** For each shoulder, when its records were last renumbered, and how far its sources had been read by then. */
+export type Imports = Record<string, { time: number; marks: [source: string, marks: [string, unknown][]][] }>;
 
 export interface MirrorState {
   /** In the publishing server's feed. Absent until the first copy is in. */

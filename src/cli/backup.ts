@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { copyNotice, isCopy } from '../catalogue/data-folder.ts';
 import { BACKUPS } from '../catalogue/open.ts';
 import { plural } from '../plural.ts';
 import { UserError } from '../problems.ts';
@@ -36,12 +37,8 @@ export async function restoreCommand(file: string, options: { site: string; forc
   );
   if (replaced) say(`What was there before is in ${replaced}.`);
   say('Run "pressmark publish" to load what has come since the backup.');
-  if (hasRemoteEngines(options.site)) {
-    say(
-      'That, or "serve", replaces what the remote engines hold. If this is a trial beside a running site, first take',
-    );
-    say('search and sparql.store out of its settings.');
-  }
+  const data = join(options.site, 'data');
+  if (isCopy(data) && hasRemoteEngines(options.site)) say(copyNotice(data));
 }
 
 function hasRemoteEngines(directory: string): boolean {

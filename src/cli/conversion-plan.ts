@@ -1,3 +1,4 @@
+import { hasCatalogue, refuseLostCatalogue } from '../catalogue/open.ts';
 import { FIELD_FORMATS, type Reading, WRITERS } from '../formats/formats.ts';
 import { UserError } from '../problems.ts';
 import type { Conversion } from '../publish/conversion-step.ts';
@@ -23,6 +24,7 @@ export async function chosenSource(options: SourceOptions): Promise<{ site?: Sit
   }
   const { findSource, loadSite } = await import('../site/site.ts');
   const site = loadSite(options.site);
+  refuseLostCatalogue(site.data);
   return { site, source: findSource(site, options.source) };
 }
 
@@ -35,6 +37,8 @@ export async function planOf(to: Conversion['to'], options: SourceOptions): Prom
   const task: Conversion = {
     to,
     scripts: site ? 'site' : options.fix ? 'given' : 'bundled',
+    register: site && hasCatalogue(site.data) ? { data: site.data, shoulder: base.minter.shoulder } : undefined,
+    hasGivenScripts: options.fix !== undefined,
     baseUrl: site?.baseUrl ?? base.minter.base,
     delivery: {
       dataProvider: dataProvider ?? site?.europeana?.dataProvider ?? site?.name,

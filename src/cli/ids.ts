@@ -28,6 +28,7 @@ export async function importCommand(file: string, options: { site: string; sourc
     return;
   }
   say(`Gave ${plural(count, 'record')} a new identifier under the same ARK. Publish the new export next, with --full.`);
+  say('Then make a backup: the earlier ones know only the old identifiers.');
   if (left === 0) return;
   say(`The table leaves out ${plural(left, 'live record')}, which keep the identifiers that they have.`);
   say('If the new system may give those to other records, import one for each that it never will, such as gone-17.');

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { LocalGraph } from '../analysis/local-graph.ts';
-import { cataloguePath } from '../catalogue/open.ts';
+import { hasCatalogue } from '../catalogue/open.ts';
 import { UserError } from '../problems.ts';
 import { bind, parseSavedQuery } from '../site/content/saved-query.ts';
 import { loadSite, SETTINGS_FILE, type Site } from '../site/site.ts';
@@ -59,7 +59,7 @@ async function query(argument: string, inputs: string[], options: Options): Prom
   const asked = { text, base, format: engineFormat(form, format) };
 
   const isPublished = site !== undefined && files.length === 0;
-  if (isPublished && !existsSync(cataloguePath(site.data))) {
+  if (isPublished && !hasCatalogue(site.data)) {
     throw new UserError('Nothing is published yet. Run "pressmark publish" first, or name the files to query.');
   }
   const write = async (answer: string): Promise<void> =>

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { hasCatalogue } from '../catalogue/open.ts';
 import { claimAsMirror, refuseMirror } from '../catalogue/role.ts';
 import { isSearchStale } from '../catalogue/state.ts';
 import { UserError } from '../problems.ts';
@@ -49,6 +50,7 @@ export async function serveCommand(files: string[], options: Options): Promise<v
     const site = isThrowAway ? throwAway(settings) : { ...settings, mirrorOf: options.mirror };
     if (site.mirrorOf) claimAsMirror(site.data);
     else refuseMirror(site.data);
+    if (isThrowAway && configured && hasCatalogue(configured.data)) await borrowRegister(configured.data, site.data);
     const live = new LiveSite(site, say);
     // Before a throw-away site is removed.
     process.prependOnceListener('exit', () => live.usage.close());
@@ -81,6 +83,10 @@ async function startMirror(live: LiveSite, token: string): Promise<Mirror> {
   const mirror = new Mirror(live, token, say);
   await mirror.start();
   return mirror;
+}
+
+async function borrowRegister(from: string, to: string): Promise<void> {
+  await (await import('../publish/borrow-register.ts')).borrowRegister(from, to);
 }
 
 async function publishFirst(site: Site, files: string[], options: Options): Promise<void> {

@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { refuseLostCatalogue } from '../catalogue/open.ts';
 import { UserError } from '../problems.ts';
 import { loadSite } from '../site/site.ts';
 import { readUsage, USAGE_CHANNELS, type UsageCount } from '../usage/usage-file.ts';
@@ -15,7 +16,9 @@ const WRITERS = new Map<string, (counts: UsageCount[]) => string>([
 export async function usageCommand(options: { site: string; to: string }): Promise<void> {
   const write = WRITERS.get(options.to);
   if (!write) throw new UserError(`--to must be one of ${[...WRITERS.keys()].join(', ')}.`);
-  const counts = readUsage(loadSite(options.site).data);
+  const { data } = loadSite(options.site);
+  refuseLostCatalogue(data);
+  const counts = readUsage(data);
   if (counts.length === 0) say('Nothing has been counted yet. "pressmark serve" counts the requests that it answers.');
   await writeText(write(counts));
 }

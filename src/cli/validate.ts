@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Catalogue } from '../catalogue/catalogue.ts';
-import { cataloguePath } from '../catalogue/open.ts';
+import { hasCatalogue, refuseLostCatalogue } from '../catalogue/open.ts';
 import { READERS } from '../formats/formats.ts';
 import type { MappingSettings } from '../mapping/settings.ts';
 import { packageFile } from '../package.ts';
@@ -42,6 +42,7 @@ export async function validateCommand(files: string[], options: Options): Promis
   const named = /\.(json|html)(\.gz)?$/i.exec(options.output ?? '')?.[1];
   const { top, write } = REPORTS[chosen('--to', options.to ?? named ?? 'text', REPORTS)];
   const site = files.length === 0 || options.site !== undefined ? loadSite(options.site ?? '.') : undefined;
+  if (site) refuseLostCatalogue(site.data);
   if (!site && options.source !== undefined) throw new UserError('--source needs --site.');
 
   const report = newReport();
@@ -130,7 +131,7 @@ function readsRdf({ reading: { format }, files, url }: Source): boolean {
 }
 
 async function checkSite(validation: Validation, site: Site, options: Options): Promise<void> {
-  if (!existsSync(cataloguePath(site.data))) {
+  if (!hasCatalogue(site.data)) {
     throw new UserError('Nothing is published yet. Run "pressmark publish" first, or name the files to check.');
   }
   const catalogue = new Catalogue(site.data);

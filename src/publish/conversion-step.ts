@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { digestOf } from '../catalogue/content.ts';
 import type { TemplateFile } from '../formats/fields/template.ts';
 import { type FieldFormatName, WRITERS, type WriterName } from '../formats/formats.ts';
 import { marcFields } from '../formats/marc.ts';
@@ -11,10 +12,11 @@ import { vocabularyOf } from '../rdf/jsonld.ts';
 import { withReferences } from '../rdf/references.ts';
 import { isSyntaxName, SYNTAXES, type SyntaxName } from '../rdf/syntaxes.ts';
 import type { Triple } from '../rdf/terms.ts';
-import type { DataRecord } from '../record.ts';
+import type { DataRecord, Value } from '../record.ts';
 import type { Serialiser } from '../serialiser.ts';
 import { asFields, fieldsStep, type Ways } from './fields-step.ts';
 import { keysStep } from './merge/keys-step.ts';
+import { SiteRegister } from './site-register.ts';
 import { solrStep } from './solr-step.ts';
 import { liveOnly, type Step, type StepContext } from './step.ts';
 
@@ -22,6 +24,10 @@ export interface Conversion extends OutputSettings {
   to: SyntaxName | OutputName | WriterName | FieldFormatName;
   /** Whose scripts run: a site's, the user's, or ours for want of any. A site's records are treated as it would. */
   scripts: 'site' | 'given' | 'bundled';
+  /** Where the site's register of identifiers is, if it has one yet. */
+  register?: { data: string; shoulder: string };
+  /** Whether the user's scripts take the place of the site's. */
+  hasGivenScripts?: boolean;
   /** Those to write in a table or for Solr, if not all. */
   fields?: string[];
   template?: TemplateFile;
@@ -31,20 +37,32 @@ export interface Conversion extends OutputSettings {
 
 export type Make<Item> = (record: DataRecord, context: StepContext) => Item | null;
 
+/** How a conversion makes a record as the scripts leave it, and as it is published with its parts. */
+interface Makers {
+  fix: Make<DataRecord>;
+  publish: Make<Published[]>;
+}
+
 export function conversionStep(mapping: Mapping, conversion: Conversion, warn: Warn): Step {
+  const register = conversion.register && new SiteRegister(conversion.register.data, conversion.register.shoulder);
+  const unlessHeld =
+    <Item>(make: Make<Item>): Make<Item> =>
+    (record, context) =>
+      context.id !== undefined && register?.isHeld(context.id) ? null : make(record, context);
+  const makers = { fix: unlessHeld(fixing(mapping, conversion)), publish: unlessHeld(publishing(mapping, register)) };
+  return { ...stepFor(mapping, conversion, makers, warn), close: () => register?.close() };
+}
+
+function stepFor(mapping: Mapping, conversion: Conversion, { fix, publish }: Makers, warn: Warn): Step {
   const { to, scripts, mergeBy } = conversion;
+  const published = mapping.model && asFields(mapping.model, publish);
   if (mergeBy !== undefined) return keysStep(mapping, mergeBy, to in WRITERS);
   if (to === 'csv' || to === 'tsv' || to === 'template' || to === 'solr') {
-    const fixed = fixing(mapping, scripts);
-    const ways: Ways = {
-      // Only MARC has a public view. Of other records, a site's scripts decide what is public.
-      fixed: (record, context) => (marcFields(record) ? fixed(record, context) : mapping.fix(record)),
-      published: mapping.model && asFields(mapping.model, publishing(mapping)),
-    };
+    const ways: Ways = { fixed: fix, published };
     return to === 'solr' ? solrStep(mapping, conversion, ways, warn) : fieldsStep(mapping, conversion, ways);
   }
-  if (isSyntaxName(to)) return rdfStep(mapping, SYNTAXES[to].serialiser, scripts, warn);
-  if (!isOutputName(to)) return recordStep(mapping, WRITERS[to], scripts);
+  if (isSyntaxName(to)) return rdfStep(mapping, SYNTAXES[to].serialiser, scripts, publish, warn);
+  if (!isOutputName(to)) return recordStep(mapping, WRITERS[to], scripts, { fixed: fix, published });
   if (!mapping.model) {
     throw new UserError(`--to ${to} needs a model. Begin the script with use_model(edm), or leave out --fix.`);
   }
@@ -52,18 +70,33 @@ export function conversionStep(mapping: Mapping, conversion: Conversion, warn: W
   return {
     ...serialiser,
     names: true,
-    run: liveOnly(mapping, writing(accepted(serialiser, warn), publishing(mapping))),
+    run: liveOnly(mapping, writing(accepted(serialiser, warn), publish)),
   };
 }
 
-function recordStep(mapping: Mapping, serialiser: Serialiser<DataRecord>, scripts: Conversion['scripts']): Step {
-  const run = writing(serialiser, fixing(mapping, scripts));
-  return { ...serialiser, names: false, run: scripts === 'site' ? liveOnly(mapping, run) : run };
+function recordStep(
+  mapping: Mapping,
+  serialiser: Serialiser<DataRecord>,
+  scripts: Conversion['scripts'],
+  ways: Ways,
+): Step {
+  if (scripts !== 'site') return { ...serialiser, names: false, run: writing(serialiser, ways.fixed) };
+  const run = writing(each(serialiser), (record, context) => {
+    // Only MARC has a public view. Of any other record, what the site does not publish is private.
+    if (ways.published && !marcFields(record)) return ways.published(record, context);
+    const fixed = ways.fixed(record, context);
+    return fixed && [fixed];
+  });
+  return { ...serialiser, names: false, run: liveOnly(mapping, run) };
 }
 
-function fixing(mapping: Mapping, scripts: Conversion['scripts']): Make<DataRecord> {
+function fixing(mapping: Mapping, { scripts, hasGivenScripts }: Conversion): Make<DataRecord> {
   if (scripts !== 'site') return (record) => mapping.fix(record);
   return (record) => {
+    if (!marcFields(record)) {
+      const fixed = mapping.fix(record);
+      return fixed && !hasGivenScripts ? statementsIn(fixed) : fixed;
+    }
     const view = mapping.publicView(record);
     // The site's scripts have a say in whether a record is public, though not in what its MARC holds.
     const shown = view && structuredClone(mapping.repaired(view));
@@ -71,10 +104,19 @@ function fixing(mapping: Mapping, scripts: Conversion['scripts']): Make<DataReco
   };
 }
 
+/** The fields of an aREF record that give triples. A site publishes none of the others. */
+function statementsIn(aref: DataRecord): DataRecord {
+  const options = { blankPrefix: 'b', subject: 'urn:pressmark:record', warn: () => {} };
+  const isPublished = ([key, value]: [string, Value]): boolean =>
+    key === '_id' || key === '_ns' || arefToTriples({ _ns: aref._ns ?? null, [key]: value }, options).length > 0;
+  return Object.fromEntries(Object.entries(aref).filter(isPublished));
+}
+
 function rdfStep(
   mapping: Mapping,
   serialiserFor: (typeof SYNTAXES)[SyntaxName]['serialiser'],
   scripts: Conversion['scripts'],
+  publish: Make<Published[]>,
   warn: Warn,
 ): Step {
   const serialiser = serialiserFor(vocabularyOf(mapping.model?.fields ?? []));
@@ -92,7 +134,6 @@ function rdfStep(
     });
     return { ...serialiser, names: false, run };
   }
-  const publish = publishing(mapping);
   const run = writing(each(serialiser), (record, context) => {
     // Our mapping is for MARC and a few kinds of XML. Anything else may be aREF already.
     if (scripts === 'bundled' && !marcFields(record) && !record._format) {
@@ -110,21 +151,22 @@ function rdfStep(
 }
 
 /** A record, and then its parts. */
-function publishing(mapping: Mapping): Make<Published[]> {
+function publishing(mapping: Mapping, register: SiteRegister | undefined): Make<Published[]> {
   return (record, { id }) => {
+    // As a publish takes it, before the scripts change the record.
+    const digest = register ? digestOf(JSON.stringify(record)) : '';
     const view = mapping.publicView(record);
     const fixed = view && mapping.fix(view);
     if (!fixed) return null;
-    const whole = mapping.describe(fixed, id);
+    const whole = { ...mapping.describe(fixed, id), localId: register ? mapping.requireId(id) : (id ?? '') };
     const parts = mapping.describeParts(fixed, id, whole.iri);
-    // A stream cannot know which other records are published.
-    const own =
-      parts.length > 0
-        ? new Map([[id, whole.iri], ...parts.map(({ localId, iri }) => [localId, iri] as const)])
-        : undefined;
-    return [whole, ...parts].map(({ iri, triples, references }) => ({
+    const all = register?.named(whole, parts, digest) ?? [whole, ...parts];
+    // Without a site, a stream cannot know which other records are published.
+    const own = parts.length > 0 ? new Map(all.map(({ localId, iri }) => [localId, iri])) : undefined;
+    const others = register?.linksFrom(whole.localId, digest);
+    return all.map(({ iri, triples, references }) => ({
       iri,
-      triples: withReferences(iri, triples, references, (localId) => own?.get(localId)),
+      triples: withReferences(iri, triples, references, (localId) => own?.get(localId) ?? others?.(localId)),
     }));
   };
 }

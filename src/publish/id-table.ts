@@ -1,18 +1,23 @@
 // The register of identifiers as CSV: what `ids export` writes, and the two kinds of table that `ids import` reads.
+
+import { escapeId } from '../ark/mint.ts';
 import type { Entry } from '../catalogue/catalogue.ts';
 import { type Renumbering, SET_ASIDE } from '../catalogue/renumbering.ts';
 import { readTable } from '../fix/csv.ts';
 import { MAX_ID_LENGTH } from '../mapping/mapping.ts';
 import { UserError } from '../problems.ts';
+import { damageIn } from './spreadsheet-numbers.ts';
 
 const COLUMNS = ['ark', 'shoulder', 'id', 'former_id', 'status', 'successor', 'assigned', 'changed'] as const;
 
 export type RegisterRow = Partial<Record<(typeof COLUMNS)[number], string>> & { ark: string; id: string };
 export type IdTable = { pairs: Renumbering[] } | { register: RegisterRow[] };
 
-/** A spreadsheet would run such a cell as a formula. The apostrophe that prevents it is taken off again at import. */
-const FORMULA = /^'*[=+@-]/;
-const ROUNDED = /^\d[.,]\d+E\+\d+$/i;
+/**
+ * A spreadsheet would run such a cell as a formula. The apostrophe that prevents it is taken off again at import, and
+ * so is one before a number, which says that the number is meant as it is written.
+ */
+const FORMULA = /^(?:'*[=+@-]|'+\d)/;
 const HEADINGS = {
   old: /^(?:old|former|previous|from|oud)/,
   new: /^(?:new|to$|nieuw)/,
@@ -35,7 +40,7 @@ function cellOf(value: string | null): string {
 }
 
 /** Reads a table as a spreadsheet saves it. Its headings tell which kind it is; two columns need none. */
-export function readIdTable(path: string, text: string): IdTable {
+export function readIdTable(path: string, text: string, isKnown: (id: string) => boolean = () => false): IdTable {
   const rows = readTable({ path, text })
     .map((row) => row.map((cell) => cell.trim()))
     .filter((row) => row.some(Boolean));
@@ -52,7 +57,28 @@ export function readIdTable(path: string, text: string): IdTable {
   };
   const pairs = under(HEADINGS.old, HEADINGS.new);
   const register = pairs ? undefined : under(HEADINGS.ark, HEADINGS.id);
-  if (register) return { register: register.body.map((row) => registerRow(path, register.keys, register.at, row)) };
+  const headed = pairs ?? register;
+  const long = headed?.body.find((row) => row.slice(headed.keys.length).some(Boolean));
+  if (long) {
+    throw new UserError(
+      `${path}: the row ${JSON.stringify(long.join(','))} has more cells than there are headings. If a spreadsheet ` +
+        'has grouped its digits, format the column as text, and fill it again.',
+    );
+  }
+  if (register) {
+    const { keys, body } = register;
+    const [ark = 0, id = 0] = register.at;
+    // An identifier that its ARK spells out is real.
+    const isSpelt = (row: string[], at: number): boolean => !!row[at] && !!row[ark]?.includes(escapeId(row[at]));
+    for (const at of [id, keys.indexOf('formerid')]) {
+      refuseDamage(
+        path,
+        body.map((row) => (isSpelt(row, at) ? '' : (row[at] ?? ''))),
+        isKnown,
+      );
+    }
+    return { register: body.map((row) => registerRow(path, keys, register.at, row)) };
+  }
 
   const body = pairs?.body ?? rows;
   const odd = !pairs && body.find((row) => row.filter(Boolean).length !== 2);
@@ -60,12 +86,25 @@ export function readIdTable(path: string, text: string): IdTable {
     const found = odd ? `the row ${JSON.stringify(odd.join(', '))} does not have two cells` : 'it has no identifiers';
     throw new UserError(`${path}: ${found}. Head the columns "old" and "new", or "ark" and "id".`);
   }
-  return {
-    pairs: checkedPairs(
+  const cells = body.map((row) => pairs?.at.map((at) => row[at] ?? '') ?? row.filter(Boolean));
+  for (const at of [0, 1])
+    refuseDamage(
       path,
-      body.map((row) => pairs?.at.map((at) => row[at] ?? '') ?? row.filter(Boolean)),
-    ),
-  };
+      cells.map((row) => row[at] ?? ''),
+      isKnown,
+    );
+  return { pairs: checkedPairs(path, cells) };
+}
+
+/** An identifier that the site has already is real, whatever it looks like. */
+function refuseDamage(path: string, column: string[], isKnown: (id: string) => boolean): void {
+  const filled = column.filter(Boolean);
+  const damage = damageIn(filled) && damageIn(filled.filter((cell) => !isKnown(cell)));
+  if (!damage) return;
+  throw new UserError(
+    `${path}: a spreadsheet has ${damage.what} ${damage.cell}. Format the column as text, and fill it again. If the ` +
+      `identifier really is that, write it as '${damage.cell}.`,
+  );
 }
 
 function registerRow(path: string, keys: string[], [ark = 0, id = 0]: number[], row: string[]): RegisterRow {
@@ -92,11 +131,6 @@ function checkedPairs(path: string, rows: string[][]): Renumbering[] {
 }
 
 function idOf(path: string, cell: string): string {
-  if (ROUNDED.test(cell)) {
-    throw new UserError(
-      `${path}: a spreadsheet has rounded an identifier to ${cell}. Format the column as text, and fill it again.`,
-    );
-  }
   if (cell.length > MAX_ID_LENGTH || /[\0-\x1f]/.test(cell)) {
     throw new UserError(
       `${path}: ${JSON.stringify(cell.slice(0, 60))} is too long for an identifier, or holds a control character.`,

@@ -1,9 +1,11 @@
 import { mintArk } from '../ark/mint.ts';
 import { identifierKey, parseArk } from '../ark/normalise.ts';
+import { openCatalogue } from '../catalogue/open.ts';
 import { enter, type Registration, renumber, SET_ASIDE } from '../catalogue/renumbering.ts';
+import { savedRegisterPath, saveRegister } from '../catalogue/saved-register.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
 import { wholeOf } from '../parts.ts';
-import { UserError, type Warn } from '../problems.ts';
+import { messageOf, UserError, type Warn } from '../problems.ts';
 import { isIri } from '../rdf/iri.ts';
 import { findSource, type Site, type Source } from '../site/site.ts';
 import { readText } from '../text-file.ts';
@@ -18,14 +20,33 @@ export interface Imported {
 }
 
 /** Gives records new local identifiers under their old ARKs, or takes over a register. It is all or nothing. */
-export function importIds(site: Site, path: string, sourceName: string | undefined, warn: Warn): Promise<Imported> {
-  const table = readIdTable(path, readText(path));
-  const oneShoulder = new Set(site.sources.map(({ mapping }) => mapping.minter.shoulder)).size === 1;
+export async function importIds(
+  site: Site,
+  path: string,
+  sourceName: string | undefined,
+  warn: Warn,
+): Promise<Imported> {
+  const imported = await importTable(site, path, sourceName, warn);
+  const database = openCatalogue(site.data);
+  try {
+    saveRegister(database, savedRegisterPath(site.data));
+  } catch (error) {
+    warn('The import is done, but no copy of the register was saved. Make a backup now', messageOf(error));
+  } finally {
+    database.close();
+  }
+  return imported;
+}
+
+function importTable(site: Site, path: string, sourceName: string | undefined, warn: Warn): Promise<Imported> {
+  const text = readText(path);
+  const shoulders = [...new Set(site.sources.map(({ mapping }) => mapping.minter.shoulder))];
   const source = (): Source =>
-    oneShoulder && !sourceName ? (site.sources[0] as Source) : findSource(site, sourceName);
+    shoulders.length === 1 && !sourceName ? (site.sources[0] as Source) : findSource(site, sourceName);
 
   return inTransaction(site.data, warn, (transaction): Imported => {
     const setup = transaction.before.setup();
+    const table = readIdTable(path, text, (id) => shoulders.some((one) => transaction.before.findLocal(one, id)));
     if ('register' in table) {
       const count = table.register.filter((row) => register(transaction, site, source, row, path)).length;
       commit(transaction, setup, 'earlier', {});

@@ -87,6 +87,11 @@ export function fillTemplate(template: string, values: Record<string, string>): 
   return new URL(template.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(values[name] ?? ''))).href;
 }
 
+/** The `id` in a request's query. OpenRefine does not escape a plus sign, and no identifier holds a space. */
+export function idParameter(url: string): string {
+  return new URLSearchParams(new URL(url).search.replaceAll('+', '%2B')).get('id') ?? '';
+}
+
 export function isWebLink(iri: string): boolean {
   return /^https?:\/\//i.test(iri);
 }

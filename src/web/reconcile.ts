@@ -12,6 +12,7 @@ import type { Wanted } from '../search/reconcile/candidates.ts';
 import { BROWSE } from '../search/search.ts';
 import type { Match } from '../search/tasks.ts';
 import type { Web } from './context.ts';
+import { idParameter } from './links.ts';
 import { itemList } from './pages/parts/items.tsx';
 import { typeName } from './pages/parts/names.ts';
 import { ask, MAX_OFFSET, numberOf } from './search-request.ts';
@@ -169,7 +170,7 @@ async function suggestRecords(c: Context, web: Web): Promise<Response> {
 function preview(c: Context, view: View): Response {
   const { catalogue } = view.live;
   return catalogue.consistently(() => {
-    const entry = catalogue.find(identifierKey(c.req.query('id') ?? ''));
+    const entry = catalogue.find(identifierKey(idParameter(c.req.url)));
     const record = (entry && readRecord(catalogue, entry.id)) ?? refuse(404, 'No record has this identifier.');
     return sendPage(c, view, { title: record.entry.label ?? '', main: itemList(view, [itemOf(record)]), isBare: true });
   });

@@ -9,7 +9,7 @@ import { vocabularyOf } from '../rdf/jsonld.ts';
 import { serialiseAll } from '../serialiser.ts';
 import { sendDocument } from './caching.ts';
 import type { Web } from './context.ts';
-import { DOCUMENTS, type DocumentForm, fillTemplate, type Links } from './links.ts';
+import { DOCUMENTS, type DocumentForm, fillTemplate, idParameter, type Links } from './links.ts';
 import { negotiate } from './negotiate.ts';
 import { recordPage } from './pages/record.tsx';
 import { sendPage } from './send-page.ts';
@@ -20,7 +20,7 @@ export function recordRoutes(web: Web): Hono {
   const { catalogue } = web.live;
   return new Hono().get('/records', (c) =>
     catalogue.consistently(() => {
-      const { id, format } = c.req.query();
+      const [id, format] = [idParameter(c.req.url), c.req.query('format')];
       if (!id) throw new HTTPException(400, { message: 'Give the identifier of a record, as in /records?id=IRI.' });
       const entry = catalogue.find(identifierKey(id));
       if (!entry) throw new HTTPException(404, { message: 'No record has this identifier.' });

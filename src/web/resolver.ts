@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { localIdOf } from '../ark/mint.ts';
-import { type Ark, arkKey, parseArk } from '../ark/normalise.ts';
+import { type Ark, arkKey, parseArk, withPlainSigns } from '../ark/normalise.ts';
 import type { Catalogue, Entry } from '../catalogue/catalogue.ts';
 import type { Site } from '../site/site.ts';
 import { arkInfo } from './ark-info.ts';
@@ -24,7 +24,7 @@ export function resolverRoutes(web: Web): Hono {
 
 function resolve(c: Context, web: Web): Response {
   const { site, catalogue } = web.live;
-  // From the URL as it was sent: an ARK is never decoded, and a bare ? means something.
+  // From the URL as it was sent: an ARK may hold a percent sign, and a bare ? means something.
   const [, target = '', query] =
     /(\/ark(?::|%3A)[^?]*)(?:\?(.*))?/is.exec(c.req.url.replace(/^\w+:\/\/[^/]*/, '')) ?? [];
   if (target.length > MAX_ARK_LENGTH) {
@@ -36,11 +36,15 @@ function resolve(c: Context, web: Web): Response {
   const found = findRecord(catalogue, ark);
   if (!found) {
     const inflection = query === undefined ? '' : `?${query}`;
-    const elsewhere = ark.naan === site.ark.naan ? fallback(site, ark) : GLOBAL_RESOLVER + arkKey(ark) + inflection;
+    const elsewhere =
+      ark.naan === site.ark.naan ? fallback(site, withPlainSigns(ark)) : GLOBAL_RESOLVER + arkKey(ark) + inflection;
     return c.redirect(new URL(elsewhere).href, 302);
   }
   if (query !== undefined && /^(\??|info=?(&.*)?)$/.test(query)) {
-    c.header('Link', `<${web.links.root}/${encodeURI(arkKey({ ...ark, qualifier: '' }))}>; rel="describes"`);
+    c.header(
+      'Link',
+      `<${web.links.root}/${encodeURI(arkKey(withPlainSigns({ ...ark, qualifier: '' })))}>; rel="describes"`,
+    );
     return sendDocument(c, arkInfo(web.live, found.entry), 'text/plain');
   }
   const form = DOCUMENTS.find(({ extension }) => found.rest === `.${extension}`);
@@ -51,7 +55,10 @@ function resolve(c: Context, web: Web): Response {
 function findRecord(catalogue: Catalogue, ark: Ark): { entry: Entry; rest: string } | undefined {
   const parts = ark.qualifier.match(/[/.][^/.]+/g) ?? [];
   for (let count = Math.min(parts.length, MAX_QUALIFIER_PARTS); count >= 0; count--) {
-    const entry = catalogue.find(arkKey({ ...ark, qualifier: parts.slice(0, count).join('') }));
+    const sent = { ...ark, qualifier: parts.slice(0, count).join('') };
+    // An imported ARK may have been published with percent-encoding, so that spelling comes first.
+    const [exact, plain] = [arkKey(sent), arkKey(withPlainSigns(sent))];
+    const entry = catalogue.find(exact) ?? (plain === exact ? undefined : catalogue.find(plain));
     if (entry) return { entry, rest: parts.slice(count).join('') };
   }
   return undefined;

@@ -100,14 +100,3 @@ test('a backup is refused inside data/, and over a file that is none', async () 
   }
   expect(existsSync(join(site.data, 'b.tar.gz'))).toBe(false);
 });
-
-test('a restore says that the copy will write to the remote engines of its settings', async () => {
-  const remote = new TestSite();
-  await remote.publish([book('1')]);
-  remote.configure(settings('search: { url: "env:SEARCH_URL" }'));
-  const file = join(tempDir(), 'remote.tar.gz');
-  await outputOf([...PRESSMARK, 'backup', file, '--site', remote.directory]);
-  const said = async (backup) => (await pressmark(['restore', backup, '--site', tempDir()])).stderr;
-  expect(await said(file)).toContain('take\nsearch and sparql.store out');
-  expect(await said(archive)).not.toContain('remote engines');
-});

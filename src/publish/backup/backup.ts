@@ -5,7 +5,7 @@ import { createGzip } from 'node:zlib';
 import { type Pack, pack } from 'tar-stream';
 import { globSync } from 'tinyglobby';
 import { Catalogue, type Generation } from '../../catalogue/catalogue.ts';
-import { BACKUPS, cataloguePath, copyCatalogue } from '../../catalogue/open.ts';
+import { BACKUPS, cataloguePath, copyCatalogue, hasCatalogue } from '../../catalogue/open.ts';
 import { refuseMirror } from '../../catalogue/role.ts';
 import { packageFile } from '../../package.ts';
 import { PendingFile } from '../../pending-file.ts';
@@ -22,7 +22,7 @@ const LEFT_OUT = ['data', BACKUPS, '.git', '**/node_modules'];
 
 /** Writes a .tar.gz of one whole generation, with the site's own files. Exports and what is derived are left out. */
 export async function backup(site: Site, path: string, warn: Warn): Promise<{ generation: Generation; files: number }> {
-  if (!existsSync(cataloguePath(site.data))) throw new UserError(`Nothing is published in ${site.directory} yet.`);
+  if (!hasCatalogue(site.data)) throw new UserError(`Nothing is published in ${site.directory} yet.`);
   if (within(site.data, resolve(path)) !== undefined)
     throw new UserError(`Write the backup outside ${site.data}, or it is lost with it.`);
   const existing = statSync(path, { throwIfNoEntry: false });

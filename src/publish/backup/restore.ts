@@ -6,20 +6,20 @@ import {
   mkdirSync,
   mkdtempSync,
   readFileSync,
-  renameSync,
   rmSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
-import { identifierKey } from '../../ark/normalise.ts';
-import { Catalogue, type Entry, type Generation, namesIn } from '../../catalogue/catalogue.ts';
+import type { Generation } from '../../catalogue/catalogue.ts';
+import { hasHadCatalogue, markAsCopy } from '../../catalogue/data-folder.ts';
+import { mergeDatasets, mergeRegister } from '../../catalogue/merge-register.ts';
 import { BACKUPS, cataloguePath, copyCatalogue, openCatalogue } from '../../catalogue/open.ts';
-import { addPastDatasets, enter, SET_ASIDE } from '../../catalogue/renumbering.ts';
 import { isMirror, mirrorRefusal } from '../../catalogue/role.ts';
-import { type Sqlite, sqliteCode } from '../../catalogue/sqlite.ts';
-import type { Transaction } from '../../catalogue/transaction.ts';
+import { originOf, savedRegisterPath, saveRegister } from '../../catalogue/saved-register.ts';
+import { Sqlite, sqliteCode } from '../../catalogue/sqlite.ts';
+import { renameDurably, syncFolder } from '../../pending-file.ts';
 import { messageOf, UserError, type Warn } from '../../problems.ts';
 import { EmbeddedIndex } from '../../search/embedded.ts';
 import { indexerOf } from '../../search/indexer.ts';
@@ -31,6 +31,7 @@ import { dumpsFolder } from '../dumps/dumps.ts';
 import { CATALOGUE_ENTRY } from './backup.ts';
 import { hasDamagedUsage, restoreUsage, USAGE_ENTRY } from './usage.ts';
 
+const UNREADABLE = 'What was withdrawn or added since the backup could not be read. Repeat any take-downs since';
 const DATA_ENTRIES = [CATALOGUE_ENTRY, USAGE_ENTRY];
 
 /** Nothing in the site's folder changes until the backup has been read whole. What it replaces is kept. */
@@ -44,7 +45,7 @@ export async function restore(
   let scratch: string | undefined;
   let old: Sqlite | undefined;
   try {
-    mkdirSync(directory, { recursive: true });
+    if (mkdirSync(directory, { recursive: true })) syncFolder(dirname(directory));
     scratch = mkdtempSync(join(directory, '.pressmark-'));
     const unpacked = join(scratch, 'unpacked');
     const names = await unpackInto(path, unpacked);
@@ -57,9 +58,19 @@ export async function restore(
         `${join(directory, inTheWay[0] as string)} is there already. Restore to a new folder with --site, or add --force.`,
       );
     }
-    old = existsSync(cataloguePath(data)) ? takeAlone(data, warn) : undefined;
+    const wasUsed = hasHadCatalogue(data);
+    const origin = readFrom(openCatalogue(join(unpacked, 'data')), originOf);
+    const ownRegister = join(scratch, 'register.sqlite');
+    old = wasUsed || existsSync(cataloguePath(data)) ? takeAlone(data, ownRegister, warn) : undefined;
     if (old && isMirror(old)) throw mirrorRefusal(data);
-    const generation = await renew(join(unpacked, 'data'), join(scratch, 'data'), old && new Catalogue(old), warn);
+    const register = old ? ownRegister : registerOfLastImport(data, origin, warn);
+    const generation = await renew(join(unpacked, 'data'), join(scratch, 'data'), register, warn);
+
+    // Anywhere else than in the site's own data folder, the site may still be running.
+    if (!(old ? originOf(old) === origin : wasUsed)) {
+      makeFolder(data);
+      markAsCopy(data);
+    }
 
     const replaced = join(directory, BACKUPS, `replaced-${Date.now()}`);
     if (hasDamagedUsage(data, warn)) inTheWay.push(USAGE_ENTRY);
@@ -112,36 +123,56 @@ async function unpackInto(path: string, folder: string): Promise<string[]> {
   return names.filter((name) => !DATA_ENTRIES.includes(name));
 }
 
-/** Opens the catalogue that is to be replaced, so that no other program can. One that is damaged gives nothing. */
-function takeAlone(data: string, warn: Warn): Sqlite | undefined {
+/** Opens the catalogue that is to be replaced, so that no other program can, and saves its register if that is whole. */
+function takeAlone(data: string, register: string, warn: Warn): Sqlite | undefined {
   let database: Sqlite | undefined;
   try {
     database = openCatalogue(data);
     database.exec('PRAGMA busy_timeout = 1000; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT');
-    if (database.all<{ quick_check: string }>('PRAGMA quick_check(1)')[0]?.quick_check === 'ok') return database;
-    throw new UserError(`${cataloguePath(data)} is damaged.`);
+    const [check] = database.all<{ quick_check: string }>("PRAGMA quick_check('records')");
+    if (check?.quick_check !== 'ok') throw new UserError(`${cataloguePath(data)} is damaged.`);
+    saveRegister(database, register);
+    return database;
   } catch (error) {
     database?.close();
     if (sqliteCode(error) === 'SQLITE_BUSY')
       throw new UserError('The site is in use. Stop "pressmark serve" and any publish first.');
-    warn('What was withdrawn or added since the backup could not be read', messageOf(error));
+    warn(UNREADABLE, cataloguePath(data));
     return undefined;
   }
 }
 
+function registerOfLastImport(data: string, origin: string | undefined, warn: Warn): string | undefined {
+  const path = savedRegisterPath(data);
+  try {
+    return existsSync(path) && readFrom(new Sqlite(path), originOf) === origin ? path : undefined;
+  } catch (error) {
+    warn('The register that "ids import" saved could not be read', `${path}: ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+function readFrom<Result>(database: Sqlite, read: (database: Sqlite) => Result): Result {
+  try {
+    return read(database);
+  } finally {
+    database.close();
+  }
+}
+
 /** Makes the backup's generation the newest, so that harvesters fetch everything again. */
-async function renew(unpacked: string, data: string, old: Catalogue | undefined, warn: Warn): Promise<Generation> {
+async function renew(unpacked: string, data: string, register: string | undefined, warn: Warn): Promise<Generation> {
   const generation = await inTransaction(unpacked, warn, (transaction) => {
     const setup = transaction.before.setup();
-    if (old) carryOver(old, transaction, warn);
+    const isRenumbered = register !== undefined && mergeRegister(transaction, register);
     transaction.isNews = true;
     const settled = transaction.settle(setup, indexerOf(transaction.database, setup));
     transaction.redate();
-    if (old) carryOverSets(old, transaction);
+    if (register) mergeDatasets(transaction);
     // Nothing is left of what was erased since the backup, once this is copied.
     transaction.database.exec('DELETE FROM patches');
     if (setup.sources.length > 0) new EmbeddedIndex(transaction.database, setup.searchFields).forgetRemoved();
-    transaction.commit('earlier');
+    transaction.commit(isRenumbered ? 'nothing' : 'earlier');
     return settled.generation;
   });
   mkdirSync(data);
@@ -149,40 +180,21 @@ async function renew(unpacked: string, data: string, old: Catalogue | undefined,
   return generation;
 }
 
-/** What the public has seen since the backup stays known: its ARKs are never reused, and its withdrawals hold. */
-function carryOver(old: Catalogue, transaction: Transaction, warn: Warn): void {
-  const { after, register } = transaction;
-  for (const entry of old.entries()) {
-    const key = identifierKey(entry.iri);
-    const restored = after.find(key);
-    if (!restored) {
-      const isTaken = after.findLocal(entry.shoulder, entry.localId) !== undefined;
-      enter(transaction, { ...entry, localId: isTaken ? SET_ASIDE + key : entry.localId, pinned: true });
-      continue;
-    }
-    if (entry.formerId !== null && entry.localId !== restored.localId) {
-      warn('A record was renumbered after the backup. Run "pressmark ids import" again before you publish', entry.iri);
-    }
-    if (entry.hold || restored.hold) register.hold(restored, entry.hold, entry.successor);
-  }
-}
-
-/** Only after settling can the entries that were carried over be read. */
-function carryOverSets(old: Catalogue, transaction: Transaction): void {
-  for (const { iri, datasets, pastDatasets } of old.entries()) {
-    const restored = transaction.after.find(identifierKey(iri)) as Entry;
-    addPastDatasets(transaction, restored, [...namesIn(datasets), ...namesIn(pastDatasets)]);
-  }
+function makeFolder(folder: string): void {
+  if (existsSync(folder)) return;
+  makeFolder(dirname(folder));
+  mkdirSync(folder, { mode: 0o770 });
+  syncFolder(dirname(folder));
 }
 
 function move(from: string, to: string): void {
-  mkdirSync(dirname(to), { recursive: true, mode: 0o770 });
+  makeFolder(dirname(to));
   try {
-    renameSync(from, to);
+    renameDurably(from, to);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
     copyFileSync(from, `${to}.partial`);
-    renameSync(`${to}.partial`, to);
+    renameDurably(`${to}.partial`, to);
     rmSync(from);
   }
 }

@@ -2,6 +2,7 @@
 import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { digestOf } from '../../catalogue/content.ts';
 import type { Reached } from '../../catalogue/patches.ts';
+import { originOf } from '../../catalogue/saved-register.ts';
 import { MIGRATIONS } from '../../catalogue/schema.ts';
 import { EVERYTHING } from '../query.ts';
 import type { Connection } from './connection.ts';
@@ -62,7 +63,7 @@ export function contentsFor(catalogue: Catalogue, alias: string): Contents {
   return {
     alias,
     baseUrl,
-    origin: originOf(catalogue),
+    origin: originOf(catalogue.database) ?? '',
     layout: LAYOUT,
     digest: digestOf(JSON.stringify(decisive)),
     generation: { number, stamp },
@@ -70,10 +71,6 @@ export function contentsFor(catalogue: Catalogue, alias: string): Contents {
     records: liveRecords,
     next: null,
   };
-}
-
-function originOf({ database }: Catalogue): string {
-  return database.get<Reached>('SELECT stamp FROM generations ORDER BY number LIMIT 1')?.stamp ?? '';
 }
 
 export function recordsIn(connection: Connection, name: string): Promise<number> {

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Catalogue } from '../../catalogue/catalogue.ts';
+import { refuseCopy } from '../../catalogue/data-folder.ts';
 import { exclusively } from '../../catalogue/lock.ts';
 import { hasReached, type Reached } from '../../catalogue/patches.ts';
 import { isSearchStale } from '../../catalogue/state.ts';
@@ -18,6 +19,7 @@ const SUFFIX = /^-[0-9a-f]{12}$/;
 /** Gives the generation that it has reached. It holds the catalogue meanwhile, so that must be its own. */
 export function bringUpToDate(connection: Connection, data: string, catalogue: Catalogue): Promise<Reached> {
   return exclusively(join(data, 'search.lock'), async () => {
+    refuseCopy(data);
     try {
       const { number, stamp } = catalogue.hold();
       if (isSearchStale(catalogue.database)) throw new Outage('The catalogue is still being upgraded.');

@@ -1,4 +1,5 @@
 import type { Catalogue } from '../../catalogue/catalogue.ts';
+import { refuseCopy } from '../../catalogue/data-folder.ts';
 import { exclusively } from '../../catalogue/lock.ts';
 import { isMirror } from '../../catalogue/role.ts';
 import { Outage } from '../../problems.ts';
@@ -20,10 +21,12 @@ export function updateStore(site: Site, catalogue: Catalogue): Promise<Holding> 
 
 /** Call it under `indexLock`. */
 export async function updateLockedStore(site: Site, catalogue: Catalogue): Promise<Holding> {
+  // A mirror's catalogue may be behind, and its lock is not the publishing server's. Only `serve` is told of it.
+  const onlyLooks = site.mirrorOf || isMirror(catalogue.database);
+  if (!onlyLooks) refuseCopy(site.data);
   const errand: Errand = { data: site.data, access: accessOf(site) };
   const holding = await readHolding(new StoreClient(errand.access));
-  // Its catalogue may be behind, and its lock is not the publishing server's. Only `serve` is told that it is one.
-  if (site.mirrorOf || isMirror(catalogue.database)) {
+  if (onlyLooks) {
     if (holding && !isOfAnother(catalogue, holding)) return holding;
     throw new Outage(
       `The SPARQL store does not hold this catalogue under <${errand.access.graphPrefix}>. The publishing server has ` +

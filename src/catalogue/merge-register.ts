@@ -1,0 +1,121 @@
+// The register never goes back in time. A catalogue from a backup takes in whatever a saved register knows better.
+import { wholeIn } from '../parts.ts';
+import { type Entry, namesIn } from './catalogue.ts';
+import { addPastDatasets, moveRecords, SET_ASIDE } from './renumbering.ts';
+import type { Sqlite } from './sqlite.ts';
+import { type Imports, readState, writeState } from './state.ts';
+import type { Transaction } from './transaction.ts';
+
+type Schema = 'main' | 'saved';
+
+const BOTH = 'main.records r CROSS JOIN saved.records s USING (key)';
+const NEW_PAIRS = 'SELECT * FROM saved.renumberings WHERE shoulder = ?1 EXCEPT SELECT * FROM main.renumberings';
+
+/** Gives whether any records were renumbered, after which no publish can be reverted. */
+export function mergeRegister(transaction: Transaction, path: string): boolean {
+  const { database } = transaction;
+  database.run('ATTACH ? AS saved', path);
+  const [isLater, isEarlier] = [continues(database, 'saved', 'main'), continues(database, 'main', 'saved')];
+  const shoulders = database.all<{ shoulder: string }>('SELECT DISTINCT shoulder FROM saved.records');
+  let isRenumbered = false;
+  for (const { shoulder } of shoulders) {
+    const lead = compareImports(database, shoulder);
+    if (lead > 0) takeNumbers(transaction, shoulder);
+    addEntries(transaction, shoulder, lead >= 0);
+    isRenumbered ||= lead > 0;
+  }
+  if (isLater || !isEarlier) takeHolds(transaction, isLater);
+  return isRenumbered;
+}
+
+/** Tells the harvesters of every set that has held a record. Call it after settling, when all entries can be read. */
+export function mergeDatasets(transaction: Transaction): void {
+  const sql = `SELECT r.id, r.datasets, r.past_datasets AS pastDatasets, s.datasets || ' ' || s.past_datasets AS saved
+    FROM ${BOTH} WHERE (r.datasets, r.past_datasets) <> (s.datasets, s.past_datasets) AND r.id > ? ORDER BY r.id LIMIT 1000`;
+  for (const page of transaction.database.pages<Pick<Entry, 'id' | 'datasets' | 'pastDatasets'> & { saved: string }>(
+    sql,
+  )) {
+    for (const entry of page) addPastDatasets(transaction, entry, namesIn(entry.saved.trim()));
+  }
+}
+
+/** Whether one register has been through all that the other has. */
+function continues(database: Sqlite, later: Schema, earlier: Schema): boolean {
+  const publishes = (schema: Schema): string => `(SELECT value + 0 FROM ${schema}.state WHERE name = 'publishes')`;
+  return !!database.get(`SELECT 1 FROM ${later}.generations WHERE ${publishes(later)} >= ${publishes(earlier)}
+    AND stamp = (SELECT stamp FROM ${earlier}.generations ORDER BY number DESC LIMIT 1)`);
+}
+
+function importsOf(database: Sqlite, schema: Schema): Imports {
+  const row = database.get<{ value: string }>(`SELECT value FROM ${schema}.state WHERE name = 'imports'`);
+  return JSON.parse(row?.value ?? '{}');
+}
+
+/** Positive if the saved register has the later numbers for a shoulder, and negative if the catalogue has. */
+function compareImports(database: Sqlite, shoulder: string): number {
+  const timeIn = (schema: Schema): number => importsOf(database, schema)[shoulder]?.time ?? 0;
+  const hasMore = (one: Schema, other: Schema): boolean =>
+    !!database.get(
+      `SELECT * FROM ${one}.renumberings WHERE shoulder = ? EXCEPT SELECT * FROM ${other}.renumberings LIMIT 1`,
+      shoulder,
+    );
+  // Version 0.2.0 did not note when it imported a table.
+  return timeIn('saved') - timeIn('main') || (hasMore('saved', 'main') ? 1 : -Number(hasMore('main', 'saved')));
+}
+
+/** Each record gets the number that its ARK has in the saved register, and its copies go with it. */
+function takeNumbers(transaction: Transaction, shoulder: string): void {
+  const { database } = transaction;
+  const run = (sql: string): number => database.run(sql, shoulder);
+  const whole = wholeIn('local_id');
+  database.exec(
+    'CREATE TEMP TABLE IF NOT EXISTS renumbering (old TEXT PRIMARY KEY, new TEXT UNIQUE, applies) WITHOUT ROWID',
+  );
+  database.exec('DELETE FROM renumbering');
+  run(`INSERT INTO renumbering SELECT r.local_id, s.local_id, 1 FROM ${BOTH}
+       WHERE r.shoulder = ?1 AND s.shoulder = ?1 AND r.local_id <> s.local_id`);
+  // The saved register cannot tell the new number of a record that it lacks, so that record only makes way.
+  run(`INSERT OR IGNORE INTO renumbering SELECT local_id, '${SET_ASIDE}' || key, 1 FROM main.records
+       WHERE shoulder = ?1 AND key NOT IN (SELECT key FROM saved.records)
+       AND local_id IN (SELECT local_id FROM saved.records WHERE shoulder = ?1)`);
+  // A copy that was never published has no ARK to follow. The new system's export brings it again.
+  run(`WITH pairs AS (${NEW_PAIRS}) DELETE FROM copies WHERE shoulder = ?1
+       AND ${whole} NOT IN (SELECT local_id FROM main.records WHERE shoulder = ?1)
+       AND ${whole} IN (SELECT new FROM renumbering UNION SELECT old FROM pairs WHERE old <> new UNION SELECT new FROM pairs WHERE old <> new)`);
+  run(`DELETE FROM copies WHERE shoulder = ?1 AND ${whole} IN (SELECT old FROM renumbering WHERE new < ' ')`);
+  run(`INSERT OR IGNORE INTO renumbering SELECT local_id, new || substr(local_id, length(old) + 1), 1
+       FROM copies CROSS JOIN renumbering ON old = ${whole} WHERE shoulder = ?1`);
+  moveRecords(transaction, shoulder);
+  run(`INSERT OR IGNORE INTO touched SELECT ?1, new FROM renumbering`);
+  run(`UPDATE main.records AS r SET former_id = s.former_id, pinned = s.pinned FROM saved.records s
+       WHERE s.key = r.key AND r.shoulder = ?1 AND (r.former_id, r.pinned) IS NOT (s.former_id, s.pinned)`);
+  run('DELETE FROM main.renumberings WHERE shoulder = ?1');
+  run('INSERT INTO main.renumberings SELECT * FROM saved.renumberings WHERE shoulder = ?1');
+
+  const imported = importsOf(database, 'saved')[shoulder];
+  if (!imported) return;
+  writeState(database, 'imports', { ...readState(database, 'imports'), [shoulder]: imported });
+  // What was loaded before the import has the old numbers, and must not be loaded again.
+  for (const [source, marks] of imported.marks) transaction.saveMarks(source, new Map(marks));
+}
+
+/** ARKs that the catalogue lacks are withdrawn until their records come. An outdated or taken number is set aside. */
+function addEntries({ database, before }: Transaction, shoulder: string, areNumbersCurrent: boolean): void {
+  database.run(
+    `INSERT INTO main.records (shoulder, local_id, former_id, iri, key, pinned, first_generation, generation)
+     SELECT shoulder, iif(is_free, local_id, '${SET_ASIDE}' || key), former_id, iri, key, pinned OR NOT is_free, ?2, ?2
+     FROM (SELECT *, ?3 AND NOT EXISTS (SELECT 1 FROM main.records WHERE shoulder = ?1 AND local_id = s.local_id) AS is_free
+       FROM saved.records s WHERE shoulder = ?1 AND key NOT IN (SELECT key FROM main.records) ORDER BY id)`,
+    ...[shoulder, before.generation().number + 1, Number(areNumbersCurrent)],
+  );
+}
+
+/** A take-down in either register holds, unless the saved one is known to have lifted it. */
+function takeHolds({ database, register }: Transaction, isLater: boolean): void {
+  const entries = database.all<Entry>(
+    `SELECT r.id, r.shoulder, r.local_id AS localId, s.hold, s.successor FROM ${BOTH}
+     WHERE (r.hold, r.successor) IS NOT (s.hold, s.successor) AND (? OR r.hold IS NULL OR s.hold = 'erased')`,
+    Number(isLater),
+  );
+  for (const entry of entries) register.hold(entry, entry.hold, entry.successor);
+}

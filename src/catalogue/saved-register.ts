@@ -1,0 +1,39 @@
+// The register of identifiers in a file of its own, without any record's content, so that it can outlive a catalogue.
+import { mkdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { renameDurably } from '../pending-file.ts';
+import { BACKUPS } from './open.ts';
+import type { Sqlite } from './sqlite.ts';
+
+/** Where `ids import` saves the register, for a restore that cannot read the catalogue. */
+export function savedRegisterPath(data: string): string {
+  return join(data, '..', BACKUPS, 'register.sqlite');
+}
+
+/** Saves the entries that meet a condition in SQL. The connection must not be in a transaction. */
+export function saveRegister(database: Sqlite, path: string, condition: string = 'true'): void {
+  const partial = `${path}.partial`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o770 });
+  rmSync(partial, { force: true });
+  database.run('ATTACH ? AS saved', partial);
+  try {
+    database.exec(`BEGIN;
+      CREATE TABLE saved.records AS SELECT id, shoulder, local_id, former_id, iri, key, pinned, hold, successor,
+        datasets, past_datasets FROM main.records WHERE ${condition} ORDER BY id;
+      CREATE UNIQUE INDEX saved.records_by_key ON records (key);
+      CREATE TABLE saved.renumberings AS SELECT * FROM main.renumberings;
+      CREATE TABLE saved.generations AS SELECT number, stamp FROM main.generations;
+      CREATE TABLE saved.state AS SELECT * FROM main.state WHERE name IN ('publishes', 'imports');
+      COMMIT`);
+    renameDurably(partial, path);
+  } finally {
+    database.rollBack();
+    database.exec('DETACH saved');
+    rmSync(partial, { force: true });
+  }
+}
+
+/** The stamp of the first generation, by which one site's catalogue or saved register is told from another's. */
+export function originOf(database: Sqlite): string | undefined {
+  return database.get<{ stamp: string }>('SELECT stamp FROM generations ORDER BY number LIMIT 1')?.stamp;
+}

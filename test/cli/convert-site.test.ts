@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { outputOf, PRESSMARK, serve } from '../support/cli.ts';
+import { book, collection, field } from '../support/records.ts';
+import { settings, TestSite } from '../support/site.ts';
+
+const convert = async (site, file, to, ...more) =>
+  String(await outputOf([...PRESSMARK, 'convert', file, '--site', site.directory, '--to', to, ...more]));
+
+describe('after a change of system and take-downs', async () => {
+  const site = new TestSite(settings('baseUrl: https://data.example.org\nark: { naan: "12148" }'), {
+    'small.fix': 'use_model(small) marc_map(245a, label) marc_map(773w, isPartOf.record)',
+    'models/small.csv': 'field,propertyID,valueNodeType\nlabel,rdfs:label,literal\nisPartOf,dct:isPartOf,IRI literal',
+  });
+  await site.publish([book('1', 'One'), book('2', 'Two'), book('3', 'Secret'), book('4', 'Secret')]);
+  await site.withdraw('ark:12148/b13');
+  await site.withdraw('ark:12148/b14', { erase: true });
+  await site.importIds('old,new\n1,2\n2,7\n3,8\n4,9');
+  const records = [book('2', 'One'), book('7', 'Two', field('773', { w: '2' })), book('1', 'New')];
+  const file = site.write('new.xml', collection([...records, ...['8', '9', '4'].map((id) => book(id, 'Secret'))]));
+  const ark = (name) => `https://data.example.org/ark:12148/${name}`;
+
+  test('convert gives the ARKs and links that a publish then does', async () => {
+    const lines = (await convert(site, file, 'ntriples')).trim().split('\n');
+    expect(lines.filter((line) => /label|isPartOf/.test(line)).map((line) => line.replace(/ <\S+> /, ' '))).toEqual([
+      `<${ark('b11')}> "One" .`,
+      `<${ark('b12')}> "Two" .`,
+      `<${ark('b12')}> <${ark('b11')}> .`,
+      `<${ark('b11~2')}> "New" .`,
+    ]);
+  });
+
+  test.each(['jsonld', 'xml', 'marcxml', 'json', 'csv', 'solr'])('%s leaves out what is taken down', async (to) => {
+    const output = await convert(site, file, to);
+    expect(output).toContain('Two');
+    expect(output).not.toContain('Secret');
+  });
+
+  test('query and serve with files do the same', async () => {
+    const query = 'SELECT ?s ?o { ?s <http://www.w3.org/2000/01/rdf-schema#label> ?o } ORDER BY ?o';
+    const rows = String(await outputOf([...PRESSMARK, 'query', query, file, '--site', site.directory]));
+    const expected = ['s,o', `${ark('b11~2')},New`, `${ark('b11')},One`, `${ark('b12')},Two`];
+    expect(rows.trim().split(/\r?\n/)).toEqual(expected);
+    const server = await serve([file, '--site', site.directory]);
+    expect(await (await server.get('/ark:12148/b11.nt')).text()).toContain('"One"');
+    for (const name of ['b13', 'b14']) expect((await server.get(`/ark:12148/${name}.nt`)).status).toBe(410);
+    await server.stop();
+  });
+});
+
+test.each([
+  ['a model', 'use_model(small) copy_field(title, label)'],
+  ['no model', 'copy_field(title, rdfs_label)'],
+])('of a record that is not MARC, only what is published comes out, with %s', async (_, script) => {
+  const site = new TestSite(settings('', 'id: number'), { 'small.fix': script });
+  const file = site.write('export.csv', 'number,title,donor\n1,One,Secret\n');
+  for (const to of ['json', 'jsonl', 'csv', 'solr']) {
+    const output = await convert(site, file, to);
+    expect(output, to).toContain('One');
+    expect(output, to).not.toContain('Secret');
+  }
+  expect(existsSync(site.data)).toBe(false);
+});
