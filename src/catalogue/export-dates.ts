@@ -1,2 +1,154 @@
+import type { Sqlite } from './sqlite.ts';
+
+/** Rows are born and retired as copies are, so that a revert takes them back too. */
 export const EXPORT_DATES = `
-CREATE TABLE export_dates (id INTEGER PRIMARY KEY, source TEXT NOT NULL, date TEXT NOT NULL, UNIQUE (source, date))`;
+-- The exports that each source has loaded. The empty date stands for those from before this table existed.
+CREATE TABLE export_dates (
+  id INTEGER PRIMARY KEY,
+  source TEXT NOT NULL,
+  date TEXT NOT NULL,
+  born INTEGER NOT NULL,
+  retired INTEGER,
+  UNIQUE (source, date)
+);
+INSERT INTO export_dates (source, date, born)
+  SELECT s.value ->> 'name', '', 0 FROM state, json_each(state.value, '$.sources') s WHERE state.name = 'setup';
+
+-- The export that last changed or deleted each record since the source's latest whole export. The row with the empty
+-- identifier names that whole export.
+CREATE TABLE record_dates (
+  source TEXT NOT NULL,
+  local_id TEXT NOT NULL,
+  born INTEGER NOT NULL,
+  retired INTEGER,
+  export INTEGER NOT NULL,
+  PRIMARY KEY (source, local_id, born)
+) WITHOUT ROWID;
+CREATE INDEX record_dates_by_retirement ON record_dates (retired) WHERE retired IS NOT NULL`;
+
+const TABLES = ['export_dates', 'record_dates'];
+const WHOLE_EXPORT = '';
+const CURRENT = 'source = ?1 AND retired IS NULL';
+const LISTED = 'local_id IN (SELECT value FROM json_each(?2))';
+const dated = (comparison: string): string =>
+  `export IN (SELECT id FROM export_dates WHERE source = ?1 AND date ${comparison})`;
+const OF_EXPORT = `local_id <> '${WHOLE_EXPORT}' AND ${dated('= ?2')}`;
+
+/** How new each source's records are, so that an export that comes late undoes nothing. */
+export class ExportDates {
+  readonly #database: Sqlite;
+  readonly #publish: number;
+
+  constructor(database: Sqlite, publish: number) {
+    this.#database = database;
+    this.#publish = publish;
+  }
+
+  /** The dates of all that was loaded from the latest whole export on, oldest first. */
+  all(source: string): string[] {
+    const sql = `SELECT date FROM export_dates WHERE ${CURRENT} AND date >= ?2 ORDER BY date`;
+    return this.#database.all<{ date: string }>(sql, source, this.ofWholeExport(source)).map(({ date }) => date);
+  }
+
+  latest(source: string): string {
+    const sql = `SELECT date FROM export_dates WHERE ${CURRENT} ORDER BY date DESC LIMIT 1`;
+    return this.#database.get<{ date: string }>(sql, source)?.date ?? '';
+  }
+
+  /** Empty if the source has had none. */
+  ofWholeExport(source: string): string {
+    const sql = `SELECT (SELECT date FROM export_dates WHERE id = export) AS date FROM record_dates
+      WHERE ${CURRENT} AND local_id = ?2`;
+    return this.#database.get<{ date: string }>(sql, source, WHOLE_EXPORT)?.date ?? '';
+  }
+
+  /** Those of these records that an export after this date has changed or deleted. */
+  changedAfter(source: string, localIds: string[], date: string): Set<string> {
+    if (this.latest(source) <= date) return new Set();
+    const where = `${LISTED} AND (SELECT date FROM export_dates WHERE id = export) > ?3`;
+    return new Set(this.#select(where, source, JSON.stringify(localIds), date));
+  }
+
+  /** Notes that an export of this date is being loaded. */
+  add(source: string, date: string): void {
+    this.#database.run(
+      `INSERT INTO export_dates (source, date, born) VALUES (?1, ?2, ?3)
+       ON CONFLICT DO UPDATE SET born = ?3, retired = NULL WHERE retired NOT NULL`,
+      ...[source, date, this.#publish],
+    );
+  }
+
+  /** Notes that the export of this date has changed or deleted these records. */
+  set(source: string, localIds: string[], date: string): void {
+    if (localIds.length === 0) return;
+    const list = JSON.stringify(localIds);
+    this.#retire(LISTED, source, list);
+    this.#database.run(
+      `INSERT OR REPLACE INTO record_dates SELECT ?1, value, ?3, NULL,
+         (SELECT id FROM export_dates WHERE source = ?1 AND date = ?4) FROM json_each(?2)`,
+      ...[source, list, this.#publish, date],
+    );
+  }
+
+  /** Every record is now at least this new, so earlier dates are forgotten. */
+  setWholeExport(source: string, date: string): void {
+    this.#retire(dated('<= ?2'), source, date);
+    this.add(source, date);
+    this.set(source, [WHOLE_EXPORT], date);
+  }
+
+  /** The records on which the export of this date has the last word. */
+  recordsOf(source: string, date: string): string[] {
+    return this.#select(OF_EXPORT, source, date);
+  }
+
+  /** Forgets what the export of this date said. */
+  forget(source: string, date: string): void {
+    this.#retire(OF_EXPORT, source, date);
+  }
+
+  /** Keeps the records that changed after this date from being withdrawn as absent from the load. */
+  spareChangedAfter(source: string, date: string): void {
+    const sql = `INSERT OR IGNORE INTO seen SELECT source, local_id, NULL FROM record_dates WHERE ${CURRENT}`;
+    this.#database.run(`${sql} AND ${dated('> ?2')}`, source, date);
+  }
+
+  /** For a source whose records have new numbers. Its latest whole export stays known. */
+  forgetRecords(source: string): void {
+    this.#database.run('DELETE FROM record_dates WHERE source = ? AND local_id <> ?', source, WHOLE_EXPORT);
+  }
+
+  /** Forgets a source. What it has goes to `heir`, its new name. */
+  removeSource(source: string, heir: string | undefined): void {
+    for (const table of TABLES) {
+      this.#database.run(`DELETE FROM ${table} WHERE source = ?`, heir ?? source);
+      if (heir !== undefined) this.#database.run(`UPDATE ${table} SET source = ? WHERE source = ?`, heir, source);
+    }
+  }
+
+  /** Brings back the dates as they were before a publish. */
+  revert(publish: number): void {
+    const run = (sql: string): number => this.#database.run(sql, this.#publish, publish);
+    for (const table of TABLES) {
+      run(`UPDATE ${table} SET retired = ?1 WHERE born >= ?2 AND retired IS NULL`);
+      run(`UPDATE ${table} SET retired = NULL, born = ?1 WHERE retired >= ?2 AND born < ?2`);
+    }
+  }
+
+  /** Deletes the retired rows, except those that reverting this publish would bring back. */
+  purge(revertible: number | undefined): void {
+    const from = revertible ?? this.#publish + 1;
+    this.#database.run('DELETE FROM record_dates WHERE retired < ?', from);
+    this.#database.run('DELETE FROM record_dates WHERE retired = ? AND born >= ?', this.#publish, from);
+  }
+
+  #select(where: string, ...parameters: string[]): string[] {
+    const sql = `SELECT json_group_array(local_id) AS ids FROM record_dates WHERE ${CURRENT} AND ${where}`;
+    return JSON.parse(this.#database.get<{ ids: string }>(sql, ...parameters)?.ids ?? '[]');
+  }
+
+  #retire(where: string, source: string, parameter: string): void {
+    const sql = `UPDATE record_dates SET retired = ?3 WHERE ${CURRENT} AND ${where}`;
+    this.#database.run(sql, source, parameter, this.#publish);
+  }
+}

@@ -1,24 +1,23 @@
 import { setTimeout } from 'node:timers/promises';
-import { Sqlite, sqliteCode } from './sqlite.ts';
+import { type Sqlite, sqliteCode, takeLock } from './sqlite.ts';
 
-/** Runs `work` while no other process does under the same file. SQLite's lock serves because a crash releases it. */
+/** Runs `work` while no other process does under the same file, and waits for its turn. */
 export async function exclusively<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
-  const lock = new Sqlite(path, 0);
+  let lock: Sqlite | undefined;
+  for (lock = tryLock(path, 0); !lock; lock = tryLock(path, 0)) await setTimeout(100);
   try {
-    while (!tryToTake(lock)) await setTimeout(100);
     return await work();
   } finally {
     lock.close();
   }
 }
 
-function tryToTake(lock: Sqlite): boolean {
+/** Gives nothing if the file stays locked. */
+export function tryLock(path: string, waitMs?: number): Sqlite | undefined {
   try {
-    // Without a journal it needs no disk, and its holder may be about to free some.
-    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
-    return true;
+    return takeLock(path, waitMs);
   } catch (error) {
-    if (sqliteCode(error) === 'SQLITE_BUSY') return false;
+    if (sqliteCode(error) === 'SQLITE_BUSY') return undefined;
     throw error;
   }
 }

@@ -3,20 +3,46 @@ import Libsql from 'libsql';
 type Parameter = string | number | Uint8Array | null;
 type Statements = Map<string, Libsql.Statement>;
 
+const WAIT_MS = 5000;
+
 /**
  * The only door to the SQLite driver. The driver aborts the process on a boolean, a lone Buffer or a closed
  * connection, and mishandles an iterator that is left early; so parameters always go as a list, and rows come whole.
  */
 export class Sqlite {
+  readonly #path: string;
   #connection: Libsql.Database | undefined;
+  #writerLock: Sqlite | undefined;
   // Kept apart, because `get` on a statement that `all` has used ignores its parameters and gives the earlier row.
   readonly #lists: Statements = new Map();
   readonly #singles: Statements = new Map();
 
-  constructor(path: string, waitMs: number = 5000) {
+  constructor(path: string, waitMs: number = WAIT_MS) {
+    this.#path = path;
     this.#connection = new Libsql(path);
     // This build would keep temporary tables, sorts and the whole of a VACUUM in memory.
     this.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA temp_store = FILE`);
+  }
+
+  /**
+   * Makes this the only connection that writes or checkpoints, until `stopWriting` or `close`. It throws SQLITE_BUSY
+   * if another stays so for `waitMs`. SQLite's own lock ends at the commit, before the checkpoint. In the driver's
+   * SQLite 3.45, a write that begins just as another connection checkpoints can corrupt the database.
+   */
+  startWriting(waitMs: number = WAIT_MS): void {
+    this.#writerLock ??= takeLock(`${this.#path}.lock`, waitMs);
+  }
+
+  stopWriting(): void {
+    this.#writerLock?.close();
+    this.#writerLock = undefined;
+  }
+
+  /** Empties the write-ahead log into the database. Gives false if a reader is in the way for `waitMs`. */
+  checkpoint(waitMs: number): boolean {
+    if (!this.#writerLock) throw new Error('only the writing connection may checkpoint');
+    this.exec(`PRAGMA busy_timeout = ${waitMs}`);
+    return this.all<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')[0]?.busy === 0;
   }
 
   exec(sql: string): void {
@@ -58,6 +84,7 @@ export class Sqlite {
     this.#singles.clear();
     this.#connection?.close();
     this.#connection = undefined;
+    this.stopWriting();
   }
 
   get #database(): Libsql.Database {
@@ -69,6 +96,19 @@ export class Sqlite {
     const statement = statements.get(sql) ?? this.#database.prepare(sql);
     statements.set(sql, statement);
     return statement;
+  }
+}
+
+/** Locks a file until the result is closed, or throws SQLITE_BUSY. The system releases such a lock after a crash. */
+export function takeLock(path: string, waitMs: number = WAIT_MS): Sqlite {
+  const lock = new Sqlite(path, waitMs);
+  try {
+    // Without a journal it needs no disk, and its holder may be about to free some.
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
+    return lock;
+  } catch (error) {
+    lock.close();
+    throw error;
   }
 }
 

@@ -3,6 +3,8 @@ import { tmpdir } from 'node:os';
 import { messageOf, UserError, type Warn } from '../problems.ts';
 import { Catalogue, type Generation } from './catalogue.ts';
 import { Copies } from './copies.ts';
+import { Deletions } from './deletions.ts';
+import { ExportDates } from './export-dates.ts';
 import { cataloguePath, openCatalogue } from './open.ts';
 import { prunePatches } from './patches.ts';
 import { Register } from './register.ts';
@@ -12,7 +14,11 @@ import type { Setup } from './setup.ts';
 import { type Sqlite, sqliteCode } from './sqlite.ts';
 import { isSearchStale, readState, writeState } from './state.ts';
 
-export class AnotherPublish extends UserError {}
+export class AnotherPublish extends UserError {
+  constructor() {
+    super('Another publish is running. Try again after it.');
+  }
+}
 
 export interface Settled {
   generation: Generation;
@@ -26,7 +32,7 @@ export type Reverting = 'this' | 'earlier' | 'nothing';
 
 /**
  * One publish. Readers see none of it before `commit`, and `close` without that leaves the catalogue as it was.
- * It is also the lock on publishing, which the system releases after a crash.
+ * It holds the lock on writing, which the system releases after a crash.
  */
 export class Transaction {
   readonly database: Sqlite;
@@ -35,6 +41,8 @@ export class Transaction {
   readonly after: Catalogue;
   readonly register: Register;
   readonly copies: Copies;
+  readonly dates: ExportDates;
+  readonly deletions: Deletions;
   /** Makes a generation even if no live record has changed. */
   isNews = false;
   readonly #data: string;
@@ -47,18 +55,19 @@ export class Transaction {
     this.#warn = warn;
     this.database = database;
     try {
+      database.startWriting();
       database.exec('PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -65536; BEGIN IMMEDIATE');
       this.#publish = (readState(database, 'publishes') ?? 0) + 1;
       this.register = new Register(database, warn);
       this.copies = new Copies(database, this.register, this.#publish);
+      this.dates = new ExportDates(database, this.#publish);
+      this.deletions = new Deletions(database, this.#publish);
       this.after = new Catalogue(database);
       this.before = new Catalogue(data);
       this.before.hold();
     } catch (error) {
       database.close();
-      throw sqliteCode(error) === 'SQLITE_BUSY'
-        ? new AnotherPublish('Another publish is running. Try again after it.')
-        : this.explain(error);
+      throw sqliteCode(error) === 'SQLITE_BUSY' ? new AnotherPublish() : this.explain(error);
     }
   }
 
@@ -68,10 +77,18 @@ export class Transaction {
     return new Map(rows.map(({ name, value }) => [name, JSON.parse(value)]));
   }
 
+  /** An undefined value removes the mark. */
   saveMarks(source: string, marks: Map<string, unknown>): void {
     for (const [name, value] of marks) {
-      this.database.run('INSERT OR REPLACE INTO marks VALUES (?, ?, ?)', source, name, JSON.stringify(value));
+      if (value === undefined) this.database.run('DELETE FROM marks WHERE source = ? AND name = ?', source, name);
+      else this.database.run('INSERT OR REPLACE INTO marks VALUES (?, ?, ?)', source, name, JSON.stringify(value));
     }
+  }
+
+  /** Forgets a source. What it has goes to `heir`, its new name. */
+  removeSource(source: string, heir: string | undefined): void {
+    this.copies.removeSource(source, heir);
+    this.dates.removeSource(source, heir);
   }
 
   /** Brings back the copies from before the last publish that changed anything, and gives the setup of that time. */
@@ -79,6 +96,7 @@ export class Transaction {
     const last = readState(this.database, 'revertible');
     if (!last) return undefined;
     this.copies.revert(last.publish);
+    this.dates.revert(last.publish);
     // Even if nothing public changes, or the copies that it retires would be purged.
     this.isNews = true;
     return last.setup;
@@ -137,22 +155,26 @@ export class Transaction {
     if (reverting === 'this' && this.isNews && setup.sources.length > 0) {
       writeState(database, 'revertible', { publish: this.#publish, setup });
     }
-    this.copies.purge(readState(database, 'revertible')?.publish);
+    const revertible = readState(database, 'revertible')?.publish;
+    this.copies.purge(revertible);
+    this.dates.purge(revertible);
     writeState(database, 'publishes', this.#publish);
     this.before.release();
     // The checkpoint would otherwise come between the commit and its time.
     database.exec('PRAGMA wal_autocheckpoint = 0; COMMIT');
     // The publish stands. If this fails, the generation counts as just made until the next one is.
-    this.#attempt(`UPDATE generations SET committed_at = max(
+    attempt(() =>
+      database.exec(`UPDATE generations SET committed_at = max(
         strftime('%Y-%m-%dT%H:%M:%fZ', 'now'), (SELECT coalesce(max(committed_at), '') FROM generations))
-      WHERE committed_at IS NULL`);
+      WHERE committed_at IS NULL`),
+    );
   }
 
   close(): void {
     this.before.close();
     this.database.rollBack();
     // The driver would leave the log at its full size.
-    this.#attempt('PRAGMA busy_timeout = 200; PRAGMA wal_checkpoint(TRUNCATE)');
+    attempt(() => this.database.checkpoint(200));
     this.database.close();
   }
 
@@ -163,12 +185,12 @@ export class Transaction {
     const advice = /FULL|IOERR/.test(code) ? ` Check the free space there and in ${tmpdir()}.` : '';
     return new UserError(`${cataloguePath(this.#data)}: ${messageOf(error)}.${advice}`);
   }
+}
 
-  #attempt(sql: string): void {
-    try {
-      this.database.exec(sql);
-    } catch (error) {
-      if (!sqliteCode(error)) throw error;
-    }
+function attempt(work: () => unknown): void {
+  try {
+    work();
+  } catch (error) {
+    if (!sqliteCode(error)) throw error;
   }
 }

@@ -1,5 +1,4 @@
 // What every change to a catalogue has in common, whether it loads records, reverts or withdraws.
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Entry, Generation } from '../catalogue/catalogue.ts';
 import { refuseMirror } from '../catalogue/role.ts';
@@ -45,8 +44,6 @@ export async function inTransaction<Result>(
   refuseMirror(data);
   const transaction = new Transaction(data, warn);
   try {
-    // What a crash left behind.
-    rmSync(incomingFolder(data), { recursive: true, force: true });
     if (isSearchStale(transaction.database)) redoDocuments(transaction.database);
     return await work(transaction);
   } catch (error) {

@@ -7,15 +7,17 @@ import { UserError } from '../problems.ts';
 import { findSource, loadSite, type Site, type Source } from '../site/site.ts';
 import { answerOnce } from '../threads.ts';
 import { Unconfirmed } from './commit.ts';
-import { type Publication, publish, publishChange } from './publish.ts';
+import { deleteRecord, type Publication, publish, publishChange } from './publish.ts';
 import type { Report } from './report.ts';
 import { RunRecorder } from './runs/recorder.ts';
 import type { Trigger } from './runs/run.ts';
+import { whenFree } from './turns.ts';
 
 export type Job =
   | { action: 'harvest'; source: string; full: boolean; confirm: boolean }
   | { action: 'put'; source: string; id: string; body: Uint8Array }
-  | { action: 'delete'; source: string; id: string }
+  /** With `waits`, the catalogue may be in use by one of the server's own jobs. */
+  | { action: 'delete'; source: string; id: string; waits?: boolean }
   | { action: 'settings'; confirm: boolean };
 
 interface Question extends Pick<Site, 'directory' | 'data'> {
@@ -82,23 +84,24 @@ await answerOnce(async ({ directory, data, job, trigger }: Question): Promise<Jo
   }
 });
 
-function run(site: Site, job: Job, report: Report, messages: string[]): Promise<Publication> {
+async function run(site: Site, job: Job, report: Report, messages: string[]): Promise<Publication> {
   if (job.action === 'settings') return publish(site, [], report, { confirm: job.confirm });
   const source = findSource(site, job.source);
   if (job.action === 'harvest') return publish(site, [{ source, full: job.full }], report, { confirm: job.confirm });
-  return publishChange(site, source, report, async (loader, copies) => {
-    if (job.action === 'delete') {
-      if (!loader.drop(copies, job.id)) throw new UnknownRecord(`The source "${source.name}" has no such record.`);
-      return;
-    }
+  if (job.action === 'delete') {
+    const transact = (): Promise<Publication | undefined> => deleteRecord(site, source, job.id, report);
+    const publication = await (job.waits ? whenFree(transact) : transact());
+    if (!publication) throw new UnknownRecord(`The source "${source.name}" has no such record.`);
+    return publication;
+  }
+  return publishChange(site, source, report, async (loader, transaction) => {
     const body = (async function* (): AsyncGenerator<Buffer> {
       yield Buffer.from(job.body);
     })();
     try {
-      await loader.load(
-        copies,
+      await loader.put(
+        transaction,
         readBatches('the body', body, { ...source.reading, format: undefined }),
-        false,
         ({ id, outcome }) => {
           if (outcome === 'skipped') throw new UserError(messages.at(-1));
           if (outcome === 'holdings') throw new UserError('This is a holdings record, which is not published.');

@@ -19,7 +19,8 @@ export const MAX_WAITING_JOBS = 64;
 const TICK_MS = 250;
 const RETRY_SECONDS = { busy: 30, failed: 900 };
 
-/** The publishes that a server starts, on a schedule or on request. They run one after another. */
+/** The publishes that a server starts, on a schedule or on request. They run one after another, but a deletion
+ * does not wait for a harvest. */
 export class Jobs {
   readonly harvests: Map<string, HarvestState>;
   readonly #site: Site;
@@ -27,7 +28,9 @@ export class Jobs {
   /** Harvests that have not begun. Asking for one again adds nothing. */
   readonly #queued = new Map<string, Promise<JobResult>>();
   #tail: Promise<unknown> = Promise.resolve();
-  #count = 0;
+  #deletions: Promise<unknown> = Promise.resolve();
+  /** The jobs that are waiting or running. */
+  readonly #inHand = new Set<Job>();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(site: Site, log: (message: string) => void) {
@@ -37,22 +40,32 @@ export class Jobs {
   }
 
   get isFull(): boolean {
-    return this.#count >= MAX_WAITING_JOBS;
+    return this.#inHand.size >= MAX_WAITING_JOBS;
   }
 
   run(job: Job, trigger: Trigger = 'request'): Promise<JobResult> {
     const key = job.action === 'harvest' ? JSON.stringify(job) : '';
     const queued = this.#queued.get(key);
     if (queued) return queued;
-    this.#count++;
-    const result = this.#tail.then(async () => {
+    // Changes to one record keep their order.
+    const isSameRecord = (other: Job): boolean =>
+      'id' in other && 'id' in job && other.source === job.source && other.id === job.id;
+    const earlier = [...this.#inHand].filter(isSameRecord);
+    const goesAhead = job.action === 'delete' && earlier.every(({ action }) => action === 'delete');
+    const turn = goesAhead ? this.#deletions : Promise.all([this.#tail, earlier.length > 0 && this.#deletions]);
+    this.#inHand.add(job);
+    const result = turn.then(async () => {
       this.#queued.delete(key);
-      const done = await this.#runNow(job, trigger);
-      this.#count--;
+      const done = await this.#runNow(
+        job.action === 'delete' ? { ...job, waits: this.#inHand.size > 1 } : job,
+        trigger,
+      );
+      this.#inHand.delete(job);
       return done;
     });
     if (key) this.#queued.set(key, result);
-    this.#tail = result;
+    if (goesAhead) this.#deletions = result;
+    else this.#tail = result;
     return result;
   }
 
@@ -81,7 +94,7 @@ export class Jobs {
   /** Ends the schedule, and settles when the jobs in hand are done. */
   async stop(): Promise<void> {
     clearInterval(this.#timer);
-    await this.#tail;
+    await Promise.all([this.#tail, this.#deletions]);
   }
 
   async #runNow(job: Job, trigger: Trigger): Promise<JobResult> {

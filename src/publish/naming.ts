@@ -12,7 +12,8 @@ export function namingOf({ mapping }: Source): Naming {
 }
 
 /** Matches the sources in the settings with those in the catalogue, and refuses what would change published ARKs. */
-export function reconcileSources(site: Site, { before, copies, register }: Transaction): void {
+export function reconcileSources(site: Site, transaction: Transaction): void {
+  const { before, copies, register } = transaction;
   const stored = before.setup().sources.map(({ name, naming }) => ({
     name,
     naming,
@@ -30,7 +31,7 @@ export function reconcileSources(site: Site, { before, copies, register }: Trans
             `To withdraw them first, publish an empty <collection/> to it with --full --confirm.`,
         );
       }
-      copies.removeSource(old.name, source?.name);
+      transaction.removeSource(old.name, source?.name);
     }
     if (source && old.holdsRecords) refuseChange(site, source, old.naming, ['id']);
     if (source && old.hasPublished && !isTestNaan(old.naming.naan)) {
@@ -52,14 +53,14 @@ export function reconcileSources(site: Site, { before, copies, register }: Trans
 }
 
 /** The setup for a revert. It undoes the renaming of a source, but not the promise that its published ARKs hold. */
-export function revertSources(earlier: Setup, { before, copies }: Transaction): Setup {
-  const now = before.setup().sources;
+export function revertSources(earlier: Setup, transaction: Transaction): Setup {
+  const now = transaction.before.setup().sources;
   const newcomers = now.filter(({ name }) => !earlier.sources.some((old) => old.name === name));
   const sources = earlier.sources.map((old) => {
     let source = now.find(({ name }) => name === old.name);
     if (!source) {
       source = takeHeir(newcomers, ({ naming }) => naming.shoulder === old.naming.shoulder);
-      if (source) copies.removeSource(source.name, old.name);
+      if (source) transaction.removeSource(source.name, old.name);
     }
     return source && !isTestNaan(source.naming.naan) ? { ...old, naming: source.naming } : old;
   });

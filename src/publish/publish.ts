@@ -1,16 +1,17 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Copies } from '../catalogue/copies.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
+import { PART } from '../parts.ts';
 import { UserError } from '../problems.ts';
 import type { Site, Source } from '../site/site.ts';
-import { readFiles } from '../sources/files.ts';
+import type { Gathered, Loaded } from '../sources/gather-exports.ts';
 import { type CommitOptions, type Committed, commit, incomingFolder, inTransaction } from './commit.ts';
 import { gather, type Load } from './gather.ts';
-import { SourceLoader } from './load.ts';
+import { dateNow, reportHeldElsewhere, SourceLoader } from './load.ts';
 import { reconcileSources, revertSources } from './naming.ts';
 import type { Report } from './report.ts';
 import { setupOf } from './setup.ts';
+import { asOnlyPublish, whenFree } from './turns.ts';
 
 export interface Publication extends Committed {
   remapped: number;
@@ -24,29 +25,38 @@ export interface PublishOptions extends CommitOptions {
   onLoaded?(): void;
 }
 
+type Loaders = Map<Source, SourceLoader>;
+
 export class NothingToPublish extends UserError {}
 
 /** Loads records into the catalogue in one transaction. If this throws, nothing has changed. */
 export function publish(site: Site, loads: Load[], report: Report, options: PublishOptions = {}): Promise<Publication> {
-  return publishing(site, report, options, async (transaction, loaders) => {
-    const incoming = incomingFolder(site.data);
-    let isEmpty = transaction.before.setup().sources.length === 0;
+  return withLoaders(site, report, options, async (loaders) => {
+    const clearDownloads = (): void => rmSync(incomingFolder(site.data), { recursive: true, force: true });
     try {
-      for (const load of loads) {
-        const { name, reading, oai } = load.source;
-        const gathering = { site, marks: transaction.marks(name), folder: join(incoming, name), warn: report.warn };
-        const { files, full, marks, known } = await gather(load, gathering);
-        options.onFiles?.(files.map((file) => (typeof file === 'string' ? file : file.path)));
-        await loaders.get(load.source)?.load(transaction.copies, readFiles(files, reading, options.onRead), full);
-        transaction.saveMarks(name, marks);
-        report.knownFiles += known;
-        isEmpty &&= files.length === 0 && !oai;
+      // A crash may have left some behind.
+      clearDownloads();
+      const gathered = new Map<Source, Gathered>();
+      for (const [load, loaded] of await loadedBefore(site, loads, report)) {
+        const folder = join(incomingFolder(site.data), load.source.name);
+        gathered.set(load.source, await gather(load, { ...loaded, site, folder, warn: report.warn }));
       }
+      const hasInput = [...gathered].some(([{ oai }, { files }]) => oai || files.length > 0);
+      return await publishing(site, loaders, report, options, async (transaction) => {
+        if (!hasInput && transaction.before.setup().sources.length === 0) {
+          throw new NothingToPublish(`No files were given, and the sources in ${site.place('sources')} match none.`);
+        }
+        for (const [source, input] of gathered) {
+          options.onFiles?.(input.files.map(({ path }) => path));
+          await loaders.get(source)?.load(transaction, input, options.onRead);
+          transaction.saveMarks(source.name, input.marks);
+          report.knownFiles += input.known;
+          report.supersededFiles += input.superseded;
+        }
+      });
     } finally {
-      rmSync(incoming, { recursive: true, force: true });
+      clearDownloads();
     }
-    if (isEmpty)
-      throw new NothingToPublish(`No files were given, and the sources in ${site.place('sources')} match none.`);
   });
 }
 
@@ -55,40 +65,86 @@ export function publishChange(
   site: Site,
   source: Source,
   report: Report,
-  change: (loader: SourceLoader, copies: Copies) => Promise<void> | void,
+  change: (loader: SourceLoader, transaction: Transaction) => Promise<void>,
 ): Promise<Publication> {
-  return publishing(site, report, {}, ({ copies }, loaders) => change(loaders.get(source) as SourceLoader, copies));
+  return withLoaders(site, report, {}, (loaders) =>
+    publishing(site, loaders, report, {}, (transaction) => change(loaders.get(source) as SourceLoader, transaction)),
+  );
 }
 
-async function publishing(
+/** Takes one record out of a source, if it holds it. It runs no script and applies no settings, so it needs no turn. */
+export function deleteRecord(
+  site: Site,
+  { name }: Source,
+  localId: string,
+  report: Report,
+): Promise<Publication | undefined> {
+  return inTransaction(site.data, report.warn, (transaction) => {
+    const setup = transaction.before.setup();
+    const shoulder = setup.sources.find((source) => source.name === name)?.naming.shoulder ?? '';
+    const holder = { name, shoulder, mappingHash: '', isConfirmed: false };
+    if (localId.includes(PART) || !transaction.copies.drop(holder, localId)) return undefined;
+    transaction.dates.set(name, [localId], dateNow(transaction, holder));
+    reportHeldElsewhere(transaction, holder, [], report);
+    return { ...commit(transaction, setup, 'this', {}), remapped: 0 };
+  });
+}
+
+/** What each source has loaded so far. A mistake in the settings is told here, before anything is downloaded. */
+function loadedBefore(site: Site, loads: Load[], report: Report): Promise<[Load, Loaded][]> {
+  return inTransaction(site.data, report.warn, (transaction) => {
+    reconcileSources(site, transaction);
+    return loads.map((load): [Load, Loaded] => {
+      const { name } = load.source;
+      const dates = { latest: transaction.dates.latest(name), whole: transaction.dates.ofWholeExport(name) };
+      return [load, { marks: transaction.marks(name), dates }];
+    });
+  });
+}
+
+async function withLoaders(
   site: Site,
   report: Report,
-  options: PublishOptions,
-  load: (transaction: Transaction, loaders: Map<Source, SourceLoader>) => Promise<void> | void,
+  { confirm }: PublishOptions,
+  work: (loaders: Loaders) => Promise<Publication>,
 ): Promise<Publication> {
-  const loaders = new Map<Source, SourceLoader>();
-  for (const source of site.sources)
-    loaders.set(source, await SourceLoader.open(source, site.data, report, options.confirm === true));
+  const loaders: Loaders = new Map();
+  try {
+    for (const source of site.sources)
+      loaders.set(source, await SourceLoader.open(source, site.data, report, confirm === true));
+    return await asOnlyPublish(site.data, () => work(loaders));
+  } finally {
+    for (const loader of loaders.values()) loader.close();
+  }
+}
+
+function publishing(
+  site: Site,
+  loaders: Loaders,
+  report: Report,
+  options: PublishOptions,
+  load: (transaction: Transaction) => Promise<void> | void,
+): Promise<Publication> {
   const setup = setupOf(site, new Map([...loaders].map(([source, { mapping }]) => [source, mapping])));
-  return inTransaction(site.data, report.warn, async (transaction) => {
+  const transact = async (transaction: Transaction): Promise<Publication> => {
+    reconcileSources(site, transaction);
+    await load(transaction);
     let remapped = 0;
-    try {
-      reconcileSources(site, transaction);
-      await load(transaction, loaders);
-      for (const loader of loaders.values()) remapped += await loader.remap(transaction.copies);
-    } finally {
-      for (const loader of loaders.values()) loader.close();
-    }
+    for (const loader of loaders.values()) remapped += await loader.remap(transaction);
+    for (const loader of loaders.values()) loader.reportHeldElsewhere(transaction);
     options.onLoaded?.();
     return { ...commit(transaction, setup, 'this', options, report.wholeLoads), remapped };
-  });
+  };
+  return whenFree(() => inTransaction(site.data, report.warn, transact));
 }
 
 /** Brings back the generation before the last publish, as a new one. */
 export function revert(site: Site, report: Report, options: CommitOptions = {}): Promise<Committed> {
-  return inTransaction(site.data, report.warn, (transaction) => {
-    const earlier = transaction.revert();
-    if (!earlier) throw new UserError('There is no earlier publish to go back to.');
-    return commit(transaction, revertSources(earlier, transaction), 'this', { ...options, confirm: true });
-  });
+  return asOnlyPublish(site.data, () =>
+    inTransaction(site.data, report.warn, (transaction) => {
+      const earlier = transaction.revert();
+      if (!earlier) throw new UserError('There is no earlier publish to go back to.');
+      return commit(transaction, revertSources(earlier, transaction), 'this', { ...options, confirm: true });
+    }),
+  );
 }

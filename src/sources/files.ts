@@ -7,7 +7,7 @@ import type { Bytes } from '../formats/unpack.ts';
 import { UserError } from '../problems.ts';
 import { withoutSecrets } from '../site/secrets.ts';
 import { fileError } from '../text-file.ts';
-import { holdsDeletions } from './alma.ts';
+import { holdsDeletions } from './export-names.ts';
 
 export const STANDARD_INPUT = '-';
 const CHUNK_BYTES = 512 * 1024;
@@ -23,6 +23,10 @@ export interface NamedFile {
   isGathered?: boolean;
 }
 
+export function namedFile(path: string): NamedFile {
+  return { path, name: path === STANDARD_INPUT ? 'standard input' : path, holdsDeletions: holdsDeletions(path) };
+}
+
 /** `onRead` is told how many more bytes were read, for showing progress. */
 export async function* readFiles(
   files: (string | NamedFile)[],
@@ -30,10 +34,7 @@ export async function* readFiles(
   onRead?: (bytes: number) => void,
 ): AsyncGenerator<Batch> {
   for (const file of files) {
-    const named: NamedFile =
-      typeof file === 'string'
-        ? { path: file, name: file === STANDARD_INPUT ? 'standard input' : file, holdsDeletions: holdsDeletions(file) }
-        : file;
+    const named = typeof file === 'string' ? namedFile(file) : file;
     if (named.isGathered && statSync(named.path).size === 0) continue;
     const how: Reading | undefined = named.isGathered ? { format: 'jsonl' } : reading;
     try {

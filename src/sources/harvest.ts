@@ -64,7 +64,9 @@ async function list(remote: Remote, first: Record<string, string>, folder: strin
     const { error, token, ...reply } = await ask(remote, { verb: 'ListRecords', ...request }, page.path);
     responseDate ??= reply.responseDate;
     if (error?.code === 'badResumptionToken' && request !== first) return undefined;
-    if (error && error.code !== 'noRecordsMatch') throw failure(remote, `it answered ${error.code}: ${error.text}`);
+    // A token promises more records. FOLIO reports its own failures in the middle of a list as noRecordsMatch.
+    const isEmptyList = error?.code === 'noRecordsMatch' && request === first;
+    if (error && !isEmptyList) throw failure(remote, `it answered ${error.code}: ${error.text}`);
     // Taken for the end of the list, it would make the rest seem absent.
     if (!error && !reply.hasList) throw failure(remote, 'its answer has neither a list of records nor an error');
     if (!error) pages.push(page);

@@ -1,11 +1,11 @@
-// Which of a source's files were loaded before, so that an old export is never replayed over newer data.
+// What a source remembers of the files that it has loaded, so that it can tell a new export from one that it has had.
 import { createHash } from 'node:crypto';
 import { createReadStream, type Stats, statSync } from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
 import { fileError } from '../text-file.ts';
-import { exportTime } from './alma.ts';
+import { dateOfChanges } from './export-order.ts';
 
-interface FileMark {
+export interface FileMark {
   size: number;
   /** The times of the file's entry, and of its content. */
   changed: number;
@@ -15,60 +15,61 @@ interface FileMark {
 
 const PREFIX = 'file ';
 
-export class LoadedFiles {
-  /** What to save once the files are loaded. */
-  readonly newMarks = new Map<string, FileMark>();
-  readonly #marks: Map<string, FileMark>;
+export class LoadedFiles<Mark extends FileMark> {
+  readonly #marks: Map<string, Mark>;
   readonly #directory: string;
 
   constructor(marks: Map<string, unknown>, siteDirectory: string) {
-    this.#marks = new Map([...marks].filter(([name]) => name.startsWith(PREFIX))) as Map<string, FileMark>;
+    this.#marks = new Map([...marks].filter(([name]) => name.startsWith(PREFIX))) as Map<string, Mark>;
     this.#directory = siteDirectory;
   }
 
-  /** Notes these files, and gives those that are new or changed, with the exports that must follow them again. */
-  async due(paths: string[]): Promise<string[]> {
-    const present = new Set(paths.map((path) => this.#nameOf(path)));
-    // A file is still known under a new name, which keeps its time, or in a new folder, which keeps its name.
-    const elsewhere = new Set(
-      [...this.#marks].flatMap(([name, { sha256, written }]) => [
-        `${sha256} ${written}`,
-        ...(present.has(name) ? [] : [`${sha256}/${basename(name.slice(PREFIX.length))}`]),
-      ]),
-    );
-    const due: string[] = [];
-    let earliest: string | undefined;
-    for (const path of paths) {
-      const known = this.#marks.get(this.#nameOf(path));
-      const { sha256, written } = (await this.#note(path, known)) ?? {};
-      const isMoved = elsewhere.has(`${sha256} ${written}`) || (!known && elsewhere.has(`${sha256}/${basename(path)}`));
-      const isNew = !sha256 || (known?.sha256 !== sha256 && !isMoved);
-      const time = exportTime(path);
-      if (isNew) earliest ??= time;
-      if (isNew || (time && earliest && time > earliest)) due.push(path);
-    }
-    return due;
-  }
-
-  /** Gives nothing for a pipe or a missing file, which reading will judge. */
-  async #note(path: string, known: FileMark | undefined): Promise<FileMark | undefined> {
-    try {
-      const stats: Stats | undefined = statSync(path, { throwIfNoEntry: false });
-      if (!stats?.isFile()) return undefined;
-      const { size, ctimeMs: changed, mtimeMs: written } = stats;
-      // A copying tool can set the other time back.
-      if (known?.size === size && known.changed === changed) return known;
-      const hash = createHash('sha256');
-      for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) hash.update(chunk);
-      const mark = { size, changed, written, sha256: hash.digest('hex') };
-      this.newMarks.set(this.#nameOf(path), mark);
-      return mark;
-    } catch (error) {
-      throw fileError(path, error);
-    }
-  }
-
-  #nameOf(path: string): string {
+  /** The name under which a file's mark is saved. */
+  markName(path: string): string {
     return PREFIX + relative(this.#directory, resolve(path));
+  }
+
+  /** Where the file of a mark was. Other marks give nothing. */
+  pathOf(markName: string): string | undefined {
+    return markName.startsWith(PREFIX) ? resolve(this.#directory, markName.slice(PREFIX.length)) : undefined;
+  }
+
+  /** Gives each file as it is now, and its mark from when it was loaded, if it was. A pipe or a missing file has neither. */
+  async examine(paths: string[]): Promise<{ path: string; now?: FileMark; loaded?: Mark }[]> {
+    const present = new Set(paths.map((path) => this.markName(path)));
+    // A file is still known under a new name, which keeps its time, or in a new folder, which keeps its name.
+    const [renamed, moved] = [new Map<string, Mark>(), new Map<string, Mark>()];
+    for (const [name, mark] of this.#marks) {
+      const path = this.pathOf(name) as string;
+      if (!dateOfChanges(path)) renamed.set(`${mark.sha256} ${mark.written}`, mark);
+      if (!present.has(name)) moved.set(`${mark.sha256} ${dateOfChanges(path) ?? basename(path)}`, mark);
+    }
+    const files = [];
+    for (const path of paths) {
+      const own = this.#marks.get(this.markName(path));
+      const now = await describe(path, own);
+      const date = dateOfChanges(path);
+      // A new date in the name makes a new export, whatever it holds.
+      const elsewhere =
+        (date && own ? undefined : renamed.get(`${now?.sha256} ${now?.written}`)) ??
+        (own ? undefined : moved.get(`${now?.sha256} ${date ?? basename(path)}`));
+      files.push({ path, now, loaded: now && (own?.sha256 === now.sha256 ? own : (elsewhere ?? own)) });
+    }
+    return files;
+  }
+}
+
+async function describe(path: string, known: FileMark | undefined): Promise<FileMark | undefined> {
+  try {
+    const stats: Stats | undefined = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return undefined;
+    const { size, ctimeMs: changed, mtimeMs: written } = stats;
+    // A copying tool can set the time of the content back, but not that of the entry.
+    if (known?.size === size && known.changed === changed) return { size, changed, written, sha256: known.sha256 };
+    const hash = createHash('sha256');
+    for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) hash.update(chunk);
+    return { size, changed, written, sha256: hash.digest('hex') };
+  } catch (error) {
+    throw fileError(path, error);
   }
 }

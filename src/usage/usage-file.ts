@@ -84,10 +84,12 @@ export class UsageFile {
   #write(counts: Iterable<UsageCount>, merged: string, waitMs: number): void {
     try {
       const database = this.#connect(waitMs);
-      database.exec(`PRAGMA busy_timeout = ${waitMs}; BEGIN IMMEDIATE`);
+      database.startWriting(waitMs);
+      database.exec(`PRAGMA busy_timeout = ${waitMs}; ${SET_UP}; BEGIN IMMEDIATE`);
       const sql = `INSERT INTO counts VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = ${merged}`;
       for (const { month, dataset, channel, count } of counts) database.run(sql, month, dataset, channel, count);
       database.exec('COMMIT');
+      database.stopWriting();
     } catch (error) {
       this.close();
       throw error;
@@ -101,7 +103,6 @@ export class UsageFile {
     this.close();
     const database = new Sqlite(this.path, waitMs);
     this.#open = { database, inode: statSync(this.path, { throwIfNoEntry: false })?.ino };
-    database.exec(SET_UP);
     return database;
   }
 }

@@ -2,7 +2,8 @@ import { mkdirSync, renameSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { exportTime, holdsDeletions, latestExport } from '../../src/sources/alma.ts';
+import { holdsDeletions, missingFiles, parseExportName } from '../../src/sources/export-names.ts';
+import { inExportOrder, latestExport } from '../../src/sources/export-order.ts';
 import { book, collection, deletion } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
 
@@ -21,11 +22,46 @@ test.each([
   ['uva_alma_maps_marc_new.tar.gz', false, undefined],
   [`fulldump_${JOB}_20210126_190142[050]_new_2.tar.gz`, false, '20210126190142'],
   [`incremental_${JOB}_20210414_100424[055]_delete.xml.tar.gz`, true, '20210414100424'],
-  ['export_2024-05-01_delete_10', true, '20240501000000'],
+  ['export_2024-05-01_delete_10', true, '20240501'],
+  ['RDU_2024111001_59369796380006381_new.tar.gz', false, '20241110010000'],
+  ['RDU_2024111001_20110512340006381_delete_2.tar.gz', true, '20241110010000'],
+  ['export-2026-05-01.xml', false, '20260501'],
+  ['20260501.mrc', false, '20260501'],
+  ['export_2026_05_01.mrc.gz', false, '20260501'],
+  ['export-2026-05-01T02:15:00Z.xml', false, '20260501021500'],
+  ['export-2026-05-01T02-15-00.xml', false, '20260501021500'],
+  ['export20260501T0215.xml', false, '20260501021500'],
+  ['export_20260501021500.xml', false, '20260501021500'],
+  ['records_20250428_1063_utf8.mrc', false, '20250428'],
+  ['changes_20260501_to_20260502.xml', false, '20260502'],
+  ['FULL_2026-05.xml', false, '202605'],
+  ['exports/2026-05-01/records.xml', false, '20260501'],
+  ['migration-20260501/records.xml', false, undefined],
+  ['export_20261301.xml', false, undefined],
+  ['export_20990501.xml', false, undefined],
+  ['unsuppressed_991227850000541.xml', false, undefined],
   ['to_delete/export.xml', false, undefined],
   ['never_deleted.xml', false, undefined],
-])('what %s says', (name, deletes, time) => {
-  expect([holdsDeletions(name), exportTime(name)]).toEqual([deletes, time]);
+])('what %s says', (name, deletes, date) => {
+  const { day, time = '' } = parseExportName(name);
+  expect([holdsDeletions(name), day && day + time]).toEqual([deletes, date]);
+});
+
+test('deletions follow the rest of their export, and no other', () => {
+  const names = ['a_delete.xml', 'a_new.xml', 'a_new_2.xml', 'b_new.xml'];
+  expect(inExportOrder(names)).toEqual(['a_new.xml', 'a_new_2.xml', 'a_delete.xml', 'b_new.xml']);
+});
+
+test.each([
+  [[full('01', 1), full('01', 2), full('01', 4)], [full('01', 3)]],
+  [[full('01', 2), full('01', 3)], [full('01', 1)]],
+  [['all_20240501_0001.xml', 'all_20240501_0003.xml'], ['all_20240501_0002.xml']],
+  [['part1of3.mrc', 'part2of3.mrc'], ['part3of3.mrc']],
+  [['all.0.mrc', 'all.1.mrc'], []],
+  [['maps_1900.xml', 'maps_1950.xml'], []],
+  [['export_2.xml'], []],
+])('%j lack %j', (names, missing) => {
+  expect(missingFiles(names, []).missing).toEqual(missing);
 });
 
 test('the parts of one export may have different times', () => {
@@ -52,7 +88,7 @@ test('a name with brackets and no extension is taken as it is, and the format fr
   expect(site.labels()).toEqual({ b11: 'Title 1' });
 });
 
-test('a file is not replayed when it is touched or moved, but is when it changes or with --full', async () => {
+test('a file undoes nothing when it is touched, moved or read with --full, but does when it changes', async () => {
   const site = siteWith({ 'a.xml': [book('1', 'Old')] });
   await site.publishConfigured();
   await site.publish([book('1', 'Newer')]);
@@ -64,7 +100,7 @@ test('a file is not replayed when it is touched or moved, but is when it changes
   await site.publishConfigured();
   expect(site.labels()).toEqual({ b11: 'Newer' });
   await site.publishConfigured({ full: true });
-  expect(site.labels()).toEqual({ b11: 'Old' });
+  expect(site.labels()).toEqual({ b11: 'Newer' });
   site.add('done/a.xml', book('1', 'New'));
   await site.publishConfigured();
   expect(site.labels()).toEqual({ b11: 'New' });
@@ -83,7 +119,7 @@ test('an export that arrives late does not undo newer ones', async () => {
   const site = siteWith({ [daily('01')]: [book('3')], [daily('03')]: [book('1', 'Newest')] });
   await site.publishConfigured();
   site.add(daily('02'), book('1', 'Late'), book('2'));
-  expect((await site.publishConfigured()).report.knownFiles).toBe(1);
+  expect((await site.publishConfigured()).report.knownFiles).toBe(2);
   expect(site.labels()).toEqual({ b11: 'Newest', b12: 'Title 2', b13: 'Title 3' });
 });
 

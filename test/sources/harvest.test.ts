@@ -97,6 +97,7 @@ test.each([
   ['a server that stays busy', [START, BUSY], 'last of 6 tries'],
   ['a refusal', [START, { status: 403 }], 'answered 403'],
   ['an error', [START, oaiError('badArgument', 'Why')], 'badArgument: Why'],
+  ['noRecordsMatch in the middle of the list', [START, oaiError('noRecordsMatch', 'Oops')], 'noRecordsMatch: Oops'],
   ['a web page', [START, '<html>Down for maintenance</html>'], 'not OAI-PMH'],
   ['an answer without a list', [START, oaiResponse('')], 'neither a list of records nor an error'],
   ['records that are not MARC', [page(item('1', '<dc/>'))], 'no MARC-XML'],

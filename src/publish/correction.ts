@@ -1,0 +1,62 @@
+import type { Holder } from '../catalogue/copies.ts';
+import type { Transaction } from '../catalogue/transaction.ts';
+import type { Warn } from '../problems.ts';
+import { latestOf } from '../sources/export-order.ts';
+import type { Corrections } from '../sources/gather-exports.ts';
+import type { DatedFile } from '../sources/load-plan.ts';
+import { quoted } from './report.ts';
+
+/** A corrected export replaces its first version. A record that it no longer names goes back to what earlier ones say. */
+export class Correction {
+  readonly #transaction: Transaction;
+  readonly #holder: Holder;
+  readonly #corrections: Corrections;
+  /** By date, the records on which the first version had the last word. */
+  readonly #named: Map<string, string[]>;
+
+  /** Forgets the first versions, so it must come before the corrected ones are loaded. */
+  constructor(transaction: Transaction, holder: Holder, corrections: Corrections) {
+    this.#transaction = transaction;
+    this.#holder = holder;
+    this.#corrections = corrections;
+    this.#named = new Map(corrections.dates.map((date) => [date, transaction.dates.recordsOf(holder.name, date)]));
+    for (const date of corrections.dates) transaction.dates.forget(holder.name, date);
+  }
+
+  /** After the load of the files `loaded`. `reload` applies what files say of some records, and spares those it finds. */
+  async finish(
+    loaded: DatedFile[],
+    warn: Warn,
+    reload: (files: DatedFile[], localIds: Set<string>) => Promise<void>,
+  ): Promise<void> {
+    const { copies, dates, deletions } = this.#transaction;
+    const holder = this.#holder;
+    const leftOut = [...this.#named].flatMap(([date, localIds]) => {
+      const [still, later] = [
+        new Set(dates.recordsOf(holder.name, date)),
+        dates.changedAfter(holder.name, localIds, date),
+      ];
+      return localIds.filter((id) => !still.has(id) && !later.has(id));
+    });
+    if (leftOut.length === 0) return;
+
+    const end = latestOf(this.#corrections.dates);
+    const earlier = new Set(dates.all(holder.name).filter((date) => date < end));
+    const files = (await this.#corrections.others()).filter(({ date }) => earlier.has(date));
+    const intact = files
+      .filter(({ isIntact }) => isIntact)
+      .sort((a, b) => (a.date < b.date ? -1 : Number(a.date > b.date)));
+    await reload(intact, new Set(leftOut));
+
+    for (const { date } of [...intact, ...loaded]) earlier.delete(date);
+    const isKnown = earlier.size === 0 && intact.length === files.length;
+    for (const localId of deletions.absentAmong(holder, leftOut)) {
+      if (isKnown) copies.drop(holder, localId);
+      else
+        warn(
+          'A corrected export no longer names a record, which stays as it was since earlier exports are gone',
+          quoted(localId),
+        );
+    }
+  }
+}

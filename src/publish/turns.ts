@@ -1,0 +1,35 @@
+// Publishes take turns from their first download to their commit. A take-down needs only the catalogue, so it can
+// come in between.
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { tryLock } from '../catalogue/lock.ts';
+import { openCatalogue } from '../catalogue/open.ts';
+import { AnotherPublish } from '../catalogue/transaction.ts';
+
+const RETRY_MS = 100;
+
+/** Throws AnotherPublish if it is not this one's turn within a few seconds. */
+export async function asOnlyPublish<Result>(data: string, work: () => Promise<Result>): Promise<Result> {
+  // Opening the catalogue makes the folder for a new site.
+  openCatalogue(data).close();
+  const lock = tryLock(join(data, 'publish.lock'));
+  if (!lock) throw new AnotherPublish();
+  try {
+    return await work();
+  } finally {
+    lock.close();
+  }
+}
+
+/** Repeats `transact` for as long as another transaction has the catalogue. */
+export async function whenFree<Result>(transact: () => Promise<Result>, onWait?: () => void): Promise<Result> {
+  for (let isFirst = true; ; isFirst = false) {
+    try {
+      return await transact();
+    } catch (error) {
+      if (!(error instanceof AnotherPublish)) throw error;
+      if (isFirst) onWait?.();
+      await setTimeout(RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,128 @@
+// What the names of export files say, as in incremental_1234_20240501_021500[055]_delete.tar.gz.
+import { basename, dirname } from 'node:path';
+
+const DELETIONS = /_delete(?:_\d+)?(?:\.\w+)*(?:$|[\s)])/i;
+const EXTENSIONS = /(?:\.[a-z]\w*)+$/i;
+const [MONTH, DAY, HOUR, SIXTY] = ['0[1-9]|1[0-2]', '0[1-9]|[12]\\d|3[01]', '[01]\\d|2[0-3]', '[0-5]\\d'];
+const JOINED_TIME = `T?(?:${HOUR})(?:${SIXTY}){0,2}`;
+const SEPARATE_TIME = `[T_ .-](?:${HOUR})(?:[:._-]?${SIXTY}){2}|[T_ .-](?:${HOUR})[:.]?${SIXTY}|T(?:${HOUR})-${SIXTY}`;
+const DATE = new RegExp(
+  `(?<!\\d)(?:(?<day>(?:19|20)\\d\\d(?<mark>[._-]?)(?:${MONTH})\\k<mark>(?:${DAY}))(?<time>${SEPARATE_TIME}|${JOINED_TIME})?` +
+    `|(?<month>20\\d\\d-?(?:${MONTH})))(?!\\d)(?:\\[\\d+\\])?`,
+  'g',
+);
+const KIND = /_(new|updated?|delete)(?=(?:_\d+)?$)/i;
+/** Alma numbers each run of a publishing job, and puts that number in the names of all its files. */
+const JOB = /\d{8,}/;
+const PART = /(?<!\d)(?<number>\d{1,5})(?:[_ -]?of[_ -]?(?<total>\d{1,5}))?$/i;
+
+export interface ExportName {
+  /** As 20240501, or 202405 if the name gives only a month. */
+  day?: string;
+  /** As 021500. */
+  time?: string;
+  /** The parts of one export have this in common: their job number, or else their day. */
+  run?: string;
+  /** The name without its date, job number and extension. The same part of the next export has it too. */
+  slot: string;
+  /** The slot without its part number, and without `_new` or `_delete`. */
+  series: string;
+  /** Whether it ends in `_new`, `_update` or `_delete`, as Alma's names do. */
+  hasKind: boolean;
+  part?: number;
+  /** From a name that ends like `7of12`. */
+  totalParts?: number;
+}
+
+/** Every record in such a file is a deletion, whatever its leader says. */
+export function holdsDeletions(file: string): boolean {
+  return DELETIONS.test(basename(file));
+}
+
+export function parseExportName(path: string): ExportName {
+  const stem = basename(path).replace(EXTENSIONS, '');
+  const own = lastDateIn(stem);
+  const folder = basename(dirname(path));
+  const ofFolder = lastDateIn(folder);
+  // A folder such as "migration-20240101" may hold files of any later date.
+  const date = (own ?? (ofFolder?.[0] === folder ? ofFolder : undefined))?.groups;
+  const day = (date?.day ?? date?.month)?.replace(/\D/g, '');
+  const time = date?.time?.replace(/\D/g, '');
+  // Four digits at the end may be a part's number as well as a time.
+  const mayBePart = own && /^[_-]\d{4}$/.test(date?.time ?? '') && stem.endsWith(own[0]) ? date?.time : '';
+  const undated = own ? `${stem.slice(0, own.index)}#${mayBePart}${stem.slice(own.index + own[0].length)}` : stem;
+  const hasKind = KIND.test(undated);
+  const job = day && hasKind ? JOB.exec(undated)?.[0] : undefined;
+  const slot = job ? undated.replace(job, '#') : undated;
+  const { number, total } = PART.exec(slot)?.groups ?? {};
+  return {
+    day,
+    time: time?.padEnd(6, '0'),
+    run: job ?? day,
+    slot,
+    series: slot
+      .replace(KIND, '')
+      .replace(PART, '')
+      .replace(/[_ .-]+$/, ''),
+    hasKind,
+    part: number === undefined ? undefined : Number(number),
+    totalParts: total === undefined ? undefined : Number(total),
+  };
+}
+
+/** A name with a period, such as changes_20240501_to_20240502, is dated by its end. */
+function lastDateIn(name: string): RegExpExecArray | undefined {
+  // A mistyped year would otherwise outrank every export for decades.
+  const dates = [...name.matchAll(DATE)].filter(([text]) => Number(text.slice(0, 4)) <= new Date().getFullYear() + 1);
+  return dates.findLast(({ groups }) => groups?.day) ?? dates.at(-1);
+}
+
+export interface MissingFiles {
+  missing: string[];
+  lacks?: 'part' | 'last parts';
+}
+
+/** What a whole export lacks, judging by the numbers of its parts and by the files of the whole export before it. */
+export function missingFiles(paths: string[], previous: string[]): MissingFiles {
+  const skippedBefore = new Set(skippedParts(previous));
+  const skipped = skippedParts(paths).filter((name) => !skippedBefore.has(name));
+  const slotOf = (path: string): string => parseExportName(path).slot;
+  const slots = new Set([...paths, ...skipped].map(slotOf));
+  // An export that shares no name with the one before it is named in another way.
+  const gone = previous.some((path) => slots.has(slotOf(path)))
+    ? previous.filter((path) => !slots.has(slotOf(path)))
+    : [];
+  const isExpected = ({ day, part }: ExportName): boolean => !!day || part !== undefined;
+  const hasFewer = gone.map(parseExportName).some(isExpected);
+  return {
+    missing: [...skipped, ...gone.map((path) => basename(path))],
+    lacks: skipped.length > 0 ? 'part' : hasFewer ? 'last parts' : undefined,
+  };
+}
+
+/** The names of the parts that the numbering of these files skips. */
+function skippedParts(paths: string[]): string[] {
+  const sets = new Map<string, { path: string; name: ExportName; parts: Set<number> }>();
+  for (const path of paths) {
+    const name = parseExportName(path);
+    if (name.part === undefined) continue;
+    const key = `${name.run} ${name.slot.replace(PART, '')}`;
+    const set = sets.get(key) ?? { path, name, parts: new Set() };
+    sets.set(key, set);
+    set.parts.add(name.part);
+  }
+  return [...sets.values()].flatMap(({ path, name: { totalParts }, parts }) => {
+    const last = totalParts ?? Math.max(...parts);
+    // Numbers that lie far apart, such as years or the codes of branches, do not count parts.
+    if (totalParts === undefined && (parts.size < 2 || parts.size < last / 2)) return [];
+    const numbers = Array.from({ length: parts.has(0) ? last - 1 : last }, (_, index) => index + 1);
+    return numbers.filter((number) => !parts.has(number)).map((number) => withPart(basename(path), number));
+  });
+}
+
+function withPart(name: string, number: number): string {
+  const stem = name.replace(EXTENSIONS, '');
+  const renumber = (part: string): string =>
+    part.replace(/^\d+/, (digits) => String(number).padStart(digits.startsWith('0') ? digits.length : 0, '0'));
+  return stem.replace(PART, renumber) + name.slice(stem.length);
+}

@@ -1,0 +1,182 @@
+// Gathers the files and downloads of one load, and works out what the source must remember of them.
+import { existsSync } from 'node:fs';
+import type { Chosen } from './choose-files.ts';
+import { DOWNLOAD_MARK, type Download } from './downloads.ts';
+import { type MissingFiles, missingFiles } from './export-names.ts';
+import { dateOfChanges, NO_DATE } from './export-order.ts';
+import { namedFile } from './files.ts';
+import type { Version } from './http.ts';
+import { type DatedFile, type LoadedDates, type Offer, planLoad, type Request } from './load-plan.ts';
+import { type FileMark, LoadedFiles } from './loaded-files.ts';
+
+export interface WholeExport extends MissingFiles {
+  date: string;
+  /** An absent record is withdrawn unless it changed after this. A whole harvest is later than the files beside it. */
+  absentAsOf: string;
+  /** The dates of the files and downloads that it takes the place of. */
+  replaces: string[];
+}
+
+/** Dated files of changes that have come again with other content. */
+export interface Corrections {
+  dates: string[];
+  /** The files that were loaded before and are not in this load. Some may be gone or changed since. */
+  others(): Promise<(DatedFile & { isIntact: boolean })[]>;
+}
+
+export interface Gathered {
+  files: DatedFile[];
+  whole?: WholeExport;
+  corrections?: Corrections;
+  /** To save with the records. An undefined value removes the mark. */
+  marks: Map<string, unknown>;
+  /** How many files and downloads were passed over as loaded before, and as older than the whole export. */
+  known: number;
+  superseded: number;
+}
+
+/** What a source remembers of its earlier loads. */
+export interface Loaded {
+  marks: Map<string, unknown>;
+  dates: LoadedDates;
+}
+
+/** What the mark of a file or download says besides its content. */
+interface LoadMark {
+  /** A catalogue of format 2 did not keep it. */
+  date?: string;
+  /** It came from the command line. */
+  isNamed?: boolean;
+}
+
+interface MarkedOffer extends Offer {
+  markName: string;
+  /** A pipe has none. */
+  content: FileMark | Version | undefined;
+  download?: Download;
+}
+
+type Files = LoadedFiles<FileMark & LoadMark>;
+
+/** The mark that lists the files of the latest whole export. */
+const WHOLE_FILES = 'whole';
+
+/** `latest` is the latest date that the source has after this load. */
+export async function gatherExports(
+  chosen: Chosen,
+  downloads: Download[],
+  again: Request['again'],
+  { marks, dates }: Loaded,
+  siteDirectory: string,
+): Promise<Gathered & { latest: string }> {
+  const files: Files = new LoadedFiles(marks, siteDirectory);
+  const offers = await fileOffers(chosen, files);
+  for (const download of downloads) {
+    const mark = marks.get(download.markName) as (Version & LoadMark) | undefined;
+    await download.fetch(again ? undefined : mark);
+    const { file, markName, version: content } = download;
+    const isWhole = chosen.wholeBy !== undefined && chosen.wholeBy !== 'full';
+    offers.push({
+      file,
+      markName,
+      content,
+      download,
+      isWhole,
+      isNew: content?.sha256 !== mark?.sha256,
+      loadedAs: mark?.date,
+    });
+  }
+  const plan = planLoad(offers, dates, { wholeBy: chosen.wholeBy, again });
+  const { due, wholeDate, superseded, latest } = plan;
+  // One new part means that all must be read, or the records of the others would seem absent.
+  for (const { download } of due) await download?.fetch();
+
+  const newMarks = new Map<string, unknown>();
+  for (const offer of offers.filter(({ content }) => content)) {
+    const date = offer.isNew || due.includes(offer) ? plan.dates.get(offer) : offer.loadedAs;
+    newMarks.set(offer.markName, { ...offer.content, date, isNamed: again === 'named' || undefined });
+  }
+  const gathered = {
+    files: due.map((offer) => ({ ...offer.file, date: plan.dates.get(offer) as string, isWhole: offer.isWhole })),
+    corrections: correctionsAmong(due, marks, files),
+    marks: newMarks,
+    known: offers.length - due.length - superseded,
+    superseded,
+    latest,
+  };
+  if (wholeDate === undefined) return gathered;
+
+  const wholes = offers.filter(({ isWhole }) => isWhole);
+  const paths = wholes.flatMap(({ path }) => path ?? []);
+  const gone = goneSince(marks, newMarks, files, again === 'named');
+  // Without the setting `full`, a file without a date is a part of the source, and takes its records with it.
+  const isPart = ({ path, isNamed }: Gone): boolean =>
+    again !== 'named' && chosen.wholeBy !== 'full' && !isNamed && !(path && dateOfChanges(path));
+  const goneParts = gone.filter(isPart);
+  const previous = new Set([...((marks.get(WHOLE_FILES) ?? []) as string[]), ...goneParts.map(({ name }) => name)]);
+  const lacking = missingFiles(
+    paths,
+    [...previous].flatMap((name) => files.pathOf(name) ?? []),
+  );
+  // Nothing says which records these changed, so the whole export would undo their changes.
+  const unprotected = gone.flatMap(({ path, date }) =>
+    path && date === undefined && (dateOfChanges(path) ?? NO_DATE) > wholeDate ? path : [],
+  );
+  if (unprotected.length > 0) Object.assign(lacking, { missing: [...lacking.missing, ...unprotected], lacks: 'part' });
+
+  // A file that is put back after this is new again.
+  for (const one of gone) if (isPart(one) || (one.date ?? NO_DATE) <= wholeDate) newMarks.set(one.name, undefined);
+  newMarks.set(
+    WHOLE_FILES,
+    paths.map((path) => files.markName(path)),
+  );
+  const replaces = [...wholes.map(({ loadedAs }) => loadedAs), ...goneParts.map(({ date }) => date)];
+  return {
+    ...gathered,
+    whole: { ...lacking, date: wholeDate, absentAsOf: wholeDate, replaces: replaces.flatMap((date) => date ?? []) },
+  };
+}
+
+async function fileOffers({ paths, wholes }: Chosen, files: Files): Promise<MarkedOffer[]> {
+  return (await files.examine(paths)).map(({ path, now, loaded }) => ({
+    file: namedFile(path),
+    path,
+    markName: files.markName(path),
+    content: now,
+    isNew: !now || now.sha256 !== loaded?.sha256,
+    loadedAs: loaded?.date,
+    isWhole: wholes.has(path),
+  }));
+}
+
+interface Gone extends LoadMark {
+  name: string;
+  path: string | undefined;
+}
+
+/** The files and downloads that were loaded before, and that the source no longer offers. */
+function goneSince(marks: Map<string, unknown>, offered: Map<string, unknown>, files: Files, isNamed: boolean): Gone[] {
+  return [...marks].flatMap(([name, mark]) => {
+    const path = files.pathOf(name);
+    if (offered.has(name) || !(path || name.startsWith(DOWNLOAD_MARK))) return [];
+    // The command line does not say what else the source has.
+    if (isNamed && (!path || existsSync(path))) return [];
+    return { ...(mark as LoadMark), name, path };
+  });
+}
+
+function correctionsAmong(due: MarkedOffer[], marks: Map<string, unknown>, files: Files): Corrections | undefined {
+  const dates = due.flatMap(({ path, isNew, isWhole, loadedAs }) =>
+    path && isNew && !isWhole && dateOfChanges(path) ? (loadedAs ?? []) : [],
+  );
+  if (dates.length === 0) return undefined;
+  const others = async (): ReturnType<Corrections['others']> => {
+    const names = [...marks.keys()].filter((name) => !due.some(({ markName }) => markName === name));
+    const examined = await files.examine(names.flatMap((name) => files.pathOf(name) ?? []));
+    return examined.map(({ path, now }) => {
+      const { date = NO_DATE, sha256 } = marks.get(files.markName(path)) as FileMark & LoadMark;
+      return { ...namedFile(path), date, isIntact: now?.sha256 === sha256 };
+    });
+  };
+  return { dates, others };
+}
