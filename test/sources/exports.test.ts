@@ -1,0 +1,257 @@
+// What is live follows from the exports and their dates, whatever the order in which they arrive.
+// Set RUNS and SEED to look further.
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { book, collection, deletion } from '../support/records.ts';
+import { mockServer, oaiResponse } from '../support/remote.ts';
+import { settings, TestSite } from '../support/site.ts';
+
+const RUNS = Number(process.env.RUNS ?? 25);
+const WITH_FULL = 'files: "exports/*", full: "exports/FULL_*"';
+const books = (from, to, title) => Array.from({ length: to - from + 1 }, (_, i) => book(`${from + i}`, title));
+
+class Library extends TestSite {
+  constructor(source = WITH_FULL) {
+    super(settings('', source));
+  }
+
+  add(name, ...records) {
+    return this.write(`exports/${name}`, collection(records));
+  }
+
+  remove(name) {
+    rmSync(join(this.directory, 'exports', name));
+  }
+
+  deliver(name, ...records) {
+    this.add(name, ...records);
+    return this.publishConfigured();
+  }
+}
+
+const DECEMBER = [book('1', 'December'), book('2'), book('3')];
+const SECOND = [book('1', 'Corrected'), deletion('2'), book('4', 'New')];
+const AFTER_BOTH = { b11: 'Corrected', b13: 'Title 3', b14: 'New' };
+
+describe('a whole export that comes after later changes undoes none of them', () => {
+  test('with the setting full, even if the changes are gone from the folder', async () => {
+    const site = new Library();
+    await site.deliver('FULL_20241101.xml', book('1', 'November'), book('2'), book('9'));
+    await site.deliver('changes_20241202.xml', ...SECOND);
+    site.remove('changes_20241202.xml');
+    const { counts } = await site.deliver('FULL_20241201.xml', ...DECEMBER);
+    expect([site.labels(), counts.superseded]).toEqual([AFTER_BOTH, 2]);
+    expect((await site.publishConfigured()).report.read).toBe(0);
+  });
+
+  test.each([
+    ['with --full', '', true],
+    ['named on the command line', WITH_FULL, false],
+  ])('%s', async (_, source, full) => {
+    const site = new Library(source);
+    await site.publish([book('9')]);
+    await site.publish(SECOND, { name: 'exports/changes_20241202.xml' });
+    await site.publish(DECEMBER, { name: 'exports/FULL_20241201.xml', full });
+    expect(site.labels()).toEqual(AFTER_BOTH);
+  });
+
+  test('nor those of a harvest', async () => {
+    const header = (id, status = '') => `<header${status}><identifier>oai:x:${id}</identifier></header>`;
+    const list = `<ListRecords><record>${header(1)}<metadata>${SECOND[0]}</metadata></record>
+      <record>${header(2, ' status="deleted"')}</record></ListRecords>`;
+    const server = await mockServer(() => oaiResponse(list, '2024-12-02T12:00:00Z'));
+    const site = new Library(`${WITH_FULL}, oai: { url: "${server.url}" }`);
+    await site.publishConfigured();
+    server.answer = () => oaiResponse('<ListRecords/>', '2024-12-03T12:00:00Z');
+    await site.deliver('FULL_20241201.xml', ...DECEMBER);
+    expect(site.labels()).toEqual({ b11: 'Corrected', b13: 'Title 3' });
+  });
+
+  test('nor those of a later whole export of a complete source', async () => {
+    const site = new Library('files: "exports/*", complete: true');
+    await site.publish([book('1', 'Later')], { name: 'all_20241202.xml', full: true });
+    const { report } = await site.deliver('all_20241201.xml', ...DECEMBER);
+    expect([site.labels(), report.supersededFiles]).toEqual([{ b11: 'Later' }, 1]);
+  });
+});
+
+test('a complete source takes the latest export of each series', async () => {
+  const site = new Library('files: "exports/*", complete: true');
+  site.add('books-2024-11-01.xml', book('1'), book('2'));
+  await site.deliver('maps-2024-10-01.xml', book('3'));
+  await site.deliver('books-2024-12-01.xml', book('1'));
+  expect(Object.keys(site.labels()).sort()).toEqual(['b11', 'b13']);
+});
+
+test('dated changes apply to an export without a date, though it was loaded long after them', async () => {
+  const site = new Library('files: "exports/*"');
+  await site.publish(DECEMBER, { full: true });
+  await site.deliver('changes_20241202.xml', ...SECOND);
+  expect(site.labels()).toEqual(AFTER_BOTH);
+});
+
+test('without dates, deletions are read after the new records of their export', async () => {
+  const site = new Library('files: "exports/*"');
+  site.add('maps_new.xml', book('1'), book('2'));
+  await site.deliver('maps_delete.xml', book('2'));
+  expect(site.labels()).toEqual({ b11: 'Title 1' });
+});
+
+describe('a corrected export', () => {
+  async function loaded() {
+    const site = new Library('files: "exports/*"');
+    await site.deliver('export-2026-04-30.xml', book('2', 'April'));
+    await site.deliver('export-2026-05-01.xml', book('1', 'First'), book('2', 'Mistake'), book('3', 'Mistake'));
+    await site.deliver('export-2026-05-02.xml', book('1', 'Second'));
+    return site;
+  }
+
+  test('stays under later ones, and takes back what it no longer says', async () => {
+    const site = await loaded();
+    await site.deliver('export-2026-05-01.xml', book('1', 'Corrected'));
+    expect(site.labels()).toEqual({ b11: 'Second', b12: 'April' });
+  });
+
+  test('withdraws nothing that an export which is gone may have held', async () => {
+    const site = await loaded();
+    site.remove('export-2026-04-30.xml');
+    const { warnings } = await site.deliver('export-2026-05-01.xml', book('1', 'Corrected'));
+    expect(site.labels()).toEqual({ b11: 'Second', b12: 'Mistake', b13: 'Mistake' });
+    expect([...warnings.keys()]).toEqual([expect.stringContaining('earlier exports are gone')]);
+  });
+});
+
+test('a change of format keeps what was published from the command line', async () => {
+  const site = new Library('files: "exports/*"');
+  await site.deliver('all.xml', ...DECEMBER);
+  await site.publish(SECOND);
+  site.configure(settings('', 'files: "exports/*", format: marcxml'));
+  expect((await site.publishConfigured()).report.read).toBe(3);
+  expect(site.labels()).toEqual(AFTER_BOTH);
+});
+
+test('a revert takes back the date of an export too', async () => {
+  const site = new Library();
+  await site.deliver('FULL_20241101.xml', book('1', 'November'));
+  await site.deliver('FULL_20251101.xml', book('1', 'Misdated'));
+  await site.revert();
+  await site.deliver('changes_20241102.xml', book('1', 'Changed'));
+  expect(site.labels()).toEqual({ b11: 'Changed' });
+});
+
+describe('a whole export in parts', () => {
+  const name = (day, part) => `FULL_202412${day}01_593697963800${day}381_new_${part}.xml`;
+  const addParts = (site, day, parts) => {
+    for (const part of parts) site.add(name(day, part), ...books(10 * part, 10 * part + 9));
+  };
+  const TWELVE = Array.from({ length: 12 }, (_, i) => i + 1);
+
+  test.each([7, 12])('is refused while it lacks part %i', async (part) => {
+    const site = new Library();
+    addParts(site, '01', TWELVE);
+    await site.publishConfigured();
+    addParts(site, '08', TWELVE.toSpliced(part - 1, 1));
+    await expect(site.publishConfigured()).rejects.toThrow(`_new_${part}.xml`);
+    addParts(site, '08', [part]);
+    expect((await site.publishConfigured()).changes.withdrawn).toBe(0);
+    expect(Object.keys(site.labels())).toHaveLength(120);
+  });
+});
+
+test.each([
+  ['', ['a.xml', 'b.xml']],
+  ['complete: true', ['a.xml', 'b.xml']],
+  ['complete: true', ['all_20241201_1.xml', 'all_20241201_2.xml']],
+])('files that are put back are loaded again (%s, %j)', async (more, names) => {
+  for (const [index, name] of names.entries()) {
+    const site = new Library(`files: "exports/*", ${more}`);
+    const paths = names.map((one, i) => site.add(one, book(`${i}`)));
+    await site.publishConfigured();
+    renameSync(paths[index], join(site.directory, name));
+    await site.publishConfigured({ full: true, confirm: true });
+    expect(Object.keys(site.labels())).toEqual([`b1${1 - index}`]);
+    renameSync(join(site.directory, name), paths[index]);
+    await site.publishConfigured();
+    expect(Object.keys(site.labels()).sort()).toEqual(['b10', 'b11']);
+  }
+});
+
+test('a deletion that leaves the record published by another source says so', async () => {
+  const site = new TestSite('sources: { a: { shoulder: b1, fix: small.fix }, b: { shoulder: b1, fix: small.fix } }');
+  await site.publish([book('1'), book('2'), book('3')], { source: 'a' });
+  await site.publish([book('2'), book('3'), book('4'), book('5')], { source: 'b' });
+  const { report, warnings } = await site.publish([deletion('1'), book('3'), deletion('4'), book('5')], { source: 'b', full: true });
+  expect(report.heldElsewhere).toBe(2);
+  expect([...warnings.values()][0].examples).toEqual(['"1" of "b" is in "a"', '"2" of "b" is in "a"']);
+});
+
+describe('any history of exports', () => {
+  const id = fc.integer({ min: 1, max: 6 });
+  const content = fc.uniqueArray(fc.tuple(id, fc.constantFrom('alder', 'birch', 'cedar', 'deleted')), {
+    selector: ([number]) => number,
+    maxLength: 5,
+  });
+  /** Each version of a file takes the place of the one before. `turns` say when each is delivered. */
+  const file = fc.record({
+    versions: fc.array(content, { minLength: 1, maxLength: 2 }),
+    turns: fc.tuple(fc.nat(99), fc.nat(99)),
+    publishes: fc.boolean(),
+  });
+  const day = fc.record({
+    whole: fc.option(fc.array(file, { minLength: 1, maxLength: 2 }), { nil: undefined, freq: 2 }),
+    new: fc.option(file, { nil: undefined }),
+    delete: fc.option(file, { nil: undefined, freq: 2 }),
+  });
+  const SPELLINGS = [
+    (number) => `202412${number}`,
+    (number) => `2024-12-${number}`,
+    (number) => `202412${number}01_5936979638${number}06381`,
+    (number) => `64895600500${number}421_202412${number}_021500[055]`,
+  ];
+
+  function filesOf(days, spell) {
+    return days.flatMap(({ whole = [], ...changes }, index) => {
+      const date = spell(10 + index);
+      return [
+        ...whole.map((one, part) => ({ ...one, name: `FULL_${date}_new_${part + 1}.xml`, startsWhole: part === 0 })),
+        ...['new', 'delete'].flatMap((kind) =>
+          changes[kind] ? { ...changes[kind], name: `changes_${date}_${kind}.xml`, deletes: kind === 'delete' } : [],
+        ),
+      ];
+    });
+  }
+
+  /** What the last versions of the files say when they are read in the order of their dates. */
+  function expectedOf(files) {
+    const live = new Map();
+    for (const { versions, startsWhole, deletes } of files) {
+      if (startsWhole) live.clear();
+      for (const [number, title] of versions.at(-1)) {
+        if (deletes || title === 'deleted') live.delete(`b1${number}`);
+        else live.set(`b1${number}`, title);
+      }
+    }
+    return Object.fromEntries(live);
+  }
+
+  test('gives the same live records in any order of delivery', { timeout: RUNS * 10_000 }, async () => {
+    const histories = fc.array(day, { minLength: 2, maxLength: 5 });
+    const property = fc.asyncProperty(histories, fc.constantFrom(...SPELLINGS), async (days, spell) => {
+      const files = filesOf(days, spell);
+      fc.pre(files.length > 0);
+      const deliveries = files.flatMap(({ versions, turns, ...one }) =>
+        versions.map((version, i) => ({ ...one, version, turn: turns.toSorted((a, b) => a - b)[i] })),
+      );
+      const site = new Library();
+      for (const { name, version, publishes } of deliveries.sort((a, b) => a.turn - b.turn)) {
+        site.add(name, ...version.map(([n, title]) => (title === 'deleted' ? deletion(`${n}`) : book(`${n}`, title))));
+        if (publishes) await site.publishConfigured({ confirm: true });
+      }
+      await site.publishConfigured({ confirm: true });
+      expect(site.labels()).toEqual(expectedOf(files));
+    });
+    await fc.assert(property, { numRuns: RUNS });
+  });
+});
