@@ -1,9 +1,6 @@
-// A site that the last release made, described in fixtures/README.md.
-import { createReadStream, readdirSync, readFileSync } from 'node:fs';
+// A site in catalogue format 1, described in fixtures/README.md.
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
-import { createGunzip } from 'node:zlib';
-import { extract } from 'tar-stream';
 import { expect, test } from 'vitest';
 import { backup } from '../../src/publish/backup/backup.ts';
 import { restore } from '../../src/publish/backup/restore.ts';
@@ -13,16 +10,14 @@ import { BROWSE, search } from '../../src/search/search.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { dumped, searched, sparqlGraph } from '../support/channels.ts';
 import { serve } from '../support/cli.ts';
+import { filesIn } from '../support/fixtures.ts';
 import { readGraph } from '../support/graphs.ts';
 import { headersIn } from '../support/oai.ts';
 import { book, field } from '../support/records.ts';
 import { TestSite, tempDir } from '../support/site.ts';
 
 const FIXTURE = join(import.meta.dirname, 'fixtures/format-1.tar.gz');
-const files = {};
-for await (const entry of createReadStream(FIXTURE).pipe(createGunzip()).pipe(extract())) {
-  files[entry.header.name] = await buffer(entry);
-}
+const files = await filesIn(FIXTURE);
 const oldSite = () => new TestSite(files['pressmark.yaml'], files);
 const [TRIPLES, EARLIER] = await Promise.all(
   ['all', 'earlier'].map((name) => readGraph(`${files[`seen/${name}.nt`]}`, 'ntriples')),

@@ -182,7 +182,10 @@ test('a deletion that leaves the record published by another source says so', as
   const site = new TestSite('sources: { a: { shoulder: b1, fix: small.fix }, b: { shoulder: b1, fix: small.fix } }');
   await site.publish([book('1'), book('2'), book('3')], { source: 'a' });
   await site.publish([book('2'), book('3'), book('4'), book('5')], { source: 'b' });
-  const { report, warnings } = await site.publish([deletion('1'), book('3'), deletion('4'), book('5')], { source: 'b', full: true });
+  const { report, warnings } = await site.publish([deletion('1'), book('3'), deletion('4'), book('5')], {
+    source: 'b',
+    full: true,
+  });
   expect(report.heldElsewhere).toBe(2);
   expect([...warnings.values()][0].examples).toEqual(['"1" of "b" is in "a"', '"2" of "b" is in "a"']);
 });
