@@ -4,6 +4,8 @@ import { readArguments } from './arguments.ts';
 import { readTable } from './csv.ts';
 import {
   type BindContext,
+  type Block,
+  type CompiledCall,
   type FixDefinition,
   type FixFile,
   type FixFiles,
@@ -30,8 +32,8 @@ export interface FixOptions {
   warn?: Warn;
   report?: Warn;
   log?: (message: string) => void;
-  /** Is told the arguments and options of each statement, as it is compiled. */
-  onArguments?: (texts: string[]) => void;
+  /** Is told of each function, condition and bind, in the order in which they would run. */
+  onCall?: (call: CompiledCall) => void;
 }
 
 export interface Fix {
@@ -80,9 +82,10 @@ interface Scope {
   callers: readonly string[];
   depth: number;
   insideBind: boolean;
+  blocks: readonly Block[];
 }
 
-const TOP: Scope = { locals: {}, callers: [], depth: 0, insideBind: false };
+const TOP: Scope = { locals: {}, callers: [], depth: 0, insideBind: false, blocks: [[]] };
 
 class Compiler {
   model: Fix['model'];
@@ -123,37 +126,46 @@ class Compiler {
   }
 
   private step(statement: Statement, scope: Scope): Step {
-    if (statement.kind === 'function') return this.prepare('function', statement.call, scope);
+    if (statement.kind === 'function') return this.prepare('function', statement.call, scope).step;
     if (statement.kind === 'bind') {
-      const step = this.prepare('bind', statement.call, scope, statement.body);
+      const { step } = this.prepare('bind', statement.call, scope, statement.body);
       return statement.replacesRecord ? step : withoutResult(step);
     }
-    const branches = statement.branches.map(({ condition, when, body }) => ({
-      test: this.prepare('condition', condition, scope) as Test,
-      when,
-      body: sequence(this.steps(body, scope)),
-      place: condition.place,
-    }));
-    return choice(branches, sequence(this.steps(statement.otherwise, scope)));
+    const conditions: CompiledCall[] = [];
+    const block = (body: Statement[]): Step =>
+      sequence(this.steps(body, { ...scope, blocks: [...scope.blocks, [...conditions]] }));
+    const branches = statement.branches.map(({ condition, when, body }) => {
+      const { step, compiled } = this.prepare('condition', condition, scope);
+      conditions.push(compiled);
+      return { test: step as Test, when, body: block(body), place: condition.place };
+    });
+    return choice(branches, block(statement.otherwise));
   }
 
-  private prepare(kind: FixDefinition['kind'], call: Call, scope: Scope, body: Statement[] = []): Step {
+  private prepare(
+    kind: FixDefinition['kind'],
+    call: Call,
+    scope: Scope,
+    body: Statement[] = [],
+  ): { step: Step; compiled: CompiledCall } {
     try {
       const definition = this.vocabulary.find(kind, call.name);
       const variables: Options = Object.assign(Object.create(null), this.globals, scope.locals);
       const { values, options } = readArguments(call, definition, variables, this.warn);
-      this.options.onArguments?.([...values, ...(Object.values(options) as string[])]);
-      const step = definition.prepare(this.context(call.place, scope, options, variables, body), ...values);
+      const compiled = { definition, values, options, place: call.place, blocks: scope.blocks };
+      this.options.onCall?.(compiled);
+      const step = definition.prepare(this.context(compiled, scope, variables, body), ...values);
       if (typeof step !== 'function') throw new UserError(`The "prepare" of "${call.name}" must return a function.`);
-      return step;
+      return { step, compiled };
     } catch (error) {
       throw error instanceof FixError ? error : new FixScriptError(messageOf(error), call.place, { cause: error });
     }
   }
 
-  private context(place: Place, scope: Scope, options: Options, variables: Options, body: Statement[]): BindContext {
+  private context(call: CompiledCall, scope: Scope, variables: Options, body: Statement[]): BindContext {
+    const { place, options } = call;
     const from = place.script.path;
-    const inner = { ...scope, insideBind: true };
+    const inner = { ...scope, insideBind: true, blocks: [...scope.blocks, [call]] };
     return {
       options,
       flag: (name) => Boolean(options[name]) && options[name] !== '0',

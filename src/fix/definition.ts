@@ -1,5 +1,6 @@
 import type { Warn } from '../problems.ts';
 import type { DataRecord, Value } from '../record.ts';
+import type { Place } from './errors.ts';
 import type { Path } from './path.ts';
 import type { Pattern } from './perl/pattern.ts';
 
@@ -116,6 +117,19 @@ export interface BindDefinition extends Declaration {
 }
 
 export type FixDefinition = FunctionDefinition | ConditionDefinition | BindDefinition;
+
+/** A function, condition or bind as a script uses it, with its variables filled in. */
+export interface CompiledCall {
+  definition: FixDefinition;
+  values: string[];
+  options: Options;
+  place: Place;
+  /** The blocks that it stands in, from the whole script inwards. */
+  blocks: readonly Block[];
+}
+
+/** A block of statements, known by the bind or the conditions that decide whether it runs. */
+export type Block = readonly CompiledCall[];
 
 /** How a call is written, as in `join_field(path, [separator])`. */
 export function signature({ name, arguments: names = [], options }: FixDefinition): string {

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
+import { createReadStream, readFileSync, realpathSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import type { FixDefinition, FixStore } from '../fix/definition.ts';
 import type { StoreIndex } from './stores.ts';
 
@@ -41,10 +42,36 @@ export async function openExtensions({ plugins, stores }: IndexedExtensions): Pr
   };
 }
 
+const IMPORT = /\b(?:from|import|require)\s*(?:\(\s*)?['"`](\.{0,2}\/[^'"`\n]+)['"`]/g;
+
+/** The plugins, and all that they import by a path. Installed packages are left out. */
+export function pluginFiles(plugins: string[]): string[] {
+  const paths = new Set(plugins);
+  // The loop also visits what it adds.
+  for (const path of paths) for (const imported of importsOf(path)) paths.add(imported);
+  return [...paths];
+}
+
+function importsOf(path: string): string[] {
+  // A missing file is reported when the plugin is loaded, and an import in a comment may name one.
+  const text = orNothing(() => readFileSync(path, 'utf8')) ?? '';
+  return [...text.matchAll(IMPORT)].flatMap(
+    ([, name = '']) => orNothing(() => createRequire(realpathSync(path)).resolve(name)) ?? [],
+  );
+}
+
+function orNothing(attempt: () => string): string | undefined {
+  try {
+    return attempt();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Changes with the content of any of the files. */
 export async function digestOfExtensions({ plugins = [], stores = {} }: ExtensionFiles): Promise<string> {
   const hash = createHash('sha256').update(JSON.stringify(Object.keys(stores)));
-  for (const path of [...plugins, ...Object.values(stores)]) {
+  for (const path of [...pluginFiles(plugins), ...Object.values(stores)]) {
     for await (const chunk of createReadStream(path)) hash.update(chunk);
   }
   return hash.digest('hex').slice(0, 16);

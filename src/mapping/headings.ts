@@ -3,6 +3,11 @@
 import { compilePath, watchMisses } from '../fix/path.ts';
 import type { DataRecord } from '../record.ts';
 
+/** The same for `Object Name`, `object_name` and `objectName`. */
+export function foldName(name: string): string {
+  return name.toLowerCase().replace(/(?<=[^ _-])[ _-]+/g, '');
+}
+
 /** Notices that a script or setting asks for `title` or `object_name` where a row has `Title` or `Object Name`. */
 export class HeadingCheck {
   /** Why the table cannot be used. */
@@ -41,7 +46,7 @@ export class HeadingCheck {
   }
 
   #fold(name: string): string {
-    const folded = this.#folded.get(name) ?? name.toLowerCase().replace(/(?<=[^ _-])[ _-]+/g, '');
+    const folded = this.#folded.get(name) ?? foldName(name);
     // Keys can come from the data, so their number has no bound.
     if (this.#folded.size < 10_000) this.#folded.set(name, folded);
     return folded;

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Minter, mintArk, partIri } from '../ark/mint.ts';
 import { compileScripts, type Fix, type FixOptions, type Script } from '../fix/compile.ts';
+import type { CompiledCall } from '../fix/definition.ts';
 import { compilePath } from '../fix/path.ts';
 import { isDeleted, marcFields, marcKind } from '../formats/marc.ts';
 import type { Model } from '../model/model.ts';
@@ -16,11 +17,13 @@ import { arefToTriples } from '../rdf/aref.ts';
 import { isIri, repairIri } from '../rdf/iri.ts';
 import { type DataRecord, isObject } from '../record.ts';
 import { readText } from '../text-file.ts';
+import { marcOfInternalFields } from './internal-marc.ts';
 import { repairMarc } from './marc-repair.ts';
+import { Privacy } from './privacy.ts';
 import { ScriptFiles, type TextFile } from './script-files.ts';
 import type { MappingSettings, ScriptSource } from './settings.ts';
+import { checkReads } from './withheld-reads.ts';
 
-const PUBLIC_VIEW: ScriptSource = { bundled: 'marc-public.fix' };
 const PART_NAME = /^[^/\0-\x1f]+(\/[^/\0-\x1f]+)*$/;
 const MARC_PATH = /^\w{3}\$?[a-z0-9]?$/;
 const BUNDLED_MODEL = 'edm';
@@ -42,6 +45,8 @@ export class Mapping {
   readonly model: Model | undefined;
   /** Changes with anything, plugins and stores aside, that could change what a record is mapped to. */
   readonly hash: string;
+  /** Changes with what decides which records are suppressed and which fields are withheld, and with nothing else. */
+  readonly privacyHash: string;
   readonly idPath: string;
   /** The scripts and tables that were read, by path. */
   readonly texts: ReadonlyMap<string, string>;
@@ -52,43 +57,53 @@ export class Mapping {
   readonly #warn: Warn;
   readonly #scripts: Fix;
   readonly #byFormat = new Map<unknown, () => Fix>();
-  readonly #publicView: Fix;
+  readonly #privacy: Privacy;
+  readonly #withoutInternal: Fix | undefined;
+  /** Absent once the scripts have passed it. */
+  #check: (() => void) | undefined;
   readonly #idField: string | undefined;
   readonly #marcId: Fix | undefined;
-  readonly #withdraw: Fix | undefined;
   readonly #describe: Describe | undefined;
 
   constructor(settings: MappingSettings, options: Omit<FixOptions, 'variables' | 'files'> & { warn: Warn }) {
     const { warn } = options;
-    const { directory, scripts, variables, minter, id, withdraw } = settings;
+    const { directory, scripts, variables, minter, id } = settings;
     const files = new ScriptFiles(directory, settings.isSite, settings.texts);
-    const onArguments = (texts: string[]): number => this.named.push(...texts);
-    const compile = (sources: ScriptSource[]): Fix =>
-      compileScripts(
-        sources.map((source) => readScript(source, files)),
-        { ...options, variables, files, onArguments },
-      );
+    const noteNames = (call: CompiledCall): void => {
+      this.named.push(...call.values, ...(Object.values(call.options) as string[]));
+    };
+    const compile = (sources: ScriptSource[], calls?: CompiledCall[]): Fix => {
+      const onCall = (call: CompiledCall): void => {
+        noteNames(call);
+        calls?.push(call);
+      };
+      const texts = sources.map((source) => readScript(source, files));
+      return compileScripts(texts, { ...options, variables, files, onCall });
+    };
     this.idPath = id ?? '001';
     this.named.push(this.idPath);
     this.texts = files.texts;
     this.#minter = minter;
     this.#warn = warn;
-    this.#scripts = compile(scripts);
+    const calls: CompiledCall[] = [];
+    const otherCalls: CompiledCall[] = [];
+    this.#scripts = compile(scripts, calls);
     if (scripts.length === 1 && scripts.every((script) => 'bundled' in script)) {
       for (const [format, bundled] of Object.entries(OTHER_MAPPINGS)) {
         // Ours are compiled when they are needed. A site's own copies must be read now, to count in the hash.
-        let fix = settings.isSite && existsSync(join(directory, 'fixes')) ? compile([{ bundled }]) : undefined;
+        let fix =
+          settings.isSite && existsSync(join(directory, 'fixes')) ? compile([{ bundled }], otherCalls) : undefined;
         this.#byFormat.set(format, () => {
           fix ??= compile([{ bundled }]);
           return fix;
         });
       }
     }
-    this.#publicView = compile([PUBLIC_VIEW]);
+    const privacy = new Privacy(settings, files, { ...options, onCall: noteNames });
+    this.#privacy = privacy;
     this.#idField = id;
     this.#marcId =
       id !== undefined && MARC_PATH.test(id) ? compile([{ text: `marc_map('${id}', ids, split: 1)` }]) : undefined;
-    this.#withdraw = withdraw && compile([{ ...withdraw, text: `${withdraw.text}\nor reject()` }]);
 
     const named = this.#scripts.model;
     const tables = named?.names.map((name) => files.readModel(name, named.from));
@@ -96,8 +111,29 @@ export class Mapping {
     if (this.model && tables) this.#view = { model: this.model, tables };
     this.#describe = this.model && describer(this.model, warn);
 
-    const inputs = [VERSION, files.digest(), variables, minter, id, withdraw?.text];
-    this.hash = createHash('sha256').update(JSON.stringify(inputs)).digest('hex');
+    const modelFields = this.model?.shapes.flatMap(({ fields }) => fields) ?? [];
+    const internal = modelFields.filter((field) => field.internal).map(({ name }) => name);
+    const internalMarc = marcOfInternalFields(calls, internal);
+    if (internalMarc.length > 0) {
+      const paths = internalMarc.join('|');
+      this.#withoutInternal = compileScripts([{ text: 'marc_withhold($[paths])' }], { variables: { paths } });
+    }
+
+    this.privacyHash = hashOf([privacy.inputs, internal.sort(), internalMarc]);
+    this.hash = hashOf([VERSION, files.digest(), variables, minter, id, this.privacyHash]);
+
+    this.#check = () => {
+      const setting = { shows: privacy.showsToScripts, names: privacy.names, files, warn };
+      checkReads(privacy.ownCalls, { ...setting, shows: privacy.showsToOwnRules });
+      for (const each of [calls, otherCalls]) checkReads(each, setting);
+    };
+    if (settings.isSite) this.checkScripts();
+  }
+
+  /** Refuses scripts that reject or select by a withheld field. It applies when they are given the public view. */
+  checkScripts(): void {
+    this.#check?.();
+    this.#check = undefined;
   }
 
   /** The model by which its triples are read, for search and Dublin Core: its own, or else the bundled one. */
@@ -144,22 +180,26 @@ export class Mapping {
       if (kind === 'authority') this.fix(structuredClone(record));
       return 'deleted';
     }
-    return this.#withdraw?.run(record) ? 'suppressed' : 'live';
+    return this.#privacy.isSuppressed(record, fields) ? 'suppressed' : 'live';
   }
 
   /** Removes what must not be published. It changes the record that it is given. */
   publicView(record: DataRecord): DataRecord | null {
-    return marcFields(record) ? this.#publicView.run(record) : record;
+    // Without a site or a model, the scripts of a conversion may have seen the whole record already.
+    if (this.model) this.checkScripts();
+    return this.#privacy.publicView(record);
   }
 
-  /** A public view as it is shown, with its MARC made to fit the schema of MARC-XML. */
+  /** A public view as it is shown: its MARC lacks what fills internal fields, and fits the schema of MARC-XML. */
   repaired(view: DataRecord): DataRecord {
-    const fields = marcFields(view);
+    const fields = marcFields(this.#withoutInternal?.run({ ...view }) ?? view);
     return fields ? { ...view, record: repairMarc(fields, this.#warn) } : view;
   }
 
   /** Runs the scripts, which change the record. Null means that they rejected it. */
   fix(record: DataRecord): DataRecord | null {
+    // A table or template gets a record that is not MARC from here, and not from its public view.
+    if (!this.#privacy.names.isEmpty && !marcFields(record)) this.#privacy.names.removeFrom(record);
     return (this.#byFormat.get(record._format)?.() ?? this.#scripts).run(record);
   }
 
@@ -204,6 +244,10 @@ export class Mapping {
     if (!iri) throw new UserError(`the script set _iri to ${JSON.stringify(_iri)}, which is not a valid IRI`);
     return iri;
   }
+}
+
+function hashOf(inputs: unknown[]): string {
+  return createHash('sha256').update(JSON.stringify(inputs)).digest('hex');
 }
 
 function readBundledModel(name: string): TextFile {

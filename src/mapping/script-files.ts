@@ -43,6 +43,24 @@ export class ScriptFiles {
     return this.read(name, resolve(BUNDLED, name));
   }
 
+  /** One of the bundled files, even if the site has a copy. */
+  readOriginal(name: string): TextFile {
+    return this.#first([resolve(BUNDLED, name)]) as TextFile;
+  }
+
+  /** The site's own file of a bundled name, if it has one. */
+  readCopy(name: string): TextFile | undefined {
+    return this.#first(this.#fixes.slice(0, -1).map((fixes) => resolve(fixes, name)));
+  }
+
+  /** Whether a script is one of ours, a site's copy of one, or the user's own. */
+  originOf(path: string | undefined): 'bundled' | 'copy' | 'own' {
+    if (path === undefined) return 'own';
+    if (within(BUNDLED, path) !== undefined) return 'bundled';
+    const name = within(this.#fixes[0] as string, path);
+    return name !== undefined && existsSync(resolve(BUNDLED, name)) ? 'copy' : 'own';
+  }
+
   list(pattern: string, from: string | undefined): string[] {
     const matches = this.#places(from).map((place) => matchFiles(pattern, place));
     return matches.find((paths) => paths.length > 0) ?? [];

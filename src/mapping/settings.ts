@@ -18,6 +18,8 @@ export interface MappingSettings extends ExtensionFiles {
   id?: string;
   /** A Fix condition that marks a source record as suppressed. */
   withdraw?: Script;
+  /** MARC paths, or names of columns and fields, that no channel gets. The variable `withhold` adds to them. */
+  withhold?: string[];
   /** The `texts` of the first Mapping, so that every thread runs the same scripts. */
   texts?: ReadonlyMap<string, string>;
 }

@@ -52,6 +52,7 @@ const source = group({
   fix: list.optional(),
   vars: z.record(text, text, 'must hold names and values, indented below it').default({}),
   allow: list.default([]),
+  withhold: list.default([]),
   plugins: list.default([]),
   stores: z.record(text, text, 'must hold names and files, indented below it').default({}),
   landingPage: template('id').optional(),

@@ -23,7 +23,7 @@ export interface Site extends Omit<Settings, 'sources' | 'datasets'> {
 }
 
 type MappingSetting =
-  'shoulder' | 'checkCharacter' | 'id' | 'withdraw' | 'fix' | 'vars' | 'allow' | 'plugins' | 'stores';
+  'shoulder' | 'checkCharacter' | 'id' | 'withdraw' | 'fix' | 'vars' | 'allow' | 'withhold' | 'plugins' | 'stores';
 
 export interface Source extends Omit<SourceSettings, MappingSetting | keyof Reading> {
   name: string;
@@ -96,6 +96,7 @@ function sourceOf(file: SettingsFile, directory: string, name: string, settings:
     fix,
     vars,
     allow,
+    withhold,
     plugins,
     stores,
     format,
@@ -105,6 +106,12 @@ function sourceOf(file: SettingsFile, directory: string, name: string, settings:
     markup,
     ...rest
   } = settings;
+  // A variable would overrule the setting, and so keep a field open after it was taken out of `allow`.
+  const misplaced = ['allow', 'withhold'].find((setting) => Object.hasOwn(vars, setting));
+  if (misplaced) {
+    const place = file.place('sources', name, 'vars', misplaced);
+    throw new UserError(`${place}: "${misplaced}" is a setting of the source. Move it out of "vars".`);
+  }
   const mapping: MappingSettings = {
     directory: resolve(directory),
     isSite: true,
@@ -116,6 +123,7 @@ function sourceOf(file: SettingsFile, directory: string, name: string, settings:
     stores: Object.fromEntries(Object.entries(stores).map(([store, path]) => [store, resolve(directory, path)])),
     minter: { base: ark.base ?? baseUrl, label: ark.label, naan: ark.naan, shoulder, checkCharacter },
     id,
+    withhold,
     withdraw: withdraw === undefined ? undefined : { text: withdraw, path: file.place('sources', name, 'withdraw') },
   };
   return { ...rest, name, reading: { format, separator, encoding, element, markup }, mapping };

@@ -39,6 +39,8 @@ sources:
     # fix: [marc-to-edm.fix, fixes/local.fix]
     # Private notes, item data and local fields (59X, 69X, 9XX) are withheld. Name those that may be published:
     # allow: [590, 690]
+    # Name any other fields or subfields that must not be published:
+    # withhold: [500, 852h]
 
 # A dataset is a saved search, with its own dumps and OAI-PMH set.
 # datasets:

@@ -1,11 +1,14 @@
 import { UserError } from '../../problems.ts';
 import { isObject, type Value } from '../../record.ts';
-import type { FixContext, FunctionDefinition, Step } from '../definition.ts';
-import { compileMarcPath, compileMarcPaths, type Field, FieldFilter, type MarcPath } from '../marc/path.ts';
+import { doNothing, type FixContext, type FunctionDefinition, type Step } from '../definition.ts';
+import { compileMarcPath, compileMarcPaths, type Field, FieldFilter, fieldsOf, type MarcPath } from '../marc/path.ts';
 import { asText, intern } from '../values.ts';
 import { isOriginalScript, linkageOf } from './linkage.ts';
 
-const ALLOWANCE = /^(?:[\dA-Z*]{3}|[\w*]{3}(?=$|[$[]))(?:\[[^,\]]?,?[^,\]]?\])?\$?\w*$/;
+const FIELD_NAME = /^(?:[\dA-Z*]{3}|[\w*]{3}(?=$|[$[]))(?:\[[^,\]]?,?[^,\]]?\])?\$?\w*$/;
+const LOGIN = /:\/\/[^\s/?#:]*:[^\s/?#]*@/g;
+const PASSWORD_PARAMETER = /([?&;])(?:pass(?:word|wd)?|pwd?)=[^\s&#]*(?:&(?:pass(?:word|wd)?|pwd?)=[^\s&#]*)*(&?)/gi;
+const MAY_HOLD_PASSWORD = /@|[?&;]p\w{1,7}=/i;
 const ALLOW_OPTION = { allow: 'MARC paths that are published all the same, as in `590, 561, 852x`.' };
 
 export const privacyFunctions: FunctionDefinition[] = [
@@ -31,21 +34,72 @@ export const privacyFunctions: FunctionDefinition[] = [
     prepare(context, paths) {
       const { except } = context.options;
       const spared = new FieldFilter(except === undefined ? [] : compileMarcPaths(except, context.warn));
-      const allowed = allowancesOf(context);
-      const rules = listOf(paths).map((text) => ({
-        path: compileMarcPath(text, context.warn),
-        allowed: text.includes('[') ? allowed.filter(({ hasIndicator }) => hasIndicator) : allowed,
-      }));
-      const concerned = new FieldFilter(rules.map(({ path }) => path));
-      return withholding(concerned, (field) => {
-        let kept: Field | undefined = field;
-        for (const { path, allowed } of rules) {
-          if (!kept || !path.matches(kept) || spared.matches(kept)) continue;
-          if (path.codes) kept = withoutSubfields(kept, path, allowed);
-          else if (!allowsField(allowed, kept)) kept = undefined;
+      const withheld = listOf(paths).map((text) => compileMarcPath(text, context.warn));
+      return withholdingPaths(withheld, allowancesOf(context), spared);
+    },
+  },
+  {
+    kind: 'function',
+    name: 'marc_withhold_list',
+    arguments: ['fields'],
+    summary: 'As `marc_withhold`, for a list as the setting `withhold` has it. What is not a field is refused.',
+    example: {
+      fix: "marc_withhold_list('5XX, 852h')",
+      input: {
+        record: [
+          ['500', ' ', ' ', 'a', 'Given by a neighbour'],
+          ['852', ' ', ' ', 'b', 'Maps', 'h', 'Safe 2'],
+        ],
+      },
+      result: { record: [['852', ' ', ' ', 'b', 'Maps']] },
+    },
+    prepare: (_, fields) => withholdingPaths(fieldListOf(fields, 'withheld'), [], new FieldFilter([])),
+  },
+  {
+    kind: 'function',
+    name: 'marc_withhold_flagged',
+    arguments: ['marc_paths'],
+    options: { allow: 'A subfield that is named here by itself, as in `856t`, is no flag.' },
+    summary: 'Removes the fields in which the named subfield is `1`, and their 880s.',
+    example: {
+      fix: 'marc_withhold_flagged(856t)',
+      input: { record: [['856', '4', '0', 'u', 'https://example.org/staff', 't', '1']] },
+      result: { record: [] },
+    },
+    prepare({ options: { allow = '' }, warn }, paths) {
+      const flags = listOf(paths)
+        .map((text) => compileMarcPath(text, warn))
+        .filter((flag) => !allowsJust(allow, flag));
+      const isSet = (flag: MarcPath, field: Field): boolean =>
+        flag.matches(field) && flag.subfields(field).some((value) => asText(value).trim() === '1');
+      return withholding(new FieldFilter(flags), (field) =>
+        flags.some((flag) => isSet(flag, field)) ? undefined : field,
+      );
+    },
+  },
+  {
+    kind: 'function',
+    name: 'marc_withhold_passwords',
+    options: { allow: 'With `856k`, the subfield for passwords, they all stay.' },
+    summary:
+      'Removes from the addresses in any subfield a `name:password@`, and the parameters `password`, `passwd`, ' +
+      '`pass`, `pwd` and `pw`.',
+    example: {
+      fix: 'marc_withhold_passwords()',
+      input: { record: [['856', '1', ' ', 'u', 'ftp://ann:tulip@example.org/maps']] },
+      result: { record: [['856', '1', ' ', 'u', 'ftp://example.org/maps']] },
+    },
+    prepare({ options: { allow = '' } }) {
+      if (allowsJust(allow, compileMarcPath('856k'))) return doNothing;
+      return (data) => {
+        for (const field of fieldsOf(data)) {
+          if (!Array.isArray(field)) continue;
+          for (let i = 4; i < field.length; i += 2) {
+            const text = field[i];
+            if (typeof text === 'string' && MAY_HOLD_PASSWORD.test(text)) field[i] = withoutPasswords(text);
+          }
         }
-        return kept;
-      });
+      };
     },
   },
   {
@@ -72,6 +126,29 @@ export const privacyFunctions: FunctionDefinition[] = [
     },
   },
 ];
+
+function withoutPasswords(text: string): string {
+  return text
+    .replace(LOGIN, '://')
+    .replace(PASSWORD_PARAMETER, (_, before: string, more: string) => (more ? before : ''));
+}
+
+function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: FieldFilter): Step {
+  if (paths.length === 0) return doNothing;
+  const rules = paths.map((path) => ({
+    path,
+    allowed: path.hasIndicator ? allowances.filter(({ hasIndicator }) => hasIndicator) : allowances,
+  }));
+  return withholding(new FieldFilter(paths), (field) => {
+    let kept: Field | undefined = field;
+    for (const { path, allowed } of rules) {
+      if (!kept || !path.matches(kept) || spared.matches(kept)) continue;
+      if (path.codes) kept = withoutSubfields(kept, path, allowed);
+      else if (!allowsField(allowed, kept)) kept = undefined;
+    }
+    return kept;
+  });
+}
 
 /** `filter` gives what is left of a field. It sees an 880 under the tag that the 880 stands for. */
 function withholding(only: FieldFilter | undefined, filter: (field: Field) => Field | undefined): Step {
@@ -140,15 +217,31 @@ function allowsSubfield(allowed: MarcPath[], field: Field, code: string): boolea
 }
 
 function allowancesOf({ options: { allow = '' } }: FixContext): MarcPath[] {
-  return listOf(allow).map((text) => {
-    // Librarians write 59X for 59*.
-    const path = text.replace(/^\d[\dx]{2}/i, (tag) => tag.replace(/x/gi, '*'));
-    if (ALLOWANCE.test(path)) return compileMarcPath(path);
-    throw new UserError(`"${text}" cannot be allowed. Name a tag or its subfields, as in 590, 69X, 852x or 561[0].`);
+  return fieldListOf(allow, 'allowed');
+}
+
+/** Whether a list of allowances names this very subfield. A whole field or a wildcard does not count. */
+export function allowsJust(allow: string, { tag, codes }: MarcPath): boolean {
+  return fieldListOf(allow, 'allowed').some((path) => path.tag === tag && path.codes === codes);
+}
+
+export function isFieldList(list: string): boolean {
+  return listOf(list).every((text) => FIELD_NAME.test(asPath(text)));
+}
+
+function fieldListOf(list: string, purpose: 'allowed' | 'withheld'): MarcPath[] {
+  return listOf(list).map((text) => {
+    if (isFieldList(text)) return compileMarcPath(asPath(text));
+    throw new UserError(`"${text}" cannot be ${purpose}. Name a tag or its subfields, as in 590, 69X, 852x or 561[0].`);
   });
 }
 
-function listOf(text: string): string[] {
+/** Librarians write 59X for 59*, and # for a blank indicator. */
+function asPath(text: string): string {
+  return text.replace(/^\d[\dx]{2}/i, (tag) => tag.replace(/x/gi, '*')).replaceAll('#', ' ');
+}
+
+export function listOf(text: string): string[] {
   return text.match(/(?:\[[^\]]*\]|[^\s,|])+/g) ?? [];
 }
 

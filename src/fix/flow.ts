@@ -1,0 +1,137 @@
+// Follows values through a compiled script, without running it. When in doubt, it takes a value to be passed on.
+import type { Block, CompiledCall } from './definition.ts';
+import { compileMarcPath, compileMarcPaths, type MarcPath } from './marc/path.ts';
+import { parseMarcSpec, type Spec } from './marc/spec-parse.ts';
+import { compilePath } from './path.ts';
+
+/** A path without its list positions, as `['authors', 'name']` for `authors.*.name`. */
+export type Keys = string[];
+
+export interface Flow<Source> {
+  call: CompiledCall;
+  /** Where the values that the call uses may have come from. */
+  sources: Set<Source>;
+  writes: Keys[];
+}
+
+interface Written<Source> {
+  keys: Keys;
+  sources: Set<Source>;
+  /** The blocks that have since removed or replaced the value. */
+  clearedIn: Set<Block>;
+}
+
+const READ_ARGUMENTS = ['from', 'other_path', 'parts...'];
+const CLEARING = ['remove_field', 'set_field', 'set_array', 'set_hash'];
+const ONLY_READING = ['warn', 'report'];
+
+/**
+ * Gives the calls that use a value from some source. `sourcesOf` says which sources a call reads by itself. With
+ * `throughConditions`, a call also uses whatever decides if it runs.
+ */
+export function trace<Source>(
+  calls: readonly CompiledCall[],
+  sourcesOf: (call: CompiledCall) => Source[],
+  { throughConditions }: { throughConditions: boolean },
+): Flow<Source>[] {
+  const flows = new Map<CompiledCall, Flow<Source>>();
+  const written: Written<Source>[] = [];
+  for (const call of calls) {
+    const sources = new Set(sourcesOf(call));
+    const add = (more: Iterable<Source> = []): void => {
+      for (const source of more) sources.add(source);
+    };
+    const reads = written.length > 0 ? keysRead(call) : [];
+    for (const { keys, sources: earlier, clearedIn } of reads.length > 0 ? written : []) {
+      const overlaps = reads.some((read) => startsWith(read, keys) || startsWith(keys, read));
+      if (overlaps && !call.blocks.some((block) => clearedIn.has(block))) add(earlier);
+    }
+    if (throughConditions) for (const outer of call.blocks.flat()) add(flows.get(outer)?.sources);
+
+    const cleared = written.length > 0 ? keysCleared(call) : undefined;
+    for (const { keys, clearedIn } of cleared ? written : []) {
+      if (startsWith(keys, cleared as Keys)) clearedIn.add(call.blocks.at(-1) as Block);
+    }
+    if (sources.size === 0) continue;
+    const writes = keysWritten(call);
+    for (const keys of writes) written.push({ keys, sources, clearedIn: new Set() });
+    flows.set(call, { call, sources, writes });
+  }
+  return [...flows.values()];
+}
+
+/** The MARC that a call tests, copies or loops over. What it only edits or removes is not read. */
+export function marcRead(call: CompiledCall): MarcPath[] {
+  const { definition, options } = call;
+  if (definition.name === 'marc_coordinates') return [compileMarcPath('034defg')];
+  if (definition.name === 'marc_each') return options.only === undefined ? [] : compileMarcPaths(options.only);
+  if (definition.kind !== 'condition' && !definition.arguments?.includes('path')) return [];
+  const paths = [
+    ...argumentsOf(call, ['marc_path']).flatMap((text) => compileMarcPaths(text)),
+    ...argumentsOf(call, ['marcspec']).flatMap((text) => pathsOfSpec(parseMarcSpec(text))),
+  ];
+  const loop = call.blocks.flat().findLast((outer) => outer.definition.name === 'marc_each' && outer.options.only);
+  return loop ? paths.flatMap((path) => marcRead(loop).flatMap((only) => narrowed(path, only))) : paths;
+}
+
+/** The paths outside MARC whose values a call tests, copies or loops over. */
+export function keysRead(call: CompiledCall): Keys[] {
+  const { definition, values, options } = call;
+  const texts = [
+    ...argumentsOf(call, definition.kind === 'condition' ? ['path', ...READ_ARGUMENTS] : READ_ARGUMENTS),
+    ...values.filter((value) => value.startsWith('$.')),
+    ...(definition.kind === 'bind' && options.path ? [options.path] : []),
+  ];
+  return texts.map((text) => keysIn(call, text));
+}
+
+function keysWritten(call: CompiledCall): Keys[] {
+  const { definition, options } = call;
+  if (definition.kind === 'bind') return options.var ? [keysIn(call, options.var)] : [];
+  if (definition.kind === 'condition' || ONLY_READING.includes(definition.name)) return [];
+  return argumentsOf(call, ['path', 'to']).map((text) => keysIn(call, text));
+}
+
+function keysCleared(call: CompiledCall): Keys | undefined {
+  const [text] = call.values;
+  if (text === undefined || !CLEARING.includes(call.definition.name)) return undefined;
+  return compilePath(text).segments.every(({ kind }) => kind === 'key') ? keysIn(call, text) : undefined;
+}
+
+/** Inside a bind that has a `path` and no `var`, paths start from there. */
+function keysIn({ blocks }: CompiledCall, text: string): Keys {
+  const binds = blocks.flat().filter(({ definition, options }) => definition.kind === 'bind' && !options.var);
+  return [...binds.map(({ options }) => options.path ?? ''), text].flatMap(keysOf);
+}
+
+export function keysOf(path: string): Keys {
+  return compilePath(path).segments.flatMap(({ kind, key }) => (kind === 'key' ? key : []));
+}
+
+function startsWith(keys: Keys, start: Keys): boolean {
+  return start.every((key, i) => keys[i] === key);
+}
+
+function argumentsOf({ definition, values }: CompiledCall, wanted: string[]): string[] {
+  const names = definition.arguments ?? [];
+  return values.filter((_, i) => wanted.includes(names[Math.min(i, names.length - 1)] ?? ''));
+}
+
+function pathsOfSpec({ tag, subfields, conditions }: Spec): MarcPath[] {
+  const sides = [conditions, ...subfields.map((subfield) => subfield.conditions)]
+    .flat(2)
+    .flatMap(({ left, right }) => [left, right]);
+  return [
+    compileMarcPath(`${tag}$${subfields.map(({ code }) => code).join('')}`),
+    ...sides.flatMap((side) => (typeof side === 'string' ? [] : pathsOfSpec(side))),
+  ];
+}
+
+/** A path with wildcards, as it is meant in a loop over some fields: `***a` within `650` is `650a`. */
+function narrowed(path: MarcPath, only: MarcPath): MarcPath[] {
+  if (!path.hasWildcard) return [path];
+  const tag = [...path.tag].map((own, i) => (own === '*' ? only.tag[i] : own));
+  if (tag.some((character, i) => only.tag[i] !== '*' && only.tag[i] !== character)) return [];
+  const [ind1 = '', ind2 = ''] = [path.ind1 ?? only.ind1, path.ind2 ?? only.ind2];
+  return [compileMarcPath(`${tag.join('')}[${ind1},${ind2}]$${path.codes ?? ''}`)];
+}

@@ -1,0 +1,89 @@
+// A script is not shown what is withheld, so its rule for keeping records back by such a field would never apply.
+import type { CompiledCall } from '../fix/definition.ts';
+import { describePlace, FixScriptError } from '../fix/errors.ts';
+import { keysRead, marcRead, trace } from '../fix/flow.ts';
+import type { MarcPath } from '../fix/marc/path.ts';
+import type { Warn } from '../problems.ts';
+import type { Shows } from './privacy.ts';
+import type { ScriptFiles } from './script-files.ts';
+import type { WithheldNames } from './withheld-names.ts';
+
+const REFUSING = ['reject', 'error'];
+/** The bundled mapping reads these in case they are allowed, and so does a site's copy of one of its files. */
+const READ_IF_ALLOWED = ['59*', '69*'];
+
+interface Withheld {
+  /** As `allow` would name it. */
+  name: string;
+  /** False for a field such as 561, which is shown or not by its first indicator. */
+  isAlways: boolean;
+}
+
+interface Read extends Withheld {
+  call: CompiledCall;
+}
+
+interface Setting {
+  shows: Shows;
+  names: WithheldNames;
+  files: ScriptFiles;
+  warn: Warn;
+}
+
+/** Refuses a script that rejects or selects records by something withheld, and warns of one that only reads it. */
+export function checkReads(calls: readonly CompiledCall[], { shows, names, files, warn }: Setting): void {
+  const added = new Set(calls.flatMap(({ definition, values }) => (definition.name === 'marc_add' ? values[0] : [])));
+  const warnings = new Map<string, string>();
+  const readsOf = (call: CompiledCall): Read[] => {
+    const origin = files.originOf(call.place.script.path);
+    if (origin === 'bundled') return [];
+    const paths = marcRead(call).filter(
+      ({ tag }) => !added.has(tag) && !(origin === 'copy' && READ_IF_ALLOWED.includes(tag)),
+    );
+    const found = [
+      ...paths.flatMap((path) => withheldIn(path, shows)),
+      ...keysRead(call).flatMap((keys) => (names.covers(keys) ? { name: keys.join('.'), isAlways: true } : [])),
+    ];
+    const always = found.find(({ isAlways }) => isAlways);
+    // The statements in a loop over a withheld field need no warnings of their own.
+    if (always && !call.blocks.flat().some((outer) => warnings.has(describePlace(outer.place)))) {
+      warnings.set(describePlace(call.place), always.name);
+    }
+    return found.map((withheld) => ({ ...withheld, call }));
+  };
+
+  const rule = trace(calls, readsOf, { throughConditions: true }).find(
+    ({ call }) => REFUSING.includes(call.definition.name) && files.originOf(call.place.script.path) !== 'bundled',
+  );
+  const [read] = rule?.sources ?? [];
+  if (read) {
+    throw new FixScriptError(
+      `${read.name} is withheld before this script runs, so the script cannot reject or select records by it. Give ` +
+        `the condition as the source's "withdraw", which sees the whole record. If the field may be public, name it ` +
+        `in "allow" and not in "withhold".`,
+      read.call.place,
+    );
+  }
+  for (const [place, name] of warnings) {
+    warn('A script reads a field that is withheld, and finds nothing. "allow" would publish it', `${place}: ${name}`);
+  }
+}
+
+/** Tries sample fields against the rules themselves. A wildcard or a range counts as shown if any of it is. */
+function withheldIn(path: MarcPath, shows: Shows): Withheld[] {
+  const tags = tagsOf(path.tag);
+  const isList = path.codes !== undefined && !/[-^]/.test(path.codes);
+  const ranged = path.negated ? 'abcdefghijklmnopqrstuvwxyz' : path.listedCodes();
+  return (isList ? [...path.listedCodes()] : [ranged]).flatMap((codes) => {
+    const subfields = [...codes].flatMap((code) => [code, 'text']);
+    const indicators = path.ind1 === undefined ? [' ', '0', '1'] : [path.ind1];
+    const hidden = indicators.filter((ind1) => !tags.some((tag) => shows([tag, ind1, path.ind2 ?? ' ', ...subfields])));
+    if (hidden.length === 0) return [];
+    const indicator = hidden[0] === ' ' ? '' : `[${hidden[0]}]`;
+    return { name: `${path.tag}${indicator}${isList ? codes : ''}`, isAlways: hidden.length === indicators.length };
+  });
+}
+
+function tagsOf(tag: string): string[] {
+  return tag.includes('*') ? [...'0123456789'].flatMap((digit) => tagsOf(tag.replace('*', digit))) : [tag];
+}
