@@ -36,3 +36,28 @@ export function isPartOf(whole: string, column: string = 'local_id'): string {
 export function wholeIn(column: string): string {
   return `substr(${column}, 1, instr(${column} || '${PART}', '${PART}') - 1)`;
 }
+
+/** The name of a part within its whole. */
+export function partName(localId: string): string {
+  return localId.slice(localId.indexOf(PART) + 1);
+}
+
+/** What a part is recognised by when its place has changed. The keys and hints are digests of what it says. */
+export interface Traits {
+  /** The identifier that the document gives it. */
+  id?: string;
+  /** A key that is distinctive enough to find it anywhere in the whole. */
+  anywhere?: string;
+  /** Keys that tell it from its siblings, the surest first. The first covers all that it holds. */
+  keys: (string | null)[];
+  /** Another part that has one of these may be this one, edited. */
+  hints: string[];
+}
+
+/** A part as one version of a source record has it. An outline lists each part after its parent. */
+export interface OutlinedPart extends Traits {
+  /** The name that the reader gives it, which may only be its place. */
+  name: string;
+  /** Empty for a part directly below the whole. */
+  parent: string;
+}

@@ -1,5 +1,5 @@
 import type { Described } from '../model/triples.ts';
-import { PART } from '../parts.ts';
+import { PART, partId, wholeOf } from '../parts.ts';
 import { expandName } from '../rdf/prefixes.ts';
 import type { Triple } from '../rdf/terms.ts';
 import type { DataRecord } from '../record.ts';
@@ -159,6 +159,18 @@ export class Catalogue {
 
   findLocal(shoulder: string, localId: string): Entry | undefined {
     return this.database.get(`${SELECT_ENTRIES} WHERE r.shoulder = ? AND r.local_id = ?`, shoulder, localId);
+  }
+
+  /** The parts that a part is within, the nearest first, and then its whole. */
+  ancestors({ shoulder, localId }: Entry): Entry[] {
+    const whole = wholeOf(localId);
+    if (whole === localId) return [];
+    const copy = this.database.get<{ ancestors: string | null }>(
+      'SELECT ancestors FROM copies WHERE local_id = ? AND shoulder = ? AND retired IS NULL ORDER BY arrival DESC',
+      ...[localId, shoulder],
+    );
+    const names: string[] = JSON.parse(copy?.ancestors ?? '[]');
+    return [...names.map((name) => partId(whole, name)), whole].flatMap((id) => this.findLocal(shoulder, id) ?? []);
   }
 
   /** The record that another names. Links from before a change of system, and some after it, use the former numbers. */

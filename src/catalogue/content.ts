@@ -30,7 +30,7 @@ export interface StoredOutput {
   refersTo: string[];
 }
 
-interface Mapped {
+export interface Mapped {
   iri: string;
   triples: Triple[];
   references: Reference[];
@@ -69,6 +69,12 @@ export function storeOutput({ iri, triples, references }: Mapped, publicView: st
     triples: pack(bytes.subarray(ends[0])),
     refersTo: [...new Set(references.map(({ localId }) => localId))],
   };
+}
+
+/** The output as it would have been stored, had the mapping given this description. Its text must stay the same. */
+export function changedOutput(output: StoredOutput, change: (description: Mapped) => Mapped): StoredOutput {
+  const description = change(readDescription(output.triples, output.iri));
+  return storeOutput(description, JSON.stringify(unpack(output.publicView)), output.search);
 }
 
 /** `find` gives the identifier of another record, if that is published. */
@@ -112,7 +118,7 @@ export function digestOf(text: string | Uint8Array): string {
   return hash('sha256', text, 'base64url').slice(0, 22);
 }
 
-function mapResources(triples: Triple[], change: (resource: string) => string): Triple[] {
+export function mapResources(triples: Triple[], change: (resource: string) => string): Triple[] {
   const changeTerm = (term: Term): Term => (typeof term === 'string' ? change(term) : term);
   return triples.map(([subject, predicate, object]) => [change(subject), predicate, changeTerm(object)]);
 }

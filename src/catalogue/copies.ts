@@ -1,7 +1,10 @@
-import { iriWithin, isPartOf, PART, wholeIn } from '../parts.ts';
+import { iriWithin, isPartOf, type OutlinedPart, PART, wholeIn } from '../parts.ts';
+import { UserError } from '../problems.ts';
 import { pack, type SourceRecord, type StoredOutput, type StoredSource } from './content.ts';
+import { KnownParts, type MappedPart, type NamedPart } from './known-parts.ts';
 import type { Register } from './register.ts';
 import type { Sqlite } from './sqlite.ts';
+import { displacedBy, type Identity, saveTitle, takeoverMessage } from './takeover.ts';
 
 /** A source with the mapping that it has in this publish. */
 export interface Holder {
@@ -19,7 +22,11 @@ export interface Copy {
   /** Absent when a script rejected the record, or failed on it. */
   output?: StoredOutput;
   /** The further records that it yields. */
-  parts?: { localId: string; output: StoredOutput }[];
+  parts?: MappedPart[];
+  /** What its parts are recognised by, if their names may only be their places. */
+  outline?: OutlinedPart[];
+  /** What tells it from another record with the same identifier. */
+  identity?: Identity;
 }
 
 interface Held {
@@ -28,6 +35,7 @@ interface Held {
   arrival: number;
   hasFormerIds: number;
   digest: string;
+  mapping: string;
   oai: string | null;
 }
 
@@ -37,7 +45,10 @@ const OF_RECORD = 'copies INDEXED BY copies_by_record WHERE local_id = ? AND sou
 const OF_PARTS = `copies INDEXED BY copies_by_record WHERE ${isPartOf('?1')} AND source = ?2`;
 /** A part is mapped again through its source record, so it needs none of its own. */
 const NO_RECORD = pack('null');
-const HELD = 'id, born, arrival, has_former_ids AS hasFormerIds, source_digest AS digest, oai_identifier AS oai';
+/** Follows the mapping's hash in a copy that is held back, so that it is mapped again when a publish is confirmed. */
+const UNCONFIRMED = '?';
+const HELD =
+  'id, born, arrival, has_former_ids AS hasFormerIds, source_digest AS digest, mapping, oai_identifier AS oai';
 const FIRST = `SELECT ${HELD}, retired FROM ${OF_RECORD} AND (retired IS NULL OR retired = ?) ORDER BY born LIMIT 1`;
 
 /** What the sources hold, during one publish. */
@@ -45,11 +56,13 @@ export class Copies {
   readonly #database: Sqlite;
   readonly #register: Register;
   readonly #publish: number;
+  readonly #knownParts: KnownParts;
 
   constructor(database: Sqlite, register: Register, publish: number) {
     this.#database = database;
     this.#register = register;
     this.#publish = publish;
+    this.#knownParts = new KnownParts(database, register);
     database.exec(`CREATE TEMP TABLE seen (
       source TEXT, local_id TEXT, outcome TEXT, PRIMARY KEY (source, local_id)) WITHOUT ROWID`);
   }
@@ -74,29 +87,45 @@ export class Copies {
 
   /** Throws a UserError, having stored nothing, if the copy's identifier belongs to another record. */
   put(holder: Holder, copy: Copy): void {
-    const { localId, source, output, parts = [] } = copy;
+    const { localId, source, output, parts = [], outline = [], identity } = copy;
+    const { shoulder } = holder;
     const admits = (id: string, iri: string | undefined): boolean =>
       this.#register.admits(holder.shoulder, id, iri, source.digest);
     if (!admits(localId, output?.iri)) return;
-    const whole = output && parts.length > 0 ? this.#register.nameOf(holder.shoulder, localId, output.iri) : undefined;
-    const admitted = parts.filter((part) => admits(part.localId, iriWithin(whole, part.output.iri)));
-    if (this.#store(holder, copy)) this.#dropParts(holder, localId);
+    const displaced = this.#displacedBy(holder, copy);
+    if (displaced && identity) {
+      if (!holder.isConfirmed) throw new UserError(takeoverMessage(identity, displaced));
+      // A record that is withdrawn by hand is not shown, so nothing else would note what it is now.
+      saveTitle(this.#database, displaced.record, identity);
+    }
+    const whole = output && parts.length > 0 ? this.#register.nameOf(shoulder, localId, output.iri) : undefined;
+    const version = { shoulder, localId, digest: source.digest, outline };
+    const named = whole && output && this.#knownParts.name(version, whole, output, parts);
+    const admitted = named?.parts.filter((part) => admits(part.localId, iriWithin(whole, part.output.iri))) ?? [];
+    named?.remember();
+    if (this.#store(holder, named ? { ...copy, output: named.output } : copy)) this.#dropParts(holder, localId);
     for (const part of admitted) this.#store(holder, { ...part, source: { digest: source.digest, record: NO_RECORD } });
     this.#dropNamesakes(holder, copy);
   }
 
+  #displacedBy({ shoulder }: Holder, { localId, source, identity }: Copy): ReturnType<typeof displacedBy> {
+    if (!identity || this.#register.wasEmpty) return undefined;
+    return displacedBy(this.#database, { shoulder, localId, digest: source.digest }, identity);
+  }
+
   /** Gives whether it replaces another copy. */
-  #store(holder: Holder, copy: Copy): boolean {
+  #store(holder: Holder, copy: Copy & Partial<NamedPart>): boolean {
     const { localId, source, output } = copy;
     // By the version from before this publish, so that a repeat within the load does not make it a new arrival.
     const first = this.#database.get<Held & { retired: number | null }>(FIRST, localId, holder.name, this.#publish);
     const old = first?.retired ? this.#current(holder, localId) : first;
-    const isSame = first?.digest === source.digest;
+    const isSame = first?.digest === source.digest && !first.mapping.endsWith(UNCONFIRMED);
     // A whole and its parts have just been linked by their present numbers.
     const hasFormerIds = isSame && first.hasFormerIds === 1 && !copy.parts?.length && !localId.includes(PART);
     const parts = [output?.iri, output?.digest, output?.label, output?.shared, output?.search];
     const id = this.#database.insert(
-      `INSERT INTO copies (${COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO copies (place, ancestors, ${COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      ...[copy.place ?? null, copy.ancestors ?? null],
       ...[holder.name, holder.shoulder, localId, copy.oaiIdentifier ?? old?.oai ?? null, this.#publish],
       ...[isSame ? first.arrival : this.#publish, Number(hasFormerIds), holder.mappingHash],
       ...[source.digest, source.record, ...[...parts, output?.triples, output?.publicView].map((part) => part ?? null)],
@@ -106,17 +135,19 @@ export class Copies {
     return old !== undefined;
   }
 
-  /** Keeps a record that failed in the mapping for when that is mended. What it last gave stays published. */
-  putFailed(holder: Holder, { localId, oaiIdentifier, source }: Copy): void {
+  /** Keeps a skipped record for when the mapping is mended or a publish is confirmed. What it last gave stays published. */
+  putFailed(holder: Holder, copy: Copy): void {
+    const { localId, oaiIdentifier, source } = copy;
     if (!this.#register.admits(holder.shoulder, localId, undefined, source.digest)) return;
     const old = this.#current(holder, localId);
+    const isWaiting = !holder.isConfirmed && this.#displacedBy(holder, copy);
     const id = this.#database.insert(
       `INSERT INTO copies (${COLUMNS})
        SELECT ?, coalesce(shoulder, ?), ?, ?, ?, coalesce(arrival, 0), coalesce(has_former_ids, 0), ?, 1, ?, ?,
          iri, digest, label, shared, search, triples, public_view
        FROM (SELECT 1) LEFT JOIN copies ON id = ?`,
       ...[holder.name, holder.shoulder, localId, oaiIdentifier ?? old?.oai ?? null, this.#publish],
-      ...[holder.mappingHash, source.digest, source.record, old?.id ?? null],
+      ...[holder.mappingHash + (isWaiting ? UNCONFIRMED : ''), source.digest, source.record, old?.id ?? null],
     );
     if (!old) return;
     this.#database.run('INSERT INTO referrals SELECT target, ? FROM referrals WHERE copy = ?', id, old.id);
@@ -171,8 +202,8 @@ export class Copies {
     );
   }
 
-  /** Copies that another mapping made, a page at a time. */
-  *stale({ name, mappingHash }: Holder): Generator<SourceRecord[]> {
+  /** Copies that another mapping made or that waited for this confirmation, a page at a time. */
+  *stale({ name, mappingHash, isConfirmed }: Holder): Generator<SourceRecord[]> {
     const where = 'FROM copies INDEXED BY copies_by_mapping WHERE source = ? AND retired IS NULL';
     const next = (mapping: string): string | null | undefined =>
       this.#database.get<{ hash: string | null }>(`SELECT min(mapping) AS hash ${where} AND mapping > ?`, name, mapping)
@@ -180,7 +211,8 @@ export class Copies {
     const sql = `SELECT id, local_id AS localId, source_record AS record ${where} AND mapping = ? AND id > ?
       AND NOT instr(local_id, '${PART}') ORDER BY id LIMIT 200`;
     for (let mapping = next(''); mapping; mapping = next(mapping)) {
-      if (mapping !== mappingHash) yield* this.#database.pages<SourceRecord>(sql, name, mapping);
+      const isCurrent = mapping === mappingHash || (mapping === mappingHash + UNCONFIRMED && !isConfirmed);
+      if (!isCurrent) yield* this.#database.pages<SourceRecord>(sql, name, mapping);
     }
   }
 

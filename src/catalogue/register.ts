@@ -1,6 +1,6 @@
 import { isLoopback, isTestNaan } from '../ark/mint.ts';
 import { identifierKey, parseArk } from '../ark/normalise.ts';
-import { isPartOf, type WholeName } from '../parts.ts';
+import { isPartOf, partId, partName, type WholeName, wholeOf } from '../parts.ts';
 import { UserError, type Warn } from '../problems.ts';
 import type { Entry } from './catalogue.ts';
 import type { Sqlite } from './sqlite.ts';
@@ -16,10 +16,14 @@ interface Owner {
 }
 
 const OWNER = 'SELECT shoulder, local_id AS localId, iri, pinned, hold FROM records';
+const OF_PARTS = `${isPartOf('?1')} AND shoulder = ?2`;
+const IN_DOUBT = 'A part is held back until "pressmark reinstate", as it may be one that was withdrawn by hand';
 export const HELD_BACK = 'A record stays withdrawn until "pressmark reinstate"';
 
 /** The register of identifiers during one publish: who owns which, and which records must be looked at again. */
 export class Register {
+  /** Whether nothing had been published before. */
+  readonly wasEmpty: boolean;
   readonly #database: Sqlite;
   readonly #warn: Warn;
   #heldFormerly: Set<string> | undefined;
@@ -27,6 +31,7 @@ export class Register {
   constructor(database: Sqlite, warn: Warn) {
     this.#database = database;
     this.#warn = warn;
+    this.wasEmpty = !database.get('SELECT 1 FROM records LIMIT 1');
     database.exec(`
       PRAGMA temp.cache_size = -32768;
       CREATE TEMP TABLE touched (shoulder TEXT, local_id TEXT, UNIQUE (shoulder, local_id));
@@ -83,19 +88,56 @@ export class Register {
   }
 
   /** Withdraws a record and its parts whatever its sources say, or with null stops doing so. */
-  hold({ id, shoulder, localId }: Entry, hold: Hold, successor: string | null): void {
+  hold(
+    { id, shoulder, localId }: Pick<Entry, 'id' | 'shoulder' | 'localId'>,
+    hold: Hold,
+    successor: string | null,
+  ): void {
     this.#database.run('UPDATE records SET hold = ?, successor = ? WHERE id = ?', hold, successor, id);
     // A whole is settled before its parts.
     this.touch(shoulder, localId);
-    const ofParts = `${isPartOf('?1')} AND shoulder = ?2`;
-    this.#database.run(
-      `INSERT OR IGNORE INTO touched SELECT shoulder, local_id FROM copies WHERE ${ofParts} ORDER BY id`,
-      localId,
-      shoulder,
-    );
+    this.touchWithin(shoulder, localId);
     if (hold === 'erased') {
-      this.#database.run(`DELETE FROM copies WHERE local_id = ?1 AND shoulder = ?2 OR ${ofParts}`, localId, shoulder);
+      this.#database.run(`DELETE FROM copies WHERE local_id = ?1 AND shoulder = ?2 OR ${OF_PARTS}`, localId, shoulder);
+      this.#database.run('DELETE FROM known_parts WHERE whole = ? AND shoulder = ?', localId, shoulder);
     }
+    if (wholeOf(localId) === localId) return;
+    this.#setHolder(shoulder, localId, null);
+    if (hold !== null) return;
+    const followers = this.#database.all<Pick<Entry, 'id' | 'shoulder' | 'localId'>>(
+      `SELECT r.id, r.shoulder, r.local_id AS localId FROM known_parts k INDEXED BY known_parts_by_holder
+       CROSS JOIN records r ON r.shoulder = k.shoulder AND r.local_id = ? || k.name
+       WHERE k.shoulder = ? AND k.whole = ? AND k.held_with = ?`,
+      ...[partId(wholeOf(localId), ''), shoulder, wholeOf(localId), partName(localId)],
+    );
+    for (const follower of followers) this.hold(follower, null, null);
+  }
+
+  /** Withdraws a part until it is reinstated, or the part named `holder` is. A new part gets its identifier for that. */
+  holdInDoubt(shoulder: string, localId: string, iri: string, holder: string): void {
+    this.#database.run(
+      `INSERT OR IGNORE INTO records (shoulder, local_id, iri, key, pinned, first_generation, generation)
+       SELECT ?1, ?2, ?3, ?4, pinned, generation, generation FROM records WHERE shoulder = ?1 AND local_id = ?5`,
+      ...[shoulder, localId, iri, identifierKey(iri), wholeOf(localId)],
+    );
+    this.#database.run(`UPDATE records SET hold = 'withdrawn' WHERE shoulder = ? AND local_id = ?`, shoulder, localId);
+    this.#setHolder(shoulder, localId, holder);
+    this.#warn(IN_DOUBT, `${iri}, for the part ${holder}`);
+  }
+
+  #setHolder(shoulder: string, localId: string, holder: string | null): void {
+    const sql = 'UPDATE known_parts SET held_with = ? WHERE shoulder = ? AND whole = ? AND name = ?';
+    this.#database.run(sql, holder, shoulder, wholeOf(localId), partName(localId));
+  }
+
+  /** Touches the parts of a record, or those that are within a part. */
+  touchWithin(shoulder: string, localId: string): void {
+    const whole = wholeOf(localId);
+    this.#database.run(
+      `INSERT OR IGNORE INTO touched SELECT shoulder, local_id FROM copies
+       WHERE ${OF_PARTS} AND (?3 IS NULL OR instr(ancestors, ?3)) ORDER BY id`,
+      ...[whole, shoulder, whole === localId ? null : JSON.stringify(partName(localId))],
+    );
   }
 
   touch(shoulder: string, localId: string): void {

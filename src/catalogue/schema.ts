@@ -1,5 +1,7 @@
 import { EXPORT_DATES } from './export-dates.ts';
+import { KNOWN_PARTS } from './known-parts.ts';
 import { REVISIONS } from './revisions.ts';
+import { LAST_TITLES } from './takeover.ts';
 
 /** Format 1. Later formats are reached from it by `MIGRATIONS`. */
 export const SCHEMA = `
@@ -107,5 +109,5 @@ export const MIGRATIONS: readonly string[] = [
   // Search documents have keys for facets. They are made from the stored triples, which SQL cannot read.
   `INSERT INTO state SELECT 'isSearchStale', 'true' FROM state WHERE name = 'setup'; ${PATCHES_IN_PARTS}; ${REVISIONS};
   CREATE INDEX records_by_sets ON records (datasets, past_datasets, generation)`,
-  [EXPORT_DATES].join(';'),
+  [EXPORT_DATES, KNOWN_PARTS, LAST_TITLES].join(';'),
 ];

@@ -5,6 +5,7 @@ import { namesIn } from './catalogue.ts';
 import { HELD_BACK, type Hold, nextIri } from './register.ts';
 import type { Setup } from './setup.ts';
 import type { Sqlite } from './sqlite.ts';
+import { rememberTitle } from './takeover.ts';
 
 export interface Changes {
   added: number;
@@ -30,7 +31,7 @@ interface Pending {
   iri: string | null;
   pinned: number | null;
   hold: Hold;
-  /** That of the record that it is a part of. */
+  /** That of the record, or of any part, that it is within. */
   wholeHold: Hold;
   shownCopy: number | null;
   shownDigest: string | null;
@@ -61,7 +62,9 @@ const SHOWN_COPY = `iif(instr(t.local_id, '${PART}'),
 const PENDING = `
   SELECT t.rowid AS id, t.shoulder, t.local_id AS localId, r.id AS record, r.former_id AS formerId, r.iri, r.pinned, r.hold,
     iif(instr(t.local_id, '${PART}'),
-      (SELECT hold FROM records WHERE shoulder = t.shoulder AND local_id = ${wholeIn('t.local_id')}), NULL) AS wholeHold,
+      coalesce((SELECT hold FROM records WHERE shoulder = t.shoulder AND local_id = ${wholeIn('t.local_id')}),
+        (SELECT max(a.hold) FROM json_each(c.ancestors) CROSS JOIN records a
+         ON a.shoulder = t.shoulder AND a.local_id = ${wholeIn('t.local_id')} || '${PART}' || value)), NULL) AS wholeHold,
     r.copy AS shownCopy, r.digest AS shownDigest, r.shared AS shownShared, r.datasets, r.past_datasets AS pastDatasets,
     c.id AS copy, c.source, c.iri AS proposed, s.iri AS substitute, c.shared, c.search,
     -- The same links lead elsewhere when they are read as former numbers.
@@ -177,6 +180,7 @@ export class Settlement {
   }
 
   #withdraw(pending: Pending): void {
+    rememberTitle(this.#database, pending.record as number, pending.shownCopy as number);
     this.#update(pending, pending.iri as string, { copy: null, digest: null, shared: '', datasets: [] });
     for (const name of namesIn(pending.datasets ?? '')) this.losses.set(name, (this.losses.get(name) ?? 0) + 1);
     this.#noteMove(pending);

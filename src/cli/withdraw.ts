@@ -31,6 +31,9 @@ export async function reinstateCommand(arks: string[], options: { site: string }
   const committed = await reinstate(site, arks, report.warn);
   sayWarnings(report);
   sayGeneration(committed);
-  for (const { iri } of committed.absent) say(`No source holds ${iri}. It comes back when it is published again.`);
+  for (const { iri, within } of committed.absent) {
+    if (within) say(`${iri} is a part of ${within}, which is withdrawn. It comes back with that.`);
+    else say(`No source holds ${iri}. It comes back when it is published again.`);
+  }
   await deriveAndTell(site);
 }

@@ -1,7 +1,10 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
 import { digestOf, encoded, pack, type StoredOutput, storeOutput } from '../catalogue/content.ts';
 import type { Copy } from '../catalogue/copies.ts';
+import { parentIn } from '../catalogue/part-names.ts';
+import { identityOf } from '../catalogue/takeover.ts';
 import { marcFields } from '../formats/marc.ts';
+import { outlineOf } from '../formats/xml/outline.ts';
 import type { Description, Mapping } from '../mapping/mapping.ts';
 import { messageOf } from '../problems.ts';
 import type { DataRecord } from '../record.ts';
@@ -30,17 +33,25 @@ export function publicationStep(mapping: Mapping, publishing: Publishing): Step 
   const stored = (description: Description, publicJson: string): StoredOutput =>
     storeOutput(description, publicJson, JSON.stringify(documentOf(description.iri, description)));
 
-  const map = (record: DataRecord, localId: string): Pick<Copy, 'output' | 'parts'> => {
+  const map = (record: DataRecord, localId: string): Pick<Copy, 'output' | 'parts' | 'outline' | 'identity'> => {
     const view = mapping.publicView(record);
     // Only MARC is shown as it came. Of any other record, what the script leaves out is private.
     const publicJson = view && (marcFields(view) ? JSON.stringify(mapping.repaired(view)) : '{}');
+    // These are read before the scripts change the record.
+    const [outline, identity] = view ? [outlineOf(view), identityOf(view)] : [];
     const fixed = view && mapping.fix(view);
     if (!fixed || !publicJson) return {};
     const description = mapping.describe(fixed, localId);
     const parts = mapping.describeParts(fixed, localId, description.iri);
     return {
       output: stored(description, publicJson),
-      parts: parts.map((part) => ({ localId: part.localId, output: stored(part, '{}') })),
+      parts: parts.map((part) => ({
+        localId: part.localId,
+        output: stored(part, '{}'),
+        parent: parentIn(part.references, localId),
+      })),
+      outline,
+      identity,
     };
   };
 

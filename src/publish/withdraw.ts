@@ -49,22 +49,29 @@ export function withdraw(
   });
 }
 
-/** Also gives the records that stay withdrawn, since no source holds them. */
-export function reinstate(site: Site, identifiers: string[], warn: Warn): Promise<Committed & { absent: Entry[] }> {
+/** A record that stays withdrawn: no source holds it, or it is `within` one that is withdrawn. */
+type Absent = Entry & { within?: string };
+
+export function reinstate(site: Site, identifiers: string[], warn: Warn): Promise<Committed & { absent: Absent[] }> {
   return inTransaction(site.data, warn, (transaction) => {
     const { before, after, register } = transaction;
     const entries = identifiers.map((identifier) => entryOf(before, identifier));
     const free = entries.find(({ hold }) => hold === null);
     if (free?.source) throw new UserError(`${free.iri} is not withdrawn.`);
-    const whole = free && before.findLocal(free.shoulder, wholeOf(free.localId));
-    if (free && whole?.hold)
+    const whole = free && heldAbove(before, free);
+    if (free && whole)
       throw new UserError(`${free.iri} is a part of ${whole.iri}, which is withdrawn. Reinstate that.`);
     if (free)
       throw new UserError(`${free.iri} was withdrawn by its source. Publish the record again to bring it back.`);
     for (const entry of entries) register.hold(entry, null, null);
     const committed = commit(transaction, before.setup(), 'earlier', {});
-    return { ...committed, absent: entries.filter(({ id }) => !after.entry(id)?.source) };
+    const absent = entries.filter(({ id }) => !after.entry(id)?.source);
+    return { ...committed, absent: absent.map((entry) => ({ ...entry, within: heldAbove(after, entry)?.iri })) };
   });
+}
+
+function heldAbove(catalogue: Catalogue, entry: Entry): Entry | undefined {
+  return catalogue.ancestors(entry).find(({ hold }) => hold);
 }
 
 function entryOf(catalogue: Catalogue, identifier: string): Entry {
@@ -79,12 +86,11 @@ function entryOf(catalogue: Catalogue, identifier: string): Entry {
 function successorOf({ ark }: Site, catalogue: Catalogue, given: string, withdrawn: Entry[]): string {
   const isForeign = /^https?:/.test(given) && isIri(given) && parseArk(given)?.naan !== ark.naan;
   if (isForeign && URL.canParse(given) && !catalogue.find(identifierKey(given))) return given;
-  const { id, iri, source, shoulder, localId } = entryOf(catalogue, given);
+  const entry = entryOf(catalogue, given);
+  const { iri, source } = entry;
+  const needed = [entry, ...catalogue.ancestors(entry)];
   // A live record redirects nowhere, so successors never go round in a circle.
-  if (
-    !source ||
-    withdrawn.some((one) => one.id === id || (one.shoulder === shoulder && one.localId === wholeOf(localId)))
-  ) {
+  if (!source || withdrawn.some((one) => needed.some(({ id }) => id === one.id))) {
     throw new UserError(`The successor ${iri} must be a record that stays published.`);
   }
   return iri;

@@ -1,0 +1,150 @@
+// Finds which parts of a new version of a record are parts that it had before.
+import type { OutlinedPart } from '../parts.ts';
+
+/** A part as it was last seen. Its name and its parent's are those in the register. */
+export interface KnownPart extends OutlinedPart {
+  /** The name that the reader gave it. */
+  place: string;
+  /** Whether the stored version of the record has it. */
+  isPresent: boolean;
+}
+
+export type Matches = Map<OutlinedPart, KnownPart>;
+type KeyOf = (part: OutlinedPart) => string | null | undefined;
+
+/** Only this many keys, which cover all that a part says, can find one that has been away. */
+const EXACT_KEYS = 2;
+
+/** Pairs two parts only if no third could be meant. `certain` holds the pairs that are known already. */
+export function recognise(outline: OutlinedPart[], known: KnownPart[], certain: Matches): Matches {
+  const matches = new Map(certain);
+  const found = new Set([...matches.values()].map(({ name }) => name));
+  const isOpen = (part: OutlinedPart): boolean => !matches.has(part);
+  const link = (part: OutlinedPart, old: KnownPart): void => {
+    if (!isOpen(part) || found.has(old.name) || (part.id && old.id && part.id !== old.id)) return;
+    matches.set(part, old);
+    found.add(old.name);
+  };
+  /** With `inOrder`, parts that cannot be told apart are paired too, if there are as many as before. */
+  const pair = (parts: OutlinedPart[], olds: KnownPart[], keyOf: KeyOf, inOrder: boolean = false): void => {
+    if (olds.length === 0) return;
+    const candidates = groupBy(olds, keyOf);
+    for (const [key, group] of groupBy(parts, keyOf)) {
+      const others = candidates.get(key);
+      if (others?.length !== group.length || (group.length > 1 && !inOrder)) continue;
+      for (const [index, part] of group.entries()) link(part, others[index] as KnownPart);
+    }
+  };
+
+  pair(outline, known, ({ id }) => id);
+  for (const olds of byPresence(known)) pair(outline, olds, ({ anywhere }) => anywhere);
+
+  const children = groupBy(outline, ({ parent }) => parent);
+  const oldChildren = groupBy(known, ({ parent }) => parent);
+  const pairChildren = (name: string, oldName: string): void => {
+    const parts = children.get(name);
+    if (!parts?.some(isOpen)) return;
+    const [present, away] = byPresence(oldChildren.get(oldName) ?? []);
+    const count = parts.reduce((most, { keys }) => Math.max(most, keys.length), 0);
+    for (let index = 0; index < count; index++) {
+      pair(parts, present, ({ keys }) => keys[index], index === 0);
+      if (index < EXACT_KEYS) pair(parts, away, ({ keys }) => keys[index], index === 0);
+    }
+  };
+  const descend = (part: OutlinedPart): void => {
+    const old = matches.get(part);
+    if (old) pairChildren(part.name, old.name);
+  };
+  pairChildren('', '');
+  outline.forEach(descend);
+
+  // A part has moved if it is the only one of its kind and its parent has stayed. Many series have their own "Letters".
+  const [alike, oldAlike] = [
+    groupBy(outline, ({ keys }) => keys[0]),
+    groupBy(byPresence(known)[0], ({ keys }) => keys[0]),
+  ];
+  for (const part of outline) {
+    const key = part.keys[0] as string;
+    const [old, other] = oldAlike.get(key) ?? [];
+    if (old && !other && alike.get(key)?.length === 1 && (!old.parent || found.has(old.parent))) link(part, old);
+    descend(part);
+  }
+  return matches;
+}
+
+/**
+ * The parts that would be public although they may be, or hold, what was withdrawn by hand. Each comes with the name of
+ * that withdrawn part. `held` has the names of the parts that were.
+ */
+export function doubtful(
+  outline: OutlinedPart[],
+  known: KnownPart[],
+  matches: Matches,
+  held: Set<string>,
+): Map<OutlinedPart, string> {
+  const doubts = new Map<OutlinedPart, string>();
+  if (held.size === 0) return doubts;
+  const byName = new Map(known.map((old) => [old.name, old]));
+  const found = new Set([...matches.values()].map(({ name }) => name));
+  const holderOf = (name: string): string | undefined =>
+    [name, ...ancestorsOf(name, (one) => byName.get(one)?.parent)].find((one) => held.has(one));
+
+  // The hints of a withdrawn part that is still there count only among its siblings.
+  const signs = new Map<string, string>();
+  for (const { name, parent, hints, anywhere } of known) {
+    const holder = holderOf(name);
+    if (!holder) continue;
+    for (const hint of hints) signs.set(found.has(name) ? `${hint} ${parent}` : hint, holder);
+    if (anywhere) signs.set(anywhere, holder);
+  }
+  const lost = [...held].filter((name) => !found.has(name));
+  const lostBelow = new Map(
+    lost.filter((name) => byName.get(name)?.isPresent).map((name) => [byName.get(name)?.parent, name]),
+  );
+  const [justLost] = lostBelow.values();
+  const lostAt = new Map(lost.map((name) => [byName.get(name)?.place ?? name, name]));
+
+  const names = new Map([...matches].map(([part, old]) => [part.name, old.name])).set('', '');
+  const hidden = new Set<string>();
+  for (const part of outline) {
+    const old = matches.get(part);
+    if (!hidden.has(part.parent) && !(old && held.has(old.name))) {
+      const had = new Set(old && [old.anywhere, ...old.hints]);
+      const gained = [part.anywhere, ...part.hints].filter((hint) => hint && !had.has(hint)) as string[];
+      const resembled = gained.map((hint) => signs.get(hint) ?? signs.get(`${hint} ${names.get(part.parent)}`));
+      // A withdrawn part that has just gone may be any new part, or have been taken for a sibling that was edited.
+      const isEdited = !part.id && gained.length > 0;
+      const possible = old
+        ? (holderOf(old.name) ?? (isEdited ? lostBelow.get(old.parent) : undefined))
+        : (lostAt.get(part.name) ?? justLost);
+      const holder = resembled.find(Boolean) ?? possible;
+      if (!holder) continue;
+      doubts.set(part, holder);
+    }
+    hidden.add(part.name);
+  }
+  return doubts;
+}
+
+/** As deep as XML may be nested. It also ends a circle, which a script could make. */
+const MAX_DEPTH = 100;
+
+/** The names of the parts that a part is within, the nearest first. */
+export function ancestorsOf(name: string, parentOf: (name: string) => string | undefined): string[] {
+  const ancestors: string[] = [];
+  for (let one = parentOf(name); one && ancestors.length < MAX_DEPTH; one = parentOf(one)) ancestors.push(one);
+  return ancestors;
+}
+
+function byPresence(parts: KnownPart[]): [present: KnownPart[], away: KnownPart[]] {
+  return [parts.filter(({ isPresent }) => isPresent), parts.filter(({ isPresent }) => !isPresent)];
+}
+
+function groupBy<Part extends OutlinedPart>(parts: Part[], keyOf: KeyOf): Map<string, Part[]> {
+  const groups = new Map<string, Part[]>();
+  for (const part of parts) {
+    const key = keyOf(part);
+    if (typeof key === 'string' && !groups.get(key)?.push(part)) groups.set(key, [part]);
+  }
+  return groups;
+}

@@ -1,0 +1,91 @@
+// A 001 is unique only within the organisation that 003 names, so another library's record may come with one of ours.
+import { marcFields } from '../formats/marc.ts';
+import type { DataRecord } from '../record.ts';
+import { fold, wordsOf } from '../search/fold.ts';
+import { unpack } from './content.ts';
+import type { Sqlite } from './sqlite.ts';
+
+export const LAST_TITLES = `
+-- What each withdrawn MARC record last was. After a change of system, any 003 may follow.
+CREATE TABLE last_titles (record INTEGER PRIMARY KEY, agency TEXT NOT NULL, title TEXT NOT NULL);
+CREATE TRIGGER forget_last_title AFTER UPDATE OF local_id, hold ON records
+WHEN new.local_id <> old.local_id OR new.hold = 'erased' BEGIN
+  DELETE FROM last_titles WHERE record = new.id;
+END`;
+
+/** Titles are wholly different if the shorter shares less than this part of its runs of three characters. */
+const LEAST_SHARED = 0.5;
+const SHOWN_LENGTH = 160;
+
+/** A record's 003, which may be empty, and its title. */
+export interface Identity {
+  agency: string;
+  title: string;
+}
+
+interface Published extends Identity {
+  record: number;
+  iri: string;
+}
+
+/** Gives nothing for a record that is not MARC, or has no title. */
+export function identityOf(view: DataRecord): Identity | undefined {
+  const fields = marcFields(view);
+  const subfields = fields?.find(([tag]) => tag === '245')?.slice(3) ?? [];
+  const title = subfields.filter((_, at) => at % 2 === 1 && /^[abknp]$/.test(subfields[at - 1] as string)).join(' ');
+  return title ? { agency: fields?.find(([tag]) => tag === '003')?.[4]?.trim() ?? '', title } : undefined;
+}
+
+/** Notes what a record was, as it is withdrawn and its copy is about to go. */
+export function rememberTitle(database: Sqlite, record: number, copy: number): void {
+  const sql = 'SELECT public_view AS view FROM copies WHERE id = ? AND NOT has_former_ids';
+  const shown = database.get<{ view: ArrayBuffer }>(sql, copy);
+  const identity = shown && identityOf(unpack(shown.view));
+  if (identity) saveTitle(database, record, identity);
+  else database.run('DELETE FROM last_titles WHERE record = ?', record);
+}
+
+export function saveTitle(database: Sqlite, record: number, { agency, title }: Identity): void {
+  database.run('INSERT OR REPLACE INTO last_titles VALUES (?, ?, ?)', record, agency, title);
+}
+
+/** The published record whose ARK this version would take over, if it seems to be another record. */
+export function displacedBy(
+  database: Sqlite,
+  { shoulder, localId, digest }: { shoulder: string; localId: string; digest: string },
+  identity: Identity,
+): Published | undefined {
+  // A version that has been let in before is only being mapped again.
+  const row = database.get<Partial<Identity> & { record: number; iri: string; view: ArrayBuffer | null }>(
+    `SELECT r.id AS record, r.iri, c.public_view AS view, t.agency, t.title FROM records r
+     LEFT JOIN copies c ON c.id = r.copy AND NOT c.has_former_ids
+     LEFT JOIN last_titles t ON t.record = r.id AND r.copy IS NULL
+     WHERE r.shoulder = ?1 AND r.local_id = ?2 AND NOT EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_record
+       WHERE local_id = ?2 AND shoulder = ?1 AND source_digest = ?3 AND retired IS NULL AND iri NOT NULL AND NOT failed)`,
+    ...[shoulder, localId, digest],
+  );
+  const { agency = '', title } = (row?.view ? identityOf(unpack(row.view)) : row) ?? {};
+  if (!row || !title || agency === identity.agency || areAlike(title, identity.title)) return undefined;
+  return { record: row.record, iri: row.iri, agency, title };
+}
+
+/** Why a record is skipped, and the remedy. */
+export function takeoverMessage(identity: Identity, published: Published): string {
+  const describe = ({ agency, title }: Identity): string =>
+    `${JSON.stringify(title.slice(0, SHOWN_LENGTH))} with ${agency ? `003 ${JSON.stringify(agency)}` : 'no 003'}`;
+  return (
+    `it is ${describe(identity)}, but ${published.iri} names ${describe(published)}. If it is another record, give ` +
+    'it another identifier or shoulder. If it is the same, let it in with "pressmark publish --confirm"'
+  );
+}
+
+function areAlike(one: string, other: string): boolean {
+  const [a, b] = [runsIn(one), runsIn(other)];
+  return [...a].filter((run) => b.has(run)).length >= LEAST_SHARED * Math.min(a.size, b.size);
+}
+
+/** Runs of characters, unlike words, allow for a corrected spelling and for scripts without spaces. */
+function runsIn(title: string): Set<string> {
+  const text = ` ${wordsOf(fold(title)).join(' ')} `;
+  return new Set(Array.from({ length: text.length - 2 }, (_, at) => text.slice(at, at + 3)));
+}

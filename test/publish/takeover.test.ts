@@ -1,0 +1,83 @@
+import { expect, test } from 'vitest';
+import { pressmark } from '../support/cli.ts';
+import { settings, TestSite } from '../support/site.ts';
+
+const marc = (agency, title, id = '1') => `<record><leader>00000nam a2200000 a 4500</leader>
+  <controlfield tag="001">${id}</controlfield><controlfield tag="003">${agency}</controlfield>
+  <datafield tag="245" ind1="0" ind2="0"><subfield code="a">${title}</subfield></datafield></record>`;
+const file = (...records) => `<collection xmlns="http://www.loc.gov/MARC21/slim">${records.join('')}</collection>`;
+const [OURS, THEIRS] = [file(marc('NL-A', 'The atlas of Zeeland')), file(marc('DLC', 'The joy of cooking'))];
+
+test('another record under a known number is held back until --confirm, which needs no file', async () => {
+  const site = new TestSite(settings('', 'files: "in/*.xml"'));
+  site.write('in/a.xml', OURS);
+  await site.publishConfigured();
+  site.write('in/b.xml', THEIRS);
+  const { stderr, status } = await pressmark(['publish', '--site', site.directory]);
+  expect(stderr).toMatch(/"The joy of cooking".*"The atlas of Zeeland".*--confirm/);
+  expect(status).toBe(2);
+  await site.publishConfigured();
+  expect(site.labels()).toEqual({ b11: 'The atlas of Zeeland' });
+  await site.publishConfigured({ confirm: true });
+  expect(site.labels()).toEqual({ b11: 'The joy of cooking' });
+});
+
+test('it stays held back in a whole export, when it comes again, and under a new script', async () => {
+  const site = new TestSite();
+  await site.publish(OURS);
+  await site.publish(THEIRS, { full: true });
+  expect((await site.publish(THEIRS)).skips).toHaveLength(1);
+  site.write('small.fix', 'use_model(small) marc_map(245a, label)');
+  await site.publish();
+  expect(site.labels()).toEqual({ b11: 'The atlas of Zeeland' });
+  await site.publish(OURS);
+  await site.publish(undefined, { confirm: true });
+  expect(site.labels()).toEqual({ b11: 'The atlas of Zeeland' });
+});
+
+test('it does not take the ARK of a withdrawn record', async () => {
+  const site = new TestSite();
+  await site.publish(OURS);
+  for (const title of ['Other', 'Others'])
+    await site.publish(file(marc('X', title, '2')), { full: true, confirm: true });
+  expect((await site.publish(THEIRS)).skips).toEqual([expect.stringContaining('The atlas of Zeeland')]);
+  expect(site.labels()).toEqual({ b12: 'Others' });
+});
+
+test('it is held back when another source brings it', async () => {
+  const source = '{ shoulder: b1, fix: small.fix }';
+  const site = new TestSite(`sources: { ours: ${source}, gift: ${source} }`);
+  await site.publish(OURS, { source: 'ours' });
+  await site.publish(THEIRS, { source: 'gift' });
+  expect(site.labels()).toEqual({ b11: 'The atlas of Zeeland' });
+  await site.publish(undefined, { confirm: true });
+  expect(site.labels()).toEqual({ b11: 'The joy of cooking' });
+});
+
+test.each([
+  ['NL-A', 'The joy of cooking'],
+  ['DLC', 'THE ATLAS OF ZEELAND'],
+  ['DLC', 'Atlas van Zeelandt, met kaarten'],
+])('a correction to %s, %s goes through', async (agency, title) => {
+  const site = new TestSite();
+  await site.publish(OURS);
+  await site.publish(file(marc(agency, title)));
+  expect(site.labels()).toEqual({ b11: title });
+});
+
+test.each([false, true])('a new system may bring any 003 and title (withdrawn: %s)', async (isWithdrawn) => {
+  const site = new TestSite();
+  await site.publish(OURS);
+  if (isWithdrawn) await site.publish(file(), { full: true, confirm: true });
+  await site.importIds('old,new\n1,77\n');
+  await site.publish(file(marc('DLC', 'The joy of cooking', '77')));
+  expect(site.labels()).toEqual({ b11: 'The joy of cooking' });
+});
+
+test('erasing a withdrawn record forgets its title', async () => {
+  const site = new TestSite();
+  await site.publish(OURS);
+  await site.withdraw('ark:99999/b11');
+  await site.withdraw('ark:99999/b11', { erase: true });
+  expect(site.read(({ database }) => database.all('SELECT * FROM last_titles'))).toEqual([]);
+});
