@@ -1,6 +1,7 @@
 import { iriWithin, isPartOf, type OutlinedPart, PART, wholeIn } from '../parts.ts';
 import { UserError } from '../problems.ts';
-import { pack, type SourceRecord, type StoredOutput, type StoredSource } from './content.ts';
+import type { DataRecord } from '../record.ts';
+import { pack, type SourceRecord, type StoredOutput, type StoredSource, unpack } from './content.ts';
 import { KnownParts, type MappedPart, type NamedPart } from './known-parts.ts';
 import type { Register } from './register.ts';
 import type { Sqlite } from './sqlite.ts';
@@ -135,11 +136,17 @@ export class Copies {
     return old !== undefined;
   }
 
-  /** Keeps a skipped record for when the mapping is mended or a publish is confirmed. What it last gave stays published. */
-  putFailed(holder: Holder, copy: Copy): void {
+  /**
+   * Keeps a skipped record for when the mapping is mended or a publish is confirmed. What it last gave stays published
+   * if `mayStay` agrees, which gets the hash of the mapping that made it, and its public view.
+   */
+  putFailed(holder: Holder, copy: Copy, mayStay: (mapping: string, view: DataRecord) => boolean): void {
     const { localId, oaiIdentifier, source } = copy;
     if (!this.#register.admits(holder.shoulder, localId, undefined, source.digest)) return;
     const old = this.#current(holder, localId);
+    const sql = 'SELECT public_view AS view FROM copies WHERE id = ?';
+    const view = old && this.#database.get<{ view: ArrayBuffer | null }>(sql, old.id)?.view;
+    const kept = !view || mayStay(old.mapping, unpack(view)) ? old : undefined;
     const isWaiting = !holder.isConfirmed && this.#displacedBy(holder, copy);
     const id = this.#database.insert(
       `INSERT INTO copies (${COLUMNS})
@@ -147,10 +154,11 @@ export class Copies {
          iri, digest, label, shared, search, triples, public_view
        FROM (SELECT 1) LEFT JOIN copies ON id = ?`,
       ...[holder.name, holder.shoulder, localId, oaiIdentifier ?? old?.oai ?? null, this.#publish],
-      ...[holder.mappingHash + (isWaiting ? UNCONFIRMED : ''), source.digest, source.record, old?.id ?? null],
+      ...[holder.mappingHash + (isWaiting ? UNCONFIRMED : ''), source.digest, source.record, kept?.id ?? null],
     );
     if (!old) return;
-    this.#database.run('INSERT INTO referrals SELECT target, ? FROM referrals WHERE copy = ?', id, old.id);
+    if (kept) this.#database.run('INSERT INTO referrals SELECT target, ? FROM referrals WHERE copy = ?', id, old.id);
+    else this.#dropParts(holder, localId);
     this.#retire(old);
   }
 

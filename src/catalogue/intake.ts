@@ -34,6 +34,7 @@ export async function takeIn(
 ): Promise<Head | undefined> {
   const database = openCatalogue(data);
   try {
+    database.startWriting();
     database.exec('PRAGMA synchronous = FULL; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -65536; BEGIN IMMEDIATE');
     let intake: Intake | undefined;
     for await (const frame of open(positionOf(database))) {
@@ -49,10 +50,7 @@ export async function takeIn(
       `${data}: ${(error as Error).message}. Check the free space, and that no other mirror uses it.`,
     );
   } finally {
-    database.rollBack();
-    // The driver would leave the log at its full size.
-    database.exec('PRAGMA busy_timeout = 200; PRAGMA wal_checkpoint(TRUNCATE)');
-    database.close();
+    database.closeAfterWriting();
   }
 }
 

@@ -87,6 +87,13 @@ export class Sqlite {
     this.stopWriting();
   }
 
+  /** The driver's `close` would leave the write-ahead log at its full size. */
+  closeAfterWriting(): void {
+    this.rollBack();
+    if (this.#writerLock) attempt(() => this.checkpoint(200));
+    this.close();
+  }
+
   get #database(): Libsql.Database {
     if (!this.#connection) throw new Error('the database is closed');
     return this.#connection;
@@ -109,6 +116,15 @@ export function takeLock(path: string, waitMs: number = WAIT_MS): Sqlite {
   } catch (error) {
     lock.close();
     throw error;
+  }
+}
+
+/** Runs a statement whose failure does no harm. */
+export function attempt(work: () => unknown): void {
+  try {
+    work();
+  } catch (error) {
+    if (!sqliteCode(error)) throw error;
   }
 }
 

@@ -11,7 +11,7 @@ import { Register } from './register.ts';
 import { isWorthPatching, savePatch } from './save-patch.ts';
 import { type Changes, type Indexer, Settlement } from './settlement.ts';
 import type { Setup } from './setup.ts';
-import { type Sqlite, sqliteCode } from './sqlite.ts';
+import { attempt, type Sqlite, sqliteCode } from './sqlite.ts';
 import { isSearchStale, readState, writeState } from './state.ts';
 
 export class AnotherPublish extends UserError {
@@ -172,10 +172,7 @@ export class Transaction {
 
   close(): void {
     this.before.close();
-    this.database.rollBack();
-    // The driver would leave the log at its full size.
-    attempt(() => this.database.checkpoint(200));
-    this.database.close();
+    this.database.closeAfterWriting();
   }
 
   /** Names the file in SQLite's errors, such as a full disk. */
@@ -184,13 +181,5 @@ export class Transaction {
     if (!code) return error;
     const advice = /FULL|IOERR/.test(code) ? ` Check the free space there and in ${tmpdir()}.` : '';
     return new UserError(`${cataloguePath(this.#data)}: ${messageOf(error)}.${advice}`);
-  }
-}
-
-function attempt(work: () => unknown): void {
-  try {
-    work();
-  } catch (error) {
-    if (!sqliteCode(error)) throw error;
   }
 }

@@ -1,6 +1,7 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
 import { messageOf, UserError } from '../problems.ts';
 import { deriveSearch } from '../publish/search-channel.ts';
+import { whenFree } from '../publish/turns.ts';
 import { reinstate, scrub, type Withdrawal, withdraw } from '../publish/withdraw.ts';
 import { loadSite } from '../site/site.ts';
 import { deriveAndTell } from './publish.ts';
@@ -9,7 +10,8 @@ import { newReport, say } from './terminal.ts';
 
 export async function withdrawCommand(arks: string[], options: Withdrawal & { site: string }): Promise<void> {
   const site = loadSite(options.site);
-  sayGeneration(await withdraw(site, arks, options, () => {}));
+  const onWait = (): void => say('Waiting for a publish to finish. The withdrawal follows it at once.');
+  sayGeneration(await whenFree(() => withdraw(site, arks, options, () => {}), onWait));
   if (!options.erase) return deriveAndTell(site);
 
   const report = newReport();

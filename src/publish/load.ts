@@ -12,7 +12,7 @@ import type { DatedFile } from '../sources/load-plan.ts';
 import { Correction } from './correction.ts';
 import { processAll } from './pipeline.ts';
 import { Processor, placeOf, type Result, storedWork, type Work } from './processor.ts';
-import { mappingHashOf } from './publication-step.ts';
+import { isStillPublic, mappingHashOf } from './publication-step.ts';
 import { quoted, type Report } from './report.ts';
 import type { StepResult } from './step.ts';
 
@@ -193,7 +193,7 @@ export class SourceLoader {
       reason = error.message;
     }
     if (reason === undefined) return result;
-    copies.putFailed(holder, copy);
+    copies.putFailed(holder, copy, (madeBy, view) => isStillPublic(this.mapping, madeBy, view));
     return { id, outcome: 'skipped', reason };
   }
 

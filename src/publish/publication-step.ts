@@ -19,8 +19,20 @@ export interface Publishing {
   extensionsDigest: string;
 }
 
-export function mappingHashOf({ hash }: Mapping, { extensionsDigest }: Publishing): string {
-  return digestOf(hash + extensionsDigest);
+/** It begins with the hash of the privacy rules, so that a stored copy says under which rules it was made. */
+export function mappingHashOf(mapping: Mapping, { extensionsDigest }: Publishing): string {
+  return privacyPrefixOf(mapping) + digestOf(mapping.hash + extensionsDigest);
+}
+
+/** Whether the published version of a record holds nothing that is withheld now. Only that of MARC can be checked. */
+export function isStillPublic(mapping: Mapping, madeBy: string, view: DataRecord): boolean {
+  if (madeBy.startsWith(privacyPrefixOf(mapping))) return true;
+  const now = marcFields(view) && mapping.publicView(structuredClone(view));
+  return !!now && JSON.stringify(mapping.repaired(now)) === JSON.stringify(view);
+}
+
+function privacyPrefixOf({ privacyHash }: Mapping): string {
+  return `${privacyHash.slice(0, 8)}.`;
 }
 
 export function publicationStep(mapping: Mapping, publishing: Publishing): Step {

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Transaction } from '../catalogue/transaction.ts';
 import { PART } from '../parts.ts';
@@ -32,31 +31,24 @@ export class NothingToPublish extends UserError {}
 /** Loads records into the catalogue in one transaction. If this throws, nothing has changed. */
 export function publish(site: Site, loads: Load[], report: Report, options: PublishOptions = {}): Promise<Publication> {
   return withLoaders(site, report, options, async (loaders) => {
-    const clearDownloads = (): void => rmSync(incomingFolder(site.data), { recursive: true, force: true });
-    try {
-      // A crash may have left some behind.
-      clearDownloads();
-      const gathered = new Map<Source, Gathered>();
-      for (const [load, loaded] of await loadedBefore(site, loads, report)) {
-        const folder = join(incomingFolder(site.data), load.source.name);
-        gathered.set(load.source, await gather(load, { ...loaded, site, folder, warn: report.warn }));
-      }
-      const hasInput = [...gathered].some(([{ oai }, { files }]) => oai || files.length > 0);
-      return await publishing(site, loaders, report, options, async (transaction) => {
-        if (!hasInput && transaction.before.setup().sources.length === 0) {
-          throw new NothingToPublish(`No files were given, and the sources in ${site.place('sources')} match none.`);
-        }
-        for (const [source, input] of gathered) {
-          options.onFiles?.(input.files.map(({ path }) => path));
-          await loaders.get(source)?.load(transaction, input, options.onRead);
-          transaction.saveMarks(source.name, input.marks);
-          report.knownFiles += input.known;
-          report.supersededFiles += input.superseded;
-        }
-      });
-    } finally {
-      clearDownloads();
+    const gathered = new Map<Source, Gathered>();
+    for (const [load, loaded] of await loadedBefore(site, loads, report)) {
+      const folder = join(incomingFolder(site.data), load.source.name);
+      gathered.set(load.source, await gather(load, { ...loaded, site, folder, warn: report.warn }));
     }
+    const hasInput = [...gathered].some(([{ oai }, { files }]) => oai || files.length > 0);
+    return publishing(site, loaders, report, options, async (transaction) => {
+      if (!hasInput && transaction.before.setup().sources.length === 0) {
+        throw new NothingToPublish(`No files were given, and the sources in ${site.place('sources')} match none.`);
+      }
+      for (const [source, input] of gathered) {
+        options.onFiles?.(input.files.map(({ path }) => path));
+        await loaders.get(source)?.load(transaction, input, options.onRead);
+        transaction.saveMarks(source.name, input.marks);
+        report.knownFiles += input.known;
+        report.supersededFiles += input.superseded;
+      }
+    });
   });
 }
 

@@ -1,10 +1,12 @@
 // Publishes take turns from their first download to their commit. A take-down needs only the catalogue, so it can
 // come in between.
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { tryLock } from '../catalogue/lock.ts';
 import { openCatalogue } from '../catalogue/open.ts';
 import { AnotherPublish } from '../catalogue/transaction.ts';
+import { incomingFolder } from './commit.ts';
 
 const RETRY_MS = 100;
 
@@ -12,13 +14,31 @@ const RETRY_MS = 100;
 export async function asOnlyPublish<Result>(data: string, work: () => Promise<Result>): Promise<Result> {
   // Opening the catalogue makes the folder for a new site.
   openCatalogue(data).close();
-  const lock = tryLock(join(data, 'publish.lock'));
+  const lock = tryLock(publishLock(data));
   if (!lock) throw new AnotherPublish();
   try {
+    // A crash may have left downloads behind.
+    removeDownloads(data);
     return await work();
   } finally {
+    removeDownloads(data);
     lock.close();
   }
+}
+
+/** Removes the downloads that a crash has left. A publish that is running removes its own when it ends. */
+export function removeStrayDownloads(data: string): void {
+  const lock = tryLock(publishLock(data), 0);
+  if (lock) removeDownloads(data);
+  lock?.close();
+}
+
+function removeDownloads(data: string): void {
+  rmSync(incomingFolder(data), { recursive: true, force: true });
+}
+
+function publishLock(data: string): string {
+  return join(data, 'publish.lock');
 }
 
 /** Repeats `transact` for as long as another transaction has the catalogue. */

@@ -14,6 +14,7 @@ import { type Committed, commit, inTransaction } from './commit.ts';
 import { derive } from './derive.ts';
 import { currentDumps, dumpsFolder, dumpsLock } from './dumps/dumps.ts';
 import { forgetRunDetails } from './runs/run-file.ts';
+import { removeStrayDownloads } from './turns.ts';
 
 const CHECKPOINT_TRIES = 120;
 /** A running server looks for a new generation several times in this. */
@@ -117,6 +118,7 @@ export async function scrub(site: Site, catalogue: Catalogue, warn: Warn): Promi
       await scrubCatalogue(data, catalogue);
     });
     forgetRunDetails(data);
+    removeStrayDownloads(data);
   } catch (error) {
     throw new UserError(
       `The record is withdrawn, but not yet erased: ${messageOf(error).replace(/\.$/, '')}. Run this again.`,
@@ -132,11 +134,12 @@ function remove(folder: string, lock: string): Promise<void> {
 async function scrubCatalogue(data: string, catalogue: Catalogue): Promise<void> {
   const database = openCatalogue(data);
   try {
+    database.startWriting();
     database.exec('DELETE FROM patches');
     new EmbeddedIndex(database, catalogue.setup().searchFields).forgetRemoved();
     database.exec('VACUUM');
     for (let tries = 0; tries < CHECKPOINT_TRIES; tries++) {
-      if (database.all<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')[0]?.busy === 0) return;
+      if (database.checkpoint(5000)) return;
       await setTimeout(100);
     }
     throw new UserError('another program keeps reading the catalogue');

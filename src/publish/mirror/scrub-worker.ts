@@ -11,6 +11,7 @@ await answerOnce(async ({ directory, mirrorOf }: Pick<Site, 'directory' | 'mirro
   try {
     // What cannot be built again afterwards, the server tries itself, and tells.
     await scrub(site, new Catalogue(database), () => {});
+    database.startWriting();
     writeState(database, 'mirror', { ...readState(database, 'mirror'), needsScrub: false });
   } finally {
     database.close();
