@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 const UNIT = { setupFiles: ['test/support/seed.ts'], testTimeout: 60_000, hookTimeout: 60_000 };
 /** They replace modules, which would then stay replaced for other files. */
-const MOCKING = ['test/sources/html.test.ts', 'test/sparql/pool.test.ts'];
+const MOCKING = ['test/publish/time-limit.test.ts', 'test/sources/html.test.ts', 'test/sparql/pool.test.ts'];
 
 export default defineConfig({
   test: {

@@ -14,6 +14,37 @@ export interface PlacedBranch {
   place: Place;
 }
 
+/** The statement that is running. An interruption runs no `finally`, so it leaves this as it was. */
+let running: Place | undefined;
+let barred: { place: Place; problem: string } | undefined;
+
+/** Gives the statement at which this thread was interrupted, if it was in a script. */
+export function takeInterrupted(): Place | undefined {
+  const place = running;
+  running = barred = undefined;
+  return place;
+}
+
+/** While `work` runs, the statement at `place` fails with `problem` instead of running. */
+export function failingAt<Result>(place: Place, problem: string, work: () => Result): Result {
+  barred = { place, problem };
+  try {
+    return work();
+  } finally {
+    barred = undefined;
+  }
+}
+
+function enter(place: Place): void {
+  running = place;
+  if (barred !== undefined && isSame(place, barred.place)) throw new Error(barred.problem);
+}
+
+/** The script may have been compiled again since. */
+function isSame(one: Place, other: Place): boolean {
+  return one.offset === other.offset && one.script.text === other.script.text;
+}
+
 /** So that a macro's or an included file's statements can join those around them. */
 const partsOf = new WeakMap<Step, PlacedStep[]>([[doNothing, []]]);
 
@@ -21,18 +52,23 @@ export function sequence(all: PlacedStep[]): Step {
   const placed = all.flatMap((one) => partsOf.get(one.step) ?? one);
   if (placed.length === 0) return doNothing;
   const steps = placed.map(({ step }) => step);
+  const places = placed.map(({ place }) => place);
   const run: Step = (data) => {
+    const outer = running;
     let current = data;
     let i = 0;
     try {
       for (; i < steps.length; i++) {
+        enter(places[i] as Place);
         const result = (steps[i] as Step)(current);
         if (result === undefined) continue;
         if (result === REJECT) return REJECT;
         current = result;
       }
     } catch (error) {
-      throw runError(error, (placed[i] as PlacedStep).place);
+      throw runError(error, places[i] as Place);
+    } finally {
+      running = outer;
     }
     return current === data ? undefined : current;
   };
@@ -52,6 +88,7 @@ export function choice(branches: PlacedBranch[], otherwise: Step): Step {
     for (let i = 0; i < branches.length; i++) {
       const { test, when, body, place } = branches[i] as PlacedBranch;
       try {
+        enter(place);
         if (Boolean(test(data)) === when) return body(data);
       } catch (error) {
         throw runError(error, place);

@@ -4,6 +4,7 @@ import type { Worker } from 'node:worker_threads';
 import { UserError } from '../problems.ts';
 import { startThread } from '../threads.ts';
 import type { Job, Processed, Processor, Work } from './processor.ts';
+import { MAX_OVERDUE, tooManyOverdue } from './time-limit.ts';
 
 /** Less than this is done before a thread would have started. */
 const SMALL_INPUT_BYTES = 4 * 2 ** 20;
@@ -27,12 +28,16 @@ export async function* processAll(
   const slots: Slot[] = [];
   let threads: MappingThread[] = [];
   let bytes = 0;
+  const overdue: string[] = [];
   async function* finished(keep: number): AsyncGenerator<[Work, Processed]> {
     for (let slot = slots[0]; slot && (slot.processed || slots.length > keep); slot = slots[0]) {
       await slot.done;
       slots.shift();
-      if (slot.processed?.refusal) throw new UserError(`${slot.work.file}: ${slot.processed.refusal}.`);
-      yield [slot.work, slot.processed as Processed];
+      const processed = slot.processed as Processed;
+      if (processed.refusal) throw new UserError(`${slot.work.file}: ${processed.refusal}.`);
+      overdue.push(...processed.overdue);
+      if (processed.isGivenUp || overdue.length >= MAX_OVERDUE) throw tooManyOverdue(overdue.at(-1) as string);
+      yield [slot.work, processed];
     }
   }
   try {

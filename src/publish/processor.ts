@@ -1,4 +1,6 @@
 import { type SourceRecord, unpack } from '../catalogue/content.ts';
+import { FixRunError, type Place } from '../fix/errors.ts';
+import { failingAt, takeInterrupted } from '../fix/steps.ts';
 import { READERS } from '../formats/formats.ts';
 import type { Batch } from '../formats/read.ts';
 import type { Piece, Reader } from '../formats/reader.ts';
@@ -14,6 +16,7 @@ import { type Counting, countingStep } from './counting-step.ts';
 import { type Publishing, publicationStep } from './publication-step.ts';
 import { addWarnings, quoted, type Warnings } from './report.ts';
 import { inspectionStep, type Step, type StepResult } from './step.ts';
+import { eachInTime, MAX_OVERDUE, secondsFor } from './time-limit.ts';
 
 /** Records from a file, or source records from the catalogue that are to be mapped again. */
 export interface Work extends Omit<Batch, 'format'> {
@@ -47,6 +50,10 @@ export interface Processed {
   log: string[];
   /** Why the file as a whole cannot be used. */
   refusal?: string;
+  /** For each record that passed the time limit, where it is and what is said of it. */
+  overdue: string[];
+  /** So many did that the batch was given up, and the run must fail. */
+  isGivenUp?: true;
 }
 
 interface Current {
@@ -56,6 +63,17 @@ interface Current {
   findings?: Finding[];
 }
 
+/** A record that passed the time limit. */
+interface Overdue {
+  id: string | undefined;
+  /** The statement that was running, if any. */
+  place: Place | undefined;
+  problem: string;
+}
+
+/** On a busy machine a record is tried again with twice the time, up to this multiple of its limit. */
+const MAX_EXTENSION = 4;
+
 const STORED: Pick<Reader, 'parse' | 'identify' | 'isTable'> = {
   parse: ({ bytes }) => unpack(bytes),
   identify: () => undefined,
@@ -64,8 +82,10 @@ const STORED: Pick<Reader, 'parse' | 'identify' | 'isTable'> = {
 /** Parses, maps and serialises batches of records: the work that threads share. */
 export class Processor {
   readonly job: Job;
-  readonly mapping: Mapping;
-  readonly step: Step;
+  mapping: Mapping;
+  step: Step;
+  readonly #extensions: Extensions;
+  #overdueCount = 0;
   #warnings: Warnings = new Map();
   #log: string[] = [];
   #current: Current | undefined;
@@ -78,18 +98,21 @@ export class Processor {
   }
 
   private constructor(job: Job, extensions: Extensions) {
-    const { mapping, task } = job;
-    this.mapping = new Mapping(mapping, {
-      ...extensions,
+    this.#extensions = extensions;
+    [this.mapping, this.step] = this.#prepare(job);
+    this.job = { ...job, mapping: { ...job.mapping, texts: this.mapping.texts } };
+  }
+
+  #prepare({ mapping: settings, task }: Job): [Mapping, Step] {
+    const mapping = new Mapping(settings, {
+      ...this.#extensions,
       warn: this.#warn,
       report: task === 'inspect' ? this.#warn : undefined,
       log: (line) => this.#log.push(line),
     });
-    this.job = { ...job, mapping: { ...mapping, texts: this.mapping.texts } };
-    if (task === 'inspect') this.step = inspectionStep(this.mapping);
-    else if ('count' in task) this.step = countingStep(this.mapping, task);
-    else
-      this.step = 'to' in task ? conversionStep(this.mapping, task, this.#warn) : publicationStep(this.mapping, task);
+    if (task === 'inspect') return [mapping, inspectionStep(mapping)];
+    if ('count' in task) return [mapping, countingStep(mapping, task)];
+    return [mapping, 'to' in task ? conversionStep(mapping, task, this.#warn) : publicationStep(mapping, task)];
   }
 
   readonly #warn: Warn = (kind, example) => {
@@ -103,18 +126,68 @@ export class Processor {
     ]);
   };
 
+  /** After a record has passed its time limit, the batch is done again, and that record fails where it was stuck. */
   process(work: Work): Processed {
-    const texts: string[] = [];
-    const results = work.pieces.map((piece, index): Result => {
-      const findings = this.job.task === 'inspect' ? [] : undefined;
-      this.#current = { work, index, findings };
-      const result = this.#processOne(piece, this.#current, texts);
-      return findings ? { ...result, findings } : result;
-    });
-    this.#current = undefined;
+    if (this.#overdueCount >= MAX_OVERDUE) return { ...this.#finish(work, [], [], new Map()), isGivenUp: true };
+    const limits = work.pieces.map(({ bytes }) =>
+      secondsFor(work.format === 'stored' ? unpackedSize(bytes) : bytes.length),
+    );
+    const extended = [...limits];
+    const overdue = new Map<number, Overdue>();
+    for (;;) {
+      const texts: string[] = [];
+      const results: Result[] = [];
+      const interruption = eachInTime(extended, (index) => {
+        const findings = this.job.task === 'inspect' ? [] : undefined;
+        this.#current = { work, index, findings };
+        const result = this.#attempt(this.#current, texts, overdue.get(index));
+        results.push(findings ? { ...result, findings } : result);
+      });
+      const id = this.#current?.id;
+      this.#current = undefined;
+      if (!interruption) return this.#finish(work, results, texts, overdue);
+
+      const place = takeInterrupted();
+      this.#startAfresh();
+      const { index, cpuSeconds } = interruption;
+      const [limit, given] = [limits[index] as number, extended[index] as number];
+      if (cpuSeconds < limit / 2 && given < limit * MAX_EXTENSION) {
+        extended[index] = 2 * given;
+        continue;
+      }
+      const problem = `The record passed the time limit of ${limit} s.`;
+      // One that is stuck again, on its way to that statement or after it, is not run a third time.
+      overdue.set(index, { id, place: overdue.has(index) ? undefined : place, problem });
+      if (this.#overdueCount + overdue.size >= MAX_OVERDUE) {
+        return { ...this.#finish(work, [], [], overdue), isGivenUp: true };
+      }
+    }
+  }
+
+  #attempt(current: Current, texts: string[], overdue: Overdue | undefined): Result {
+    const piece = current.work.pieces[current.index] as Piece;
+    if (!overdue) return this.#processOne(piece, current, texts);
+    const { id, place, problem } = overdue;
+    if (!place) return { id, outcome: 'skipped', reason: problem };
+    return failingAt(place, problem, () => this.#processOne(piece, current, texts));
+  }
+
+  #finish(work: Work, results: Result[], texts: string[], late: Map<number, Overdue>): Processed {
     if (this.step.endBatch) texts.push(this.step.endBatch());
     const output = joinAsBytes(texts, this.step.separator);
-    return { results, output, refusal: this.#headings?.refusal, ...this.takeMessages() };
+    const overdue = [...late].map(
+      ([index, { id, place, problem }]) =>
+        `${placeOf(work, index, id)}: ${place ? new FixRunError(problem, place).message : problem}`,
+    );
+    this.#overdueCount += overdue.length;
+    return { results, output, overdue, refusal: this.#headings?.refusal, ...this.takeMessages() };
+  }
+
+  /** An interruption may have left anything half done: a count, a compiled script's state or a use of the catalogue. */
+  #startAfresh(): void {
+    this.step.close?.();
+    [this.mapping, this.step] = this.#prepare(this.job);
+    this.takeMessages();
   }
 
   takeMessages(): Pick<Processed, 'warnings' | 'log'> {
@@ -157,6 +230,12 @@ export class Processor {
     }
     return result;
   }
+}
+
+/** Snappy begins with the length of what it holds, in groups of seven bits, the lowest first. */
+function unpackedSize(packed: Uint8Array): number {
+  const length = packed.subarray(0, packed.findIndex((byte) => byte < 128) + 1);
+  return length.reduceRight((size, byte) => size * 128 + (byte & 127), 0);
 }
 
 /** Source records from the catalogue, as work. */
