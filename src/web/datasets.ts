@@ -32,7 +32,7 @@ export function datasetRoutes(web: Web): Hono {
       const dataset = describeDatasets(live).find(({ name }) => name === c.req.param('name'));
       if (!dataset) throw new HTTPException(404, { message: 'There is no such dataset.' });
       return send(c, web, dataset, async (view) =>
-        datasetPage(view, dataset, await glanceAt(c, web, dataset.name), datasetJsonLd(live.site, dataset)),
+        datasetPage(view, dataset, await glanceAt(web, dataset.name), datasetJsonLd(live.site, dataset)),
       );
     })
     .get('/.well-known/void', (c) => {

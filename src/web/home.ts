@@ -16,7 +16,7 @@ export function homeRoutes(web: Web, hasToken: boolean): Hono {
   const { live } = web;
   return new Hono()
     .get('/', async (c) => {
-      const [view, glance] = [viewOf(c, web), await glanceAt(c, web, ALL)];
+      const [view, glance] = [viewOf(c, web), await glanceAt(web, ALL)];
       return sendPage(c, view, homePage(view, glance, catalogueJsonLd(live.site, describeDatasets(live))));
     })
     .get('/api', (c) => {

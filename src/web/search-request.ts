@@ -7,7 +7,7 @@ import { MAX_YEAR } from '../search/fold.ts';
 import type { Glance } from '../search/glance.ts';
 import type { Page, Search } from '../search/search.ts';
 import type { Order } from '../search/search-index.ts';
-import { MAX_WAITING_SEARCHES } from '../search/searcher.ts';
+import { MAX_WAITING_SEARCHES, type RunOptions, SearchDropped } from '../search/searcher.ts';
 import type { InputOf, OutputOf, Task } from '../search/tasks.ts';
 import type { Web } from './context.ts';
 import { unavailable } from './unavailable.ts';
@@ -19,8 +19,10 @@ export const PAGE_SIZE = 20;
 export const MAX_LIMIT = 1000;
 export const MAX_OFFSET = 10_000_000;
 const MAX_FILTERS = 30;
-/** For a page that can do without OpenSearch. */
-const GLANCE_WAIT_MS = 2000;
+/** A page can do without its glance. OpenSearch may be out of reach, where the embedded index is only busy. */
+const GLANCE_WAIT_MS = { remote: 2000, embedded: 5000 };
+/** A glance counts a whole dataset, once for all visitors. */
+const GLANCE_SECONDS = 300;
 const OUT_OF_REACH = 'Search is not available at the moment. Try again shortly.';
 const NOT_HERE =
   'The catalogue was published for OpenSearch, but this server was started without "search" in its settings. ' +
@@ -55,7 +57,7 @@ export function numberOf(parameters: URLSearchParams, name: string, least: numbe
 /** A search that was not understood. */
 export class SearchMistake extends HTTPException {}
 
-/** Asks the search thread. */
+/** Runs a search for a request, under the limits. */
 export async function ask<Name extends Task>(
   c: Context,
   { live }: Web,
@@ -64,30 +66,53 @@ export async function ask<Name extends Task>(
 ): Promise<OutputOf<Name>> {
   if (live.searcher.isFull) unavailable(c, 5, `The queue is at its limit of ${MAX_WAITING_SEARCHES} searches.`);
   try {
-    return await run(live, task, input);
+    return await run(live, task, input, { signal: c.req.raw.signal });
   } catch (error) {
+    if (error instanceof SearchDropped) unavailable(c, 5, error.message);
     // Its own message may name the engine's address.
     if (error instanceof Outage) unavailable(c, 5, live.search ? OUT_OF_REACH : NOT_HERE);
     throw error instanceof UserError ? new SearchMistake(400, { message: error.message }) : error;
   }
 }
 
-/** While the index cannot be searched, it has only the number of records. */
-export async function glanceAt(c: Context, web: Web, dataset: string): Promise<Glance> {
-  const { live } = web;
-  if (!live.search && !live.catalogue.setup().isSearchRemote) return ask(c, web, 'glance', dataset);
-  const total = live.catalogue.generation().sizes[dataset] ?? 0;
-  const bare: Glance = { total, facets: {}, years: [], estimated: false, sample: [] };
-  if (live.searcher.isFull) return bare;
-  const full = run(live, 'glance', dataset).catch((error) => (error instanceof Outage ? bare : Promise.reject(error)));
-  return Promise.race([full, setTimeout(GLANCE_WAIT_MS, bare, { ref: false })]);
+/** The glances of the latest generation, by dataset, so that the home page need not wait behind searches. */
+const glances = new WeakMap<LiveSite, { stamp: string; byDataset: Map<string, Promise<Glance>> }>();
+
+/** While the index cannot be searched or is busy, it has only the number of records. */
+export async function glanceAt({ live }: Web, dataset: string): Promise<Glance> {
+  const { stamp, sizes } = live.catalogue.generation();
+  const bare: Glance = { total: sizes[dataset] ?? 0, facets: {}, years: [], estimated: false, sample: [] };
+  const full = sharedGlance(live, stamp, dataset).catch((error) =>
+    error instanceof Outage || error instanceof SearchDropped ? bare : Promise.reject(error),
+  );
+  return Promise.race([full, setTimeout(GLANCE_WAIT_MS[live.search ? 'remote' : 'embedded'], bare, { ref: false })]);
 }
 
-async function run<Name extends Task>(live: LiveSite, task: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+function sharedGlance(live: LiveSite, stamp: string, dataset: string): Promise<Glance> {
+  const known = glances.get(live);
+  const byDataset = known?.stamp === stamp ? known.byDataset : new Map<string, Promise<Glance>>();
+  glances.set(live, { stamp, byDataset });
+  let glance = byDataset.get(dataset);
+  if (!glance) {
+    glance = run(live, 'glance', dataset, { seconds: GLANCE_SECONDS });
+    byDataset.set(dataset, glance);
+    const forget = (): boolean => byDataset.delete(dataset);
+    // OpenSearch may catch up within a generation, so its glance is shared only while it is being made.
+    glance.then(live.search && forget, forget);
+  }
+  return glance;
+}
+
+async function run<Name extends Task>(
+  live: LiveSite,
+  task: Name,
+  input: InputOf<Name>,
+  options: RunOptions,
+): Promise<OutputOf<Name>> {
   const { search, searcher, catalogue } = live;
   if (search && !(await search.isSearchable(catalogue.generation()))) throw new Outage(OUT_OF_REACH);
   try {
-    return await searcher.run(task, input);
+    return await searcher.run(task, input, options);
   } catch (error) {
     if (error instanceof Outage) void search?.check(error);
     throw error;

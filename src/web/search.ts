@@ -16,6 +16,8 @@ import { sendPage } from './send-page.ts';
 import { hrefWith, type View, viewOf, withOwnParameters } from './view.ts';
 
 const ROWS_AT_ONCE = 250;
+/** An export that has begun can only be broken off, so its parts wait longer for their turn than a search does. */
+const PART_SECONDS = 120;
 /** A page is made on the thread that answers ARKs. */
 const MAX_ON_PAGE = 100;
 
@@ -80,7 +82,9 @@ async function sendExport(c: Context, web: Web, search: Search): Promise<Respons
     yield Buffer.from(BYTE_ORDER_MARK + csvOf([['id', ...columns]]));
     for (let at = 0; at < records.length; at += ROWS_AT_ONCE) {
       const part = { records: records.slice(at, at + ROWS_AT_ONCE), columns };
-      yield Buffer.from(await web.live.searcher.run('exportRows', part));
+      yield Buffer.from(
+        await web.live.searcher.run('exportRows', part, { signal: c.req.raw.signal, seconds: PART_SECONDS }),
+      );
     }
   }
   return c.body(
