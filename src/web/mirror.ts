@@ -4,6 +4,7 @@ import { progressOf } from '../catalogue/feed.ts';
 import { Feeds, MAX_FEEDS } from '../publish/mirror/feeds.ts';
 import type { Mirror } from '../publish/mirror/mirror.ts';
 import type { Web } from './context.ts';
+import { allowLongPauses } from './slow-readers.ts';
 import { bearerOnly } from './token.ts';
 
 const NOTHING_YET = { error: 'Nothing is published yet.' };
@@ -22,6 +23,7 @@ export function feedRoutes({ live }: Web, token: string, log: (message: string) 
       if (!progressOf(catalogue.database)) return c.json(NOTHING_YET, 409);
       if (feeds.isFull)
         return c.json({ error: `The limit is ${MAX_FEEDS} feeds at once.` }, 503, { 'Retry-After': '1' });
+      allowLongPauses(c);
       const feed = feeds.open(c.req.query('from'), (c.env as Partial<HttpBindings> | undefined)?.outgoing);
       return c.body(feed, 200, { 'Content-Type': 'application/octet-stream' });
     });

@@ -10,6 +10,7 @@ import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate } from './nego
 import { type Outcome, queriesPage, queryPage } from './pages/queries.tsx';
 import { runQuery, solveForPage } from './run-query.ts';
 import { sendPage } from './send-page.ts';
+import { sendResult } from './slow-readers.ts';
 import { type View, viewOf } from './view.ts';
 
 /** Each `.rq` file of the site, as an API and as a page. */
@@ -37,7 +38,7 @@ export function savedQueryRoutes(web: Web): Hono {
       web.live.usage.count('queries');
       if (form.name === 'html') return answerAsPage(c, viewOf(c, web), name, saved);
       const body = await runQuery(c, web, bound(c, saved), 'json', form.name).catch(blame(saved.place));
-      return c.body(body, 200, form === CSV_OFFER ? csvHeaders(name) : { 'Content-Type': form.mediaType });
+      return sendResult(c, body, form === CSV_OFFER ? csvHeaders(name) : { 'Content-Type': form.mediaType });
     });
 }
 

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
+import { createServer, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { messageOf, UserError } from '../problems.ts';
 import type { App } from './app.ts';
+import { Outbox, SENDING_LIMITS, type SendingLimits } from './slow-readers.ts';
 
 // Room for a long query in a GET request.
 const MAX_HEADER_BYTES = 64 * 1024;
@@ -18,7 +19,7 @@ export interface Listener {
 }
 
 /** Takes the port before there is anything to serve, so that a port in use is told at once. */
-export async function listen(host: string, port: number): Promise<Listener> {
+export async function listen(host: string, port: number, limits: Partial<SendingLimits> = {}): Promise<Listener> {
   let handle: RequestListener = (_, response) => {
     response.writeHead(503, { 'Content-Type': 'application/json', 'Retry-After': '5' }).end('{"status":"starting"}');
   };
@@ -34,7 +35,12 @@ export async function listen(host: string, port: number): Promise<Listener> {
   return {
     url: `http://${name}:${(server.address() as AddressInfo).port}`,
     serve({ fetch, answerQuickly }: App): void {
-      const routes = getRequestListener(fetch);
+      const outbox = new Outbox({ ...SENDING_LIMITS, ...limits });
+      const listener = getRequestListener((request, bindings) => fetch(request, { ...bindings, outbox }));
+      const routes: typeof listener = (request, response) => {
+        outbox.watch(response as ServerResponse);
+        return listener(request, response);
+      };
       handle = (request, response) => answerQuickly(request, response, routes);
     },
     async drain(): Promise<void> {

@@ -17,6 +17,7 @@ import { contentType, HTML_OFFER, negotiate } from './negotiate.ts';
 import { type Outcome, sparqlPage } from './pages/sparql.tsx';
 import { runForPage, runQuery, solveForPage } from './run-query.ts';
 import { sendPage } from './send-page.ts';
+import { sendResult } from './slow-readers.ts';
 import { viewOf } from './view.ts';
 
 const MAX_REQUEST_MB = 1;
@@ -62,7 +63,7 @@ async function answer(c: Context, web: Web, parameters: URLSearchParams): Promis
   const offers = form === 'graph' ? RDF_OFFERS : TABLE_OFFERS;
   // A query of no known form is run all the same, for its syntax error.
   const { name, mediaType } = form ? negotiate<(typeof offers)[number]>(c, offers, format) : JSON_OFFER;
-  return c.body(await runQuery(c, web, text, name), 200, { 'Content-Type': contentType(mediaType) });
+  return sendResult(c, await runQuery(c, web, text, name), { 'Content-Type': contentType(mediaType) });
 }
 
 /** For the form. A browser would save SPARQL's own formats as files, and an error page would lose the query. */

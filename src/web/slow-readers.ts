@@ -1,0 +1,75 @@
+// Bounds what clients can hold by not reading their answers: for how long, and how much memory in all.
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { HttpBindings } from '@hono/node-server';
+import type { Context } from 'hono';
+import { unavailable } from './unavailable.ts';
+
+export interface SendingLimits {
+  /** For how long a client may read nothing. */
+  pauseSeconds: number;
+  /** Of the large results that are being sent. */
+  megabytes: number;
+}
+
+/** What the routes are given with each request. A request that is made in process has none. */
+export interface Bindings extends HttpBindings {
+  outbox: Outbox;
+}
+
+export const SENDING_LIMITS: SendingLimits = { pauseSeconds: 60, megabytes: 256 };
+
+const MEGABYTE = 2 ** 20;
+/** A download or a feed holds little memory, and its reader may stop to store what it has. */
+const LONG_PAUSE_SECONDS = 600;
+/** A client must read a large result at least this fast, so that it cannot keep one by reading a little at times. */
+const MIN_BYTES_PER_SECOND = 100_000;
+
+/** The answers that one server is sending. */
+export class Outbox {
+  readonly limits: SendingLimits;
+  #bytes = 0;
+
+  constructor(limits: SendingLimits) {
+    this.limits = limits;
+  }
+
+  /** Cuts off a client that stops reading. One that waits for us has nothing to read, and is left alone. */
+  watch(response: ServerResponse): void {
+    response.setTimeout(this.limits.pauseSeconds * 1000, () => {
+      if (response.writableLength > 0) response.destroy();
+    });
+  }
+
+  /** Counts a result until it is sent, if there is room. There always is for a small one, or for the only one. */
+  admit(bytes: number, { socket }: IncomingMessage, response: ServerResponse): boolean {
+    if (bytes < MEGABYTE || socket.destroyed) return true;
+    if (this.#bytes > 0 && this.#bytes + bytes > this.limits.megabytes * MEGABYTE) return false;
+    this.#bytes += bytes;
+    const seconds = this.limits.pauseSeconds + bytes / MIN_BYTES_PER_SECOND;
+    const deadline = setTimeout(() => socket.destroy(), seconds * 1000).unref();
+    const release = (): void => {
+      this.#bytes -= bytes;
+      clearTimeout(deadline);
+      socket.off('close', release);
+      response.off('finish', release);
+    };
+    // A response that waits behind another on its connection is not told when that closes.
+    socket.on('close', release);
+    response.on('finish', release);
+    return true;
+  }
+}
+
+/** Sends a result that is whole in memory. */
+export function sendResult(c: Context, body: Uint8Array<ArrayBuffer>, headers: Record<string, string>): Response {
+  const { outbox, incoming, outgoing } = (c.env ?? {}) as Partial<Bindings>;
+  if (outbox && incoming && outgoing && !outbox.admit(body.length, incoming, outgoing)) {
+    const limit = `${outbox.limits.megabytes} MB`;
+    unavailable(c, 30, `The results that are being sent are at their limit of ${limit}. Try again, or add a LIMIT.`);
+  }
+  return c.body(body, 200, headers);
+}
+
+export function allowLongPauses(c: Context): void {
+  (c.env as Partial<Bindings> | undefined)?.outgoing?.setTimeout(LONG_PAUSE_SECONDS * 1000);
+}
