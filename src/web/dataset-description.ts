@@ -2,10 +2,15 @@ import { firstPublished } from '../catalogue/first-published.ts';
 import { type Dataset, datasetIri } from '../catalogue/setup.ts';
 import type { LiveSite } from '../publish/live-site.ts';
 import { heldDatasets, refusalOf } from './coverage.ts';
+import { licencesOf } from './licences.ts';
 
 /** As the JSON has it. */
 export interface DescribedDataset extends Dataset {
   id: string;
+  /** The first of `licenses`. */
+  license: string;
+  /** Those of its members. */
+  licenses: string[];
   records: number;
   /** When it first had a record. An empty dataset has no dates. */
   issued?: string;
@@ -35,7 +40,9 @@ export function describeDatasets(live: LiveSite): DescribedDataset[] {
     const dumped = dumps.find(({ name }) => name.endsWith('.nt.gz'))?.modified;
     // The later of the two, since a new dataset may share the dumps of an older one.
     const modified = issued && dumped && [issued, dumped].sort()[1];
-    return { id: datasetIri(setup, dataset.name), ...dataset, records, issued, modified, sparqlDatasets, dumps };
+    const licenses = licencesOf(live, dataset.name);
+    const described = { id: datasetIri(setup, dataset.name), ...dataset, license: licenses[0] as string, licenses };
+    return { ...described, records, issued, modified, sparqlDatasets, dumps };
   });
 }
 

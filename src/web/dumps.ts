@@ -8,6 +8,8 @@ import { dumpsFolder, type Manifest, readManifest } from '../publish/dumps/dumps
 import type { LiveSite } from '../publish/live-site.ts';
 import { isFresh } from './caching.ts';
 import type { Web } from './context.ts';
+import { licencesOf } from './licences.ts';
+import { allowLongPauses } from './slow-readers.ts';
 import { unavailable } from './unavailable.ts';
 
 export function dumpRoutes({ live }: Web): Hono {
@@ -25,7 +27,8 @@ export function dumpRoutes({ live }: Web): Hono {
   });
 }
 
-function sendDump(c: Context, { site, catalogue, usage }: LiveSite, manifest: Manifest | undefined): Response {
+function sendDump(c: Context, live: LiveSite, manifest: Manifest | undefined): Response {
+  const { site, catalogue, usage } = live;
   const wanted = c.req.param('name') ?? '';
   const dump = manifest?.dumps.find(({ name }) => name === wanted);
   if (!dump) {
@@ -45,16 +48,25 @@ function sendDump(c: Context, { site, catalogue, usage }: LiveSite, manifest: Ma
   const headers: Record<string, string> = {
     'Content-Type': 'application/gzip',
     'Content-Length': String(end - start + 1),
+    Link: licencesOf(live, dump.dataset, manifest)
+      .map((licence) => `<${asUri(licence)}>; rel="license"`)
+      .join(', '),
     'Accept-Ranges': 'bytes',
     'Last-Modified': new Date(dump.modifiedAt).toUTCString(),
     ...(range && { 'Content-Range': `bytes ${start}-${end}/${dump.bytes}` }),
   };
   if (c.req.method === 'HEAD') return c.body(null, 200, headers);
+  allowLongPauses(c);
   // Opened at once, so that the download outlives the file's name.
   const file = createReadStream('', { fd: openSync(join(dumpsFolder(site.data), dump.file), 'r'), start, end });
   // However many requests a download takes, one of them has the first byte.
   if (start === 0) usage.count('dumps', dump.dataset);
   return c.body(Readable.toWeb(file) as ReadableStream, range ? 206 : 200, headers);
+}
+
+/** A header holds only ASCII, and a link in it ends at the first ">". */
+function asUri(iri: string): string {
+  return iri.toWellFormed().replace(/[^!#-;=?-~]+/g, encodeURIComponent);
 }
 
 /** One range of bytes. For anything else that HTTP lets a server ignore, the whole file is sent. */

@@ -21,7 +21,8 @@ export class BlockCache {
     const file = openSync(path, 'r');
     try {
       readSync(file, deflated, 0, block.length, block.offset);
-      return crc32(deflated) === block.deflatedCrc ? { deflated, crc: block.crc, size: block.size } : undefined;
+      const { crc, size, licences } = block;
+      return crc32(deflated) === block.deflatedCrc ? { deflated, crc, size, licences } : undefined;
     } finally {
       closeSync(file);
     }

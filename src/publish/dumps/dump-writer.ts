@@ -30,8 +30,8 @@ export class DumpWriter {
       this.#separator ??= await compress(this.#format.separator);
       this.#append(this.#separator);
     }
-    const { deflated, crc, size } = segment;
-    this.#blocks[key] = { offset: this.#bytes, length: deflated.length, deflatedCrc: crc32(deflated), crc, size };
+    const { deflated, ...about } = segment;
+    this.#blocks[key] = { offset: this.#bytes, length: deflated.length, deflatedCrc: crc32(deflated), ...about };
     this.#append(segment);
   }
 

@@ -4,6 +4,7 @@ import type { Catalogue, Generation } from '../../catalogue/catalogue.ts';
 import { exclusively } from '../../catalogue/lock.ts';
 import { askThread } from '../../threads.ts';
 import type { Segment } from './gzip.ts';
+import type { LicenceCounts } from './licences.ts';
 
 export const MANIFEST = 'manifest.json';
 
@@ -36,6 +37,7 @@ export interface Dump extends Omit<DumpFile, 'blocks'> {
 export interface Manifest {
   generation: Generation;
   dumps: Dump[];
+  licences: [dataset: string, counts: LicenceCounts][];
   /** By a key that changes with their content. */
   files: Record<string, DumpFile>;
 }
@@ -48,12 +50,12 @@ export function dumpsLock(data: string): string {
   return join(data, 'dumps.lock');
 }
 
-/** The dumps on disk, unless any is missing or cut short. */
+/** The dumps on disk, unless any is missing or cut short, or their licences were not counted. */
 export function readManifest(data: string): Manifest | undefined {
   try {
     const manifest: Manifest = JSON.parse(readFileSync(join(dumpsFolder(data), MANIFEST), 'utf8'));
     const whole = manifest.dumps.every(({ file, bytes }) => statSync(join(dumpsFolder(data), file)).size === bytes);
-    return whole ? manifest : undefined;
+    return whole && manifest.licences ? manifest : undefined;
   } catch {
     return undefined;
   }

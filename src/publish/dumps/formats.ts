@@ -6,6 +6,9 @@ import { SYNTAXES, type Syntax } from '../../rdf/syntaxes.ts';
 import type { Serialiser } from '../../serialiser.ts';
 import type { ShownRecord } from '../shown-record.ts';
 
+/** The extension of the dump with which licences are counted. It has every record. */
+export const COUNTED = SYNTAXES.ntriples.extension;
+
 export interface DumpFormat extends Serialiser<ShownRecord> {
   title: string;
   extension: string;

@@ -2,12 +2,15 @@
 // It is one gzip member: browsers and several libraries stop, some in silence, at the end of the first.
 import { promisify } from 'node:util';
 import { constants, crc32, deflateRaw } from 'node:zlib';
+import type { LicenceCounts } from './licences.ts';
 
 export interface Segment {
   deflated: Uint8Array;
   /** Of the text. */
   crc: number;
   size: number;
+  /** Of its records, in the one format where they are counted. */
+  licences?: LicenceCounts;
 }
 
 export const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff);

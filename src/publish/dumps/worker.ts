@@ -13,8 +13,9 @@ import { answerOnce } from '../../threads.ts';
 import { BlockCache } from './block-cache.ts';
 import { DumpWriter } from './dump-writer.ts';
 import { type DumpFile, dumpsFolder, MANIFEST, type Manifest, readManifest } from './dumps.ts';
-import { type DumpFormat, dumpFormatsOf } from './formats.ts';
+import { COUNTED, type DumpFormat, dumpFormatsOf } from './formats.ts';
 import type { Segment } from './gzip.ts';
+import { totalOf } from './licences.ts';
 import { SegmentThread } from './segment-thread.ts';
 import { type Order, segmentsOf } from './segments.ts';
 
@@ -51,7 +52,13 @@ await answerOnce(async (data: string): Promise<Manifest> => {
       const { blocks: _, ...file } = files[key] as DumpFile;
       return { name: `${dataset}.${extension}.gz`, dataset, title, mediaType, ...file };
     });
-    const manifest: Manifest = { generation, dumps, files };
+    const licences = plans
+      .filter(({ format }) => format.extension === COUNTED)
+      .map(({ dataset, key }): Manifest['licences'][number] => {
+        const blocks = Object.values((files[key] as DumpFile).blocks);
+        return [dataset, totalOf(blocks.flatMap((block) => block.licences ?? []))];
+      });
+    const manifest: Manifest = { generation, dumps, licences, files };
     writeWhole(join(folder, MANIFEST), [Buffer.from(JSON.stringify(manifest))]);
     removeAllBut(folder, [MANIFEST, ...dumps.map(({ file }) => file)]);
     return manifest;

@@ -49,7 +49,7 @@ function datasetTriples(site: Site, dataset: DescribedDataset): Triple[] {
     ...about(dataset.id, 'dcat:Dataset', {
       'dct:title': { text: dataset.title, language },
       'dct:description': { text: datasetSummary(site, dataset), language },
-      'dct:license': dataset.license,
+      'dct:license': dataset.licenses,
       'dct:publisher': publisher.id,
       'dct:creator': publisher.id,
       'dct:created': typed(dataset.issued, 'dateTime'),
@@ -59,17 +59,17 @@ function datasetTriples(site: Site, dataset: DescribedDataset): Triple[] {
       'dcat:landingPage': dataset.id,
       'dcat:distribution': distributions.map(({ id }) => id),
     }),
-    ...distributions.flatMap((distribution) => distributionTriples(site, distribution, dataset.license)),
+    ...distributions.flatMap((distribution) => distributionTriples(site, distribution, dataset.licenses)),
   ];
 }
 
-function distributionTriples(site: Site, distribution: Distribution, license: string): Triple[] {
+function distributionTriples(site: Site, distribution: Distribution, licenses: string[]): Triple[] {
   const { language } = site;
   const { id, title, description, url } = distribution;
   return about(id, 'dcat:Distribution', {
     'dct:title': { text: title, language },
     'dct:description': { text: description, language },
-    'dct:license': license,
+    'dct:license': licenses,
     'dcat:accessURL': url,
     ...('api' in distribution
       ? {

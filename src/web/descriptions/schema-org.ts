@@ -18,7 +18,7 @@ const TIMES = ['dateCreated', 'datePublished', 'dateModified'];
 interface Thing {
   '@id': string;
   '@type': string;
-  [property: string]: string | Thing | Thing[] | undefined;
+  [property: string]: string | string[] | Thing | Thing[] | undefined;
 }
 
 type Context = Record<string, { '@language'?: string; '@type'?: string }>;
@@ -53,7 +53,7 @@ function catalogueOf(site: Site, datasets: DescribedDataset[]): Thing {
 }
 
 function datasetOf(site: Site, dataset: DescribedDataset): Thing {
-  const { id, title, license, issued, modified } = dataset;
+  const { id, title, license, licenses, issued, modified } = dataset;
   const organisation = organisationOf(site);
   return {
     '@id': id,
@@ -61,7 +61,7 @@ function datasetOf(site: Site, dataset: DescribedDataset): Thing {
     name: title,
     description: datasetSummary(site, dataset),
     url: id,
-    license,
+    license: licenses.length > 1 ? licenses : license,
     publisher: organisation,
     creator: organisation,
     dateCreated: issued,

@@ -11,6 +11,7 @@ import type { Mirror } from '../../publish/mirror/mirror.ts';
 import { ShownRecord } from '../../publish/shown-record.ts';
 import { escapeXml } from '../../serialiser.ts';
 import type { Web } from '../context.ts';
+import { licencesOf } from '../licences.ts';
 import { unavailable } from '../unavailable.ts';
 import { formatOf, METADATA_FORMATS, metadataOf } from './formats.ts';
 import { deletedHeader, isAhead, listXml, setOf } from './lists.ts';
@@ -96,15 +97,16 @@ function listMetadataFormats({ catalogue }: LiveSite, { identifier }: OaiRequest
     .join('');
 }
 
-function listSets({ catalogue }: LiveSite, { resumptionToken }: OaiRequest): string {
+function listSets(live: LiveSite, { resumptionToken }: OaiRequest): string {
   if (resumptionToken) throw new OaiError('badResumptionToken', 'The list of sets has one page.');
-  const { datasets } = catalogue.setup();
+  const { datasets } = live.catalogue.setup();
   if (datasets.length === 0) throw new OaiError('noSetHierarchy', 'Nothing is published yet.');
-  return datasets.map(setXml).join('');
+  return datasets.map((dataset) => setXml(dataset, licencesOf(live, dataset.name))).join('');
 }
 
-function setXml({ name, title, description, license }: Dataset): string {
-  const about = textElements({ 'dc:title': title, 'dc:description': description, 'dc:rights': license });
+function setXml({ name, title, description }: Dataset, licences: string[]): string {
+  const rights = licences.map((licence) => textElements({ 'dc:rights': licence })).join('');
+  const about = textElements({ 'dc:title': title, 'dc:description': description }) + rights;
   const described = element('setDescription', `${DC_START}\n${about}</oai_dc:dc>`);
   return element('set', textElements({ setSpec: name, setName: title }) + described);
 }

@@ -10,7 +10,7 @@ import type { Page } from './layout.tsx';
 import { exampleItems } from './parts/examples.tsx';
 import { card, facts, pageHead, table } from './parts/frame.tsx';
 import { glanceOf } from './parts/glance.tsx';
-import { licenceLink, linkList, nameOfLink } from './parts/links.tsx';
+import { licenceLinks, linkList, nameOfLink } from './parts/links.tsx';
 import { dateName } from './parts/names.ts';
 import { registryLink } from './registry.tsx';
 
@@ -27,12 +27,12 @@ export function datasetsPage(view: View, datasets: DescribedDataset[], data: obj
 export function datasetCards({ t, links }: View, datasets: DescribedDataset[]): Child {
   return (
     <ul class="cards">
-      {datasets.map(({ name, title, description, records, license }) =>
+      {datasets.map(({ name, title, description, records, licenses }) =>
         card(
           `${links.root}/datasets/${name}`,
           name === ALL ? t.datasets.whole : title,
           description,
-          `${t.records(records)} · ${nameOfLink(license)}`,
+          `${t.records(records)} · ${licenses.map(nameOfLink).join(', ')}`,
         ),
       )}
     </ul>
@@ -41,7 +41,7 @@ export function datasetCards({ t, links }: View, datasets: DescribedDataset[]): 
 
 export function datasetPage(view: View, dataset: DescribedDataset, glance: Glance, data: object): Page {
   const { t, links } = view;
-  const { id, name, title, description, license, query, records, modified, dumps } = dataset;
+  const { id, name, title, description, licenses, query, records, modified, dumps } = dataset;
   const path = `${links.root}/datasets/${name}`;
   const formats = RDF_OFFERS.filter((form) => form.name !== 'n3');
   const main = (
@@ -66,7 +66,7 @@ export function datasetPage(view: View, dataset: DescribedDataset, glance: Glanc
           {facts([
             [t.datasets.size, t.records(records)],
             [t.home.updated, modified && dateName(view, modified)],
-            [t.licence, licenceLink(license)],
+            [t.licence, licenceLinks(licenses)],
             [t.datasets.savedSearch, query && <code>{query}</code>],
             [
               t.datasets.set,

@@ -2,13 +2,14 @@ import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';
 import type { Glance } from '../../search/glance.ts';
 import { describeDatasets } from '../dataset-description.ts';
+import { licencesOf } from '../licences.ts';
 import type { View } from '../view.ts';
 import { wayCards } from './api.tsx';
 import { datasetCards } from './datasets.tsx';
 import type { Page } from './layout.tsx';
 import { glanceOf } from './parts/glance.tsx';
 import { itemList } from './parts/items.tsx';
-import { licenceLink } from './parts/links.tsx';
+import { licenceLinks } from './parts/links.tsx';
 import { dateName } from './parts/names.ts';
 import { searchForm } from './search.tsx';
 import { storyCards } from './stories.tsx';
@@ -45,7 +46,7 @@ export function homePage(view: View, glance: Glance, data: object): Page {
           <strong>{glance.total > 0 ? t.records(glance.total) : t.home.empty}</strong>
           {committedAt && <span>{`${t.home.updated} ${dateName(view, committedAt)}`}</span>}
           <span>
-            {t.licence} {licenceLink(site.license)}
+            {t.licence} {licenceLinks(licencesOf(live, ALL))}
           </span>
         </p>
       </div>

@@ -1,10 +1,12 @@
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
+import { ALL } from '../../catalogue/setup.ts';
 import { LANGUAGES } from '../../languages.ts';
+import { licencesOf } from '../licences.ts';
 import { PLAYGROUND_TEXTS } from '../text/playground.ts';
 import { REGISTRY_TEXTS } from '../text/registry.ts';
 import { hrefWith, TEXTS, type View } from '../view.ts';
-import { licenceLink } from './parts/links.tsx';
+import { licenceLinks } from './parts/links.tsx';
 
 export interface Page {
   title?: string;
@@ -99,7 +101,8 @@ function header(view: View): Child {
   );
 }
 
-function footer({ live: { site }, links: { root }, language, t }: View): Child {
+function footer({ live, links: { root }, language, t }: View): Child {
+  const { site } = live;
   const publisher = site.publisher.name ?? site.name;
   return (
     <footer>
@@ -113,7 +116,7 @@ function footer({ live: { site }, links: { root }, language, t }: View): Child {
         <a href={`${root}/api`}>{t.ways.title}</a>
         <a href={`${root}/playground`}>{PLAYGROUND_TEXTS[language].title}</a>
         <span>
-          {t.dataLicence}: {licenceLink(site.license)}
+          {t.dataLicence}: {licenceLinks(licencesOf(live, ALL))}
         </span>
       </p>
     </footer>

@@ -1,12 +1,12 @@
 import type { Child } from 'hono/jsx';
 import { RDF_OFFERS } from '../links.ts';
-import type { Loading, RegistryEntry, ServiceEntry } from '../registry/entries.ts';
+import { type Loading, licencesOfEntry, type RegistryEntry, type ServiceEntry } from '../registry/entries.ts';
 import { FACET } from '../search-request.ts';
 import { REGISTRY_TEXTS } from '../text/registry.ts';
 import { hrefWith, type View } from '../view.ts';
 import type { Page } from './layout.tsx';
 import { card, facts, notice, pageHead } from './parts/frame.tsx';
-import { licenceLink, linkList, outwardLink } from './parts/links.tsx';
+import { licenceLinks, linkList, outwardLink } from './parts/links.tsx';
 import { dateName } from './parts/names.ts';
 import { searchForm } from './search.tsx';
 
@@ -57,7 +57,8 @@ function entryCard(view: View, entry: RegistryEntry): Child {
 export function entryPage(view: View, entry: RegistryEntry): Page {
   const { t, links, language } = view;
   const r = REGISTRY_TEXTS[language];
-  const { name, title, description, publisher, homepage, license } = entry;
+  const { name, title, description, publisher, homepage } = entry;
+  const licences = licencesOfEntry(entry);
   const keywords = entry.keywords.map((keyword) => ({
     title: keyword,
     href: `${links.root}/registry?${new URLSearchParams({ q: `keyword:"${keyword.replace(/["“”„]/g, ' ')}"` })}`,
@@ -82,7 +83,7 @@ export function entryPage(view: View, entry: RegistryEntry): Page {
             ...own,
             [r.publisher, publisher && <bdi>{publisher}</bdi>],
             [r.homepage, homepage && outwardLink(homepage)],
-            [t.licence, license && licenceLink(license)],
+            [t.licence, licences.length > 0 && licenceLinks(licences)],
             [r.keywords, keywords.length > 0 && linkList(keywords)],
           ],
           'description',

@@ -3,7 +3,7 @@ import type { Site } from '../../site/site.ts';
 import { APIS, publisherOf } from '../descriptions/facts.ts';
 import { about, typed } from '../descriptions/statements.ts';
 import { REGISTRY_TEXTS } from '../text/registry.ts';
-import { type RegistryEntry, registryIri } from './entries.ts';
+import { licencesOfEntry, type RegistryEntry, registryIri } from './entries.ts';
 
 /** By the protocol's name in lower case. */
 const STANDARDS = new Map([
@@ -38,7 +38,7 @@ export function entryTriples({ language }: Site, entry: RegistryEntry): Triple[]
     'dct:title': said(entry.title),
     'dct:description': said(entry.description),
     'dct:publisher': entry.publisher ? `${id}#publisher` : undefined,
-    'dct:license': entry.license,
+    'dct:license': licencesOfEntry(entry),
     'dcat:keyword': entry.keywords.map((text) => ({ text, language })),
     'dcat:landingPage': entry.homepage ?? id,
   };
@@ -57,7 +57,7 @@ export function entryTriples({ language }: Site, entry: RegistryEntry): Triple[]
   const source = { 'dct:modified': typed(entry.modified, 'dateTime'), 'dcat:distribution': `${id}#records` };
   return [
     ...about(id, 'dcat:Dataset', { ...common, ...source }),
-    ...about(`${id}#records`, 'dcat:Distribution', { 'dcat:accessURL': entry.dataset, 'dct:license': entry.license }),
+    ...about(`${id}#records`, 'dcat:Distribution', { 'dcat:accessURL': entry.dataset, 'dct:license': entry.licenses }),
     ...publisher,
   ];
 }

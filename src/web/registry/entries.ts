@@ -24,6 +24,8 @@ interface Described {
 
 export interface SourceEntry extends Described {
   kind: 'source';
+  /** Those of its records. `license` is the commonest. */
+  licenses: string[];
   loadedFrom: Loading[];
   records: number;
   modified?: string;
@@ -38,6 +40,10 @@ export interface ServiceEntry extends Described {
 
 /** As the JSON has it. */
 export type RegistryEntry = SourceEntry | ServiceEntry;
+
+export function licencesOfEntry(entry: RegistryEntry): string[] {
+  return entry.kind === 'source' ? entry.licenses : entry.license ? [entry.license] : [];
+}
 
 export function registryIri({ baseUrl }: Site): string {
   return `${baseUrl}/registry`;
@@ -54,10 +60,10 @@ export function registryOf(live: LiveSite): RegistryEntry[] {
   const published = live.catalogue.setup().sources.map(({ name }) => name);
   const sources = describeDatasets(live)
     .filter(({ name }) => published.includes(name))
-    .map(({ id, name, title, description, license, records, modified }): SourceEntry => {
+    .map(({ id, name, title, description, license, licenses, records, modified }): SourceEntry => {
       const source = site.sources.find((one) => one.name === name);
       const { homepage, publisher, keywords = [] } = source ?? {};
-      const described = { name, title, description, homepage, publisher, keywords, license };
+      const described = { name, title, description, homepage, publisher, keywords, license, licenses };
       const loaded = { loadedFrom: loadingsOf(source), records, modified, dataset: id };
       return { id: `${registryIri(site)}/${name}`, kind: 'source', ...described, ...loaded };
     });

@@ -11,6 +11,7 @@ export const REGISTRY_ENTRY: Schema = {
       {
         kind: { const: 'source' },
         ...ALWAYS,
+        licenses: array(string),
         loadedFrom: array({ enum: LOADINGS }),
         records: integer,
         dataset: string,

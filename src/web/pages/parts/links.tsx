@@ -56,6 +56,10 @@ export function licenceLink(iri: string): Child {
   return isWebLink(iri) ? <a href={iri}>{nameOfLink(iri)}</a> : iri;
 }
 
+export function licenceLinks(iris: string[]): Child {
+  return <>{iris.map((iri, index) => [index > 0 && ', ', licenceLink(iri)])}</>;
+}
+
 export function linkList(links: { href: string; title: string }[]): Child {
   return (
     <ul class="chips">
