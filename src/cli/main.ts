@@ -36,8 +36,9 @@ program
   .option('--site <dir>', 'the site', '.')
   .option('--source <name>', 'the source to load, if the site has several')
   .option('--full', 'the files hold all of the source: withdraw the records that are not in them')
-  .option('--dry-run', 'list what would change, and change nothing')
-  .option('--confirm', 'go ahead even if over a tenth of a source is withdrawn')
+  .option('--dry-run', 'list the records and triples that would change, and change nothing')
+  .option('--confirm', 'go ahead with a large loss, up to what the last refusal or dry run showed')
+  .option('--confirm-code <code>', 'go ahead with just what the refusal or dry run with this code showed')
   .option('--revert', 'bring back what the site had before the last publish')
   .action(async (files, options) => (await import('./publish.ts')).publishCommand(files, options));
 

@@ -6,6 +6,7 @@ import { UserError } from '../problems.ts';
 import type { CommitOptions, Committed } from '../publish/commit.ts';
 import { derive } from '../publish/derive.ts';
 import type { Load } from '../publish/gather.ts';
+import type { Confirmation } from '../publish/guard.ts';
 import { publish, revert } from '../publish/publish.ts';
 import type { Report } from '../publish/report.ts';
 import { RunRecorder } from '../publish/runs/recorder.ts';
@@ -21,6 +22,7 @@ interface Options {
   full?: boolean;
   dryRun?: boolean;
   confirm?: boolean;
+  confirmCode?: string;
   revert?: boolean;
 }
 
@@ -34,15 +36,20 @@ export async function publishCommand(files: string[], options: Options & { site:
 export async function publishAndTell(site: Site, files: string[], options: Options): Promise<void> {
   const loads = loadsOf(site, files, options);
   try {
-    const [publication, report] = await recorded(site, startOf(files, options, loads), options, (report) =>
-      withProgress([], report, (onRead, onFiles) =>
-        publish(site, loads, report, {
-          ...commitOptions(options),
-          onRead,
-          onFiles,
-          onLoaded: () => sayIndexing(report),
-        }),
-      ),
+    const [publication, report] = await recorded(
+      site,
+      startOf(files, options, loads),
+      options,
+      (report, confirmation) =>
+        withProgress([], report, (onRead, onFiles) =>
+          publish(site, loads, report, {
+            ...commitOptions(options),
+            ...confirmation,
+            onRead,
+            onFiles,
+            onLoaded: () => sayIndexing(report),
+          }),
+        ),
     );
     sayPublication(report, publication, options.dryRun ?? false);
   } catch (error) {
@@ -92,12 +99,13 @@ async function loadOrRecord(directory: string, files: string[], options: Options
 async function recorded<Result extends Committed>(
   site: Pick<Site, 'directory' | 'data'>,
   start: RunStart,
-  { dryRun }: Options,
-  work: (report: Report) => Promise<Result>,
+  { dryRun, confirm = false, confirmCode }: Options,
+  work: (report: Report, confirmation: Confirmation) => Promise<Result>,
 ): Promise<[Result, Report]> {
   const recorder = new RunRecorder(site, say);
   const { report } = recorder;
-  return [await (dryRun ? work(report) : recorder.record(start, () => work(report))), report];
+  const run = (): Promise<Result> => work(report, recorder.confirmation(start, confirm, confirmCode));
+  return [await (dryRun ? recorder.rehearse(start, run) : recorder.record(start, run)), report];
 }
 
 function startOf(files: string[], { revert, full = false }: Options, loads: Load[] = []): RunStart {
@@ -116,11 +124,11 @@ function loadsOf(site: Site, files: string[], { source: name, full = false }: Op
   return [{ source, files, full: full || source.complete }];
 }
 
-function commitOptions({ dryRun, confirm }: Options): CommitOptions {
+function commitOptions({ dryRun }: Options): CommitOptions {
   const list = (change: string, { iri, label }: Entry): void => {
     process.stdout.write(`${change}\t${iri}\t${(label ?? '').replace(/[\0-\x1f\x7f-\x9f]/g, ' ')}\n`);
   };
   // The reader may have had enough, as `head` does.
   if (dryRun) process.stdout.on('error', () => {});
-  return { confirm, dryRun: dryRun ? list : undefined };
+  return { dryRun: dryRun ? list : undefined };
 }

@@ -1,7 +1,9 @@
 import { plural } from '../plural.ts';
 import type { Committed } from '../publish/commit.ts';
+import type { Comparison } from '../publish/comparison.ts';
 import type { Publication } from '../publish/publish.ts';
-import type { Report } from '../publish/report.ts';
+import { keptAbsentSentences, type Report } from '../publish/report.ts';
+import { tableLines } from './table.ts';
 import { say } from './terminal.ts';
 
 export function sayWarnings({ warnings }: Report): void {
@@ -13,10 +15,11 @@ export function sayWarnings({ warnings }: Report): void {
 
 /** Tells what became of the records, and sets the exit status if any was skipped. */
 export function saySummary(report: Report, done: 'published' | 'converted'): void {
-  const { mapped, repeated, holdings, deleted, rejected, skipped } = report.counts;
+  const { mapped, repeated, superseded, holdings, deleted, rejected, skipped } = report.counts;
   const counts = {
     [done]: mapped,
     ...(done === 'published' && { repeated }),
+    ...(superseded > 0 && { superseded }),
     holdings,
     deleted,
     ...(rejected > 0 && { rejected }),
@@ -32,22 +35,50 @@ export function saySummary(report: Report, done: 'published' | 'converted'): voi
 }
 
 export function sayPublication(report: Report, publication: Publication, isDryRun: boolean): void {
-  const { read, notices, unchanged, knownFiles } = report;
+  const { read, notices, unchanged, knownFiles, supersededFiles, heldElsewhere } = report;
   if (knownFiles > 0) say(`Passed over ${plural(knownFiles, 'file')} that had been loaded before.`);
-  if (read + notices > 0 || knownFiles === 0) saySummary(report, 'published');
+  if (supersededFiles > 0)
+    say(`Passed over ${plural(supersededFiles, 'file')} that a later whole export has replaced.`);
+  if (read + notices > 0 || knownFiles + supersededFiles === 0) saySummary(report, 'published');
   else sayWarnings(report);
   if (unchanged > 0) say(`Of these, ${unchanged.toLocaleString('en')} had not changed.`);
+  if (report.counts.superseded > 0) say('A superseded record was not applied, as its source has a newer change to it.');
+  if (heldElsewhere > 0) say(`Kept ${plural(heldElsewhere, 'deleted record')} live that another source still holds.`);
   const { remapped } = publication;
   if (remapped > 0) say(`Mapped ${plural(remapped, 'stored record')} again, as the mapping has changed.`);
-  sayGeneration(publication, isDryRun);
+  sayGeneration(publication, isDryRun, keptAbsentSentences(report));
 }
 
-export function sayGeneration({ generation, changes, refusal }: Committed, isDryRun: boolean = false): void {
+/** `remarks` go on the same line, which is the one that people read. */
+export function sayGeneration(
+  { generation, changes, comparison, refusal }: Committed,
+  isDryRun: boolean = false,
+  remarks: string[] = [],
+): void {
+  if (isDryRun) sayComparison(comparison);
   const [added, changed, withdrawn] = [changes.added, changes.changed, changes.withdrawn].map((n) =>
     n.toLocaleString('en'),
   );
   const holds = `${isDryRun ? 'would have' : 'has'} ${plural(generation.liveRecords, 'record')}`;
-  say(`Generation ${generation.number} ${holds}: ${added} new, ${changed} changed, ${withdrawn} withdrawn.`);
-  if (refusal) say(`${refusal} It needs --confirm.`);
+  const headline = `Generation ${generation.number} ${holds}: ${added} new, ${changed} changed, ${withdrawn} withdrawn.`;
+  say([headline, ...remarks].join(' '));
+  if (refusal) say(`${refusal.message} It needs --confirm-code ${refusal.code}.`);
   if (isDryRun) say('This was a dry run. Nothing was published.');
+}
+
+function sayComparison({ compared, records, properties }: Comparison): void {
+  if (properties.length === 0) return;
+  const sample = `, estimated from ${compared.toLocaleString('en')} of the ${plural(records, 'record')}`;
+  const rows = properties.map(({ gained, lost, name }) => [gained, lost, name]);
+  const [heading, ...lines] = [...tableLines(['Gained', 'Lost', 'Property'], () => rows)].map((line) => line.trimEnd());
+  say(`Triples by property${compared < records ? sample : ''}:\n${heading}`);
+  const indent = ' '.repeat((heading as string).indexOf('Property') + 2);
+  for (const [index, { examples }] of properties.entries()) {
+    const shown = examples.flatMap(({ record, before, after }) => [
+      record,
+      ...(before && [`  before: ${before}`]),
+      ...(after && [`  after:  ${after}`]),
+    ]);
+    say([lines[index], ...shown].join(`\n${indent}`));
+  }
 }

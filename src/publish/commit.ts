@@ -3,32 +3,49 @@ import { join } from 'node:path';
 import type { Entry, Generation } from '../catalogue/catalogue.ts';
 import { refuseMirror } from '../catalogue/role.ts';
 import type { Changes } from '../catalogue/settlement.ts';
-import type { Setup } from '../catalogue/setup.ts';
 import { isSearchStale } from '../catalogue/state.ts';
-import { type Reverting, type Settled, Transaction } from '../catalogue/transaction.ts';
+import { type Reverting, Transaction } from '../catalogue/transaction.ts';
 import { UserError, type Warn } from '../problems.ts';
 import { indexerOf } from '../search/indexer.ts';
 import { redoDocuments } from '../search/redo.ts';
-import type { WholeLoad } from './report.ts';
+import { type Comparison, changedPairs, TripleTally } from './comparison.ts';
+import { DefaultTally } from './defaults.ts';
+import { type Confirmation, type Figures, judge, type Refusal } from './guard.ts';
+import { checkSettings } from './idle-settings.ts';
+import { addWarnings, type Warnings, type WholeLoad } from './report.ts';
+import type { NewSetup } from './setup.ts';
 
-const GUARDED_FROM = 100;
-const GUARDED_SHARE = 0.1;
+/** How many records of each kind of change are compared. A dry run can take its time, and a first publish loses nothing. */
+const COMPARED = { usually: 1000, first: 200, dryRun: 20_000 };
 
 export interface Committed {
   generation: Generation;
   changes: Changes;
+  comparison: Comparison;
+  /** What needed confirmation. It is empty if nothing did. */
+  figures: Figures;
   /** Why a dry run would have been refused. */
-  refusal?: string;
+  refusal?: Refusal;
+  /** Warnings about settings that do nothing. */
+  idleSettings: Warnings;
 }
 
-export interface CommitOptions {
+export interface CommitOptions extends Confirmation {
   /** Is told each change, and then nothing is committed. */
   dryRun?(change: keyof Changes, entry: Entry): void;
-  /** Goes ahead even if much of a source is withdrawn. */
-  confirm?: boolean;
 }
 
-export class Unconfirmed extends UserError {}
+export class Unconfirmed extends UserError {
+  readonly refusal: Refusal;
+  /** What the publish would have done. */
+  readonly effect: Committed;
+
+  constructor(refusal: Refusal, effect: Committed) {
+    super(`${refusal.message} See what changes with --dry-run, and go ahead with --confirm-code ${refusal.code}.`);
+    this.refusal = refusal;
+    this.effect = effect;
+  }
+}
 
 /** Holds what is downloaded until it is loaded. */
 export function incomingFolder(data: string): string {
@@ -55,40 +72,42 @@ export async function inTransaction<Result>(
 
 export function commit(
   transaction: Transaction,
-  setup: Setup,
+  { scripts, ...setup }: NewSetup,
   reverting: Reverting,
   options: CommitOptions,
-  _wholeLoads: WholeLoad[] = [],
+  wholeLoads: WholeLoad[] = [],
 ): Committed {
   const { before, after } = transaction;
   const settled = transaction.settle(setup, indexerOf(transaction.database, setup));
   const { generation, changes } = settled;
-  const refusal = options.confirm ? undefined : refusalOf(before.setup(), before.generation(), settled);
+  const [triples, defaults] = [new TripleTally(), new DefaultTally(before.setup(), setup)];
+  // The other commands map no record, and what a take-down removes must not be quoted.
+  if (reverting === 'this') {
+    // A dry run judges by the same sample as the publish after it, so that both give the same code.
+    for (const pair of changedPairs(transaction, before.lastId() === 0 ? COMPARED.first : COMPARED.usually)) {
+      defaults.add(pair);
+      if (!options.dryRun) triples.add(pair);
+    }
+    if (options.dryRun) for (const pair of changedPairs(transaction, COMPARED.dryRun)) triples.add(pair);
+  }
+  const idleSettings: Warnings = new Map();
+  if (scripts) checkSettings(after, scripts, (kind, example) => addWarnings(idleSettings, kind, 1, () => [example]));
+  const verdict = judge(transaction, settled, wholeLoads, defaults.result(), options);
+  const committed = { generation, changes, comparison: triples.result(), idleSettings, ...verdict };
   if (options.dryRun) {
     for (const entry of transaction.isNews ? after.entries(generation.number) : []) {
       const old = before.entry(entry.id);
       if (entry.source) options.dryRun(old?.source ? 'changed' : 'added', entry);
       else if (old?.source) options.dryRun('withdrawn', old);
     }
-    return { generation, changes, refusal };
+    return committed;
   }
-  if (refusal) throw new Unconfirmed(`${refusal} See which with --dry-run, and go ahead with --confirm.`);
+  if (verdict.refusal) throw new Unconfirmed(verdict.refusal, committed);
   transaction.commit(reverting);
-  return { generation, changes };
+  return committed;
 }
 
 /** Finishes the upgrade of a catalogue. Any other transaction does so too. */
 export function rebuildSearch(data: string, warn: Warn): Promise<Committed> {
   return inTransaction(data, warn, (transaction) => commit(transaction, transaction.before.setup(), 'earlier', {}));
-}
-
-/** Counts what was withdrawn in the end, so that it holds for every route: deletions, absence, or a script. */
-function refusalOf({ sources }: Setup, { sizes }: Generation, { losses }: Settled): string | undefined {
-  const reasons = sources.flatMap(({ name }) => {
-    const [size, lost] = [sizes[name] ?? 0, losses.get(name) ?? 0];
-    if (size < GUARDED_FROM || lost <= size * GUARDED_SHARE) return [];
-    return `${lost.toLocaleString('en')} of the ${size.toLocaleString('en')} records of "${name}"`;
-  });
-  if (reasons.length === 0) return undefined;
-  return `This would withdraw ${reasons.join(' and ')}, which is over a tenth.`;
 }

@@ -7,18 +7,19 @@ import { UserError } from '../problems.ts';
 import { findSource, loadSite, type Site, type Source } from '../site/site.ts';
 import { answerOnce } from '../threads.ts';
 import { Unconfirmed } from './commit.ts';
+import type { Confirmation } from './guard.ts';
 import { deleteRecord, type Publication, publish, publishChange } from './publish.ts';
-import type { Report } from './report.ts';
+import { keptAbsentSentences, type Report } from './report.ts';
 import { RunRecorder } from './runs/recorder.ts';
 import type { Trigger } from './runs/run.ts';
 import { whenFree } from './turns.ts';
 
 export type Job =
-  | { action: 'harvest'; source: string; full: boolean; confirm: boolean }
+  | { action: 'harvest'; source: string; full: boolean; confirm: boolean; code?: string }
   | { action: 'put'; source: string; id: string; body: Uint8Array }
   /** With `waits`, the catalogue may be in use by one of the server's own jobs. */
   | { action: 'delete'; source: string; id: string; waits?: boolean }
-  | { action: 'settings'; confirm: boolean };
+  | { action: 'settings'; confirm: boolean; code?: string };
 
 interface Question extends Pick<Site, 'directory' | 'data'> {
   job: Job;
@@ -28,6 +29,11 @@ interface Question extends Pick<Site, 'directory' | 'data'> {
 export interface JobDone extends Changes {
   generation: number;
   skipped: number;
+  /** These four are absent when they are 0. `Report` says what they count. */
+  superseded?: number;
+  supersededFiles?: number;
+  heldElsewhere?: number;
+  keptAbsent?: number;
   /** Of the record that was put or deleted. */
   id?: string;
   /** Skipped records and warnings. */
@@ -39,6 +45,8 @@ export interface JobDone extends Changes {
 export interface JobFailure {
   cause: 'busy' | 'unconfirmed' | 'record' | 'unknown' | 'other';
   error: string;
+  /** What confirms a job that was refused. */
+  code?: string;
   run?: number;
 }
 
@@ -55,39 +63,50 @@ await answerOnce(async ({ directory, data, job, trigger }: Question): Promise<Jo
   );
   const { report } = recorder;
   const [sources, full] = ['source' in job ? [job.source] : [], 'full' in job && job.full];
+  const start = { trigger, action: job.action, sources, full };
   try {
-    const { generation, changes, id } = await recorder.record(
-      { trigger, action: job.action, sources, full },
-      async () => {
-        // Read anew, as the command would, or a server would undo what has been changed since it started.
-        const site = loadSite(directory);
-        const publication = await run(site, job, report, messages);
-        return {
-          ...publication,
-          id: 'id' in job ? identifierOf(site, findSource(site, job.source), job.id) : undefined,
-        };
-      },
-    );
+    const { generation, changes, id } = await recorder.record(start, async () => {
+      // Read anew, as the command would, or a server would undo what has been changed since it started.
+      const site = loadSite(directory);
+      const confirmation = 'confirm' in job ? recorder.confirmation(start, job.confirm, job.code) : {};
+      const publication = await run(site, job, confirmation, report, messages);
+      return {
+        ...publication,
+        id: 'id' in job ? identifierOf(site, findSource(site, job.source), job.id) : undefined,
+      };
+    });
     for (const [kind, { count, examples }] of report.warnings)
       messages.push(`Warning: ${kind} (${count}): ${examples[0]}`);
+    messages.unshift(...keptAbsentSentences(report));
     return {
       id,
       generation: generation.number,
       ...changes,
       skipped: report.counts.skipped,
+      superseded: report.counts.superseded || undefined,
+      supersededFiles: report.supersededFiles || undefined,
+      heldElsewhere: report.heldElsewhere || undefined,
+      keptAbsent: report.keptAbsent || undefined,
       messages,
       run: recorder.id,
     };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { cause: causeOf(error), error: error.message, run: recorder.id };
+    const refusal = error instanceof Unconfirmed ? error.refusal : undefined;
+    return { cause: causeOf(error), error: (refusal ?? error).message, code: refusal?.code, run: recorder.id };
   }
 });
 
-async function run(site: Site, job: Job, report: Report, messages: string[]): Promise<Publication> {
-  if (job.action === 'settings') return publish(site, [], report, { confirm: job.confirm });
+async function run(
+  site: Site,
+  job: Job,
+  confirmation: Confirmation,
+  report: Report,
+  messages: string[],
+): Promise<Publication> {
+  if (job.action === 'settings') return publish(site, [], report, confirmation);
   const source = findSource(site, job.source);
-  if (job.action === 'harvest') return publish(site, [{ source, full: job.full }], report, { confirm: job.confirm });
+  if (job.action === 'harvest') return publish(site, [{ source, full: job.full }], report, confirmation);
   if (job.action === 'delete') {
     const transact = (): Promise<Publication | undefined> => deleteRecord(site, source, job.id, report);
     const publication = await (job.waits ? whenFree(transact) : transact());

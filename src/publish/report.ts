@@ -1,3 +1,4 @@
+import { plural } from '../plural.ts';
 import type { Warn } from '../problems.ts';
 
 const EXAMPLES = 3;
@@ -21,6 +22,15 @@ export interface WholeLoad {
   lacks?: 'part' | 'last parts';
   /** The place of a record whose identifier was unreadable, and how many absent records were kept for that reason. */
   unidentified?: { place: string; kept: number };
+}
+
+/** For the headline of a run, since a site that keeps what its source has dropped looks sound otherwise. */
+export function keptAbsentSentences({ wholeLoads }: Report): string[] {
+  return wholeLoads.flatMap(({ source, unidentified }) => {
+    if (!unidentified?.kept) return [];
+    const records = `${plural(unidentified.kept, 'absent record')} of "${source}"`;
+    return `${records} could not be withdrawn, as ${unidentified.place} has no readable identifier.`;
+  });
 }
 
 export function addWarnings(warnings: Warnings, kind: string, count: number, examples: () => string[]): void {
@@ -69,6 +79,11 @@ export class Report {
 
   get read(): number {
     return Object.values(this.counts).reduce((sum, count) => sum + count);
+  }
+
+  /** The absent records that were not withdrawn, because another record's identifier was unreadable. */
+  get keptAbsent(): number {
+    return this.wholeLoads.reduce((sum, { unidentified }) => sum + (unidentified?.kept ?? 0), 0);
   }
 
   readonly warn: Warn = (kind, example) => addWarnings(this.warnings, kind, 1, () => [example]);

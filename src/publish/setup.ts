@@ -7,13 +7,19 @@ import { UserError } from '../problems.ts';
 import { searchFieldsOf } from '../search/document.ts';
 import { savedQuery } from '../search/indexer.ts';
 import type { Site, Source } from '../site/site.ts';
+import { type ScriptFacts, scriptFactsOf } from './idle-settings.ts';
 import { namingOf } from './naming.ts';
 
 /** The one rights statement that is true of any object, until the site gives its own. */
 const NOT_EVALUATED = 'http://rightsstatements.org/vocab/CNE/1.0/';
 
+export interface NewSetup extends Setup {
+  /** For the warnings of a publish. It is not stored. */
+  scripts?: ScriptFacts;
+}
+
 /** What a publish stores of the settings. It throws for a dataset whose query has a mistake. */
-export function setupOf(site: Site, mappings: Map<Source, Mapping>): Setup {
+export function setupOf(site: Site, mappings: Map<Source, Mapping>): NewSetup {
   const dataset = (name: string, { title, description, license, query }: Partial<Dataset>): Dataset => ({
     name,
     title: title ?? name,
@@ -45,7 +51,7 @@ export function setupOf(site: Site, mappings: Map<Source, Mapping>): Setup {
         : error;
     }
   }
-  return setup;
+  return { ...setup, scripts: scriptFactsOf(site, [...mappings.values()]) };
 }
 
 function deliveryOf({ name, europeana }: Site): Setup['delivery'] {

@@ -182,7 +182,7 @@ const CHANGES = {
       'Load what is new; 202 if that goes on',
       [
         parameter('full', 'Withdraw what is absent', { type: 'boolean' }),
-        parameter('confirm', 'Go ahead with a large withdrawal', { type: 'boolean' }),
+        parameter('confirm', 'Go ahead with a large loss: the code from the 409, or true', { type: 'string' }),
       ],
       [200, 202],
     ),

@@ -3,6 +3,7 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { MAX_RECORD_BYTES, TOO_LARGE } from '../formats/reader.ts';
+import { CONFIRMATION_CODE } from '../publish/guard.ts';
 import type { Job } from '../publish/job-worker.ts';
 import { type JobResult, MAX_WAITING_JOBS } from '../publish/jobs.ts';
 import { isConfigured, type Source } from '../site/site.ts';
@@ -45,11 +46,13 @@ export function sourceRoutes({ live, links }: Web, token: string): Hono {
       const source = sourceOf(c);
       if (!isConfigured(source))
         return c.json({ error: 'This source has no files, url, oai, sql or html to load from.' }, 409);
+      const code = CONFIRMATION_CODE.exec(c.req.query('confirm') ?? '')?.[0];
       const job = run(c, {
         action: 'harvest',
         source: source.name,
         full: flag(c, 'full'),
-        confirm: flag(c, 'confirm'),
+        confirm: code !== undefined || flag(c, 'confirm'),
+        code,
       });
       const result = await Promise.race([job, setTimeout(HARVEST_WAIT_MS, undefined, { ref: false })]);
       if (result) return answer(c, result);
@@ -68,11 +71,13 @@ function flag(c: Context, name: string): boolean {
   const value = c.req.query(name) ?? 'false';
   if (/^(true|1|)$/.test(value)) return true;
   if (/^(false|0)$/.test(value)) return false;
-  throw new HTTPException(400, { message: `${name} must be true or false.` });
+  throw new HTTPException(400, {
+    message: `${name} must be true or false${name === 'confirm' ? ', or the code of a refusal' : ''}.`,
+  });
 }
 
 function answer(c: Context, result: JobResult): Response {
   if (!('cause' in result)) return c.json(result, c.req.method === 'PUT' && result.added > 0 ? 201 : 200);
   if (result.cause === 'busy') c.header('Retry-After', '30');
-  return c.json({ error: result.error }, STATUS[result.cause]);
+  return c.json({ error: result.error, code: result.code }, STATUS[result.cause]);
 }

@@ -79,7 +79,7 @@ test('a harvest is started, and a large withdrawal waits for confirmation', asyn
   await press(page, /Harvest now.*books/);
   await see(page, 'This would withdraw 50 of the 100 records');
   expect(await totalOf('dataset:books')).toBe(100);
-  await press(page, 'Confirm the withdrawal');
+  await press(page, 'Confirm and publish');
   await page.locator('.badge.good').waitFor();
   expect(await page.locator('.figures').innerText()).toMatch(/Withdrawn\s+50/);
   expect(await totalOf('dataset:books')).toBe(50);

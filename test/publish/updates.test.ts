@@ -89,12 +89,6 @@ describe('withdrawing over a tenth', () => {
     expect((await route(site, numbers(10))).changes.withdrawn).toBe(10);
   });
 
-  test('of a smaller source is not', async () => {
-    const site = new TestSite();
-    await site.publish(books(numbers(99)));
-    expect((await site.publish([], { full: true })).changes.withdrawn).toBe(99);
-  });
-
   test('leaves a configured file to be loaded when it is confirmed', async () => {
     const site = new TestSite(settings('', 'files: "*.marc"'), { '1.marc': collection(books(numbers(100))) });
     await site.publishConfigured();

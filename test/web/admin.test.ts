@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { readRuns } from '../../src/publish/runs/run-file.ts';
+import { readRuns, saveRun } from '../../src/publish/runs/run-file.ts';
 import { book, collection } from '../support/records.ts';
 import { TestSite } from '../support/site.ts';
 
@@ -203,4 +203,46 @@ test('the overview opens, and says why, when the settings or the runs cannot be 
   web.site.write('data/runs.sqlite', collection([book('1')]));
   const { status, html } = await (await signedIn(web)).get();
   expect([status, html]).toEqual([200, expect.stringMatching(/nmae.*runs\.sqlite/s)]);
+});
+
+describe('the report of a harvest', () => {
+  const books = (count) => Array.from({ length: count }, (_, i) => book(`${i}`));
+  const HARVEST = '/sources/catalogue/harvest';
+
+  async function harvesting() {
+    const web = await served();
+    const admin = visitor(web);
+    await admin.signIn();
+    const harvest = (records, fields) => {
+      web.site.write('export.xml', collection(records));
+      return admin.submit(HARVEST, { full: true, ...fields }).then(({ html }) => html);
+    };
+    return { site: web.site, admin, harvest };
+  }
+
+  test('confirms only what it showed', async () => {
+    const { site, harvest } = await harvesting();
+    await site.publish(books(100));
+    const confirming = (html) => ({ confirm: true, code: hidden(html, 'code') });
+    const first = await harvest(books(80));
+    expect(first).toMatch(/would withdraw 20 of the 100.*dc:title/s);
+    const second = await harvest(books(40), confirming(first));
+    expect(second).toContain('would withdraw 60 of the 100');
+    expect(await harvest(books(40), confirming(first))).toContain('Not confirmed');
+    expect(await harvest(books(40), confirming(second))).toContain('<dt>Withdrawn</dt><dd>60</dd>');
+  });
+
+  test('shows values before and after as text, and the counts that are not zero', async () => {
+    const { site, admin, harvest } = await harvesting();
+    expect(await harvest([book('1', 'Other')])).toMatch(/Title &lt;script&gt;.*Other/s);
+    const [{ id, counts, ...run }] = readRuns(site.data);
+    const shown = async (more, rest) =>
+      (await admin.get(`/runs/${saveRun(site.data, { ...run, counts: more, ...rest }, { skips: [], warnings: [] })}`))
+        .html;
+    const html = await shown({ ...counts, superseded: 2, supersededFiles: 3, heldElsewhere: 4 }, { keptAbsent: 5 });
+    expect(html).toMatch(/5 not withdrawn.*newer change: 2.*later export: 3.*another source: 4/s);
+    // As 0.2.0 recorded it.
+    const { superseded, supersededFiles, heldElsewhere, ...old } = counts;
+    expect(await shown(old, { keptAbsent: undefined })).toContain('badge good');
+  });
 });

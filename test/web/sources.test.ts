@@ -115,3 +115,19 @@ test('every loads a source again and again, and goes on after a failure', async 
   await live.jobs.stop();
   expect(log[0]).toContain('answered 404');
 });
+
+test('a confirmation does no more than the refusal showed', async () => {
+  const { site, send } = await served('files: all.xml');
+  const books = (count) => Array.from({ length: count }, (_, i) => book(`${i}`));
+  const harvest = async (count, confirm) => {
+    site.write('all.xml', collection(books(count)));
+    const response = await send('POST', `${SOURCE}/harvest?full=true&confirm=${confirm}`);
+    return { status: response.status, ...(await response.json()) };
+  };
+  await site.publish(books(100));
+  const first = await harvest(80, false);
+  const second = await harvest(40, true);
+  expect(second).toMatchObject({ status: 409, error: expect.stringContaining('60 of the 100') });
+  expect((await harvest(40, first.code)).status).toBe(409);
+  expect(await harvest(40, second.code)).toMatchObject({ status: 200, withdrawn: 60 });
+});

@@ -6,12 +6,16 @@ import { messageOf } from '../../problems.ts';
 import { withoutSecrets } from '../../site/secrets.ts';
 import { SETTINGS_FILE, type Site } from '../../site/site.ts';
 import { type Committed, Unconfirmed } from '../commit.ts';
+import type { Comparison } from '../comparison.ts';
+import type { Confirmation } from '../guard.ts';
 import { quoted, Report } from '../report.ts';
 import type { RunDetails, RunStart, RunSummary } from './run.ts';
 import { saveRun } from './run-file.ts';
+import { forgetShown, readShown, saveShown } from './shown.ts';
 
 const MAX_SKIPS = 100;
 const MAX_WARNINGS = 50;
+const MAX_PROPERTIES = 200;
 const MAX_LENGTH = 1000;
 
 type Folders = Pick<Site, 'directory' | 'data'>;
@@ -36,10 +40,23 @@ export class RunRecorder {
     });
   }
 
+  /** Adds to a confirmation without a code the figures that bound it. */
+  confirmation(start: RunStart, confirm: boolean, code: string | undefined): Confirmation {
+    if (code !== undefined) return { confirm: true, code };
+    try {
+      return { confirm, shown: confirm ? readShown(this.#site.data, start) : undefined };
+    } catch (trouble) {
+      // What was shown is unknown, so only a code can confirm a loss.
+      this.#say(`Warning: earlier refusals could not be read. ${messageOf(trouble)}`);
+      return { confirm, shown: {} };
+    }
+  }
+
   async record<Result extends Done>(start: RunStart, work: () => Promise<Result>): Promise<Result> {
     const began = new Date();
     try {
       const done = await work();
+      this.report.merge({ warnings: done.idleSettings, log: [] });
       this.#save(start, began, done);
       return done;
     } catch (error) {
@@ -48,19 +65,39 @@ export class RunRecorder {
     }
   }
 
+  /** A dry run has no report. Only its figures are kept, for a confirmation that may follow. */
+  async rehearse<Result extends Done>(start: RunStart, work: () => Promise<Result>): Promise<Result> {
+    const done = await work();
+    this.report.merge({ warnings: done.idleSettings, log: [] });
+    if (start.action !== 'revert') this.#write((data) => saveShown(data, start, done.figures));
+    return done;
+  }
+
   #save(start: RunStart, began: Date, done: Done | undefined, error?: unknown): void {
+    const refused = error instanceof Unconfirmed ? error : undefined;
+    this.#write((data) => {
+      const summary = summaryOf(start, began, this.report, done, refused);
+      const message = done ? undefined : (refused?.refusal.message ?? messageOf(error));
+      this.id = saveRun(data, summary, this.#details(message, (done ?? refused?.effect)?.comparison));
+      // A single record or a revert cannot be confirmed, and says nothing about a load that was refused.
+      if (['put', 'delete', 'revert'].includes(start.action)) return;
+      if (refused) saveShown(data, start, refused.effect.figures);
+      if (done) forgetShown(data, start, Object.keys(done.figures).length > 0);
+    });
+  }
+
+  #write(write: (data: string) => void): void {
     const { data } = this.#site;
     // A site whose first publish never began is left as it was.
     if (!existsSync(cataloguePath(data))) return;
     try {
-      const summary = summaryOf(start, began, this.report, done, error);
-      this.id = saveRun(data, summary, this.#details(done ? undefined : messageOf(error)));
+      write(data);
     } catch (trouble) {
       this.#say(`Warning: this run was not recorded. ${messageOf(trouble)}`);
     }
   }
 
-  #details(error: string | undefined): RunDetails {
+  #details(error: string | undefined, comparison: Comparison | undefined): RunDetails {
     const [secrets, erased] = [secretsOf(this.#site), erasedMarks(this.#site)];
     const isKept = (message: string): boolean => !erased.some((mark) => message.includes(mark));
     // A reader warns before a record's identifier is known, so the value that it quotes may be an erased record's.
@@ -73,6 +110,15 @@ export class RunRecorder {
     };
     return {
       error: error && isKept(error) ? clean(error) : undefined,
+      comparison: comparison && {
+        ...comparison,
+        properties: comparison.properties.slice(0, MAX_PROPERTIES).map((property) => ({
+          ...property,
+          examples: property.examples
+            .filter(({ record }) => isKept(record))
+            .map(({ record, before, after }) => ({ record, before: clean(before), after: clean(after) })),
+        })),
+      },
       skips: this.#skips.filter(isKept).map(clean),
       warnings: [...this.report.warnings]
         .sort(([, a], [, b]) => b.count - a.count)
@@ -86,16 +132,33 @@ export class RunRecorder {
   }
 }
 
-function summaryOf(start: RunStart, began: Date, report: Report, done: Done | undefined, error: unknown): RunSummary {
-  const { counts, read, unchanged, notices, knownFiles, warnings } = report;
+function summaryOf(
+  start: RunStart,
+  began: Date,
+  report: Report,
+  done: Done | undefined,
+  refused: Unconfirmed | undefined,
+): RunSummary {
+  const { counts, read, unchanged, notices, knownFiles, supersededFiles, heldElsewhere, keptAbsent, warnings } = report;
   // A change of settings alone makes a generation too.
   const isNews = done && Date.parse(done.generation.committedAt ?? '') >= began.getTime();
   return {
     ...start,
     startedAt: began.toISOString(),
     seconds: (Date.now() - began.getTime()) / 1000,
-    outcome: done ? (isNews ? 'changed' : 'unchanged') : error instanceof Unconfirmed ? 'unconfirmed' : 'failed',
-    counts: { ...counts, read, unchanged, notices, knownFiles, remapped: done?.remapped ?? 0 },
+    outcome: done ? (isNews ? 'changed' : 'unchanged') : refused ? 'unconfirmed' : 'failed',
+    counts: {
+      ...counts,
+      read,
+      unchanged,
+      notices,
+      knownFiles,
+      supersededFiles,
+      heldElsewhere,
+      remapped: done?.remapped ?? 0,
+    },
+    keptAbsent,
+    code: refused?.refusal.code,
     warningCount: [...warnings.values()].reduce((sum, { count }) => sum + count, 0),
     published: done && { ...done.changes, generation: done.generation.number },
   };

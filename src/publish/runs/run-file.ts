@@ -12,7 +12,9 @@ const KEPT = { changed: 100, failed: 20, skipping: 20, pushed: 20, quiet: 3 };
 // Blobs, since the driver aborts the process on text that damage has made invalid. Without a write-ahead log and with
 // secure_delete, what is removed is gone from the file at once.
 const SET_UP = `PRAGMA secure_delete = ON; CREATE TABLE IF NOT EXISTS runs (
-  id INTEGER PRIMARY KEY AUTOINCREMENT, shelf TEXT NOT NULL, summary BLOB NOT NULL, details BLOB)`;
+  id INTEGER PRIMARY KEY AUTOINCREMENT, shelf TEXT NOT NULL, summary BLOB NOT NULL, details BLOB);
+  CREATE TABLE IF NOT EXISTS shown (
+  started_by TEXT, source TEXT, time INTEGER NOT NULL, figures BLOB NOT NULL, PRIMARY KEY (started_by, source))`;
 
 interface Row {
   id: number;
@@ -28,7 +30,7 @@ export function runsPath(data: string): string {
 export function saveRun(data: string, summary: RunSummary, details: RunDetails): number {
   const kind = kindOf(summary);
   const shelf = [kind, ...summary.sources].join(' ');
-  return using(data, (database) => {
+  return usingRuns(data, (database) => {
     database.exec('BEGIN IMMEDIATE');
     const id = database.insert('INSERT INTO runs VALUES (NULL, ?, ?, ?)', shelf, packed(summary), packed(details));
     const beyond = 'ORDER BY id DESC LIMIT -1 OFFSET ?';
@@ -42,13 +44,13 @@ export function saveRun(data: string, summary: RunSummary, details: RunDetails):
 /** The latest first. */
 export function readRuns(data: string): Run[] {
   if (!existsSync(runsPath(data))) return [];
-  return using(data, (database) => database.all<Row>('SELECT id, summary FROM runs ORDER BY id DESC').map(runOf));
+  return usingRuns(data, (database) => database.all<Row>('SELECT id, summary FROM runs ORDER BY id DESC').map(runOf));
 }
 
 /** It has no details if a record has been erased since. */
 export function readRun(data: string, id: number): (Run & { details?: RunDetails }) | undefined {
   if (!existsSync(runsPath(data))) return undefined;
-  return using(data, (database) => {
+  return usingRuns(data, (database) => {
     const [row] = database.all<Row>('SELECT id, summary, details FROM runs WHERE id = ?', id);
     return row && { ...runOf(row), details: row.details ? unpacked<RunDetails>(row.details) : undefined };
   });
@@ -59,7 +61,7 @@ export function forgetRunDetails(data: string): void {
   const path = runsPath(data);
   if (!existsSync(path)) return;
   try {
-    using(data, (database) => database.exec('UPDATE runs SET details = NULL; VACUUM'));
+    usingRuns(data, (database) => database.exec('UPDATE runs SET details = NULL; VACUUM'));
   } catch (error) {
     if (!/CORRUPT|NOTADB/.test(sqliteCode((error as Error).cause) ?? '')) throw error;
     for (const file of [path, `${path}-journal`]) rmSync(file, { force: true });
@@ -72,7 +74,7 @@ function kindOf({ action, outcome, counts }: RunSummary): keyof typeof KEPT {
   return outcome === 'changed' ? 'changed' : 'failed';
 }
 
-function using<Result>(data: string, work: (database: Sqlite) => Result): Result {
+export function usingRuns<Result>(data: string, work: (database: Sqlite) => Result): Result {
   const path = runsPath(data);
   let database: Sqlite | undefined;
   try {
@@ -91,10 +93,10 @@ function runOf({ id, summary }: Row): Run {
   return { id, ...unpacked<RunSummary>(summary) };
 }
 
-function packed(value: object): Uint8Array {
+export function packed(value: object): Uint8Array {
   return Buffer.from(JSON.stringify(value));
 }
 
-function unpacked<Value>(bytes: ArrayBuffer): Value {
+export function unpacked<Value>(bytes: ArrayBuffer): Value {
   return JSON.parse(Buffer.from(bytes).toString());
 }

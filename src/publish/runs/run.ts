@@ -1,4 +1,5 @@
 import type { Changes } from '../../catalogue/settlement.ts';
+import type { Comparison } from '../comparison.ts';
 import type { Outcome } from '../report.ts';
 
 /** What started a publish. */
@@ -12,12 +13,20 @@ export interface RunStart {
   full: boolean;
 }
 
+export type RunCount =
+  Outcome | 'unchanged' | 'notices' | 'knownFiles' | 'supersededFiles' | 'heldElsewhere' | 'remapped';
+
 /** The part of a run that quotes no record. */
 export interface RunSummary extends RunStart {
   startedAt: string;
   seconds: number;
   outcome: 'changed' | 'unchanged' | 'failed' | 'unconfirmed';
-  counts: Record<Outcome | 'read' | 'unchanged' | 'notices' | 'knownFiles' | 'remapped', number>;
+  /** The runs of an earlier release lack some counts. */
+  counts: Record<'read' | 'skipped', number> & Partial<Record<RunCount, number>>;
+  /** Absent records that were not withdrawn, because an identifier was unreadable. */
+  keptAbsent?: number;
+  /** What confirms a run that was refused. */
+  code?: string;
   warningCount: number;
   /** Absent if nothing was committed. */
   published?: Changes & { generation: number };
@@ -25,6 +34,7 @@ export interface RunSummary extends RunStart {
 
 export interface RunDetails {
   error?: string;
+  comparison?: Comparison;
   skips: string[];
   warnings: { kind: string; count: number; examples: string[] }[];
 }

@@ -23,6 +23,10 @@ export function workRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
     return readUsage(data);
   };
   const isSet = (c: AdminContext, field: string): boolean => c.var.form.get(field) === 'true';
+  const confirmationIn = (c: AdminContext): { confirm: boolean; code?: string } => ({
+    confirm: isSet(c, 'confirm'),
+    code: c.var.form.get('code') ?? undefined,
+  });
 
   return new Hono<AdminEnv>()
     .get('/admin', (c) => {
@@ -47,10 +51,11 @@ export function workRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
       const source = loadSite(directory).sources.find(({ name }) => name === c.req.param('name'));
       if (!source) throw new HTTPException(404, { message: 'There is no such source.' });
       if (!isConfigured(source)) throw new HTTPException(409, { message: 'This source has nothing to load from.' });
-      const [full, confirm] = [isSet(c, 'full'), isSet(c, 'confirm')];
-      return tasks.start(c, { job: { action: 'harvest', source: source.name, full, confirm } });
+      return tasks.start(c, {
+        job: { action: 'harvest', source: source.name, full: isSet(c, 'full'), ...confirmationIn(c) },
+      });
     })
-    .post('/admin/publish', (c) => tasks.start(c, { job: { action: 'settings', confirm: isSet(c, 'confirm') } }))
+    .post('/admin/publish', (c) => tasks.start(c, { job: { action: 'settings', ...confirmationIn(c) } }))
     .get('/admin/tasks/:id', (c) => {
       const task = tasks.get(c.req.param('id'));
       if (!task) throw new HTTPException(404, { message: 'This page has expired. The list of runs has its report.' });

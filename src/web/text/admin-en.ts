@@ -37,11 +37,14 @@ export const adminEn = {
     skipped: 'Skipped',
     unchanged: 'Unchanged',
     repeated: 'Repeated',
+    superseded: 'Superseded by a newer change',
     holdings: 'Holdings records',
     deleted: 'Marked as deleted',
     rejected: 'Rejected by a script',
     notices: 'Deletion notices',
     knownFiles: 'Files loaded before',
+    supersededFiles: 'Files replaced by a later export',
+    heldElsewhere: 'Deleted, but held by another source',
     remapped: 'Mapped again',
   },
   runs: {
@@ -67,6 +70,9 @@ export const adminEn = {
     fullHarvest: 'Full harvest',
     outcomes: { changed: 'Published', unchanged: 'Nothing new', unconfirmed: 'Not confirmed', failed: 'Failed' },
     someSkipped: (count: number): string => `Done, ${number(count)} skipped`,
+    someKept: (count: number): string => `Done, ${number(count)} not withdrawn`,
+    keptNote: (count: number): string =>
+      `Records that are absent from the source are still live: ${number(count)}. A skipped record has no readable identifier, and may be one of them. Mend it, and load the source again.`,
     nothingPublished: 'Nothing was published.',
     skips: 'Skipped records',
     skipsNote: (shown: number, all: number): string =>
@@ -74,10 +80,23 @@ export const adminEn = {
     warnings: 'Warnings',
     erased: 'The messages of this run were removed when a record was erased.',
   },
+  comparison: {
+    title: 'Triples by property',
+    refused: 'This is what the run would have changed.',
+    sample: (compared: number, all: number): string =>
+      `The counts are estimated from ${number(compared)} of the ${number(all)} records.`,
+    property: 'Property',
+    gained: 'Gained',
+    lost: 'Lost',
+    examples: 'Examples',
+    before: 'Before',
+    after: 'After',
+  },
   confirm: {
-    advice: 'Check first that the source is whole. Confirming loads it again. This command lists the records:',
-    button: 'Confirm the withdrawal',
-    byCommand: 'To go ahead, run the same command again with --confirm.',
+    advice:
+      'Check first that the source is whole. Confirming loads it again, and goes ahead only if the effect is the same. This command lists the records:',
+    button: 'Confirm and publish',
+    byCommand: (code: string): string => `To go ahead, run the same command again with --confirm-code ${code}.`,
   },
   task: {
     running: 'Running',

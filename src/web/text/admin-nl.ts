@@ -39,11 +39,14 @@ export const adminNl: AdminTexts = {
     skipped: 'Overgeslagen',
     unchanged: 'Ongewijzigd',
     repeated: 'Herhaald',
+    superseded: 'Achterhaald door een nieuwere wijziging',
     holdings: 'Bezitsrecords',
     deleted: 'Gemarkeerd als verwijderd',
     rejected: 'Afgewezen door een script',
     notices: 'Meldingen van verwijdering',
     knownFiles: 'Eerder geladen bestanden',
+    supersededFiles: 'Bestanden vervangen door een latere export',
+    heldElsewhere: 'Verwijderd, maar nog in een andere bron',
     remapped: 'Opnieuw omgezet',
   },
   runs: {
@@ -69,6 +72,9 @@ export const adminNl: AdminTexts = {
     fullHarvest: 'Volledige harvest',
     outcomes: { changed: 'Gepubliceerd', unchanged: 'Niets nieuws', unconfirmed: 'Niet bevestigd', failed: 'Mislukt' },
     someSkipped: (count) => `Klaar, ${number(count)} overgeslagen`,
+    someKept: (count) => `Klaar, ${number(count)} niet ingetrokken`,
+    keptNote: (count) =>
+      `Records die in de bron ontbreken, staan nog online: ${number(count)}. Een overgeslagen record heeft geen leesbaar nummer en kan er een van zijn. Herstel het en laad de bron opnieuw.`,
     nothingPublished: 'Er is niets gepubliceerd.',
     skips: 'Overgeslagen records',
     skipsNote: (shown, all) =>
@@ -76,10 +82,22 @@ export const adminNl: AdminTexts = {
     warnings: 'Waarschuwingen',
     erased: 'De meldingen van deze verwerking zijn verwijderd toen een record werd gewist.',
   },
+  comparison: {
+    title: 'Triples per eigenschap',
+    refused: 'Dit zou de verwerking hebben gewijzigd.',
+    sample: (compared, all) => `De aantallen zijn geschat uit ${number(compared)} van de ${number(all)} records.`,
+    property: 'Eigenschap',
+    gained: 'Erbij',
+    lost: 'Eraf',
+    examples: 'Voorbeelden',
+    before: 'Voor',
+    after: 'Na',
+  },
   confirm: {
-    advice: 'Controleer eerst of de bron compleet is. Bevestigen laadt hem opnieuw. Deze opdracht toont de records:',
-    button: 'Bevestig het intrekken',
-    byCommand: 'Geef dezelfde opdracht opnieuw met --confirm om door te gaan.',
+    advice:
+      'Controleer eerst of de bron compleet is. Bevestigen laadt hem opnieuw en gaat alleen door als het gevolg hetzelfde is. Deze opdracht toont de records:',
+    button: 'Bevestig en publiceer',
+    byCommand: (code) => `Geef dezelfde opdracht opnieuw met --confirm-code ${code} om door te gaan.`,
   },
   task: {
     running: 'Bezig',

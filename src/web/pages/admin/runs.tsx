@@ -3,10 +3,26 @@ import type { Run, RunDetails } from '../../../publish/runs/run.ts';
 import type { AdminView } from '../../admin/context.ts';
 import type { Page } from '../layout.tsx';
 import { notice, numberedPager, pageHead, table } from '../parts/frame.tsx';
+import { comparisonTable } from './comparison.tsx';
 import { adminPage, badge, figures, numberHeading, postForm, timeOf } from './frame.tsx';
 
 const PAGE_SIZE = 50;
 const TONES = { changed: 'good', unchanged: 'plain', unconfirmed: 'doubt', failed: 'bad' } as const;
+
+/** These are shown when they are not 0. */
+const OTHER_COUNTS = [
+  'unchanged',
+  'repeated',
+  'superseded',
+  'holdings',
+  'deleted',
+  'rejected',
+  'notices',
+  'knownFiles',
+  'supersededFiles',
+  'heldElsewhere',
+  'remapped',
+] as const;
 
 export type FullRun = Run & { details?: RunDetails };
 
@@ -39,7 +55,8 @@ export function runsTable(view: AdminView, runs: Run[]): Child {
   return table(a.runs.title, [a.runs.started, a.runs.outcome, a.runs.what, a.runs.by, ...counts], rows);
 }
 
-export function outcomeBadge({ a }: AdminView, { outcome, counts, published }: Run): Child {
+export function outcomeBadge({ a }: AdminView, { outcome, counts, published, keptAbsent }: Run): Child {
+  if (published && keptAbsent) return badge('doubt', a.runs.someKept(keptAbsent));
   if (published && counts.skipped > 0) return badge('doubt', a.runs.someSkipped(counts.skipped));
   return badge(TONES[outcome], a.runs.outcomes[outcome]);
 }
@@ -62,11 +79,9 @@ export function report(view: AdminView, run: FullRun, runs: Run[]): Child {
     a.counts[name],
     published?.[name] ?? 0,
   ]);
-  const others = (
-    ['unchanged', 'repeated', 'holdings', 'deleted', 'rejected', 'notices', 'knownFiles', 'remapped'] as const
-  )
-    .filter((name) => counts[name] > 0)
-    .map((name) => <span>{`${a.counts[name]}: ${t.number(counts[name])}`}</span>);
+  const others = OTHER_COUNTS.filter((name) => counts[name]).map((name) => (
+    <span>{`${a.counts[name]}: ${t.number(counts[name] ?? 0)}`}</span>
+  ));
   return (
     <>
       <p class="state">
@@ -79,7 +94,8 @@ export function report(view: AdminView, run: FullRun, runs: Run[]): Child {
         </span>
       </p>
       {!published && failure(view, details?.error ?? '')}
-      {run.outcome === 'unconfirmed' && !isOvertaken(run, runs) && confirmation(view, run)}
+      {published && !!run.keptAbsent && <p class="notice">{a.runs.keptNote(run.keptAbsent)}</p>}
+      {!isOvertaken(run, runs) && confirmation(view, run)}
       {(published || counts.read > 0) &&
         figures(view, [
           [a.counts.read, counts.read],
@@ -88,16 +104,17 @@ export function report(view: AdminView, run: FullRun, runs: Run[]): Child {
         ])}
       {others.length > 0 && <p class="details">{others}</p>}
       {details ? messages(view, run, details) : <p class="note">{a.runs.erased}</p>}
+      {details?.comparison && comparisonTable(view, details.comparison, !!published)}
     </>
   );
 }
 
 export function failure({ a }: AdminView, error: string): Child {
-  // That advice is for the command line. Here there is a button.
+  // Release 0.2.0 recorded this advice for the command line with a refusal.
   return notice(error.replace(/ See which with --dry-run.*/, ''), a.runs.nothingPublished);
 }
 
-/** An old page must not confirm what a later run has made a different matter. */
+/** After a later run of the same source, an old refusal is no longer offered for confirmation. */
 function isOvertaken({ id, sources }: Run, runs: Run[]): boolean {
   const isAbout = (later: Run): boolean => sources.length === 0 || later.sources.some((name) => sources.includes(name));
   return runs.some((later) => later.id > id && isAbout(later));
@@ -105,11 +122,12 @@ function isOvertaken({ id, sources }: Run, runs: Run[]): boolean {
 
 export function confirmation(
   view: AdminView,
-  { action, sources, full }: Pick<Run, 'action' | 'sources' | 'full'>,
+  { action, sources, full, code }: Pick<Run, 'action' | 'sources' | 'full' | 'code'>,
 ): Child {
+  if (!code) return undefined;
   const { confirm } = view.a;
   const isOne = action === 'harvest' && sources.length === 1;
-  if (!isOne && action !== 'settings') return <p>{confirm.byCommand}</p>;
+  if (!isOne && action !== 'settings') return <p>{confirm.byCommand(code)}</p>;
   const command = `pressmark publish${isOne ? ` --source ${sources[0]}` : ''}${full ? ' --full' : ''} --dry-run`;
   const content = [
     <p>
@@ -118,7 +136,7 @@ export function confirmation(
     <button type="submit">{confirm.button}</button>,
   ];
   const path = isOne ? `/sources/${sources[0]}/harvest` : '/publish';
-  return <div class="panel">{postForm(view, path, content, { full, confirm: true })}</div>;
+  return <div class="panel">{postForm(view, path, content, { full, confirm: true, code })}</div>;
 }
 
 function messages({ t, a }: AdminView, { counts }: Run, { skips, warnings }: RunDetails): Child {

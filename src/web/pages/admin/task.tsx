@@ -23,7 +23,7 @@ export function taskPage(view: AdminView, { job, edit, result }: Task, run: Full
       </p>
     ),
     run ? report(view, run, runs) : result && unrecorded(view, result),
-    !run && cause === 'unconfirmed' && confirmation(view, start),
+    !run && result && 'cause' in result && confirmation(view, { ...start, code: result.code }),
     <div class="actions band">
       {!isHarvest &&
         cause &&

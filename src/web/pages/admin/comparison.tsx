@@ -1,0 +1,35 @@
+import type { Child } from 'hono/jsx';
+import type { Comparison } from '../../../publish/comparison.ts';
+import type { AdminView } from '../../admin/context.ts';
+import { table } from '../parts/frame.tsx';
+import { numberHeading } from './frame.tsx';
+
+/** The triples that a run gained and lost, or would have if it was refused. */
+export function comparisonTable({ t, a }: AdminView, comparison: Comparison, isPublished: boolean): Child {
+  const { compared, records, properties } = comparison;
+  if (properties.length === 0) return undefined;
+  const texts = a.comparison;
+  const rows = properties.map(({ name, gained, lost, examples }) => (
+    <tr>
+      <th scope="row">{name}</th>
+      {[gained, lost].map((count) => (
+        <td class={count ? 'number' : 'number nil'}>{t.number(count)}</td>
+      ))}
+      <td class="messages">
+        {examples.map(({ record, before, after }) => (
+          <samp>
+            {record}
+            {before && `\n  ${texts.before}: ${before}`}
+            {after && `\n  ${texts.after}: ${after}`}
+          </samp>
+        ))}
+      </td>
+    </tr>
+  ));
+  return [
+    <h2>{texts.title}</h2>,
+    !isPublished && <p class="note">{texts.refused}</p>,
+    compared < records && <p class="note">{texts.sample(compared, records)}</p>,
+    table(texts.title, [texts.property, numberHeading(texts.gained), numberHeading(texts.lost), texts.examples], rows),
+  ];
+}
