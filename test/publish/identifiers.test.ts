@@ -88,7 +88,7 @@ describe('several sources', () => {
     await site.publish([book('1', 'From a')], { source: 'a' });
     await site.publish([book('1', 'From b')], { source: 'b' });
     expect(site.labels()).toEqual({ b11: 'From b' });
-    await site.publish([], { source: 'b', full: true });
+    await site.publish([], { source: 'b', full: true, confirm: true });
     expect(site.labels()).toEqual({ b11: 'From a' });
     await site.publish([deletion('1')], { source: 'a' });
     expect(site.labels()).toEqual({});

@@ -61,8 +61,8 @@ describe('what becomes of a record', () => {
 
   test('a load with an unreadable identifier withdraws nothing by absence', async () => {
     const site = await published();
-    const { warnings } = await site.publish([book(undefined)], { full: true });
-    expect([...warnings.keys()]).toEqual([expect.stringContaining('not withdrawn')]);
+    const { report } = await site.publish([book(undefined)], { full: true });
+    expect(report.keptAbsent).toBe(2);
     expect(site.labels()).toEqual(BOTH);
   });
 

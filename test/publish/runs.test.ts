@@ -82,6 +82,7 @@ test('erasing takes a record out of the reports, and a later load does not bring
 
 test('a damaged file fails no publish, and goes when a record is erased', async () => {
   const site = new TestSite();
+  await site.publish([book('1', 'First')]);
   site.write('data/runs.sqlite', 'damaged '.repeat(100));
   const { said } = await record(site, [book('1')]);
   expect([site.labels(), said]).toEqual([{ b11: 'Title 1' }, [expect.stringContaining('was not recorded')]]);
