@@ -47,6 +47,8 @@ export class Mapping {
   readonly hash: string;
   /** Changes with what decides which records are suppressed and which fields are withheld, and with nothing else. */
   readonly privacyHash: string;
+  /** Whether a plugin or a store has a part in that. Their digest must then be added to `privacyHash`. */
+  readonly privacyUsesExtensions: boolean;
   readonly idPath: string;
   /** The scripts and tables that were read, by path. */
   readonly texts: ReadonlyMap<string, string>;
@@ -120,6 +122,7 @@ export class Mapping {
     }
 
     this.privacyHash = hashOf([privacy.inputs, internal.sort(), internalMarc]);
+    this.privacyUsesExtensions = privacy.usesExtensions;
     this.hash = hashOf([VERSION, files.digest(), variables, minter, id, this.privacyHash]);
 
     this.#check = () => {

@@ -21,6 +21,8 @@ export type Shows = (field: Field) => boolean;
 export class Privacy {
   /** All that these decisions follow from. */
   readonly inputs: unknown[] = [];
+  /** Whether they also follow from a plugin or a store, whose content is not among the `inputs`. */
+  usesExtensions = false;
   readonly names: WithheldNames;
   /** The statements of the site's own rules. */
   readonly ownCalls: CompiledCall[] = [];
@@ -57,6 +59,9 @@ export class Privacy {
       this.inputs.push(script.text);
       const onCall = (call: CompiledCall): void => {
         this.inputs.push(call.values, call.options);
+        const { definition } = call;
+        if (options.plugins?.includes(definition) || definition.arguments?.includes('store'))
+          this.usesExtensions = true;
         options.onCall?.(call);
         more.onCall?.(call);
       };

@@ -9,7 +9,8 @@ export class WithheldNames {
   constructor(entries: string[]) {
     // A heading may hold a comma or a full stop, so an entry is taken whole as well as in parts.
     const names = entries.flatMap((entry) => [entry, ...entry.split(',')]).map((name) => name.trim());
-    const paths = names.flatMap((name) => [[name], keysOf(name)]);
+    // Librarians write dc:title for what a record has as dc.title.
+    const paths = names.flatMap((name) => [[name], keysOf(name.replaceAll(':', '.'))]);
     this.#paths = paths.filter((keys) => keys.length > 0).map((keys) => keys.map(foldName));
   }
 

@@ -37,6 +37,11 @@ describe('withhold', () => {
     });
   });
 
+  test('takes an element from Dublin Core', () => {
+    const record = { dc: { title: ['Diary'], description: ['HIDDEN'] } };
+    expect(mappingOf('withhold: ["dc:description"]').publicView(record)).toEqual({ dc: { title: ['Diary'] } });
+  });
+
   test('takes a field from PICA', () => {
     const title = ['021A', '', 'a', 'Title'];
     const record = { record: [title, ['220B', '01', 'a', 'HIDDEN']] };
@@ -180,6 +185,15 @@ describe('the privacy hash', () => {
   test('changes with a variable that the rules use', () => {
     const files = { 'fixes/more.fix': 'marc_withhold($[tag])' };
     expect(hashOf('vars: { tag: 500 }', files)).not.toBe(hashOf('vars: { tag: 520 }', files));
+  });
+
+  test.each([
+    ['withdraw: "is_embargoed()"', true],
+    ['withdraw: "marc_has(599)"', false],
+  ])('says whether plugins have a part in {%s}', (source, expected) => {
+    const plugins = [{ kind: 'condition', name: 'is_embargoed', prepare: () => () => false }];
+    const mapping = new Mapping(loadSite(siteWith(source).directory).sources[0].mapping, { warn() {}, plugins });
+    expect(mapping.privacyUsesExtensions).toBe(expected);
   });
 
   test('stays with other changes to the mapping, and in another folder', () => {
