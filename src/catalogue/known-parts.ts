@@ -137,7 +137,10 @@ export class KnownParts {
 }
 
 /** The document has the last word on where a part belongs, since a script may leave that out. */
-function parentsOf(outline: OutlinedPart[], mapped: Omit<MappedPart, 'output'>[]): Map<string, string | undefined> {
+export function parentsOf(
+  outline: OutlinedPart[],
+  mapped: Omit<MappedPart, 'output'>[],
+): Map<string, string | undefined> {
   const parents = new Map(mapped.map(({ localId, parent }) => [partName(localId), parent]));
   for (const { name, parent } of outline) parents.set(name, parent);
   return parents;

@@ -24,7 +24,11 @@ export function mergeRegister(transaction: Transaction, path: string): boolean {
     addEntries(transaction, shoulder, lead >= 0);
     isRenumbered ||= lead > 0;
   }
-  if (isLater || !isEarlier) takeHolds(transaction, isLater);
+  if (isEarlier && !isLater) return isRenumbered;
+  // A take-down in either register holds, unless the saved one is known to have lifted it.
+  if (isLater) takeHolds(transaction, 's.hold IS NULL');
+  takeHolds(transaction, `s.hold NOT NULL AND (${isLater} OR r.hold IS NULL OR s.hold = 'erased')`);
+  takeParts(database, isLater);
   return isRenumbered;
 }
 
@@ -110,12 +114,18 @@ function addEntries({ database, before }: Transaction, shoulder: string, areNumb
   );
 }
 
-/** A take-down in either register holds, unless the saved one is known to have lifted it. */
-function takeHolds({ database, register }: Transaction, isLater: boolean): void {
+function takeHolds({ database, register }: Transaction, condition: string): void {
   const entries = database.all<Entry>(
     `SELECT r.id, r.shoulder, r.local_id AS localId, s.hold, s.successor FROM ${BOTH}
-     WHERE (r.hold, r.successor) IS NOT (s.hold, s.successor) AND (? OR r.hold IS NULL OR s.hold = 'erased')`,
-    Number(isLater),
+     WHERE (r.hold, r.successor) IS NOT (s.hold, s.successor) AND ${condition}`,
   );
   for (const entry of entries) register.hold(entry, entry.hold, entry.successor);
+}
+
+/** A part that has come since the backup must be recognised, or it would get another ARK and escape its take-down. */
+function takeParts(database: Sqlite, isLater: boolean): void {
+  database.exec(`INSERT OR ${isLater ? 'REPLACE' : 'IGNORE'} INTO main.known_parts
+    SELECT k.shoulder, coalesce(r.local_id, k.whole), k.name, k.traits, k.held_with FROM saved.known_parts k
+    LEFT JOIN saved.records s ON s.shoulder = k.shoulder AND s.local_id = k.whole
+    LEFT JOIN main.records r ON r.key = s.key WHERE r.hold IS NOT 'erased'`);
 }

@@ -40,9 +40,10 @@ export function renumber(
   const unknown = rows.map(({ old }) => old);
   if (unknown.length === pairs.length) return { renumbered: 0, unknown };
   // Parts go with their record, also those that a source holds but that were never shown.
-  for (const table of ['records', 'copies']) {
+  // Without the index's name, SQLite would go through all copies for each row.
+  for (const table of ['records r', 'copies r INDEXED BY copies_by_record']) {
     run(`INSERT OR IGNORE INTO renumbering SELECT r.local_id, new || substr(r.local_id, length(old) + 1), 0
-         FROM renumbering CROSS JOIN ${table} r ON r.shoulder = ?1 AND ${isPartOf('old', 'r.local_id')}`);
+         FROM renumbering CROSS JOIN ${table} ON r.shoulder = ?1 AND ${isPartOf('old', 'r.local_id')}`);
   }
   makeWay(database, shoulder, run(`UPDATE renumbering SET applies = 1 WHERE old <> new AND ${IS_KNOWN}`));
 

@@ -2,7 +2,9 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { renameDurably } from '../pending-file.ts';
+import { KnownParts } from './known-parts.ts';
 import { BACKUPS } from './open.ts';
+import { Register } from './register.ts';
 import type { Sqlite } from './sqlite.ts';
 
 /** Where `ids import` saves the register, for a restore that cannot read the catalogue. */
@@ -21,16 +23,29 @@ export function saveRegister(database: Sqlite, path: string, condition: string =
       CREATE TABLE saved.records AS SELECT id, shoulder, local_id, former_id, iri, key, pinned, hold, successor,
         datasets, past_datasets FROM main.records WHERE ${condition} ORDER BY id;
       CREATE UNIQUE INDEX saved.records_by_key ON records (key);
+      CREATE UNIQUE INDEX saved.records_by_id ON records (shoulder, local_id);
       CREATE TABLE saved.renumberings AS SELECT * FROM main.renumberings;
+      CREATE TABLE saved.known_parts AS SELECT * FROM main.known_parts;
       CREATE TABLE saved.generations AS SELECT number, stamp FROM main.generations;
       CREATE TABLE saved.state AS SELECT * FROM main.state WHERE name IN ('publishes', 'imports');
       COMMIT`);
+    if (database.get(`SELECT 1 FROM main.state WHERE name = 'arePartsUnknown'`)) saveStoredParts(database);
     renameDurably(partial, path);
   } finally {
     database.rollBack();
     database.exec('DETACH saved');
     rmSync(partial, { force: true });
   }
+}
+
+/** An upgraded catalogue learns its parts in its first transaction. Here it learns them only for the saved register. */
+function saveStoredParts(database: Sqlite): void {
+  database.exec('BEGIN IMMEDIATE');
+  new KnownParts(database, new Register(database, () => {}));
+  const rows = database.all<Record<string, string | null>>('SELECT * FROM main.known_parts');
+  database.exec('ROLLBACK; BEGIN');
+  for (const row of rows) database.run('INSERT INTO saved.known_parts VALUES (?, ?, ?, ?, ?)', ...Object.values(row));
+  database.exec('COMMIT');
 }
 
 /** The stamp of the first generation, by which one site's catalogue or saved register is told from another's. */

@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { digestOf } from '../catalogue/content.ts';
+import { identityOf } from '../catalogue/takeover.ts';
 import type { TemplateFile } from '../formats/fields/template.ts';
 import { type FieldFormatName, WRITERS, type WriterName } from '../formats/formats.ts';
 import { marcFields } from '../formats/marc.ts';
+import { outlineOf } from '../formats/xml/outline.ts';
 import type { Mapping } from '../mapping/mapping.ts';
 import { isOutputName, OUTPUTS, type OutputName, type OutputSettings } from '../model/outputs/outputs.ts';
 import type { Published } from '../model/record-view.ts';
@@ -153,14 +155,15 @@ function rdfStep(
 /** A record, and then its parts. */
 function publishing(mapping: Mapping, register: SiteRegister | undefined): Make<Published[]> {
   return (record, { id }) => {
-    // As a publish takes it, before the scripts change the record.
+    // The register needs these as they are before the scripts change the record.
     const digest = register ? digestOf(JSON.stringify(record)) : '';
     const view = mapping.publicView(record);
+    const source = register && view && { digest, outline: outlineOf(view) ?? [], identity: identityOf(view) };
     const fixed = view && mapping.fix(view);
     if (!fixed) return null;
     const whole = { ...mapping.describe(fixed, id), localId: register ? mapping.requireId(id) : (id ?? '') };
     const parts = mapping.describeParts(fixed, id, whole.iri);
-    const all = register?.named(whole, parts, digest) ?? [whole, ...parts];
+    const all = source ? register.named(source, whole, parts) : [whole, ...parts];
     // Without a site, a stream cannot know which other records are published.
     const own = parts.length > 0 ? new Map(all.map(({ localId, iri }) => [localId, iri])) : undefined;
     const others = register?.linksFrom(whole.localId, digest);

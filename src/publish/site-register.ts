@@ -1,9 +1,21 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
+import { mapResources } from '../catalogue/content.ts';
+import { parentsOf } from '../catalogue/known-parts.ts';
 import { openCatalogue } from '../catalogue/open.ts';
+import { nameParts, parentIn, renamer } from '../catalogue/part-names.ts';
+import { ancestorsOf } from '../catalogue/recognition.ts';
 import { Register } from '../catalogue/register.ts';
-import type { Description, Part } from '../mapping/mapping.ts';
-import { iriWithin } from '../parts.ts';
-import type { Triple } from '../rdf/terms.ts';
+import { displacedBy, type Identity, takeoverMessage } from '../catalogue/takeover.ts';
+import type { Part } from '../mapping/mapping.ts';
+import { iriWithin, type OutlinedPart, partId, partName } from '../parts.ts';
+import { UserError } from '../problems.ts';
+
+/** What a source record and its parts are recognised by. */
+interface Source {
+  digest: string;
+  outline: OutlinedPart[];
+  identity: Identity | undefined;
+}
 
 /** Answers as a site's register would during a publish. It writes only temporary tables, so it needs no lock. */
 export class SiteRegister {
@@ -26,17 +38,33 @@ export class SiteRegister {
   }
 
   /** A record and its public parts under the site's identifiers. It throws where a publish would skip the record. */
-  named(whole: Part, parts: Part[], sourceDigest: string): Part[] {
+  named(source: Source, whole: Part, parts: Part[]): Part[] {
+    const { database } = this.#catalogue;
+    const version = { ...source, shoulder: this.#shoulder, localId: whole.localId };
     const nameOf = (localId: string, proposed: string): string => {
-      this.#register.admits(this.#shoulder, localId, proposed, sourceDigest);
+      this.#register.admits(this.#shoulder, localId, proposed, source.digest);
       return this.#register.nameOf(this.#shoulder, localId, proposed).iri;
     };
     const name = { proposed: whole.iri, iri: nameOf(whole.localId, whole.iri) };
-    const shown = parts.filter(({ localId }) => !this.isHeld(localId));
-    return [
-      renamed(whole, name.iri),
-      ...shown.map((part) => renamed(part, nameOf(part.localId, iriWithin(name, part.iri)))),
-    ];
+    const displaced = source.identity && displacedBy(database, version, source.identity);
+    if (source.identity && displaced) throw new UserError(takeoverMessage(source.identity, displaced));
+    if (parts.length === 0) return [movedTo(whole, name.iri)];
+
+    const { names, doubts } = nameParts(database, version);
+    const rename = renamer(whole.localId, whole.iri, names);
+    const idOf = (given: string): string => partId(whole.localId, names.get(given) ?? given);
+    const parents = parentsOf(
+      source.outline,
+      parts.map(({ localId, references }) => ({ localId, parent: parentIn(references, whole.localId) })),
+    );
+    const isHidden = (given: string): boolean => doubts.has(names.get(given) ?? given) || this.isHeld(idOf(given));
+    const shown = parts.flatMap((part) => {
+      const given = partName(part.localId);
+      if ([given, ...ancestorsOf(given, (one) => parents.get(one))].some(isHidden)) return [];
+      const renamed = { ...rename(part), localId: idOf(given) };
+      return movedTo(renamed, nameOf(renamed.localId, iriWithin(name, renamed.iri)));
+    });
+    return [movedTo({ ...whole, ...rename(whole) }, name.iri), ...shown];
   }
 
   /** Finds the live records that a record links to. One from before a change of system links by former numbers. */
@@ -55,17 +83,11 @@ export class SiteRegister {
   }
 }
 
-function renamed<One extends Description>(description: One, iri: string): One {
+function movedTo(description: Part, iri: string): Part {
   const old = description.iri;
   if (iri === old) return description;
-  const move = (resource: string): string =>
-    resource === old || resource.startsWith(`${old}#`) ? iri + resource.slice(old.length) : resource;
-  const triples = description.triples.map(
-    ([subject, predicate, object]): Triple => [
-      move(subject),
-      predicate,
-      typeof object === 'string' ? move(object) : object,
-    ],
+  const triples = mapResources(description.triples, (resource) =>
+    resource === old || resource.startsWith(`${old}#`) ? iri + resource.slice(old.length) : resource,
   );
   return { ...description, iri, triples };
 }

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { outputOf, PRESSMARK, serve } from '../support/cli.ts';
+import { ntriples } from '../../src/rdf/turtle.ts';
+import { outputOf, PRESSMARK, pressmark, serve } from '../support/cli.ts';
+import { component, findingAid } from '../support/finding-aids.ts';
 import { book, collection, field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
 
@@ -46,6 +48,32 @@ describe('after a change of system and take-downs', async () => {
     for (const name of ['b13', 'b14']) expect((await server.get(`/ark:12148/${name}.nt`)).status).toBe(410);
     await server.stop();
   });
+});
+
+test('the parts of an edited finding aid have their own ARKs, and stay withdrawn', async () => {
+  const site = new TestSite('sources: { catalogue: { shoulder: b1 } }');
+  await site.publish(findingAid(component('Letters'), component('Secret', component('Secret too'))));
+  await site.withdraw('ark:99999/b1A1/2');
+  const edited = findingAid(component('Diaries'), component('Letters'), component('Secret', component('Secret too')));
+  const file = site.write('edited.xml', edited);
+  const converted = await convert(site, file, 'ntriples');
+  expect(await convert(site, file, 'json')).not.toContain('Secret');
+  const server = await serve([file, '--site', site.directory]);
+  expect(await (await server.get('/ark:99999/b1A1/1.nt')).text()).toContain('"Letters"');
+  expect((await (await server.get('/search?q=secret', 'application/json')).json()).total).toBe(0);
+  await server.stop();
+  await site.publish(edited);
+  const published = site.triples().filter(([, predicate]) => !predicate.endsWith('inDataset'));
+  expect(new Set(converted.trim().split('\n'))).toEqual(new Set(ntriples.write(published).trim().split('\n')));
+});
+
+test('a record that would take over an ARK is skipped', async () => {
+  const site = new TestSite();
+  const from = (agency, title) => book('1', title, `<controlfield tag="003">${agency}</controlfield>`);
+  await site.publish([from('A', 'Maps of the world')]);
+  const file = site.write('other.xml', collection([from('B', 'Cookery')]));
+  const { stdout, stderr } = await pressmark(['convert', file, '--site', site.directory, '--to', 'ntriples']);
+  expect([String(stdout), stderr]).toEqual(['', expect.stringContaining('1 skipped')]);
 });
 
 test.each([

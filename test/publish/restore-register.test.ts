@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { derive } from '../../src/publish/derive.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { pressmark } from '../support/cli.ts';
+import { component, findingAid } from '../support/finding-aids.ts';
 import { book, collection, deletion } from '../support/records.ts';
 import { atEnd, settings, TestSite, tempDir } from '../support/site.ts';
 
@@ -111,6 +112,20 @@ test('a record that was reinstated since the backup stays so', async () => {
   const archive = await backUp(site);
   await site.reinstate('ark:99999/b11');
   expect((await restored(site, archive)).labels()).toEqual({ b11: 'One' });
+});
+
+test('parts that were added since the backup keep their ARKs and take-downs', async () => {
+  const site = new TestSite('sources: { catalogue: { shoulder: b1 } }');
+  const aid = (...titles) => findingAid(...titles.map((title) => component(title)));
+  await site.publish(aid('Letters'));
+  const archive = await backUp(site);
+  await site.publish(aid('Diaries', 'Medical file', 'Letters'));
+  await site.withdraw('ark:99999/b1A1/2');
+  const back = await restored(site, archive);
+  expect(back.labels()).toEqual({ b1A1: 'Papers', 1: 'Letters' });
+  await back.publish(aid('Diaries', 'Medical file', 'Letters'));
+  expect(back.labels()).toEqual({ b1A1: 'Papers', 1: 'Letters', '1~2': 'Diaries' });
+  expect(registerOf(back)).toEqual(registerOf(site));
 });
 
 describe.each(['missing', 'empty'])('a catalogue that is %s after a publish', async (state) => {
