@@ -193,7 +193,9 @@ export class SourceLoader {
       reason = error.message;
     }
     if (reason === undefined) return result;
-    copies.putFailed(holder, copy, (madeBy, view) => isStillPublic(this.mapping, madeBy, view));
+    copies.putFailed(holder, copy, (earlier, view) =>
+      isStillPublic(this.mapping, { earlier, now: holder.mappingHash }, view),
+    );
     return { id, outcome: 'skipped', reason };
   }
 

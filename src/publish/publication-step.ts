@@ -20,19 +20,24 @@ export interface Publishing {
 }
 
 /** It begins with the hash of the privacy rules, so that a stored copy says under which rules it was made. */
-export function mappingHashOf(mapping: Mapping, { extensionsDigest }: Publishing): string {
-  return privacyPrefixOf(mapping) + digestOf(mapping.hash + extensionsDigest);
+export function mappingHashOf(
+  { hash, privacyHash, privacyUsesExtensions }: Mapping,
+  { extensionsDigest }: Publishing,
+): string {
+  const privacy = digestOf(privacyHash + (privacyUsesExtensions ? extensionsDigest : '')).slice(0, 8);
+  return `${privacy}.${digestOf(hash + extensionsDigest)}`;
 }
 
 /** Whether the published version of a record holds nothing that is withheld now. Only that of MARC can be checked. */
-export function isStillPublic(mapping: Mapping, madeBy: string, view: DataRecord): boolean {
-  if (madeBy.startsWith(privacyPrefixOf(mapping))) return true;
-  const now = marcFields(view) && mapping.publicView(structuredClone(view));
-  return !!now && JSON.stringify(mapping.repaired(now)) === JSON.stringify(view);
-}
-
-function privacyPrefixOf({ privacyHash }: Mapping): string {
-  return `${privacyHash.slice(0, 8)}.`;
+export function isStillPublic(mapping: Mapping, hashes: { earlier: string; now: string }, view: DataRecord): boolean {
+  if (hashes.earlier.split('.')[0] === hashes.now.split('.')[0]) return true;
+  try {
+    const now = marcFields(view) && mapping.publicView(structuredClone(view));
+    return !!now && JSON.stringify(mapping.repaired(now)) === JSON.stringify(view);
+  } catch {
+    // The privacy rules themselves fail on it.
+    return false;
+  }
 }
 
 export function publicationStep(mapping: Mapping, publishing: Publishing): Step {
