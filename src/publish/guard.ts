@@ -70,7 +70,9 @@ export function judge(
   const isWithinShown = !shown || concerns.every(({ key, count }) => count <= (shown[key] ?? -1));
   if (confirm && (given === undefined ? isWithinShown : given === code)) return { figures };
   const opening = confirm ? ['The confirmation does not hold, as this is not what was shown before.'] : [];
-  const message = [...opening, ...concerns.map((concern) => concern.message), WAY_BACK].join(' ');
+  // A site's first publish cannot be reverted.
+  const ending = transaction.before.setup().sources.length > 0 ? [WAY_BACK] : [];
+  const message = [...opening, ...concerns.map((concern) => concern.message), ...ending].join(' ');
   return { figures, refusal: { message, code } };
 }
 

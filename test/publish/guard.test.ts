@@ -85,7 +85,7 @@ describe('a required field that falls to its default', () => {
   test('is refused in new records if nearly all lack a title', async () => {
     const site = new TestSite(settings(), TITLED);
     withoutTitles(site);
-    await expect(site.publish(books(20))).rejects.toThrow('20 of the 20 new records');
+    await expect(site.publish(books(20))).rejects.toThrow(/20 of the 20 new records(?!.*--revert)/);
     withoutTitles(site, '^Title .$');
     expect((await site.publish(books(20))).changes.added).toBe(20);
   });

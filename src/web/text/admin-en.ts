@@ -94,7 +94,7 @@ export const adminEn = {
   },
   confirm: {
     advice:
-      'Check first that the source is whole. Confirming loads it again, and goes ahead only if the effect is the same. This command lists the records:',
+      'Check first that the source is whole and the scripts are right. Confirming runs it again, and goes ahead only if the effect is the same. This command lists the records:',
     button: 'Confirm and publish',
     byCommand: (code: string): string => `To go ahead, run the same command again with --confirm-code ${code}.`,
   },

@@ -95,7 +95,7 @@ export const adminNl: AdminTexts = {
   },
   confirm: {
     advice:
-      'Controleer eerst of de bron compleet is. Bevestigen laadt hem opnieuw en gaat alleen door als het gevolg hetzelfde is. Deze opdracht toont de records:',
+      'Controleer eerst of de bron compleet is en de scripts kloppen. Bevestigen verwerkt alles opnieuw en gaat alleen door als het gevolg hetzelfde is. Deze opdracht toont de records:',
     button: 'Bevestig en publiceer',
     byCommand: (code) => `Geef dezelfde opdracht opnieuw met --confirm-code ${code} om door te gaan.`,
   },

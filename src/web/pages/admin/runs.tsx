@@ -103,8 +103,8 @@ export function report(view: AdminView, run: FullRun, runs: Run[]): Child {
           [a.counts.skipped, counts.skipped],
         ])}
       {others.length > 0 && <p class="details">{others}</p>}
-      {details ? messages(view, run, details) : <p class="note">{a.runs.erased}</p>}
       {details?.comparison && comparisonTable(view, details.comparison, !!published)}
+      {details ? messages(view, run, details) : <p class="note">{a.runs.erased}</p>}
     </>
   );
 }
