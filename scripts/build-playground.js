@@ -25,6 +25,8 @@ const OWN_FILES = new Map([
   [join(ROOT, 'src/formats/rdf/split.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/formats/fields/template.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/catalogue/content.ts'), standIn('absent.ts')],
+  [join(ROOT, 'src/catalogue/takeover.ts'), standIn('absent.ts')],
+  [join(ROOT, 'src/formats/xml/outline.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/publish/site-register.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/sources/files.ts'), standIn('files.ts')],
 ]);

@@ -18,4 +18,4 @@ export const templateWriter = absent('write from a template');
 
 const useSite = absent("use a site's register");
 
-export { useSite as digestOf, useSite as SiteRegister };
+export { useSite as digestOf, useSite as identityOf, useSite as outlineOf, useSite as SiteRegister };
