@@ -78,7 +78,7 @@ export function deleteRecord(
     if (localId.includes(PART) || !transaction.copies.drop(holder, localId)) return undefined;
     transaction.dates.set(name, [localId], dateNow(transaction, holder));
     reportHeldElsewhere(transaction, holder, [], report);
-    return { ...commit(transaction, setup, 'this', {}), remapped: 0 };
+    return { ...commit(transaction, setup, 'this', { confirm: true }), remapped: 0 };
   });
 }
 

@@ -1,24 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CHECKOUT, outputOf, PRESSMARK } from '../support/cli.ts';
+import { CHECKOUT } from '../support/cli.ts';
+import { commandsIn, inShell, pageOf } from '../support/manual.ts';
 
-const page = readFileSync(join(CHECKOUT, 'docs/recipes.md'), 'utf8');
-
-/** In a console block, a command begins with "$ " and goes on in the indented lines after a \, a | or an open quote. */
-function commandsIn(block) {
-  return block
-    .split(/^\$ /m)
-    .slice(1)
-    .map((text) => {
-      const lines = text.split('\n');
-      let command = lines.shift();
-      while (/[\\|]$/.test(command) || command.split("'").length % 2 === 0) command += `\n${lines.shift()}`;
-      return { command, shown: lines.join('\n') };
-    });
-}
-
-const recipes = page
+const recipes = pageOf('recipes.md')
   .split(/^## /m)
   .slice(1)
   .map((section) => [
@@ -28,10 +13,7 @@ const recipes = page
 
 test.each(recipes)('%s', async (_, commands) => {
   expect(commands.some(({ command }) => command.startsWith('pressmark '))).toBe(true);
-  const [node, main] = PRESSMARK;
-  const options = { cwd: join(CHECKOUT, 'examples'), env: { ...process.env, NODE: node, MAIN: main } };
   for (const { command, shown } of commands) {
-    const printed = await outputOf(['sh', '-c', `pressmark() { "$NODE" "$MAIN" "$@"; }\n${command}`], options);
-    expect(printed.replaceAll('\r\n', '\n'), command).toBe(shown);
+    expect(await inShell(command, join(CHECKOUT, 'examples')), command).toBe(shown);
   }
 });

@@ -84,7 +84,8 @@ test('a row that is gone is withdrawn, and the others are known to be unchanged'
   expect(await site.publishConfigured()).toMatchObject({ unchanged: 1, changes: { withdrawn: 1 } });
   expect(site.labels()).toEqual({ b12: 'Plate' });
   site.change('DELETE FROM objects');
-  expect([...(await site.publishConfigured()).warnings.keys()]).toEqual(['A full load held no records']);
+  await expect(site.publishConfigured()).rejects.toThrow('--confirm');
+  expect(site.labels()).toEqual({ b12: 'Plate' });
 });
 
 test('text that is not UTF-8 is named, and nothing changes or stays locked', async () => {
