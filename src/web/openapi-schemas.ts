@@ -50,7 +50,15 @@ export const SCHEMAS: Record<string, Schema> = {
     ),
   }),
   Dataset: object(
-    { id: string, name: string, title: string, license: string, records: integer, dumps: array(named('Dump')) },
+    {
+      id: string,
+      name: string,
+      title: string,
+      license: { ...string, description: 'The first of `licenses`' },
+      licenses: { ...array(string), description: 'The licences of its members, the commonest first' },
+      records: integer,
+      dumps: array(named('Dump')),
+    },
     { description: string, query: string, issued: string, modified: string },
   ),
   Dump: object({
