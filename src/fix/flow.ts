@@ -69,9 +69,18 @@ export function marcRead(call: CompiledCall): MarcPath[] {
   const paths = [
     ...argumentsOf(call, ['marc_path']).flatMap((text) => compileMarcPaths(text)),
     ...argumentsOf(call, ['marcspec']).flatMap((text) => pathsOfSpec(parseMarcSpec(text))),
+    ...tagTested(call),
   ];
   const loop = call.blocks.flat().findLast((outer) => outer.definition.name === 'marc_each' && outer.options.only);
   return loop ? paths.flatMap((path) => marcRead(loop).flatMap((only) => narrowed(path, only))) : paths;
+}
+
+/** Catmandu's scripts often find a field by its tag, as with `all_match(this.tag, 949)` in `marc_each(var: this)`. */
+function tagTested({ definition, values: [path, value = ''], blocks }: CompiledCall): MarcPath[] {
+  const loop = blocks.flat().findLast((outer) => outer.definition.name === 'marc_each');
+  const isTag = definition.kind === 'condition' && loop?.options.var && path === `${loop.options.var}.tag`;
+  const tag = isTag && /^\^?([\dA-Z.]{3})\$?$/.exec(value)?.[1];
+  return tag ? [compileMarcPath(tag)] : [];
 }
 
 /** The paths outside MARC whose values a call tests, copies or loops over. */

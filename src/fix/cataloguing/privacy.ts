@@ -6,9 +6,16 @@ import { asText, intern } from '../values.ts';
 import { isOriginalScript, linkageOf } from './linkage.ts';
 
 const FIELD_NAME = /^(?:[\dA-Z*]{3}|[\w*]{3}(?=$|[$[]))(?:\[[^,\]]?,?[^,\]]?\])?\$?\w*$/;
-const LOGIN = /:\/\/[^\s/?#:]*:[^\s/?#]*@/g;
-const PASSWORD_PARAMETER = /([?&;])(?:pass(?:word|wd)?|pwd?)=[^\s&#]*(?:&(?:pass(?:word|wd)?|pwd?)=[^\s&#]*)*(&?)/gi;
-const MAY_HOLD_PASSWORD = /@|[?&;]p\w{1,7}=/i;
+/** Mistyped entries, such as 5OO, ISBN or 85642 for indicators. They would withhold nothing. */
+const NO_FIELD = /^(?:\d[\dX*]?[OIl]|[A-Z]{3}\w|\d{5})/;
+const PASSWORD_NAME = '(?:pass(?:word|wd)?|pwd?)';
+/** A proxy's link holds another address, which is percent-encoded. */
+const LOGINS = /(:\/\/)[^\s/?#:]*:[^\s/?#]*@|(%3A%2F%2F)(?:(?!%2F|%3[AF])[^\s/?#&])*%3A(?:(?!%[23]F)[^\s/?#&])*%40/gi;
+const PASSWORD_PARAMETERS = [
+  new RegExp(`(&amp;|[?&;])${PASSWORD_NAME}=[^\\s&#]*(?:&(?:amp;)?${PASSWORD_NAME}=[^\\s&#]*)*(&amp;|&|)`, 'gi'),
+  new RegExp(`(%3F|%26)(?:${PASSWORD_NAME}%3D(?:(?!%26)[^\\s&#])*(%26|))+`, 'gi'),
+];
+const MAY_HOLD_PASSWORD = /@|%40|[?&;]p\w{1,7}=|%(?:3F|26)p/i;
 const ALLOW_OPTION = { allow: 'MARC paths that are published all the same, as in `590, 561, 852x`.' };
 
 export const privacyFunctions: FunctionDefinition[] = [
@@ -53,7 +60,7 @@ export const privacyFunctions: FunctionDefinition[] = [
       },
       result: { record: [['852', ' ', ' ', 'b', 'Maps']] },
     },
-    prepare: (_, fields) => withholdingPaths(fieldListOf(fields, 'withheld'), [], new FieldFilter([])),
+    prepare: (_, fields) => withholdingPaths(listOf(fields).flatMap(withheldBy), [], new FieldFilter([])),
   },
   {
     kind: 'function',
@@ -128,9 +135,10 @@ export const privacyFunctions: FunctionDefinition[] = [
 ];
 
 function withoutPasswords(text: string): string {
-  return text
-    .replace(LOGIN, '://')
-    .replace(PASSWORD_PARAMETER, (_, before: string, more: string) => (more ? before : ''));
+  return PASSWORD_PARAMETERS.reduce(
+    (rest, parameter) => rest.replace(parameter, (_, before: string, more: string) => (more ? before : '')),
+    text.replace(LOGINS, '$1$2'),
+  );
 }
 
 function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: FieldFilter): Step {
@@ -139,10 +147,12 @@ function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: Fie
     path,
     allowed: path.hasIndicator ? allowances.filter(({ hasIndicator }) => hasIndicator) : allowances,
   }));
-  return withholding(new FieldFilter(paths), (field) => {
+  return withholding(new FieldFilter(paths), (field, isStandIn) => {
     let kept: Field | undefined = field;
     for (const { path, allowed } of rules) {
-      if (!kept || !path.matches(kept) || spared.matches(kept)) continue;
+      if (!kept) break;
+      // A path that names 880 itself means every 880, whichever field it stands for.
+      if (!path.matches(isStandIn && path.tag === '880' ? kept.with(0, '880') : kept) || spared.matches(kept)) continue;
       if (path.codes) kept = withoutSubfields(kept, path, allowed);
       else if (!allowsField(allowed, kept)) kept = undefined;
     }
@@ -150,8 +160,10 @@ function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: Fie
   });
 }
 
-/** `filter` gives what is left of a field. It sees an 880 under the tag that the 880 stands for. */
-function withholding(only: FieldFilter | undefined, filter: (field: Field) => Field | undefined): Step {
+/** Gives what is left of a field. It sees an 880 as a stand-in, under the tag that the 880 stands for. */
+type Filter = (field: Field, isStandIn?: boolean) => Field | undefined;
+
+function withholding(only: FieldFilter | undefined, filter: Filter): Step {
   return (data) => {
     if (!isObject(data) || !Array.isArray(data.record)) return undefined;
     const all = data.record;
@@ -177,9 +189,9 @@ function withholding(only: FieldFilter | undefined, filter: (field: Field) => Fi
   };
 }
 
-function filterOriginalScript(field: Field, filter: (field: Field) => Field | undefined): Field | undefined {
+function filterOriginalScript(field: Field, filter: Filter): Field | undefined {
   const standIn = field.with(0, intern(linkageOf(field)?.tag ?? '880'));
-  const kept = filter(standIn);
+  const kept = filter(standIn, true);
   return kept === standIn ? field : kept?.with(0, '880');
 }
 
@@ -217,23 +229,34 @@ function allowsSubfield(allowed: MarcPath[], field: Field, code: string): boolea
 }
 
 function allowancesOf({ options: { allow = '' } }: FixContext): MarcPath[] {
-  return fieldListOf(allow, 'allowed');
+  return allowedBy(allow);
 }
 
 /** Whether a list of allowances names this very subfield. A whole field or a wildcard does not count. */
 export function allowsJust(allow: string, { tag, codes }: MarcPath): boolean {
-  return fieldListOf(allow, 'allowed').some((path) => path.tag === tag && path.codes === codes);
+  return allowedBy(allow).some((path) => path.tag === tag && path.codes === codes);
 }
 
+function allowedBy(list: string): MarcPath[] {
+  return listOf(list).map((text) =>
+    FIELD_NAME.test(asPath(text)) ? compileMarcPath(asPath(text)) : refuse(text, 'allowed'),
+  );
+}
+
+/** Whether every entry can be withheld from MARC. */
 export function isFieldList(list: string): boolean {
-  return listOf(list).every((text) => FIELD_NAME.test(asPath(text)));
+  return listOf(list).every((text) => FIELD_NAME.test(asPath(text)) && !NO_FIELD.test(text));
 }
 
-function fieldListOf(list: string, purpose: 'allowed' | 'withheld'): MarcPath[] {
-  return listOf(list).map((text) => {
-    if (isFieldList(text)) return compileMarcPath(asPath(text));
-    throw new UserError(`"${text}" cannot be ${purpose}. Name a tag or its subfields, as in 590, 69X, 852x or 561[0].`);
-  });
+/** It reads an entry more widely than an allowance: X00 is every tag that ends so, and 852H is 852h too. */
+function withheldBy(text: string): MarcPath[] {
+  if (!isFieldList(text)) refuse(text, 'withheld');
+  const path = asPath(text).replace(/^[\dx]{3}/i, (tag) => tag.replace(/x/gi, '*'));
+  return [...new Set([path, path.slice(0, 3) + path.slice(3).toLowerCase()])].map((one) => compileMarcPath(one));
+}
+
+function refuse(text: string, purpose: 'allowed' | 'withheld'): never {
+  throw new UserError(`"${text}" cannot be ${purpose}. Name a tag or its subfields, as in 590, 69X, 852x or 561[0].`);
 }
 
 /** Librarians write 59X for 59*, and # for a blank indicator. */
