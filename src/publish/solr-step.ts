@@ -27,8 +27,8 @@ export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, ways
   const additions = (record: DataRecord, context: StepContext): string | null => {
     const published = wayFor(record);
     if (published) {
-      const records = published(record, context);
-      return records?.map((one) => add(String(one._id), one)).join('') ?? null;
+      const [whole, ...parts] = published(record, context) ?? [];
+      return whole ? add(String(whole._id), whole, parts) : null;
     }
     const before = record.id;
     const fixed = scripts === 'bundled' ? record : ways.fixed(record, context);

@@ -192,6 +192,16 @@ describe('Solr', () => {
     expect((await commands(jsonl([{ id: 1 }]), { fix: 'reject()' })).text).toBe('{}\n');
   });
 
+  test('gets parts as child documents, so that they go with their whole', async () => {
+    const fix = 'use_model(edm) move_field(leaves, _parts)';
+    const leaves = ['1', '2'].map((_part) => ({ _part, title: `Leaf ${_part}` }));
+    const versions = [leaves, leaves.slice(1), []].map((some) => ({ _id: '7', title: 'Album', leaves: some }));
+    const { list } = await commands(jsonl(versions), { fix, fields: ['title'] });
+    const [first, second] = ['1', '2'].map((name) => ({ id: `7/${name}`, title: [`Leaf ${name}`] }));
+    const whole = { id: '7', title: ['Album'] };
+    expect(list).toEqual([{ ...whole, _parts: [first, second] }, { ...whole, _parts: [second] }, whole]);
+  });
+
   test('batches are each a whole update', async () => {
     const { bytes } = converting(jsonl([{ id: 1 }, { id: 2 }, { id: 3 }]), { to: 'solr' });
     expect(await textFrom(solrBatches(bytes, 2))).toBe(

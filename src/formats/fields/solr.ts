@@ -9,10 +9,15 @@ import { picaFields } from './pica.ts';
 /** They say what a record is called and how it was read, and are no part of its content. */
 const UNINDEXED = ['id', '_id', '_format'];
 
-/** Prepares to write the command that adds a record, as a line. */
-export function solrAdder(fields: string[] | undefined): (id: string, record: DataRecord) => string {
+type Add = (id: string, record: DataRecord, parts?: DataRecord[]) => string;
+
+/**
+ * Prepares to write the command that adds a record, as a line. Its parts are child documents, which Solr replaces and
+ * deletes with their parent. A delete by query would have to be sent for every record, in case it once had parts.
+ */
+export function solrAdder(fields: string[] | undefined): Add {
   const chosen = fields?.map((name) => [name, valueAt(name)] as const);
-  return (id, record) => {
+  const documentOf = (id: string, record: DataRecord): Record<string, unknown> => {
     // The name of a Solr field should have no $ or @, nor begin with a digit.
     const prefix = picaFields(record) ? 'pica_' : 'marc_';
     const found = chosen?.map(([name, find]) => [name, find(record)] as const) ?? [
@@ -25,7 +30,12 @@ export function solrAdder(fields: string[] | undefined): (id: string, record: Da
       if (values.length === 0 || UNINDEXED.includes(name)) continue;
       doc.set(name, Array.isArray(value) ? values : (values[0] as Scalar));
     }
-    return `"add":{"doc":${JSON.stringify(Object.fromEntries(doc))}}\n`;
+    return Object.fromEntries(doc);
+  };
+  return (id, record, parts = []) => {
+    const doc = documentOf(id, record);
+    if (parts.length > 0) doc._parts = parts.map((part) => documentOf(String(part._id), part));
+    return `"add":{"doc":${JSON.stringify(doc)}}\n`;
   };
 }
 
