@@ -15,8 +15,8 @@ import { viewOf } from './view.ts';
 const MAX_ROWS = 1000;
 /** Within one generation only another endpoint's answer can change. */
 const KEEP_MS = 3_600_000;
-/** No part begins with a dot, so it stays within the folder of the stories. */
-const IMAGE = /^(?:(?!\.)[^/\\:\0]+\/)*(?!\.)[^/\\:\0]+\.(svg|png|jpe?g|webp|gif)$/i;
+/** No part begins with a dot, which could lead out of the stories' folder, or with the underscore of a draft. */
+const IMAGE = /^(?:(?![._])[^/\\:\0]+\/)*(?![._])[^/\\:\0]+\.(svg|png|jpe?g|webp|gif)$/i;
 
 export function storyRoutes(web: Web): Hono {
   const results = new LRUCache<string, Solutions>({ max: 200, ttl: KEEP_MS });

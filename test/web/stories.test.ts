@@ -11,6 +11,9 @@ const site = new TestSite(settings('baseUrl: https://example.org/data'), {
   'stories/plate.svg': SVG,
   'stories/images/Plate één.PNG': 'png',
   'stories/.hidden/plate.svg': SVG,
+  'stories/_draft.png': 'png',
+  'stories/_drafts/plate.svg': SVG,
+  'stories/images/_plate.svg': SVG,
   'stories/notes.txt': 'private',
   'secret.svg': SVG,
 });
@@ -129,6 +132,7 @@ test.each([
     '..%252Fsecret.svg',
     'images%2F..%2F..%2Fsecret.svg',
   ],
+  ...['_draft.png', '%5Fdraft.png', '_drafts/plate.svg', 'images/_plate.svg'],
   ...['.hidden/plate.svg', 'notes.txt', 'notes.txt%00.png', 'globes.MD', 'none.png', '%E0%A4.png'],
 ])('/stories/%s is not served', async (path) => {
   expect((await web.get(`/stories/${path}`)).status).toBe(404);
