@@ -2,8 +2,10 @@
 import { fstatSync } from 'node:fs';
 import { UserError, type Warn } from '../problems.ts';
 import type { Conversion } from '../publish/conversion-step.ts';
+import { SYNTAXES } from '../rdf/syntaxes.ts';
 import { readText } from '../text-file.ts';
 import { writeNumbered, writeOutput } from './output.ts';
+import { formatNamed } from './results.ts';
 
 export interface OutputOptions {
   output?: string;
@@ -16,6 +18,26 @@ type Format = Conversion['to'];
 
 /** Between names, but not in the indicators of a MARC path such as 264[,1]b, nor after a backslash. */
 const COMMA = /(?<!\\),(?![^[\],]?\])/;
+
+const RDF_BY_EXTENSION = Object.fromEntries(Object.entries(SYNTAXES).map(([name, { extension }]) => [extension, name]));
+const OTHERS_BY_EXTENSION = {
+  ...Object.fromEntries(['csv', 'tsv', 'jsonl', 'mrk', 'mij', 'marcxml', 'iso2709', 'aleph'].map((to) => [to, to])),
+  json: 'json, mij, jsonld or solr',
+  ndjson: 'jsonl',
+  xml: 'marcxml, rdfxml, edm, oai_dc or xml',
+  mrc: 'iso2709',
+  marc: 'iso2709',
+  seq: 'aleph',
+};
+
+/** The format when --to is not given. Records and tables keep private fields, so a file's name never chooses them. */
+export function formatByName(output: string | undefined): string {
+  const other = formatNamed(output, OTHERS_BY_EXTENSION);
+  if (other === undefined) return formatNamed(output, RDF_BY_EXTENSION) ?? 'turtle';
+  throw new UserError(
+    `Say what to write in ${output}, with --to ${other}. Without --site, records and tables keep their private fields.`,
+  );
+}
 
 export function formatSettings(to: Format, options: OutputOptions): Pick<Conversion, 'fields' | 'template'> {
   const onlyFor = (option: string, value: unknown, ...formats: Format[]): void => {

@@ -6,7 +6,7 @@ import { convert } from '../publish/convert.ts';
 import { SYNTAXES } from '../rdf/syntaxes.ts';
 import { readFiles, STANDARD_INPUT } from '../sources/files.ts';
 import { planOf, type SourceOptions } from './conversion-plan.ts';
-import { formatSettings, type OutputOptions, writeConverted } from './convert-output.ts';
+import { formatByName, formatSettings, type OutputOptions, writeConverted } from './convert-output.ts';
 import { chosen } from './mapping-options.ts';
 import { saySummary, sayWarnings } from './summary.ts';
 import { newReport, say, withProgress } from './terminal.ts';
@@ -18,7 +18,14 @@ interface Options extends SourceOptions, OutputOptions {
 }
 
 export async function convertCommand(files: string[], options: Options): Promise<void> {
-  const to = chosen('--to', options.to, { ...SYNTAXES, ...OUTPUTS, ...WRITERS, ...FIELD_FORMATS });
+  // The option has a default, so only the command line shows whether it was given.
+  const isGiven = process.argv.some((word) => /^--to(=|$)/.test(word));
+  const to = chosen('--to', isGiven ? options.to : formatByName(options.output), {
+    ...SYNTAXES,
+    ...OUTPUTS,
+    ...WRITERS,
+    ...FIELD_FORMATS,
+  });
   const settings = formatSettings(to, options);
   const { mergeBy, fixMerged } = options;
   if (mergeBy === undefined && fixMerged) throw new UserError('--fix-merged needs --merge-by.');

@@ -64,3 +64,13 @@ test.each([
 ])('%s is refused', async (words, message) => {
   expect(await folder().run(words)).toEqual({ status: 1, stdout: '', stderr: expect.stringContaining(message) });
 });
+
+test("the output's name chooses an RDF syntax, but never a format that keeps private fields", async () => {
+  const { cwd, run, files } = folder();
+  expect(await run('-o out.CSV.gz')).toMatchObject({ status: 1, stderr: expect.stringContaining('with --to csv') });
+  expect(files()).toEqual(['books.xml', 'tmp']);
+  await run('-o out.rdf');
+  expect(readFileSync(join(cwd, 'out.rdf'), 'utf8')).toContain('<rdf:RDF');
+  await run('--to=turtle -o out.xml');
+  expect(readFileSync(join(cwd, 'out.xml'), 'utf8')).toContain('@prefix');
+});
