@@ -59,6 +59,8 @@ function stepFor(mapping: Mapping, conversion: Conversion, { fix, publish }: Mak
   const { to, scripts, mergeBy } = conversion;
   const published = mapping.model && asFields(mapping.model, publish);
   if (mergeBy !== undefined) return keysStep(mapping, mergeBy, to in WRITERS);
+  // Other scripts see the whole record, unless they are a site's, which have been checked already.
+  if (mapping.model && !(to in WRITERS)) mapping.checkScripts();
   if (to === 'csv' || to === 'tsv' || to === 'template' || to === 'solr') {
     const ways: Ways = { fixed: fix, published };
     return to === 'solr' ? solrStep(mapping, conversion, ways, warn) : fieldsStep(mapping, conversion, ways);

@@ -42,6 +42,7 @@ export const NO_DOCUMENT = { head: '', separator: '', tail: '', names: true };
 
 /** Maps as a publish would, and gives the triples to be looked at. */
 export function inspectionStep(mapping: Mapping): Step {
+  mapping.checkScripts();
   const run = liveOnly(mapping, (record, { id }) => {
     const view = mapping.publicView(record);
     // Only for what it reports.

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { defaultMapping } from '../../src/cli/mapping-options.ts';
 import { Mapping } from '../../src/mapping/mapping.ts';
 import { packageFile } from '../../src/package.ts';
+import { Processor } from '../../src/publish/processor.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { readText } from '../../src/text-file.ts';
 import { pressmark } from '../support/cli.ts';
@@ -91,4 +93,11 @@ test('without a site, the rule is refused only where the script does not see the
   const refused = await run('--fix', 'marc-to-edm.fix');
   expect(refused.stderr).toContain('949a is withheld');
   expect(refused.status).not.toBe(0);
+});
+
+test('without a site, a rule is refused before any record is read, if the script gets the public view', async () => {
+  const mapping = { ...defaultMapping(), scripts: [{ text: 'use_model(edm) reject marc_has(949)' }] };
+  const open = (to) => Processor.open({ mapping, task: to === 'inspect' ? to : { to, scripts: 'given' } });
+  for (const to of ['inspect', 'turtle', 'oai_dc', 'csv', 'solr']) await expect(open(to)).rejects.toThrow('"withdraw"');
+  await expect(open('marcxml')).resolves.toBeDefined();
 });
