@@ -1,6 +1,6 @@
 import { UserError } from '../problems.ts';
 import { READERS, type ReaderName, type Reading } from './formats.ts';
-import type { Piece, Reader } from './reader.ts';
+import type { Piece, Reader, Table } from './reader.ts';
 import { type Bytes, NOT_CSV, unpack } from './unpack.ts';
 
 // Pipes and archives give small chunks, which are not worth a message to a thread each.
@@ -36,6 +36,7 @@ export interface Batch {
   /** How many records of the file came before these. */
   before: number;
   pieces: Piece[];
+  table?: Table;
 }
 
 /** Cuts a file, or each file of an archive, into records. */
@@ -47,7 +48,8 @@ export async function* readBatches(name: string, bytes: Bytes, reading: Reading 
     const head = inFile(file, () => inUtf8(member.head, reading.encoding));
     const format = formatOf(file, head, reading);
     const splitter = await inFile(file, () => READERS[format].splitter(head, reading));
-    let batch: Batch = { file, format, before: 0, pieces: [] };
+    const { table } = splitter;
+    let batch: Batch = { file, format, table, before: 0, pieces: [] };
     let size = 0;
     for await (const chunk of member.bytes) {
       batch.pieces = batch.pieces.concat(inFile(file, () => splitter.push(chunk)));
@@ -55,7 +57,7 @@ export async function* readBatches(name: string, bytes: Bytes, reading: Reading 
       if (size < BATCH_BYTES) continue;
       const before = batch.before + batch.pieces.length;
       yield batch;
-      batch = { file, format, before, pieces: [] };
+      batch = { file, format, table, before, pieces: [] };
       size = 0;
     }
     // A format that must see the whole file first gives all its records now.
@@ -63,7 +65,7 @@ export async function* readBatches(name: string, bytes: Bytes, reading: Reading 
       if (size >= BATCH_BYTES) {
         const before = batch.before + batch.pieces.length;
         yield batch;
-        batch = { file, format, before, pieces: [] };
+        batch = { file, format, table, before, pieces: [] };
         size = 0;
       }
       batch.pieces.push(piece);

@@ -23,8 +23,16 @@ export interface Piece {
   deleted?: boolean;
 }
 
+/** What the beginning of a file shows of its table. */
+export interface Table {
+  columns: string[];
+  /** Those whose decimals are meant, since they have a value such as `1.1` or `'1.0`. */
+  decimalColumns: string[];
+}
+
 /** Cuts one file into records. It throws a UserError when the file as a whole is at fault, as when it is cut short. */
 export interface Splitter {
+  readonly table?: Table;
   /** The records that this chunk completes. The chunk is not written to afterwards, so pieces may point into it. */
   push(chunk: Buffer): Piece[];
   end(): Piece[];

@@ -5,7 +5,7 @@ import type { DataRecord } from '../record.ts';
 
 /** The same for `Object Name`, `object_name` and `objectName`. */
 export function foldName(name: string): string {
-  return name.toLowerCase().replace(/(?<=[^ _-])[ _-]+/g, '');
+  return name.toLowerCase().replace(/(?<=[^\s_-])[\s_-]+/g, '');
 }
 
 /** Notices that a script or setting asks for `title` or `object_name` where a row has `Title` or `Object Name`. */

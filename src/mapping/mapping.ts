@@ -19,6 +19,7 @@ import { type DataRecord, isObject } from '../record.ts';
 import { readText } from '../text-file.ts';
 import { marcOfInternalFields } from './internal-marc.ts';
 import { repairMarc } from './marc-repair.ts';
+import { MisspeltNames } from './misspelt-names.ts';
 import { Privacy } from './privacy.ts';
 import { ScriptFiles, type TextFile } from './script-files.ts';
 import type { MappingSettings, ScriptSource } from './settings.ts';
@@ -54,6 +55,8 @@ export class Mapping {
   readonly texts: ReadonlyMap<string, string>;
   /** All that the scripts and settings give as arguments, and so every field that they name. */
   readonly named: string[] = [];
+  /** Absent if `withhold` names nothing. */
+  readonly misspelt: MisspeltNames | undefined;
   readonly #minter: Minter;
   #view: { model: Model; tables: TextFile[] } | undefined;
   readonly #warn: Warn;
@@ -103,6 +106,7 @@ export class Mapping {
     }
     const privacy = new Privacy(settings, files, { ...options, onCall: noteNames });
     this.#privacy = privacy;
+    this.misspelt = privacy.names.isEmpty ? undefined : new MisspeltNames(privacy.names);
     this.#idField = id;
     this.#marcId =
       id !== undefined && MARC_PATH.test(id) ? compile([{ text: `marc_map('${id}', ids, split: 1)` }]) : undefined;

@@ -2,13 +2,18 @@ import { type Keys, keysOf } from '../fix/flow.ts';
 import { type DataRecord, isObject, type Value } from '../record.ts';
 import { foldName } from './headings.ts';
 
+/** A table's second column with the heading `donor` is called `donor_2`. */
+const REPEATED = /^(.+)_\d\d?$/;
+
 /** What `withhold` means for a record that is not MARC: a column or field of that name, at any depth. */
 export class WithheldNames {
+  readonly entries: string[];
   readonly #paths: Keys[];
 
   constructor(entries: string[]) {
+    this.entries = entries.map((entry) => entry.normalize().trim());
     // A heading may hold a comma or a full stop, so an entry is taken whole as well as in parts.
-    const names = entries.flatMap((entry) => [entry, ...entry.split(',')]).map((name) => name.trim());
+    const names = this.entries.flatMap((entry) => [entry, ...entry.split(',')]).map((name) => name.trim());
     // Librarians write dc:title for what a record has as dc.title.
     const paths = names.flatMap((name) => [[name], keysOf(name.replaceAll(':', '.'))]);
     this.#paths = paths.filter((keys) => keys.length > 0).map((keys) => keys.map(foldName));
@@ -39,7 +44,8 @@ export class WithheldNames {
     if (!isObject(value)) return;
     for (const key of Object.keys(value)) {
       const keys = [...parents, foldName(key)];
-      if (this.#isNamed(keys)) delete value[key];
+      const first = REPEATED.exec(key)?.[1];
+      if (this.#isNamed(keys) || (first && this.#isNamed([...parents, foldName(first)]))) delete value[key];
       else this.#remove(value[key] as Value, keys);
     }
   }

@@ -2,6 +2,7 @@ import { type SourceRecord, unpack } from '../catalogue/content.ts';
 import { FixRunError, type Place } from '../fix/errors.ts';
 import { failingAt, takeInterrupted } from '../fix/steps.ts';
 import { READERS } from '../formats/formats.ts';
+import { marcFields } from '../formats/marc.ts';
 import type { Batch } from '../formats/read.ts';
 import type { Piece, Reader } from '../formats/reader.ts';
 import { type Extensions, type IndexedExtensions, indexExtensions, openExtensions } from '../mapping/extensions.ts';
@@ -13,6 +14,7 @@ import type { DataRecord } from '../record.ts';
 import { joinAsBytes } from '../serialiser.ts';
 import { type Conversion, conversionStep } from './conversion-step.ts';
 import { type Counting, countingStep } from './counting-step.ts';
+import { DecimalIds } from './decimal-ids.ts';
 import { type Publishing, publicationStep } from './publication-step.ts';
 import { addWarnings, quoted, type Warnings } from './report.ts';
 import { inspectionStep, type Step, type StepResult } from './step.ts';
@@ -85,6 +87,7 @@ export class Processor {
   mapping: Mapping;
   step: Step;
   readonly #extensions: Extensions;
+  readonly #decimalIds: DecimalIds;
   #overdueCount = 0;
   #warnings: Warnings = new Map();
   #log: string[] = [];
@@ -99,6 +102,7 @@ export class Processor {
 
   private constructor(job: Job, extensions: Extensions) {
     this.#extensions = extensions;
+    this.#decimalIds = new DecimalIds(dataOf(job.task), job.mapping.minter.shoulder);
     [this.mapping, this.step] = this.#prepare(job);
     this.job = { ...job, mapping: { ...job.mapping, texts: this.mapping.texts } };
   }
@@ -129,6 +133,8 @@ export class Processor {
   /** After a record has passed its time limit, the batch is done again, and that record fails where it was stuck. */
   process(work: Work): Processed {
     if (this.#overdueCount >= MAX_OVERDUE) return { ...this.#finish(work, [], [], new Map()), isGivenUp: true };
+    const refusal = work.table && this.mapping.misspelt?.refusalOf(work.table.columns);
+    if (refusal) return { ...this.#finish(work, [], [], new Map()), refusal };
     const limits = work.pieces.map(({ bytes }) =>
       secondsFor(work.format === 'stored' ? unpackedSize(bytes) : bytes.length),
     );
@@ -173,6 +179,10 @@ export class Processor {
   }
 
   #finish(work: Work, results: Result[], texts: string[], late: Map<number, Overdue>): Processed {
+    this.#decimalIds.close();
+    const absent = work.table && work.before === 0 ? this.mapping.misspelt?.absentFrom(work.table.columns) : [];
+    for (const name of absent ?? [])
+      this.#warn('A table lacks a column that "withhold" names', `${name} in ${work.file}`);
     if (this.step.endBatch) texts.push(this.step.endBatch());
     const output = joinAsBytes(texts, this.step.separator);
     const overdue = [...late].map(
@@ -186,6 +196,7 @@ export class Processor {
   /** An interruption may have left anything half done: a count, a compiled script's state or a use of the catalogue. */
   #startAfresh(): void {
     this.step.close?.();
+    this.#decimalIds.close();
     [this.mapping, this.step] = this.#prepare(this.job);
     this.takeMessages();
   }
@@ -218,18 +229,25 @@ export class Processor {
   #run(record: DataRecord, piece: Piece, current: Current, texts: string[]): Result {
     const { work, index } = current;
     current.id = work.ids?.[index] ?? this.mapping.identify(record);
+    if (this.mapping.misspelt && !work.table && !marcFields(record))
+      this.mapping.misspelt.checkRecord(record, this.#warn);
     const context = { id: current.id, piece, file: work.file, number: work.before + index + 1, texts };
     return { id: current.id, ...this.step.run(record, context) };
   }
 
   #runRow(row: DataRecord, piece: Piece, current: Current, texts: string[]): Result {
     this.#headings ??= new HeadingCheck(this.mapping.named);
-    const result = this.#headings.watch(row, () => this.#run(row, piece, current, texts));
-    if (result.id && /^\d+\.0$/.test(result.id)) {
-      this.#warn('An identifier ends in ".0", as when a program has taken it for a number', result.id);
-    }
-    return result;
+    // Such a row is skipped without an identifier, so that a full load does not withdraw the record that was meant.
+    const id = this.mapping.identify(row);
+    if (id !== undefined) this.#decimalIds.check(id, this.job.mapping.id ?? '_id', current.work.table);
+    return this.#headings.watch(row, () => this.#run(row, piece, current, texts));
   }
+}
+
+/** The folder of the catalogue that a task works with, if any. */
+function dataOf(task: Job['task']): string | undefined {
+  if (task === 'inspect' || 'count' in task) return undefined;
+  return 'to' in task ? task.register?.data : task.data;
 }
 
 /** Snappy begins with the length of what it holds, in groups of seven bits, the lowest first. */

@@ -50,11 +50,6 @@ test('a heading that would hide the sign of a private row changes nothing', asyn
   expect(site.labels()).toEqual({ b11: 'Jug' });
 });
 
-test('an identifier that was taken for a number is kept, with a warning', async () => {
-  const { text, warnings } = await converted('id,title\n12.0,Jug\n');
-  expect([text.includes('/b112=2E0>'), warnings]).toEqual([true, [expect.stringContaining('ends in ".0"')]]);
-});
-
 test.each([
   ['1,799', '1799'],
   ['1.799', '1799'],

@@ -1,14 +1,15 @@
 import { UserError } from '../../problems.ts';
 import { isIso2022Jp } from '../iso-2022-jp.ts';
-import { MAX_RECORD_BYTES, type Piece, type Splitter, TOO_LARGE } from '../reader.ts';
+import { MAX_RECORD_BYTES, type Piece, type Splitter, type Table, TOO_LARGE } from '../reader.ts';
 import { columnsOf, type Layout, misfit, namedIn } from './layout.ts';
 import { filledIn, isEmpty, lineEndsIn, type Row, RowCutter } from './rows.ts';
 
 const MAX_ROWS_BELOW = 20;
 /** Spreadsheets save a number of 12 digits or more in this way, and its last digits are then lost. */
 const ROUNDED = /^\d(?:[.,]\d+)?E\+(?:1[1-9]|[2-9]\d)$/i;
-/** The mark that keeps a spreadsheet from running text as a formula. With a second apostrophe it may be a quotation. */
-const GUARDED = /^'[=+@-][^']*$/;
+/** The mark that keeps a spreadsheet from taking text for a formula or a number. With a second it may be a quotation. */
+const GUARDED = /^'(?:[=+@-][^']*|\d+[.,]00?)$/;
+const MEANT_DECIMAL = /^(?:\d+[.,]0*[1-9]|'\d+[.,]00?$)/;
 const TOTAL = /^((grand |sub)?totals?|sum|(eind)?totaal|summe|gesamt|insgesamt|totale):?$/i;
 const NOTE = /^([*#]|(notes?|sources?|bron|quelle|totals?|totaal) ?:|\(?\d+ (rows|records)\b)/i;
 const UNIT = /^([-–%€$£]|[([][^\d\s.]{1,10}[)\]]|[cmk]?[mg]|in|EUR|USD)?$/;
@@ -21,6 +22,7 @@ export interface Content {
 
 /** Makes a record of each row below the headings. */
 export class CsvSplitter implements Splitter {
+  readonly table: Table;
   readonly #layout: Layout;
   readonly #columns: string[];
   readonly #named: number;
@@ -38,6 +40,8 @@ export class CsvSplitter implements Splitter {
   constructor(layout: Layout, encoding?: string) {
     this.#layout = layout;
     this.#columns = columnsOf(layout.header);
+    const isDecimal = (i: number): boolean => layout.below.some(({ cells }) => MEANT_DECIMAL.test(cells[i] ?? ''));
+    this.table = { columns: this.#columns, decimalColumns: this.#columns.filter((_, i) => isDecimal(i)) };
     this.#named = namedIn(layout.header);
     this.#decoder = new TextDecoder(encoding, { fatal: true });
     this.#cutter = new RowCutter(layout.separator);

@@ -1,0 +1,82 @@
+// A misspelt name in `withhold` would leave its column public. A name that matches nothing is not always a mistake,
+// since the files of one source may have different columns. It is taken for one when something else is spelt like it.
+import { distance } from 'fastest-levenshtein';
+import type { Warn } from '../problems.ts';
+import { type DataRecord, isObject, type Value } from '../record.ts';
+import { foldName } from './headings.ts';
+import type { WithheldNames } from './withheld-names.ts';
+
+const MARC_TAG = /^\d[\dX]{2}/i;
+const MAX_KEYS = 10_000;
+
+export class MisspeltNames {
+  readonly #withheld: WithheldNames;
+  /** For each key that was met, the names that it is nearly spelt as. */
+  readonly #alike = new Map<string, string[]>();
+
+  constructor(withheld: WithheldNames) {
+    this.#withheld = withheld;
+  }
+
+  /** Why a table with these headings cannot be used. */
+  refusalOf(headings: string[]): string | undefined {
+    const [name, heading] = this.#misspeltAmong(headings)?.map((text) => JSON.stringify(text)) ?? [];
+    return (
+      name &&
+      `${name} is to be withheld, but no column has that name. If ${heading} is meant, correct "withhold". ` +
+        `If that column is public, add an empty one headed ${name}`
+    );
+  }
+
+  /** Those that no heading matches. */
+  absentFrom(headings: string[]): string[] {
+    const folded = new Set(headings.map(foldName));
+    const has = (name: string): boolean => folded.has(foldName(name));
+    return this.#withheld.entries
+      .flatMap((entry) => (has(entry) ? [] : entry.split(',').map((name) => name.trim())))
+      .filter((name) => !MARC_TAG.test(name) && !has(name) && !has(lastKeyOf(name)));
+  }
+
+  /** A record has no headings, and may simply lack the withheld field, so this can only warn. */
+  checkRecord(record: DataRecord, warn: Warn): void {
+    const [name, key] = this.#misspeltAmong([...keysIn(record, new Set())]) ?? [];
+    if (name) warn('A field is named nearly as one in "withhold", and was not withheld', `${key}, not ${name}`);
+  }
+
+  #misspeltAmong(keys: string[]): [name: string, key: string] | undefined {
+    for (const key of keys) {
+      const name = this.#namesLike(key).find((one) => this.absentFrom(keys).includes(one));
+      if (name) return [name, key];
+    }
+    return undefined;
+  }
+
+  #namesLike(key: string): string[] {
+    let names = this.#alike.get(key);
+    if (names) return names;
+    const others = this.#withheld.covers([key]) ? [] : this.absentFrom([key]);
+    names = others.filter((name) => [name, lastKeyOf(name)].some((one) => isAlike(foldName(one), foldName(key))));
+    // Keys come from the data, so their number has no bound.
+    if (this.#alike.size < MAX_KEYS) this.#alike.set(key, names);
+    return names;
+  }
+}
+
+/** One begins with the other, or they differ by a slip of the hand: one letter, or two that are swapped. */
+function isAlike(name: string, key: string): boolean {
+  const length = Math.min(name.length, key.length);
+  if (length < 3) return false;
+  if (name.startsWith(key) || key.startsWith(name)) return true;
+  const sorted = (text: string): string => [...text].sort().join('');
+  return distance(name, key) <= (length >= 8 || sorted(name) === sorted(key) ? 2 : 1);
+}
+
+function lastKeyOf(name: string): string {
+  return name.split(/[.:]/).at(-1) as string;
+}
+
+function keysIn(value: Value, keys: Set<string>): Set<string> {
+  if (Array.isArray(value)) for (const item of value) keysIn(item, keys);
+  else if (isObject(value)) for (const key of Object.keys(value)) keysIn(value[key] as Value, keys.add(key));
+  return keys;
+}

@@ -1,0 +1,54 @@
+// A program that takes identifiers for numbers saves 12 as 12.0, which would get a second ARK. But some collections
+// really are numbered 1.0, 1.1 and 2.0.
+import { Catalogue } from '../catalogue/catalogue.ts';
+import type { Table } from '../formats/reader.ts';
+import { UserError } from '../problems.ts';
+
+const WITH_ZERO_DECIMALS = /^(\d+)[.,]00?$/;
+const ANY_DECIMAL = `SELECT 1 FROM records WHERE shoulder = ? AND local_id GLOB '[0-9]*[.,][0-9]*'
+  AND local_id NOT GLOB '*[^0-9.,]*' LIMIT 1`;
+
+/** Tells the two cases apart, by the other identifiers in the table and in a site's register. */
+export class DecimalIds {
+  readonly #data: string | undefined;
+  readonly #shoulder: string;
+  #catalogue: Catalogue | undefined;
+  #siteHasDecimals: boolean | undefined;
+
+  /** `data` is the folder of the site's catalogue, if there is one. */
+  constructor(data: string | undefined, shoulder: string) {
+    this.#data = data;
+    this.#shoulder = shoulder;
+  }
+
+  /** Throws if a row's identifier has been given decimals. */
+  check(id: string, column: string, table: Table | undefined): void {
+    const whole = WITH_ZERO_DECIMALS.exec(id)?.[1];
+    if (whole === undefined || this.#has(id)) return;
+    const problem = `a program has added decimals to the identifier in column "${column}", making it ${id}`;
+    const remedy = 'Take the column from the original again, and keep it as text';
+    if (this.#has(whole)) throw new UserError(`${problem}, and the site has ${whole}. ${remedy}`);
+    if (table?.decimalColumns.includes(column) || this.#hasDecimals()) return;
+    throw new UserError(`${problem}. ${remedy}. If it really is ${id}, put an apostrophe before the first such one`);
+  }
+
+  /** The catalogue is opened again when it is next needed. */
+  close(): void {
+    this.#catalogue?.close();
+    this.#catalogue = undefined;
+  }
+
+  #has(id: string): boolean {
+    return this.#open()?.findLocal(this.#shoulder, id) !== undefined;
+  }
+
+  #hasDecimals(): boolean {
+    this.#siteHasDecimals ??= !!this.#open()?.database.get(ANY_DECIMAL, this.#shoulder);
+    return this.#siteHasDecimals;
+  }
+
+  #open(): Catalogue | undefined {
+    if (this.#data !== undefined) this.#catalogue ??= new Catalogue(this.#data);
+    return this.#catalogue;
+  }
+}
