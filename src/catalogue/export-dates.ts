@@ -32,7 +32,7 @@ const CURRENT = 'source = ?1 AND retired IS NULL';
 const LISTED = 'local_id IN (SELECT value FROM json_each(?2))';
 const dated = (comparison: string): string =>
   `export IN (SELECT id FROM export_dates WHERE source = ?1 AND date ${comparison})`;
-const OF_EXPORT = `local_id <> '${WHOLE_EXPORT}' AND ${dated('= ?2')}`;
+const ofExport = (comparison: string): string => `local_id <> '${WHOLE_EXPORT}' AND ${dated(comparison)}`;
 
 /** How new each source's records are, so that an export that comes late undoes nothing. */
 export class ExportDates {
@@ -99,12 +99,13 @@ export class ExportDates {
 
   /** The records on which the export of this date has the last word. */
   recordsOf(source: string, date: string): string[] {
-    return this.#select(OF_EXPORT, source, date);
+    return this.#select(ofExport('= ?2'), source, date);
   }
 
-  /** Forgets what the export of this date said. */
-  forget(source: string, date: string): void {
-    this.#retire(OF_EXPORT, source, date);
+  /** Forgets what the exports of these dates said. It reads all the source's rows, so one call takes all the dates. */
+  forget(source: string, dates: string[]): void {
+    if (dates.length === 0) return;
+    this.#retire(ofExport('IN (SELECT value FROM json_each(?2))'), source, JSON.stringify(dates));
   }
 
   /** Keeps the records that changed after this date from being withdrawn as absent from the load. */

@@ -20,7 +20,7 @@ export class Correction {
     this.#holder = holder;
     this.#corrections = corrections;
     this.#named = new Map(corrections.dates.map((date) => [date, transaction.dates.recordsOf(holder.name, date)]));
-    for (const date of corrections.dates) transaction.dates.forget(holder.name, date);
+    transaction.dates.forget(holder.name, corrections.dates);
   }
 
   /** After the load of the files `loaded`. `reload` applies what files say of some records, and spares those it finds. */
@@ -46,9 +46,12 @@ export class Correction {
     const intact = files
       .filter(({ isIntact }) => isIntact)
       .sort((a, b) => (a.date < b.date ? -1 : Number(a.date > b.date)));
-    await reload(intact, new Set(leftOut));
-
     for (const { date } of [...intact, ...loaded]) earlier.delete(date);
+    // An export that is gone may have changed or deleted a record, so what came before it proves nothing.
+    const lastGone = latestOf([...earlier]);
+    const reliable = intact.filter(({ date }) => date > lastGone || earlier.size === 0);
+    await reload(reliable, new Set(leftOut));
+
     const isKnown = earlier.size === 0 && intact.length === files.length;
     for (const localId of deletions.absentAmong(holder, leftOut)) {
       if (isKnown) copies.drop(holder, localId);

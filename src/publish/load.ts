@@ -65,7 +65,7 @@ export class SourceLoader {
     const { files, whole, corrections } = gathered;
     const [holder, report] = [this.#holder, this.#report];
     const correction = corrections && new Correction(transaction, holder, corrections);
-    for (const date of whole?.replaces ?? []) dates.forget(holder.name, date);
+    dates.forget(holder.name, whole?.replaces ?? []);
     if (whole) dates.setWholeExport(holder.name, whole.date);
     for (const { date } of files) dates.add(holder.name, date);
 

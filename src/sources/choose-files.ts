@@ -1,5 +1,5 @@
 // Finds a source's files, and tells which of them make up its whole export.
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { UserError, type Warn } from '../problems.ts';
 import type { Site, Source } from '../site/site.ts';
 import { parseExportName } from './export-names.ts';
@@ -11,6 +11,8 @@ export interface Chosen extends Pick<Request, 'wholeBy'> {
   /** In the order of reading. Whole exports that a later one replaces are left out. */
   paths: string[];
   wholes: Set<string>;
+  /** The whole exports that were left out. */
+  replaced?: string[];
 }
 
 /** The files that the settings point to. `isFull` is the flag --full. */
@@ -18,6 +20,7 @@ export function configuredFiles(source: Source, isFull: boolean, site: Site, war
   const match = (setting: 'files' | 'full', isNeeded: boolean): string[] =>
     source[setting].flatMap((pattern) => {
       const matches = matchFiles(pattern, site.directory);
+      if (setting === 'full') refuseMixedNames(matches, () => site.place('sources', source.name, setting));
       if (matches.length > 0) return matches;
       const place = site.place('sources', source.name, setting);
       if (isNeeded) throw new UserError(`${place}: no file matches ${pattern}.`);
@@ -27,25 +30,37 @@ export function configuredFiles(source: Source, isFull: boolean, site: Site, war
   if (source.full.length > 0) {
     const exports = new Set(match('full', false));
     if (isFull && exports.size === 0) match('full', true);
-    const wholes = latestExport(inExportOrder([...exports]));
+    const wholes = new Set(latestExport(inExportOrder([...exports])));
     const changes = inExportOrder([...new Set(match('files', false))].filter((path) => !exports.has(path)));
-    return { paths: [...wholes, ...changes], wholes: new Set(wholes), wholeBy: 'full' };
+    const replaced = [...exports].filter((path) => !wholes.has(path));
+    return { paths: [...wholes, ...changes], wholes, replaced, wholeBy: 'full' };
   }
   // In a full load, a pattern that matches nothing any more would withdraw its records.
   const paths = inExportOrder([...new Set(match('files', isFull || source.complete))]);
   if (!source.complete) return isFull ? asWhole(paths) : { paths, wholes: new Set() };
-  const wholes = latestOfEachSeries(paths);
-  return { paths: wholes, wholes: new Set(wholes), wholeBy: 'complete' };
+  const wholes = new Set(latestOfEachSeries(paths));
+  return { paths: [...wholes], wholes, replaced: paths.filter((path) => !wholes.has(path)), wholeBy: 'complete' };
+}
+
+/** An undated file would be read as a part of every later export, and bring its old records back. */
+function refuseMixedNames(exports: string[], place: () => string): void {
+  const dated = exports.find((path) => parseExportName(path).day);
+  const undated = exports.find((path) => !parseExportName(path).day);
+  if (dated === undefined || undated === undefined) return;
+  throw new UserError(
+    `${place()}: ${basename(undated)} has no date in its name, so it is not known whether it is older than ` +
+      `${basename(dated)}. Remove it, or put its date in its name.`,
+  );
 }
 
 /** Files from the command line. One that the setting `full` matches brings the other parts of its export with it. */
 export function namedFiles(source: Source, named: string[], isFull: boolean, { directory }: Site): Chosen {
   const paths = inExportOrder(named);
-  if (isFull) return asWhole(paths);
   const exports = inExportOrder([...new Set(source.full.flatMap((pattern) => matchFiles(pattern, directory)))]);
-  const isExport = (path: string): boolean => exports.includes(resolve(path));
+  const known = new Set(exports);
+  const isExport = (path: string): boolean => known.has(resolve(path));
   const last = paths.findLast(isExport);
-  if (last === undefined) return { paths, wholes: new Set() };
+  if (last === undefined) return isFull ? asWhole(paths) : { paths, wholes: new Set() };
   const { run } = parseExportName(last);
   const wholes = latestExport(exports.filter((path) => parseExportName(path).run === run));
   return { paths: [...wholes, ...paths.filter((path) => !isExport(path))], wholes: new Set(wholes), wholeBy: 'full' };

@@ -6,8 +6,9 @@ const EXTENSIONS = /(?:\.[a-z]\w*)+$/i;
 const [MONTH, DAY, HOUR, SIXTY] = ['0[1-9]|1[0-2]', '0[1-9]|[12]\\d|3[01]', '[01]\\d|2[0-3]', '[0-5]\\d'];
 const JOINED_TIME = `T?(?:${HOUR})(?:${SIXTY}){0,2}`;
 const SEPARATE_TIME = `[T_ .-](?:${HOUR})(?:[:._-]?${SIXTY}){2}|[T_ .-](?:${HOUR})[:.]?${SIXTY}|T(?:${HOUR})-${SIXTY}`;
+/** An earlier date, as in letter_1923-05-01.xml, is that of a document and not of an export. */
 const DATE = new RegExp(
-  `(?<!\\d)(?:(?<day>(?:19|20)\\d\\d(?<mark>[._-]?)(?:${MONTH})\\k<mark>(?:${DAY}))(?<time>${SEPARATE_TIME}|${JOINED_TIME})?` +
+  `(?<!\\d)(?:(?<day>20\\d\\d(?<mark>[._-]?)(?:${MONTH})\\k<mark>(?:${DAY}))(?<time>${SEPARATE_TIME}|${JOINED_TIME})?` +
     `|(?<month>20\\d\\d-?(?:${MONTH})))(?!\\d)(?:\\[\\d+\\])?`,
   'g',
 );
@@ -79,6 +80,7 @@ function lastDateIn(name: string): RegExpExecArray | undefined {
 
 export interface MissingFiles {
   missing: string[];
+  /** 'last parts' stands for any files that may have been left out on purpose. */
   lacks?: 'part' | 'last parts';
 }
 
@@ -94,9 +96,11 @@ export function missingFiles(paths: string[], previous: string[]): MissingFiles 
     : [];
   const isExpected = ({ day, part }: ExportName): boolean => !!day || part !== undefined;
   const hasFewer = gone.map(parseExportName).some(isExpected);
+  // Without a date or a total, the numbers may be those of documents, such as finding aids, and have gaps.
+  const isCertain = skipped.length > 0 && paths.map(parseExportName).some(({ day, totalParts }) => day || totalParts);
   return {
     missing: [...skipped, ...gone.map((path) => basename(path))],
-    lacks: skipped.length > 0 ? 'part' : hasFewer ? 'last parts' : undefined,
+    lacks: isCertain ? 'part' : hasFewer || skipped.length > 0 ? 'last parts' : undefined,
   };
 }
 

@@ -82,7 +82,9 @@ export function latestOfEachSeries(paths: string[]): string[] {
   for (const path of paths) {
     const { hasKind, series } = parseExportName(path);
     const key = hasKind ? '' : series;
-    bySeries.set(key, [...(bySeries.get(key) ?? []), path]);
+    const members = bySeries.get(key) ?? [];
+    bySeries.set(key, members);
+    members.push(path);
   }
   const latest = new Set([...bySeries.values()].flatMap(latestExport));
   return paths.filter((path) => latest.has(path));

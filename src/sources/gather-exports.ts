@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import type { Chosen } from './choose-files.ts';
 import { DOWNLOAD_MARK, type Download } from './downloads.ts';
 import { type MissingFiles, missingFiles } from './export-names.ts';
-import { dateOfChanges, NO_DATE } from './export-order.ts';
+import { dateOfChanges, inExportOrder, NO_DATE } from './export-order.ts';
 import { namedFile } from './files.ts';
 import type { Version } from './http.ts';
 import { type DatedFile, type LoadedDates, type Offer, planLoad, type Request } from './load-plan.ts';
@@ -92,8 +92,9 @@ export async function gatherExports(
   for (const { download } of due) await download?.fetch();
 
   const newMarks = new Map<string, unknown>();
+  const isDue = new Set(due);
   for (const offer of offers.filter(({ content }) => content)) {
-    const date = offer.isNew || due.includes(offer) ? plan.dates.get(offer) : offer.loadedAs;
+    const date = offer.isNew || isDue.has(offer) ? plan.dates.get(offer) : offer.loadedAs;
     newMarks.set(offer.markName, { ...offer.content, date, isNamed: again === 'named' || undefined });
   }
   const gathered = {
@@ -101,7 +102,7 @@ export async function gatherExports(
     corrections: correctionsAmong(due, marks, files),
     marks: newMarks,
     known: offers.length - due.length - superseded,
-    superseded,
+    superseded: superseded + (chosen.replaced?.length ?? 0),
     latest,
   };
   if (wholeDate === undefined) return gathered;
@@ -171,8 +172,9 @@ function correctionsAmong(due: MarkedOffer[], marks: Map<string, unknown>, files
   );
   if (dates.length === 0) return undefined;
   const others = async (): ReturnType<Corrections['others']> => {
-    const names = [...marks.keys()].filter((name) => !due.some(({ markName }) => markName === name));
-    const examined = await files.examine(names.flatMap((name) => files.pathOf(name) ?? []));
+    const dueNames = new Set(due.map(({ markName }) => markName));
+    const paths = [...marks.keys()].flatMap((name) => (dueNames.has(name) ? [] : (files.pathOf(name) ?? [])));
+    const examined = await files.examine(inExportOrder(paths));
     return examined.map(({ path, now }) => {
       const { date = NO_DATE, sha256 } = marks.get(files.markName(path)) as FileMark & LoadMark;
       return { ...namedFile(path), date, isIntact: now?.sha256 === sha256 };

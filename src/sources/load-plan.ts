@@ -52,14 +52,21 @@ export function planLoad<Planned extends Offer>(
   loaded: LoadedDates,
   { wholeBy, again }: Request,
 ): Plan<Planned> {
-  const wholes = offers.filter(({ isWhole }) => isWhole);
+  // --full guesses that the oldest dated file is whole. It is not if an undated whole export has replaced it since.
+  const hasUndatedWhole = offers.some((offer) => offer.loadedAs === loaded.whole && !ownDate(offer));
+  const isReplaced = (offer: Planned): boolean =>
+    wholeBy === 'flag' && hasUndatedWhole && (ownDate(offer) ?? loaded.whole) < loaded.whole;
+  const wholes = offers.filter((offer) => offer.isWhole && !isReplaced(offer));
   const isAsked = again === 'named' || again === 'asked' || wholes.some(({ isNew }) => isNew);
   const shared = dateOfWholeExport(wholes, loaded, wholeBy);
   const dates = new Map<Planned, string>();
   let { latest } = loaded;
-  for (const offer of offers) {
-    const own = offer.path && dateOfChanges(offer.path);
-    let date = offer.isWhole && (own || wholeBy !== 'flag') ? shared : own;
+  const firstDated = offers.findIndex(ownDate);
+  for (const [index, offer] of offers.entries()) {
+    const own = ownDate(offer);
+    let date = offer.isWhole && !isReplaced(offer) && (own || wholeBy !== 'flag') ? shared : own;
+    // With --full, as in "all.xml changes_20240501.xml", the dated files go on top of a new one that is read before them.
+    if (wholeBy === 'flag' && offer.isNew && index < firstDated) date = latestOf([shared ?? NO_DATE, loaded.whole]);
     // Without a date in its name, an export counts as made just before it is first loaded.
     if (!date) date = offer.isNew || again === 'named' ? dateAfter(latest) : (offer.loadedAs ?? NO_DATE);
     // Such a part belongs to the whole export that is asked for, however long ago it was loaded.
@@ -74,9 +81,7 @@ export function planLoad<Planned extends Offer>(
   const wanted = offers.filter((offer) => again || offer.isNew || (offer.isWhole && offered !== undefined));
   const current = wanted.filter((offer) => dateOf(offer) >= (wholeDate ?? loaded.whole));
   // Nothing says which records came from a file that has no date in the catalogue, so it is read again after an older one.
-  const earliest = earliestOf(
-    current.flatMap((offer) => (offer.path && dateOfChanges(offer.path) ? dateOf(offer) : [])),
-  );
+  const earliest = earliestOf(current.flatMap((offer) => (ownDate(offer) ? dateOf(offer) : [])));
   const isUnprotected = (offer: Planned): boolean =>
     offer.loadedAs === undefined && earliest !== undefined && dateOf(offer) > earliest;
   const due = new Set([...current, ...offers.filter(isUnprotected)]);
@@ -87,6 +92,10 @@ export function planLoad<Planned extends Offer>(
     superseded: wanted.length - current.length,
     latest,
   };
+}
+
+function ownDate({ path }: Offer): string | undefined {
+  return path === undefined ? undefined : dateOfChanges(path);
 }
 
 /** The one date of all the parts, if any has a date in its name. */

@@ -4,6 +4,8 @@ import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { loadSite } from '../../src/site/site.ts';
+import { namedFiles } from '../../src/sources/choose-files.ts';
 import { book, collection, deletion } from '../support/records.ts';
 import { mockServer, oaiResponse } from '../support/remote.ts';
 import { settings, TestSite } from '../support/site.ts';
@@ -92,6 +94,57 @@ test('dated changes apply to an export without a date, though it was loaded long
   expect(site.labels()).toEqual(AFTER_BOTH);
 });
 
+test('a complete source reads every dated document, and counts the exports that it leaves out', async () => {
+  const site = new Library('files: "exports/*", complete: true');
+  site.add('letter_1923-05-01.xml', book('1'));
+  site.add('letter_1924-05-01.xml', book('2'));
+  site.add('books_20240501.xml', book('3'));
+  const { report } = await site.deliver('books_20240601.xml', book('4'));
+  expect([Object.keys(site.labels()).sort(), report.supersededFiles]).toEqual([['b11', 'b12', 'b14'], 1]);
+});
+
+test('numbered documents may have gaps', async () => {
+  const site = new Library('files: "exports/*", complete: true');
+  site.add('ms_1.xml', book('1'));
+  await site.deliver('ms_2.xml', book('2'));
+  expect((await site.deliver('ms_4.xml', book('4'))).changes.added).toBe(1);
+});
+
+test('an undated whole export is not read over a dated one', async () => {
+  const site = new Library();
+  await site.deliver('FULL_initial.xml', book('1', 'Old'), book('2'));
+  await expect(site.deliver('FULL_20241201.xml', book('1', 'New'))).rejects.toThrow('FULL_initial.xml has no date');
+  site.remove('FULL_initial.xml');
+  await site.publishConfigured();
+  expect(site.labels()).toEqual({ b11: 'New' });
+});
+
+test('--full puts dated changes on top of a new undated export', async () => {
+  const site = new Library('files: "exports/*"');
+  await site.deliver('all.xml', book('1', 'November'), book('2'), book('9'));
+  await site.deliver('changes_20241202.xml', ...SECOND);
+  site.add('all.xml', ...DECEMBER);
+  await site.publishConfigured({ full: true });
+  expect(site.labels()).toEqual(AFTER_BOTH);
+});
+
+test('--full does not read an old change over the undated whole export that replaced it', async () => {
+  const site = new Library('files: "exports/*"');
+  await site.deliver('changes_20241202.xml', book('1', 'Second'));
+  await site.deliver('changes_20241203.xml', book('1', 'Third'));
+  await site.publish([book('1', 'Fourth'), book('2')], { name: 'exports/all.xml', full: true });
+  site.add('all.xml', book('1', 'Fifth'));
+  await site.publishConfigured({ full: true });
+  expect(site.labels()).toEqual({ b11: 'Fifth' });
+});
+
+test('--full with named files follows the setting full', () => {
+  const site = new Library();
+  const paths = ['FULL_20241101.xml', 'FULL_20241201.xml', 'changes_20241202.xml'].map((name) => site.add(name));
+  const loaded = loadSite(site.directory);
+  expect([...namedFiles(loaded.sources[0], paths, true, loaded).wholes]).toEqual([paths[1]]);
+});
+
 test('without dates, deletions are read after the new records of their export', async () => {
   const site = new Library('files: "exports/*"');
   site.add('maps_new.xml', book('1'), book('2'));
@@ -120,6 +173,16 @@ describe('a corrected export', () => {
     const { warnings } = await site.deliver('export-2026-05-01.xml', book('1', 'Corrected'));
     expect(site.labels()).toEqual({ b11: 'Second', b12: 'Mistake', b13: 'Mistake' });
     expect([...warnings.keys()]).toEqual([expect.stringContaining('earlier exports are gone')]);
+  });
+
+  test('brings back nothing that an export which is gone may have deleted', async () => {
+    const site = new Library();
+    await site.deliver('FULL_20241201.xml', ...DECEMBER);
+    await site.deliver('changes_20241202.xml', deletion('2'));
+    await site.deliver('changes_20241203.xml', deletion('2'), book('4'));
+    site.remove('changes_20241202.xml');
+    await site.deliver('changes_20241203.xml', book('4'));
+    expect(Object.keys(site.labels()).sort()).toEqual(['b11', 'b13', 'b14']);
   });
 });
 
