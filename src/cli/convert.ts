@@ -12,15 +12,13 @@ import { saySummary, sayWarnings } from './summary.ts';
 import { newReport, say, withProgress } from './terminal.ts';
 
 interface Options extends SourceOptions, OutputOptions {
-  to: string;
+  to?: string;
   mergeBy?: string;
   fixMerged?: string[];
 }
 
 export async function convertCommand(files: string[], options: Options): Promise<void> {
-  // The option has a default, so only the command line shows whether it was given.
-  const isGiven = process.argv.some((word) => /^--to(=|$)/.test(word));
-  const to = chosen('--to', isGiven ? options.to : formatByName(options.output), {
+  const to = chosen('--to', options.to ?? formatByName(options.output), {
     ...SYNTAXES,
     ...OUTPUTS,
     ...WRITERS,

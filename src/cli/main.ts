@@ -102,8 +102,7 @@ withMapping(program.command('convert'))
   .argument('[file...]', 'the input (default: standard input)')
   .option(
     '--to <format>',
-    'turtle, ntriples, jsonld, rdfxml, n3; oai_dc, edm, xml; marcxml, iso2709, mij, mrk, aleph, json, jsonl; csv, tsv, template, solr',
-    'turtle',
+    'turtle, ntriples, jsonld, rdfxml, n3; oai_dc, edm, xml; marcxml, iso2709, mij, mrk, aleph, json, jsonl; csv, tsv, template, solr (default: by the name of the output, or turtle)',
   )
   .option('--fields <names>', 'for csv, tsv and solr: the fields to write, as in _id,title,245ab (default: all)')
   .option('--template <file>', 'for --to template: a Liquid template, escaped if it is named *.html or *.xml')

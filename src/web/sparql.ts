@@ -63,8 +63,8 @@ async function answer(c: Context, web: Web, parameters: URLSearchParams): Promis
   const offers = form === 'graph' ? RDF_OFFERS : TABLE_OFFERS;
   // A query of no known form is run all the same, for its syntax error.
   const { name, mediaType } = form ? negotiate<(typeof offers)[number]>(c, offers, format) : JSON_OFFER;
-  // The form's CSV is opened in a spreadsheet, which would run formulas. A client that sends Accept gets the standard's.
-  const isForSpreadsheet = form === 'select' && name === 'csv' && Boolean(format);
+  // What a browser saves is opened in a spreadsheet, which would run formulas. A program gets the standard's CSV.
+  const isForSpreadsheet = form === 'select' && name === 'csv' && /\btext\/html\b/.test(c.req.header('Accept') ?? '');
   const body = await (isForSpreadsheet ? runQuery(c, web, text, 'json', 'csv') : runQuery(c, web, text, name));
   return sendResult(c, body, { 'Content-Type': contentType(mediaType) });
 }
