@@ -65,6 +65,9 @@ export function marcRead(call: CompiledCall): MarcPath[] {
   const { definition, options } = call;
   if (definition.name === 'marc_coordinates') return [compileMarcPath('034defg')];
   if (definition.name === 'marc_each') return options.only === undefined ? [] : compileMarcPaths(options.only);
+  if (definition.kind !== 'condition' && readsLoopField(call)) {
+    return call.blocks.flatMap((block) => block.slice(-1).flatMap(tagTested));
+  }
   if (definition.kind !== 'condition' && !definition.arguments?.includes('path')) return [];
   const paths = [
     ...argumentsOf(call, ['marc_path']).flatMap((text) => compileMarcPaths(text)),
@@ -76,11 +79,22 @@ export function marcRead(call: CompiledCall): MarcPath[] {
 }
 
 /** Catmandu's scripts often find a field by its tag, as with `all_match(this.tag, 949)` in `marc_each(var: this)`. */
-function tagTested({ definition, values: [path, value = ''], blocks }: CompiledCall): MarcPath[] {
-  const loop = blocks.flat().findLast((outer) => outer.definition.name === 'marc_each');
-  const isTag = definition.kind === 'condition' && loop?.options.var && path === `${loop.options.var}.tag`;
+function tagTested(call: CompiledCall): MarcPath[] {
+  const [path, value = ''] = call.values;
+  const name = fieldVariableOf(call);
+  const isTag = call.definition.kind === 'condition' && name !== undefined && path === `${name}.tag`;
   const tag = isTag && /^\^?([\dA-Z.]{3})\$?$/.exec(value)?.[1];
   return tag ? [compileMarcPath(tag)] : [];
+}
+
+function readsLoopField(call: CompiledCall): boolean {
+  const name = fieldVariableOf(call);
+  return name !== undefined && keysRead(call).some(([first]) => first === name);
+}
+
+/** The key under which the nearest loop over MARC fields puts each field. */
+function fieldVariableOf({ blocks }: CompiledCall): string | undefined {
+  return blocks.flat().findLast((outer) => outer.definition.name === 'marc_each')?.options.var;
 }
 
 /** The paths outside MARC whose values a call tests, copies or loops over. */

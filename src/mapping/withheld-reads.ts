@@ -76,6 +76,8 @@ function withheldIn(path: MarcPath, shows: Shows): Withheld[] {
   const ranged = path.negated ? 'abcdefghijklmnopqrstuvwxyz' : path.listedCodes();
   return (isList ? [...path.listedCodes()] : [ranged]).flatMap((codes) => {
     const subfields = [...codes].flatMap((code) => [code, 'text']);
+    // An 880 is shown only if it says which field it stands for.
+    if (path.tag === '880') subfields.unshift('6', '245-01');
     const indicators = path.ind1 === undefined ? [' ', '0', '1'] : [path.ind1];
     const hidden = indicators.filter((ind1) => !tags.some((tag) => shows([tag, ind1, path.ind2 ?? ' ', ...subfields])));
     if (hidden.length === 0) return [];

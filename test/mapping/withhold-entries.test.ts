@@ -42,10 +42,25 @@ test.each([
   expect(view.record[0][4]).toBe(published);
 });
 
+test('a script may select records by their 880s', () => {
+  expect(() => mappingOf('fix: local.fix', { 'local.fix': 'select marc_has(880)' })).not.toThrow();
+});
+
 test('a script cannot reject records by a withheld tag that it finds in a loop', () => {
   const script = (tag) => ({
     'local.fix': `do marc_each(var: this) if all_match(this.tag, ${tag}) add_field(_hide, 1) end end reject exists(_hide)`,
   });
   expect(() => mappingOf('fix: local.fix', script(949))).toThrow('949 is withheld');
   expect(() => mappingOf('fix: local.fix', script(300))).not.toThrow();
+});
+
+test('a field that a loop finds by its tag, and copies into an internal field, is left out of the MARC', () => {
+  const mapping = mappingOf('fix: local.fix', {
+    'models/shelves.csv': 'field,propertyID,internal\nlabel,rdfs:label,\nshelf,dc:source,true\n',
+    'local.fix': `use_model(shelves) do marc_each(var: f)
+      if all_equal(f.tag, 245) copy_field(f.subfields.0.a, label)
+      elsif all_equal(f.tag, 852) copy_field(f.subfields.0.h, shelf) end end`,
+  });
+  const view = mapping.repaired(mapping.publicView(marc('245 00 $a SHOWN\n852 ## $h HIDDEN')));
+  expect(JSON.stringify(view).match(/SHOWN|HIDDEN/g)).toEqual(['SHOWN']);
 });
