@@ -131,7 +131,7 @@ export class Mapping {
 
     this.#check = () => {
       const setting = { shows: privacy.showsToScripts, names: privacy.names, files, warn };
-      checkReads(privacy.ownCalls, { ...setting, shows: privacy.showsToOwnRules });
+      checkReads(privacy.ownCalls, { ...setting, shows: privacy.showsToOwnRules, arePrivacyRules: true });
       for (const each of [calls, otherCalls]) checkReads(each, setting);
     };
     if (settings.isSite) this.checkScripts();

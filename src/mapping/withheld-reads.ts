@@ -28,10 +28,13 @@ interface Setting {
   names: WithheldNames;
   files: ScriptFiles;
   warn: Warn;
+  /** Whether these are the site's own privacy rules. One of them that finds nothing leaves something public. */
+  arePrivacyRules?: boolean;
 }
 
 /** Refuses a script that rejects or selects records by something withheld, and warns of one that only reads it. */
-export function checkReads(calls: readonly CompiledCall[], { shows, names, files, warn }: Setting): void {
+export function checkReads(calls: readonly CompiledCall[], setting: Setting): void {
+  const { shows, names, files, warn, arePrivacyRules } = setting;
   const added = new Set(calls.flatMap(({ definition, values }) => (definition.name === 'marc_add' ? values[0] : [])));
   const warnings = new Map<string, string>();
   const readsOf = (call: CompiledCall): Read[] => {
@@ -52,7 +55,8 @@ export function checkReads(calls: readonly CompiledCall[], { shows, names, files
     return found.map((withheld) => ({ ...withheld, call }));
   };
 
-  const rule = trace(calls, readsOf, { throughConditions: true }).find(
+  const flows = trace(calls, readsOf, { throughConditions: true });
+  const rule = flows.find(
     ({ call }) => REFUSING.includes(call.definition.name) && files.originOf(call.place.script.path) !== 'bundled',
   );
   const [read] = rule?.sources ?? [];
@@ -62,6 +66,15 @@ export function checkReads(calls: readonly CompiledCall[], { shows, names, files
         `the condition as the source's "withdraw", which sees the whole record. If the field may be public, name it ` +
         `in "allow" and not in "withhold".`,
       read.call.place,
+    );
+  }
+  const tests = flows.filter(({ call }) => call.definition.kind === 'condition');
+  const blind = arePrivacyRules && tests.flatMap(({ sources }) => [...sources]).find(({ isAlways }) => isAlways);
+  if (blind) {
+    throw new FixScriptError(
+      `${blind.name} is withheld before these rules run, so this one would never apply. Name the field in "allow", and ` +
+        'remove it with marc_withhold() at the end of this file.',
+      blind.call.place,
     );
   }
   for (const [place, name] of warnings) {

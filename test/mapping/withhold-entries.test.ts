@@ -64,3 +64,10 @@ test('a field that a loop finds by its tag, and copies into an internal field, i
   const view = mapping.repaired(mapping.publicView(marc('245 00 $a SHOWN\n852 ## $h HIDDEN')));
   expect(JSON.stringify(view).match(/SHOWN|HIDDEN/g)).toEqual(['SHOWN']);
 });
+
+test("a site's privacy rule that depends on a withheld field is refused, and the remedy works", () => {
+  const rules = { 'fixes/marc-public.fix': 'if marc_match(949a, HS) marc_remove(852) end marc_withhold(949)' };
+  expect(() => mappingOf('allow: []', rules)).toThrow('949a is withheld before these rules run');
+  const view = mappingOf('allow: 949', rules).publicView(marc('245 00 $a Diary\n852 ## $h Safe\n949 ## $a HS'));
+  expect(JSON.stringify(view)).not.toMatch(/Safe|HS/);
+});
