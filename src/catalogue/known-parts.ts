@@ -98,6 +98,9 @@ export class KnownParts {
         ...[shoulder, localId, nameOf(name), JSON.stringify({ ...traits, parent: nameOf(parent), place: name, order })],
       );
     }
+    // A place that this version does not fill must not give its ARK to a part that comes later.
+    const sql = `DELETE FROM known_parts WHERE shoulder = ? AND whole = ? AND traits ->> 'isKnownByPlace'`;
+    this.#database.run(sql, shoulder, localId);
   }
 
   /** Finishes the migration from format 2, in which each part had the name that its reader gave it. */

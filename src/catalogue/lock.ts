@@ -1,5 +1,11 @@
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { type Sqlite, sqliteCode, takeLock } from './sqlite.ts';
+
+/** A publish holds this from its first download to its commit. */
+export function publishLock(data: string): string {
+  return join(data, 'publish.lock');
+}
 
 /** Runs `work` while no other process does under the same file, and waits for its turn. */
 export async function exclusively<Result>(path: string, work: () => Promise<Result>): Promise<Result> {

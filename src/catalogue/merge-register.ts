@@ -26,9 +26,13 @@ export function mergeRegister(transaction: Transaction, path: string): boolean {
   }
   if (isEarlier && !isLater) return isRenumbered;
   // A take-down in either register holds, unless the saved one is known to have lifted it.
-  if (isLater) takeHolds(transaction, 's.hold IS NULL');
+  if (isLater) liftHolds(transaction);
   takeHolds(transaction, `s.hold NOT NULL AND (${isLater} OR r.hold IS NULL OR s.hold = 'erased')`);
   takeParts(database, isLater);
+  transaction.register.holdReturned(
+    `SELECT r.shoulder, r.local_id FROM ${BOTH} WHERE s.hold NOT NULL AND r.id > ${transaction.before.lastId()}`,
+    `SELECT r.shoulder, r.local_id FROM ${BOTH} WHERE r.copy NOT NULL AND s.copy IS NULL`,
+  );
   return isRenumbered;
 }
 
@@ -112,6 +116,15 @@ function addEntries({ database, before }: Transaction, shoulder: string, areNumb
        FROM saved.records s WHERE shoulder = ?1 AND key NOT IN (SELECT key FROM main.records) ORDER BY id)`,
     ...[shoulder, before.generation().number + 1, Number(areNumbersCurrent)],
   );
+}
+
+/** A saved register may leave out entries, but none that is held. */
+function liftHolds({ database, register }: Transaction): void {
+  const entries = database.all<Entry>(
+    `SELECT id, shoulder, local_id AS localId FROM main.records r INDEXED BY records_by_hold WHERE hold IS NOT NULL
+     AND NOT EXISTS (SELECT 1 FROM saved.records WHERE key = r.key AND hold NOT NULL)`,
+  );
+  for (const entry of entries) register.hold(entry, null, null);
 }
 
 function takeHolds({ database, register }: Transaction, condition: string): void {

@@ -5,10 +5,11 @@ import { messageOf, UserError } from '../problems.ts';
 import { fileError } from '../text-file.ts';
 import { hasHadCatalogue, lostCatalogue, noteIdentity } from './data-folder.ts';
 import { MIGRATIONS, SCHEMA } from './schema.ts';
-import { Sqlite } from './sqlite.ts';
+import { Sqlite, sqliteCode } from './sqlite.ts';
 import { readState } from './state.ts';
 
 const APPLICATION_ID = 0x50_72_4d_6b; // "PrMk"
+const RETRY_MS = 200;
 /** Beside `data/` and not in it, where erasing must leave no trace. */
 export const BACKUPS = 'backups';
 
@@ -45,8 +46,9 @@ export function openCatalogue(data: string, migrations: readonly string[] = MIGR
   try {
     database = new Sqlite(path);
     if (isUsed && isEmpty(database)) throw lostCatalogue(path);
-    if (isEmpty(database)) create(database, migrations);
-    if (formatOf(database, path, migrations) <= migrations.length) upgrade(database, path, migrations);
+    writeIf(database, isEmpty, (own) => create(own, migrations));
+    const isOld = (own: Sqlite): boolean => formatOf(own, path, migrations) <= migrations.length;
+    writeIf(database, isOld, (own) => upgrade(own, path, migrations));
     noteIdentity(data);
     return database;
   } catch (error) {
@@ -79,6 +81,29 @@ export function copyCatalogue(from: string, to: string): void {
   }
 }
 
+/** Writes as the only writer. It waits for another process, which may do the same work and then go on to publish. */
+export function writeIf(
+  database: Sqlite,
+  isNeeded: (database: Sqlite) => boolean,
+  write: (database: Sqlite) => void,
+): void {
+  while (isNeeded(database)) {
+    try {
+      database.startWriting(RETRY_MS);
+    } catch (error) {
+      if (sqliteCode(error) === 'SQLITE_BUSY') continue;
+      throw error;
+    }
+    try {
+      if (isNeeded(database)) write(database);
+      return;
+    } finally {
+      database.rollBack();
+      database.stopWriting();
+    }
+  }
+}
+
 function isEmpty(database: Sqlite): boolean {
   return database.all('SELECT 1 FROM sqlite_schema LIMIT 1').length === 0;
 }
@@ -86,8 +111,7 @@ function isEmpty(database: Sqlite): boolean {
 function create(database: Sqlite, migrations: readonly string[]): void {
   const marks = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length + 1}`;
   database.exec('PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE');
-  // Another process may have come first.
-  database.exec(isEmpty(database) ? [SCHEMA, ...migrations, marks, 'COMMIT'].join(';') : 'COMMIT');
+  database.exec([SCHEMA, ...migrations, marks, 'COMMIT'].join(';'));
 }
 
 function formatOf(database: Sqlite, path: string, migrations: readonly string[]): number {
@@ -106,14 +130,12 @@ function upgrade(database: Sqlite, path: string, migrations: readonly string[]):
   // The lock comes before the backup, so that the backup holds exactly what is upgraded.
   database.exec('BEGIN IMMEDIATE');
   const format = formatOf(database, path, migrations);
-  if (format <= migrations.length) {
-    // A mirror's can be fetched again, and a backup of it would keep what is later erased.
-    if (!readState(database, 'mirror')) {
-      const folder = join(dirname(path), '..', BACKUPS);
-      mkdirSync(folder, { recursive: true, mode: 0o770 });
-      copyCatalogue(path, join(folder, `catalogue-format-${format}-${Date.now()}.sqlite`));
-    }
-    database.exec([...migrations.slice(format - 1), `PRAGMA user_version = ${migrations.length + 1}`].join(';'));
+  // A mirror's can be fetched again, and a backup of it would keep what is later erased.
+  if (!readState(database, 'mirror')) {
+    const folder = join(dirname(path), '..', BACKUPS);
+    mkdirSync(folder, { recursive: true, mode: 0o770 });
+    copyCatalogue(path, join(folder, `catalogue-format-${format}-${Date.now()}.sqlite`));
   }
+  database.exec([...migrations.slice(format - 1), `PRAGMA user_version = ${migrations.length + 1}`].join(';'));
   database.exec('COMMIT');
 }

@@ -38,9 +38,11 @@ export function nameParts(database: Sqlite, { shoulder, localId, digest, outline
     ...[shoulder, localId],
   );
   const present = new Set(copies.map(({ id }) => partName(id)));
-  const known = lastSeen(database, shoulder, localId).map(
-    (part): KnownPart => ({ ...part, isPresent: present.size === 0 || present.has(part.name) }),
-  );
+  const seen = lastSeen(database, shoulder, localId);
+  const places = new Set(seen.filter(({ isKnownByPlace }) => isKnownByPlace).map(({ name }) => name));
+  const known = seen
+    .filter(({ name }) => !places.has(name))
+    .map((part): KnownPart => ({ ...part, isPresent: present.size === 0 ? !part.isAway : present.has(part.name) }));
   const knownNames = new Set(known.map(({ name }) => name));
   const taken = new Set([...knownNames, ...registered.map(({ id }) => partName(id))]);
 
@@ -52,7 +54,7 @@ export function nameParts(database: Sqlite, { shoulder, localId, digest, outline
   const certain: Matches = new Map();
   for (const part of outline) {
     const isRegisteredId = part.id && taken.has(part.id) && !knownNames.has(part.id) && !storedNames.has(part.id);
-    const name = stored.get(part.name) ?? (isRegisteredId && part.id);
+    const name = stored.get(part.name) ?? (places.has(part.name) ? part.name : isRegisteredId && part.id);
     if (name) certain.set(part, { ...part, name, place: part.name, isPresent: true });
   }
   const matches = recognise(outline, known, certain);

@@ -7,6 +7,10 @@ export interface KnownPart extends OutlinedPart {
   place: string;
   /** Whether the stored version of the record has it. */
   isPresent: boolean;
+  /** Only from an imported register: the version that the other site had stored did not have it. */
+  isAway?: boolean;
+  /** Only from an imported register that says nothing else of it. */
+  isKnownByPlace?: boolean;
 }
 
 export type Matches = Map<OutlinedPart, KnownPart>;
@@ -101,7 +105,8 @@ export function doubtful(
   const lostBelow = new Map(
     lost.filter((name) => byName.get(name)?.isPresent).map((name) => [byName.get(name)?.parent, name]),
   );
-  const [justLost] = lostBelow.values();
+  // Erasing a whole leaves nothing to know its withdrawn parts by.
+  const [justLost] = known.length > 0 ? lostBelow.values() : lost;
   const lostAt = new Map(lost.map((name) => [byName.get(name)?.place ?? name, name]));
 
   const names = new Map([...matches].map(([part, old]) => [part.name, old.name])).set('', '');

@@ -1,6 +1,6 @@
 import { isLoopback, isTestNaan } from '../ark/mint.ts';
 import { identifierKey, parseArk } from '../ark/normalise.ts';
-import { isPartOf, partId, partName, type WholeName, wholeOf } from '../parts.ts';
+import { isPartOf, PART, partId, partName, type WholeName, wholeIn, wholeOf } from '../parts.ts';
 import { UserError, type Warn } from '../problems.ts';
 import type { Entry } from './catalogue.ts';
 import type { Sqlite } from './sqlite.ts';
@@ -123,6 +123,29 @@ export class Register {
     this.#database.run(`UPDATE records SET hold = 'withdrawn' WHERE shoulder = ? AND local_id = ?`, shoulder, localId);
     this.#setHolder(shoulder, localId, holder);
     this.#warn(IN_DOUBT, `${iri}, for the part ${holder}`);
+  }
+
+  /**
+   * An earlier version that comes back may have a withdrawn part under an earlier ARK, as when its title was corrected.
+   * Both arguments are queries for `shoulder, local_id`: of what may have gone with the change, and of what came back.
+   */
+  holdReturned(gone: string, returned: string): void {
+    const parts = this.#database.all<Owner & { holder: string }>(
+      `WITH lost AS MATERIALIZED (
+         SELECT shoulder, ${wholeIn('local_id')} AS whole, min(local_id) AS holder FROM main.records r INDEXED BY records_by_hold
+         WHERE hold IS NOT NULL AND instr(local_id, '${PART}') AND (shoulder, local_id) IN (${gone})
+         AND NOT EXISTS (SELECT 1 FROM copies WHERE local_id = r.local_id AND shoulder = r.shoulder AND retired IS NULL)
+         GROUP BY 1, 2)
+       SELECT r.shoulder, r.local_id AS localId, r.iri, holder FROM lost
+       CROSS JOIN main.known_parts k USING (shoulder, whole)
+       CROSS JOIN main.records r ON r.shoulder = k.shoulder AND r.local_id = k.whole || '${PART}' || k.name
+       WHERE r.hold IS NULL AND (r.shoulder, r.local_id) IN (${returned})`,
+    );
+    for (const { shoulder, localId, iri, holder } of parts) {
+      this.holdInDoubt(shoulder, localId, iri, partName(holder));
+      this.touch(shoulder, localId);
+      this.touchWithin(shoulder, localId);
+    }
   }
 
   #setHolder(shoulder: string, localId: string, holder: string | null): void {

@@ -3,6 +3,7 @@ import { identifierKey } from '../ark/normalise.ts';
 import { isPartOf, PART, wholeIn } from '../parts.ts';
 import { UserError } from '../problems.ts';
 import { type Entry, namesIn } from './catalogue.ts';
+import { enterParts } from './portable-parts.ts';
 import type { Sqlite } from './sqlite.ts';
 import { readState, writeState } from './state.ts';
 import type { Transaction } from './transaction.ts';
@@ -15,6 +16,7 @@ export interface Renumbering {
 export type Registration = Pick<Entry, 'iri' | 'shoulder' | 'localId' | 'formerId' | 'hold' | 'successor'> & {
   /** Whether its ARK does not follow from its local identifier. */
   pinned: boolean;
+  knownParts?: string;
 };
 
 /** No record's identifier holds a control character, so one that begins with this is out of every record's way. */
@@ -35,6 +37,7 @@ export function renumber(
   for (const pair of pairs) database.run('INSERT INTO renumbering VALUES (?, ?, 0)', pair.old, pair.new);
   const run = (sql: string): number => database.run(sql, shoulder);
 
+  transaction.isRenamed = true;
   passOverRepeats(database, shoulder, pairs.length);
   const rows = database.all<{ old: string }>(`SELECT old FROM renumbering WHERE NOT ${IS_KNOWN}`, shoulder);
   const unknown = rows.map(({ old }) => old);
@@ -60,7 +63,8 @@ export function renumber(
 }
 
 /** Carries out the temporary table `renumbering`, for an import or a restore. Gives how many records have moved. */
-export function moveRecords({ database }: Transaction, shoulder: string): number {
+export function moveRecords(transaction: Transaction, shoulder: string): number {
+  const { database, before, dates } = transaction;
   const run = (sql: string): number => database.run(sql, shoulder);
   const next = '(SELECT new FROM renumbering WHERE old = local_id)';
   run(`INSERT OR IGNORE INTO touched SELECT shoulder, ${next} FROM copies
@@ -76,6 +80,10 @@ export function moveRecords({ database }: Transaction, shoulder: string): number
   run(
     `UPDATE copies SET local_id = ${next}, has_former_ids = 1, oai_identifier = NULL, mapping = 'former' WHERE ${RENUMBERED}`,
   );
+  // The dates are kept by number, and would now speak of other records.
+  for (const { name, naming } of renumbered > 0 ? before.setup().sources : []) {
+    if (naming.shoulder === shoulder) dates.forgetRecords(name);
+  }
   return renumbered;
 }
 
@@ -174,6 +182,7 @@ export function enter(transaction: Transaction, entry: Registration): boolean {
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ...[shoulder, localId, formerId, iri, key, Number(pinned), hold, successor, generation, generation],
   );
+  if (entry.knownParts) enterParts(database, shoulder, localId, entry.knownParts);
   // A source may hold a record that was never published.
   if (hold === 'erased') {
     database.run(`DELETE FROM copies WHERE (local_id = ?1 OR ${isPartOf('?1')}) AND shoulder = ?2`, localId, shoulder);
@@ -181,5 +190,6 @@ export function enter(transaction: Transaction, entry: Registration): boolean {
   // A link by this number may have led to the record that had it formerly.
   database.run('INSERT INTO moved VALUES (?, ?)', shoulder, localId);
   transaction.isNews = true;
+  transaction.isRenamed = true;
   return true;
 }

@@ -1,6 +1,6 @@
 // A catalogue is published to, or is a mirror's, and never turns from one into the other.
 import { UserError } from '../problems.ts';
-import { hasCatalogue, openCatalogue } from './open.ts';
+import { hasCatalogue, openCatalogue, writeIf } from './open.ts';
 import type { Sqlite } from './sqlite.ts';
 import { readState, writeState } from './state.ts';
 
@@ -28,21 +28,16 @@ export function refuseMirror(data: string): void {
 /** Throws unless the folder is a mirror's already, or nothing was ever published in it. */
 export function claimAsMirror(data: string): void {
   const database = openCatalogue(data);
-  const refuseIfPublished = (): void => {
-    if (readState(database, 'publishes') === undefined) return;
+  const isUnclaimed = (): boolean => {
+    if (isMirror(database)) return false;
+    if (readState(database, 'publishes') === undefined) return true;
     throw new UserError(
       `${data} holds a catalogue that is published to, which a mirror would overwrite. Give the mirror a copy of ` +
         "the site's folder without data/.",
     );
   };
   try {
-    if (isMirror(database)) return;
-    // Once without the lock, which a publish may hold, and once with it.
-    refuseIfPublished();
-    database.exec('BEGIN IMMEDIATE');
-    refuseIfPublished();
-    writeState(database, 'mirror', {});
-    database.exec('COMMIT');
+    writeIf(database, isUnclaimed, () => writeState(database, 'mirror', {}));
   } finally {
     database.close();
   }

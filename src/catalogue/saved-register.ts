@@ -1,13 +1,21 @@
 // The register of identifiers in a file of its own, without any record's content, so that it can outlive a catalogue.
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { PART } from '../parts.ts';
 import { renameDurably } from '../pending-file.ts';
 import { KnownParts } from './known-parts.ts';
 import { BACKUPS } from './open.ts';
 import { Register } from './register.ts';
 import type { Sqlite } from './sqlite.ts';
 
-/** Where `ids import` saves the register, for a restore that cannot read the catalogue. */
+export const SAVED_COLUMNS =
+  'id, shoulder, local_id, former_id, iri, key, pinned, hold, successor, copy, datasets, past_datasets';
+
+/** Any other entry follows from its record's identifier, and a large site has millions of them. */
+export const DECISIVE = `pinned OR hold NOT NULL OR instr(local_id, '${PART}')
+  OR (shoulder, local_id) IN (SELECT shoulder, whole FROM main.known_parts)`;
+
+/** Where the register is kept, for a restore that cannot read the catalogue. */
 export function savedRegisterPath(data: string): string {
   return join(data, '..', BACKUPS, 'register.sqlite');
 }
@@ -20,13 +28,14 @@ export function saveRegister(database: Sqlite, path: string, condition: string =
   database.run('ATTACH ? AS saved', partial);
   try {
     database.exec(`BEGIN;
-      CREATE TABLE saved.records AS SELECT id, shoulder, local_id, former_id, iri, key, pinned, hold, successor,
-        datasets, past_datasets FROM main.records WHERE ${condition} ORDER BY id;
+      CREATE TABLE saved.records AS SELECT ${SAVED_COLUMNS} FROM main.records WHERE ${condition} ORDER BY id;
       CREATE UNIQUE INDEX saved.records_by_key ON records (key);
       CREATE UNIQUE INDEX saved.records_by_id ON records (shoulder, local_id);
+      CREATE INDEX saved.records_by_hold ON records (id) WHERE hold IS NOT NULL;
       CREATE TABLE saved.renumberings AS SELECT * FROM main.renumberings;
       CREATE TABLE saved.known_parts AS SELECT * FROM main.known_parts;
-      CREATE TABLE saved.generations AS SELECT number, stamp FROM main.generations;
+      CREATE INDEX saved.known_parts_by_whole ON known_parts (shoulder, whole);
+      CREATE TABLE saved.generations AS SELECT number, stamp FROM main.generations ORDER BY number;
       CREATE TABLE saved.state AS SELECT * FROM main.state WHERE name IN ('publishes', 'imports');
       COMMIT`);
     if (database.get(`SELECT 1 FROM main.state WHERE name = 'arePartsUnknown'`)) saveStoredParts(database);

@@ -13,6 +13,11 @@ WHEN new.local_id <> old.local_id OR new.hold = 'erased' BEGIN
   DELETE FROM last_titles WHERE record = new.id;
 END`;
 
+/** The public view of a live record, or else what was noted of it. */
+const LAST_KNOWN = `c.public_view AS view, t.agency, t.title FROM records r
+  LEFT JOIN copies c ON c.id = r.copy AND NOT c.has_former_ids
+  LEFT JOIN last_titles t ON t.record = r.id AND r.copy IS NULL`;
+
 /** Titles are wholly different if the shorter shares less than this part of its runs of three characters. */
 const LEAST_SHARED = 0.5;
 const SHOWN_LENGTH = 160;
@@ -45,6 +50,26 @@ export function rememberTitle(database: Sqlite, record: number, copy: number): v
   else database.run('DELETE FROM last_titles WHERE record = ?', record);
 }
 
+/** For a restore: notes what each record that is now withdrawn last was in the catalogue that is replaced. */
+export function carryTitles(from: Sqlite, to: Sqlite): void {
+  const withdrawn = `SELECT id, key, local_id AS localId FROM main.records
+    WHERE copy IS NULL AND hold IS NOT 'erased' AND id > ? ORDER BY id LIMIT 1000`;
+  for (const page of to.pages<{ id: number; key: string; localId: string }>(withdrawn)) {
+    for (const { id, key, localId } of page) {
+      const row = from.get<Partial<Identity> & { view: ArrayBuffer | null }>(
+        `SELECT ${LAST_KNOWN} WHERE r.key = ? AND r.local_id = ?`,
+        ...[key, localId],
+      );
+      const { agency = '', title } = identityIn(row);
+      if (title) saveTitle(to, id, { agency, title });
+    }
+  }
+}
+
+function identityIn(row: (Partial<Identity> & { view: ArrayBuffer | null }) | undefined): Partial<Identity> {
+  return (row?.view ? identityOf(unpack(row.view)) : row) ?? {};
+}
+
 export function saveTitle(database: Sqlite, record: number, { agency, title }: Identity): void {
   database.run('INSERT OR REPLACE INTO last_titles VALUES (?, ?, ?)', record, agency, title);
 }
@@ -57,14 +82,12 @@ export function displacedBy(
 ): Published | undefined {
   // A version that has been let in before is only being mapped again.
   const row = database.get<Partial<Identity> & { record: number; iri: string; view: ArrayBuffer | null }>(
-    `SELECT r.id AS record, r.iri, c.public_view AS view, t.agency, t.title FROM records r
-     LEFT JOIN copies c ON c.id = r.copy AND NOT c.has_former_ids
-     LEFT JOIN last_titles t ON t.record = r.id AND r.copy IS NULL
+    `SELECT r.id AS record, r.iri, ${LAST_KNOWN}
      WHERE r.shoulder = ?1 AND r.local_id = ?2 AND NOT EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_record
        WHERE local_id = ?2 AND shoulder = ?1 AND source_digest = ?3 AND retired IS NULL AND iri NOT NULL AND NOT failed)`,
     ...[shoulder, localId, digest],
   );
-  const { agency = '', title } = (row?.view ? identityOf(unpack(row.view)) : row) ?? {};
+  const { agency = '', title } = identityIn(row);
   if (!row || !title || agency === identity.agency || areAlike(title, identity.title)) return undefined;
   return { record: row.record, iri: row.iri, agency, title };
 }

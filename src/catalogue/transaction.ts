@@ -1,14 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { tmpdir } from 'node:os';
+import { basename } from 'node:path';
 import { messageOf, UserError, type Warn } from '../problems.ts';
 import { Catalogue, type Generation } from './catalogue.ts';
 import { Copies } from './copies.ts';
 import { Deletions } from './deletions.ts';
 import { ExportDates } from './export-dates.ts';
+import { keepRegister } from './kept-register.ts';
 import { cataloguePath, openCatalogue } from './open.ts';
 import { prunePatches } from './patches.ts';
 import { Register } from './register.ts';
 import { isWorthPatching, savePatch } from './save-patch.ts';
+import { savedRegisterPath } from './saved-register.ts';
 import { type Changes, type Indexer, Settlement } from './settlement.ts';
 import type { Setup } from './setup.ts';
 import { attempt, type Sqlite, sqliteCode } from './sqlite.ts';
@@ -45,6 +48,10 @@ export class Transaction {
   readonly deletions: Deletions;
   /** Makes a generation even if no live record has changed. */
   isNews = false;
+  /** Whether entries have been given other numbers or ARKs, so that the saved register must be written anew. */
+  isRenamed = false;
+  /** Whether the commit updates the saved register. A throw-away site has no folder around its data to keep one in. */
+  keepsRegister: boolean;
   readonly #data: string;
   readonly #publish: number;
   readonly #warn: Warn;
@@ -52,6 +59,7 @@ export class Transaction {
   constructor(data: string, warn: Warn) {
     const database = openCatalogue(data);
     this.#data = data;
+    this.keepsRegister = basename(data) === 'data';
     this.#warn = warn;
     this.database = database;
     try {
@@ -97,6 +105,9 @@ export class Transaction {
     if (!last) return undefined;
     this.copies.revert(last.publish);
     this.dates.revert(last.publish);
+    const changed = (column: string): string =>
+      `SELECT shoulder, local_id FROM copies WHERE ${column} = ${this.#publish}`;
+    this.register.holdReturned(changed('retired'), `${changed('born')} EXCEPT ${changed('retired')}`);
     // Even if nothing public changes, or the copies that it retires would be purged.
     this.isNews = true;
     return last.setup;
@@ -117,6 +128,7 @@ export class Transaction {
       sources.map(({ name, look }) => [name, look]),
       datasets.map(({ name, query }) => [name, query]),
     ]);
+    this.isRenamed ||= differs(({ sources }) => sources.map(({ naming }) => naming));
     const touch = 'INSERT OR IGNORE INTO touched SELECT shoulder, local_id FROM';
     if (reindex || regroup) database.exec(`${touch} records ORDER BY id`);
     database.run(`${touch} copies WHERE born = ? ORDER BY id`, this.#publish);
@@ -151,6 +163,11 @@ export class Transaction {
   commit(reverting: Reverting): void {
     const { database } = this;
     const setup = this.before.setup();
+    const previous = {
+      publishes: this.#publish - 1,
+      stamp: this.before.generation().stamp,
+      lastId: this.before.lastId(),
+    };
     if (reverting === 'nothing') writeState(database, 'revertible', null);
     if (reverting === 'this' && this.isNews && setup.sources.length > 0) {
       writeState(database, 'revertible', { publish: this.#publish, setup });
@@ -168,6 +185,15 @@ export class Transaction {
         strftime('%Y-%m-%dT%H:%M:%fZ', 'now'), (SELECT coalesce(max(committed_at), '') FROM generations))
       WHERE committed_at IS NULL`),
     );
+    const path = savedRegisterPath(this.#data);
+    try {
+      if (this.keepsRegister) keepRegister(database, path, previous, this.isRenamed);
+    } catch (error) {
+      this.#warn(
+        'The change is made, but the register could not be saved. Make a backup now',
+        `${path}: ${messageOf(error)}`,
+      );
+    }
   }
 
   close(): void {

@@ -30,12 +30,18 @@ export async function backupCommand(file: string | undefined, options: { site: s
 
 export async function restoreCommand(file: string, options: { site: string; force?: boolean }): Promise<void> {
   const report = newReport();
-  const { generation, replaced } = await restore(file, options.site, options.force ?? false, report.warn);
+  const { generation, replaced, knownUntil } = await restore(file, options.site, options.force ?? false, report.warn);
   sayWarnings(report);
   say(
     `Restored ${plural(generation.liveRecords, 'record')} as generation ${generation.number}. Harvesters will fetch them all again.`,
   );
   if (replaced) say(`What was there before is in ${replaced}.`);
+  if (knownUntil) {
+    say(
+      `Take-downs are known only up to the backup, whose last change was at ${knownUntil.slice(0, 19)}Z. Repeat any later ` +
+        '"pressmark withdraw" and "pressmark ids import" before you publish or serve.',
+    );
+  }
   say('Run "pressmark publish" to load what has come since the backup.');
   const data = join(options.site, 'data');
   if (isCopy(data) && hasRemoteEngines(options.site)) say(copyNotice(data));

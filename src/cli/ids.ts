@@ -1,4 +1,5 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
+import { portableEntries } from '../catalogue/portable-parts.ts';
 import { plural } from '../plural.ts';
 import { registerLines } from '../publish/id-table.ts';
 import { importIds } from '../publish/import-ids.ts';
@@ -13,7 +14,7 @@ export async function exportCommand(options: { site: string; output?: string }):
   const catalogue = new Catalogue(loadSite(options.site).data);
   try {
     catalogue.hold();
-    await writeOutput(inChunks(registerLines(catalogue.entries())), options.output);
+    await writeOutput(inChunks(registerLines(portableEntries(catalogue))), options.output);
   } finally {
     catalogue.close();
   }

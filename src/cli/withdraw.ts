@@ -1,5 +1,6 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
-import { messageOf, UserError } from '../problems.ts';
+import { HELD_BACK } from '../catalogue/register.ts';
+import { messageOf, UserError, type Warn } from '../problems.ts';
 import { deriveSearch } from '../publish/search-channel.ts';
 import { whenFree } from '../publish/turns.ts';
 import { reinstate, scrub, type Withdrawal, withdraw } from '../publish/withdraw.ts';
@@ -11,7 +12,10 @@ import { newReport, say } from './terminal.ts';
 export async function withdrawCommand(arks: string[], options: Withdrawal & { site: string }): Promise<void> {
   const site = loadSite(options.site);
   const onWait = (): void => say('Waiting for a publish to finish. The withdrawal follows it at once.');
-  sayGeneration(await whenFree(() => withdraw(site, arks, options, () => {}), onWait));
+  const warn: Warn = (kind, example) => {
+    if (kind !== HELD_BACK) say(`${kind}: ${example}`);
+  };
+  sayGeneration(await whenFree(() => withdraw(site, arks, options, warn), onWait));
   if (!options.erase) return deriveAndTell(site);
 
   const report = newReport();

@@ -1,12 +1,8 @@
 import { join } from 'node:path';
 import { mergeRegister } from '../catalogue/merge-register.ts';
 import { openCatalogue } from '../catalogue/open.ts';
-import { saveRegister } from '../catalogue/saved-register.ts';
-import { PART } from '../parts.ts';
+import { DECISIVE, saveRegister } from '../catalogue/saved-register.ts';
 import { commit, inTransaction } from './commit.ts';
-
-/** Any other entry follows from its record's identifier, and a large site has millions of them. */
-const DECISIVE = `pinned OR hold NOT NULL OR instr(local_id, '${PART}')`;
 
 /** Gives a throw-away site the ARKs and take-downs of the real one. Both are named by their data folders. */
 export async function borrowRegister(from: string, to: string): Promise<void> {

@@ -1,14 +1,24 @@
 // The register of identifiers as CSV: what `ids export` writes, and the two kinds of table that `ids import` reads.
 
 import { escapeId } from '../ark/mint.ts';
-import type { Entry } from '../catalogue/catalogue.ts';
+import type { PortableEntry } from '../catalogue/portable-parts.ts';
 import { type Renumbering, SET_ASIDE } from '../catalogue/renumbering.ts';
 import { readTable } from '../fix/csv.ts';
 import { MAX_ID_LENGTH } from '../mapping/mapping.ts';
 import { UserError } from '../problems.ts';
 import { damageIn } from './spreadsheet-numbers.ts';
 
-const COLUMNS = ['ark', 'shoulder', 'id', 'former_id', 'status', 'successor', 'assigned', 'changed'] as const;
+const COLUMNS = [
+  'ark',
+  'shoulder',
+  'id',
+  'former_id',
+  'status',
+  'successor',
+  'assigned',
+  'changed',
+  'known_parts',
+] as const;
 
 export type RegisterRow = Partial<Record<(typeof COLUMNS)[number], string>> & { ark: string; id: string };
 export type IdTable = { pairs: Renumbering[] } | { register: RegisterRow[] };
@@ -25,12 +35,23 @@ const HEADINGS = {
   id: /^(?:id|identifier|001|(?:mms|local|record|catalogue)(?:id|identifier|number))$/,
 };
 
-export function* registerLines(entries: Iterable<Entry>): Generator<string> {
+export function* registerLines(entries: Iterable<PortableEntry>): Generator<string> {
   yield `${COLUMNS.join(',')}\r\n`;
-  for (const { iri, shoulder, localId, formerId, source, hold, successor, assignedAt, changedAt } of entries) {
+  for (const {
+    iri,
+    shoulder,
+    localId,
+    formerId,
+    source,
+    hold,
+    successor,
+    assignedAt,
+    changedAt,
+    knownParts = null,
+  } of entries) {
     const status = hold === 'withdrawn' ? 'held' : (hold ?? (source ? 'live' : 'withdrawn'));
     const id = localId.startsWith(SET_ASIDE) ? '' : localId;
-    yield `${[iri, shoulder, id, formerId, status, successor, assignedAt, changedAt].map(cellOf).join(',')}\r\n`;
+    yield `${[iri, shoulder, id, formerId, status, successor, assignedAt, changedAt, knownParts].map(cellOf).join(',')}\r\n`;
   }
 }
 
@@ -109,6 +130,8 @@ function refuseDamage(path: string, column: string[], isKnown: (id: string) => b
 
 function registerRow(path: string, keys: string[], [ark = 0, id = 0]: number[], row: string[]): RegisterRow {
   const cells = Object.fromEntries(COLUMNS.map((name) => [name, row[keys.indexOf(name.replace('_', ''))]]));
+  // A spreadsheet may leave out a row's last, empty cells.
+  if (keys.includes('knownparts')) cells.known_parts ??= '';
   return { ...cells, ark: row[ark] ?? '', id: idOf(path, row[id] ?? ''), former_id: idOf(path, cells.former_id ?? '') };
 }
 

@@ -1,16 +1,16 @@
 import { mintArk } from '../ark/mint.ts';
 import { identifierKey, parseArk } from '../ark/normalise.ts';
-import { openCatalogue } from '../catalogue/open.ts';
+import { knownByPlace } from '../catalogue/portable-parts.ts';
 import { enter, type Registration, renumber, SET_ASIDE } from '../catalogue/renumbering.ts';
-import { savedRegisterPath, saveRegister } from '../catalogue/saved-register.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
 import { wholeOf } from '../parts.ts';
-import { messageOf, UserError, type Warn } from '../problems.ts';
+import { UserError, type Warn } from '../problems.ts';
 import { isIri } from '../rdf/iri.ts';
 import { findSource, type Site, type Source } from '../site/site.ts';
 import { readText } from '../text-file.ts';
 import { commit, inTransaction } from './commit.ts';
 import { type RegisterRow, readIdTable } from './id-table.ts';
+import { asOnlyPublish } from './turns.ts';
 
 export interface Imported {
   kind: 'renumbered' | 'registered';
@@ -20,22 +20,9 @@ export interface Imported {
 }
 
 /** Gives records new local identifiers under their old ARKs, or takes over a register. It is all or nothing. */
-export async function importIds(
-  site: Site,
-  path: string,
-  sourceName: string | undefined,
-  warn: Warn,
-): Promise<Imported> {
-  const imported = await importTable(site, path, sourceName, warn);
-  const database = openCatalogue(site.data);
-  try {
-    saveRegister(database, savedRegisterPath(site.data));
-  } catch (error) {
-    warn('The import is done, but no copy of the register was saved. Make a backup now', messageOf(error));
-  } finally {
-    database.close();
-  }
-  return imported;
+export function importIds(site: Site, path: string, sourceName: string | undefined, warn: Warn): Promise<Imported> {
+  // A publish that is downloading may be fetching records under their old numbers.
+  return asOnlyPublish(site.data, () => importTable(site, path, sourceName, warn));
 }
 
 function importTable(site: Site, path: string, sourceName: string | undefined, warn: Warn): Promise<Imported> {
@@ -48,7 +35,7 @@ function importTable(site: Site, path: string, sourceName: string | undefined, w
     const setup = transaction.before.setup();
     const table = readIdTable(path, text, (id) => shoulders.some((one) => transaction.before.findLocal(one, id)));
     if ('register' in table) {
-      const count = table.register.filter((row) => register(transaction, site, source, row, path)).length;
+      const count = withParts(table.register).filter((row) => register(transaction, site, source, row, path)).length;
       commit(transaction, setup, 'earlier', {});
       return { kind: 'registered', count, left: 0 };
     }
@@ -68,6 +55,20 @@ function importTable(site: Site, path: string, sourceName: string | undefined, w
     commit(transaction, setup, renumbered > 0 ? 'nothing' : 'earlier', {});
     return { kind: 'renumbered', count: renumbered, left };
   });
+}
+
+/** A table from version 0.2.0 has no column for parts. Each is known by its place, unless it had left its whole. */
+function withParts(rows: RegisterRow[]): RegisterRow[] {
+  const isGone = ({ status }: RegisterRow): boolean => status?.toLowerCase() === 'withdrawn';
+  const unplaced = rows.filter(({ id, known_parts }) => known_parts === undefined && wholeOf(id) !== id);
+  if (unplaced.length === 0) return rows;
+  const live = new Set(
+    rows.filter(({ status }) => status?.toLowerCase() === 'live').map(({ shoulder, id }) => `${shoulder} ${id}`),
+  );
+  for (const row of unplaced) {
+    if (!(isGone(row) && live.has(`${row.shoulder} ${wholeOf(row.id)}`))) row.known_parts = knownByPlace(row.id);
+  }
+  return rows;
 }
 
 function register(transaction: Transaction, site: Site, source: () => Source, row: RegisterRow, path: string): boolean {
@@ -99,6 +100,7 @@ function registrationOf(site: Site, source: () => Source, row: RegisterRow): Reg
     shoulder,
     localId: row.id || SET_ASIDE + identifierKey(iri),
     formerId: row.former_id || null,
+    knownParts: row.id && row.known_parts,
     hold,
     successor: hold && successor,
     pinned: !minter || !row.id || !!row.former_id || mintArk(minter, row.id) !== iri,

@@ -32,7 +32,10 @@ test('it is served as it was, and its exports are not loaded again', async () =>
   const headers = await (await web.get('/oai?verb=ListIdentifiers&metadataPrefix=oai_dc')).text();
   expect(headersIn(headers)).toEqual(headersIn(`${files['seen/headers.xml']}`));
   expect((await searched(web, 'lodz')).total).toBe(2);
-  expect(readdirSync(join(site.directory, 'backups'))).toEqual([expect.stringMatching(/^catalogue-format-2-/)]);
+  expect(readdirSync(join(site.directory, 'backups')).sort()).toEqual([
+    expect.stringMatching(/^catalogue-format-2-/),
+    'register.sqlite',
+  ]);
 });
 
 test('its last publish can be reverted', async () => {

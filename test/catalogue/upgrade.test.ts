@@ -55,7 +55,10 @@ test('serve shows it as it was, with facets at once', async () => {
     expect((await server.get(`/ark:99999/b1${number}`)).status).toBe(status);
   }
   expect(site.read((catalogue) => referrersOf(catalogue, catalogue.entry(1)))).toEqual([2]);
-  expect(readdirSync(join(site.directory, 'backups'))).toEqual([expect.stringMatching(/^catalogue-format-1-/)]);
+  expect(readdirSync(join(site.directory, 'backups')).sort()).toEqual([
+    expect.stringMatching(/^catalogue-format-1-/),
+    'register.sqlite',
+  ]);
   await server.stop();
 
   await site.revert();

@@ -2,7 +2,7 @@
 // to look further.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { History, SETS, steps } from '../publish/history.ts';
+import { History, SETS, stepsInPlace } from '../publish/history.ts';
 import { searched, sparqlGraph } from '../support/channels.ts';
 import { TestMirror } from './mirror.ts';
 
@@ -46,7 +46,7 @@ async function holdsAfter(sequence) {
   // The dumps of the publishing server are older than the mirror's, and must be the same all the same.
   await webs[0].live.follow();
   for (const [index, step] of sequence.entries()) {
-    await history[step.kind](step);
+    await history.take(step);
     if (!step.isVisited && index < sequence.length - 1) continue;
     expect(await mirror.pull()).toMatchObject({ isWhole: false });
     expect(mirror.exportIds()).toEqual(site.exportIds());
@@ -61,6 +61,6 @@ async function holdsAfter(sequence) {
 }
 
 test('a mirror shows what the publishing server shows', { timeout: RUNS * 60_000 }, async () => {
-  const sequences = fc.array(steps, { minLength: 20, maxLength: 24 });
+  const sequences = fc.array(stepsInPlace, { minLength: 20, maxLength: 24 });
   await fc.assert(fc.asyncProperty(sequences, holdsAfter), { numRuns: RUNS, endOnFailure: true });
 });

@@ -49,7 +49,7 @@ test('over a site it needs --force and no server, and later ARKs and withdrawals
   site.write('small.fix', 'a mistake');
   await run('restore', archive, '--force');
 
-  const [replaced] = readdirSync(join(site.directory, 'backups'));
+  const replaced = readdirSync(join(site.directory, 'backups')).find((name) => name.startsWith('replaced'));
   expect(readFileSync(join(site.directory, 'backups', replaced, 'small.fix'), 'utf8')).toBe('a mistake');
   expect(readFileSync(join(site.directory, 'small.fix'), 'utf8')).toBe(SMALL_MAPPING['small.fix']);
   expect(readFileSync(join(site.data, 'catalogue.sqlite'), 'latin1')).not.toMatch(/three/i);

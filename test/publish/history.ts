@@ -1,13 +1,22 @@
 // A library at work on a site, with its own account of what each source holds, from which a fresh site can be built.
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { portableEntries } from '../../src/catalogue/portable-parts.ts';
+import { PART, partName } from '../../src/parts.ts';
+import { backup } from '../../src/publish/backup/backup.ts';
+import { restore } from '../../src/publish/backup/restore.ts';
+import { registerLines } from '../../src/publish/id-table.ts';
+import { loadSite } from '../../src/site/site.ts';
 import { book, broken, collection, deletion, field } from '../support/records.ts';
-import { TestSite } from '../support/site.ts';
+import { TestSite, tempDir } from '../support/site.ts';
+import { componentsOf, eadOf, edit, edits, firstAid } from './archive.ts';
 
 const SHOULDERS = { a: 'b1', b: 'b1', c: 'c1' };
 const SOURCES = Object.keys(SHOULDERS);
 const SLOTS = [1, 2, 3, 4, 5];
-export const SETS = ['all', ...SOURCES, 'picked', 'rest'];
+export const SETS = ['all', ...SOURCES, 'archive', 'picked', 'rest'];
 
 const MODELLED = `use_model(small)
   marc_map(245a, label)
@@ -54,27 +63,56 @@ const choice = (list) => fc.nat(list.length - 1);
 const source = fc.constantFrom('a', 'a', 'b', 'b', 'c');
 const route = fc.constantFrom('partial', 'partial', 'partial', 'full', 'oai', 'deleteFile');
 
-export const steps = fc.oneof(
-  step('load', 10, { source, route, items }),
+const IN_PLACE = [
+  step('load', 8, { source, route, items }),
   step('configure', 1, { change: fc.record({ script: choice(SCRIPTS) }), source, route, items }),
   step('configure', 1, { change: fc.record({ script: choice(SCRIPTS) }) }),
   step('configure', 1, { change: fc.record({ model: choice(MODELS) }) }),
   step('configure', 2, { change: fc.record({ datasets: choice(DATASETS) }) }),
   step('revert', 3),
+  step('edit', 7, { edits }),
   step('withdraw', 2, { pick: fc.nat(20), erase: fc.boolean() }),
+  step('withdrawPart', 3, { pick: fc.nat(20) }),
   step('reinstate', 2, { pick: fc.nat(20) }),
   step('renumber', 1, { shift: fc.constantFrom(1, 2, 100), times: fc.constantFrom(1, 2) }),
+];
+
+/** The steps that leave the site in its folder. */
+export const stepsInPlace = fc.oneof(...IN_PLACE);
+export const steps = fc.oneof(
+  ...IN_PLACE,
+  step('backUp', 2),
+  step('restore', 3, { pick: fc.nat(20), isLost: fc.boolean() }),
+  step('rebuild', 1),
 );
 
+const AID = 'd1 Papers';
+
+/** What a record or a component is, by the word that the library has put in its title. */
+function thingOf({ shoulder, label }) {
+  return `${shoulder} ${/slot\d|part\d+/i.exec(label)?.[0].toLowerCase() ?? label}`;
+}
+
 export class History {
-  site = new TestSite();
+  #folders = [];
+  site = this.#newSite();
+  /** Counts the times that the site has forgotten what its harvesters were sent. */
+  freshStarts = 0;
   /** By source and slot, each record's content and the publish that brought it. */
-  #state = { held: { a: {}, b: {}, c: {} }, config: { script: 0, model: 0, datasets: 0 } };
+  #state = { held: { a: {}, b: {}, c: {} }, config: { script: 0, model: 0, datasets: 0 }, aid: undefined };
   #earlier;
   #clock = 0;
   #shift;
+  #imports = 0;
   /** A record's number is its slot and this. */
   #offsets = { b1: 0, c1: 0 };
+  /** The archivist's file, which a revert or a restore leaves as it is. The state has the version that the site holds. */
+  #aid = firstAid();
+  #backups = [];
+  /** What each ARK has named. */
+  #named = new Map();
+  /** What is taken down: a record by its thing, and a component by its key, as identical siblings are one thing. */
+  #down = new Map();
 
   /** Records 1 and 2 share a label, and 2 is a part of 1. */
   async begin() {
@@ -84,6 +122,82 @@ export class History {
     ];
     this.#configure(this.site);
     for (const source of ['a', 'c']) await this.load({ source, route: 'partial', items });
+    await this.edit({ edits: [] });
+    await this.backUp();
+    this.#check();
+  }
+
+  async take(step) {
+    await this[step.kind](step);
+    this.#check();
+  }
+
+  /** Removes its folders at once, since a long run would fill the disk. */
+  end() {
+    for (const folder of this.#folders) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  /** No ARK names two things, and what was taken down is not public under any. */
+  #check() {
+    const shown = this.entries().filter(({ source }) => source);
+    for (const entry of shown) {
+      expect(thingOf(entry), entry.iri).toBe(this.#named.get(entry.iri) ?? thingOf(entry));
+      this.#named.set(entry.iri, thingOf(entry));
+    }
+    const isDown = ({ node, above }) => this.#down.has(AID) || [node, ...above].some(({ key }) => this.#down.has(key));
+    const allowed = componentsOf(this.#state.aid ?? { children: [] })
+      .filter((one) => !isDown(one))
+      .map(({ node }) => `d1 ${node.thing}`);
+    for (const entry of shown) {
+      const thing = thingOf(entry);
+      const isAllowed = entry.localId.includes(PART) ? allowed.includes(thing) : !this.#down.has(thing);
+      expect(isAllowed, `${thing} is public as ${entry.iri}`).toBe(true);
+      if (entry.localId.includes(PART)) allowed.splice(allowed.indexOf(thing), 1);
+    }
+  }
+
+  edit({ edits }) {
+    for (const one of edits) edit(this.#aid, one);
+    return this.#publishing(() => {
+      this.#state.aid = structuredClone(this.#aid);
+      return this.site.publish(eadOf(this.#aid), { source: 'archive', confirm: true });
+    });
+  }
+
+  async backUp() {
+    const path = join(tempDir(), 'site.tar.gz');
+    this.#folders.push(join(path, '..'));
+    await backup(loadSite(this.site.directory), path, () => {});
+    this.#backups.push(structuredClone({ path, state: this.#state, earlier: this.#earlier, imports: this.#imports }));
+  }
+
+  /** It goes on in a copy of the folder, since a restore wants a catalogue that this process has never opened. */
+  async restore({ pick, isLost }) {
+    const { path, state, earlier, imports } = structuredClone(this.#backups[pick % this.#backups.length]);
+    const old = this.site;
+    this.site = this.#newSite();
+    const isKept = (name) => !/data[/\\](sparql|dumps|usage)/.test(name) && !(isLost && /catalogue\.sqlite/.test(name));
+    cpSync(old.directory, this.site.directory, { recursive: true, filter: isKept });
+    await restore(path, this.site.directory, true, () => {});
+    rmSync(join(this.site.data, 'folder.json'));
+    [this.#state, this.#earlier] = [state, earlier];
+    this.#configure(this.site);
+    this.#forgetErased();
+    if (isLost) {
+      this.freshStarts++;
+      // An ARK that follows from its record's number is not kept outside the catalogue.
+      const known = new Set(this.entries().map(({ iri }) => iri));
+      for (const iri of this.#named.keys()) if (/\/[bc]1\d+$/.test(iri) && !known.has(iri)) this.#named.delete(iri);
+    }
+    if (imports < this.#imports) await this.#exportAnew();
+  }
+
+  /** The library moves to a new site, with its register and its exports. */
+  async rebuild() {
+    this.site = await this.fresh();
+    this.freshStarts++;
+    [this.#earlier, this.#backups] = [undefined, []];
+    await this.backUp();
   }
 
   configure({ change, ...load }) {
@@ -100,20 +214,44 @@ export class History {
 
   async revert() {
     if (!this.#earlier) return;
-    await this.site.revert();
+    await this.site.revert({ confirm: true });
     [this.#state, this.#earlier] = [this.#earlier, this.#state];
     this.#configure(this.site);
   }
 
   async withdraw({ pick, erase }) {
-    const entries = this.entries();
-    await this.site.withdraw(entries[pick % entries.length].iri, { erase });
+    const entries = this.entries().filter(({ iri, localId }) => this.#named.has(iri) && !localId.includes(PART));
+    const { iri } = entries[pick % entries.length];
+    await this.site.withdraw(iri, { erase });
+    this.#down.set(this.#named.get(iri), this.#named.get(iri));
     this.#forgetErased();
   }
 
+  async withdrawPart({ pick }) {
+    const parts = this.entries().filter(({ source, localId }) => source && localId.includes(PART));
+    if (parts.length === 0) return;
+    const { id, iri, localId } = parts[pick % parts.length];
+    const sql = 'SELECT place FROM copies WHERE id = (SELECT copy FROM records WHERE id = ?)';
+    const place = this.site.read(({ database }) => database.get(sql, id)).place ?? partName(localId);
+    const { node } = componentsOf(this.#state.aid).find((one) => one.place === place);
+    expect(this.#named.get(iri)).toBe(`d1 ${node.thing}`);
+    await this.site.withdraw(iri);
+    this.#down.set(node.key, this.#named.get(iri));
+  }
+
   async reinstate({ pick }) {
-    const held = this.entries().filter(({ hold }) => hold);
-    if (held.length > 0) await this.site.reinstate(held[pick % held.length].iri);
+    // A part that is held back in doubt has never been public, but its librarian can see what it is.
+    const thingAt = ({ iri, shoulder, localId }) => {
+      const sql = 'SELECT shoulder, label FROM copies WHERE shoulder = ? AND local_id = ? AND retired IS NULL';
+      const copy = this.site.read(({ database }) => database.get(sql, shoulder, localId));
+      return this.#named.get(iri) ?? (copy && thingOf(copy));
+    };
+    const held = this.entries().filter((entry) => entry.hold && thingAt(entry));
+    if (held.length === 0) return;
+    const entry = held[pick % held.length];
+    const thing = thingAt(entry);
+    await this.site.reinstate(entry.iri);
+    for (const [key, one] of this.#down) if (one === thing) this.#down.delete(key);
   }
 
   /** The system behind a and b is replaced, and both are exported anew. */
@@ -124,11 +262,20 @@ export class History {
     const table = SLOTS.map((one) => `${one + this.#offsets.b1},${one + this.#offsets.b1 + shift}`);
     for (let i = 0; i < times; i++) await this.site.importIds(['old,new', ...table].join('\n'), 'a');
     this.#offsets.b1 += shift;
+    this.#imports++;
+    await this.#exportAnew();
+  }
+
+  async #exportAnew() {
     for (const source of ['a', 'b']) {
       const records = Object.entries(this.#state.held[source]);
       this.#clock++;
       for (const [, record] of records) record.arrival = this.#clock;
-      const { skips } = await this.site.publish(this.#recordsOf(source, records), { source, full: true });
+      const { skips } = await this.site.publish(this.#recordsOf(source, records), {
+        source,
+        full: true,
+        confirm: true,
+      });
       expect(skips).toEqual([]);
     }
     // No export could give a fresh site the old records under their new numbers.
@@ -140,10 +287,10 @@ export class History {
   }
 
   async fresh() {
-    const site = new TestSite();
+    const site = this.#newSite();
     this.#configure(site);
-    await site.importIds(this.site.exportIds());
-    const { held } = this.#state;
+    await site.importIds(this.site.read((catalogue) => [...registerLines(portableEntries(catalogue))].join('')));
+    const { held, aid } = this.#state;
     // Where a and b hold the same record, the later version must come later here too.
     const isLater = ([slot, { arrival }]) => arrival > (held.b[slot]?.arrival ?? 0);
     const ofA = Object.entries(held.a);
@@ -155,6 +302,13 @@ export class History {
     ]) {
       await site.publish(this.#recordsOf(source, records), { source });
     }
+    if (aid) await site.publish(eadOf(aid), { source: 'archive' });
+    return site;
+  }
+
+  #newSite() {
+    const site = new TestSite();
+    this.#folders.push(site.directory);
     return site;
   }
 
@@ -176,6 +330,7 @@ export class History {
       for (const name of ['a', 'b']) delete this.#state.held[name][formerId - this.#offsets.b1];
     }
     for (const { shoulder, localId } of entries.filter(({ hold }) => hold === 'erased')) {
+      if (shoulder === 'd1') for (const state of [this.#state, this.#earlier]) delete state?.aid;
       for (const name of SOURCES.filter((one) => SHOULDERS[one] === shoulder)) {
         for (const state of [this.#state, this.#earlier]) delete state?.held[name][localId - this.#offsets[shoulder]];
       }
@@ -204,7 +359,7 @@ export class History {
         ? `<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/"><ListRecords>${parts.join('')}</ListRecords></OAI-PMH>`
         : collection(parts);
     const name = route === 'deleteFile' ? 'export_delete.xml' : 'export.xml';
-    return this.site.publish(text, { source, full: route === 'full', name });
+    return this.site.publish(text, { source, full: route === 'full', name, confirm: true });
   }
 
   #idOf(source, slot) {
@@ -222,7 +377,7 @@ export class History {
     if (what === 'broken') return broken(id);
     return book(
       id,
-      what.title,
+      `${what.title} slot${slot}`,
       what.author ? field('100', { a: what.author, 0: 'http://authority.example.org/1' }) : '',
       what.whole ? field('773', { t: 'A series', w: this.#idOf(source, what.whole) }) : '',
       what.isHidden ? field('999', { a: 'hidden' }) : '',
@@ -238,6 +393,7 @@ export class History {
       const fix = name === 'c' ? 'blank.fix' : 'small.fix';
       return `  ${name}: { shoulder: ${SHOULDERS[name]}, fix: ${fix}, withdraw: "marc_match(999a, hidden)" }`;
     });
+    sources.push('  archive: { shoulder: d1 }');
     site.configure(
       ['baseUrl: https://data.example.org', 'ark: { naan: "12148" }', DATASETS[datasets], 'sources:', ...sources].join(
         '\n',

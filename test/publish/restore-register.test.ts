@@ -2,6 +2,7 @@ import { cpSync, existsSync, readdirSync, renameSync, rmSync, writeFileSync } fr
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { publishLock, tryLock } from '../../src/catalogue/lock.ts';
 import { derive } from '../../src/publish/derive.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { pressmark } from '../support/cli.ts';
@@ -82,14 +83,17 @@ describe('a backup from before a change of system', async () => {
     expect(back.labels()).toEqual(shown);
   });
 
-  test.each(['', 'text '.repeat(200)])('gets the register of the import if the catalogue is lost: %#', async (text) => {
-    const lost = copyOf(site);
-    for (const suffix of ['-wal', '-shm']) rmSync(join(lost.data, `catalogue.sqlite${suffix}`), { force: true });
-    lost.write('data/catalogue.sqlite', text);
-    const back = await restored(lost, early);
-    await back.publish(NEW_EXPORT, { full: true });
-    expect(back.labels()).toEqual(ALL);
-  });
+  test.each(['', 'text '.repeat(200)])(
+    'gets the import and the take-downs if the catalogue is lost: %#',
+    async (text) => {
+      const lost = copyOf(site);
+      for (const suffix of ['-wal', '-shm']) rmSync(join(lost.data, `catalogue.sqlite${suffix}`), { force: true });
+      lost.write('data/catalogue.sqlite', text);
+      const back = await restored(lost, early);
+      await back.publish(NEW_EXPORT, { full: true });
+      expect(back.labels()).toEqual(shown);
+    },
+  );
 
   test('gets the register of a later backup that was restored first, in an empty folder', async () => {
     const back = new TestSite(settings(REAL, 'files: exports/*.xml'));
@@ -127,6 +131,64 @@ test('parts that were added since the backup keep their ARKs and take-downs', as
   expect(back.labels()).toEqual({ b1A1: 'Papers', 1: 'Letters', '1~2': 'Diaries' });
   expect(registerOf(back)).toEqual(registerOf(site));
 });
+
+test('an erasure and the ARKs of parts survive the loss of data/, and a new folder says what it cannot know', async () => {
+  const site = new TestSite('sources: { catalogue: { shoulder: b1 } }');
+  await site.publish([book('1', 'One'), book('2', 'Two')]);
+  const archive = await backUp(site);
+  await site.publish(findingAid(component('Letters')));
+  await site.withdraw('ark:99999/b12', { erase: true });
+  const lost = copyOf(site);
+  rmSync(lost.data, { recursive: true });
+  expect(await run(lost, 'restore', archive, '--force')).not.toContain('known only');
+  await lost.publish(findingAid(component('Diaries'), component('Letters')));
+  expect(lost.labels()).toEqual({ b11: 'One', b1A1: 'Papers', 1: 'Letters', '1~2': 'Diaries' });
+  expect(await run({ directory: tempDir() }, 'restore', archive)).toMatch(/known only up to .* at \d{4}-.*Z\. Repeat/);
+});
+
+test('a record that came after the backup cannot be taken over by another', async () => {
+  const of = (agency, id, title) =>
+    book(id, title).replace('<datafield', `<controlfield tag="003">${agency}</controlfield>$&`);
+  const site = new TestSite();
+  await site.publish([book('1', 'One')]);
+  const archive = await backUp(site);
+  await site.publish([of('A', '2', 'Birds of Europe'), of('A', '3', 'Dutch grammar')]);
+  await site.publish([deletion('3')]);
+  const { skips } = await (await restored(site, archive)).publish([of('B', '2', 'Sonnets'), of('B', '3', 'Sonnets')]);
+  expect(skips).toEqual([expect.stringContaining('Birds of Europe'), expect.stringContaining('Dutch grammar')]);
+});
+
+test('a restore and an import are refused while a publish is downloading', async () => {
+  const site = new TestSite();
+  await site.publish([book('1', 'One')]);
+  const archive = await backUp(site);
+  const copy = copyOf(site);
+  const turn = tryLock(publishLock(copy.data));
+  const commands = [
+    ['restore', archive, '--force'],
+    ['ids', 'import', copy.write('ids.csv', 'old,new\n1,2')],
+  ];
+  const [restoring, importing] = await Promise.all(
+    commands.map((args) => pressmark([...args, '--site', copy.directory])),
+  );
+  turn.close();
+  expect(restoring.stderr).toContain('The site is in use');
+  expect(importing.stderr).toContain('Another publish is running');
+});
+
+test.each(['revert', 'restore'])(
+  'a %s does not bring a withdrawn component back under its earlier title',
+  async (way) => {
+    let site = new TestSite('sources: { catalogue: { shoulder: b1 } }');
+    await site.publish(findingAid(component('Letters'), component('Medicl file')));
+    const archive = await backUp(site);
+    await site.publish(findingAid(component('Letters'), component('Medical file')));
+    await site.withdraw('ark:99999/b1A1/2~2');
+    if (way === 'revert') await site.revert();
+    else site = await restored(site, archive);
+    expect(site.labels()).toEqual({ b1A1: 'Papers', 1: 'Letters' });
+  },
+);
 
 describe.each(['missing', 'empty'])('a catalogue that is %s after a publish', async (state) => {
   const site = new TestSite();

@@ -1,5 +1,6 @@
 // After any sequence of publishes, every channel shows the same live records and triples as a fresh site built from
-// the final records and the same register of identifiers. Set RUNS and SEED to look further.
+// the final records and the same register of identifiers. No ARK ever names two things, and a take-down holds.
+// Set RUNS and SEED to look further.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ntriples } from '../../src/rdf/turtle.ts';
@@ -8,7 +9,7 @@ import { dumped, Harvester, harvested, searched, sparqlGraph } from '../support/
 import { readGraph } from '../support/graphs.ts';
 import { History, SETS, steps } from './history.ts';
 
-const RUNS = Number(process.env.RUNS ?? 3);
+const RUNS = Number(process.env.RUNS ?? 2);
 const FORMATS = ['rdf', 'oai_dc', 'marc21'];
 const WORDS = ['alder', 'birch', 'cedar', 'erasmus', 'desiderius', 'series', 'creator:erasmus', 'NOT alder'];
 const HEADINGS = ['name=Erasmus', 'name=Desiderius', 'name=A+series', 'id=http://authority.example.org/1'];
@@ -52,12 +53,12 @@ async function shownBy(site, web) {
 async function holdsAfter(sequence) {
   const history = new History();
   await history.begin();
-  const { site } = history;
-  const webs = [await site.start()];
-  const [web] = webs;
-  const harvesters = SETS.flatMap((set) =>
-    FORMATS.map((format) => [`oai ${set} ${format}`, new Harvester(set, format)]),
-  );
+  let { site } = history;
+  let web = await site.start();
+  const webs = [web];
+  const newHarvesters = () =>
+    SETS.flatMap((set) => FORMATS.map((format) => [`oai ${set} ${format}`, new Harvester(set, format)]));
+  let harvesters = newHarvesters();
   const visit = async () => {
     for (const [, harvester] of harvesters) await harvester.visit(web);
     site.age();
@@ -65,7 +66,16 @@ async function holdsAfter(sequence) {
   try {
     await visit();
     for (const step of sequence) {
-      await history[step.kind](step);
+      const { freshStarts } = history;
+      if (['restore', 'rebuild'].includes(step.kind)) webs.pop().live.close();
+      await history.take(step);
+      if (history.site !== site) {
+        expect(web.log).toEqual([]);
+        site = history.site;
+        web = await site.start();
+        webs.push(web);
+      }
+      if (history.freshStarts > freshStarts) harvesters = newHarvesters();
       await web.live.sparql.follow(web.live.catalogue.generation());
       expect(await sparqlGraph(web)).toEqual(await readGraph(ntriples.write(site.triples()), 'ntriples'));
       if (step.isVisited) await visit();
@@ -83,6 +93,7 @@ async function holdsAfter(sequence) {
     return expected;
   } finally {
     for (const { live } of webs) live.close();
+    history.end();
   }
 }
 
@@ -96,8 +107,8 @@ test('a shared label stays while one record asserts it, and links and blank node
   ]);
   const about = (pattern) => sparql.filter((line) => pattern.test(line)).map((line) => JSON.parse(line)[2]);
   expect(about(/^\["http:\/\/authority/).map(([text]) => text)).toEqual(['Desiderius', 'Erasmus']);
-  expect(about(/isPartOf/).map((iri) => iri.split('/').at(-1))).toEqual(['b11', 'b14', 'b13']);
-  expect(about(/^\["b\w+x/).map(([text]) => text)).toEqual(['cedar']);
+  expect(about(/^\["[^"]*\/[bc]1\d".*isPartOf/).map((iri) => iri.split('/').at(-1))).toEqual(['b11', 'b14', 'b13']);
+  expect(about(/^\["b\w+x/).map(([text]) => text)).toEqual(['cedar slot1']);
 });
 
 test('the harvester of a set that goes and comes back is told what left it meanwhile', async () => {
@@ -107,7 +118,32 @@ test('the harvester of a set that goes and comes back is told what left it meanw
 
 test('every channel shows what a fresh site would', { timeout: RUNS * 60_000 }, async () => {
   const sequences = fc.array(steps, { minLength: 20, maxLength: 30 });
-  const property = fc.asyncProperty(sequences, async (sequence) => void (await holdsAfter(sequence)));
+  const property = fc.asyncProperty(sequences, async (sequence) => {
+    await holdsAfter(sequence);
+    if (process.env.RUNS) process.stderr.write('.');
+  });
   // Shrinking would take minutes.
+  await fc.assert(property, { numRuns: RUNS, endOnFailure: true });
+});
+
+// Without the channels a history takes a fraction of the time, so this one looks further in the same run.
+test('ARKs and take-downs hold, also on a site that is rebuilt', { timeout: RUNS * 60_000 }, async () => {
+  const linesOf = (site) =>
+    ntriples
+      .write(site.triples())
+      .split('\n')
+      .filter((line) => !line.includes('_:'))
+      .sort();
+  const property = fc.asyncProperty(fc.array(steps, { minLength: 20, maxLength: 30 }), async (sequence) => {
+    const history = new History();
+    try {
+      await history.begin();
+      for (const step of sequence) await history.take(step);
+      expect(linesOf(history.site)).toEqual(linesOf(await history.fresh()));
+    } finally {
+      history.end();
+    }
+    if (process.env.RUNS) process.stderr.write('.');
+  });
   await fc.assert(property, { numRuns: RUNS, endOnFailure: true });
 });

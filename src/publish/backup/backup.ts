@@ -1,4 +1,4 @@
-import { createReadStream, existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
@@ -7,6 +7,7 @@ import { globSync } from 'tinyglobby';
 import { Catalogue, type Generation } from '../../catalogue/catalogue.ts';
 import { BACKUPS, cataloguePath, copyCatalogue, hasCatalogue } from '../../catalogue/open.ts';
 import { refuseMirror } from '../../catalogue/role.ts';
+import { pluginFiles } from '../../mapping/extensions.ts';
 import { packageFile } from '../../package.ts';
 import { PendingFile } from '../../pending-file.ts';
 import { messageOf, UserError, type Warn } from '../../problems.ts';
@@ -88,7 +89,7 @@ function ownFiles({ directory, sources }: Site, output: string): [string, string
 async function outsideFiles({ directory, sources }: Site, warn: Warn): Promise<[string, string][]> {
   const used = new Set<string>();
   for (const { mapping } of sources) {
-    for (const path of [...(mapping.plugins ?? []), ...Object.values(mapping.stores ?? {})]) used.add(path);
+    for (const path of [...pluginFiles(mapping.plugins ?? []), ...Object.values(mapping.stores ?? {})]) used.add(path);
     try {
       const processor = await Processor.open({ mapping, task: 'inspect' });
       for (const path of processor.mapping.texts.keys()) used.add(path);
@@ -97,7 +98,8 @@ async function outsideFiles({ directory, sources }: Site, warn: Warn): Promise<[
       warn('Scripts outside the site were not looked for', messageOf(error));
     }
   }
-  const homes = [directory, packageFile('fixes'), packageFile('models')];
+  // What a plugin imports is named by its real path.
+  const homes = [directory, realpathSync(directory), packageFile('fixes'), packageFile('models')];
   return [...used]
     .filter((path) => existsSync(path) && homes.every((home) => within(home, path) === undefined))
     .map((path, index) => {

@@ -12,13 +12,15 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
-import type { Generation } from '../../catalogue/catalogue.ts';
+import { Catalogue, type Generation } from '../../catalogue/catalogue.ts';
 import { hasHadCatalogue, markAsCopy } from '../../catalogue/data-folder.ts';
+import { publishLock, tryLock } from '../../catalogue/lock.ts';
 import { mergeDatasets, mergeRegister } from '../../catalogue/merge-register.ts';
 import { BACKUPS, cataloguePath, copyCatalogue, openCatalogue } from '../../catalogue/open.ts';
 import { isMirror, mirrorRefusal } from '../../catalogue/role.ts';
 import { originOf, savedRegisterPath, saveRegister } from '../../catalogue/saved-register.ts';
 import { Sqlite, sqliteCode } from '../../catalogue/sqlite.ts';
+import { carryTitles } from '../../catalogue/takeover.ts';
 import { renameDurably, syncFolder } from '../../pending-file.ts';
 import { messageOf, UserError, type Warn } from '../../problems.ts';
 import { EmbeddedIndex } from '../../search/embedded.ts';
@@ -31,19 +33,23 @@ import { dumpsFolder } from '../dumps/dumps.ts';
 import { CATALOGUE_ENTRY } from './backup.ts';
 import { hasDamagedUsage, restoreUsage, USAGE_ENTRY } from './usage.ts';
 
-const UNREADABLE = 'What was withdrawn or added since the backup could not be read. Repeat any take-downs since';
+const UNREADABLE = 'The catalogue that is replaced could not be read';
+const IN_USE = 'The site is in use. Stop "pressmark serve" and any publish first.';
 const DATA_ENTRIES = [CATALOGUE_ENTRY, USAGE_ENTRY];
 
+export interface Restored {
+  generation: Generation;
+  replaced?: string;
+  /** The time of the backup's last change, if there was no register of this site to tell of later take-downs. */
+  knownUntil?: string;
+}
+
 /** Nothing in the site's folder changes until the backup has been read whole. What it replaces is kept. */
-export async function restore(
-  path: string,
-  directory: string,
-  force: boolean,
-  warn: Warn,
-): Promise<{ generation: Generation; replaced?: string }> {
+export async function restore(path: string, directory: string, force: boolean, warn: Warn): Promise<Restored> {
   const data = join(directory, 'data');
   let scratch: string | undefined;
   let old: Sqlite | undefined;
+  let turn: Sqlite | undefined;
   try {
     if (mkdirSync(directory, { recursive: true })) syncFolder(dirname(directory));
     scratch = mkdtempSync(join(directory, '.pressmark-'));
@@ -59,12 +65,19 @@ export async function restore(
       );
     }
     const wasUsed = hasHadCatalogue(data);
-    const origin = readFrom(openCatalogue(join(unpacked, 'data')), originOf);
+    const [origin, { committedAt }] = readFrom(
+      openCatalogue(join(unpacked, 'data')),
+      (database) => [originOf(database), new Catalogue(database).generation()] as const,
+    );
+    // Not through `asOnlyPublish`, which opens the catalogue: that may be lost, and must not be open elsewhere.
+    turn = existsSync(data) ? tryLock(publishLock(data), 1000) : undefined;
+    if (existsSync(data) && !turn) throw new UserError(IN_USE);
     const ownRegister = join(scratch, 'register.sqlite');
     old = wasUsed || existsSync(cataloguePath(data)) ? takeAlone(data, ownRegister, warn) : undefined;
     if (old && isMirror(old)) throw mirrorRefusal(data);
-    const register = old ? ownRegister : registerOfLastImport(data, origin, warn);
-    const generation = await renew(join(unpacked, 'data'), join(scratch, 'data'), register, warn);
+    const register = old ? ownRegister : keptRegister(data, origin, warn);
+    const generation = await renew(join(unpacked, 'data'), join(scratch, 'data'), register, old, warn);
+    const isInformed = old ? originOf(old) === origin : register !== undefined;
 
     // Anywhere else than in the site's own data folder, the site may still be running.
     if (!(old ? originOf(old) === origin : wasUsed)) {
@@ -86,11 +99,16 @@ export async function restore(
     for (const name of names) move(join(unpacked, name), join(directory, name));
     move(cataloguePath(join(scratch, 'data')), cataloguePath(data));
     restoreUsage(join(unpacked, 'data'), data, warn);
-    return { generation, replaced: inTheWay.length > 0 ? replaced : undefined };
+    return {
+      generation,
+      replaced: inTheWay.length > 0 ? replaced : undefined,
+      knownUntil: isInformed ? undefined : (committedAt ?? undefined),
+    };
   } catch (error) {
     throw error instanceof UserError ? error : fileError((error as NodeJS.ErrnoException).path ?? directory, error);
   } finally {
     old?.close();
+    turn?.close();
     if (scratch) rmSync(scratch, { recursive: true, force: true });
   }
 }
@@ -135,19 +153,18 @@ function takeAlone(data: string, register: string, warn: Warn): Sqlite | undefin
     return database;
   } catch (error) {
     database?.close();
-    if (sqliteCode(error) === 'SQLITE_BUSY')
-      throw new UserError('The site is in use. Stop "pressmark serve" and any publish first.');
+    if (sqliteCode(error) === 'SQLITE_BUSY') throw new UserError(IN_USE);
     warn(UNREADABLE, cataloguePath(data));
     return undefined;
   }
 }
 
-function registerOfLastImport(data: string, origin: string | undefined, warn: Warn): string | undefined {
+function keptRegister(data: string, origin: string | undefined, warn: Warn): string | undefined {
   const path = savedRegisterPath(data);
   try {
     return existsSync(path) && readFrom(new Sqlite(path), originOf) === origin ? path : undefined;
   } catch (error) {
-    warn('The register that "ids import" saved could not be read', `${path}: ${messageOf(error)}`);
+    warn('The saved register could not be read', `${path}: ${messageOf(error)}`);
     return undefined;
   }
 }
@@ -161,14 +178,27 @@ function readFrom<Result>(database: Sqlite, read: (database: Sqlite) => Result):
 }
 
 /** Makes the backup's generation the newest, so that harvesters fetch everything again. */
-async function renew(unpacked: string, data: string, register: string | undefined, warn: Warn): Promise<Generation> {
+async function renew(
+  unpacked: string,
+  data: string,
+  register: string | undefined,
+  old: Sqlite | undefined,
+  warn: Warn,
+): Promise<Generation> {
   const generation = await inTransaction(unpacked, warn, (transaction) => {
     const setup = transaction.before.setup();
     const isRenumbered = register !== undefined && mergeRegister(transaction, register);
     transaction.isNews = true;
+    transaction.keepsRegister = false;
     const settled = transaction.settle(setup, indexerOf(transaction.database, setup));
     transaction.redate();
     if (register) mergeDatasets(transaction);
+    try {
+      if (old) carryTitles(old, transaction.database);
+    } catch (error) {
+      // Only the register of that catalogue was checked for damage.
+      warn(UNREADABLE, messageOf(error));
+    }
     // Nothing is left of what was erased since the backup, once this is copied.
     transaction.database.exec('DELETE FROM patches');
     if (setup.sources.length > 0) new EmbeddedIndex(transaction.database, setup.searchFields).forgetRemoved();
