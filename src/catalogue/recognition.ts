@@ -23,9 +23,10 @@ const EXACT_KEYS = 2;
 export function recognise(outline: OutlinedPart[], known: KnownPart[], certain: Matches): Matches {
   const matches = new Map(certain);
   const found = new Set([...matches.values()].map(({ name }) => name));
+  const trustsIds = !areIdsShifted(outline, byPresence(known)[0]);
   const isOpen = (part: OutlinedPart): boolean => !matches.has(part);
   const link = (part: OutlinedPart, old: KnownPart): void => {
-    if (!isOpen(part) || found.has(old.name) || (part.id && old.id && part.id !== old.id)) return;
+    if (!isOpen(part) || found.has(old.name) || (trustsIds && part.id && old.id && part.id !== old.id)) return;
     matches.set(part, old);
     found.add(old.name);
   };
@@ -40,7 +41,7 @@ export function recognise(outline: OutlinedPart[], known: KnownPart[], certain: 
     }
   };
 
-  pair(outline, known, ({ id }) => id);
+  if (trustsIds) for (const olds of byPresence(known)) pair(outline, olds, ({ id }) => id);
   for (const olds of byPresence(known)) pair(outline, olds, ({ anywhere }) => anywhere);
 
   const children = groupBy(outline, ({ parent }) => parent);
@@ -74,6 +75,17 @@ export function recognise(outline: OutlinedPart[], known: KnownPart[], certain: 
     descend(part);
   }
   return matches;
+}
+
+/** Some exports count their identifiers anew each time. It shows when an unchanged part has traded its own. */
+function areIdsShifted(outline: OutlinedPart[], present: KnownPart[]): boolean {
+  const [ids, oldIds] = [new Set(outline.map(({ id }) => id)), new Set(present.map(({ id }) => id))];
+  const oldAlike = groupBy(present, ({ keys }) => keys[0]);
+  return [...groupBy(outline, ({ keys }) => keys[0])].some(([key, [part, twin]]) => {
+    const [old, oldTwin] = oldAlike.get(key) ?? [];
+    if (twin || oldTwin || !part?.id || !old?.id) return false;
+    return part.id !== old.id && (oldIds.has(part.id) || ids.has(old.id));
+  });
 }
 
 /**
