@@ -61,7 +61,7 @@ export class KnownParts {
 
   name(version: Version, whole: WholeName, output: StoredOutput, mapped: MappedPart[]): NamedParts {
     const { shoulder, localId, outline } = version;
-    const { names, doubts } = nameParts(this.#database, version);
+    const { names, doubts, isStored } = nameParts(this.#database, version);
     const nameOf = (given: string): string => names.get(given) ?? given;
     const rename = [...names].some(([given, name]) => given !== name) && renamer(localId, whole.proposed, names);
     const renamed = (one: StoredOutput): StoredOutput => (rename ? changedOutput(one, rename) : one);
@@ -82,6 +82,7 @@ export class KnownParts {
     });
     const remember = (): void => {
       this.#save(version, nameOf);
+      if (!isStored) this.#noteAway(version, [...names.values()]);
       for (const part of parts) {
         const holder = doubts.get(partName(part.localId));
         if (holder) this.#register.holdInDoubt(shoulder, part.localId, iriWithin(whole, part.output.iri), holder);
@@ -101,6 +102,15 @@ export class KnownParts {
     // A place that this version does not fill must not give its ARK to a part that comes later.
     const sql = `DELETE FROM known_parts WHERE shoulder = ? AND whole = ? AND traits ->> 'isKnownByPlace'`;
     this.#database.run(sql, shoulder, localId);
+  }
+
+  #noteAway({ shoulder, localId }: Version, present: string[]): void {
+    this.#database.run(
+      `UPDATE known_parts SET traits = json_patch(traits, '{"isAway":true,"isPresent":null}')
+       WHERE shoulder = ? AND whole = ? AND name NOT IN (SELECT value FROM json_each(?))
+       AND (traits ->> 'isAway' IS NULL OR traits ->> 'isPresent')`,
+      ...[shoulder, localId, JSON.stringify(present)],
+    );
   }
 
   /** Finishes the migration from format 2, in which each part had the name that its reader gave it. */

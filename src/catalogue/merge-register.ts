@@ -30,7 +30,8 @@ export function mergeRegister(transaction: Transaction, path: string): boolean {
   takeHolds(transaction, `s.hold NOT NULL AND (${isLater} OR r.hold IS NULL OR s.hold = 'erased')`);
   takeParts(database, isLater);
   transaction.register.holdReturned(
-    `SELECT r.shoulder, r.local_id FROM ${BOTH} WHERE s.hold NOT NULL AND r.id > ${transaction.before.lastId()}`,
+    `SELECT r.shoulder, r.local_id FROM ${BOTH} WHERE s.hold NOT NULL AND r.id > ${transaction.before.lastId()}
+     UNION ALL SELECT shoulder, local_id FROM touched`,
     `SELECT r.shoulder, r.local_id FROM ${BOTH} WHERE r.copy NOT NULL AND s.copy IS NULL`,
   );
   return isRenumbered;

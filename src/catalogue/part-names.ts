@@ -24,6 +24,8 @@ export interface PartNaming {
   names: Map<string, string>;
   /** The parts to hold back, each with the withdrawn part that it may be. Both go by their registered names. */
   doubts: Map<string, string>;
+  /** Whether this version is stored already, and is only being mapped again. */
+  isStored: boolean;
 }
 
 /** A part that is recognised keeps its name. Any other gets one that no part of this record has ever had. */
@@ -42,7 +44,12 @@ export function nameParts(database: Sqlite, { shoulder, localId, digest, outline
   const places = new Set(seen.filter(({ isKnownByPlace }) => isKnownByPlace).map(({ name }) => name));
   const known = seen
     .filter(({ name }) => !places.has(name))
-    .map((part): KnownPart => ({ ...part, isPresent: present.size === 0 ? !part.isAway : present.has(part.name) }));
+    .map(
+      (part): KnownPart => ({
+        ...part,
+        isPresent: present.size === 0 ? (part.isPresent ?? !part.isAway) : present.has(part.name),
+      }),
+    );
   const knownNames = new Set(known.map(({ name }) => name));
   const taken = new Set([...knownNames, ...registered.map(({ id }) => partName(id))]);
 
@@ -69,7 +76,11 @@ export function nameParts(database: Sqlite, { shoulder, localId, digest, outline
   }
   const held = new Set(registered.filter(({ hold }) => hold).map(({ id }) => partName(id)));
   const doubts = [...doubtful(outline, known, matches, held)].filter(([{ name }]) => !stored.has(name));
-  return { names, doubts: new Map(doubts.map(([{ name }, holder]) => [names.get(name) as string, holder])) };
+  return {
+    names,
+    isStored: stored.size > 0,
+    doubts: new Map(doubts.map(([{ name }, holder]) => [names.get(name) as string, holder])),
+  };
 }
 
 function takeName(wanted: string, taken: Set<string>): string {
@@ -79,8 +90,12 @@ function takeName(wanted: string, taken: Set<string>): string {
   return name;
 }
 
-/** Every part that a record has had, in the order of the version that last had it. */
-function lastSeen(database: Sqlite, shoulder: string, localId: string): Omit<KnownPart, 'isPresent'>[] {
+/** Every part that a record has had, in the order of the version that last had it. Only an import notes `isPresent`. */
+function lastSeen(
+  database: Sqlite,
+  shoulder: string,
+  localId: string,
+): (Omit<KnownPart, 'isPresent'> & { isPresent?: boolean })[] {
   const rows = database.all<{ name: string; traits: string }>(
     `SELECT name, traits FROM known_parts WHERE shoulder = ? AND whole = ? ORDER BY traits ->> 'order'`,
     ...[shoulder, localId],

@@ -2,6 +2,7 @@
 import { isPartOf, PART, partId, partName, wholeOf } from '../parts.ts';
 import { UserError } from '../problems.ts';
 import type { Catalogue, Entry } from './catalogue.ts';
+import { storedVersions } from './part-names.ts';
 import type { Sqlite } from './sqlite.ts';
 
 /** `knownParts` is JSON: traits by name. A part has its own, and a whole has those of its parts that have no ARK. */
@@ -11,14 +12,14 @@ interface Row {
   name: string;
   traits: string;
   heldWith: string | null;
-  isAway: number;
+  isPresent: number | null;
 }
 
-/** Those of a whole. A part is away if the whole's stored version has parts, but not this one. */
+/** Those of a whole. `isPresent` says whether the stored version has the part, and is null if none with parts is stored. */
 const ROWS = `SELECT name, traits, held_with AS heldWith,
-    EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_record WHERE ${isPartOf('?2')} AND shoulder = ?1 AND retired IS NULL)
-    AND NOT EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_record
-      WHERE local_id = ?2 || '${PART}' || name AND shoulder = ?1 AND retired IS NULL) AS isAway
+    iif(EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_record WHERE ${isPartOf('?2')} AND shoulder = ?1 AND retired IS NULL),
+    EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_record
+      WHERE local_id = ?2 || '${PART}' || name AND shoulder = ?1 AND retired IS NULL), NULL) AS isPresent
   FROM known_parts WHERE shoulder = ?1 AND whole = ?2`;
 const UNREGISTERED = `NOT EXISTS (SELECT 1 FROM records WHERE shoulder = ?1 AND local_id = ?2 || '${PART}' || name)`;
 
@@ -27,6 +28,7 @@ export function* portableEntries(catalogue: Catalogue): Generator<PortableEntry>
   const rows = database.all<{ key: string }>("SELECT DISTINCT shoulder || ' ' || whole AS key FROM known_parts");
   const wholes = new Set(rows.map(({ key }) => key));
   const isUpgraded = !!database.get(`SELECT 1 FROM state WHERE name = 'arePartsUnknown'`);
+  const corrections = new Map<string, Map<string, string>>();
   for (const entry of catalogue.entries()) {
     const { shoulder, localId, source, hold } = entry;
     const whole = wholeOf(localId);
@@ -37,6 +39,9 @@ export function* portableEntries(catalogue: Catalogue): Generator<PortableEntry>
         whole === localId
           ? database.all<Row>(`${ROWS} AND ${UNREGISTERED}`, shoulder, whole)
           : database.all<Row>(`${ROWS} AND name = ?3`, shoulder, whole, partName(localId));
+      const stored = corrections.get(`${shoulder} ${whole}`) ?? storedTraits(database, shoulder, whole);
+      corrections.set(`${shoulder} ${whole}`, stored);
+      for (const row of known) row.traits = stored.get(row.name) ?? row.traits;
       yield { ...entry, knownParts: textOf(known) };
     } else {
       yield entry;
@@ -44,10 +49,32 @@ export function* portableEntries(catalogue: Catalogue): Generator<PortableEntry>
   }
 }
 
+/** The traits of the stored version, where a revert or a restore has left those of a later one in `known_parts`. */
+function storedTraits(database: Sqlite, shoulder: string, whole: string): Map<string, string> {
+  const corrected = new Map<string, string>();
+  const version = storedVersions(database, shoulder, whole).at(-1);
+  if (!version) return corrected;
+  const rows = database.all<{ name: string; place: string; traits: string }>(
+    `SELECT name, coalesce(place, name) AS place, traits FROM known_parts k CROSS JOIN copies c INDEXED BY copies_by_record
+     ON local_id = ?2 || '${PART}' || name AND c.shoulder = ?1 AND retired IS NULL AND source_digest = ?3
+     WHERE k.shoulder = ?1 AND whole = ?2`,
+    ...[shoulder, whole, version.digest],
+  );
+  const byPlace = new Map(rows.map((row) => [row.place, row]));
+  for (const [order, { name: place, parent, ...own }] of version.outline.entries()) {
+    const row = byPlace.get(place);
+    if (!row) continue;
+    const { isAway } = JSON.parse(row.traits);
+    const traits = JSON.stringify({ ...own, parent: byPlace.get(parent)?.name ?? parent, place, order, isAway });
+    if (traits !== row.traits) corrected.set(row.name, traits);
+  }
+  return corrected;
+}
+
 function textOf(rows: Row[]): string | undefined {
-  const named = rows.map(({ name, traits, heldWith, isAway }) => [
+  const named = rows.map(({ name, traits, heldWith, isPresent }) => [
     name,
-    { ...JSON.parse(traits), ...(heldWith && { heldWith }), ...(isAway && { isAway: true }) },
+    { ...JSON.parse(traits), ...(heldWith && { heldWith }), ...(isPresent !== null && { isPresent: isPresent === 1 }) },
   ]);
   return rows.length > 0 ? JSON.stringify(Object.fromEntries(named)) : undefined;
 }

@@ -7,7 +7,7 @@ export interface KnownPart extends OutlinedPart {
   place: string;
   /** Whether the stored version of the record has it. */
   isPresent: boolean;
-  /** Only from an imported register: the version that the other site had stored did not have it. */
+  /** Whether the last version that was loaded lacked it. After a revert or a restore, that is not the stored one. */
   isAway?: boolean;
   /** Only from an imported register that says nothing else of it. */
   isKnownByPlace?: boolean;
@@ -115,7 +115,7 @@ export function doubtful(
   }
   const lost = [...held].filter((name) => !found.has(name));
   const lostBelow = new Map(
-    lost.filter((name) => byName.get(name)?.isPresent).map((name) => [byName.get(name)?.parent, name]),
+    lost.filter((name) => wasThere(byName.get(name))).map((name) => [byName.get(name)?.parent, name]),
   );
   // Erasing a whole leaves nothing to know its withdrawn parts by.
   const [justLost] = known.length > 0 ? lostBelow.values() : lost;
@@ -131,8 +131,10 @@ export function doubtful(
       const resembled = gained.map((hint) => signs.get(hint) ?? signs.get(`${hint} ${names.get(part.parent)}`));
       // A withdrawn part that has just gone may be any new part, or have been taken for a sibling that was edited.
       const isEdited = !part.id && gained.length > 0;
+      // It may also have come back in a form that had another ARK.
+      const isBack = !part.id && old && (!old.isPresent || old.isAway);
       const possible = old
-        ? (holderOf(old.name) ?? (isEdited ? lostBelow.get(old.parent) : undefined))
+        ? (holderOf(old.name) ?? (isBack ? justLost : undefined) ?? (isEdited ? lostBelow.get(old.parent) : undefined))
         : (lostAt.get(part.name) ?? justLost);
       const holder = resembled.find(Boolean) ?? possible;
       if (!holder) continue;
@@ -141,6 +143,10 @@ export function doubtful(
     hidden.add(part.name);
   }
   return doubts;
+}
+
+function wasThere(part: KnownPart | undefined): boolean {
+  return !!part && (part.isPresent || !part.isAway);
 }
 
 /** As deep as XML may be nested. It also ends a circle, which a script could make. */

@@ -190,6 +190,20 @@ test.each(['revert', 'restore'])(
   },
 );
 
+test.each([
+  ['an earlier title', ['Letters', 'Medicl file']],
+  ['no such component', ['Letters']],
+])('a take-down holds when a revert to %s is followed by an edit', async (_, titles) => {
+  const site = new TestSite('sources: { catalogue: { shoulder: b1 } }');
+  const publish = (...all) => site.publish(findingAid(...all.map((title) => component(title))));
+  await publish(...titles);
+  await publish('Letters', 'Medical file');
+  await site.revert();
+  await site.withdraw('ark:99999/b1A1/2');
+  await publish(titles.length > 1 ? 'Medical file' : 'Medical files', 'Letters');
+  expect(site.labels()).toEqual({ b1A1: 'Papers', 1: 'Letters' });
+});
+
 describe.each(['missing', 'empty'])('a catalogue that is %s after a publish', async (state) => {
   const site = new TestSite();
   const file = site.write('export.xml', collection([book('1', 'One')]));
