@@ -19,7 +19,7 @@ const LAST_KNOWN = `c.public_view AS view, t.agency, t.title FROM records r
   LEFT JOIN last_titles t ON t.record = r.id AND r.copy IS NULL`;
 
 /** Titles are wholly different if the shorter shares less than this part of its runs of three characters. */
-const LEAST_SHARED = 0.5;
+const LEAST_SHARED = 0.75;
 const SHOWN_LENGTH = 160;
 
 /** A record's 003, which may be empty, and its title. */

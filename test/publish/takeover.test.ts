@@ -57,7 +57,7 @@ test('it is held back when another source brings it', async () => {
 test.each([
   ['NL-A', 'The joy of cooking'],
   ['DLC', 'THE ATLAS OF ZEELAND'],
-  ['DLC', 'Atlas van Zeelandt, met kaarten'],
+  ['DLC', 'Atlas of Zeelandt, with maps'],
 ])('a correction to %s, %s goes through', async (agency, title) => {
   const site = new TestSite();
   await site.publish(OURS);
@@ -80,4 +80,10 @@ test('erasing a withdrawn record forgets its title', async () => {
   await site.withdraw('ark:99999/b11');
   await site.withdraw('ark:99999/b11', { erase: true });
   expect(site.read(({ database }) => database.all('SELECT * FROM last_titles'))).toEqual([]);
+});
+
+test('a title that only begins alike is another', async () => {
+  const site = new TestSite();
+  await site.publish(file(marc('NL-A', 'The history of England')));
+  expect((await site.publish(file(marc('DLC', 'The history of chemistry')))).counts.skipped).toBe(1);
 });
