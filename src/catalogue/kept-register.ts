@@ -6,7 +6,7 @@ import { type Sqlite, sqliteCode } from './sqlite.ts';
 
 const HELD = 'SELECT id FROM main.records INDEXED BY records_by_hold WHERE hold IS NOT NULL';
 const TOUCHED_PARTS = `SELECT shoulder, local_id FROM touched WHERE instr(local_id, '${PART}')`;
-const TOUCHED_WHOLES = `SELECT shoulder, ${wholeIn('local_id')} FROM (${TOUCHED_PARTS})`;
+const TOUCHED_WHOLES = `SELECT shoulder, ${wholeIn('local_id')} AS whole FROM (${TOUCHED_PARTS})`;
 /** The parameter is the last id from before the transaction. */
 const CHANGED = `${HELD} UNION ALL SELECT id FROM main.records WHERE id > ?1 AND (pinned OR instr(local_id, '${PART}'))
   UNION ALL SELECT r.id FROM (${TOUCHED_PARTS} UNION ${TOUCHED_WHOLES}) CROSS JOIN main.records r USING (shoulder, local_id)`;
@@ -43,15 +43,19 @@ function update(database: Sqlite, path: string, { publishes, stamp, lastId }: Pr
     database.exec('BEGIN');
     database.run(
       `REPLACE INTO saved.records SELECT ${SAVED_COLUMNS} FROM main.records WHERE id IN (${CHANGED}
-       UNION ALL SELECT id FROM saved.records WHERE hold IS NOT NULL)`,
+       UNION ALL SELECT id FROM saved.records INDEXED BY records_by_hold WHERE hold IS NOT NULL)`,
       lastId,
     );
     // Erasing a whole touches the whole alone.
-    const wholes = `(shoulder, whole) IN (${TOUCHED_WHOLES}
-      UNION SELECT shoulder, local_id FROM main.records INDEXED BY records_by_hold WHERE hold IS NOT NULL AND hold = 'erased')`;
-    database.exec(`DELETE FROM saved.known_parts WHERE ${wholes};
-      INSERT INTO saved.known_parts SELECT * FROM main.known_parts WHERE ${wholes};
-      INSERT INTO saved.generations SELECT number, stamp FROM main.generations
+    const wholes = database.all<{ shoulder: string; whole: string }>(`${TOUCHED_WHOLES} UNION SELECT shoulder, local_id
+      FROM main.records INDEXED BY records_by_hold WHERE hold IS NOT NULL AND hold = 'erased'`);
+    // One by one, since SQLite would go through all parts for a list of pairs.
+    for (const { shoulder, whole } of wholes) {
+      const where = 'WHERE shoulder = ? AND whole = ?';
+      database.run(`DELETE FROM saved.known_parts ${where}`, shoulder, whole);
+      database.run(`INSERT INTO saved.known_parts SELECT * FROM main.known_parts ${where}`, shoulder, whole);
+    }
+    database.exec(`INSERT INTO saved.generations SELECT number, stamp FROM main.generations
         WHERE number > (SELECT number FROM saved.generations ORDER BY rowid DESC LIMIT 1);
       UPDATE saved.state SET value = (SELECT value FROM main.state WHERE name = 'publishes') WHERE name = 'publishes';
       COMMIT`);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Harvester, harvested, sparqlGraph } from '../support/channels.ts';
-import { book, deletion, field } from '../support/records.ts';
+import { book, collection, deletion, field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
 
 const REAL = 'baseUrl: https://data.example.org\nark: { naan: "12148" }';
@@ -187,4 +187,14 @@ test('an exported register gives a new site the same ARKs, tombstones and holds'
   const undated = (one) => one.exportIds().replace(/\d{4}-[\d-]+T[\d:.]+Z/g, '');
   expect(undated(fresh)).toBe(undated(site));
   expect(fresh.labels()).toEqual({ b11: 'One', b12: 'Two' });
+});
+
+test('the dates of exports are not passed on with a number', async () => {
+  const site = new TestSite(settings('', 'files: exports/*.xml'));
+  site.write('exports/2024-12-02.xml', collection([book('1', 'One'), book('2', 'Two')]));
+  await site.publishConfigured();
+  const dated = () => site.read(({ database }) => database.all("SELECT 1 FROM record_dates WHERE local_id <> ''"));
+  expect(dated()).toHaveLength(2);
+  await site.importIds('old,new\n1,2\n2,3');
+  expect(dated()).toEqual([]);
 });
