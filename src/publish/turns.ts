@@ -1,9 +1,8 @@
 // Publishes take turns from their first download to their commit. A take-down needs only the catalogue, so it can
 // come in between.
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { tryLock } from '../catalogue/lock.ts';
+import { publishLock, tryLock } from '../catalogue/lock.ts';
 import { openCatalogue } from '../catalogue/open.ts';
 import { AnotherPublish } from '../catalogue/transaction.ts';
 import { incomingFolder } from './commit.ts';
@@ -35,10 +34,6 @@ export function removeStrayDownloads(data: string): void {
 
 function removeDownloads(data: string): void {
   rmSync(incomingFolder(data), { recursive: true, force: true });
-}
-
-function publishLock(data: string): string {
-  return join(data, 'publish.lock');
 }
 
 /** Repeats `transact` for as long as another transaction has the catalogue. */

@@ -90,7 +90,9 @@ describe('while serving', () => {
   });
 
   test('a channel that cannot be built is reported, and the others go on', async () => {
-    const blocked = new TestSite(undefined, { 'data/sparql': 'a file in the way' });
+    const blocked = new TestSite();
+    blocked.read(() => {});
+    blocked.write('data/sparql', 'a file in the way');
     const { get, log } = await blocked.start();
     const health = await (await get('/health')).json();
     expect(health).toMatchObject({ status: 'degraded', channels: { sparql: { state: 'failed' } } });
