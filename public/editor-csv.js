@@ -4,7 +4,7 @@ const NUMBER = /^-?\d+(\.\d+)?$/;
 const FORMULA = /^[=+\-@\t\r＝＋－＠]/;
 
 /**
- * A file for a spreadsheet, by the rules of src/csv.ts: text that it would run as a formula gets an apostrophe.
+ * A file for a spreadsheet, by the rules of src/support/csv-writer.ts: text that it would run as a formula gets an apostrophe.
  * @param {string[][]} rows
  */
 export function csvOf(rows) {

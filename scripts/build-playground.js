@@ -20,14 +20,14 @@ const PACKAGES = {
   'csv-parse/sync': 'csv-parse/browser/esm/sync',
 };
 const OWN_FILES = new Map([
-  [join(ROOT, 'src/package.ts'), standIn('package.ts')],
+  [join(ROOT, 'src/support/package.ts'), standIn('package.ts')],
   [join(ROOT, 'src/formats/zip.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/formats/rdf/split.ts'), standIn('absent.ts')],
-  [join(ROOT, 'src/formats/fields/template.ts'), standIn('absent.ts')],
+  [join(ROOT, 'src/pipeline/fields/template.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/catalogue/content.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/catalogue/takeover.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/formats/xml/outline.ts'), standIn('absent.ts')],
-  [join(ROOT, 'src/publish/site-register.ts'), standIn('absent.ts')],
+  [join(ROOT, 'src/pipeline/steps/site-register.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/sources/files.ts'), standIn('files.ts')],
 ]);
 

@@ -1,10 +1,10 @@
 import { compileScripts, type FixOptions } from './fix/compile.ts';
 import { ScriptFiles } from './mapping/script-files.ts';
-import type { DataRecord } from './record.ts';
+import type { DataRecord } from './support/record.ts';
 
 export type { FixDefinition } from './fix/definition.ts';
-export { UserError } from './problems.ts';
-export type { DataRecord, MarcField, Value } from './record.ts';
+export { UserError } from './support/errors.ts';
+export type { DataRecord, MarcField, Value } from './support/record.ts';
 
 export interface CompileOptions extends FixOptions {
   /** The script's file. Messages name it, and the files that the script names are looked for beside it first. */

@@ -1,5 +1,5 @@
-import { PART } from '../parts.ts';
 import { BETANUMERIC } from './normalise.ts';
+import { PART } from './parts.ts';
 
 export interface Minter {
   /** The resolver's address, without a final slash. */

@@ -1,12 +1,12 @@
+import { PART, partId, wholeOf } from '../ark/parts.ts';
 import type { Described } from '../model/triples.ts';
-import { PART, partId, wholeOf } from '../parts.ts';
 import { expandName } from '../rdf/prefixes.ts';
 import type { Triple } from '../rdf/terms.ts';
-import type { DataRecord } from '../record.ts';
+import type { DataRecord } from '../support/record.ts';
+import type { Sqlite } from '../support/sqlite.ts';
 import { readDescription, readTriples, type SourceRecord, unpack } from './content.ts';
 import { openCatalogue } from './open.ts';
 import { ALL, datasetIri, NO_SETUP, type Property, propertiesOf, type Setup } from './setup.ts';
-import type { Sqlite } from './sqlite.ts';
 import { readState } from './state.ts';
 
 export interface Generation {

@@ -1,10 +1,10 @@
-import { iriWithin, isPartOf, type OutlinedPart, PART, wholeIn } from '../parts.ts';
-import { UserError } from '../problems.ts';
-import type { DataRecord } from '../record.ts';
+import { iriWithin, isPartOf, type OutlinedPart, PART, wholeIn } from '../ark/parts.ts';
+import { UserError } from '../support/errors.ts';
+import type { DataRecord } from '../support/record.ts';
+import type { Sqlite } from '../support/sqlite.ts';
 import { pack, type SourceRecord, type StoredOutput, type StoredSource, unpack } from './content.ts';
 import { KnownParts, type MappedPart, type NamedPart } from './known-parts.ts';
 import type { Register } from './register.ts';
-import type { Sqlite } from './sqlite.ts';
 import { displacedBy, type Identity, saveTitle, takeoverMessage } from './takeover.ts';
 
 /** A source with the mapping that it has in this publish. */

@@ -1,8 +1,8 @@
 // What a data folder tells without its catalogue: whether it has had one, and whether it is a copy of another folder.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeWhole } from '../pending-file.ts';
-import { Outage, UserError } from '../problems.ts';
+import { Outage, UserError } from '../support/errors.ts';
+import { writeWhole } from '../support/pending-file.ts';
 
 const IDENTITY_FILE = 'folder.json';
 /** Each of these is made only after the catalogue. Folders from version 0.2.0 lack the first. */

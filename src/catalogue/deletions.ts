@@ -1,6 +1,6 @@
-import { PART } from '../parts.ts';
+import { PART } from '../ark/parts.ts';
+import type { Sqlite } from '../support/sqlite.ts';
 import type { Holder } from './copies.ts';
-import type { Sqlite } from './sqlite.ts';
 
 const IS_WHOLE = `NOT instr(local_id, '${PART}')`;
 

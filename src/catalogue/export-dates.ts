@@ -1,4 +1,4 @@
-import type { Sqlite } from './sqlite.ts';
+import type { Sqlite } from '../support/sqlite.ts';
 
 /** Rows are born and retired as copies are, so that a revert takes them back too. */
 export const EXPORT_DATES = `

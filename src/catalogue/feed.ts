@@ -1,11 +1,11 @@
 // The public part of a catalogue, or what has changed in it, for a mirror.
 import { marcFields } from '../formats/marc.ts';
-import { VERSION } from '../package.ts';
-import type { DataRecord } from '../record.ts';
+import { VERSION } from '../support/package.ts';
+import type { DataRecord } from '../support/record.ts';
+import type { Sqlite } from '../support/sqlite.ts';
 import { pack, unpack } from './content.ts';
 import { MIGRATIONS } from './schema.ts';
 import type { Setup } from './setup.ts';
-import type { Sqlite } from './sqlite.ts';
 import { isSearchStale, readState } from './state.ts';
 
 /** Stored columns pass unread, so both ends must be the same program. */

@@ -1,11 +1,20 @@
 // Keeps what the catalogue knows of each part: what it is recognised by, and which parts it is within.
-import { iriWithin, isPartOf, type OutlinedPart, PART, partId, partName, type WholeName, wholeIn } from '../parts.ts';
-import { UserError } from '../problems.ts';
+import {
+  iriWithin,
+  isPartOf,
+  type OutlinedPart,
+  PART,
+  partId,
+  partName,
+  type WholeName,
+  wholeIn,
+} from '../ark/parts.ts';
+import { UserError } from '../support/errors.ts';
+import type { Sqlite } from '../support/sqlite.ts';
 import { changedOutput, readDescription, type StoredOutput } from './content.ts';
 import { nameParts, parentIn, renamer, storedVersions, type Version } from './part-names.ts';
 import { ancestorsOf } from './recognition.ts';
 import type { Register } from './register.ts';
-import type { Sqlite } from './sqlite.ts';
 
 export const KNOWN_PARTS = `
 -- Every part that a finding aid or a play has had. Rows go only when the whole is erased.

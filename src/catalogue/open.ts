@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { renameDurably } from '../pending-file.ts';
-import { messageOf, UserError } from '../problems.ts';
-import { fileError } from '../text-file.ts';
+import { messageOf, UserError } from '../support/errors.ts';
+import { renameDurably } from '../support/pending-file.ts';
+import { Sqlite, sqliteCode } from '../support/sqlite.ts';
+import { fileError } from '../support/text-file.ts';
 import { hasHadCatalogue, lostCatalogue, noteIdentity } from './data-folder.ts';
 import { MIGRATIONS, SCHEMA } from './schema.ts';
-import { Sqlite, sqliteCode } from './sqlite.ts';
 import { readState } from './state.ts';
 
 const APPLICATION_ID = 0x50_72_4d_6b; // "PrMk"

@@ -1,12 +1,12 @@
 // Gives each part of a record the name that it has in the register. Nothing here writes to the catalogue.
 import { partIri } from '../ark/mint.ts';
+import { isPartOf, type OutlinedPart, PART, partId, partName } from '../ark/parts.ts';
 import { outlineOf } from '../formats/xml/outline.ts';
-import { isPartOf, type OutlinedPart, PART, partId, partName } from '../parts.ts';
 import { expandName } from '../rdf/prefixes.ts';
 import type { Reference } from '../rdf/terms.ts';
+import type { Sqlite } from '../support/sqlite.ts';
 import { type Mapped, mapResources, unpack } from './content.ts';
 import { doubtful, type KnownPart, type Matches, recognise } from './recognition.ts';
-import type { Sqlite } from './sqlite.ts';
 
 const IS_PART_OF = expandName('dct:isPartOf');
 const OF_WHOLE = `${isPartOf('?2')} AND shoulder = ?1`;

@@ -1,7 +1,7 @@
 // A catalogue is published to, or is a mirror's, and never turns from one into the other.
-import { UserError } from '../problems.ts';
+import { UserError } from '../support/errors.ts';
+import type { Sqlite } from '../support/sqlite.ts';
 import { hasCatalogue, openCatalogue, writeIf } from './open.ts';
-import type { Sqlite } from './sqlite.ts';
 import { readState, writeState } from './state.ts';
 
 export function isMirror(database: Sqlite): boolean {

@@ -1,12 +1,12 @@
 // The register of identifiers in a file of its own, without any record's content, so that it can outlive a catalogue.
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { PART } from '../parts.ts';
-import { renameDurably } from '../pending-file.ts';
+import { PART } from '../ark/parts.ts';
+import { renameDurably } from '../support/pending-file.ts';
+import type { Sqlite } from '../support/sqlite.ts';
 import { KnownParts } from './known-parts.ts';
 import { BACKUPS } from './open.ts';
 import { Register } from './register.ts';
-import type { Sqlite } from './sqlite.ts';
 
 export const SAVED_COLUMNS =
   'id, shoulder, local_id, former_id, iri, key, pinned, hold, successor, copy, datasets, past_datasets';

@@ -1,5 +1,5 @@
+import type { Sqlite } from '../support/sqlite.ts';
 import type { Setup } from './setup.ts';
-import type { Sqlite } from './sqlite.ts';
 
 /** What the catalogue holds once. */
 interface State {

@@ -1,9 +1,9 @@
 // A 001 is unique only within the organisation that 003 names, so another library's record may come with one of ours.
 import { marcFields } from '../formats/marc.ts';
-import type { DataRecord } from '../record.ts';
-import { fold, wordsOf } from '../search/fold.ts';
+import { fold, wordsOf } from '../support/fold.ts';
+import type { DataRecord } from '../support/record.ts';
+import type { Sqlite } from '../support/sqlite.ts';
 import { unpack } from './content.ts';
-import type { Sqlite } from './sqlite.ts';
 
 export const LAST_TITLES = `
 -- What each withdrawn MARC record last was. After a change of system, any 003 may follow.

@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { basename } from 'node:path';
-import { messageOf, UserError, type Warn } from '../problems.ts';
+import { messageOf, UserError, type Warn } from '../support/errors.ts';
+import { attempt, type Sqlite, sqliteCode } from '../support/sqlite.ts';
 import { Catalogue, type Generation } from './catalogue.ts';
 import { Copies } from './copies.ts';
 import { Deletions } from './deletions.ts';
@@ -10,11 +11,10 @@ import { keepRegister } from './kept-register.ts';
 import { cataloguePath, openCatalogue } from './open.ts';
 import { prunePatches } from './patches.ts';
 import { Register } from './register.ts';
+import { type Changes, type Indexer, Settlement } from './register-update.ts';
 import { isWorthPatching, savePatch } from './save-patch.ts';
 import { savedRegisterPath } from './saved-register.ts';
-import { type Changes, type Indexer, Settlement } from './settlement.ts';
 import type { Setup } from './setup.ts';
-import { attempt, type Sqlite, sqliteCode } from './sqlite.ts';
 import { isSearchStale, readState, writeState } from './state.ts';
 
 export class AnotherPublish extends UserError {

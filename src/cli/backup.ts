@@ -2,12 +2,12 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyNotice, isCopy } from '../catalogue/data-folder.ts';
 import { BACKUPS } from '../catalogue/open.ts';
-import { plural } from '../plural.ts';
-import { UserError } from '../problems.ts';
-import { backup } from '../publish/backup/backup.ts';
-import { restore } from '../publish/backup/restore.ts';
+import { backup } from '../commands/backup/backup.ts';
+import { restore } from '../commands/backup/restore.ts';
 import { loadSite } from '../site/site.ts';
-import { fileError } from '../text-file.ts';
+import { UserError } from '../support/errors.ts';
+import { plural } from '../support/plural.ts';
+import { fileError } from '../support/text-file.ts';
 import { sayWarnings } from './summary.ts';
 import { newReport, say } from './terminal.ts';
 

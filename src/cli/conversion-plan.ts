@@ -1,9 +1,9 @@
 import { hasCatalogue, refuseLostCatalogue } from '../catalogue/open.ts';
 import { FIELD_FORMATS, type Reading, WRITERS } from '../formats/formats.ts';
-import { UserError } from '../problems.ts';
-import type { Conversion } from '../publish/conversion-step.ts';
-import type { Job } from '../publish/processor.ts';
+import type { Job } from '../pipeline/processor.ts';
+import type { Conversion } from '../pipeline/steps/conversion.ts';
 import type { Site, Source } from '../site/site.ts';
+import { UserError } from '../support/errors.ts';
 import { defaultMapping, type MappingOptions, readingOf, withOptions } from './mapping-options.ts';
 
 export interface SourceOptions extends MappingOptions {

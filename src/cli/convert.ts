@@ -1,10 +1,10 @@
+import { convert } from '../commands/convert/convert.ts';
 import { FIELD_FORMATS, WRITERS } from '../formats/formats.ts';
 import { OUTPUTS } from '../model/outputs/outputs.ts';
-import { plural } from '../plural.ts';
-import { UserError } from '../problems.ts';
-import { convert } from '../publish/convert.ts';
 import { SYNTAXES } from '../rdf/syntaxes.ts';
 import { readFiles, STANDARD_INPUT } from '../sources/files.ts';
+import { UserError } from '../support/errors.ts';
+import { plural } from '../support/plural.ts';
 import { planOf, type SourceOptions } from './conversion-plan.ts';
 import { formatByName, formatSettings, type OutputOptions, writeConverted } from './convert-output.ts';
 import { chosen } from './mapping-options.ts';
@@ -40,7 +40,7 @@ export async function convertCommand(files: string[], options: Options): Promise
   await withProgress(files, report, async (onRead) => {
     const input = readFiles(files.length > 0 ? files : [STANDARD_INPUT], reading, onRead);
     if (!mergeBy) return writeConverted(convert(job, input, report), job.task, options, report.warn);
-    const { merged } = await import('../publish/merge/merge.ts');
+    const { merged } = await import('../commands/convert/merge/merge.ts');
     const { job: first } = await planOf('jsonl', options);
     const keyed = convert({ ...first, task: { ...first.task, to, mergeBy } }, input, report);
     const bytes = convert(job, merged(keyed, mergeBy, report.warn), afterMerge);

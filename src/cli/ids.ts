@@ -1,9 +1,9 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
 import { portableEntries } from '../catalogue/portable-parts.ts';
-import { plural } from '../plural.ts';
-import { registerLines } from '../publish/id-table.ts';
-import { importIds } from '../publish/import-ids.ts';
+import { registerLines } from '../commands/ids/id-table.ts';
+import { importIds } from '../commands/ids/import-ids.ts';
 import { loadSite } from '../site/site.ts';
+import { plural } from '../support/plural.ts';
 import { writeOutput } from './output.ts';
 import { sayWarnings } from './summary.ts';
 import { newReport, say } from './terminal.ts';

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../problems.ts';
 import { SETTINGS_FILE } from '../site/site.ts';
 import { SETTINGS_TEMPLATE } from '../site/template.ts';
-import { fileError } from '../text-file.ts';
+import { UserError } from '../support/errors.ts';
+import { fileError } from '../support/text-file.ts';
 import { say } from './terminal.ts';
 
 export function initCommand(directory: string): void {

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { VERSION } from '../package.ts';
-import { UserError } from '../problems.ts';
+import { UserError } from '../support/errors.ts';
+import { VERSION } from '../support/package.ts';
 import { addAnalysisCommands } from './analysis-commands.ts';
 import { count, port, repeated, withMapping } from './options.ts';
 

@@ -3,8 +3,8 @@ import { resolve } from 'node:path';
 import { READERS, type Reading } from '../formats/formats.ts';
 import type { ReadOptions } from '../formats/reader.ts';
 import { BUNDLED_MAPPING, type MappingSettings, type ScriptSource } from '../mapping/settings.ts';
-import { didYouMean, UserError } from '../problems.ts';
 import { DEFAULT_MINTER } from '../site/defaults.ts';
+import { didYouMean, UserError } from '../support/errors.ts';
 
 /** The options with which a command says how records are read and mapped. */
 export interface MappingOptions extends ReadOptions {

@@ -11,9 +11,9 @@ import {
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip, gzipSync } from 'node:zlib';
-import { PendingFile } from '../pending-file.ts';
-import { UserError } from '../problems.ts';
-import { fileError } from '../text-file.ts';
+import { UserError } from '../support/errors.ts';
+import { PendingFile } from '../support/pending-file.ts';
+import { fileError } from '../support/text-file.ts';
 
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 

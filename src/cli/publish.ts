@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Entry } from '../catalogue/catalogue.ts';
-import { plural } from '../plural.ts';
-import { UserError } from '../problems.ts';
+import { derive } from '../channels/derive.ts';
+import type { Report } from '../pipeline/report.ts';
 import type { CommitOptions, Committed } from '../publish/commit.ts';
-import { derive } from '../publish/derive.ts';
 import type { Load } from '../publish/gather.ts';
-import type { Confirmation } from '../publish/guard.ts';
+import type { Confirmation } from '../publish/guard/guard.ts';
 import { publish, revert } from '../publish/publish.ts';
-import type { Report } from '../publish/report.ts';
 import { RunRecorder } from '../publish/runs/recorder.ts';
 import type { RunStart } from '../publish/runs/run.ts';
 import { findSource, isConfigured, loadSite, SETTINGS_FILE, type Site } from '../site/site.ts';
+import { UserError } from '../support/errors.ts';
+import { plural } from '../support/plural.ts';
 import { sayGeneration, sayPublication, sayWarnings } from './summary.ts';
 import { newReport, say, withProgress } from './terminal.ts';
 

@@ -1,9 +1,9 @@
-import type { LocalGraph } from '../analysis/local-graph.ts';
-import { RDF_SYNTAXES, type RdfSyntax, syntaxNamed } from '../analysis/rdf-files.ts';
+import { convert } from '../commands/convert/convert.ts';
+import type { LocalGraph } from '../commands/query/local-graph.ts';
+import { RDF_SYNTAXES, type RdfSyntax, syntaxNamed } from '../commands/query/rdf-files.ts';
 import { READERS } from '../formats/formats.ts';
-import { UserError } from '../problems.ts';
-import { convert } from '../publish/convert.ts';
 import { readFiles } from '../sources/files.ts';
+import { UserError } from '../support/errors.ts';
 import { planOf, type SourceOptions } from './conversion-plan.ts';
 import { chosen } from './mapping-options.ts';
 import { saySummary } from './summary.ts';

@@ -1,9 +1,9 @@
-import { csvOf } from '../csv.ts';
-import { UserError } from '../problems.ts';
+import { QueryError, type QueryForm, RESULT_FORMATS } from '../channels/sparql/query.ts';
+import { type Binding, bindingOf, cellOf, type Solutions } from '../channels/sparql/rows.ts';
 import { prefixedName } from '../rdf/prefixes.ts';
 import { isSyntaxName, SYNTAXES, type SyntaxName } from '../rdf/syntaxes.ts';
-import { QueryError, type QueryForm, RESULT_FORMATS } from '../sparql/query.ts';
-import { type Binding, bindingOf, cellOf, type Solutions } from '../sparql/rows.ts';
+import { csvOf } from '../support/csv-writer.ts';
+import { UserError } from '../support/errors.ts';
 import { chosen } from './mapping-options.ts';
 import { formatNamed, isTerminal } from './results.ts';
 import { type Cell, tableLines } from './table.ts';
@@ -43,7 +43,7 @@ export async function formatted(answer: string, form: QueryForm, format: Format)
 }
 
 async function rewritten(ntriples: string, syntax: SyntaxName): Promise<string> {
-  const { rewriteGraph } = await import('../sparql/rewrite-graph.ts');
+  const { rewriteGraph } = await import('../channels/sparql/rewrite-graph.ts');
   try {
     return new TextDecoder().decode(rewriteGraph(ntriples, syntax));
   } catch (error) {

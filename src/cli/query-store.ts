@@ -1,12 +1,12 @@
-import { LIMITS } from '../analysis/local-graph.ts';
 import { Catalogue } from '../catalogue/catalogue.ts';
-import { UserError } from '../problems.ts';
+import { type Query, QueryError } from '../channels/sparql/query.ts';
+import { accessOf } from '../channels/sparql/remote/access.ts';
+import { answerFromStore } from '../channels/sparql/remote/answer.ts';
+import { StoreClient } from '../channels/sparql/remote/client.ts';
+import { updateStore } from '../channels/sparql/remote/follow.ts';
+import { LIMITS } from '../commands/query/local-graph.ts';
 import type { Site } from '../site/site.ts';
-import { type Query, QueryError } from '../sparql/query.ts';
-import { accessOf } from '../sparql/remote/access.ts';
-import { answerFromStore } from '../sparql/remote/answer.ts';
-import { StoreClient } from '../sparql/remote/client.ts';
-import { updateStore } from '../sparql/remote/follow.ts';
+import { UserError } from '../support/errors.ts';
 
 /** A store goes on with a query that has been interrupted here, so there must be some end to it. */
 const SECONDS = 3600;

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
-import { LocalGraph } from '../analysis/local-graph.ts';
 import { hasCatalogue } from '../catalogue/open.ts';
-import { UserError } from '../problems.ts';
+import { onlyOf } from '../channels/sparql/limit.ts';
+import { formOf } from '../channels/sparql/query.ts';
+import { hasService } from '../channels/sparql/service/detect.ts';
+import { LocalGraph } from '../commands/query/local-graph.ts';
 import { bind, parseSavedQuery } from '../site/content/saved-query.ts';
 import { loadSite, SETTINGS_FILE, type Site } from '../site/site.ts';
 import { STANDARD_INPUT } from '../sources/files.ts';
-import { onlyOf } from '../sparql/limit.ts';
-import { formOf } from '../sparql/query.ts';
-import { hasService } from '../sparql/service/detect.ts';
-import { fileError, readText } from '../text-file.ts';
+import { UserError } from '../support/errors.ts';
+import { fileError, readText } from '../support/text-file.ts';
 import type { SourceOptions } from './conversion-plan.ts';
 import { engineFormat, formatFor, formatted } from './query-formats.ts';
 import { writeResults } from './results.ts';
@@ -82,7 +82,7 @@ async function query(argument: string, inputs: string[], options: Options): Prom
   const store = isPublished || files.length > 0 ? graph.store : undefined;
   const answer =
     addresses.length > 0
-      ? await (await import('../analysis/federation.ts')).federate(asked, addresses, store)
+      ? await (await import('../commands/query/federation.ts')).federate(asked, addresses, store)
       : await graph.answer(asked, site?.sparql.services);
   await write(answer);
 }

@@ -1,4 +1,4 @@
-import type { LoggedRequest } from '../web/monitoring.ts';
+import type { LoggedRequest } from '../web/routes/monitoring.ts';
 
 const FLUSH_MS = 100;
 const MAX_BACKLOG_BYTES = 2 ** 24;

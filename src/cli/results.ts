@@ -1,4 +1,4 @@
-import { BYTE_ORDER_MARK } from '../csv.ts';
+import { BYTE_ORDER_MARK } from '../support/csv-writer.ts';
 import { writeOutput } from './output.ts';
 import { withoutControls } from './terminal.ts';
 

@@ -5,13 +5,13 @@ import { setTimeout } from 'node:timers/promises';
 import { hasCatalogue } from '../catalogue/open.ts';
 import { claimAsMirror, refuseMirror } from '../catalogue/role.ts';
 import { isSearchStale } from '../catalogue/state.ts';
-import { UserError } from '../problems.ts';
-import { LiveSite } from '../publish/live-site.ts';
-import type { Mirror } from '../publish/mirror/mirror.ts';
+import { LiveSite } from '../server/live-site.ts';
+import type { Mirror } from '../server/mirror/mirror.ts';
 import { DEFAULT_HOST, DEFAULT_PORT } from '../site/defaults.ts';
 import { isRemoteAddress, secretOf } from '../site/secrets.ts';
 import { defaultSite, loadSite, type Site } from '../site/site.ts';
-import { fileError } from '../text-file.ts';
+import { UserError } from '../support/errors.ts';
+import { fileError } from '../support/text-file.ts';
 import type { AppOptions } from '../web/app.ts';
 import { listen } from '../web/server.ts';
 import { requestLog } from './request-log.ts';
@@ -79,14 +79,14 @@ export async function serveCommand(files: string[], options: Options): Promise<v
 
 /** Settles when there is a copy to serve. */
 async function startMirror(live: LiveSite, token: string): Promise<Mirror> {
-  const { Mirror } = await import('../publish/mirror/mirror.ts');
+  const { Mirror } = await import('../server/mirror/mirror.ts');
   const mirror = new Mirror(live, token, say);
   await mirror.start();
   return mirror;
 }
 
 async function borrowRegister(from: string, to: string): Promise<void> {
-  await (await import('../publish/borrow-register.ts')).borrowRegister(from, to);
+  await (await import('../commands/ids/borrow-register.ts')).borrowRegister(from, to);
 }
 
 async function publishFirst(site: Site, files: string[], options: Options): Promise<void> {

@@ -1,5 +1,5 @@
-import type { Total } from '../analysis/tally.ts';
-import { csvOf } from '../csv.ts';
+import type { Total } from '../commands/stats/tally.ts';
+import { csvOf } from '../support/csv-writer.ts';
 import { type Cell, tableLines } from './table.ts';
 
 export interface Stats {

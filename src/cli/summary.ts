@@ -1,8 +1,8 @@
-import { plural } from '../plural.ts';
+import { keptAbsentSentences, type Report } from '../pipeline/report.ts';
 import type { Committed } from '../publish/commit.ts';
-import type { Comparison } from '../publish/comparison.ts';
+import type { Comparison } from '../publish/guard/comparison.ts';
 import type { Publication } from '../publish/publish.ts';
-import { keptAbsentSentences, type Report } from '../publish/report.ts';
+import { plural } from '../support/plural.ts';
 import { tableLines } from './table.ts';
 import { say } from './terminal.ts';
 

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import { plural } from '../plural.ts';
-import { Report } from '../publish/report.ts';
+import { Report } from '../pipeline/report.ts';
+import { plural } from '../support/plural.ts';
 
 const PROGRESS_MS = 250;
 const CLEAR_LINE = '\r\x1b[K';

@@ -1,8 +1,8 @@
 import { stringify } from 'csv-stringify/sync';
 import { refuseLostCatalogue } from '../catalogue/open.ts';
-import { UserError } from '../problems.ts';
+import { readUsage, USAGE_CHANNELS, type UsageCount } from '../server/usage/usage-file.ts';
 import { loadSite } from '../site/site.ts';
-import { readUsage, USAGE_CHANNELS, type UsageCount } from '../usage/usage-file.ts';
+import { UserError } from '../support/errors.ts';
 import { writeText } from './output.ts';
 import { type Cell, tableLines } from './table.ts';
 import { say } from './terminal.ts';

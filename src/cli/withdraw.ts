@@ -1,10 +1,10 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
 import { HELD_BACK } from '../catalogue/register.ts';
-import { messageOf, UserError, type Warn } from '../problems.ts';
-import { deriveSearch } from '../publish/search-channel.ts';
+import { deriveSearch } from '../channels/search/channel.ts';
 import { whenFree } from '../publish/turns.ts';
 import { reinstate, scrub, type Withdrawal, withdraw } from '../publish/withdraw.ts';
 import { loadSite } from '../site/site.ts';
+import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import { deriveAndTell } from './publish.ts';
 import { sayGeneration, sayWarnings } from './summary.ts';
 import { newReport, say } from './terminal.ts';

@@ -1,4 +1,4 @@
-import { didYouMean, type Warn } from '../problems.ts';
+import { didYouMean, type Warn } from '../support/errors.ts';
 import { type FixDefinition, type Options, signature } from './definition.ts';
 import { describePlace, FixScriptError } from './errors.ts';
 import type { Argument, Call } from './parse.ts';

@@ -1,5 +1,5 @@
-import { UserError } from '../problems.ts';
-import { type DataRecord, isObject, type Value } from '../record.ts';
+import { UserError } from '../support/errors.ts';
+import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { type BindContext, type BindDefinition, REJECT, type Step } from './definition.ts';
 import { copyOfField } from './marc/copies.ts';
 import { compileMarcPaths, FieldFilter } from './marc/path.ts';

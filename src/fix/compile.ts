@@ -1,7 +1,7 @@
-import { didYouMean, messageOf, UserError, type Warn } from '../problems.ts';
-import { type DataRecord, isObject, type Value } from '../record.ts';
+import { readTable } from '../support/csv-reader.ts';
+import { didYouMean, messageOf, UserError, type Warn } from '../support/errors.ts';
+import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { readArguments } from './arguments.ts';
-import { readTable } from './csv.ts';
 import {
   type BindContext,
   type Block,

@@ -1,5 +1,5 @@
-import type { Warn } from '../problems.ts';
-import type { DataRecord, Value } from '../record.ts';
+import type { Warn } from '../support/errors.ts';
+import type { DataRecord, Value } from '../support/record.ts';
 import type { Place } from './errors.ts';
 import type { Path } from './path.ts';
 import type { Pattern } from './perl/pattern.ts';

@@ -1,4 +1,4 @@
-import { messageOf, UserError } from '../problems.ts';
+import { messageOf, UserError } from '../support/errors.ts';
 
 export interface Script {
   text: string;

@@ -1,4 +1,4 @@
-import { didYouMean } from '../problems.ts';
+import { didYouMean } from '../support/errors.ts';
 import { FixScriptError, type Place, type Script } from './errors.ts';
 
 export interface Argument {

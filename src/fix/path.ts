@@ -1,5 +1,5 @@
-import { UserError } from '../problems.ts';
-import { type DataRecord, isObject, type Value } from '../record.ts';
+import { UserError } from '../support/errors.ts';
+import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { clone, intern, setKey, textOf } from './values.ts';
 
 /** Returned by a change to take the value out of its list or object. */

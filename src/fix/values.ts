@@ -1,6 +1,6 @@
 // Values as Perl sees them, since that is what existing scripts count on.
-import { UserError } from '../problems.ts';
-import type { DataRecord, Value } from '../record.ts';
+import { UserError } from '../support/errors.ts';
+import type { DataRecord, Value } from '../support/record.ts';
 
 const MAX_COPY = 2_000_000;
 const NUMBER = /^\s*[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?\s*$/;

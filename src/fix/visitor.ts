@@ -1,4 +1,4 @@
-import { isObject, type Value } from '../record.ts';
+import { isObject, type Value } from '../support/record.ts';
 import { REJECT, type Step } from './definition.ts';
 import { asText, getKey, setKey } from './values.ts';
 

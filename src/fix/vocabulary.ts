@@ -1,4 +1,4 @@
-import { didYouMean, UserError } from '../problems.ts';
+import { didYouMean, UserError } from '../support/errors.ts';
 import type { FixDefinition } from './definition.ts';
 import { BUILT_IN, unsupportedReason } from './table.ts';
 

@@ -1,7 +1,7 @@
 // Aleph sequential: a system number, a tag, two indicators, a letter for the script, and the field.
-import type { Warn } from '../problems.ts';
-import type { DataRecord, MarcField } from '../record.ts';
-import type { Serialiser } from '../serialiser.ts';
+import type { Warn } from '../support/errors.ts';
+import type { DataRecord, MarcField } from '../support/record.ts';
+import type { Serialiser } from '../support/serialiser.ts';
 import { LineSplitter, readLines, type StartsRecord } from './lines.ts';
 import { addSubfields, isControlField, leaderOf } from './marc.ts';
 import { asBuffer, type Piece, type Reader } from './reader.ts';

@@ -1,5 +1,5 @@
-import type { DataRecord } from '../record.ts';
-import type { Serialiser } from '../serialiser.ts';
+import type { DataRecord } from '../support/record.ts';
+import type { Serialiser } from '../support/serialiser.ts';
 import { alephReader, alephWriter } from './aleph.ts';
 import { csvReader, tsvReader } from './csv/reader.ts';
 import { iso2709Reader } from './iso2709/reader.ts';

@@ -1,4 +1,4 @@
-import { UserError } from '../problems.ts';
+import { UserError } from '../support/errors.ts';
 
 /** ISO-2022-JP has only bytes of ASCII, so it passes for UTF-8. Only the escape before Japanese text gives it away. */
 export function isIso2022Jp(text: string): boolean {

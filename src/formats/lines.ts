@@ -1,5 +1,5 @@
-import { UserError, type Warn } from '../problems.ts';
-import type { MarcField } from '../record.ts';
+import { UserError, type Warn } from '../support/errors.ts';
+import type { MarcField } from '../support/record.ts';
 import { Gatherer } from './gatherer.ts';
 import { type Piece, type Splitter, textOf } from './reader.ts';
 

@@ -1,5 +1,5 @@
-import { UserError, type Warn } from '../problems.ts';
-import type { DataRecord, MarcField } from '../record.ts';
+import { UserError, type Warn } from '../support/errors.ts';
+import type { DataRecord, MarcField } from '../support/record.ts';
 
 export function marcRecord(fields: MarcField[]): DataRecord {
   if (fields.length === 0) throw new UserError('it has no MARC fields');

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { packageFile } from '../package.ts';
-import type { Warn } from '../problems.ts';
+import type { Warn } from '../support/errors.ts';
+import { packageFile } from '../support/package.ts';
 
 interface Character {
   text: string;

@@ -1,5 +1,5 @@
 // The XML of OAI-PMH, for the provider and for files of Dublin Core.
-import { escapeXml, type Serialiser } from '../serialiser.ts';
+import { escapeXml, type Serialiser } from '../support/serialiser.ts';
 
 export const OAI = 'http://www.openarchives.org/OAI/2.0/';
 export const XSI = 'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"';

@@ -1,6 +1,6 @@
 // PICA+, normalised (a record on each line) or plain (a field on each line): https://format.gbv.de/pica
-import { UserError } from '../problems.ts';
-import type { DataRecord } from '../record.ts';
+import { UserError } from '../support/errors.ts';
+import type { DataRecord } from '../support/record.ts';
 import { LineSplitter } from './lines.ts';
 import { asBuffer, type Piece, type Reader, type Splitter, textOf } from './reader.ts';
 

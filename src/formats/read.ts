@@ -1,4 +1,4 @@
-import { UserError } from '../problems.ts';
+import { UserError } from '../support/errors.ts';
 import { READERS, type ReaderName, type Reading } from './formats.ts';
 import type { Piece, Reader, Table } from './reader.ts';
 import { type Bytes, NOT_CSV, unpack } from './unpack.ts';

@@ -1,5 +1,5 @@
-import { UserError, type Warn } from '../problems.ts';
-import type { DataRecord } from '../record.ts';
+import { UserError, type Warn } from '../support/errors.ts';
+import type { DataRecord } from '../support/record.ts';
 import { refuseIso2022Jp } from './iso-2022-jp.ts';
 
 /** How much of a file is looked at to tell its format. */

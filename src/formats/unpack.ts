@@ -1,6 +1,6 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { messageOf, UserError } from '../problems.ts';
+import { messageOf, UserError } from '../support/errors.ts';
 import { HEAD_BYTES } from './reader.ts';
 
 const MAX_NESTING = 4;

@@ -1,6 +1,6 @@
 // What the MARC writers ask of a record. One that a format would change is refused, so that it is reported.
-import { UserError, type Warn } from '../problems.ts';
-import type { DataRecord, MarcField, Value } from '../record.ts';
+import { UserError, type Warn } from '../support/errors.ts';
+import type { DataRecord, MarcField, Value } from '../support/record.ts';
 import { isControlField, marcFields } from './marc.ts';
 
 export function unwritable(format: string, reason: string): UserError {

@@ -1,7 +1,7 @@
 // To a script, a column whose heading is spelt another way is simply empty. Reading it all the same could publish what
 // nobody has chosen to, so the table is refused.
 import { compilePath, watchMisses } from '../fix/path.ts';
-import type { DataRecord } from '../record.ts';
+import type { DataRecord } from '../support/record.ts';
 
 /** The same for `Object Name`, `object_name` and `objectName`. */
 export function foldName(name: string): string {

@@ -1,6 +1,6 @@
 import { isControlField } from '../formats/marc.ts';
-import type { Warn } from '../problems.ts';
-import type { MarcField } from '../record.ts';
+import type { Warn } from '../support/errors.ts';
+import type { MarcField } from '../support/record.ts';
 
 // What MARC21slim.xsd allows.
 const LEADER = /^[\d ]{5}[\dA-Za-z ][\dA-Za-z][\dA-Za-z ]{3}[2 ]{2}[\d ]{5}[\dA-Za-z ]{3}(?:4500| {4})$/;

@@ -5,8 +5,8 @@ import { pathToFileURL } from 'node:url';
 import { types } from 'node:util';
 import { z } from 'zod';
 import type { BindContext, FixDefinition } from '../fix/definition.ts';
-import { messageOf, UserError } from '../problems.ts';
-import type { Value } from '../record.ts';
+import { messageOf, UserError } from '../support/errors.ts';
+import type { Value } from '../support/record.ts';
 
 const name = z.string().regex(/^[a-z]\w*$/, 'must be a lower-case letter followed by letters, digits or _');
 const record = z.record(z.string(), z.json());

@@ -3,8 +3,8 @@ import { compileScripts, type Fix, type FixFiles, type FixOptions, type Script }
 import type { CompiledCall } from '../fix/definition.ts';
 import { compileMarcPath, type Field, type MarcPath } from '../fix/marc/path.ts';
 import { marcFields } from '../formats/marc.ts';
-import { UserError } from '../problems.ts';
-import type { DataRecord, MarcField } from '../record.ts';
+import { UserError } from '../support/errors.ts';
+import type { DataRecord, MarcField } from '../support/record.ts';
 import type { ScriptFiles } from './script-files.ts';
 import type { MappingSettings } from './settings.ts';
 import { WithheldNames } from './withheld-names.ts';

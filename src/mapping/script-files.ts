@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { packageFile } from '../package.ts';
-import { UserError } from '../problems.ts';
 import { matchFiles } from '../sources/files.ts';
-import { readText } from '../text-file.ts';
-import { within } from '../within.ts';
+import { UserError } from '../support/errors.ts';
+import { packageFile } from '../support/package.ts';
+import { readText } from '../support/text-file.ts';
+import { within } from '../support/within.ts';
 
 export interface TextFile {
   path: string;

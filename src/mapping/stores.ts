@@ -5,12 +5,12 @@ import { resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { parse as parseStream } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
-import { csvDialect } from '../fix/csv.ts';
 import type { FixStore } from '../fix/definition.ts';
 import { objectFromPairs, textOf } from '../fix/values.ts';
-import { messageOf, UserError } from '../problems.ts';
-import { type DataRecord, isObject } from '../record.ts';
-import { fileError } from '../text-file.ts';
+import { csvDialect } from '../support/csv-reader.ts';
+import { messageOf, UserError } from '../support/errors.ts';
+import { type DataRecord, isObject } from '../support/record.ts';
+import { fileError } from '../support/text-file.ts';
 
 /** Can be sent to a worker, which then shares its arrays. They take 24 bytes for each record. */
 export interface StoreIndex {

@@ -1,5 +1,5 @@
 import { type Keys, keysOf } from '../fix/flow.ts';
-import { type DataRecord, isObject, type Value } from '../record.ts';
+import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { foldName } from './headings.ts';
 
 /** A table's second column with the heading `donor` is called `donor_2`. */

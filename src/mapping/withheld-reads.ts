@@ -3,7 +3,7 @@ import type { CompiledCall } from '../fix/definition.ts';
 import { describePlace, FixScriptError } from '../fix/errors.ts';
 import { keysRead, marcRead, trace } from '../fix/flow.ts';
 import type { MarcPath } from '../fix/marc/path.ts';
-import type { Warn } from '../problems.ts';
+import type { Warn } from '../support/errors.ts';
 import type { Shows } from './privacy.ts';
 import type { ScriptFiles } from './script-files.ts';
 import type { WithheldNames } from './withheld-names.ts';

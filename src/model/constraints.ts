@@ -1,6 +1,6 @@
-import { didYouMean, messageOf, UserError } from '../problems.ts';
 import { expandName } from '../rdf/prefixes.ts';
 import { type Term, XSD } from '../rdf/terms.ts';
+import { didYouMean, messageOf, UserError } from '../support/errors.ts';
 
 const BOUNDS = ['minLength', 'maxLength', 'minInclusive', 'maxInclusive'] as const;
 const KINDS = ['picklist', 'IRIstem', 'pattern', 'languageTag', ...BOUNDS];

@@ -1,6 +1,6 @@
-import type { Language } from '../languages.ts';
 import type { Term } from '../rdf/terms.ts';
 import type { Constraint } from './constraints.ts';
+import type { Language } from './languages.ts';
 
 export const DUBLIN_CORE = [
   ...['title', 'creator', 'subject', 'description', 'publisher', 'contributor', 'date', 'type', 'format'],

@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
-import { csvDialect } from '../fix/csv.ts';
-import { didYouMean, messageOf, UserError, type Warn } from '../problems.ts';
+import { csvDialect } from '../support/csv-reader.ts';
+import { didYouMean, messageOf, UserError, type Warn } from '../support/errors.ts';
 
 export const COLUMNS = [
   ...['shapeID', 'shapeLabel', 'field', 'propertyID', 'propertyLabel', 'mandatory', 'repeatable', 'valueNodeType'],

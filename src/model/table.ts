@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { didYouMean, messageOf, UserError, type Warn } from '../problems.ts';
 import { isIri } from '../rdf/iri.ts';
 import { makeLiteral } from '../rdf/literal.ts';
 import { expandName, PREFIXES } from '../rdf/prefixes.ts';
 import { RDF_TYPE, type Term, XSD } from '../rdf/terms.ts';
+import { didYouMean, messageOf, UserError, type Warn } from '../support/errors.ts';
 import { isOfType, parseConstraint } from './constraints.ts';
 import { DUBLIN_CORE, isPublic, type Model, type ModelField, type Shape } from './model.ts';
 import { type Row, readSheet } from './sheet.ts';

@@ -1,8 +1,8 @@
-import { partId } from '../parts.ts';
-import { UserError, type Warn } from '../problems.ts';
+import { partId } from '../ark/parts.ts';
 import { expandName } from '../rdf/prefixes.ts';
 import { RDFS_LABEL, type Reference, type Term, type Triple, termKey } from '../rdf/terms.ts';
-import { type DataRecord, isObject, type Value } from '../record.ts';
+import { UserError, type Warn } from '../support/errors.ts';
+import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { isAlwaysThere, type Model, type ModelField, type Shape } from './model.ts';
 import { linkOf, literalOf, termOf, textOf, textOfTerm } from './values.ts';
 

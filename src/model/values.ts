@@ -1,9 +1,9 @@
-import type { Warn } from '../problems.ts';
 import { repairIri } from '../rdf/iri.ts';
 import { makeLiteral } from '../rdf/literal.ts';
 import { expandName } from '../rdf/prefixes.ts';
 import type { Literal, Term } from '../rdf/terms.ts';
-import { isObject, type Value } from '../record.ts';
+import type { Warn } from '../support/errors.ts';
+import { isObject, type Value } from '../support/record.ts';
 import { isOfType, satisfies } from './constraints.ts';
 import type { ModelField } from './model.ts';
 

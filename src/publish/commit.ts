@@ -1,18 +1,18 @@
 // What every change to a catalogue has in common, whether it loads records, reverts or withdraws.
 import { join } from 'node:path';
 import type { Entry, Generation } from '../catalogue/catalogue.ts';
+import type { Changes } from '../catalogue/register-update.ts';
 import { refuseMirror } from '../catalogue/role.ts';
-import type { Changes } from '../catalogue/settlement.ts';
 import { isSearchStale } from '../catalogue/state.ts';
 import { type Reverting, Transaction } from '../catalogue/transaction.ts';
-import { UserError, type Warn } from '../problems.ts';
-import { indexerOf } from '../search/indexer.ts';
-import { redoDocuments } from '../search/redo.ts';
-import { type Comparison, changedPairs, TripleTally } from './comparison.ts';
-import { DefaultTally } from './defaults.ts';
-import { type Confirmation, type Figures, judge, type Refusal } from './guard.ts';
+import { indexerOf } from '../channels/search/indexer.ts';
+import { redoDocuments } from '../channels/search/redo.ts';
+import { addWarnings, type Warnings, type WholeLoad } from '../pipeline/report.ts';
+import { UserError, type Warn } from '../support/errors.ts';
+import { type Comparison, changedPairs, TripleTally } from './guard/comparison.ts';
+import { DefaultTally } from './guard/defaults.ts';
+import { type Confirmation, type Figures, judge, type Refusal } from './guard/guard.ts';
 import { checkSettings } from './idle-settings.ts';
-import { addWarnings, type Warnings, type WholeLoad } from './report.ts';
 import type { NewSetup } from './setup.ts';
 
 /** How many records of each kind of change are compared. A dry run can take its time, and a first publish loses nothing. */

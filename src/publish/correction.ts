@@ -1,10 +1,10 @@
 import type { Holder } from '../catalogue/copies.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
-import type { Warn } from '../problems.ts';
+import { quoted } from '../pipeline/report.ts';
 import { latestOf } from '../sources/export-order.ts';
 import type { Corrections } from '../sources/gather-exports.ts';
 import type { DatedFile } from '../sources/load-plan.ts';
-import { quoted } from './report.ts';
+import type { Warn } from '../support/errors.ts';
 
 /** A corrected export replaces its first version. A record that it no longer names goes back to what earlier ones say. */
 export class Correction {

@@ -2,7 +2,7 @@
 // really are numbered 1.0, 1.1 and 2.0.
 import { Catalogue } from '../catalogue/catalogue.ts';
 import type { Table } from '../formats/reader.ts';
-import { UserError } from '../problems.ts';
+import { UserError } from '../support/errors.ts';
 
 const WITH_ZERO_DECIMALS = /^(\d+)[.,]00?$/;
 const ANY_DECIMAL = `SELECT 1 FROM records WHERE shoulder = ? AND local_id GLOB '[0-9]*[.,][0-9]*'

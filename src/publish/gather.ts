@@ -2,7 +2,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf } from '../catalogue/content.ts';
-import type { Warn } from '../problems.ts';
 import { type Remote, remoteOf } from '../site/secrets.ts';
 import type { Site, Source } from '../site/site.ts';
 import { configuredFiles, namedFiles } from '../sources/choose-files.ts';
@@ -11,7 +10,8 @@ import { dateAfter, NO_DATE } from '../sources/export-order.ts';
 import { type Gathered, gatherExports, type Loaded, type WholeExport } from '../sources/gather-exports.ts';
 import { harvest } from '../sources/harvest.ts';
 import { appendRecords } from '../sources/record-file.ts';
-import { fileError } from '../text-file.ts';
+import type { Warn } from '../support/errors.ts';
+import { fileError } from '../support/text-file.ts';
 
 /** What to load into one source. */
 export interface Load {

@@ -3,15 +3,15 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { Catalogue } from '../catalogue/catalogue.ts';
 import { modelsOf } from '../catalogue/models.ts';
+import type { SearchDocument } from '../channels/search/document.ts';
+import { savedQuery } from '../channels/search/indexer.ts';
+import type { SearchQuery } from '../channels/search/query.ts';
 import type { Mapping } from '../mapping/mapping.ts';
-import { packageFile } from '../package.ts';
-import { didYouMean, type Warn } from '../problems.ts';
 import { RDF_TYPE } from '../rdf/terms.ts';
-import type { SearchDocument } from '../search/document.ts';
-import { fold, wordsOf } from '../search/fold.ts';
-import { savedQuery } from '../search/indexer.ts';
-import type { SearchQuery } from '../search/query.ts';
 import type { Site } from '../site/site.ts';
+import { didYouMean, type Warn } from '../support/errors.ts';
+import { fold, wordsOf } from '../support/fold.ts';
+import { packageFile } from '../support/package.ts';
 
 const SAMPLED_RECORDS = 1000;
 /** Hidden files, editors' backups, notes, and the modules that plugins import. */

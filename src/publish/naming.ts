@@ -1,8 +1,8 @@
 import { isLoopback, isTestNaan } from '../ark/mint.ts';
 import type { Naming, Setup } from '../catalogue/setup.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
-import { UserError } from '../problems.ts';
 import type { Site, Source } from '../site/site.ts';
+import { UserError } from '../support/errors.ts';
 
 const SITE_SETTINGS = ['naan', 'base', 'label'] as const;
 const SOURCE_SETTINGS = ['shoulder', 'checkCharacter', 'id'] as const;

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
+import { PART } from '../ark/parts.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
-import { PART } from '../parts.ts';
-import { UserError } from '../problems.ts';
+import type { Report } from '../pipeline/report.ts';
 import type { Site, Source } from '../site/site.ts';
 import type { Gathered, Loaded } from '../sources/gather-exports.ts';
+import { UserError } from '../support/errors.ts';
 import { type CommitOptions, type Committed, commit, incomingFolder, inTransaction } from './commit.ts';
 import { gather, type Load } from './gather.ts';
-import { dateNow, reportHeldElsewhere, SourceLoader } from './load.ts';
 import { reconcileSources, revertSources } from './naming.ts';
-import type { Report } from './report.ts';
 import { setupOf } from './setup.ts';
+import { dateNow, reportHeldElsewhere, SourceLoader } from './source-loader.ts';
 import { asOnlyPublish, whenFree } from './turns.ts';
 
 export interface Publication extends Committed {

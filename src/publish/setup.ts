@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { digestOf } from '../catalogue/content.ts';
 import { ALL, type Dataset, type Setup, type SourceSetup } from '../catalogue/setup.ts';
+import { searchFieldsOf } from '../channels/search/document.ts';
+import { savedQuery } from '../channels/search/indexer.ts';
 import type { Mapping } from '../mapping/mapping.ts';
-import { VERSION } from '../package.ts';
-import { UserError } from '../problems.ts';
-import { searchFieldsOf } from '../search/document.ts';
-import { savedQuery } from '../search/indexer.ts';
 import type { Site, Source } from '../site/site.ts';
+import { UserError } from '../support/errors.ts';
+import { VERSION } from '../support/package.ts';
 import { type ScriptFacts, scriptFactsOf } from './idle-settings.ts';
 import { namingOf } from './naming.ts';
 

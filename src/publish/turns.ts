@@ -2,9 +2,9 @@
 // come in between.
 import { rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { publishLock, tryLock } from '../catalogue/lock.ts';
 import { openCatalogue } from '../catalogue/open.ts';
 import { AnotherPublish } from '../catalogue/transaction.ts';
+import { publishLock, tryLock } from '../support/lock.ts';
 import { incomingFolder } from './commit.ts';
 
 const RETRY_MS = 100;

@@ -1,18 +1,18 @@
 import { rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { identifierKey, parseArk } from '../ark/normalise.ts';
+import { PART, wholeOf } from '../ark/parts.ts';
 import type { Catalogue, Entry } from '../catalogue/catalogue.ts';
-import { exclusively } from '../catalogue/lock.ts';
 import { openCatalogue } from '../catalogue/open.ts';
-import { PART, wholeOf } from '../parts.ts';
-import { messageOf, UserError, type Warn } from '../problems.ts';
+import { derive } from '../channels/derive.ts';
+import { currentDumps, dumpsFolder, dumpsLock } from '../channels/dumps/dumps.ts';
+import { EmbeddedIndex } from '../channels/search/embedded.ts';
+import { indexLock, removeSnapshots } from '../channels/sparql/index-file.ts';
 import { isIri } from '../rdf/iri.ts';
-import { EmbeddedIndex } from '../search/embedded.ts';
 import type { Site } from '../site/site.ts';
-import { indexLock, removeSnapshots } from '../sparql/index-file.ts';
+import { messageOf, UserError, type Warn } from '../support/errors.ts';
+import { exclusively } from '../support/lock.ts';
 import { type Committed, commit, inTransaction } from './commit.ts';
-import { derive } from './derive.ts';
-import { currentDumps, dumpsFolder, dumpsLock } from './dumps/dumps.ts';
 import { forgetRunDetails } from './runs/run-file.ts';
 import { removeStrayDownloads } from './turns.ts';
 
@@ -114,7 +114,7 @@ export async function scrub(site: Site, catalogue: Catalogue, warn: Warn): Promi
       removeSnapshots(data);
       // While the patches are still there, or it would take a full load.
       if (site.sparql.store && !site.mirrorOf)
-        await (await import('../sparql/remote/follow.ts')).updateLockedStore(site, catalogue);
+        await (await import('../channels/sparql/remote/follow.ts')).updateLockedStore(site, catalogue);
       await scrubCatalogue(data, catalogue);
     });
     forgetRunDetails(data);

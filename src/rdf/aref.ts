@@ -1,5 +1,5 @@
-import { UserError, type Warn } from '../problems.ts';
-import { type DataRecord, isObject, type Value } from '../record.ts';
+import { UserError, type Warn } from '../support/errors.ts';
+import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import {
   hasScheme,
   isPrefixedName,

@@ -1,4 +1,4 @@
-import { quote, type Serialiser } from '../serialiser.ts';
+import { quote, type Serialiser } from '../support/serialiser.ts';
 import { RDF_TYPE, type Resource, type Term, type Triple } from './terms.ts';
 
 /** Short names for properties, by IRI. They come from the model. */

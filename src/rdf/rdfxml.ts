@@ -1,5 +1,5 @@
-import { UserError } from '../problems.ts';
-import { escapeXml, type Serialiser } from '../serialiser.ts';
+import { UserError } from '../support/errors.ts';
+import { escapeXml, type Serialiser } from '../support/serialiser.ts';
 import { PREFIXES, prefixedName } from './prefixes.ts';
 import { isBlank, type Resource, type Term, type Triple } from './terms.ts';
 

@@ -1,4 +1,4 @@
-import type { Serialiser } from '../serialiser.ts';
+import type { Serialiser } from '../support/serialiser.ts';
 import { jsonld, type Vocabulary } from './jsonld.ts';
 import { rdfxml } from './rdfxml.ts';
 import type { Triple } from './terms.ts';

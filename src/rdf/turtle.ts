@@ -1,4 +1,4 @@
-import { quote, type Serialiser } from '../serialiser.ts';
+import { quote, type Serialiser } from '../support/serialiser.ts';
 import { PREFIXES, prefixedName } from './prefixes.ts';
 import { isBlank, RDF_TYPE, type Resource, type Term, type Triple } from './terms.ts';
 

@@ -13,7 +13,7 @@ import {
   Scalar,
   type YAMLMap,
 } from 'yaml';
-import { UserError } from '../problems.ts';
+import { UserError } from '../support/errors.ts';
 
 export interface DatasetFields {
   name: string;

@@ -1,6 +1,6 @@
 // Settings hold secrets as env:NAME. They are read only when needed, so that a site can be looked at without them.
 import { unescape as percentDecoded } from 'node:querystring';
-import { UserError } from '../problems.ts';
+import { UserError } from '../support/errors.ts';
 
 export const ENV_REFERENCE = /^env:[A-Za-z_]\w*$/;
 

@@ -1,6 +1,6 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
-import { didYouMean, UserError } from '../problems.ts';
+import { didYouMean, UserError } from '../support/errors.ts';
 import { type Settings, settingsSchema } from './schema.ts';
 
 /** A parsed and checked `pressmark.yaml`, which can still say on which line a setting stands. */

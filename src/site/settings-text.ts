@@ -2,9 +2,9 @@
 import { hash } from 'node:crypto';
 import { accessSync, chmodSync, chownSync, constants, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { PendingFile } from '../pending-file.ts';
-import { UserError } from '../problems.ts';
-import { fileError } from '../text-file.ts';
+import { UserError } from '../support/errors.ts';
+import { PendingFile } from '../support/pending-file.ts';
+import { fileError } from '../support/text-file.ts';
 import { SETTINGS_FILE } from './site.ts';
 
 const BOM = '\ufeff';

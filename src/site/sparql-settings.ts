@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { didYouMean } from '../problems.ts';
 import { isIri } from '../rdf/iri.ts';
+import { didYouMean } from '../support/errors.ts';
 import { isRemoteAddress } from './secrets.ts';
 import { count, group, list, named, number, remote, secret, text } from './values.ts';
 

@@ -1,7 +1,7 @@
 // Finds a source's files, and tells which of them make up its whole export.
 import { basename, resolve } from 'node:path';
-import { UserError, type Warn } from '../problems.ts';
 import type { Site, Source } from '../site/site.ts';
+import { UserError, type Warn } from '../support/errors.ts';
 import { parseExportName } from './export-names.ts';
 import { inExportOrder, latestExport, latestOfEachSeries } from './export-order.ts';
 import { matchFiles } from './files.ts';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { digestOf } from '../catalogue/content.ts';
 import type { Remote } from '../site/secrets.ts';
+import { download, patiently, type Version } from '../support/http.ts';
 import { holdsDeletions } from './export-names.ts';
 import type { NamedFile } from './files.ts';
-import { download, patiently, type Version } from './http.ts';
 
 export const DOWNLOAD_MARK = 'url ';
 

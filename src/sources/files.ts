@@ -4,9 +4,9 @@ import { globSync } from 'tinyglobby';
 import type { Reading } from '../formats/formats.ts';
 import { type Batch, readBatches } from '../formats/read.ts';
 import type { Bytes } from '../formats/unpack.ts';
-import { UserError } from '../problems.ts';
 import { withoutSecrets } from '../site/secrets.ts';
-import { fileError } from '../text-file.ts';
+import { UserError } from '../support/errors.ts';
+import { fileError } from '../support/text-file.ts';
 import { holdsDeletions } from './export-names.ts';
 
 export const STANDARD_INPUT = '-';

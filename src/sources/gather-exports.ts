@@ -1,11 +1,11 @@
 // Gathers the files and downloads of one load, and works out what the source must remember of them.
 import { existsSync } from 'node:fs';
+import type { Version } from '../support/http.ts';
 import type { Chosen } from './choose-files.ts';
 import { DOWNLOAD_MARK, type Download } from './downloads.ts';
 import { type MissingFiles, missingFiles } from './export-names.ts';
 import { dateOfChanges, inExportOrder, NO_DATE } from './export-order.ts';
 import { namedFile } from './files.ts';
-import type { Version } from './http.ts';
 import { type DatedFile, type LoadedDates, type Offer, planLoad, type Request } from './load-plan.ts';
 import { type FileMark, LoadedFiles } from './loaded-files.ts';
 

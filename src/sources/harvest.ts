@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { SaxesParser } from 'saxes';
 import { datestamp } from '../formats/oai.ts';
 import { type Remote, withoutSecrets } from '../site/secrets.ts';
+import { download, failure, Interruption, patiently } from '../support/http.ts';
 import type { NamedFile } from './files.ts';
-import { download, failure, Interruption, patiently } from './http.ts';
 
 const MAX_STARTS = 4;
 const MAX_PAGES = 1_000_000;

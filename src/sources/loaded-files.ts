@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, type Stats, statSync } from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
-import { fileError } from '../text-file.ts';
+import { fileError } from '../support/text-file.ts';
 import { dateOfChanges } from './export-order.ts';
 
 export interface FileMark {

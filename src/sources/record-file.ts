@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import { fileError } from '../text-file.ts';
+import { fileError } from '../support/text-file.ts';
 
 /** Adds records, each as one line of JSON, to the file in which a database or a website is gathered. */
 export function appendRecords(path: string, records: string[]): void {

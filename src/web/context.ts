@@ -1,4 +1,4 @@
-import type { LiveSite } from '../publish/live-site.ts';
+import type { LiveSite } from '../server/live-site.ts';
 import type { SiteContent } from '../site/content/content.ts';
 import type { Links } from './links.ts';
 

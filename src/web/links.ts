@@ -1,7 +1,7 @@
 import { arkKey, parseArk } from '../ark/normalise.ts';
-import { VERSION } from '../package.ts';
 import { SYNTAXES } from '../rdf/syntaxes.ts';
 import type { Site } from '../site/site.ts';
+import { VERSION } from '../support/package.ts';
 
 export const RDF_OFFERS = Object.entries(SYNTAXES).map(([name, syntax]) => ({
   name: name as keyof typeof SYNTAXES,

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { messageOf, UserError } from '../problems.ts';
+import { messageOf, UserError } from '../support/errors.ts';
 import type { App } from './app.ts';
-import { Outbox, SENDING_LIMITS, type SendingLimits } from './slow-readers.ts';
+import { Outbox, SENDING_LIMITS, type SendingLimits } from './http/slow-readers.ts';
 
 // Room for a long query in a GET request.
 const MAX_HEADER_BYTES = 64 * 1024;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { cataloguePath } from '../../src/catalogue/open.ts';
-import { Sqlite } from '../../src/catalogue/sqlite.ts';
+import { Sqlite } from '../../src/support/sqlite.ts';
 import { book } from '../support/records.ts';
 import { atEnd, TestSite } from '../support/site.ts';
 

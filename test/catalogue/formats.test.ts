@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { cataloguePath, openCatalogue } from '../../src/catalogue/open.ts';
 import { MIGRATIONS } from '../../src/catalogue/schema.ts';
-import { Sqlite } from '../../src/catalogue/sqlite.ts';
+import { Sqlite } from '../../src/support/sqlite.ts';
 import { pressmark } from '../support/cli.ts';
 import { book } from '../support/records.ts';
 import { TestSite, tempDir } from '../support/site.ts';

@@ -2,11 +2,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { backup } from '../../src/publish/backup/backup.ts';
-import { restore } from '../../src/publish/backup/restore.ts';
+import { referrersOf } from '../../src/channels/search/referrers.ts';
+import { BROWSE, search } from '../../src/channels/search/search.ts';
+import { backup } from '../../src/commands/backup/backup.ts';
+import { restore } from '../../src/commands/backup/restore.ts';
 import { ntriples } from '../../src/rdf/turtle.ts';
-import { referrersOf } from '../../src/search/referrers.ts';
-import { BROWSE, search } from '../../src/search/search.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { dumped, searched, sparqlGraph } from '../support/channels.ts';
 import { serve } from '../support/cli.ts';

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { sayPublication } from '../../src/cli/summary.ts';
-import { Report } from '../../src/publish/report.ts';
+import { Report } from '../../src/pipeline/report.ts';
 
 function said(change) {
   const report = new Report(() => {});

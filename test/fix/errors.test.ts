@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { FixRunError, FixScriptError } from '../../src/fix/errors.ts';
-import { UserError } from '../../src/problems.ts';
+import { UserError } from '../../src/support/errors.ts';
 import { compile, run } from './support.ts';
 
 function failure(action) {

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { loadPlugins } from '../../src/mapping/plugins.ts';
 import { indexStore, openStore } from '../../src/mapping/stores.ts';
-import { UserError } from '../../src/problems.ts';
+import { UserError } from '../../src/support/errors.ts';
 import { run } from './support.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'pressmark-fix-'));

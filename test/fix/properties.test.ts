@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { FixScriptError } from '../../src/fix/errors.ts';
 import { compilePattern } from '../../src/fix/perl/pattern.ts';
 import { BUILT_IN } from '../../src/fix/table.ts';
-import { UserError } from '../../src/problems.ts';
+import { UserError } from '../../src/support/errors.ts';
 import { compile, run } from './support.ts';
 
 const scripts = ['realistic', 'grammar', 'regex', 'marc-spec'].flatMap((name) =>

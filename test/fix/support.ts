@@ -1,5 +1,5 @@
 import { compileScripts } from '../../src/fix/compile.ts';
-import { UserError } from '../../src/problems.ts';
+import { UserError } from '../../src/support/errors.ts';
 
 /** Files held in memory, as `{name: text}`. */
 export function filesOf(contents = {}) {

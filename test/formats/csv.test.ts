@@ -2,8 +2,8 @@ import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { csvOf } from '../../src/csv.ts';
 import { RowCutter } from '../../src/formats/csv/rows.ts';
+import { csvOf } from '../../src/support/csv-writer.ts';
 import { book, read, write } from './support.ts';
 
 const HEADER = 'id,title,year';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { WRITERS } from '../../src/formats/formats.ts';
 import { MAX_RECORD_BYTES, TOO_LARGE } from '../../src/formats/reader.ts';
-import { UserError } from '../../src/problems.ts';
+import { UserError } from '../../src/support/errors.ts';
 import { book, control, idsOf, read, withoutLengths, write } from './support.ts';
 
 const FORMATS = Object.keys(WRITERS);

@@ -4,7 +4,7 @@ import { READERS, WRITERS } from '../../src/formats/formats.ts';
 import { parseFields } from '../../src/formats/marcxml/parse.ts';
 import { quickParseFields } from '../../src/formats/marcxml/quick-parse.ts';
 import { textOf } from '../../src/formats/reader.ts';
-import { UserError } from '../../src/problems.ts';
+import { UserError } from '../../src/support/errors.ts';
 import { book, control, LEADER, read, withoutLengths, write } from './support.ts';
 
 const PLAIN = [...'abc 019.<>&"\'{}[]\\/=é中𝄞ß\u0301', '$5', '{acute}', '&#x0041;', '</record>', ']]>', '<!--'];

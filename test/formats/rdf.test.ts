@@ -5,10 +5,10 @@ import { expect, test } from 'vitest';
 import { defaultMapping } from '../../src/cli/mapping-options.ts';
 import { readBatches } from '../../src/formats/read.ts';
 import { compileFix } from '../../src/index.ts';
-import { Processor } from '../../src/publish/processor.ts';
+import { Processor } from '../../src/pipeline/processor.ts';
 import { vocabularyOf } from '../../src/rdf/jsonld.ts';
 import { SYNTAXES } from '../../src/rdf/syntaxes.ts';
-import { serialiseAll } from '../../src/serialiser.ts';
+import { serialiseAll } from '../../src/support/serialiser.ts';
 import { read } from './support.ts';
 
 const TURTLE = `# A map

@@ -1,7 +1,7 @@
 import { READERS, WRITERS } from '../../src/formats/formats.ts';
 import { readBatches } from '../../src/formats/read.ts';
-import { UserError } from '../../src/problems.ts';
-import { serialiseAll } from '../../src/serialiser.ts';
+import { UserError } from '../../src/support/errors.ts';
+import { serialiseAll } from '../../src/support/serialiser.ts';
 
 export const LEADER = '00000nam a2200000 a 4500';
 export const control = (tag, value) => [tag, ' ', ' ', '_', value];

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, describe, expect, test } from 'vitest';
-import { UserError } from '../../src/problems.ts';
+import { UserError } from '../../src/support/errors.ts';
 import { control, iso2709, LEADER, read, write } from '../formats/support.ts';
 import { pressmark } from '../support/cli.ts';
 import { readGraph } from '../support/graphs.ts';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { packageFile } from '../../src/package.ts';
+import { packageFile } from '../../src/support/package.ts';
 import { LETTERS } from '../model/support.ts';
 import { launch, pressmark } from '../support/cli.ts';
 import { shared } from '../support/shared.ts';

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import Ajv from 'ajv';
 import { expect, test } from 'vitest';
-import { readRecord } from '../../src/search/items.ts';
+import { readRecord } from '../../src/channels/search/items.ts';
 import { jsonAt } from '../search/support.ts';
 import { shared } from '../support/shared.ts';
 import { TestSite } from '../support/site.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
-import { packageFile } from '../../src/package.ts';
+import { packageFile } from '../../src/support/package.ts';
 import { mappingWith } from './support.ts';
 
 const table = (name) => parse(readFileSync(packageFile(`fixes/codes/${name}.csv`)));

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { defaultMapping } from '../../src/cli/mapping-options.ts';
 import { Mapping } from '../../src/mapping/mapping.ts';
-import { packageFile } from '../../src/package.ts';
-import { Processor } from '../../src/publish/processor.ts';
+import { Processor } from '../../src/pipeline/processor.ts';
 import { loadSite } from '../../src/site/site.ts';
-import { readText } from '../../src/text-file.ts';
+import { packageFile } from '../../src/support/package.ts';
+import { readText } from '../../src/support/text-file.ts';
 import { pressmark } from '../support/cli.ts';
 import { TestSite } from '../support/site.ts';
 import { marcXml } from './support.ts';

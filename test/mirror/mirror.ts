@@ -1,12 +1,12 @@
 import { cpSync } from 'node:fs';
 import { feedOf } from '../../src/catalogue/feed.ts';
-import { takeIn } from '../../src/catalogue/intake.ts';
+import { takeIn } from '../../src/catalogue/feed-import.ts';
 import { openCatalogue } from '../../src/catalogue/open.ts';
 import { claimAsMirror } from '../../src/catalogue/role.ts';
-import { LiveSite } from '../../src/publish/live-site.ts';
-import { decodeFrames, encodeFrame } from '../../src/publish/mirror/frames.ts';
-import { Mirror } from '../../src/publish/mirror/mirror.ts';
-import { indexerOf } from '../../src/search/indexer.ts';
+import { indexerOf } from '../../src/channels/search/indexer.ts';
+import { LiveSite } from '../../src/server/live-site.ts';
+import { decodeFrames, encodeFrame } from '../../src/server/mirror/frames.ts';
+import { Mirror } from '../../src/server/mirror/mirror.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { createApp } from '../../src/web/app.ts';
 import { atEnd, TestSite } from '../support/site.ts';

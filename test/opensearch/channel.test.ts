@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { LiveSite } from '../../src/publish/live-site.ts';
-import { BROWSE } from '../../src/search/search.ts';
+import { BROWSE } from '../../src/channels/search/search.ts';
+import { LiveSite } from '../../src/server/live-site.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { TestMirror } from '../mirror/mirror.ts';
 import { pressmark } from '../support/cli.ts';

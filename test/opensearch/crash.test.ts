@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { RECORDS_AT_ONCE } from '../../src/search/opensearch/bulk.ts';
-import { BROWSE } from '../../src/search/search.ts';
+import { RECORDS_AT_ONCE } from '../../src/channels/search/opensearch/bulk.ts';
+import { BROWSE } from '../../src/channels/search/search.ts';
 import { OpenSearch } from '../support/opensearch.ts';
 import { atEnd } from '../support/site.ts';
 import { books, call, MODEL, relayedSite, SOON, totalOf, UNAVAILABLE } from './support.ts';

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { NO_SETUP } from '../../src/catalogue/setup.ts';
-import { UserError } from '../../src/problems.ts';
-import { fold, GAP, yearWord } from '../../src/search/fold.ts';
-import { histogramOf } from '../../src/search/histogram.ts';
-import { Matcher } from '../../src/search/match.ts';
-import { Connection } from '../../src/search/opensearch/connection.ts';
-import { definitionOf, layoutOf, WINDOW } from '../../src/search/opensearch/layout.ts';
-import { RemoteIndex } from '../../src/search/opensearch/remote-index.ts';
-import { EVERYTHING, parseSearch } from '../../src/search/query.ts';
+import { histogramOf } from '../../src/channels/search/histogram.ts';
+import { Matcher } from '../../src/channels/search/match.ts';
+import { Connection } from '../../src/channels/search/opensearch/connection.ts';
+import { definitionOf, layoutOf, WINDOW } from '../../src/channels/search/opensearch/layout.ts';
+import { RemoteIndex } from '../../src/channels/search/opensearch/remote-index.ts';
+import { EVERYTHING, parseSearch } from '../../src/channels/search/query.ts';
+import { UserError } from '../../src/support/errors.ts';
+import { fold, GAP, yearWord } from '../../src/support/fold.ts';
 import { SHARED } from './support.ts';
 
 const names = ['title', 'creator', 'subject', 'alternativeTitle', 'title.of_part', 'year'];

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { restore } from '../../src/publish/backup/restore.ts';
+import { restore } from '../../src/commands/backup/restore.ts';
 import { Harvester, harvested, searched, sparqlGraph } from '../support/channels.ts';
 import { outputOf, PRESSMARK, pressmark, serve } from '../support/cli.ts';
 import { book, collection, deletion } from '../support/records.ts';

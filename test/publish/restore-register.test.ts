@@ -2,9 +2,9 @@ import { cpSync, existsSync, readdirSync, renameSync, rmSync, writeFileSync } fr
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { publishLock, tryLock } from '../../src/catalogue/lock.ts';
-import { derive } from '../../src/publish/derive.ts';
+import { derive } from '../../src/channels/derive.ts';
 import { loadSite } from '../../src/site/site.ts';
+import { publishLock, tryLock } from '../../src/support/lock.ts';
 import { pressmark } from '../support/cli.ts';
 import { component, findingAid } from '../support/finding-aids.ts';
 import { book, collection, deletion } from '../support/records.ts';

@@ -3,8 +3,8 @@
 // Set RUNS and SEED to look further.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { referrersOf } from '../../src/channels/search/referrers.ts';
 import { ntriples } from '../../src/rdf/turtle.ts';
-import { referrersOf } from '../../src/search/referrers.ts';
 import { dumped, Harvester, harvested, searched, sparqlGraph } from '../support/channels.ts';
 import { readGraph } from '../support/graphs.ts';
 import { History, SETS, steps } from './history.ts';

@@ -3,7 +3,7 @@ import { book } from '../support/records.ts';
 import { SMALL_MAPPING, settings, TestSite } from '../support/site.ts';
 
 // A twentieth of the real limits, so that these tests are quick.
-vi.mock('../../src/publish/time-limit.ts', async (original) => {
+vi.mock('../../src/pipeline/time-limit.ts', async (original) => {
   const real = await original();
   return { ...real, secondsFor: (bytes) => real.secondsFor(bytes) / 20 };
 });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { makeLiteral } from '../../src/rdf/literal.ts';
 import { SYNTAXES } from '../../src/rdf/syntaxes.ts';
 import { RDF_TYPE, XSD } from '../../src/rdf/terms.ts';
-import { serialiseAll } from '../../src/serialiser.ts';
+import { serialiseAll } from '../../src/support/serialiser.ts';
 import { linesOf, readGraph } from '../support/graphs.ts';
 
 const DC = 'http://purl.org/dc/elements/1.1/';

@@ -1,9 +1,9 @@
 import { parse } from 'csv-parse/sync';
 import { expect, test, vi } from 'vitest';
-import { csvOf } from '../../src/csv.ts';
-import { EmbeddedIndex } from '../../src/search/embedded.ts';
-import { MAX_EXPORTED, planExport } from '../../src/search/export.ts';
-import { BROWSE } from '../../src/search/search.ts';
+import { EmbeddedIndex } from '../../src/channels/search/embedded.ts';
+import { MAX_EXPORTED, planExport } from '../../src/channels/search/export.ts';
+import { BROWSE } from '../../src/channels/search/search.ts';
+import { csvOf } from '../../src/support/csv-writer.ts';
 import { TestSite } from '../support/site.ts';
 import { item, numberOf } from './support.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { datasetWord, fold, GAP, wordsOf, yearWord } from '../../src/search/fold.ts';
+import { datasetWord, fold, GAP, wordsOf, yearWord } from '../../src/support/fold.ts';
 
 const words = (text) => wordsOf(fold(text));
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fold, wordsOf } from '../../src/search/fold.ts';
-import { excerptOf, marksIn, phrasesOf } from '../../src/search/highlight.ts';
-import { parseSearch } from '../../src/search/query.ts';
+import { excerptOf, marksIn, phrasesOf } from '../../src/channels/search/highlight.ts';
+import { parseSearch } from '../../src/channels/search/query.ts';
+import { fold, wordsOf } from '../../src/support/fold.ts';
 import { book, field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
 import { item, jsonAt } from './support.ts';

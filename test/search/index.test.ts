@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openCatalogue } from '../../src/catalogue/open.ts';
-import { UserError } from '../../src/problems.ts';
-import { EmbeddedIndex, MAX_RANKED } from '../../src/search/embedded.ts';
-import { fold, GAP, yearWord } from '../../src/search/fold.ts';
-import { titleKey } from '../../src/search/keys.ts';
-import { Matcher } from '../../src/search/match.ts';
-import { parseSearch } from '../../src/search/query.ts';
+import { EmbeddedIndex, MAX_RANKED } from '../../src/channels/search/embedded.ts';
+import { titleKey } from '../../src/channels/search/keys.ts';
+import { Matcher } from '../../src/channels/search/match.ts';
+import { parseSearch } from '../../src/channels/search/query.ts';
+import { UserError } from '../../src/support/errors.ts';
+import { fold, GAP, yearWord } from '../../src/support/fold.ts';
 import { atEnd, tempDir } from '../support/site.ts';
 
 const fields = ['title', 'creator', 'year'].map((name) => ({ name, hasYears: name === 'year' }));

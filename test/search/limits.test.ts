@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { openCatalogue } from '../../src/catalogue/open.ts';
-import { BROWSE } from '../../src/search/search.ts';
-import { MAX_WAITING_SEARCHES, Searcher } from '../../src/search/searcher.ts';
+import { BROWSE } from '../../src/channels/search/search.ts';
+import { MAX_WAITING_SEARCHES, Searcher } from '../../src/channels/search/searcher.ts';
 import { book } from '../support/records.ts';
 import { atEnd, TestSite } from '../support/site.ts';
 

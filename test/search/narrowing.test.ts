@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BROWSE } from '../../src/search/search.ts';
+import { BROWSE } from '../../src/channels/search/search.ts';
 import { TestSite } from '../support/site.ts';
 import { item, jsonAt, numbersOf } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { UserError } from '../../src/problems.ts';
-import { parseSearch } from '../../src/search/query.ts';
+import { parseSearch } from '../../src/channels/search/query.ts';
+import { UserError } from '../../src/support/errors.ts';
 
 const SEARCHABLE = {
   fields: [

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { Store } from 'oxigraph';
 import { expect, test } from 'vitest';
+import { hasService } from '../../src/channels/sparql/service/detect.ts';
 import { bind, parseSavedQuery } from '../../src/site/content/saved-query.ts';
-import { hasService } from '../../src/sparql/service/detect.ts';
 
 const XSD = 'http://www.w3.org/2001/XMLSchema#';
 const parsed = (text) => parseSavedQuery(text, 'q.rq');

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { UserError } from '../../src/problems.ts';
 import { settingsSchema } from '../../src/site/schema.ts';
 import { findSource, siteFrom } from '../../src/site/site.ts';
 import { SETTINGS_TEMPLATE } from '../../src/site/template.ts';
+import { UserError } from '../../src/support/errors.ts';
 
 const source = (lines) => `sources:\n  a:\n    ${lines}`;
 

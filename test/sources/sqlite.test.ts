@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Sqlite } from '../../src/catalogue/sqlite.ts';
 import { openSqlite } from '../../src/sources/sql/sqlite.ts';
+import { Sqlite } from '../../src/support/sqlite.ts';
 import { SourceSite } from './support.ts';
 
 const FILE = 'our #1 (50%).db';

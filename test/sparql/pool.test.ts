@@ -1,13 +1,13 @@
 import { describe, expect, test, vi } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
-import { EmbeddedPool } from '../../src/sparql/embedded-pool.ts';
-import { currentIndex } from '../../src/sparql/index-file.ts';
-import { formOf } from '../../src/sparql/query.ts';
-import { startThread } from '../../src/threads.ts';
+import { EmbeddedPool } from '../../src/channels/sparql/embedded-pool.ts';
+import { currentIndex } from '../../src/channels/sparql/index-file.ts';
+import { formOf } from '../../src/channels/sparql/query.ts';
+import { startThread } from '../../src/support/threads.ts';
 import { book } from '../support/records.ts';
 import { atEnd, ENDLESS_QUERY, TestSite } from '../support/site.ts';
 
-vi.mock('../../src/threads.ts', { spy: true });
+vi.mock('../../src/support/threads.ts', { spy: true });
 
 const site = new TestSite();
 await site.publish([book('1', 'a "}{"\nb\\'), book('2', '<result>\n'), book('3', '{{{')]);

@@ -1,8 +1,8 @@
 import { Store } from 'oxigraph';
 import { beforeEach, expect, test } from 'vitest';
-import { Gate } from '../../src/sparql/service/gate.ts';
-import { inlineServices } from '../../src/sparql/service/inline.ts';
-import { localOf } from '../../src/sparql/service/local.ts';
+import { Gate } from '../../src/channels/sparql/service/gate.ts';
+import { inlineServices } from '../../src/channels/sparql/service/inline.ts';
+import { localOf } from '../../src/channels/sparql/service/local.ts';
 import { endpoint } from './endpoint.ts';
 
 const PREFIX = 'PREFIX : <http://a.org/>\n';

@@ -1,7 +1,7 @@
 import { closeSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { snapshotPath } from '../../src/sparql/index-file.ts';
-import { openSnapshot } from '../../src/sparql/oxigraph.ts';
+import { snapshotPath } from '../../src/channels/sparql/index-file.ts';
+import { openSnapshot } from '../../src/channels/sparql/oxigraph.ts';
 import { linesOf, readGraph } from '../support/graphs.ts';
 import { book } from '../support/records.ts';
 import { sparqlPath, TestSite } from '../support/site.ts';

@@ -1,8 +1,8 @@
 // Whichever the engine, a term comes out as it went in, and a query means the same.
 import { Store } from 'oxigraph';
 import { expect, test } from 'vitest';
+import { sparqlTerm } from '../../src/channels/sparql/terms.ts';
 import { ntriples } from '../../src/rdf/turtle.ts';
-import { sparqlTerm } from '../../src/sparql/terms.ts';
 import { sparqlGraph } from '../support/channels.ts';
 import { outputOf, PRESSMARK } from '../support/cli.ts';
 import { readGraph } from '../support/graphs.ts';

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { defaultMapping } from '../../src/cli/mapping-options.ts';
+import { convert } from '../../src/commands/convert/convert.ts';
 import { readBatches } from '../../src/formats/read.ts';
-import { convert } from '../../src/publish/convert.ts';
-import { Report } from '../../src/publish/report.ts';
+import { Report } from '../../src/pipeline/report.ts';
 
 export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 

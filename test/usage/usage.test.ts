@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { Sqlite } from '../../src/catalogue/sqlite.ts';
 import { Transaction } from '../../src/catalogue/transaction.ts';
-import { Usage } from '../../src/usage/usage.ts';
-import { readUsage, usagePath } from '../../src/usage/usage-file.ts';
+import { Usage } from '../../src/server/usage/usage.ts';
+import { readUsage, usagePath } from '../../src/server/usage/usage-file.ts';
+import { Sqlite } from '../../src/support/sqlite.ts';
 import { atEnd, tempDir } from '../support/site.ts';
 
 afterEach(() => vi.useRealTimers());

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Links } from '../../src/web/links.ts';
-import { robotsRoutes } from '../../src/web/robots.ts';
-import { PART_SIZE, sitemapRoutes } from '../../src/web/sitemap.ts';
+import { robotsRoutes } from '../../src/web/routes/robots.ts';
+import { PART_SIZE, sitemapRoutes } from '../../src/web/routes/sitemap.ts';
 import { book, deletion, field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, get } from 'node:http';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readUsage } from '../../src/usage/usage-file.ts';
+import { readUsage } from '../../src/server/usage/usage-file.ts';
 import { onLoopback } from '../support/ports.ts';
 import { book, field } from '../support/records.ts';
 import { TestSite } from '../support/site.ts';

@@ -1,4 +1,4 @@
-import { isObject, type Value } from '../../record.ts';
+import { isObject, type Value } from '../../support/record.ts';
 import type { FunctionDefinition } from '../definition.ts';
 import type { Field } from '../marc/path.ts';
 import { asText, intern } from '../values.ts';

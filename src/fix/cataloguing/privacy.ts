@@ -1,5 +1,5 @@
-import { UserError } from '../../problems.ts';
-import { isObject, type Value } from '../../record.ts';
+import { UserError } from '../../support/errors.ts';
+import { isObject, type Value } from '../../support/record.ts';
 import { doNothing, type FixContext, type FunctionDefinition, type Step } from '../definition.ts';
 import { compileMarcPath, compileMarcPaths, type Field, FieldFilter, fieldsOf, type MarcPath } from '../marc/path.ts';
 import { asText, intern } from '../values.ts';

@@ -1,4 +1,4 @@
-import { UserError } from '../../problems.ts';
+import { UserError } from '../../support/errors.ts';
 import type { FixContext, FunctionDefinition, Options } from '../definition.ts';
 import { compileMarcPath, type Field, fieldsOf, type MarcPath } from '../marc/path.ts';
 import { compilePath } from '../path.ts';

@@ -1,5 +1,5 @@
-import { UserError } from '../../problems.ts';
-import { isObject, type Value } from '../../record.ts';
+import { UserError } from '../../support/errors.ts';
+import { isObject, type Value } from '../../support/record.ts';
 import type { ConditionDefinition, Example, Test } from '../definition.ts';
 import { compilePath } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';

@@ -1,5 +1,5 @@
 import { compileArefQuery } from '../../rdf/aref/query.ts';
-import { type DataRecord, isObject, type Value } from '../../record.ts';
+import { type DataRecord, isObject, type Value } from '../../support/record.ts';
 import type { FunctionDefinition } from '../definition.ts';
 import { flatSubfields, subfieldObjects } from '../marc/copies.ts';
 import { fieldsToXml, xmlToFields } from '../marc/xml.ts';

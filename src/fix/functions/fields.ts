@@ -1,4 +1,4 @@
-import { type DataRecord, isObject, type Value } from '../../record.ts';
+import { type DataRecord, isObject, type Value } from '../../support/record.ts';
 import type { FunctionDefinition, Step } from '../definition.ts';
 import { child, compilePath, Path } from '../path.ts';
 import { asText, clone, getKey, objectFromPairs, replaceContent, setKey } from '../values.ts';

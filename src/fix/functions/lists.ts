@@ -1,4 +1,4 @@
-import { isObject, type Value } from '../../record.ts';
+import { isObject, type Value } from '../../support/record.ts';
 import type { FunctionDefinition } from '../definition.ts';
 import { changeLists, changeText, changeValues } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';

@@ -1,6 +1,6 @@
-import { didYouMean, UserError } from '../../problems.ts';
-import type { Value } from '../../record.ts';
-import { CSV_OPTIONS } from '../csv.ts';
+import { CSV_OPTIONS } from '../../support/csv-reader.ts';
+import { didYouMean, UserError } from '../../support/errors.ts';
+import type { Value } from '../../support/record.ts';
 import { type FixContext, type FunctionDefinition, REJECT, type Step } from '../definition.ts';
 import { changeText, changeValues, REMOVE } from '../path.ts';
 import { clone, textOf } from '../values.ts';

@@ -1,5 +1,5 @@
-import { UserError } from '../../problems.ts';
-import { isObject, type Value } from '../../record.ts';
+import { UserError } from '../../support/errors.ts';
+import { isObject, type Value } from '../../support/record.ts';
 import type { FunctionDefinition, Step } from '../definition.ts';
 import { fieldOfCopy } from '../marc/copies.ts';
 import { compileMarcPath, type Field, fieldsOf, type MarcPath } from '../marc/path.ts';

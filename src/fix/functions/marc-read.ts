@@ -1,4 +1,4 @@
-import { isObject, type Value } from '../../record.ts';
+import { isObject, type Value } from '../../support/record.ts';
 import type { FixContext, FunctionDefinition, Step } from '../definition.ts';
 import { copyOfField } from '../marc/copies.ts';
 import { compileMarcPath, type Field, fieldsOf, type MarcPath } from '../marc/path.ts';

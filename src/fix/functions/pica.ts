@@ -1,5 +1,5 @@
-import { UserError } from '../../problems.ts';
-import type { Value } from '../../record.ts';
+import { UserError } from '../../support/errors.ts';
+import type { Value } from '../../support/record.ts';
 import type { FunctionDefinition } from '../definition.ts';
 import { type Field, fieldsOf } from '../marc/path.ts';
 import { compilePath } from '../path.ts';

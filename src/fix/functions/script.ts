@@ -1,4 +1,4 @@
-import { isObject } from '../../record.ts';
+import { isObject } from '../../support/record.ts';
 import { type BindDefinition, doNothing, type FunctionDefinition, REJECT } from '../definition.ts';
 import { RecordRefused } from '../errors.ts';
 import { compilePath } from '../path.ts';

@@ -1,5 +1,5 @@
-import { didYouMean, messageOf, UserError } from '../../problems.ts';
-import { isObject, type Value } from '../../record.ts';
+import { didYouMean, messageOf, UserError } from '../../support/errors.ts';
+import { isObject, type Value } from '../../support/record.ts';
 import type { FunctionDefinition } from '../definition.ts';
 import { changeText, changeValues, compilePath, type Path } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';

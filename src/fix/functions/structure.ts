@@ -1,5 +1,5 @@
-import { UserError } from '../../problems.ts';
-import { type DataRecord, isObject, type Value } from '../../record.ts';
+import { UserError } from '../../support/errors.ts';
+import { type DataRecord, isObject, type Value } from '../../support/record.ts';
 import type { FunctionDefinition } from '../definition.ts';
 import { changeLists, changeValues, compilePath, setItem } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';

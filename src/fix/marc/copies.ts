@@ -1,5 +1,5 @@
 // The form in which marc_copy, marc_cut and marc_each show a field to a script, and marc_paste takes it back.
-import { type DataRecord, isObject, type Value } from '../../record.ts';
+import { type DataRecord, isObject, type Value } from '../../support/record.ts';
 import { objectFromPairs } from '../values.ts';
 import type { Field } from './path.ts';
 

@@ -1,5 +1,5 @@
-import { UserError, type Warn } from '../../problems.ts';
-import { isObject, type Value } from '../../record.ts';
+import { UserError, type Warn } from '../../support/errors.ts';
+import { isObject, type Value } from '../../support/record.ts';
 import { asText, intern, sliceText } from '../values.ts';
 
 /** `[tag, ind1, ind2, code, value, ...]`. A script can put anything in a record, so the types are not relied on. */

@@ -1,5 +1,5 @@
 // The syntax of MARCspec: https://marcspec.github.io/MARCspec/marc-spec.html
-import { UserError } from '../../problems.ts';
+import { UserError } from '../../support/errors.ts';
 
 /** Positions from 0; `#` is the last. */
 export type Range = [from: number | '#', to: number | '#'];

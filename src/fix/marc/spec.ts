@@ -1,4 +1,4 @@
-import type { Value } from '../../record.ts';
+import type { Value } from '../../support/record.ts';
 import { compilePattern } from '../perl/pattern.ts';
 import { asText, characters, compareText, sliceText } from '../values.ts';
 import { type Field, fieldsOf } from './path.ts';

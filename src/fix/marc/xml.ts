@@ -1,7 +1,7 @@
 // One record as MARC-XML text inside a field of another, spelled exactly as Catmandu's marc_xml spells it.
 import { SaxesParser } from 'saxes';
-import { messageOf, UserError } from '../../problems.ts';
-import type { Value } from '../../record.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
+import type { Value } from '../../support/record.ts';
 import { asText, isBlank } from '../values.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&apos;' };

@@ -1,5 +1,5 @@
 // Perl's named sets of characters, as the insides of JavaScript classes for the `u` flag.
-import { UserError } from '../../problems.ts';
+import { UserError } from '../../support/errors.ts';
 
 export interface CharacterSet {
   inside: string;

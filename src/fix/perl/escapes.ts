@@ -1,4 +1,4 @@
-import { UserError } from '../../problems.ts';
+import { UserError } from '../../support/errors.ts';
 
 const CONTROLS: Record<string, number> = { t: 9, n: 10, f: 12, r: 13, e: 27, a: 7 };
 const ESCAPE =

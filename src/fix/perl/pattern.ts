@@ -1,4 +1,4 @@
-import { messageOf, UserError } from '../../problems.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
 import { expandReplacement, type Piece, parseReplacement } from './replacement.ts';
 import { type Translation, translatePattern } from './translate.ts';
 

@@ -1,5 +1,5 @@
-import { UserError } from '../../problems.ts';
-import type { Value } from '../../record.ts';
+import { UserError } from '../../support/errors.ts';
+import type { Value } from '../../support/record.ts';
 import { asNumber, asText, characters, sliceText } from '../values.ts';
 
 const MAX_WIDTH = 10_000;

@@ -1,5 +1,5 @@
 // Perl's pattern syntax, rewritten as JavaScript's.
-import { UserError } from '../../problems.ts';
+import { UserError } from '../../support/errors.ts';
 import {
   type CharacterSet,
   classSource,

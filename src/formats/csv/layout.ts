@@ -1,5 +1,5 @@
 // What the beginning of a file shows of its table: the separator, the row of headings, and which rows fit.
-import { likelySeparators } from '../../fix/csv.ts';
+import { likelySeparators } from '../../support/csv-reader.ts';
 import { HEAD_BYTES } from '../reader.ts';
 import { filledIn, isEmpty, type Row, RowCutter } from './rows.ts';
 

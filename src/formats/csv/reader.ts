@@ -1,5 +1,5 @@
-import { UserError, type Warn } from '../../problems.ts';
-import type { DataRecord } from '../../record.ts';
+import { UserError, type Warn } from '../../support/errors.ts';
+import type { DataRecord } from '../../support/record.ts';
 import { type Piece, type Reader, type ReadOptions, textOf } from '../reader.ts';
 import { isEvident, layoutOf, objectionTo } from './layout.ts';
 import { type Content, CsvSplitter } from './split.ts';

@@ -1,4 +1,4 @@
-import { UserError } from '../../problems.ts';
+import { UserError } from '../../support/errors.ts';
 import { isIso2022Jp } from '../iso-2022-jp.ts';
 import { MAX_RECORD_BYTES, type Piece, type Splitter, type Table, TOO_LARGE } from '../reader.ts';
 import { columnsOf, type Layout, misfit, namedIn } from './layout.ts';

@@ -1,5 +1,5 @@
 import { isAscii, isUtf8 } from 'node:buffer';
-import { UserError, type Warn } from '../../problems.ts';
+import { UserError, type Warn } from '../../support/errors.ts';
 import { LEADER_LENGTH, numberAt } from './syntax.ts';
 
 interface Encoded {

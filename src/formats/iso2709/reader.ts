@@ -1,5 +1,5 @@
-import { UserError, type Warn } from '../../problems.ts';
-import type { DataRecord, MarcField } from '../../record.ts';
+import { UserError, type Warn } from '../../support/errors.ts';
+import type { DataRecord, MarcField } from '../../support/record.ts';
 import { refuseIso2022Jp } from '../iso-2022-jp.ts';
 import { marcRecord } from '../marc.ts';
 import { decodeMarc8, isPlainMarc8 } from '../marc8.ts';

@@ -1,5 +1,5 @@
-import type { Warn } from '../../problems.ts';
-import type { MarcField } from '../../record.ts';
+import type { Warn } from '../../support/errors.ts';
+import type { MarcField } from '../../support/record.ts';
 import { addSubfields } from '../marc.ts';
 import { isControlTag } from '../tags.ts';
 

@@ -1,5 +1,5 @@
-import type { DataRecord, MarcField } from '../../record.ts';
-import type { Serialiser } from '../../serialiser.ts';
+import type { DataRecord, MarcField } from '../../support/record.ts';
+import type { Serialiser } from '../../support/serialiser.ts';
 import { isControlField } from '../marc.ts';
 import { checkReadsBack, fieldsToWrite, joinSubfields, splitLeader, unwritable } from '../writable.ts';
 import { DELIMITER, FIELD_END, LEADER_LENGTH, RECORD_END, readField } from './syntax.ts';

@@ -1,5 +1,5 @@
-import { UserError } from '../../problems.ts';
-import { type DataRecord, isObject, type Value } from '../../record.ts';
+import { UserError } from '../../support/errors.ts';
+import { type DataRecord, isObject, type Value } from '../../support/record.ts';
 import type { Piece, Reader, ReadOptions, Splitter } from '../reader.ts';
 import { jsonReader, parseObject } from './json.ts';
 import { outlineOf, WrappedSplitter } from './wrapped.ts';

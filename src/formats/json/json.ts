@@ -1,6 +1,6 @@
-import { messageOf, UserError } from '../../problems.ts';
-import { type DataRecord, isObject } from '../../record.ts';
-import type { Serialiser } from '../../serialiser.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
+import { type DataRecord, isObject } from '../../support/record.ts';
+import type { Serialiser } from '../../support/serialiser.ts';
 import { asBuffer, type Piece, type Reader, type ReadOptions, textOf } from '../reader.ts';
 import { isJsonLines, JsonLinesSplitter, JsonSplitter } from './split.ts';
 import { WrappedSplitter } from './wrapped.ts';

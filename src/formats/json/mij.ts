@@ -1,7 +1,7 @@
 // MARC-in-JSON: {"leader": "...", "fields": [{"001": "7"}, {"245": {"ind1": "1", "ind2": "0", "subfields": [...]}}]}
-import { UserError, type Warn } from '../../problems.ts';
-import { type DataRecord, isObject, type MarcField, type Value } from '../../record.ts';
-import type { Serialiser } from '../../serialiser.ts';
+import { UserError, type Warn } from '../../support/errors.ts';
+import { type DataRecord, isObject, type MarcField, type Value } from '../../support/record.ts';
+import type { Serialiser } from '../../support/serialiser.ts';
 import { isControlField, marcRecord } from '../marc.ts';
 import { asBuffer, type Piece, type Reader } from '../reader.ts';
 import { internTag } from '../tags.ts';

@@ -1,4 +1,4 @@
-import { UserError } from '../../problems.ts';
+import { UserError } from '../../support/errors.ts';
 import { Gatherer } from '../gatherer.ts';
 import { LineSplitter } from '../lines.ts';
 import { asBuffer, cutShort, type Piece, type Splitter } from '../reader.ts';

@@ -1,5 +1,5 @@
 // JSON whose records stand inside a wrapper, as in {"count": 2, "results": [{...}, {...}]}.
-import { UserError } from '../../problems.ts';
+import { UserError } from '../../support/errors.ts';
 import { Gatherer } from '../gatherer.ts';
 import { cutShort, type Piece, type Splitter } from '../reader.ts';
 

@@ -1,5 +1,5 @@
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
-import { UserError } from '../../problems.ts';
+import { UserError } from '../../support/errors.ts';
 import { cutShort, MAX_RECORD_BYTES, type Piece } from '../reader.ts';
 import { localName, xmlComplaint } from './xml.ts';
 

@@ -1,6 +1,6 @@
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
-import { UserError, type Warn } from '../../problems.ts';
-import type { MarcField } from '../../record.ts';
+import { UserError, type Warn } from '../../support/errors.ts';
+import type { MarcField } from '../../support/record.ts';
 import { internTag } from '../tags.ts';
 import { localName, xmlComplaint } from './xml.ts';
 

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import type { MarcField } from '../../record.ts';
+import type { MarcField } from '../../support/record.ts';
 import { tagAt } from '../tags.ts';
 
 const LT = 0x3c;

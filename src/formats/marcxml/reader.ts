@@ -1,5 +1,5 @@
-import type { Warn } from '../../problems.ts';
-import type { DataRecord } from '../../record.ts';
+import type { Warn } from '../../support/errors.ts';
+import type { DataRecord } from '../../support/record.ts';
 import { marcRecord } from '../marc.ts';
 import { asBuffer, type Piece, type Reader, textOf } from '../reader.ts';
 import { parseFields } from './parse.ts';

@@ -1,4 +1,4 @@
-import { UserError } from '../../problems.ts';
+import { UserError } from '../../support/errors.ts';
 import { Gatherer } from '../gatherer.ts';
 import { cutShort, type Piece, type Splitter } from '../reader.ts';
 import { Envelope } from './envelope.ts';

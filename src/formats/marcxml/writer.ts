@@ -1,5 +1,5 @@
-import type { DataRecord, MarcField } from '../../record.ts';
-import { escapeXml, type Serialiser } from '../../serialiser.ts';
+import type { DataRecord, MarcField } from '../../support/record.ts';
+import { escapeXml, type Serialiser } from '../../support/serialiser.ts';
 import { isControlField } from '../marc.ts';
 import { fieldsToWrite, unwritable } from '../writable.ts';
 

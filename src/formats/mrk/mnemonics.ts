@@ -1,5 +1,5 @@
 // The names in braces that MARCMaker and MarcEdit write for characters.
-import type { Warn } from '../../problems.ts';
+import type { Warn } from '../../support/errors.ts';
 import { decodeMarc8 } from '../marc8.ts';
 
 /** Characters that the format itself uses. */

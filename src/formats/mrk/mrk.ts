@@ -1,7 +1,7 @@
 // MarcEdit's text form, which is the Library of Congress's MARCMaker: =245  10$aTitle
-import type { Warn } from '../../problems.ts';
-import type { DataRecord, MarcField } from '../../record.ts';
-import type { Serialiser } from '../../serialiser.ts';
+import type { Warn } from '../../support/errors.ts';
+import type { DataRecord, MarcField } from '../../support/record.ts';
+import type { Serialiser } from '../../support/serialiser.ts';
 import { LineSplitter, readLines, type StartsRecord } from '../lines.ts';
 import { addSubfields, isControlField, marcRecord } from '../marc.ts';
 import { asBuffer, type Piece, type Reader } from '../reader.ts';

@@ -1,5 +1,5 @@
-import { UserError } from '../../problems.ts';
-import type { DataRecord, Value } from '../../record.ts';
+import { UserError } from '../../support/errors.ts';
+import type { DataRecord, Value } from '../../support/record.ts';
 import { MAX_RECORD_BYTES, type Piece, TOO_LARGE } from '../reader.ts';
 import type { Spelling } from './spelling.ts';
 

@@ -1,9 +1,9 @@
 import type { Term } from 'oxigraph';
-import { UserError } from '../../problems.ts';
 import REGISTERED from '../../rdf/aref/prefixes.json' with { type: 'json' };
 import { hasScheme, isPrefixedName, knownNamespaces, readObject } from '../../rdf/aref/syntax.ts';
 import { PREFIXES } from '../../rdf/prefixes.ts';
 import { RDF_TYPE, XSD } from '../../rdf/terms.ts';
+import { UserError } from '../../support/errors.ts';
 
 /** A prefix as Turtle, XML or JSON-LD declares it. */
 const DECLARED =

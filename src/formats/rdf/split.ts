@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import oxigraph from 'oxigraph';
-import { messageOf, UserError } from '../../problems.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
 import { refuseIso2022Jp } from '../iso-2022-jp.ts';
 import type { Piece, Splitter } from '../reader.ts';
 import { Graph } from './graph.ts';

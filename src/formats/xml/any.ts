@@ -1,6 +1,6 @@
 // Any XML as records, in a shape that does not depend on how many of an element there happen to be.
-import { UserError } from '../../problems.ts';
-import type { DataRecord, Value } from '../../record.ts';
+import { UserError } from '../../support/errors.ts';
+import type { DataRecord, Value } from '../../support/record.ts';
 import { jsonReader } from '../json/json.ts';
 import type { Reader, ReadOptions } from '../reader.ts';
 import { childrenOf, type Element, markupWithin, textWithin } from './element.ts';

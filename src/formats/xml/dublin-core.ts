@@ -1,4 +1,4 @@
-import type { DataRecord } from '../../record.ts';
+import type { DataRecord } from '../../support/record.ts';
 import { jsonReader } from '../json/json.ts';
 import type { Reader, ReadOptions } from '../reader.ts';
 import { namesIn, objectOf } from './any.ts';

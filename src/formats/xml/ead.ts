@@ -1,5 +1,5 @@
 // A finding aid in EAD 2002 or EAD3. Its tree of components becomes a list, which Fix can go through.
-import type { DataRecord } from '../../record.ts';
+import type { DataRecord } from '../../support/record.ts';
 import { jsonReader } from '../json/json.ts';
 import type { Reader, ReadOptions } from '../reader.ts';
 import { namesIn } from './any.ts';

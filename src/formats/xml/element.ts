@@ -1,4 +1,4 @@
-import { escapeXml } from '../../serialiser.ts';
+import { escapeXml } from '../../support/serialiser.ts';
 import { localName } from '../marcxml/xml.ts';
 
 /** Names are without their prefixes, which differ from one export to the next. */

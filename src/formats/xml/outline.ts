@@ -1,8 +1,8 @@
 // Says what the parts of a finding aid or a play are recognised by. It reads the source record, so that a change of
 // script renames nothing. The catalogue stores the digests, so a change to what goes into them needs a migration.
 import { hash } from 'node:crypto';
-import type { OutlinedPart, Traits } from '../../parts.ts';
-import { type DataRecord, isObject, type Value } from '../../record.ts';
+import type { OutlinedPart, Traits } from '../../ark/parts.ts';
+import { type DataRecord, isObject, type Value } from '../../support/record.ts';
 
 /** Shorter text, such as "Yes, my lord", is said by many. */
 const DISTINCTIVE_LENGTH = 20;

@@ -1,6 +1,6 @@
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
-import { UserError } from '../../problems.ts';
-import type { DataRecord } from '../../record.ts';
+import { UserError } from '../../support/errors.ts';
+import type { DataRecord } from '../../support/record.ts';
 import { localName, xmlComplaint } from '../marcxml/xml.ts';
 import { cutShort, MAX_RECORD_BYTES, type Piece, type Splitter, TOO_LARGE } from '../reader.ts';
 import { type Element, elementOf } from './element.ts';

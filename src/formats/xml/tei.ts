@@ -1,5 +1,5 @@
 // A play in TEI. Its acts, scenes and speeches become a list in reading order, which Fix can go through.
-import type { DataRecord } from '../../record.ts';
+import type { DataRecord } from '../../support/record.ts';
 import { jsonReader } from '../json/json.ts';
 import type { Reader, ReadOptions } from '../reader.ts';
 import { namesIn } from './any.ts';

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
 import { prefixedName } from '../../rdf/prefixes.ts';
-import { standalonePage } from '../../standalone-page.tsx';
+import { standalonePage } from '../../support/standalone-page.tsx';
 import type { Constraint } from '../constraints.ts';
 import { isAlwaysThere, type Model, type ModelField, type Shape } from '../model.ts';
 import { textOfTerm } from '../values.ts';

@@ -1,5 +1,5 @@
 import { XSD } from '../../rdf/terms.ts';
-import { escapeXml } from '../../serialiser.ts';
+import { escapeXml } from '../../support/serialiser.ts';
 import type { Constraint } from '../constraints.ts';
 import { isAlwaysThere, isPublic, type Model, type ModelField, type Shape } from '../model.ts';
 import { rowsOf } from '../record-view.ts';

@@ -1,7 +1,7 @@
 import { dublinCoreFrame, OAI, recordXml, XSI } from '../../formats/oai.ts';
 import { expandName } from '../../rdf/prefixes.ts';
 import { XSD } from '../../rdf/terms.ts';
-import { escapeXml, type Serialiser } from '../../serialiser.ts';
+import { escapeXml, type Serialiser } from '../../support/serialiser.ts';
 import { DUBLIN_CORE, type Model } from '../model.ts';
 import { type Published, RecordView } from '../record-view.ts';
 import { languageAttribute, plainTexts } from './plain-text.ts';

@@ -1,8 +1,9 @@
 // The three-class form that Europeana takes. Its schema is of XML, so the order of elements matters.
-import { UserError } from '../../problems.ts';
+
 import { expandName } from '../../rdf/prefixes.ts';
 import { RDF_TYPE, type Term, type Triple } from '../../rdf/terms.ts';
-import { escapeXml, type Serialiser } from '../../serialiser.ts';
+import { UserError } from '../../support/errors.ts';
+import { escapeXml, type Serialiser } from '../../support/serialiser.ts';
 import { type Published, RecordView } from '../record-view.ts';
 import { textOfTerm } from '../values.ts';
 import { languageAttribute, plainTexts } from './plain-text.ts';

@@ -1,5 +1,5 @@
 import type { Term } from '../../rdf/terms.ts';
-import type { DataRecord, Value } from '../../record.ts';
+import type { DataRecord, Value } from '../../support/record.ts';
 import type { Model, ModelField, Shape } from '../model.ts';
 import { type Published, RecordView } from '../record-view.ts';
 

@@ -1,4 +1,4 @@
-import type { Serialiser } from '../../serialiser.ts';
+import type { Serialiser } from '../../support/serialiser.ts';
 import type { Model } from '../model.ts';
 import type { Published } from '../record-view.ts';
 import { dublinCoreList } from './dublin-core.ts';

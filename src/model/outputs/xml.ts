@@ -1,5 +1,5 @@
 import type { Term } from '../../rdf/terms.ts';
-import { escapeXml, type Serialiser } from '../../serialiser.ts';
+import { escapeXml, type Serialiser } from '../../support/serialiser.ts';
 import type { Model, ModelField, Shape } from '../model.ts';
 import { type Published, RecordView } from '../record-view.ts';
 import { languageAttribute } from './plain-text.ts';

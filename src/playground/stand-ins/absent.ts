@@ -1,5 +1,5 @@
 // For what the command's code imports and the playground does without. Each says so if it is ever reached.
-import { UserError } from '../../problems.ts';
+import { UserError } from '../../support/errors.ts';
 
 function absent(what: string): () => never {
   // Not an arrow, since some are called with `new`.

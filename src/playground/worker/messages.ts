@@ -1,7 +1,7 @@
 import { FixError } from '../../fix/errors.ts';
 import type { Piece } from '../../formats/reader.ts';
-import { messageOf, type Warn } from '../../problems.ts';
-import { quoted } from '../../publish/report.ts';
+import { quoted } from '../../pipeline/report.ts';
+import { messageOf, type Warn } from '../../support/errors.ts';
 import type { Message, Pane, Position } from '../work.ts';
 
 /** Blank nodes are named after their file. With this name they are those of a pipe into the command. */

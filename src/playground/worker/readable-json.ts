@@ -1,5 +1,5 @@
 import { marcFields } from '../../formats/marc.ts';
-import type { DataRecord } from '../../record.ts';
+import type { DataRecord } from '../../support/record.ts';
 
 /** One record by itself, or a list of more. */
 export function readableJson(records: DataRecord[]): string {

@@ -1,8 +1,8 @@
 // Past runs have a file of their own, since a failed publish must leave the catalogue as it was.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Sqlite, sqliteCode } from '../../catalogue/sqlite.ts';
-import { messageOf, UserError } from '../../problems.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
+import { Sqlite, sqliteCode } from '../../support/sqlite.ts';
 import type { Run, RunDetails, RunSummary } from './run.ts';
 
 const MAX_RUNS = 500;

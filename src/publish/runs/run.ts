@@ -1,6 +1,6 @@
-import type { Changes } from '../../catalogue/settlement.ts';
-import type { Comparison } from '../comparison.ts';
-import type { Outcome } from '../report.ts';
+import type { Changes } from '../../catalogue/register-update.ts';
+import type { Outcome } from '../../pipeline/report.ts';
+import type { Comparison } from '../guard/comparison.ts';
 
 /** What started a publish. */
 export type Trigger = 'command' | 'schedule' | 'request' | 'admin';

@@ -1,6 +1,6 @@
 // The figures that refusals and dry runs have shown. A confirmation without a code must stay within them.
 import { existsSync } from 'node:fs';
-import type { Figures } from '../guard.ts';
+import type { Figures } from '../guard/guard.ts';
 import type { RunStart } from './run.ts';
 import { packed, runsPath, unpacked, usingRuns } from './run-file.ts';
 

@@ -1,5 +1,5 @@
-import { UserError } from '../../problems.ts';
-import { type DataRecord, isObject, type Value } from '../../record.ts';
+import { UserError } from '../../support/errors.ts';
+import { type DataRecord, isObject, type Value } from '../../support/record.ts';
 import { XSD } from '../terms.ts';
 import { isPrefixedName, knownNamespaces, markedIri, type Reading, readObject, readResource } from './syntax.ts';
 

@@ -1,9 +1,9 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { LANGUAGES, type Language } from '../../languages.ts';
-import { packageFile } from '../../package.ts';
-import { UserError } from '../../problems.ts';
-import { readText } from '../../text-file.ts';
+import { LANGUAGES, type Language } from '../../model/languages.ts';
+import { UserError } from '../../support/errors.ts';
+import { packageFile } from '../../support/package.ts';
+import { readText } from '../../support/text-file.ts';
 import type { Site } from '../site.ts';
 import { parseSavedQuery, type SavedQuery } from './saved-query.ts';
 

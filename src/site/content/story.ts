@@ -1,6 +1,6 @@
 import MarkdownIt from 'markdown-it';
-import type { Language } from '../../languages.ts';
-import { didYouMean, UserError } from '../../problems.ts';
+import type { Language } from '../../model/languages.ts';
+import { didYouMean, UserError } from '../../support/errors.ts';
 import type { Parsed, Story } from './content.ts';
 import { bind, parseSavedQuery, type SavedQuery, titleIn } from './saved-query.ts';
 

@@ -4,7 +4,7 @@ import { MIMEType } from 'node:util';
 import robotsModule from 'robots-parser';
 import type { HtmlSettings } from '../../site/html-settings.ts';
 import type { Remote } from '../../site/secrets.ts';
-import { failure, Interruption, interrupted, interruptionOf, patiently, USER_AGENT } from '../http.ts';
+import { failure, Interruption, interrupted, interruptionOf, patiently, USER_AGENT } from '../../support/http.ts';
 
 // Its types describe an ES module, which it is not.
 const robotsParser = robotsModule as unknown as typeof robotsModule.default;

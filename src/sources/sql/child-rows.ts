@@ -1,6 +1,6 @@
-import { Sqlite } from '../../catalogue/sqlite.ts';
 import { MAX_RECORD_BYTES } from '../../formats/reader.ts';
-import { UserError } from '../../problems.ts';
+import { UserError } from '../../support/errors.ts';
+import { Sqlite } from '../../support/sqlite.ts';
 
 /**
  * The rows of the child queries, kept on disk by what they are joined on. So each query runs once, whatever the

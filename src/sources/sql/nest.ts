@@ -1,7 +1,8 @@
 // Runs a source's queries, the innermost first, and nests the rows of each under those of its parent.
-import { sqliteCode } from '../../catalogue/sqlite.ts';
-import { didYouMean, messageOf, UserError, type Warn } from '../../problems.ts';
+
 import type { Query } from '../../site/sql-settings.ts';
+import { didYouMean, messageOf, UserError, type Warn } from '../../support/errors.ts';
+import { sqliteCode } from '../../support/sqlite.ts';
 import type { ChildRows } from './child-rows.ts';
 import type { Cell, Column, Page, Snapshot } from './database.ts';
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { didYouMean, UserError, type Warn } from '../../problems.ts';
 import { databaseOf } from '../../site/secrets.ts';
 import type { Site, Source } from '../../site/site.ts';
 import type { SqlSettings } from '../../site/sql-settings.ts';
+import { didYouMean, UserError, type Warn } from '../../support/errors.ts';
 import { appendRecords } from '../record-file.ts';
 import { ChildRows } from './child-rows.ts';
 import type { Snapshot } from './database.ts';

@@ -1,8 +1,8 @@
 import { accessSync, constants } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { Sqlite, sqliteCode } from '../../catalogue/sqlite.ts';
-import { messageOf, UserError } from '../../problems.ts';
-import { fileError } from '../../text-file.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
+import { Sqlite, sqliteCode } from '../../support/sqlite.ts';
+import { fileError } from '../../support/text-file.ts';
 import { type Cell, numberCell, onOneLine, PAGE_ROWS, type Page, type Snapshot } from './database.ts';
 
 const LOCK_WAIT_MS = 60_000;

@@ -1,5 +1,5 @@
-import type { Language } from '../../languages.ts';
-import { plural } from '../../plural.ts';
+import type { Language } from '../../model/languages.ts';
+import { plural } from '../../support/plural.ts';
 
 interface Sentences {
   /** These two have 50 characters even without the names. */

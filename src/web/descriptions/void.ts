@@ -1,10 +1,10 @@
 // What VoID adds to DCAT, with which it shares titles, licences and dates. It gives no number of triples, which only
 // the SPARQL index could count.
 import { ALL, datasetIri } from '../../catalogue/setup.ts';
-import type { LiveSite } from '../../publish/live-site.ts';
 import type { Triple } from '../../rdf/terms.ts';
+import type { LiveSite } from '../../server/live-site.ts';
 import type { Site } from '../../site/site.ts';
-import { type DescribedDataset, isInSparql } from '../dataset-description.ts';
+import { type DescribedDataset, isInSparql } from './dataset-description.ts';
 import { about, typed } from './statements.ts';
 
 export function voidTriples({ site, catalogue }: LiveSite, dataset: DescribedDataset): Triple[] {

@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
-import type { View } from '../view.ts';
 import type { Page } from './layout.tsx';
 import { card, pageHead } from './parts/frame.tsx';
+import type { View } from './view.ts';
 
 /** The path that programs use, and where a visitor goes if that is another. */
 const WAYS = [

@@ -1,18 +1,18 @@
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';
-import type { Glance } from '../../search/glance.ts';
-import { type DescribedDataset, isInSparql } from '../dataset-description.ts';
-import { examplesFor } from '../examples.ts';
+import type { Glance } from '../../channels/search/overview.ts';
+import { type DescribedDataset, isInSparql } from '../descriptions/dataset-description.ts';
 import { RDF_OFFERS } from '../links.ts';
-import { FACET } from '../search-request.ts';
-import type { View } from '../view.ts';
+import { FACET } from '../routes/search-request.ts';
+import { examplesFor } from './examples.ts';
 import type { Page } from './layout.tsx';
 import { exampleItems } from './parts/examples.tsx';
 import { card, facts, pageHead, table } from './parts/frame.tsx';
-import { glanceOf } from './parts/glance.tsx';
 import { licenceLinks, linkList, nameOfLink } from './parts/links.tsx';
 import { dateName } from './parts/names.ts';
+import { glanceOf } from './parts/overview.tsx';
 import { registryLink } from './registry.tsx';
+import type { View } from './view.ts';
 
 export function datasetsPage(view: View, datasets: DescribedDataset[], data: object): Page {
   const { t, links } = view;

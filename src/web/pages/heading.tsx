@@ -1,12 +1,12 @@
 import { fieldsOf } from '../../catalogue/models.ts';
+import type { Heading } from '../../channels/search/headings.ts';
 import { labelOf } from '../../model/model.ts';
-import type { Heading } from '../../search/headings.ts';
-import type { View } from '../view.ts';
 import type { Page } from './layout.tsx';
 import { facts, pageHead } from './parts/frame.tsx';
 import { nameOfLink, outwardLink } from './parts/links.tsx';
 import { headingName } from './parts/names.ts';
 import { type Outcome, resultsOf, searchForm } from './search.tsx';
+import type { View } from './view.ts';
 
 const MAX_KINDS = 3;
 

@@ -1,18 +1,18 @@
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';
-import type { Glance } from '../../search/glance.ts';
-import { describeDatasets } from '../dataset-description.ts';
-import { licencesOf } from '../licences.ts';
-import type { View } from '../view.ts';
+import type { Glance } from '../../channels/search/overview.ts';
+import { describeDatasets } from '../descriptions/dataset-description.ts';
+import { licencesOf } from '../descriptions/licences.ts';
 import { wayCards } from './api.tsx';
 import { datasetCards } from './datasets.tsx';
 import type { Page } from './layout.tsx';
-import { glanceOf } from './parts/glance.tsx';
 import { itemList } from './parts/items.tsx';
 import { licenceLinks } from './parts/links.tsx';
 import { dateName } from './parts/names.ts';
+import { glanceOf } from './parts/overview.tsx';
 import { searchForm } from './search.tsx';
 import { storyCards } from './stories.tsx';
+import type { View } from './view.ts';
 
 const MAX_CARDS = 6;
 

@@ -1,12 +1,12 @@
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';
-import { LANGUAGES } from '../../languages.ts';
-import { licencesOf } from '../licences.ts';
-import { PLAYGROUND_TEXTS } from '../text/playground.ts';
-import { REGISTRY_TEXTS } from '../text/registry.ts';
-import { hrefWith, TEXTS, type View } from '../view.ts';
+import { LANGUAGES } from '../../model/languages.ts';
+import { licencesOf } from '../descriptions/licences.ts';
 import { licenceLinks } from './parts/links.tsx';
+import { PLAYGROUND_TEXTS } from './text/playground.ts';
+import { REGISTRY_TEXTS } from './text/registry.ts';
+import { hrefWith, TEXTS, type View } from './view.ts';
 
 export interface Page {
   title?: string;

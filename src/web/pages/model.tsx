@@ -1,13 +1,13 @@
 import type { Child } from 'hono/jsx';
+import { lastPart } from '../../channels/search/values.ts';
 import { rulesOf } from '../../model/generate/description.tsx';
 import { isAlwaysThere, labelOf, type Model, type ModelField, type Shape } from '../../model/model.ts';
 import { textOfTerm } from '../../model/values.ts';
 import { expandName, prefixedName } from '../../rdf/prefixes.ts';
-import { lastPart } from '../../search/values.ts';
-import type { View } from '../view.ts';
 import type { Page } from './layout.tsx';
 import { pageHead, table } from './parts/frame.tsx';
 import { linkList } from './parts/links.tsx';
+import type { View } from './view.ts';
 
 export const MODEL_FILES = [
   { name: 'shacl', title: 'SHACL', mediaType: 'text/turtle', extension: 'turtle' },

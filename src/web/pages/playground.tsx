@@ -2,11 +2,11 @@ import type { Child } from 'hono/jsx';
 import { READERS } from '../../formats/formats.ts';
 import { EXAMPLES } from '../../playground/examples.ts';
 import { TARGETS } from '../../playground/work.ts';
-import { PLAYGROUND_TEXTS, type PlaygroundTexts } from '../text/playground.ts';
-import type { View } from '../view.ts';
 import type { Page } from './layout.tsx';
 import { bundledFiles, fixReference } from './parts/fix-reference.tsx';
 import { pageHead } from './parts/frame.tsx';
+import { PLAYGROUND_TEXTS, type PlaygroundTexts } from './text/playground.ts';
+import type { View } from './view.ts';
 
 /** Some browsers send what is typed to a service that checks or translates it. */
 const AS_TYPED = { spellcheck: false, autocomplete: 'off', autocapitalize: 'off', translate: 'no' } as const;

@@ -1,7 +1,7 @@
-import type { View } from '../view.ts';
 import type { Page } from './layout.tsx';
 import { pageHead } from './parts/frame.tsx';
 import { searchForm } from './search.tsx';
+import type { View } from './view.ts';
 
 export function problemPage(view: View, status: number, message: string): Page {
   const { t, links } = view;

@@ -1,10 +1,10 @@
+import type { Solutions } from '../../channels/sparql/rows.ts';
 import { type SavedQuery, titleIn } from '../../site/content/saved-query.ts';
-import type { Solutions } from '../../sparql/rows.ts';
-import { hrefWith, type View } from '../view.ts';
 import type { Page } from './layout.tsx';
 import { coverageNotice } from './parts/coverage.tsx';
 import { card, notice, pageHead } from './parts/frame.tsx';
 import { solutionTable } from './parts/solutions.tsx';
+import { hrefWith, type View } from './view.ts';
 
 type Named = SavedQuery & { name: string };
 

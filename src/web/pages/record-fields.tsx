@@ -1,16 +1,16 @@
 import type { Child } from 'hono/jsx';
 import { identifierKey } from '../../ark/normalise.ts';
+import { nameOfRecord } from '../../channels/search/items.ts';
+import { isCoded, isHeading, lastPart } from '../../channels/search/values.ts';
 import { labelOf, type Model, type ModelField } from '../../model/model.ts';
 import { type RecordView, rowsOf } from '../../model/record-view.ts';
 import { expandName, prefixedName } from '../../rdf/prefixes.ts';
 import { isBlank, RDF_TYPE, RDFS_LABEL, type Term, termKey, XSD } from '../../rdf/terms.ts';
-import { nameOfRecord } from '../../search/items.ts';
-import { isCoded, isHeading, lastPart } from '../../search/values.ts';
-import { FACET } from '../search-request.ts';
-import type { View } from '../view.ts';
+import { FACET } from '../routes/search-request.ts';
 import { detail } from './parts/frame.tsx';
 import { nameOfLink, outwardLink } from './parts/links.tsx';
 import { headingName, valueName, yearName } from './parts/names.ts';
+import type { View } from './view.ts';
 
 const ROLE = expandName('mrel:');
 const AGENTS = ['dc:creator', 'dc:contributor'].map(expandName);

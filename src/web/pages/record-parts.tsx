@@ -1,11 +1,11 @@
 // A record among its parts, as a scene stands among the speeches in it and the scenes around it.
 import type { Child } from 'hono/jsx';
 import { identifierKey } from '../../ark/normalise.ts';
+import { PART } from '../../ark/parts.ts';
 import type { Entry } from '../../catalogue/catalogue.ts';
 import { RecordView } from '../../model/record-view.ts';
-import { PART } from '../../parts.ts';
-import { RecordSummary } from '../record-summary.ts';
-import type { View } from '../view.ts';
+import { RecordSummary } from './record-summary.ts';
+import type { View } from './view.ts';
 
 /** A page is built on the thread that answers ARKs. Beyond this, parts are only listed. */
 const MAX_PASSAGES = 500;

@@ -1,14 +1,14 @@
 import type { Child } from 'hono/jsx';
 import { RDF_OFFERS } from '../links.ts';
-import { type Loading, licencesOfEntry, type RegistryEntry, type ServiceEntry } from '../registry/entries.ts';
-import { FACET } from '../search-request.ts';
-import { REGISTRY_TEXTS } from '../text/registry.ts';
-import { hrefWith, type View } from '../view.ts';
+import { type Loading, licencesOfEntry, type RegistryEntry, type ServiceEntry } from '../routes/registry/entries.ts';
+import { FACET } from '../routes/search-request.ts';
 import type { Page } from './layout.tsx';
 import { card, facts, notice, pageHead } from './parts/frame.tsx';
 import { licenceLinks, linkList, outwardLink } from './parts/links.tsx';
 import { dateName } from './parts/names.ts';
 import { searchForm } from './search.tsx';
+import { REGISTRY_TEXTS } from './text/registry.ts';
+import { hrefWith, type View } from './view.ts';
 
 const FORMATS = [{ name: 'json', title: 'JSON' }, ...RDF_OFFERS.filter(({ name }) => name !== 'n3')];
 

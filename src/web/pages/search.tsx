@@ -1,12 +1,12 @@
 import type { Child } from 'hono/jsx';
-import { MAX_EXPORTED } from '../../search/export.ts';
-import type { Page as Paging, Results, Search } from '../../search/search.ts';
-import { ORDERS } from '../search-request.ts';
-import { hrefWith, type View } from '../view.ts';
+import { MAX_EXPORTED } from '../../channels/search/export.ts';
+import type { Page as Paging, Results, Search } from '../../channels/search/search.ts';
+import { ORDERS } from '../routes/search-request.ts';
 import type { Page } from './layout.tsx';
 import { chosenFilters, facetPanel } from './parts/facets.tsx';
 import { hiddenFields, notice, pager } from './parts/frame.tsx';
 import { itemList } from './parts/items.tsx';
+import { hrefWith, type View } from './view.ts';
 
 export type Outcome = { search: Search & Paging } & ({ mistake: string } | { results: Results });
 

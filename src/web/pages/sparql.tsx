@@ -1,15 +1,15 @@
 import type { Child } from 'hono/jsx';
 import { modelsOf } from '../../catalogue/models.ts';
+import type { Solutions } from '../../channels/sparql/rows.ts';
 import { PREFIXES } from '../../rdf/prefixes.ts';
-import type { Solutions } from '../../sparql/rows.ts';
-import { refusalOf } from '../coverage.ts';
-import { examplesFor } from '../examples.ts';
-import type { View } from '../view.ts';
+import { refusalOf } from '../descriptions/coverage.ts';
+import { examplesFor } from './examples.ts';
 import type { Page } from './layout.tsx';
 import { coverageNotice } from './parts/coverage.tsx';
 import { exampleItems } from './parts/examples.tsx';
 import { notice, pageHead } from './parts/frame.tsx';
 import { solutionTable } from './parts/solutions.tsx';
+import type { View } from './view.ts';
 
 /** What came of a query: a problem, a graph, or SPARQL's JSON results. */
 export type Outcome = { problem: string } | { turtle: string } | { boolean: boolean } | Solutions;

@@ -1,13 +1,13 @@
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
+import type { Solutions } from '../../channels/sparql/rows.ts';
 import type { Parsed, Story } from '../../site/content/content.ts';
 import type { Figure } from '../../site/content/story.ts';
-import type { Solutions } from '../../sparql/rows.ts';
-import type { View } from '../view.ts';
 import type { Page } from './layout.tsx';
 import { coverageNotice } from './parts/coverage.tsx';
 import { card, notice, pageHead } from './parts/frame.tsx';
 import { DRAWINGS, Undrawable } from './parts/solutions.tsx';
+import type { View } from './view.ts';
 
 /** A figure with the result of its query. */
 export type Answered =

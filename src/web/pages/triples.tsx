@@ -2,12 +2,12 @@ import type { Child } from 'hono/jsx';
 import { identifierKey } from '../../ark/normalise.ts';
 import { prefixedName } from '../../rdf/prefixes.ts';
 import type { Term, Triple } from '../../rdf/terms.ts';
-import { POSITIONS, type Position, termText } from '../fragments/pattern.ts';
 import { isWebLink } from '../links.ts';
-import { hrefWith, type View } from '../view.ts';
+import { POSITIONS, type Position, termText } from '../routes/fragments/pattern.ts';
 import type { Page } from './layout.tsx';
 import { coverageNotice } from './parts/coverage.tsx';
 import { notice, numberedPager, pageHead, table } from './parts/frame.tsx';
+import { hrefWith, type View } from './view.ts';
 
 const MAX_TEXT = 300;
 /** A longer text would not fit in an address. */

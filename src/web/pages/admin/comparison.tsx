@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
-import type { Comparison } from '../../../publish/comparison.ts';
-import type { AdminView } from '../../admin/context.ts';
+import type { Comparison } from '../../../publish/guard/comparison.ts';
+import type { AdminView } from '../../routes/admin/context.ts';
 import { table } from '../parts/frame.tsx';
 import { numberHeading } from './frame.tsx';
 

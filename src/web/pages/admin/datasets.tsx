@@ -1,5 +1,5 @@
 import type { Site } from '../../../site/site.ts';
-import type { AdminView } from '../../admin/context.ts';
+import type { AdminView } from '../../routes/admin/context.ts';
 import type { Page } from '../layout.tsx';
 import { pageHead, table } from '../parts/frame.tsx';
 import { adminPage, badge, numberHeading, postForm } from './frame.tsx';

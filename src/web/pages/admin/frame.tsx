@@ -1,6 +1,6 @@
 // What the admin pages have in common.
 import type { Child } from 'hono/jsx';
-import type { AdminView } from '../../admin/context.ts';
+import type { AdminView } from '../../routes/admin/context.ts';
 import type { Page } from '../layout.tsx';
 import { notice, pageHead } from '../parts/frame.tsx';
 

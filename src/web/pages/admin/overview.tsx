@@ -1,10 +1,10 @@
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../../catalogue/setup.ts';
 import type { Run } from '../../../publish/runs/run.ts';
+import type { UsageCount } from '../../../server/usage/usage-file.ts';
 import { isConfigured, type Source } from '../../../site/site.ts';
-import type { UsageCount } from '../../../usage/usage-file.ts';
-import type { AdminView } from '../../admin/context.ts';
-import { loadingsOf } from '../../registry/entries.ts';
+import type { AdminView } from '../../routes/admin/context.ts';
+import { loadingsOf } from '../../routes/registry/entries.ts';
 import type { Page } from '../layout.tsx';
 import { notice, pageHead } from '../parts/frame.tsx';
 import { loadingName } from '../registry.tsx';

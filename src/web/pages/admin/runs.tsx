@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
 import type { Run, RunDetails } from '../../../publish/runs/run.ts';
-import type { AdminView } from '../../admin/context.ts';
+import type { AdminView } from '../../routes/admin/context.ts';
 import type { Page } from '../layout.tsx';
 import { notice, numberedPager, pageHead, table } from '../parts/frame.tsx';
 import { comparisonTable } from './comparison.tsx';

@@ -1,4 +1,4 @@
-import type { AdminView } from '../../admin/context.ts';
+import type { AdminView } from '../../routes/admin/context.ts';
 import type { Page } from '../layout.tsx';
 import { pageHead } from '../parts/frame.tsx';
 import { adminPage, postForm } from './frame.tsx';

@@ -1,8 +1,8 @@
 import type { Child } from 'hono/jsx';
-import type { JobResult } from '../../../publish/jobs.ts';
 import type { Run } from '../../../publish/runs/run.ts';
-import type { AdminView } from '../../admin/context.ts';
-import type { Task } from '../../admin/tasks.ts';
+import type { JobResult } from '../../../server/jobs.ts';
+import type { AdminView } from '../../routes/admin/context.ts';
+import type { Task } from '../../routes/admin/tasks.ts';
 import type { Page } from '../layout.tsx';
 import { pageHead } from '../parts/frame.tsx';
 import { adminPage, badge, figures, postForm } from './frame.tsx';

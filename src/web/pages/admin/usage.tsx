@@ -1,11 +1,11 @@
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../../catalogue/setup.ts';
-import { USAGE_CHANNELS, type UsageCount } from '../../../usage/usage-file.ts';
-import type { AdminView } from '../../admin/context.ts';
-import { hrefWith } from '../../view.ts';
+import { USAGE_CHANNELS, type UsageCount } from '../../../server/usage/usage-file.ts';
+import type { AdminView } from '../../routes/admin/context.ts';
 import type { Page } from '../layout.tsx';
 import { columnChart } from '../parts/charts.tsx';
 import { pageHead, table } from '../parts/frame.tsx';
+import { hrefWith } from '../view.ts';
 import { adminPage, band, numberHeading } from './frame.tsx';
 
 const CHARTED_MONTHS = 12;

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
-import { heldDatasets } from '../../coverage.ts';
-import type { View } from '../../view.ts';
+import { heldDatasets } from '../../descriptions/coverage.ts';
+import type { View } from '../view.ts';
 
 /** For a page with answers from SPARQL, when that holds only some datasets. */
 export function coverageNotice({ t, language, links, live }: View): Child {

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
-import type { Example } from '../../examples.ts';
-import type { View } from '../../view.ts';
+import type { Example } from '../examples.ts';
+import type { View } from '../view.ts';
 
 /** The items of a list. Each opens its query in the editor. */
 export function exampleItems({ links }: View, examples: Example[]): Child {

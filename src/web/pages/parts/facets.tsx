@@ -1,12 +1,12 @@
 import type { Child } from 'hono/jsx';
 import { fieldsOf } from '../../../catalogue/models.ts';
+import type { FacetValue } from '../../../channels/search/facets.ts';
+import type { Bar } from '../../../channels/search/histogram.ts';
+import { plainHeading } from '../../../channels/search/keys.ts';
+import type { Results, Search } from '../../../channels/search/search.ts';
 import { labelOf } from '../../../model/model.ts';
-import type { FacetValue } from '../../../search/facets.ts';
-import type { Bar } from '../../../search/histogram.ts';
-import { plainHeading } from '../../../search/keys.ts';
-import type { Results, Search } from '../../../search/search.ts';
-import { FACET } from '../../search-request.ts';
-import { hrefWith, type View } from '../../view.ts';
+import { FACET } from '../../routes/search-request.ts';
+import { hrefWith, type View } from '../view.ts';
 import { columnChart } from './charts.tsx';
 import { hiddenFields } from './frame.tsx';
 import { periodName, valueName, yearName } from './names.ts';

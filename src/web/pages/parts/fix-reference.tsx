@@ -3,10 +3,10 @@ import type { Child } from 'hono/jsx';
 import { globSync } from 'tinyglobby';
 import { type Example, type FixDefinition, signature } from '../../../fix/definition.ts';
 import { BUILT_IN } from '../../../fix/table.ts';
-import { packageFile } from '../../../package.ts';
 import { readableJson } from '../../../playground/worker/readable-json.ts';
-import type { DataRecord } from '../../../record.ts';
-import type { PlaygroundTexts } from '../../text/playground.ts';
+import { packageFile } from '../../../support/package.ts';
+import type { DataRecord } from '../../../support/record.ts';
+import type { PlaygroundTexts } from '../text/playground.ts';
 
 const OPENERS = { function: '', condition: 'if ', bind: 'do ' };
 const BUNDLED = globSync('**/*.{fix,csv}', { cwd: packageFile('fixes') }).sort();

@@ -1,6 +1,6 @@
 // What many pages are built from.
 import type { Child } from 'hono/jsx';
-import { hrefWith, type View } from '../../view.ts';
+import { hrefWith, type View } from '../view.ts';
 
 const NEAR_PAGES = 2;
 

@@ -1,12 +1,12 @@
 import type { Child } from 'hono/jsx';
 import { fieldsOf } from '../../../catalogue/models.ts';
+import type { Highlight, Item } from '../../../channels/search/items.ts';
+import { hasYears, isTitle } from '../../../channels/search/values.ts';
 import { labelOf, type ModelField } from '../../../model/model.ts';
 import { expandName } from '../../../rdf/prefixes.ts';
 import { RDF_TYPE } from '../../../rdf/terms.ts';
-import type { Highlight, Item } from '../../../search/items.ts';
-import { hasYears, isTitle } from '../../../search/values.ts';
 import { isWebLink } from '../../links.ts';
-import type { View } from '../../view.ts';
+import type { View } from '../view.ts';
 import { detail } from './frame.tsx';
 import { typeIcon } from './icons.tsx';
 import { headingName, typeName, valueName, yearName } from './names.ts';

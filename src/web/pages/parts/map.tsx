@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
-import { type Box, boxOf, type Point, type Shape } from '../../geometry.ts';
-import type { View } from '../../view.ts';
+import { type Box, boxOf, type Point, type Shape } from '../geometry.ts';
+import type { View } from '../view.ts';
 
 const [WIDTH, HEIGHT] = [800, 400];
 /** In degrees of latitude. The base map has only coasts and countries, so a town needs this much around it. */

@@ -2,7 +2,7 @@
 import type { ModelField } from '../../../model/model.ts';
 import { expandName } from '../../../rdf/prefixes.ts';
 import { RDF_TYPE } from '../../../rdf/terms.ts';
-import type { View } from '../../view.ts';
+import type { View } from '../view.ts';
 
 const LANGUAGE = expandName('dc:language');
 const languageNames = new Map<string, Intl.DisplayNames>();

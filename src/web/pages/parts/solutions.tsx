@@ -1,12 +1,12 @@
 // The result of a query, drawn.
 import type { Child } from 'hono/jsx';
 import { identifierKey } from '../../../ark/normalise.ts';
+import { itemOf, nameOfRecord, readRecord } from '../../../channels/search/items.ts';
+import { type Binding, bindingOf, cellOf, type Solutions } from '../../../channels/sparql/rows.ts';
 import { XSD } from '../../../rdf/terms.ts';
-import { itemOf, nameOfRecord, readRecord } from '../../../search/items.ts';
-import { type Binding, bindingOf, cellOf, type Solutions } from '../../../sparql/rows.ts';
-import { shapeOf } from '../../geometry.ts';
 import { isWebLink } from '../../links.ts';
-import type { View } from '../../view.ts';
+import { shapeOf } from '../geometry.ts';
+import type { View } from '../view.ts';
 import { barChart, columnChart, type Datum } from './charts.tsx';
 import { detail, table } from './frame.tsx';
 import { cover } from './items.tsx';

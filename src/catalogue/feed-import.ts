@@ -1,0 +1,134 @@
+// A mirror's end of the feed.
+import { UserError } from '../support/errors.ts';
+import { type Sqlite, sqliteCode } from '../support/sqlite.ts';
+import { Catalogue, namesIn } from './catalogue.ts';
+import { columnsOf, type Frame, type Head, LISTED, SHOWN, type Table, type Value } from './feed.ts';
+import { openCatalogue } from './open.ts';
+import { prunePatches } from './patches.ts';
+import type { Indexer } from './register-update.ts';
+import type { Setup } from './setup.ts';
+import { isSearchStale, readState, writeState } from './state.ts';
+
+type IndexerOf = (database: Sqlite, setup: Setup) => Indexer;
+
+interface Indexed {
+  id: number;
+  datasets: string;
+  search: Parameters<Indexer['read']>[0];
+}
+
+/** What a copy must have, and the feed withholds. */
+const BLANKS = { born: '0', arrival: '0', mapping: "''", failed: '0', source_digest: "''", source_record: "x''" };
+const TABLES: Table[] = ['generations', 'records', 'copies', 'referrals', 'patches'];
+
+/** Where a mirror's copy stands in the feed. Nothing if it has none, or one that an upgrade has left unfit. */
+export function positionOf(database: Sqlite): string | undefined {
+  return isSearchStale(database) ? undefined : readState(database, 'mirror')?.position;
+}
+
+/** Takes in the feed that `open` gives for the mirror's position, in one transaction. Gives nothing if it is cut short. */
+export async function takeIn(
+  data: string,
+  open: (position: string | undefined) => AsyncIterable<Frame> | Iterable<Frame>,
+  indexerOf: IndexerOf,
+): Promise<Head | undefined> {
+  const database = openCatalogue(data);
+  try {
+    database.startWriting();
+    database.exec('PRAGMA synchronous = FULL; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -65536; BEGIN IMMEDIATE');
+    let intake: Intake | undefined;
+    for await (const frame of open(positionOf(database))) {
+      if (frame.kind === 'head') intake = new Intake(database, frame.head, indexerOf);
+      else if (frame.kind === 'replaced') intake?.remove(frame.records);
+      else if (frame.kind === 'rows') intake?.insert(frame.table, frame.rows);
+      else if (intake) return intake.commit();
+    }
+    return undefined;
+  } catch (error) {
+    if (!sqliteCode(error)) throw error;
+    throw new UserError(
+      `${data}: ${(error as Error).message}. Check the free space, and that no other mirror uses it.`,
+    );
+  } finally {
+    database.closeAfterWriting();
+  }
+}
+
+/** Leaves out only the settings whose effect on the search index comes as changed records. */
+function indexFormOf({ baseUrl, sources, datasets, delivery, ...form }: Setup): string {
+  return JSON.stringify(form);
+}
+
+class Intake {
+  readonly #database: Sqlite;
+  readonly #catalogue: Catalogue;
+  readonly #head: Head;
+  readonly #indexer: Indexer;
+  readonly #isReindexing: boolean;
+  /** The records after this one are new to the index. */
+  readonly #lastIndexed: number;
+
+  constructor(database: Sqlite, head: Head, indexerOf: IndexerOf) {
+    const before = readState(database, 'mirror');
+    if (!before) throw new Error("this is not a mirror's catalogue");
+    this.#database = database;
+    this.#catalogue = new Catalogue(database);
+    this.#head = head;
+    this.#isReindexing = head.isWhole || indexFormOf(head.setup) !== indexFormOf(this.#catalogue.setup());
+    this.#lastIndexed = this.#isReindexing ? 0 : this.#catalogue.lastId();
+    // A copy that is replaced whole may hold what has been erased since.
+    const needsScrub = before.needsScrub || head.hasErased || (head.isWhole && before.position !== undefined);
+    writeState(database, 'mirror', { position: head.position, currentAt: head.currentAt, needsScrub });
+    writeState(database, 'setup', head.setup);
+    writeState(database, 'isSearchStale', false);
+    if (head.isWhole) for (const table of TABLES) database.exec(`DELETE FROM ${table}`);
+    database.exec('CREATE TEMP TABLE replaced (id INTEGER PRIMARY KEY)');
+    this.#indexer = indexerOf(database, head.setup);
+    if (this.#isReindexing) this.#indexer.clear();
+  }
+
+  remove(records: number[]): void {
+    const ids = JSON.stringify(records);
+    if (!this.#isReindexing) {
+      const live = this.#database.all<{ id: number }>(
+        `SELECT id FROM records WHERE id ${LISTED} AND copy NOT NULL`,
+        ids,
+      );
+      for (const { id } of live) this.#indexer.remove(id);
+      this.#database.run('INSERT INTO replaced SELECT value FROM json_each(?)', ids);
+    }
+    this.#database.run(`DELETE FROM referrals WHERE copy ${SHOWN}`, ids);
+    this.#database.run(`DELETE FROM copies WHERE id ${SHOWN}`, ids);
+    this.#database.run(`DELETE FROM records WHERE id ${LISTED}`, ids);
+  }
+
+  insert(table: Table, rows: Value[][]): void {
+    if (!TABLES.includes(table)) throw new Error(`the feed has an unknown table, ${table}`);
+    const columns = columnsOf(this.#database, table);
+    const blanks = table === 'copies' ? BLANKS : {};
+    // A generation comes again when it has been given its time.
+    const sql = `${table === 'generations' ? 'REPLACE' : 'INSERT'} INTO ${table} (${[...columns, ...Object.keys(blanks)]})
+      VALUES (${[...columns.map(() => '?'), ...Object.values(blanks)]})`;
+    for (const row of rows) this.#database.run(sql, ...row);
+  }
+
+  commit(): Head {
+    this.#index('replaced', 0);
+    this.#index('records', this.#lastIndexed);
+    prunePatches(this.#catalogue, this.#catalogue.generation().number);
+    this.#database.exec('COMMIT');
+    return this.#head;
+  }
+
+  #index(list: string, after: number): void {
+    const sources = new Set(this.#head.setup.sources.map(({ name }) => name));
+    const sql = `SELECT r.id, r.datasets, c.search FROM ${list} l CROSS JOIN records r ON r.id = l.id
+      CROSS JOIN copies c ON c.id = r.copy WHERE l.id > max(?, ?) ORDER BY l.id LIMIT 500`;
+    for (const page of this.#database.pages<Indexed>(sql, after)) {
+      for (const { id, datasets, search } of page) {
+        const holders = namesIn(datasets).filter((name) => sources.has(name));
+        this.#indexer.read(search, holders).add(id);
+      }
+    }
+  }
+}

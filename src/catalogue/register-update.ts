@@ -1,0 +1,247 @@
+import { identifierKey } from '../ark/normalise.ts';
+import { iriWithin, PART, type WholeName, wholeIn, wholeOf } from '../ark/parts.ts';
+import type { Warn } from '../support/errors.ts';
+import type { Sqlite } from '../support/sqlite.ts';
+import { namesIn } from './catalogue.ts';
+import { HELD_BACK, type Hold, nextIri } from './register.ts';
+import type { Setup } from './setup.ts';
+import { rememberTitle } from './takeover.ts';
+
+export interface Changes {
+  added: number;
+  changed: number;
+  withdrawn: number;
+}
+
+export interface Indexer {
+  /** Takes a copy's search document, and the sources that hold the record. */
+  read(document: string, sources: string[]): { datasets: string[]; add(record: number): void };
+  remove(record: number): void;
+  clear(): void;
+}
+
+/** A record as it is shown, if it is in the register, beside the latest copy that a source holds. */
+interface Pending {
+  /** Its place among the touched records. */
+  id: number;
+  shoulder: string;
+  localId: string;
+  record: number | null;
+  formerId: string | null;
+  iri: string | null;
+  pinned: number | null;
+  hold: Hold;
+  /** That of the record, or of any part, that it is within. */
+  wholeHold: Hold;
+  shownCopy: number | null;
+  shownDigest: string | null;
+  shownShared: string | null;
+  datasets: string | null;
+  pastDatasets: string | null;
+  copy: number | null;
+  source: string;
+  proposed: string;
+  substitute: string | null;
+  digest: string;
+  shared: string;
+  search: string;
+  holders: string;
+}
+
+/** Of the counts of shared triples. */
+const MAX_UNSAVED = 50_000;
+
+const liveCopiesOf = (localId: string): string => `copies INDEXED BY copies_by_record
+  WHERE local_id = ${localId} AND shoulder = t.shoulder AND retired IS NULL AND iri NOT NULL`;
+const LIVE_COPIES = liveCopiesOf('t.local_id');
+const LATEST = 'ORDER BY arrival DESC, source DESC LIMIT 1';
+/** Of several sources, the one whose copy of a record is shown also says which parts it has. */
+const SHOWN_COPY = `iif(instr(t.local_id, '${PART}'),
+  (SELECT id FROM ${LIVE_COPIES} AND source = (SELECT source FROM ${liveCopiesOf(wholeIn('t.local_id'))} ${LATEST})),
+  (SELECT id FROM ${LIVE_COPIES} ${LATEST}))`;
+const PENDING = `
+  SELECT t.rowid AS id, t.shoulder, t.local_id AS localId, r.id AS record, r.former_id AS formerId, r.iri, r.pinned, r.hold,
+    iif(instr(t.local_id, '${PART}'),
+      coalesce((SELECT hold FROM records WHERE shoulder = t.shoulder AND local_id = ${wholeIn('t.local_id')}),
+        (SELECT max(a.hold) FROM json_each(c.ancestors) CROSS JOIN records a
+         ON a.shoulder = t.shoulder AND a.local_id = ${wholeIn('t.local_id')} || '${PART}' || value)), NULL) AS wholeHold,
+    r.copy AS shownCopy, r.digest AS shownDigest, r.shared AS shownShared, r.datasets, r.past_datasets AS pastDatasets,
+    c.id AS copy, c.source, c.iri AS proposed, s.iri AS substitute, c.shared, c.search,
+    -- The same links lead elsewhere when they are read as former numbers.
+    iif(c.has_former_ids AND EXISTS (SELECT 1 FROM referrals WHERE copy = c.id), c.digest || '~', c.digest) AS digest,
+    (SELECT group_concat(source, ' ') FROM ${LIVE_COPIES}) AS holders
+  FROM touched t
+  LEFT JOIN records r ON r.shoulder = t.shoulder AND r.local_id = t.local_id
+  LEFT JOIN substitutes s ON s.shoulder = t.shoulder AND s.local_id = t.local_id
+  LEFT JOIN copies c ON c.id = ${SHOWN_COPY}
+  WHERE t.rowid > ? ORDER BY t.rowid LIMIT 2000`;
+
+/** The end of a publish, when all copies are known: each touched record shows its latest one, or is withdrawn. */
+export class Settlement {
+  readonly changes: Changes = { added: 0, changed: 0, withdrawn: 0 };
+  /** The number of records in each dataset. */
+  readonly sizes: Map<string, number>;
+  /** How many members of each dataset were withdrawn. */
+  readonly losses = new Map<string, number>();
+  readonly #database: Sqlite;
+  readonly #generation: number;
+  readonly #indexer: Indexer;
+  readonly #looks: Map<string, string>;
+  readonly #warn: Warn;
+  readonly #assertions = new Map<string, number>();
+  /** Done after a page's other work: SQLite writes the search index out whenever the register is updated. */
+  readonly #indexing: (() => void)[] = [];
+  #isReindexing = false;
+
+  constructor(
+    database: Sqlite,
+    next: { number: number; sizes: Record<string, number> },
+    setup: Setup,
+    indexer: Indexer,
+    warn: Warn,
+  ) {
+    this.#database = database;
+    this.#generation = next.number;
+    this.sizes = new Map(Object.entries(next.sizes));
+    this.#indexer = indexer;
+    this.#looks = new Map(setup.sources.map(({ name, look }) => [name, look]));
+    this.#warn = warn;
+  }
+
+  /** With `reindex`, every record must have been touched. */
+  run(reindex: boolean): void {
+    this.#isReindexing = reindex;
+    if (reindex) this.#indexer.clear();
+    for (const page of this.#database.pages<Pending>(PENDING)) {
+      for (const pending of page) this.#settle(pending);
+      for (const change of this.#indexing.splice(0)) change();
+      if (this.#assertions.size > MAX_UNSAVED) this.#saveAssertions();
+    }
+    this.#saveAssertions();
+    this.changes.changed += this.#followReferrals();
+  }
+
+  /** For a dataset that is back: while it had no list, its harvesters could not be told what had left it. */
+  recall(dataset: string): void {
+    const sql = `UPDATE records SET generation = ?1 WHERE +generation < ?1 AND instr(' ' || past_datasets || ' ', ?2)`;
+    this.changes.changed += this.#database.run(`${sql} AND copy NOT NULL`, this.#generation, ` ${dataset} `);
+    this.#database.run(sql, this.#generation, ` ${dataset} `);
+  }
+
+  #settle(pending: Pending): void {
+    const { hold, wholeHold, copy, shownCopy } = pending;
+    if (copy !== null && (hold ?? wholeHold) === null) this.#show(pending);
+    else if (shownCopy !== null) this.#withdraw(pending);
+    else if (copy !== null && hold !== null && !this.#isReindexing) this.#warn(HELD_BACK, pending.iri as string);
+  }
+
+  #show(pending: Pending): void {
+    const { shoulder, localId, shownCopy, copy, proposed, substitute, shared } = pending;
+    const { datasets, add: addNow } = this.#indexer.read(pending.search, namesIn(pending.holders));
+    const add = (record: number): void => void this.#indexing.push(() => addNow(record));
+    const digest = pending.digest + (this.#looks.get(pending.source) ?? '');
+    const names = datasets.join(' ');
+    const iri =
+      pending.iri === null
+        ? (substitute ?? this.#firstIri(pending))
+        : nextIri(pending.iri, proposed, pending.pinned === 1);
+    if (iri !== proposed && pending.pinned === 0 && copy !== shownCopy) {
+      this.#warn(
+        'A record keeps its published identifier, though its script now gives another',
+        `${iri}, not ${proposed}`,
+      );
+    }
+    let { record } = pending;
+    if (record === null) {
+      record = this.#database.insert(
+        `INSERT INTO records (shoulder, local_id, iri, key, pinned, copy, digest, shared, datasets, first_generation, generation)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        ...[shoulder, localId, iri, identifierKey(iri), iri === proposed ? 0 : 1, copy, digest, shared, names],
+        ...[this.#generation, this.#generation],
+      );
+    } else if (iri === pending.iri && digest === pending.shownDigest && names === pending.datasets) {
+      if (copy !== shownCopy) this.#database.run('UPDATE records SET copy = ? WHERE id = ?', copy, record);
+      if (this.#isReindexing) add(record);
+      return;
+    } else {
+      this.#update(pending, iri, { copy, digest, shared, datasets });
+    }
+    add(record);
+    this.#count(datasets, shared, 1);
+    if (shownCopy === null || iri !== pending.iri) this.#noteMove(pending);
+    this.changes[shownCopy === null ? 'added' : 'changed']++;
+  }
+
+  #firstIri({ shoulder, localId, proposed }: Pending): string {
+    if (!localId.includes(PART)) return proposed;
+    const sql = `SELECT r.iri, c.iri AS proposed FROM records r CROSS JOIN copies c ON c.id = r.copy
+      WHERE r.shoulder = ? AND r.local_id = ?`;
+    return iriWithin(this.#database.get<WholeName>(sql, shoulder, wholeOf(localId)), proposed);
+  }
+
+  #withdraw(pending: Pending): void {
+    rememberTitle(this.#database, pending.record as number, pending.shownCopy as number);
+    this.#update(pending, pending.iri as string, { copy: null, digest: null, shared: '', datasets: [] });
+    for (const name of namesIn(pending.datasets ?? '')) this.losses.set(name, (this.losses.get(name) ?? 0) + 1);
+    this.#noteMove(pending);
+    this.changes.withdrawn++;
+  }
+
+  /** Takes back what the record showed, and gives it this. */
+  #update(
+    { record, shownCopy, shownShared, datasets, pastDatasets }: Pending,
+    iri: string,
+    now: { copy: number | null; digest: string | null; shared: string; datasets: string[] },
+  ): void {
+    const before = namesIn(datasets ?? '');
+    const past = [...before, ...namesIn(pastDatasets ?? '')].filter((name) => !now.datasets.includes(name));
+    this.#database.run(
+      `UPDATE records SET iri = ?, key = ?, copy = ?, digest = ?, shared = ?, datasets = ?, past_datasets = ?, generation = ?
+       WHERE id = ?`,
+      ...[iri, identifierKey(iri), now.copy, now.digest, now.shared, now.datasets.join(' '), past.sort().join(' ')],
+      ...[this.#generation, record],
+    );
+    if (shownCopy !== null && !this.#isReindexing) this.#indexing.push(() => this.#indexer.remove(record as number));
+    this.#count(before, shownShared ?? '', -1);
+  }
+
+  #count(datasets: string[], shared: string, step: 1 | -1): void {
+    for (const name of datasets) this.sizes.set(name, (this.sizes.get(name) ?? 0) + step);
+    for (const key of namesIn(shared)) this.#assertions.set(key, (this.#assertions.get(key) ?? 0) + step);
+  }
+
+  #saveAssertions(): void {
+    const json = JSON.stringify([...this.#assertions].filter(([, step]) => step !== 0));
+    this.#assertions.clear();
+    this.#database.run(
+      `INSERT INTO assertions SELECT value ->> 0, value ->> 1 FROM json_each(?) WHERE true
+       ON CONFLICT DO UPDATE SET records = records + excluded.records`,
+      json,
+    );
+    this.#database.run(
+      'DELETE FROM assertions WHERE records = 0 AND key IN (SELECT value ->> 0 FROM json_each(?) WHERE value ->> 1 < 0)',
+      json,
+    );
+  }
+
+  #noteMove({ shoulder, localId, formerId }: Pending): void {
+    // In the first generation, every record is new anyway.
+    if (this.#generation === 1) return;
+    for (const id of formerId === null ? [localId] : [localId, formerId]) {
+      this.#database.run('INSERT INTO moved VALUES (?, ?)', shoulder, id);
+    }
+  }
+
+  /** A record changes with its links, when one that it refers to comes, goes or is renamed. */
+  #followReferrals(): number {
+    return this.#database.run(
+      `UPDATE records SET generation = ? WHERE +generation < ? AND id IN (
+         SELECT r.id FROM moved m
+         CROSS JOIN referrals f ON f.target = m.local_id
+         CROSS JOIN copies c ON c.id = f.copy AND c.shoulder = m.shoulder
+         CROSS JOIN records r ON r.shoulder = c.shoulder AND r.local_id = c.local_id AND r.copy = c.id)`,
+      this.#generation,
+      this.#generation,
+    );
+  }
+}

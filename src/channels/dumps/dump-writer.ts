@@ -1,0 +1,69 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { PendingFile } from '../../support/pending-file.ts';
+import type { DumpFile } from './dumps.ts';
+import type { DumpFormat } from './formats.ts';
+import { compress, GZIP_HEADER, gzipTrailer, type Segment } from './gzip.ts';
+
+/** Writes one gzip file from blocks that are compressed already. */
+export class DumpWriter {
+  readonly #folder: string;
+  readonly #format: DumpFormat;
+  readonly #file: PendingFile;
+  readonly #hash = createHash('sha256');
+  readonly #written: Omit<Segment, 'deflated'>[] = [];
+  readonly #blocks: DumpFile['blocks'] = {};
+  #separator: Segment | undefined;
+  #bytes = 0;
+
+  constructor(folder: string, format: DumpFormat) {
+    this.#folder = folder;
+    this.#format = format;
+    this.#file = new PendingFile(join(folder, format.extension));
+  }
+
+  async add(key: string, segment: Segment): Promise<void> {
+    if (segment.size === 0) return;
+    if (this.#bytes === 0) await this.#begin(this.#format.head);
+    else if (this.#format.separator) {
+      this.#separator ??= await compress(this.#format.separator);
+      this.#append(this.#separator);
+    }
+    const { deflated, ...about } = segment;
+    this.#blocks[key] = { offset: this.#bytes, length: deflated.length, deflatedCrc: crc32(deflated), ...about };
+    this.#append(segment);
+  }
+
+  async finish(modifiedAt: string): Promise<DumpFile> {
+    const { head, tail, empty = head + tail, extension } = this.#format;
+    if (this.#bytes === 0) await this.#begin(empty);
+    else this.#append(await compress(tail));
+    this.#put(gzipTrailer(this.#written));
+    const sha256 = this.#hash.digest('hex');
+    const file = `${sha256.slice(0, 16)}.${extension}.gz`;
+    this.#file.flush();
+    this.#file.commit(join(this.#folder, file));
+    return { file, bytes: this.#bytes, sha256, modifiedAt, blocks: this.#blocks };
+  }
+
+  discard(): void {
+    this.#file.discard();
+  }
+
+  async #begin(text: string): Promise<void> {
+    this.#put(GZIP_HEADER);
+    this.#append(await compress(text));
+  }
+
+  #append({ deflated, crc, size }: Segment): void {
+    this.#put(deflated);
+    this.#written.push({ crc, size });
+  }
+
+  #put(bytes: Uint8Array): void {
+    this.#file.write(bytes);
+    this.#hash.update(bytes);
+    this.#bytes += bytes.length;
+  }
+}

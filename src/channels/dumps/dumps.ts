@@ -1,0 +1,72 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Catalogue, Generation } from '../../catalogue/catalogue.ts';
+import { exclusively } from '../../support/lock.ts';
+import { askThread } from '../../support/threads.ts';
+import type { Segment } from './gzip.ts';
+import type { LicenceCounts } from './licences.ts';
+
+export const MANIFEST = 'manifest.json';
+
+export interface DumpFile {
+  /** On disk, where each version has its own name so that a download under way is not disturbed. */
+  file: string;
+  bytes: number;
+  sha256: string;
+  modifiedAt: string;
+  /** Where each block of the catalogue lies in the file, by a key that changes with its content. */
+  blocks: Record<string, DumpBlock>;
+}
+
+export interface DumpBlock extends Omit<Segment, 'deflated'> {
+  offset: number;
+  length: number;
+  /** Of the bytes on disk, so that damage is not copied from one dump to the next. */
+  deflatedCrc: number;
+}
+
+export interface Dump extends Omit<DumpFile, 'blocks'> {
+  /** In its URL. */
+  name: string;
+  dataset: string;
+  /** Of its format. */
+  title: string;
+  mediaType: string;
+}
+
+export interface Manifest {
+  generation: Generation;
+  dumps: Dump[];
+  licences: [dataset: string, counts: LicenceCounts][];
+  /** By a key that changes with their content. */
+  files: Record<string, DumpFile>;
+}
+
+export function dumpsFolder(data: string): string {
+  return join(data, 'dumps');
+}
+
+export function dumpsLock(data: string): string {
+  return join(data, 'dumps.lock');
+}
+
+/** The dumps on disk, unless any is missing or cut short, or their licences were not counted. */
+export function readManifest(data: string): Manifest | undefined {
+  try {
+    const manifest: Manifest = JSON.parse(readFileSync(join(dumpsFolder(data), MANIFEST), 'utf8'));
+    const whole = manifest.dumps.every(({ file, bytes }) => statSync(join(dumpsFolder(data), file)).size === bytes);
+    return whole && manifest.licences ? manifest : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The dumps of the current generation, built first if need be. */
+export async function currentDumps(data: string, catalogue: Catalogue): Promise<Manifest> {
+  const current = (): Manifest | undefined => {
+    const manifest = readManifest(data);
+    return manifest?.generation.stamp === catalogue.generation().stamp ? manifest : undefined;
+  };
+  const build = (): Promise<Manifest> => askThread('channels/dumps/worker', data);
+  return current() ?? exclusively(dumpsLock(data), async () => current() ?? build());
+}

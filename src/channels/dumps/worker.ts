@@ -1,0 +1,155 @@
+import { mkdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { blockNumbers, versionsOf } from '../../catalogue/blocks.ts';
+import { Catalogue } from '../../catalogue/catalogue.ts';
+import { digestOf } from '../../catalogue/content.ts';
+import { lastChangeIn } from '../../catalogue/last-change.ts';
+import { ALL } from '../../catalogue/setup.ts';
+import { VERSION } from '../../support/package.ts';
+import { removeAllBut, writeWhole } from '../../support/pending-file.ts';
+import { answerOnce } from '../../support/threads.ts';
+import { BlockCache } from './block-cache.ts';
+import { DumpWriter } from './dump-writer.ts';
+import { type DumpFile, dumpsFolder, MANIFEST, type Manifest, readManifest } from './dumps.ts';
+import { COUNTED, type DumpFormat, dumpFormatsOf } from './formats.ts';
+import type { Segment } from './gzip.ts';
+import { totalOf } from './licences.ts';
+import { SegmentThread } from './segment-thread.ts';
+import { type Order, segmentsOf } from './segments.ts';
+
+/** Fewer are done before a thread would have started. */
+const FEW_BLOCKS = 4;
+/** Each thread takes some 150 MB. */
+const SPARE_CORES = Math.min(availableParallelism() - 1, 3);
+const BLOCKS_AHEAD = 3;
+
+/** One dump. Datasets with the same members have the same `key`, and so share a file. */
+interface Plan {
+  dataset: string;
+  format: DumpFormat;
+  key: string;
+  /** By block, where it has members. */
+  blockKeys: (string | undefined)[];
+}
+
+await answerOnce(async (data: string): Promise<Manifest> => {
+  const folder = dumpsFolder(data);
+  mkdirSync(folder, { recursive: true });
+  const previous = readManifest(data)?.files ?? {};
+  // What a crash left behind may be all that fills the disk.
+  removeAllBut(folder, [MANIFEST, ...Object.values(previous).map(({ file }) => file)]);
+  const catalogue = new Catalogue(data);
+  try {
+    const generation = catalogue.hold();
+    const plans = plansOf(catalogue);
+    const missing = new Map(plans.filter(({ key }) => !previous[key]).map((plan) => [plan.key, plan]));
+    const cache = new BlockCache(folder, Object.values(previous));
+    const built = await build(data, catalogue, [...missing.values()], cache);
+    const files = Object.fromEntries(plans.map(({ key }) => [key, (built.get(key) ?? previous[key]) as DumpFile]));
+    const dumps = plans.map(({ dataset, key, format: { title, extension, mediaType } }) => {
+      const { blocks: _, ...file } = files[key] as DumpFile;
+      return { name: `${dataset}.${extension}.gz`, dataset, title, mediaType, ...file };
+    });
+    const licences = plans
+      .filter(({ format }) => format.extension === COUNTED)
+      .map(({ dataset, key }): Manifest['licences'][number] => {
+        const blocks = Object.values((files[key] as DumpFile).blocks);
+        return [dataset, totalOf(blocks.flatMap((block) => block.licences ?? []))];
+      });
+    const manifest: Manifest = { generation, dumps, licences, files };
+    writeWhole(join(folder, MANIFEST), [Buffer.from(JSON.stringify(manifest))]);
+    removeAllBut(folder, [MANIFEST, ...dumps.map(({ file }) => file)]);
+    return manifest;
+  } finally {
+    catalogue.close();
+  }
+});
+
+function plansOf(catalogue: Catalogue): Plan[] {
+  const versions = blockNumbers(catalogue).map((block) => versionsOf(catalogue, block));
+  const formats = dumpFormatsOf(catalogue);
+  const names = new Set([ALL, ...catalogue.setup().datasets.map(({ name }) => name)]);
+  return [...names].flatMap((dataset) =>
+    formats.map((format) => {
+      const style = digestOf(`${VERSION} ${format.extension} ${format.style}`).slice(0, 8);
+      const blockKeys = versions.map((version) => version.get(dataset)?.concat(style));
+      return { dataset, format, blockKeys, key: digestOf(style + blockKeys.join('')) };
+    }),
+  );
+}
+
+async function build(
+  data: string,
+  catalogue: Catalogue,
+  plans: Plan[],
+  cache: BlockCache,
+): Promise<Map<string, DumpFile>> {
+  const { stamp, committedAt } = catalogue.generation();
+  const formats = dumpFormatsOf(catalogue);
+  const writers = new Map<Plan, DumpWriter>();
+  const threads: SegmentThread[] = [];
+  let made = 0;
+  const make = (order: Order): Promise<Segment[]> | Segment[] => {
+    if (order.wanted.length === 0) return [];
+    made++;
+    while (made > FEW_BLOCKS && threads.length < SPARE_CORES) threads.push(new SegmentThread(data, stamp));
+    return threads.find(({ hasRoom }) => hasRoom)?.take(order) ?? segmentsOf(catalogue, formats, order);
+  };
+  const write = async (block: number, coming: Promise<Map<string, Segment>>, before?: Promise<void>): Promise<void> => {
+    const [segments] = await Promise.all([coming, before]);
+    for (const [{ blockKeys }, writer] of writers) {
+      const key = blockKeys[block];
+      if (key) await writer.add(key, segments.get(key) as Segment);
+    }
+  };
+  const writing: Promise<void>[] = [];
+  try {
+    for (const plan of plans) {
+      // Dated by its members, so that every server writes the same bytes, in whichever generation it does so.
+      const frame = plan.format.frameAt?.(lastChangeIn(catalogue, plan.dataset));
+      writers.set(plan, new DumpWriter(dumpsFolder(data), { ...plan.format, ...frame }));
+    }
+    for (const block of blockNumbers(catalogue)) {
+      // Later blocks are serialised while earlier ones are compressed.
+      const written = write(block, segmentsFor(block, plans, cache, make), writing.at(-1));
+      // A failure is thrown when its turn comes.
+      written.catch(() => {});
+      writing.push(written);
+      if (writing.length > BLOCKS_AHEAD * (1 + threads.length)) await writing.shift();
+      // Lets the threads' answers in.
+      await setImmediate();
+    }
+    await writing.at(-1);
+    const files = new Map<string, DumpFile>();
+    for (const [{ key }, writer] of writers)
+      files.set(key, await writer.finish(committedAt ?? new Date().toISOString()));
+    return files;
+  } finally {
+    await Promise.allSettled(writing);
+    await Promise.all(threads.map((thread) => thread.end()));
+    for (const writer of writers.values()) writer.discard();
+  }
+}
+
+/** A block's segments by key: those of the last dumps where nothing has changed, and else new ones. */
+async function segmentsFor(
+  block: number,
+  plans: Plan[],
+  cache: BlockCache,
+  make: (order: Order) => Promise<Segment[]> | Segment[],
+): Promise<Map<string, Segment>> {
+  const segments = new Map<string, Segment>();
+  const wanted = new Map<string, Order['wanted'][number]>();
+  for (const { blockKeys, dataset, format } of plans) {
+    const key = blockKeys[block];
+    if (!key || segments.has(key) || wanted.has(key)) continue;
+    const cached = cache.get(key);
+    if (cached) segments.set(key, cached);
+    else wanted.set(key, [dataset, format.extension]);
+  }
+  const made = await make({ block, wanted: [...wanted.values()] });
+  for (const [index, key] of [...wanted.keys()].entries()) segments.set(key, made[index] as Segment);
+  return segments;
+}

@@ -1,0 +1,45 @@
+import { fieldsOf } from '../../catalogue/models.ts';
+import { csvOf } from '../../support/csv-writer.ts';
+import { UserError } from '../../support/errors.ts';
+import { readRecord } from './items.ts';
+import { type Search, selectionOf } from './search.ts';
+import type { Searching } from './search-index.ts';
+import { isHeading } from './values.ts';
+
+export const MAX_EXPORTED = 100_000;
+const BETWEEN_VALUES = ' | ';
+
+/** The records of an export are fixed first, and then written in parts so that other searches get their turn. */
+export interface Export {
+  records: number[];
+  columns: string[];
+}
+
+export async function planExport({ catalogue, index }: Searching, request: Search): Promise<Export> {
+  const selection = selectionOf(catalogue, request);
+  if ((await index.count(selection)) > MAX_EXPORTED) {
+    const limit = MAX_EXPORTED.toLocaleString('en');
+    throw new UserError(`An export may have ${limit} records. Narrow the search, or download a dump.`);
+  }
+  const records = await index.find(selection, request.order, 0, MAX_EXPORTED);
+  // Hundreds of roles repeat the names of the contributors, and would be empty columns.
+  const fields = fieldsOf(
+    catalogue.setup(),
+    (one) => one.holds !== 'entity' && (!isHeading(one) || one.indexed || one.stored || one.facet || !!one.dublinCore),
+  );
+  return { records, columns: fields.map(({ name }) => name) };
+}
+
+/** Lines of CSV, each with the record's identifier and then its columns. */
+export function exportRows({ catalogue }: Searching, { records, columns }: Export): string {
+  const rows = records.flatMap((number) => {
+    const record = readRecord(catalogue, number);
+    if (!record) return [];
+    const cells = new Map<string, string>();
+    for (const { field, text } of record.values) {
+      cells.set(field.name, cells.has(field.name) ? cells.get(field.name) + BETWEEN_VALUES + text : text);
+    }
+    return [[record.entry.iri, ...columns.map((name) => cells.get(name) ?? '')]];
+  });
+  return csvOf(rows);
+}

@@ -1,0 +1,35 @@
+import type { Indexer } from '../../catalogue/register-update.ts';
+import { ALL, type Setup } from '../../catalogue/setup.ts';
+import type { Sqlite } from '../../support/sqlite.ts';
+import type { SearchDocument } from './document.ts';
+import { EmbeddedIndex } from './embedded.ts';
+import { Matcher } from './match.ts';
+import { parseSearch, type SearchQuery } from './query.ts';
+
+/** When searches go elsewhere, only a record's keys stay here: its page finds what links to it by them. */
+const UNSEARCHED = { text: {}, facets: '', year: null, title: '' };
+
+/** Sorts records into their datasets, and keeps the search index in step, during one publish. */
+export function indexerOf(database: Sqlite, setup: Setup): Indexer {
+  const index = new EmbeddedIndex(database, setup.searchFields);
+  const saved = setup.datasets.flatMap(({ name, query }) => (query ? { name, query: savedQuery(setup, name) } : []));
+  return {
+    clear: () => index.clear(),
+    remove: (record) => index.remove(record),
+    read(stored: string, sources: string[]) {
+      const document: SearchDocument = JSON.parse(stored);
+      const matcher = new Matcher(document.text);
+      const datasets = [ALL, ...sources];
+      for (const { name, query } of saved) if (matcher.matches(query, datasets)) datasets.push(name);
+      const kept = setup.isSearchRemote ? { ...document, ...UNSEARCHED } : document;
+      return { datasets: datasets.sort(), add: (record) => index.add(record, kept, datasets) };
+    },
+  };
+}
+
+/** A dataset's query may name the sources, and the datasets before it. */
+export function savedQuery({ searchFields, datasets }: Setup, name: string): SearchQuery {
+  const position = datasets.findIndex((dataset) => dataset.name === name);
+  const earlier = datasets.slice(0, position).map((dataset) => dataset.name);
+  return parseSearch(datasets[position]?.query ?? '', { fields: searchFields, datasets: earlier });
+}

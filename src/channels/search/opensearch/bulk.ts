@@ -1,0 +1,105 @@
+// Sends records from the catalogue to an index.
+import { setTimeout } from 'node:timers/promises';
+import { type Catalogue, namesIn } from '../../../catalogue/catalogue.ts';
+import { Outage, UserError } from '../../../support/errors.ts';
+import { stretches } from '../../../support/text-batches.ts';
+import type { SearchDocument } from '../document.ts';
+import { Busy, type Connection, type Failure } from './connection.ts';
+import { layoutOf } from './layout.ts';
+
+export const RECORDS_AT_ONCE = 500;
+/** Hosted clusters may take no more than 10 MB in a request, and a character is up to three bytes. */
+const MAX_CHARACTERS = 3_000_000;
+const BACK_OFF_MS = [100, 400, 1600, 6400, 25_600];
+
+interface Row {
+  id: number;
+  datasets: string;
+  /** Null for a withdrawn record. */
+  search: string | null;
+}
+
+interface Outcome {
+  _id: string;
+  status: number;
+  error?: Failure;
+}
+
+const ROWS = 'SELECT r.id, r.datasets, c.search FROM records r LEFT JOIN copies c ON c.id = r.copy';
+
+/** Sends these records, or else all that are live. `alias` must be one, or a deleted index would be made again. */
+export async function sendRecords(
+  connection: Connection,
+  alias: string,
+  catalogue: Catalogue,
+  records?: number[],
+): Promise<void> {
+  const path = `/${alias}/_bulk?require_alias=true&filter_path=items.*._id,items.*.status,items.*.error`;
+  let sending: Promise<void> | undefined;
+  try {
+    for (const batch of batchesOf(catalogue, records)) {
+      await sending;
+      sending = send(connection, path, batch);
+      // Lets the request leave, so that the engine works while the next batch is made.
+      await Promise.race([sending, setTimeout(2)]);
+    }
+  } finally {
+    await sending;
+  }
+}
+
+function* batchesOf(catalogue: Catalogue, records: number[] | undefined): Generator<string[]> {
+  const laidOut = layoutOf(catalogue.setup());
+  const actionOf = (row: Row): string => {
+    const document = documentOf(row);
+    if (!document) return `{"delete":{"_id":"${row.id}"}}\n`;
+    return `{"index":{"_id":"${row.id}"}}\n${JSON.stringify(laidOut(row.id, document, namesIn(row.datasets)))}\n`;
+  };
+  for (const page of pagesOf(catalogue, records)) yield* stretches(page.map(actionOf), MAX_CHARACTERS);
+}
+
+function* pagesOf({ database }: Catalogue, records: number[] | undefined): Generator<Row[]> {
+  if (!records) {
+    return yield* database.pages<Row>(
+      `${ROWS} WHERE r.copy NOT NULL AND r.id > ? ORDER BY r.id LIMIT ${RECORDS_AT_ONCE}`,
+    );
+  }
+  for (let at = 0; at < records.length; at += RECORDS_AT_ONCE) {
+    const some = JSON.stringify(records.slice(at, at + RECORDS_AT_ONCE));
+    yield database.all<Row>(`${ROWS} WHERE r.id IN (SELECT value FROM json_each(?))`, some);
+  }
+}
+
+function documentOf({ search }: Row): SearchDocument | undefined {
+  return search === null ? undefined : JSON.parse(search);
+}
+
+async function send(connection: Connection, path: string, actions: string[]): Promise<void> {
+  let left = await refusedOf(connection, path, actions);
+  for (const pause of BACK_OFF_MS) {
+    if (left.length === 0) return;
+    await setTimeout(pause);
+    left = await refusedOf(connection, path, left);
+  }
+  if (left.length > 0) throw new Outage(connection.says('keeps answering 429: it is too busy, or its disk is full'));
+}
+
+/** Sends actions once, and gives those that the engine was too busy for. */
+async function refusedOf(connection: Connection, path: string, actions: string[]): Promise<string[]> {
+  let items: { index?: Outcome; delete?: Outcome }[];
+  try {
+    ({ items = [] } = await connection.bulk<{ items?: typeof items }>(path, actions.join('')));
+  } catch (error) {
+    if (error instanceof Busy) return actions;
+    throw error;
+  }
+  return actions.filter((_, at) => {
+    const outcome = items[at]?.index ?? items[at]?.delete;
+    if (!outcome) throw new Outage(connection.says('gave only part of an answer'));
+    const { _id, status, error } = outcome;
+    if (!error || status === 429) return !!error;
+    // Its reason may quote the record.
+    if (status === 400) throw new UserError(connection.says(`refused record ${_id} of the register (${error.type})`));
+    throw new Outage(connection.says(`could not store records (${error.type})`));
+  });
+}

@@ -1,0 +1,78 @@
+// Each index says in its `_meta` what it holds. No process keeps that anywhere else.
+import type { Catalogue } from '../../../catalogue/catalogue.ts';
+import { digestOf } from '../../../catalogue/content.ts';
+import type { Reached } from '../../../catalogue/patches.ts';
+import { originOf } from '../../../catalogue/saved-register.ts';
+import { MIGRATIONS } from '../../../catalogue/schema.ts';
+import { EVERYTHING } from '../query.ts';
+import type { Connection } from './connection.ts';
+import { LAYOUT } from './layout.ts';
+import { RemoteIndex } from './remote-index.ts';
+
+/** A mirror that is more generations behind the index than this cannot search it. */
+const KEPT_STAMPS = 100;
+
+export interface Contents {
+  alias: string;
+  baseUrl: string;
+  /** The stamp of the catalogue's first generation. */
+  origin: string;
+  layout: number;
+  /** Of all that makes a new index necessary when it changes. */
+  digest: string;
+  generation: Reached;
+  /** The stamps of the generations that led up to it, by which a mirror knows that it is only behind. */
+  earlier: string[];
+  records: number;
+  /** The generation that it is on its way to. Until then it holds part of each. */
+  next: Reached | null;
+}
+
+export interface Held {
+  name: string;
+  /** Nothing for an index that Pressmark did not make. */
+  contents: Contents | undefined;
+}
+
+type Mappings = Record<string, { mappings: { _meta?: { pressmark?: Contents } } }>;
+
+/** The indexes that a name, an alias or a pattern stands for. */
+export async function indexesAt(connection: Connection, target: string): Promise<Held[]> {
+  const path = `/${target}/_mapping?ignore_unavailable=true&allow_no_indices=true`;
+  const indexes = Object.entries(await connection.read<Mappings>(path));
+  return indexes.map(([name, index]) => ({ name, contents: index?.mappings?._meta?.pressmark }));
+}
+
+export function metaOf(contents: Contents): object {
+  return { _meta: { pressmark: contents } };
+}
+
+/** What an index says once it holds the generation that the catalogue shows. */
+export function contentsFor(catalogue: Catalogue, alias: string): Contents {
+  const { number, stamp, liveRecords } = catalogue.generation();
+  const { baseUrl, version, sources } = catalogue.setup();
+  // OpenSearch keeps a deleted record's words for a time that we cannot set, so an erasure takes a new index.
+  const erased = catalogue.database.all(
+    "SELECT id FROM records INDEXED BY records_by_hold WHERE hold = 'erased' ORDER BY id",
+  );
+  const earlier = catalogue.database.all<Reached>(
+    `SELECT stamp FROM generations WHERE number < ? ORDER BY number DESC LIMIT ${KEPT_STAMPS}`,
+    number,
+  );
+  const decisive = [version, MIGRATIONS.length, sources.map(({ tables }) => tables), erased];
+  return {
+    alias,
+    baseUrl,
+    origin: originOf(catalogue.database) ?? '',
+    layout: LAYOUT,
+    digest: digestOf(JSON.stringify(decisive)),
+    generation: { number, stamp },
+    earlier: earlier.map((one) => one.stamp),
+    records: liveRecords,
+    next: null,
+  };
+}
+
+export function recordsIn(connection: Connection, name: string): Promise<number> {
+  return new RemoteIndex(connection, name, []).count({ query: EVERYTHING });
+}

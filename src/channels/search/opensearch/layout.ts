@@ -1,0 +1,109 @@
+// How a record lies in the index.
+import { hash } from 'node:crypto';
+import type { Setup } from '../../../catalogue/setup.ts';
+import { datasetWord, GAP, MAX_YEAR, wordsOf, yearOf } from '../../../support/fold.ts';
+import type { SearchDocument } from '../document.ts';
+import { facetFieldsOf } from '../facets.ts';
+import { facetSuffix, suffixOf } from '../keys.ts';
+
+/** Raise this with any change here, so that an index of the earlier layout is built again and never searched. */
+export const LAYOUT = 2;
+
+/** The most records that one request may ask for. */
+export const WINDOW = 10_000;
+
+/** Holds the text of all fields, so that a word is one clause of a query however many fields there are. */
+export const ALL_TEXT = 'text';
+
+/** In characters. OpenSearch would cut a token at 255 UTF-16 units. */
+const PIECE = 100;
+const UNDATED = MAX_YEAR + 1;
+const UNTITLED = 2 ** 16;
+
+/** By a digest, since a model's names may hold dots and other signs that mean something to OpenSearch. */
+export function textField(name: string): string {
+  return `text_${hash('sha1', name).slice(0, 16)}`;
+}
+
+export function facetField(name: string): string {
+  return `facet_${facetSuffix(name)}`;
+}
+
+/** A long word becomes a phrase of pieces, of which only the last is short. No word begins with their plus sign. */
+export function tokensOf(word: string): string[] {
+  if (word.length < PIECE) return [word];
+  const letters = [...word];
+  const pieces: string[] = [];
+  for (let at = 0; at <= letters.length; at += PIECE) {
+    pieces.push((at > 0 ? '+' : '') + letters.slice(at, at + PIECE).join(''));
+  }
+  return pieces;
+}
+
+/** The settings and mappings of a new index. */
+export function definitionOf(setup: Setup): { settings: object; mappings: object } {
+  const text = { type: 'text', analyzer: 'whitespace' };
+  const listed = { type: 'keyword', index: false };
+  const number = { type: 'integer' };
+  const properties = {
+    ...{ record: number, oldest: number, newest: number, initials: number, years: number },
+    title: listed,
+    keys: { type: 'keyword', doc_values: false },
+    [ALL_TEXT]: text,
+    ...Object.fromEntries(setup.searchFields.map(({ name }) => [textField(name), text])),
+    ...Object.fromEntries(facetFieldsOf(setup).map(({ name }) => [facetField(name), listed])),
+  };
+  return {
+    settings: {
+      // In one shard the counts of facets are exact. A library's catalogue is a few gigabytes.
+      number_of_shards: 1,
+      auto_expand_replicas: '0-1',
+      refresh_interval: -1,
+      max_result_window: WINDOW,
+      'mapping.total_fields.limit': Object.keys(properties).length + 100,
+    },
+    mappings: { dynamic: 'strict', _source: { enabled: false }, properties },
+  };
+}
+
+/** Prepares to turn records into what OpenSearch is sent. */
+export function layoutOf(setup: Setup): (record: number, document: SearchDocument, datasets: string[]) => object {
+  const textFields = new Map(setup.searchFields.map(({ name }) => [name, textField(name)]));
+  const facetFields = new Map(facetFieldsOf(setup).map(({ name }) => [facetSuffix(name), facetField(name)]));
+  return (record, { text, facets, keys, year, title }, datasets) => {
+    const texts: Record<string, string> = {};
+    for (const [name, folded] of Object.entries(text)) {
+      const field = textFields.get(name);
+      if (field) texts[field] = spaced(wordsOf(folded));
+    }
+    const years: number[] = [];
+    const values: Record<string, string[]> = {};
+    const allKeys = [...datasets.map(datasetWord), ...(keys.match(/\S+/g) ?? [])];
+    for (const key of facets.match(/\S+/g) ?? []) {
+      const [one, field] = [yearOf(key), facetFields.get(suffixOf(key))];
+      if (one !== undefined) years.push(one);
+      else allKeys.push(key);
+      if (field === undefined) continue;
+      values[field] ??= [];
+      values[field].push(key);
+    }
+    const [first = 0, second = 0] = Buffer.from(title);
+    return {
+      record,
+      // Each order is ascending in one of these, with the undated and the untitled last.
+      oldest: year ?? UNDATED,
+      newest: year === null ? UNDATED : -year,
+      title: title ? `0${title}` : '1',
+      initials: title ? first * 256 + second : UNTITLED,
+      years,
+      keys: allKeys,
+      [ALL_TEXT]: Object.values(texts).join(GAP),
+      ...texts,
+      ...values,
+    };
+  };
+}
+
+function spaced(words: string[]): string {
+  return (words.some(({ length }) => length >= PIECE) ? words.flatMap(tokensOf) : words).join(' ');
+}

@@ -1,0 +1,160 @@
+import { Outage, UserError } from '../../../support/errors.ts';
+import { datasetWord, MAX_YEAR } from '../../../support/fold.ts';
+import { type Bar, periodsOf } from '../histogram.ts';
+import {
+  type Counts,
+  MAX_FACET_VALUES,
+  type Order,
+  type SearchIndex,
+  type Selection,
+  type Tally,
+} from '../search-index.ts';
+import { filtersOf, rankingOf } from './clauses.ts';
+import type { Connection } from './connection.ts';
+import { facetField, WINDOW } from './layout.ts';
+
+const WANTED = 'timed_out,_shards,hits.total,hits.hits.sort,aggregations';
+const TIMEOUT = '15s';
+const MAX_SKIPPING_MS = 15_000;
+const MAX_DISTINCT_YEARS = 60_000;
+
+/** For each order: the fields that it sorts by, and a number that rises with them, with a width to count it by. */
+const ORDERS = {
+  relevance: { sort: ['record'], band: 'record', width: WINDOW / 2 },
+  oldest: { sort: ['oldest', 'record'], band: 'oldest', width: 1 },
+  newest: { sort: ['newest', 'record'], band: 'newest', width: 1 },
+  title: { sort: ['title', 'record'], band: 'initials', width: 1 },
+} as const;
+
+interface Bucket {
+  key: string | number;
+  doc_count: number;
+  first: { value: number };
+}
+
+interface Answer {
+  timed_out: boolean;
+  _shards?: { total: number; successful: number };
+  hits: { total: { value: number }; hits?: { sort: unknown[] }[] };
+  aggregations?: Record<string, { buckets: Bucket[] } | undefined>;
+}
+
+/** Searches one index of OpenSearch. Whether that holds a whole generation is for the caller to see to. */
+export class RemoteIndex implements SearchIndex {
+  readonly #connection: Connection;
+  readonly #path: string;
+  readonly #fields: string[];
+
+  constructor(connection: Connection, name: string, fields: string[]) {
+    this.#connection = connection;
+    this.#fields = fields;
+    this.#path = `/${name}/_search?allow_partial_search_results=false&filter_path=${WANTED}`;
+  }
+
+  async count(selection: Selection): Promise<number> {
+    return (await this.#survey(filtersOf(selection), {})).hits.total.value;
+  }
+
+  async has(selection: Selection): Promise<boolean> {
+    const query = { bool: { filter: filtersOf(selection) } };
+    return (await this.#search({ query, size: 0, track_total_hits: 1 })).hits.total.value > 0;
+  }
+
+  async find(selection: Selection, order: Order, offset: number, limit: number): Promise<number[]> {
+    const filter = filtersOf(selection);
+    const should = order === 'relevance' ? rankingOf(selection.query, this.#fields) : [];
+    const sort = should.length > 0 ? ['_score', 'record'] : ORDERS[order].sort;
+    let skip = offset;
+    if (offset >= WINDOW && should.length === 0) {
+      const { from, passed } = await this.#bandAt(filter, order, offset);
+      filter.push(from);
+      skip -= passed;
+    }
+    const request = { query: { bool: { filter, should } }, sort, stored_fields: '_none_', track_total_hits: false };
+    // Replicas score a little differently, so the pages of one search come from one of them.
+    const page = async (more: object): Promise<unknown[][]> =>
+      (await this.#search({ ...request, ...more }, '&preference=pages')).hits?.hits?.map((hit) => hit.sort) ?? [];
+    const numberOf = (values: unknown[]): number => values.at(-1) as number;
+    if (skip + limit <= WINDOW) return (await page({ from: skip, size: limit })).map(numberOf);
+
+    const found: number[] = [];
+    const until = Date.now() + MAX_SKIPPING_MS;
+    for (let after: unknown[] | undefined; found.length < limit; ) {
+      if (skip > 0 && Date.now() > until)
+        throw new UserError('That page is too far on. Narrow the search, or sort it.');
+      const size = Math.min(WINDOW, skip + limit - found.length);
+      const hits = await page({ size, search_after: after });
+      found.push(...hits.slice(skip).map(numberOf));
+      if (hits.length < size) break;
+      skip = Math.max(0, skip - size);
+      after = hits.at(-1);
+    }
+    return found;
+  }
+
+  async tally(selection: Selection, fields: string[], datasets: string[]): Promise<Counts> {
+    const filter = filtersOf(selection);
+    const commonest = (field: string): object => ({
+      terms: { field: facetField(field), size: MAX_FACET_VALUES, order: [{ _count: 'desc' }, { first: 'asc' }] },
+      aggs: { first: { min: { field: 'record' } } },
+    });
+    const members = datasets.map((name) => ({ term: { keys: datasetWord(name) } }));
+    const answer = await this.#survey(filter, {
+      ...Object.fromEntries(fields.map((field) => [facetField(field), commonest(field)])),
+      ...(members.length > 0 && { datasets: { filters: { filters: members } } }),
+      years: { terms: { field: 'years', size: MAX_DISTINCT_YEARS } },
+    });
+    const valuesOf = (field: string): Tally[] =>
+      bucketsOf(answer, facetField(field)).map((one) => ({
+        key: one.key as string,
+        count: one.doc_count,
+        record: one.first.value,
+      }));
+    return {
+      total: answer.hits.total.value,
+      datasets: new Map(datasets.map((name, at) => [name, bucketsOf(answer, 'datasets')[at]?.doc_count ?? 0])),
+      values: new Map(fields.map((field) => [field, valuesOf(field)])),
+      years: await this.#bars(filter, bucketsOf(answer, 'years')),
+      estimated: false,
+    };
+  }
+
+  /** Asked for apart, since a record with two years in one period counts once. */
+  async #bars(filter: object[], years: Bucket[]): Promise<Bar[]> {
+    const periods = periodsOf(new Map(years.map(({ key, doc_count }) => [key as number, doc_count])));
+    if (periods.length === 0) return [];
+    const ranges = periods.map(({ from = -MAX_YEAR, to = MAX_YEAR }) => ({ from, to: to + 1 }));
+    const bars = bucketsOf(await this.#survey(filter, { bars: { range: { field: 'years', ranges } } }), 'bars');
+    return periods.map((period, at) => ({ ...period, count: bars[at]?.doc_count ?? 0 }));
+  }
+
+  /** Counts its way to near an offset, which spares paging through all that comes before. */
+  async #bandAt(filter: object[], order: Order, offset: number): Promise<{ from: object; passed: number }> {
+    const { band, width } = ORDERS[order];
+    const answer = await this.#survey(filter, {
+      bands: { histogram: { field: band, interval: width, min_doc_count: 1 } },
+    });
+    let [start, passed, counted] = [0, 0, 0];
+    for (const { key, doc_count } of bucketsOf(answer, 'bands')) {
+      if (counted > offset) break;
+      [start, passed] = [key as number, counted];
+      counted += doc_count;
+    }
+    return { from: { range: { [band]: { gte: start } } }, passed };
+  }
+
+  #survey(filter: object[], aggs: object): Promise<Answer> {
+    return this.#search({ query: { bool: { filter } }, size: 0, track_total_hits: true, aggs });
+  }
+
+  async #search(request: object, parameters: string = ''): Promise<Answer> {
+    const answer = await this.#connection.read<Answer>(this.#path + parameters, { ...request, timeout: TIMEOUT });
+    const { timed_out, _shards: shards } = answer;
+    if (!timed_out && shards && shards.successful === shards.total) return answer;
+    throw new Outage(this.#connection.says('gave only part of an answer'));
+  }
+}
+
+function bucketsOf({ aggregations }: Answer, name: string): Bucket[] {
+  return aggregations?.[name]?.buckets ?? [];
+}

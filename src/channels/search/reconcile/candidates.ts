@@ -1,0 +1,84 @@
+// Matches the rows of a spreadsheet to records.
+import { fieldsOf } from '../../../catalogue/models.ts';
+import { RDF_TYPE } from '../../../rdf/terms.ts';
+import { type ReadRecord, readRecord } from '../items.ts';
+import { plainWords } from '../keys.ts';
+import type { Searching } from '../search-index.ts';
+import { Finder, type Property } from './finder.ts';
+import { identifierScore, isIdentifier, PLAUSIBLE, propertyScorer, titleScorer } from './scores.ts';
+
+/** What properties count for beside a title. */
+const PROPERTY_WEIGHT = 0.4;
+const LEAST_SCORE = 25;
+
+export interface Wanted {
+  text: string;
+  /** The record must be of one of them, or with `allTypes` of each. */
+  types: string[];
+  allTypes: boolean;
+  /** Any of a field's values will do. */
+  properties: { field: string; values: string[] }[];
+  limit: number;
+}
+
+export interface Candidate {
+  record: ReadRecord;
+  /** From 0 to 100. */
+  score: number;
+  /** It agrees in everything, and no other record could be meant. */
+  match: boolean;
+}
+
+export async function candidatesFor({ catalogue, index }: Searching, wanted: Wanted): Promise<Candidate[]> {
+  const text = wanted.text.trim();
+  const fields = fieldsOf(catalogue.setup());
+  const properties = wanted.properties.flatMap(({ field, values }) =>
+    fields.filter(({ name }) => name === field).map((known): Property => [known, values]),
+  );
+  const numbers = properties.flatMap(([field, values]) => (isIdentifier(field) ? values : []));
+  const finder = new Finder(catalogue, index, wanted.types, properties);
+  const identified = new Set<number>();
+  for (const one of [text, ...numbers].filter(Boolean))
+    for (const id of await finder.byIdentifier(one)) identified.add(id);
+  const found = new Set([...identified, ...(await (text ? finder.byTitle(text) : finder.byProperties()))]);
+
+  const titleScore = titleScorer(text);
+  const propertyScores = properties.map(([field, values]) => propertyScorer(field, values));
+  const scored = [...found]
+    .flatMap((number) => readRecord(catalogue, number) ?? [])
+    .filter((record) => isOfType(record, wanted))
+    .map((record) => {
+      const asNumber = identified.has(record.entry.id) ? identifierScore(record, text) : 0;
+      const name = text ? Math.max(asNumber, titleScore(record)) : undefined;
+      const others = propertyScores.map((score) => score(record));
+      const isPlausible = (name ?? 1) >= PLAUSIBLE && others.every((one) => one === 1);
+      return { record, score: scoreOf(name, others), isPlausible };
+    });
+  // A year or an author alone names no record, even if the library has only one by them.
+  const canBeSure = finder.isComplete && (text !== '' || numbers.length > 0);
+  const isAlone = canBeSure && scored.filter(({ isPlausible }) => isPlausible).length === 1;
+  const words = plainWords(text);
+  const isWhole = ({ entry }: ReadRecord): number => Number(plainWords(entry.label ?? '') === words);
+  return scored
+    .filter(({ score }) => score >= LEAST_SCORE)
+    .sort((a, b) => b.score - a.score || isWhole(b.record) - isWhole(a.record))
+    .slice(0, wanted.limit)
+    .map(({ record, score }) => ({ record, score, match: isAlone && score === 100 }));
+}
+
+export function typesOf({ values }: ReadRecord): string[] {
+  return values.filter(({ field }) => field.iri === RDF_TYPE).map(({ text }) => text);
+}
+
+function isOfType(record: ReadRecord, { types, allTypes }: Wanted): boolean {
+  const has = (type: string): boolean => typesOf(record).some((own) => own.toLowerCase() === type.toLowerCase());
+  return allTypes || types.length === 0 ? types.every(has) : types.some(has);
+}
+
+/** Only perfect agreement gives 100. */
+function scoreOf(name: number | undefined, properties: number[]): number {
+  const mean = properties.reduce((sum, one) => sum + one, 0) / properties.length;
+  const weight = properties.length === 0 ? 0 : name === undefined ? 1 : PROPERTY_WEIGHT;
+  if ([name ?? 1, ...properties].every((one) => one === 1)) return 100;
+  return Math.min(99, Math.round(100 * ((name ?? 0) * (1 - weight) + (weight && mean * weight))));
+}

@@ -1,0 +1,117 @@
+// How well a record agrees with a row of a spreadsheet, from 0 to 1.
+import { distance } from 'fastest-levenshtein';
+import { identifierKey } from '../../../ark/normalise.ts';
+import type { ModelField } from '../../../model/model.ts';
+import { expandName } from '../../../rdf/prefixes.ts';
+import type { ReadRecord } from '../items.ts';
+import { formsOfTitle, plainWords } from '../keys.ts';
+import { type FieldValue, hasYears, isTitle } from '../values.ts';
+import { isSameNumber } from './identifiers.ts';
+
+/** From here up, a record may well be the one that is meant, though another fits better. */
+export const PLAUSIBLE = 0.9;
+/** Levenshtein's time goes by the square. */
+const MAX_COMPARED = 300;
+const AUTHOR = expandName('mrel:aut');
+const ARTICLE = /^(the|an?|de|het|een|der|die|das|eine?|les?|la|l|une?|el|il) /;
+
+export function withoutArticle(words: string): string {
+  return words.replace(ARTICLE, '');
+}
+
+export function identifierScore({ entry, values }: ReadRecord, text: string): number {
+  const isIt =
+    entry.localId === text ||
+    identifierKey(entry.iri) === identifierKey(text) ||
+    values.some((value) => isIdentifier(value.field) && isSameNumber(value.link ?? value.text, text));
+  // "1984" may be the title of a book that the library does not have.
+  return !isIt ? 0 : /^(\d{1,4}|\p{L}+)$/u.test(text) ? 0.99 : 1;
+}
+
+export function isIdentifier({ dublinCore }: ModelField): boolean {
+  return dublinCore === 'identifier';
+}
+
+/** Prepares to compare many records with one title. */
+export function titleScorer(given: string): (record: ReadRecord) => number {
+  const [whole = '', main] = formsOfTitle(given);
+  const score = ({ field, text }: FieldValue): number => {
+    const forms = formsOfTitle(text).map((form) =>
+      Math.max(titleLikeness(form, whole), main ? 0.85 * titleLikeness(form, main) : 0),
+    );
+    // Without their signs, C++ and C# are both C.
+    const isExact = isTitle(field) && signsOf(text) === signsOf(given);
+    return Math.min(best(forms), isExact ? 1 : 0.95);
+  };
+  const counts = ({ field, text }: FieldValue): boolean =>
+    (isTitle(field) || field.dublinCore === 'title') && text !== field.default;
+  return ({ values }) => (whole ? best(values.filter(counts).map(score)) : 0);
+}
+
+function signsOf(title: string): string {
+  return title.match(/(?<=\p{L})[+#♯♭]+/gu)?.join(' ') ?? '';
+}
+
+function titleLikeness(own: string, given: string): number {
+  if (own === given) return 1;
+  const [a, b] = [withoutArticle(own), withoutArticle(given)];
+  // People leave out an article, and stop typing a long title.
+  if (`${a} `.startsWith(`${b} `)) return PLAUSIBLE + (0.08 * b.length) / a.length;
+  // A cell may hold the author and the year too.
+  return Math.max(likeness(a, b), ` ${b} `.includes(` ${a} `) ? 0.25 + (0.5 * a.length) / b.length : 0);
+}
+
+/** Prepares to compare many records with the values of one property. */
+export function propertyScorer(field: ModelField, values: string[]): (record: ReadRecord) => number {
+  const given = [...new Set(values)].map((text) => [text, plainWords(text)] as const);
+  // A column of years is as likely to be sent as "date" as it is as "year", and few records name the author's role.
+  const counts = ({ field: other }: FieldValue): boolean =>
+    other.name === field.name ||
+    (field.name === 'date' && hasYears(other.datatype) && other.facet) ||
+    (field.iri === AUTHOR && other.dublinCore === 'creator');
+  const score = (value: FieldValue): number => {
+    const own = plainWords(`${value.text} ${value.label ?? ''}`);
+    return best(given.map(([text, words]) => agreement(value, own, text, words)));
+  };
+  return (record) => best(record.values.filter(counts).map(score));
+}
+
+/** Of "1688", "[1688?]", "c1688", "1688.0" and "1688-01-01T00:00:00Z". */
+export function yearIn(text: string): number | undefined {
+  const year = /^-?\d{1,4}(?=(\.0)?$)|(?<!\d)\d{4}(?!\d)/.exec(text.trim())?.[0];
+  return year === undefined ? undefined : Number(year);
+}
+
+export function isDate({ datatype, dublinCore }: ModelField): boolean {
+  return hasYears(datatype) || dublinCore === 'date';
+}
+
+/** "Joan Blaeu" and "J. Blaeu" agree with "Blaeu, Joan, 1596-1673". Near numbers are not alike. */
+function agreement({ field, text, link }: FieldValue, own: string, given: string, wanted: string): number {
+  if (given === link) return 1;
+  if (isIdentifier(field)) return Number(isSameNumber(link ?? text, given));
+  if (isDate(field) && yearIn(given) !== undefined) return Number(yearIn(text) === yearIn(given));
+  const [words, parts] = [own.split(' '), wanted.split(' ')];
+  const isThere = (part: string): boolean =>
+    words.some((word) => word === part || (isInitial(part) && word.startsWith(part)));
+  if (wanted !== '' && (own === wanted || (parts.every(isThere) && !parts.every(isInitial)))) return 1;
+  return /\p{L}/u.test(wanted) ? likeness(own, wanted) : 0;
+}
+
+export function isInitial(word: string): boolean {
+  return /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]$/u.test(word);
+}
+
+/** By letters, for misspellings, or by words, for another order. Texts that differ are never plausible. */
+function likeness(a: string, b: string): number {
+  const [x, y] = [a.slice(0, MAX_COMPARED), b.slice(0, MAX_COMPARED)];
+  const byLetters = 1 - distance(x, y) / Math.max(x.length, y.length, 1);
+  const [these, those] = [new Set(a.split(' ')), new Set(b.split(' '))];
+  const common = [...those].filter((word) => these.has(word)).length;
+  const byWords = (common / those.size + (2 * common) / (these.size + those.size)) / 2;
+  return (PLAUSIBLE - 0.01) * Math.max(byLetters, 0.9 * byWords);
+}
+
+function best(scores: number[]): number {
+  return scores.reduce((most, score) => Math.max(most, score), 0);
+}

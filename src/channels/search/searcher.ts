@@ -1,0 +1,203 @@
+import type { Reached } from '../../catalogue/patches.ts';
+import { Outage, UserError } from '../../support/errors.ts';
+import { type Listeners, type Runner, startProcess, startRemoteThread } from './runner.ts';
+import type { InputOf, OutputOf, Task } from './tasks.ts';
+import type { Chore, Reply, Start } from './worker.ts';
+
+export const MAX_WAITING_SEARCHES = 256;
+
+const TIME_LIMIT_SECONDS = 20;
+const MAX_PROCESSES = 3;
+const MAX_AT_OPENSEARCH = 32;
+/** After this long a search is slow, and those behind it get another process. */
+const SLOW_MS = 250;
+/** A dropped search may run on for this long, since a new process starts with an empty cache. */
+const GRACE_MS = 1000;
+const IDLE_MS = 60_000;
+
+/** A search passed the time limit, or its client has gone. The message is for the public. */
+export class SearchDropped extends Error {}
+
+export interface RunOptions {
+  /** Says that the client has gone. */
+  signal?: AbortSignal;
+  /** The time limit, which includes the wait for a turn. */
+  seconds?: number;
+}
+
+interface Job {
+  id: number;
+  task: Task | Chore;
+  input?: unknown;
+  resolve(output: never): void;
+  reject(error: unknown): void;
+}
+
+/** A runner, and the jobs that it has in hand. */
+interface Lane {
+  runner: Runner;
+  jobs: Map<number, Job>;
+  isReady: boolean;
+  isSlow: boolean;
+  timer?: NodeJS.Timeout;
+}
+
+/** Runs searches away from the thread that answers ARKs. They wait here, where they can still be dropped. */
+export class Searcher {
+  readonly #start: Start;
+  /** In order of arrival. */
+  readonly #waiting = new Set<Job>();
+  readonly #lanes = new Set<Lane>();
+  #asked = 0;
+  #unanswered = 0;
+  #isClosed = false;
+
+  constructor(data: string, remote?: Start['remote']) {
+    this.#start = { data, remote };
+  }
+
+  get isFull(): boolean {
+    return this.#unanswered >= MAX_WAITING_SEARCHES;
+  }
+
+  /**
+   * Rejects with a UserError for a mistake in the input, with an Outage if the index cannot be searched, and with
+   * SearchDropped.
+   */
+  async run<Name extends Task>(task: Name, input: InputOf<Name>, options: RunOptions = {}): Promise<OutputOf<Name>> {
+    const { signal, seconds = TIME_LIMIT_SECONDS } = options;
+    const [job, output] = this.#job<OutputOf<Name>>(task, input);
+    const hangUp = (): void => this.#drop(job, 'The client has gone.');
+    const deadline = setTimeout(() => this.#drop(job, this.#tooLate(job, seconds)), seconds * 1000).unref();
+    signal?.addEventListener('abort', hangUp);
+    this.#unanswered++;
+    try {
+      this.#waiting.add(job);
+      if (signal?.aborted) hangUp();
+      this.#dispatch();
+      return await output;
+    } finally {
+      this.#unanswered--;
+      clearTimeout(deadline);
+      signal?.removeEventListener('abort', hangUp);
+    }
+  }
+
+  /** Gives the generation that OpenSearch holds. This has no time limit, and waits for no search. */
+  tend(chore: Chore): Promise<Reached> {
+    const [job, output] = this.#job<Reached>(chore);
+    if (!this.#isClosed) this.#assign([...this.#lanes][0] ?? this.#open(), job);
+    return output;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    for (const lane of this.#lanes) this.#end(lane);
+  }
+
+  #job<Output>(task: Task | Chore, input?: unknown): [Job, Promise<Output>] {
+    let job: Job | undefined;
+    const output = new Promise<Output>((resolve, reject) => {
+      job = { id: this.#asked++, task, input, resolve, reject };
+    });
+    return [job as Job, output];
+  }
+
+  #dispatch(): void {
+    const [size, width] = this.#start.remote ? [1, MAX_AT_OPENSEARCH] : [MAX_PROCESSES, 1];
+    for (const job of this.#waiting) {
+      const lanes = [...this.#lanes];
+      const lane = lanes.find(({ isReady, jobs }) => isReady && jobs.size < width);
+      if (!lane) {
+        if (!this.#isClosed && lanes.length < size && lanes.every(({ isSlow }) => isSlow)) this.#open();
+        return;
+      }
+      this.#waiting.delete(job);
+      this.#assign(lane, job);
+    }
+  }
+
+  #open(): Lane {
+    const listeners: Listeners = {
+      onMessage: (message) => this.#heard(lane, message),
+      onFailure: (error) => this.#failed(lane, error),
+    };
+    const { data, remote } = this.#start;
+    const runner = remote ? startRemoteThread(this.#start, listeners) : startProcess(data, listeners);
+    const lane: Lane = { runner, jobs: new Map(), isReady: false, isSlow: false };
+    this.#lanes.add(lane);
+    return lane;
+  }
+
+  #assign(lane: Lane, job: Job): void {
+    lane.jobs.set(job.id, job);
+    lane.runner.send([job.id, job.task, job.input]);
+    this.#after(SLOW_MS, lane, () => {
+      lane.isSlow = true;
+    });
+  }
+
+  #heard(lane: Lane, reply: Reply | 'ready'): void {
+    if (!this.#lanes.has(lane)) return;
+    if (reply !== 'ready') {
+      const job = lane.jobs.get(reply.id);
+      lane.jobs.delete(reply.id);
+      if ('output' in reply) job?.resolve(reply.output as never);
+      else if ('failure' in reply) job?.reject(reply.failure);
+      else job?.reject('outage' in reply ? new Outage(reply.outage) : new UserError(reply.mistake));
+    }
+    lane.isReady = true;
+    lane.isSlow = false;
+    this.#after(IDLE_MS, lane, () => {
+      if (this.#lanes.size > 1) this.#end(lane);
+    });
+    this.#dispatch();
+  }
+
+  #failed(lane: Lane, error: Error): void {
+    if (!this.#lanes.has(lane)) return;
+    this.#end(lane);
+    for (const job of lane.jobs.values()) job.reject(error);
+    // A runner that could not even start is not replaced before the next search, or it would be for ever.
+    if (!lane.isReady && this.#lanes.size === 0) {
+      for (const job of this.#waiting) job.reject(error);
+      this.#waiting.clear();
+    }
+    if (lane.isReady) this.#dispatch();
+  }
+
+  #drop(job: Job, reason: string): void {
+    job.reject(new SearchDropped(reason));
+    this.#waiting.delete(job);
+    const lane = [...this.#lanes].find(({ jobs }) => jobs.has(job.id));
+    if (!lane) return;
+    // OpenSearch goes on with the request that it has, so the job keeps its place. Or clients could start any number.
+    if (this.#start.remote) lane.runner.send([job.id, 'drop']);
+    else {
+      lane.isSlow = true;
+      this.#after(GRACE_MS, lane, () => this.#end(lane));
+      // Other searches of the same client, which are dropped in this same turn, should not start a process.
+      setImmediate(() => this.#dispatch());
+    }
+  }
+
+  #end(lane: Lane): void {
+    clearTimeout(lane.timer);
+    this.#lanes.delete(lane);
+    lane.runner.end();
+  }
+
+  #after(ms: number, lane: Lane, action: () => void): void {
+    clearTimeout(lane.timer);
+    lane.timer = setTimeout(() => {
+      action();
+      this.#dispatch();
+    }, ms).unref();
+  }
+
+  #tooLate(job: Job, seconds: number): string {
+    const limit = `the time limit of ${seconds} s`;
+    if (this.#waiting.has(job)) return `The search waited for others until ${limit}. Try again shortly.`;
+    return `The search passed ${limit} and was stopped. Use fewer words, or more letters before a *.`;
+  }
+}

@@ -1,0 +1,47 @@
+import { type Catalogue, type Entry, namesIn } from '../catalogue/catalogue.ts';
+import { modelNamed } from '../catalogue/models.ts';
+import { marcFields } from '../formats/marc.ts';
+import { marcxmlWriter } from '../formats/marcxml/writer.ts';
+import type { Header } from '../formats/oai.ts';
+import { dublinCoreElement } from '../model/outputs/dublin-core.ts';
+import type { Triple } from '../rdf/terms.ts';
+import { UserError } from '../support/errors.ts';
+
+/** A live record in the forms that dumps and OAI-PMH share. Each is made when it is first asked for. */
+export class ShownRecord {
+  readonly iri: string;
+  readonly entry: Entry;
+  readonly #catalogue: Catalogue;
+  #triples: Triple[] | undefined;
+
+  constructor(catalogue: Catalogue, entry: Entry) {
+    this.#catalogue = catalogue;
+    this.entry = entry;
+    this.iri = entry.iri;
+  }
+
+  get triples(): Triple[] {
+    this.#triples ??= this.#catalogue.triples(this.entry);
+    return this.#triples;
+  }
+
+  header(): Header {
+    return { identifier: this.iri, time: this.entry.changedAt, sets: namesIn(this.entry.datasets) };
+  }
+
+  dublinCore(): string {
+    return dublinCoreElement(modelNamed(this.#catalogue.setup(), this.entry.source), this);
+  }
+
+  /** A `record` element, or nothing if this is not MARC. */
+  marcxml(): string | undefined {
+    const view = this.#catalogue.publicView(this.entry);
+    try {
+      return marcFields(view) && marcxmlWriter.write(view);
+    } catch (error) {
+      // JSON can look like MARC and hold what MARC cannot.
+      if (error instanceof UserError) return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { closeSync } from 'node:fs';
+import { totalmem } from 'node:os';
+import type { Patches } from '../../catalogue/patches.ts';
+import { startThread } from '../../support/threads.ts';
+import { roomForLivePatches, type SparqlIndex } from './index-file.ts';
+import type { Snapshot } from './oxigraph.ts';
+import { QueryPool, type Threads } from './pool.ts';
+import type { Limits } from './query.ts';
+import type { Start } from './query-worker.ts';
+
+/** Answers queries from one snapshot and its patches. Each thread has its own copy of the store. */
+export class EmbeddedPool extends QueryPool {
+  readonly #snapshot: Snapshot;
+  readonly #patches: Patches;
+
+  constructor(index: SparqlIndex, limits: Limits) {
+    const { snapshot } = index;
+    const patches = { ...index.patches };
+    // A weight is only an estimate.
+    const forPatches = Math.ceil(2 * roomForLivePatches(snapshot));
+    const threads: Threads = {
+      size: limits.workers ?? threadsThatFit(snapshot, limits),
+      start() {
+        const workerData: Start = { snapshot, patches: patches.packed, forPatches, limits };
+        return startThread('channels/sparql/query-worker', { workerData });
+      },
+      release: () => closeSync(snapshot.fd),
+    };
+    super(threads, limits);
+    this.#snapshot = snapshot;
+    this.#patches = patches;
+  }
+
+  /** The weight of the patches that it can still take. */
+  get room(): number {
+    return roomForLivePatches(this.#snapshot) - this.#patches.weight;
+  }
+
+  /** Every query that begins after this sees the patches. */
+  patch({ packed, weight }: Patches): void {
+    this.#patches.packed = this.#patches.packed.concat(packed);
+    this.#patches.weight += weight;
+    this.tellAll(packed);
+  }
+}
+
+/** Up to four, in two thirds of the memory of the machine or its container. */
+function threadsThatFit({ bytes }: Snapshot, { memory }: Limits): number {
+  const available = Math.min(totalmem(), process.constrainedMemory() || Infinity) * (2 / 3);
+  return Math.max(1, Math.min(4, Math.floor(available / (bytes + memory * 2 ** 20))));
+}

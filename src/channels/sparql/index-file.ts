@@ -1,0 +1,103 @@
+import { closeSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Catalogue, Generation } from '../../catalogue/catalogue.ts';
+import { type Patches, patchesSince } from '../../catalogue/patches.ts';
+import { MAX_INDEX_MEGABYTES } from '../../site/sparql-settings.ts';
+import { exclusively } from '../../support/lock.ts';
+import { askThread } from '../../support/threads.ts';
+import { TooLarge } from './limit.ts';
+import { openSnapshot, type Snapshot } from './oxigraph.ts';
+
+/** A snapshot, and what brings it up to a generation. */
+export interface SparqlIndex {
+  generation: Generation;
+  /** Those whose members it holds, unless it holds every record. */
+  datasets?: string[];
+  snapshot: Snapshot;
+  patches: Patches;
+}
+
+export interface Order {
+  data: string;
+  /** The most that the index may take. */
+  megabytes: number;
+}
+
+/** What became of an order. With `spoilt`, the last snapshot had no room for its patches, and has been removed. */
+export type Outcome = Pick<SparqlIndex, 'generation' | 'datasets'> | { refusal: string } | 'spoilt';
+
+/** Each new query thread replays the patches, so beyond this they go into a new snapshot. */
+const MAX_LIVE_WEIGHT = 32 * 2 ** 20;
+const LEAST_WEIGHT = 4 * 2 ** 20;
+
+export function indexFolder(data: string): string {
+  return join(data, 'sparql');
+}
+
+export function snapshotPath(data: string, { stamp }: Pick<Generation, 'stamp'>): string {
+  return join(indexFolder(data), `${stamp}.snapshot`);
+}
+
+/** How much more may be patched before the index is built anew. A removed triple's memory is never free again. */
+export function roomForPatches({ bytes, patched }: Snapshot): number {
+  return Math.max(bytes / 4, LEAST_WEIGHT) - patched;
+}
+
+export function roomForLivePatches(snapshot: Snapshot): number {
+  return Math.min(roomForPatches(snapshot), MAX_LIVE_WEIGHT);
+}
+
+/** The snapshot on disk, if it can be patched up to the latest generation within `room`. The caller closes it. */
+export function openIndex(
+  data: string,
+  catalogue: Catalogue,
+  room: (snapshot: Snapshot) => number,
+): SparqlIndex | undefined {
+  mkdirSync(indexFolder(data), { recursive: true });
+  for (const name of readdirSync(indexFolder(data)).filter((one) => one.endsWith('.snapshot'))) {
+    const snapshot = openSnapshot(join(indexFolder(data), name));
+    if (!snapshot) continue;
+    const index = catalogue.consistently(() => {
+      const patches = patchesSince(catalogue, snapshot.generation, room(snapshot));
+      return (
+        patches && { generation: catalogue.generation(), datasets: catalogue.setup().sparqlDatasets, snapshot, patches }
+      );
+    });
+    if (index) return index;
+    closeSync(snapshot.fd);
+  }
+  return undefined;
+}
+
+/** Opens the SPARQL index of the current generation, building it first if need be. The caller closes its file. */
+export async function currentIndex(
+  data: string,
+  catalogue: Catalogue,
+  megabytes: number = MAX_INDEX_MEGABYTES,
+): Promise<SparqlIndex> {
+  const open = (): SparqlIndex | undefined => openIndex(data, catalogue, roomForLivePatches);
+  const build = async (): Promise<SparqlIndex> => {
+    const outcome = await askThread<Outcome>('channels/sparql/index-worker', { data, megabytes } satisfies Order);
+    if (outcome === 'spoilt') return build();
+    if ('refusal' in outcome) throw new TooLarge(outcome.refusal);
+    const path = snapshotPath(data, outcome.generation);
+    const snapshot = openSnapshot(path);
+    if (!snapshot) throw new Error(`${path} was written but cannot be read`);
+    return { ...outcome, snapshot, patches: { packed: [], weight: 0 } };
+  };
+  return open() ?? exclusively(indexLock(data), async () => open() ?? build());
+}
+
+export function indexLock(data: string): string {
+  return join(data, 'sparql.lock');
+}
+
+/** Call it under `indexLock`. The folder stays, since a server may be looking in it. */
+export function removeSnapshots(data: string): void {
+  mkdirSync(indexFolder(data), { recursive: true });
+  for (const name of readdirSync(indexFolder(data))) rmSync(join(indexFolder(data), name), { force: true });
+}
+
+export function discardIndex(data: string, { snapshot }: SparqlIndex): void {
+  rmSync(snapshotPath(data, snapshot.generation), { force: true });
+}

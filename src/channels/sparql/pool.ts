@@ -1,0 +1,239 @@
+import type { Worker } from 'node:worker_threads';
+import type { Reached } from '../../catalogue/patches.ts';
+import { messageOf } from '../../support/errors.ts';
+import { type Limits, type Query, QueryError } from './query.ts';
+
+/** A pool, and what it answers from. */
+export interface Engine {
+  generation: Reached;
+  /** Those whose members it holds, unless it holds every record. */
+  datasets?: string[];
+  pool: QueryPool;
+}
+
+export interface Answer {
+  body: Uint8Array<ArrayBuffer>;
+}
+
+/** What a thread says to a query. Before the first it says 'ready'. */
+export type Reply<Answered = Answer> = (Answered | Pick<QueryError, 'kind' | 'message'>) & {
+  /** The thread should be replaced: its store is damaged, or it holds much memory that it can never give back. */
+  spent: boolean;
+};
+
+export interface Threads {
+  /** How many there may be. */
+  size: number;
+  /** They only wait for a store. So another costs little, and ending one does not end the work on its query. */
+  onlyWait?: boolean;
+  start(): Worker;
+  /** Is called when the pool is closed and the last has ended. */
+  release?(): void;
+}
+
+/** After this long a query is slow: a spare thread is started, and it may have to make way for untried queries. */
+const SLOW_MS = 250;
+const IDLE_MS = 120_000;
+
+interface Job {
+  query: Query;
+  slow: boolean;
+  /** When its time is up. */
+  due: number;
+  settle(result: Answer | QueryError): void;
+}
+
+interface Runner {
+  thread: Worker;
+  ready: boolean;
+  job?: Job;
+  timer?: NodeJS.Timeout;
+}
+
+/**
+ * Runs each query on a thread that can be ended, under the limits on time and on the queue. Where ending a thread ends
+ * its query, slow queries never keep every thread from the quick ones.
+ */
+export class QueryPool {
+  /** Settles when the first thread can take a query. */
+  readonly ready: Promise<void>;
+  readonly #source: Threads;
+  readonly #limits: Limits;
+  readonly #size: number;
+  #runners: Runner[] = [];
+  #waiting: Job[] = [];
+  #closing = false;
+  #threads = 0;
+
+  constructor(threads: Threads, limits: Limits) {
+    this.#source = threads;
+    this.#limits = limits;
+    this.#size = threads.size;
+    const { thread } = this.#start();
+    this.ready = new Promise((resolve, reject) => thread.once('message', () => resolve()).once('error', reject));
+  }
+
+  /** `signal` says that the client has gone. */
+  async run(query: Query, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
+    return (await this.ask(query, signal)).body;
+  }
+
+  protected ask(query: Query, signal?: AbortSignal): Promise<Answer> {
+    const { timeout, queue } = this.#limits;
+    return new Promise((resolve, reject) => {
+      if (signal?.aborted) throw busy('The client has gone.');
+      if (this.#waiting.length >= queue && !this.#runners.some(isIdle)) {
+        throw busy(`The queue is at its limit of ${queue} queries (the setting sparql.queue).`);
+      }
+      const deadline = setTimeout(() => this.#abandon(job, this.#tooLate(job)), timeout * 1000);
+      const job: Job = {
+        query,
+        slow: false,
+        due: Date.now() + timeout * 1000,
+        settle(result) {
+          clearTimeout(deadline);
+          if (result instanceof QueryError) reject(result);
+          else resolve(result);
+        },
+      };
+      signal?.addEventListener('abort', () => this.#abandon(job, busy('The client has gone.')));
+      this.#waiting.push(job);
+      this.#dispatch();
+    });
+  }
+
+  protected tellAll(message: unknown): void {
+    for (const { thread } of this.#runners) thread.postMessage(message);
+  }
+
+  /** Lets the accepted queries finish, then ends the threads. */
+  close(): void {
+    if (this.#closing) return;
+    this.#closing = true;
+    this.#dispatch();
+    this.#release();
+  }
+
+  #release(): void {
+    if (this.#closing && this.#threads === 0) this.#source.release?.();
+  }
+
+  #dispatch(): void {
+    for (const runner of this.#runners.filter(isIdle)) {
+      const job = this.#next();
+      if (job) this.#assign(runner, job);
+      else if (this.#closing) this.#stop(runner);
+    }
+    if (this.#runners.some((runner) => !runner.job)) return;
+
+    if (this.#source.onlyWait) {
+      if (this.#waiting.length > 0 && this.#runners.length < this.#size) this.#start();
+      return;
+    }
+    const slow = this.#runners.filter((runner) => runner.job?.slow);
+    const untried = this.#waiting.some((job) => !job.slow);
+    if (untried && this.#size > 1 && slow.length === this.#size) this.#postpone(slow.at(-1) as Runner);
+    // A spare is worth its memory only when every thread is held up.
+    const heldUp = this.#runners.every((runner) => runner.job?.slow);
+    const wanted = this.#waiting.length > 0 || !this.#closing;
+    if (heldUp && wanted && this.#runners.length < this.#size) this.#start();
+  }
+
+  #next(): Job | undefined {
+    const slow = this.#runners.filter((runner) => runner.job?.slow).length;
+    const index = this.#waiting.findIndex((job) => !job.slow || slow < this.#size - 1);
+    return index < 0 ? undefined : this.#waiting.splice(index, 1)[0];
+  }
+
+  #assign(runner: Runner, job: Job): void {
+    runner.job = job;
+    // Runners stay in the order in which their queries began, so the last has the least to lose.
+    this.#runners = [...this.#runners.filter((other) => other !== runner), runner];
+    this.#after(SLOW_MS, runner, () => {
+      job.slow = true;
+      this.#dispatch();
+    });
+    runner.thread.postMessage(job.query);
+  }
+
+  /** Frees a thread for untried queries. The slow query starts again when there is room. */
+  #postpone(runner: Runner): void {
+    this.#waiting.push(runner.job as Job);
+    this.#stop(runner);
+  }
+
+  #start(): Runner {
+    const runner: Runner = { thread: this.#source.start(), ready: false };
+    this.#runners.push(runner);
+    this.#threads++;
+    runner.thread
+      .on('message', (reply: Reply | 'ready') => this.#heard(runner, reply))
+      .on('error', (error) => this.#failed(runner, error))
+      .on('exit', () => {
+        this.#threads--;
+        this.#release();
+      });
+    return runner;
+  }
+
+  #heard(runner: Runner, reply: Reply | 'ready'): void {
+    if (!this.#runners.includes(runner)) return;
+    if (reply !== 'ready') runner.job?.settle('body' in reply ? reply : new QueryError(reply.kind, reply.message));
+    runner.ready = true;
+    runner.job = undefined;
+    this.#after(IDLE_MS, runner, () => {
+      if (this.#runners.filter(isIdle).length > 1) this.#stop(runner);
+    });
+    if (reply !== 'ready' && reply.spent) this.#stop(runner);
+    this.#dispatch();
+  }
+
+  #failed(runner: Runner, error: unknown): void {
+    const failure = busy(`The SPARQL engine failed: ${messageOf(error)}.`);
+    runner.job?.settle(failure);
+    this.#stop(runner);
+    // One that could not even start is not replaced before the next query, or it would be for ever.
+    if (runner.ready) this.#dispatch();
+    else if (this.#runners.length === 0) for (const job of this.#waiting.splice(0)) job.settle(failure);
+  }
+
+  #abandon(job: Job, reason: QueryError): void {
+    job.settle(reason);
+    this.#waiting = this.#waiting.filter((other) => other !== job);
+    const runner = this.#runners.find((one) => one.job === job);
+    const stop = (): void => {
+      if (runner) this.#stop(runner);
+      this.#dispatch();
+    };
+    // The store goes on with the query, so it keeps its place. Or clients that hang up could start any number.
+    if (runner && this.#source.onlyWait) this.#after(Math.max(job.due - Date.now(), 0), runner, stop);
+    // A quick query ends sooner than a thread starts.
+    else if (runner && !job.slow) this.#after(SLOW_MS, runner, stop);
+    else stop();
+  }
+
+  #stop(runner: Runner): void {
+    clearTimeout(runner.timer);
+    this.#runners = this.#runners.filter((other) => other !== runner);
+    void runner.thread.terminate();
+  }
+
+  #after(ms: number, runner: Runner, action: () => void): void {
+    clearTimeout(runner.timer);
+    runner.timer = setTimeout(action, ms).unref();
+  }
+
+  #tooLate(job: Job): QueryError {
+    const limit = `the time limit of ${this.#limits.timeout} s (the setting sparql.timeout)`;
+    if (!job.slow && this.#waiting.includes(job)) return busy(`The query waited for others until ${limit}.`);
+    return new QueryError('limit', `The query passed ${limit} and was stopped. Narrow it down, or download a dump.`);
+  }
+}
+
+function isIdle(runner: Runner): boolean {
+  return runner.ready && !runner.job;
+}
+
+function busy(reason: string): QueryError {
+  return new QueryError('unavailable', `${reason} Try again shortly.`);
+}

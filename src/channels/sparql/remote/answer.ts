@@ -1,0 +1,72 @@
+import { setTimeout } from 'node:timers/promises';
+import { isSyntaxName } from '../../../rdf/syntaxes.ts';
+import type { Answer } from '../pool.ts';
+import { type Limits, type Query, QueryError, TOO_DEEP, tooHungry } from '../query.ts';
+import { flatten } from '../rows.ts';
+import { type Local, withoutServices } from '../service/local.ts';
+import { BLANK_PREFIX } from '../terms.ts';
+import type { StoreClient } from './client.ts';
+import { graphOf, type Holding, readHolding } from './control.ts';
+import { graphFor } from './graphs.ts';
+import { parseQuery } from './parse.ts';
+import { Solver } from './solver.ts';
+import { booleanAs, solutionsOf, tableAs } from './tables.ts';
+
+/** How long a query waits for a patch to be finished. */
+const WAIT_MS = 2000;
+const PAUSE_MS = 50;
+const MAX_TRIES = 3;
+
+export interface StoreAnswer extends Answer {
+  /** What the store held from the first moment of the query to the last. */
+  holding: Holding;
+}
+
+/** Answers a query in full and from one whole generation, or throws. */
+export async function answerFromStore(client: StoreClient, query: Query, limits: Limits): Promise<StoreAnswer> {
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const holding = await wholeHolding(client);
+    const solver = new Solver(client, graphOf(client, holding.slot), limits);
+    const body = await evaluate(solver, query, limits).catch((error) => {
+      if (!(error instanceof RangeError)) throw error;
+      throw /call stack/.test(error.message) ? new QueryError('limit', TOO_DEEP) : tooHungry(limits);
+    });
+    // Every change to the graph begins with a change to this.
+    if (JSON.stringify(await readHolding(client)) === JSON.stringify(holding)) return { body, holding };
+  }
+  throw updating();
+}
+
+async function wholeHolding(client: StoreClient): Promise<Holding> {
+  for (const until = Date.now() + WAIT_MS; Date.now() < until; await setTimeout(PAUSE_MS)) {
+    const holding = await readHolding(client);
+    if (holding && !holding.patchingTo) return holding;
+  }
+  throw updating();
+}
+
+function updating(): QueryError {
+  return new QueryError('unavailable', 'The SPARQL store is being updated. Try again shortly.');
+}
+
+async function evaluate(solver: Solver, query: Query, limits: Limits): Promise<Uint8Array<ArrayBuffer>> {
+  const { base, format, flat } = query;
+  const local: Local = {
+    tsv: async (text) => tableAs('tsv', await solver.select(parseQuery(text), base)),
+    blankPrefix: BLANK_PREFIX,
+  };
+  const tree = parseQuery(await withoutServices(local, query, limits));
+  const encode = (text: string): Uint8Array<ArrayBuffer> => new TextEncoder().encode(text);
+  if (isSyntaxName(format) !== (tree.subType === 'construct' || tree.subType === 'describe')) {
+    throw new QueryError('invalid', 'Write SELECT, ASK, CONSTRUCT or DESCRIBE without escapes.');
+  }
+  if (isSyntaxName(format)) {
+    const triples = await graphFor(solver, tree, base, limits);
+    return format === 'ntriples'
+      ? encode(triples)
+      : (await import('../rewrite-graph.ts')).rewriteGraph(triples, format);
+  }
+  if (tree.subType === 'ask') return encode(booleanAs(format, await solver.ask(tree, base)));
+  const table = await solver.select(tree, base, 'rows');
+  return encode(flat ? flatten(solutionsOf(table), flat) : tableAs(format, table));
+}

@@ -1,0 +1,204 @@
+// Writes expressions for the store. What is written is standard and means what the original does, but it sees through
+// our names for blank nodes and datatypes, and avoids what Virtuoso gets wrong.
+import type {
+  Expression,
+  ExpressionAggregate,
+  ExpressionOperation,
+  PatternGroup,
+  Wildcard,
+} from '@traqula/rules-sparql-1-1';
+import { expandName } from '../../../rdf/prefixes.ts';
+import { type Literal, XSD } from '../../../rdf/terms.ts';
+import { QueryError, TOO_DEEP } from '../query.ts';
+import { BLANK_PREFIX, sparqlTerm } from '../terms.ts';
+import { type Names, notStandard, xsd } from './names.ts';
+import { comparison, extreme, isText, NO_VALUE, NUMBERS, type Operand, yearIn } from './order.ts';
+import { needsStandIn, quoted, STAND_IN, storedTerm } from './terms.ts';
+
+/** Some arguments are written several times, which nesting multiplies. */
+const MAX_LENGTH = 2 ** 21;
+const CASTS = 'boolean integer decimal float double string date dateTime'.split(' ').map((name) => XSD + name);
+const DATED = 'gYear gYearMonth date dateTime'.split(' ').flatMap((name) => [xsd(name), `<${STAND_IN}${XSD}${name}>`]);
+const ORDERINGS = ['<', '>', '<=', '>='];
+const INFIX = ['||', '&&', '=', '!=', '+', '-', '*'];
+const ON_TEXT = 'strlen substr ucase lcase strstarts strends contains strbefore strafter regex replace'.split(' ');
+const TESTS = [
+  ...['||', '&&', '!', '=', '!=', ...ORDERINGS, 'in', 'notin', 'bound', 'sameterm', 'langmatches', 'regex'],
+  ...['isiri', 'isuri', 'isblank', 'isliteral', 'isnumeric', 'strstarts', 'strends', 'contains'],
+];
+/** These take a constant as a term, which the store can look up. */
+const MATCHES = ['=', '!=', 'in', 'notin', 'sameterm'];
+const BEYOND_ASCII = /[^\0-\x7f]/;
+const WORD = String.raw`\p{L}\p{M}\p{Nd}\p{Pc}`;
+
+const isOurBlank = (term: string): string => `STRSTARTS(STR(${term}), "${BLANK_PREFIX}")`;
+const isNamed = (term: string): string => `(isIRI(${term}) && !${isOurBlank(term)})`;
+
+const REWRITTEN: Record<string, (...args: string[]) => string> = {
+  '!': (value) => `(!${value})`,
+  uminus: (value) => `(- ${value})`,
+  uplus: (value) => value,
+  // Virtuoso would drop the fraction of two integers.
+  '/': (dividend, divisor) => `((${dividend} * 1.0) / ${divisor})`,
+  in: (value, ...list) => (list.length > 0 ? `(${value} IN (${list.join(', ')}))` : 'false'),
+  notin: (value, ...list) => (list.length > 0 ? `(${value} NOT IN (${list.join(', ')}))` : 'true'),
+  isblank: (term) => `(isBlank(${term}) || (isIRI(${term}) && ${isOurBlank(term)}))`,
+  isiri: isNamed,
+  isuri: isNamed,
+  datatype(term) {
+    const type = `STR(DATATYPE(${term}))`;
+    const own = `IF(STRSTARTS(${type}, "${STAND_IN}"), IRI(STRAFTER(${type}, "${STAND_IN}")), DATATYPE(${term}))`;
+    return `IF(isLiteral(${term}), IF(LANG(${term}) != "", <${expandName('rdf:langString')}>, ${own}), ${NO_VALUE})`;
+  },
+  year(term) {
+    const isDated = `DATATYPE(${term}) IN (${DATED.join(', ')}) && REGEX(STR(${term}), "^-?[0-9]{4}")`;
+    return `IF(DATATYPE(${term}) = ${xsd('gYear')}, YEAR(${term}), IF(${isDated}, ${yearIn(term)}, ${NO_VALUE}))`;
+  },
+};
+
+export class ExpressionWriter {
+  /** Whether the store needs to know the base of relative IRIs. */
+  makesIris = false;
+  /** Those of the SELECT that is being written, and the variables that are written in their place, if any. */
+  aggregates: Map<string, string> | undefined;
+  readonly #names: Names;
+  readonly #objects: Set<string>;
+  readonly #group: (group: PatternGroup) => string;
+
+  constructor(names: Names, objects: string[], group: (group: PatternGroup) => string) {
+    this.#names = names;
+    this.#objects = new Set(objects);
+    this.#group = group;
+  }
+
+  /** Whether it is a variable for the object of some triple. */
+  isObject(part: Expression | Wildcard): boolean {
+    return part.type === 'term' && part.subType === 'variable' && this.#objects.has(part.value);
+  }
+
+  /** For a value that a variable gets. Virtuoso would make an integer of a test's outcome. */
+  value(expression: Expression): string {
+    const isTest =
+      expression.subType === 'patternOperation' ||
+      (expression.subType === 'operation' && TESTS.includes(expression.operator)) ||
+      (expression.subType === 'literal' && this.#names.literal(expression).datatype === `${XSD}boolean`);
+    return isTest ? `${xsd('boolean')}(${this.write(expression)})` : this.write(expression);
+  }
+
+  write(expression: Expression): string {
+    switch (expression.subType) {
+      case 'variable':
+        return this.#names.written(expression);
+      case 'namedNode':
+        return `<${this.#names.iri(expression)}>`;
+      case 'literal':
+        return computable(this.#names.literal(expression));
+      case 'patternOperation':
+        return `(${expression.operator === 'exists' ? '' : 'NOT '}EXISTS ${this.#group(expression.args)})`;
+      case 'aggregate':
+        return bounded(this.#aggregate(expression));
+      case 'functionCall': {
+        const iri = this.#names.iri(expression.function);
+        if (!CASTS.includes(iri)) throw notStandard(iri);
+        return `<${iri}>(${expression.args.map((argument) => this.write(argument)).join(', ')})`;
+      }
+      case 'operation':
+        return bounded(this.#operation(expression));
+    }
+  }
+
+  #operation({ operator, args }: ExpressionOperation): string {
+    const operands = args.map((argument, place): Operand => {
+      if (argument.subType !== 'literal') return { text: this.write(argument), isObject: this.isObject(argument) };
+      const literal = this.#names.literal(argument);
+      const isPattern = place === 1 && (operator === 'regex' || operator === 'replace');
+      const text = isPattern
+        ? quoted(forAllScripts(literal.text))
+        : (MATCHES.includes(operator) ? constant : computable)(literal);
+      return { text, isObject: false, literal };
+    });
+    if (ORDERINGS.includes(operator)) return comparison(operator, ...(operands as [Operand, Operand]));
+    const texts = operands.map(({ text }) => text);
+    if (INFIX.includes(operator)) return `(${texts.join(` ${operator} `)})`;
+    const rewritten = Object.hasOwn(REWRITTEN, operator) ? REWRITTEN[operator] : undefined;
+    if (rewritten) return rewritten(...texts);
+    this.makesIris ||= operator === 'iri' || operator === 'uri';
+    if (operator === 'concat') return this.#concat(args, texts);
+    const call = (): string => `${operator.toUpperCase()}(${texts.join(', ')})`;
+    const [first = ''] = texts;
+    if (!ON_TEXT.includes(operator) || args[0]?.subType !== 'variable') return call();
+    texts[0] = `IF(${isText(first)}, ${first}, ${NO_VALUE})`;
+    // Virtuoso would make false of the error, and so true of its negation.
+    return operator === 'regex' ? `IF(${isText(first)}, ${call()}, ${NO_VALUE})` : call();
+  }
+
+  /** Virtuoso would take an unbound variable for empty text, and garble what comes from VALUES as it does a constant. */
+  #concat(args: Expression[], texts: string[]): string {
+    const needed = args
+      .map((argument) =>
+        argument.subType === 'operation' && argument.operator === 'str' ? argument.args[0] : argument,
+      )
+      .flatMap((argument) => (argument?.subType === 'variable' ? `BOUND(${this.write(argument)})` : []));
+    const call = `CONCAT(${texts.map((text, place) => (args[place]?.subType === 'variable' ? `SUBSTR(${text}, 1)` : text)).join(', ')})`;
+    return needed.length > 0 ? `IF(${needed.join(' && ')}, ${call}, ${NO_VALUE})` : call;
+  }
+
+  #aggregate(aggregate: ExpressionAggregate): string {
+    const { aggregation, distinct, expression } = aggregate;
+    const named = (call: string): string => {
+      if (this.aggregates?.has(call) === false) this.aggregates.set(call, this.#names.unused());
+      return this.aggregates?.get(call) ?? call;
+    };
+    const given = expression[0].type === 'wildcard' ? '*' : this.write(expression[0]);
+    if (
+      (aggregation === 'min' || aggregation === 'max') &&
+      'subType' in expression[0] &&
+      expression[0].subType === 'variable'
+    )
+      return extreme(aggregation === 'min' ? 'MIN' : 'MAX', given, named);
+    const argument = aggregation === 'avg' ? `(${given} * 1.0)` : given;
+    const inside = `${distinct ? 'DISTINCT ' : ''}${argument}`;
+    if (aggregation === 'group_concat')
+      return joined(inside, 'separator' in aggregate ? aggregate.separator : ' ', named);
+    const call = named(`${aggregation.toUpperCase()}(${inside})`);
+    // Of no rows, Virtuoso would give no value.
+    return this.aggregates && (aggregation === 'sum' || aggregation === 'avg') ? `COALESCE(${call}, 0)` : call;
+  }
+}
+
+export function bounded(text: string): string {
+  if (text.length > MAX_LENGTH) throw new QueryError('limit', TOO_DEEP);
+  return text;
+}
+
+/** To Virtuoso, \w and \b know only ASCII. */
+function forAllScripts(pattern: string): string {
+  const edge = `(?:(?<=[${WORD}])(?![${WORD}])|(?<![${WORD}])(?=[${WORD}]))`;
+  const spelled: Record<string, string> = { '\\w': `[${WORD}]`, '\\W': `[^${WORD}]`, '\\b': edge };
+  return pattern.replace(
+    /\\.|\[(?:\\.|[^\\\]])*\]?/gs,
+    (part) => spelled[part] ?? part.replace(/\\./gs, (escaped) => (escaped === '\\w' ? WORD : escaped)),
+  );
+}
+
+/** Virtuoso holds a constant beyond ASCII in another encoding than its data, and garbles a mix. SUBSTR converts it. */
+function computable(literal: Literal): string {
+  const isWide = !literal.datatype && !literal.language && BEYOND_ASCII.test(literal.text);
+  return isWide ? `SUBSTR(${constant(literal)}, 1)` : constant(literal);
+}
+
+/** Virtuoso makes question marks of a separator beyond ASCII, so a character that no record has stands in for it. */
+function joined(argument: string, separator: string, named: (call: string) => string): string {
+  if (!BEYOND_ASCII.test(separator)) return named(`GROUP_CONCAT(${argument}; SEPARATOR=${quoted(separator)})`);
+  const replacement = computable({ text: separator.replace(/[\\$]/g, '\\$&') });
+  const text = named(`GROUP_CONCAT(${argument}; SEPARATOR="\\u001F")`);
+  return `REPLACE(${text}, "\\u001F", ${replacement})`;
+}
+
+function constant(literal: Literal): string {
+  const { text, datatype = '' } = literal;
+  // A number with many digits is here to be calculated with, and not to be matched.
+  if (needsStandIn(literal))
+    return NUMBERS.includes(datatype) && /^-?[\d.]+$/.test(text) ? sparqlTerm(literal) : storedTerm(literal);
+  return datatype === `${XSD}integer` || datatype === `${XSD}boolean` ? text : storedTerm(literal);
+}

@@ -1,0 +1,38 @@
+import type { QuerySelect, TermVariable } from '@traqula/rules-sparql-1-1';
+import { messageOf } from '../../../support/errors.ts';
+import { QueryError } from '../query.ts';
+import { parser, type Tree } from '../service/syntax.ts';
+
+const BACKSLASH = '\\u005C';
+/** Characters that would end a string if their \u escape were replaced before the query is read, as the parser does. */
+const ESCAPES: Record<string, string> = { '22': '"', '27': "'", '5c': BACKSLASH, '0a': 'n', '0d': 'r' };
+
+export function parseQuery(text: string): Tree {
+  const escaped = text.replace(
+    /\\\\|\\(?:u00|U000000)(22|27|5[cC]|0[aAdD])/g,
+    (_, code = '5c') => BACKSLASH + ESCAPES[code.toLowerCase()],
+  );
+  try {
+    const tree = parser.parse(escaped);
+    if (tree.type !== 'query') throw new Error('It must begin with SELECT, ASK, CONSTRUCT or DESCRIBE.');
+    return tree;
+  } catch (error) {
+    if (error instanceof RangeError) throw error;
+    const brief = messageOf(error)
+      .replace(/\nExpecting.*/s, '')
+      .replace(/^Unknown prefix.*/s, '$& is not declared. Add a PREFIX line for it.');
+    const [, line, rest = brief] = /^Parse error on line (\d+)(.*)/s.exec(brief) ?? [];
+    const place = line ? ` at ${line}:${/\n(-*)\^/.exec(rest)?.[1]?.length ?? 0}` : '';
+    throw new QueryError(
+      'invalid',
+      `The query has a syntax error${place}. It must be standard SPARQL 1.1.\n${rest.trim()}`,
+    );
+  }
+}
+
+/** The solutions of a query of any form, as a SELECT of some of its variables. */
+export function asSelect(tree: Tree, names: string[]): QuerySelect {
+  const variables = names.map((value) => ({ type: 'term', subType: 'variable', value }) as TermVariable);
+  const where = tree.where ?? { type: 'pattern', subType: 'group', patterns: [], loc: tree.loc };
+  return { ...tree, subType: 'select', variables, where };
+}

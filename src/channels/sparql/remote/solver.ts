@@ -1,0 +1,113 @@
+import type { QuerySelect, SolutionModifierLimitOffset } from '@traqula/rules-sparql-1-1';
+import { XSD } from '../../../rdf/terms.ts';
+import { type Limits, QueryError, refuseOver } from '../query.ts';
+import type { Binding } from '../rows.ts';
+import type { Tree } from '../service/syntax.ts';
+import { OutOfTime, Refusal, type Rows, type StoreClient, TooLong } from './client.ts';
+import { asSelect } from './parse.ts';
+import type { TermTable } from './tables.ts';
+import { termIn } from './terms.ts';
+import { columnsOf, QueryWriter } from './writer.ts';
+
+/** An answer takes several times its own size while it is read and rewritten. */
+const MEMORY_PER_BYTE = 4;
+/** A longer one would not fit in a string. */
+const MAX_MEGABYTES = 500;
+
+/** Gets the solutions of one client's query from one graph of the store, within the limits. */
+export class Solver {
+  readonly #client: StoreClient;
+  readonly #graph: string;
+  readonly #limits: Limits;
+  readonly #megabytes: number;
+
+  constructor(client: StoreClient, graph: string, limits: Limits) {
+    this.#client = client;
+    this.#graph = graph;
+    this.#limits = limits;
+    this.#megabytes = Math.min(limits.memory / MEMORY_PER_BYTE, MAX_MEGABYTES);
+  }
+
+  /** As a SELECT, since stores differ in how they answer an ASK. */
+  async ask(tree: Tree, base: string): Promise<boolean> {
+    const { order: _, ...solutionModifiers } = tree.solutionModifiers;
+    const query = limited(asSelect({ ...tree, solutionModifiers }, []), 1);
+    return (await this.select(query, base)).rows.length > 0;
+  }
+
+  /** With a `unit`, no more rows than `maxResults` are let through. */
+  async select(tree: Tree, base: string, unit?: 'rows' | 'triples'): Promise<TermTable> {
+    const { maxResults } = this.#limits;
+    // Stores have limits of their own on a LIMIT of sorted rows, and it would save them little.
+    const query =
+      unit && !tree.solutionModifiers.order ? limited(tree as QuerySelect, maxResults + 1) : (tree as QuerySelect);
+    const writer = new QueryWriter(query, base, this.#graph);
+    const variables = columnsOf(query);
+    const keys = variables.map((name) => writer.names.variable(name));
+    const fetch = async (spelled: string[]): Promise<Rows['rows']> => {
+      const { rows, cutAt } = await this.#send(writer.write(spelled));
+      if (unit) refuseOver(maxResults, rows.length, unit);
+      if (cutAt === undefined || rows.length === query.solutionModifiers.limitOffset?.limit) return rows;
+      throw new QueryError(
+        'limit',
+        `The store cut the result at its own limit of ${cutAt} rows. Use LIMIT and OFFSET, or download a dump.`,
+      );
+    };
+    let rows = await fetch([]);
+    // Virtuoso gives six digits of a floating-point number, unless it is asked for its text.
+    const rounded = variables.filter((_, i) => rows.some((row) => isFloating(row[keys[i] as string])));
+    if (rounded.length > 0) rows = await fetch(rounded);
+    const exact = (cell: Binding | undefined, text: Binding | undefined): Binding | undefined =>
+      cell && text && isFloating(cell) ? { ...cell, value: text.value } : cell;
+    return { variables, rows: rows.map((row) => keys.map((key) => termIn(exact(row[key], row[`${key}_text`])))) };
+  }
+
+  /** For what is made of several answers, or is larger than they are. */
+  checkLength(length: number): void {
+    if (length > this.#megabytes * 2 ** 20) throw this.#tooLong();
+  }
+
+  async #send(text: string): Promise<Rows> {
+    try {
+      return await this.#client.select(text, this.#limits.timeout, this.#megabytes * 2 ** 20);
+    } catch (error) {
+      if (error instanceof TooLong) throw this.#tooLong();
+      if (error instanceof OutOfTime) {
+        throw new QueryError(
+          'limit',
+          'The store stopped the query at its time limit. Narrow it down, or download a dump.',
+        );
+      }
+      if (!(error instanceof Refusal && error.isAboutContent)) throw error;
+      const words = this.#withoutAddresses(error.words) || `status ${error.status}`;
+      throw new QueryError(
+        error.status === 400 ? 'invalid' : 'remote',
+        `The store could not answer the query: ${words}.`,
+      );
+    }
+  }
+
+  #withoutAddresses(words: string): string {
+    const { addresses, graphPrefix } = this.#client.access;
+    const { host, hostname } = new URL(addresses.query.url);
+    return [graphPrefix, host, hostname].reduce((text, address) => text.replaceAll(address, '…'), words);
+  }
+
+  #tooLong(): QueryError {
+    const limit = `${this.#megabytes} MB (from the setting sparql.memory)`;
+    return new QueryError(
+      'limit',
+      `The result passes the limit of ${limit}. Use LIMIT and OFFSET, or download a dump.`,
+    );
+  }
+}
+
+function limited(query: QuerySelect, most: number): QuerySelect {
+  const { limit = most, offset } = query.solutionModifiers.limitOffset ?? {};
+  const limitOffset = { limit: Math.min(limit, most), offset } as SolutionModifierLimitOffset;
+  return { ...query, solutionModifiers: { ...query.solutionModifiers, limitOffset } };
+}
+
+function isFloating(cell: Binding | undefined): boolean {
+  return cell?.datatype === `${XSD}double` || cell?.datatype === `${XSD}float`;
+}

@@ -1,0 +1,4 @@
+import { answerOnce } from '../../../support/threads.ts';
+import { bringUpToDate } from './update.ts';
+
+await answerOnce(bringUpToDate);

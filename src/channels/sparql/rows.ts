@@ -1,0 +1,42 @@
+import { XSD } from '../../rdf/terms.ts';
+import { BYTE_ORDER_MARK, csvOf } from '../../support/csv-writer.ts';
+
+const NUMBERS = new Set(['integer', 'decimal', 'double', 'float'].map((name) => XSD + name));
+
+export interface Binding {
+  type: string;
+  value: string | object;
+  datatype?: string;
+  'xml:lang'?: string;
+}
+
+/** The result of a SELECT, as SPARQL's JSON has it. */
+export interface Solutions {
+  head: { vars: string[] };
+  results: { bindings: Record<string, Binding>[] };
+}
+
+export type Cell = string | number | boolean | null;
+
+export function bindingOf(row: Record<string, Binding>, name: string | undefined): Binding | undefined {
+  return name !== undefined && Object.hasOwn(row, name) ? row[name] : undefined;
+}
+
+export function cellOf(binding: Binding | undefined): Cell {
+  if (!binding) return null;
+  const { type, value, datatype = '' } = binding;
+  if (typeof value !== 'string') return JSON.stringify(value);
+  if (type === 'bnode') return `_:${value}`;
+  if (datatype === `${XSD}boolean` && /^(true|false)$/.test(value)) return value === 'true';
+  // A longer number would lose digits in most programs.
+  const isNumber =
+    NUMBERS.has(datatype) && /^[\d.e+-]+$/i.test(value) && Math.abs(Number(value)) <= Number.MAX_SAFE_INTEGER;
+  return isNumber ? Number(value) : value;
+}
+
+/** Solutions as one object for each row, or as CSV for a spreadsheet. */
+export function flatten({ head: { vars }, results }: Solutions, as: 'json' | 'csv'): string {
+  const rows = results.bindings.map((row) => vars.map((name) => cellOf(bindingOf(row, name))));
+  if (as === 'csv') return BYTE_ORDER_MARK + csvOf([vars, ...rows]);
+  return JSON.stringify(rows.map((cells) => Object.fromEntries(vars.map((name, column) => [name, cells[column]]))));
+}

@@ -1,0 +1,87 @@
+import { messageOf } from '../../../support/errors.ts';
+import { VERSION } from '../../../support/package.ts';
+import { type Limits, QueryError, RESULT_FORMATS } from '../query.ts';
+import { checkResponse, kindOfResults, mediaTypeOf } from './answer.ts';
+import { failure, findService, refusal, type Service } from './listed.ts';
+
+export const MAX_REQUESTS = 100;
+/** An answer takes many times its own size once it is parsed and joined. */
+const MEMORY_PER_BYTE = 32;
+const REDIRECTS = [301, 302, 303, 307, 308];
+
+/** The only way out to the network for one query. It lets in nothing but whole SPARQL results from listed endpoints. */
+export class Gate {
+  readonly #limits: Limits;
+  #requests = 0;
+  #bytes = 0;
+
+  constructor(limits: Limits) {
+    this.#limits = limits;
+  }
+
+  /** Every error that it throws is a QueryError. */
+  async fetch(address: string, init?: RequestInit): Promise<Response> {
+    const { services = {} } = this.#limits;
+    const service = findService(services, address);
+    if (!service) throw refusal(services, `<${address}> is not a listed endpoint.`);
+    if (++this.#requests > MAX_REQUESTS) {
+      throw new QueryError('limit', `The query passed the limit of ${MAX_REQUESTS} requests to other endpoints.`);
+    }
+    const headers = new Headers(init?.headers);
+    headers.set('User-Agent', `Pressmark/${VERSION}`);
+    // While Oxigraph holds the thread, a kept connection can be closed unnoticed, and would fail the next request.
+    headers.set('Connection', 'close');
+    try {
+      const response = await fetch(service.url, {
+        method: init?.method,
+        body: init?.body,
+        headers,
+        redirect: 'manual',
+      });
+      if (REDIRECTS.includes(response.status)) {
+        await response.body?.cancel();
+        const target = response.headers.get('Location');
+        throw refusal(
+          services,
+          `The service ${service.name} redirects to <${target}>, and redirects are not followed.`,
+        );
+      }
+      const body = await this.#read(service, response);
+      // No other header is passed on, so that there is no link to follow.
+      return new Response(new TextDecoder().decode(body), { headers: { 'Content-Type': checkedType(response, body) } });
+    } catch (error) {
+      if (error instanceof QueryError) throw error;
+      // All that fetch itself says is "fetch failed".
+      throw failure(service, messageOf((error as Error).cause ?? error).replace(/\.$/, ''));
+    }
+  }
+
+  async #read({ name }: Service, { body }: Response): Promise<Buffer> {
+    const megabytes = this.#limits.memory / MEMORY_PER_BYTE;
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of body ?? []) {
+      this.#bytes += chunk.length;
+      if (this.#bytes > megabytes * 2 ** 20) {
+        const limit = `${megabytes} MB from other endpoints (1/${MEMORY_PER_BYTE} of the setting sparql.memory)`;
+        throw new QueryError(
+          'limit',
+          `The service ${name} took the query past the limit of ${limit}. Ask it for less.`,
+        );
+      }
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
+  }
+}
+
+/** The media type of an answer. It throws unless that is a complete table of results. */
+function checkedType(response: Response, body: Buffer): string {
+  checkResponse(response, body);
+  const given = mediaTypeOf(response);
+  const type = given === 'application/json' ? RESULT_FORMATS.json : given;
+  if (type !== RESULT_FORMATS.json && type !== RESULT_FORMATS.xml) {
+    throw new Error(`it answered with ${type || 'no media type'}, not with SPARQL results`);
+  }
+  if (kindOfResults(body, type) !== 'results') throw new Error('its answer is not a complete table of results');
+  return type;
+}

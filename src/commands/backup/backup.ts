@@ -1,0 +1,113 @@
+import { createReadStream, existsSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import { type Pack, pack } from 'tar-stream';
+import { globSync } from 'tinyglobby';
+import { Catalogue, type Generation } from '../../catalogue/catalogue.ts';
+import { BACKUPS, cataloguePath, copyCatalogue, hasCatalogue } from '../../catalogue/open.ts';
+import { refuseMirror } from '../../catalogue/role.ts';
+import { pluginFiles } from '../../mapping/extensions.ts';
+import { Processor } from '../../pipeline/processor.ts';
+import type { Site } from '../../site/site.ts';
+import { matchFiles } from '../../sources/files.ts';
+import { messageOf, UserError, type Warn } from '../../support/errors.ts';
+import { packageFile } from '../../support/package.ts';
+import { PendingFile } from '../../support/pending-file.ts';
+import { fileError } from '../../support/text-file.ts';
+import { within } from '../../support/within.ts';
+import { copyUsage } from './usage.ts';
+
+export const CATALOGUE_ENTRY = 'data/catalogue.sqlite';
+const LEFT_OUT = ['data', BACKUPS, '.git', '**/node_modules'];
+
+/** Writes a .tar.gz of one whole generation, with the site's own files. Exports and what is derived are left out. */
+export async function backup(site: Site, path: string, warn: Warn): Promise<{ generation: Generation; files: number }> {
+  if (!hasCatalogue(site.data)) throw new UserError(`Nothing is published in ${site.directory} yet.`);
+  if (within(site.data, resolve(path)) !== undefined)
+    throw new UserError(`Write the backup outside ${site.data}, or it is lost with it.`);
+  const existing = statSync(path, { throwIfNoEntry: false });
+  if (existing && !existing.isFile()) throw new UserError(`${path} is not a file. Give a name such as site.tar.gz.`);
+  if (existing && !/\.(tar\.gz|tgz)$/.test(path)) throw new UserError(`${path} is there already, and is not a backup.`);
+  // This also refuses or upgrades another format here, and not in the copy.
+  refuseMirror(site.data);
+  const files = new Map([...ownFiles(site, resolve(path)), ...(await outsideFiles(site, warn))]);
+  const output = new PendingFile(path, 0o600);
+  let scratch: string | undefined;
+  try {
+    scratch = mkdtempSync(join(dirname(path), '.pressmark-'));
+    copyCatalogue(cataloguePath(site.data), cataloguePath(scratch));
+    const copy = new Catalogue(scratch);
+    const generation = copy.generation();
+    copy.close();
+    const archive = pack();
+    await Promise.all([
+      addAll(archive, [...files, ...copyUsage(site.data, scratch, warn), [CATALOGUE_ENTRY, cataloguePath(scratch)]]),
+      // Most of the catalogue is compressed already.
+      pipeline(archive, createGzip({ level: 1 }), async (chunks: AsyncIterable<Buffer>) => {
+        for await (const chunk of chunks) output.write(chunk);
+      }),
+    ]);
+    output.flush();
+    output.commit();
+    return { generation, files: files.size };
+  } catch (error) {
+    throw error instanceof UserError ? error : fileError((error as NodeJS.ErrnoException).path ?? path, error);
+  } finally {
+    output.discard();
+    if (scratch) rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+async function addAll(archive: Pack, files: [name: string, path: string][]): Promise<void> {
+  try {
+    for (const [name, path] of files) {
+      const { size, mode, mtime } = statSync(path);
+      // A file that grows meanwhile, such as a log, is saved as far as it went.
+      const content = size > 0 ? createReadStream(path, { end: size - 1, highWaterMark: 2 ** 20 }) : [];
+      await pipeline(content, archive.entry({ name, size, mode: mode & 0o777, mtime }));
+    }
+    archive.finalize();
+  } catch (error) {
+    archive.destroy(error as Error);
+    throw error;
+  }
+}
+
+function ownFiles({ directory, sources }: Site, output: string): [string, string][] {
+  const exports = new Set(sources.flatMap(({ files }) => files.flatMap((pattern) => matchFiles(pattern, directory))));
+  // Earlier backups would otherwise go into each new one.
+  const isBackup = (path: string): boolean =>
+    path === output || (dirname(path) === dirname(output) && /\.(tar\.gz|tgz)$/.test(path));
+  return globSync('**', { cwd: directory, dot: true, ignore: LEFT_OUT })
+    .sort()
+    .map((name): [string, string] => [name, resolve(directory, name)])
+    .filter(([name, path]) => /\.(yaml|fix|csv|[cm]?js)$/.test(name) || !(exports.has(path) || isBackup(path)));
+}
+
+/** Scripts, tables, plugins and stores that the site uses from elsewhere. */
+async function outsideFiles({ directory, sources }: Site, warn: Warn): Promise<[string, string][]> {
+  const used = new Set<string>();
+  for (const { mapping } of sources) {
+    for (const path of [...pluginFiles(mapping.plugins ?? []), ...Object.values(mapping.stores ?? {})]) used.add(path);
+    try {
+      const processor = await Processor.open({ mapping, task: 'inspect' });
+      for (const path of processor.mapping.texts.keys()) used.add(path);
+    } catch (error) {
+      // A mistake in a script is no reason to go without a backup.
+      warn('Scripts outside the site were not looked for', messageOf(error));
+    }
+  }
+  // What a plugin imports is named by its real path.
+  const homes = [directory, realpathSync(directory), packageFile('fixes'), packageFile('models')];
+  return [...used]
+    .filter((path) => existsSync(path) && homes.every((home) => within(home, path) === undefined))
+    .map((path, index) => {
+      const name = `outside/${index + 1}-${basename(path)}`;
+      warn(
+        'A file from outside the site was saved, and must be put back by hand after a restore',
+        `${path}, as ${name}`,
+      );
+      return [name, path];
+    });
+}

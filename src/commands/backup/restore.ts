@@ -1,0 +1,230 @@
+import {
+  copyFileSync,
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip } from 'node:zlib';
+import { extract } from 'tar-stream';
+import { Catalogue, type Generation } from '../../catalogue/catalogue.ts';
+import { hasHadCatalogue, markAsCopy } from '../../catalogue/data-folder.ts';
+import { mergeDatasets, mergeRegister } from '../../catalogue/merge-register.ts';
+import { BACKUPS, cataloguePath, copyCatalogue, openCatalogue } from '../../catalogue/open.ts';
+import { isMirror, mirrorRefusal } from '../../catalogue/role.ts';
+import { originOf, savedRegisterPath, saveRegister } from '../../catalogue/saved-register.ts';
+import { carryTitles } from '../../catalogue/takeover.ts';
+import { dumpsFolder } from '../../channels/dumps/dumps.ts';
+import { EmbeddedIndex } from '../../channels/search/embedded.ts';
+import { indexerOf } from '../../channels/search/indexer.ts';
+import { indexFolder } from '../../channels/sparql/index-file.ts';
+import { incomingFolder, inTransaction } from '../../publish/commit.ts';
+import { SETTINGS_FILE } from '../../site/site.ts';
+import { messageOf, UserError, type Warn } from '../../support/errors.ts';
+import { publishLock, tryLock } from '../../support/lock.ts';
+import { renameDurably, syncFolder } from '../../support/pending-file.ts';
+import { Sqlite, sqliteCode } from '../../support/sqlite.ts';
+import { fileError } from '../../support/text-file.ts';
+import { CATALOGUE_ENTRY } from './backup.ts';
+import { hasDamagedUsage, restoreUsage, USAGE_ENTRY } from './usage.ts';
+
+const UNREADABLE = 'The catalogue that is replaced could not be read';
+const IN_USE = 'The site is in use. Stop "pressmark serve" and any publish first.';
+const DATA_ENTRIES = [CATALOGUE_ENTRY, USAGE_ENTRY];
+
+export interface Restored {
+  generation: Generation;
+  replaced?: string;
+  /** The time of the backup's last change, if there was no register of this site to tell of later take-downs. */
+  knownUntil?: string;
+}
+
+/** Nothing in the site's folder changes until the backup has been read whole. What it replaces is kept. */
+export async function restore(path: string, directory: string, force: boolean, warn: Warn): Promise<Restored> {
+  const data = join(directory, 'data');
+  let scratch: string | undefined;
+  let old: Sqlite | undefined;
+  let turn: Sqlite | undefined;
+  try {
+    if (mkdirSync(directory, { recursive: true })) syncFolder(dirname(directory));
+    scratch = mkdtempSync(join(directory, '.pressmark-'));
+    const unpacked = join(scratch, 'unpacked');
+    const names = await unpackInto(path, unpacked);
+    const differs = (name: string): boolean =>
+      existsSync(join(directory, name)) &&
+      !readFileSync(join(directory, name)).equals(readFileSync(join(unpacked, name)));
+    const inTheWay = [...(existsSync(cataloguePath(data)) ? [CATALOGUE_ENTRY] : []), ...names.filter(differs)];
+    if (inTheWay.length > 0 && !force) {
+      throw new UserError(
+        `${join(directory, inTheWay[0] as string)} is there already. Restore to a new folder with --site, or add --force.`,
+      );
+    }
+    const wasUsed = hasHadCatalogue(data);
+    const [origin, { committedAt }] = readFrom(
+      openCatalogue(join(unpacked, 'data')),
+      (database) => [originOf(database), new Catalogue(database).generation()] as const,
+    );
+    // Not through `asOnlyPublish`, which opens the catalogue: that may be lost, and must not be open elsewhere.
+    turn = existsSync(data) ? tryLock(publishLock(data), 1000) : undefined;
+    if (existsSync(data) && !turn) throw new UserError(IN_USE);
+    const ownRegister = join(scratch, 'register.sqlite');
+    old = wasUsed || existsSync(cataloguePath(data)) ? takeAlone(data, ownRegister, warn) : undefined;
+    if (old && isMirror(old)) throw mirrorRefusal(data);
+    const register = old ? ownRegister : keptRegister(data, origin, warn);
+    const generation = await renew(join(unpacked, 'data'), join(scratch, 'data'), register, old, warn);
+    const isInformed = old ? originOf(old) === origin : register !== undefined;
+
+    // Anywhere else than in the site's own data folder, the site may still be running.
+    if (!(old ? originOf(old) === origin : wasUsed)) {
+      makeFolder(data);
+      markAsCopy(data);
+    }
+
+    const replaced = join(directory, BACKUPS, `replaced-${Date.now()}`);
+    if (hasDamagedUsage(data, warn)) inTheWay.push(USAGE_ENTRY);
+    // Their files one by one, since the folder may be a mount point.
+    const databases = inTheWay.includes(USAGE_ENTRY) ? DATA_ENTRIES : [CATALOGUE_ENTRY];
+    const databaseFiles = databases.flatMap((name) => [name, `${name}-wal`, `${name}-shm`]);
+    for (const name of new Set([...inTheWay, ...databaseFiles])) {
+      if (existsSync(join(directory, name))) move(join(directory, name), join(replaced, name));
+    }
+    for (const folderOf of [indexFolder, dumpsFolder, incomingFolder]) {
+      rmSync(folderOf(data), { recursive: true, force: true });
+    }
+    for (const name of names) move(join(unpacked, name), join(directory, name));
+    move(cataloguePath(join(scratch, 'data')), cataloguePath(data));
+    restoreUsage(join(unpacked, 'data'), data, warn);
+    return {
+      generation,
+      replaced: inTheWay.length > 0 ? replaced : undefined,
+      knownUntil: isInformed ? undefined : (committedAt ?? undefined),
+    };
+  } catch (error) {
+    throw error instanceof UserError ? error : fileError((error as NodeJS.ErrnoException).path ?? directory, error);
+  } finally {
+    old?.close();
+    turn?.close();
+    if (scratch) rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Gives the names of the files, those in `data/` aside. */
+async function unpackInto(path: string, folder: string): Promise<string[]> {
+  const names: string[] = [];
+  const archive = extract();
+  const save = async (): Promise<void> => {
+    for await (const entry of archive) {
+      const { name, type, mode = 0o644 } = entry.header;
+      const isPlain = type === 'file' && name.split(/[/\\]/).every((part) => !/^(\.{0,2}|\w:)$/.test(part));
+      if (!isPlain || (name.startsWith('data/') && !DATA_ENTRIES.includes(name))) {
+        throw new UserError(`${path} is not a Pressmark backup: it holds ${name}.`);
+      }
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      await pipeline(entry, createWriteStream(join(folder, name), { mode: mode & 0o777 }));
+      names.push(name);
+    }
+  };
+  try {
+    await Promise.all([save(), pipeline(createReadStream(path), createGunzip(), archive)]);
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    if ((error as NodeJS.ErrnoException).syscall) throw fileError((error as NodeJS.ErrnoException).path ?? path, error);
+    throw new UserError(`${path} is damaged, or is not a backup (${messageOf(error)}). Nothing was restored.`);
+  }
+  const missing = [SETTINGS_FILE, CATALOGUE_ENTRY].find((name) => !names.includes(name));
+  if (missing) throw new UserError(`${path} is not a Pressmark backup: it has no ${missing}.`);
+  return names.filter((name) => !DATA_ENTRIES.includes(name));
+}
+
+/** Opens the catalogue that is to be replaced, so that no other program can, and saves its register if that is whole. */
+function takeAlone(data: string, register: string, warn: Warn): Sqlite | undefined {
+  let database: Sqlite | undefined;
+  try {
+    database = openCatalogue(data);
+    database.exec('PRAGMA busy_timeout = 1000; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT');
+    const [check] = database.all<{ quick_check: string }>("PRAGMA quick_check('records')");
+    if (check?.quick_check !== 'ok') throw new UserError(`${cataloguePath(data)} is damaged.`);
+    saveRegister(database, register);
+    return database;
+  } catch (error) {
+    database?.close();
+    if (sqliteCode(error) === 'SQLITE_BUSY') throw new UserError(IN_USE);
+    warn(UNREADABLE, cataloguePath(data));
+    return undefined;
+  }
+}
+
+function keptRegister(data: string, origin: string | undefined, warn: Warn): string | undefined {
+  const path = savedRegisterPath(data);
+  try {
+    return existsSync(path) && readFrom(new Sqlite(path), originOf) === origin ? path : undefined;
+  } catch (error) {
+    warn('The saved register could not be read', `${path}: ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+function readFrom<Result>(database: Sqlite, read: (database: Sqlite) => Result): Result {
+  try {
+    return read(database);
+  } finally {
+    database.close();
+  }
+}
+
+/** Makes the backup's generation the newest, so that harvesters fetch everything again. */
+async function renew(
+  unpacked: string,
+  data: string,
+  register: string | undefined,
+  old: Sqlite | undefined,
+  warn: Warn,
+): Promise<Generation> {
+  const generation = await inTransaction(unpacked, warn, (transaction) => {
+    const setup = transaction.before.setup();
+    const isRenumbered = register !== undefined && mergeRegister(transaction, register);
+    transaction.isNews = true;
+    transaction.keepsRegister = false;
+    const settled = transaction.settle(setup, indexerOf(transaction.database, setup));
+    transaction.redate();
+    if (register) mergeDatasets(transaction);
+    try {
+      if (old) carryTitles(old, transaction.database);
+    } catch (error) {
+      // Only the register of that catalogue was checked for damage.
+      warn(UNREADABLE, messageOf(error));
+    }
+    // Nothing is left of what was erased since the backup, once this is copied.
+    transaction.database.exec('DELETE FROM patches');
+    if (setup.sources.length > 0) new EmbeddedIndex(transaction.database, setup.searchFields).forgetRemoved();
+    transaction.commit(isRenumbered ? 'nothing' : 'earlier');
+    return settled.generation;
+  });
+  mkdirSync(data);
+  copyCatalogue(cataloguePath(unpacked), cataloguePath(data));
+  return generation;
+}
+
+function makeFolder(folder: string): void {
+  if (existsSync(folder)) return;
+  makeFolder(dirname(folder));
+  mkdirSync(folder, { mode: 0o770 });
+  syncFolder(dirname(folder));
+}
+
+function move(from: string, to: string): void {
+  makeFolder(dirname(to));
+  try {
+    renameDurably(from, to);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
+    copyFileSync(from, `${to}.partial`);
+    renameDurably(`${to}.partial`, to);
+    rmSync(from);
+  }
+}

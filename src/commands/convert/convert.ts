@@ -1,0 +1,31 @@
+import type { Batch } from '../../formats/read.ts';
+import { processAll } from '../../pipeline/pipeline.ts';
+import { type Job, Processor, placeOf } from '../../pipeline/processor.ts';
+import type { Report } from '../../pipeline/report.ts';
+import { SeenIds } from '../../pipeline/seen-ids.ts';
+
+/** Gives the bytes of the converted records. Scripts are checked before any is read or written. */
+export async function* convert(job: Job, input: AsyncIterable<Batch>, report: Report): AsyncGenerator<Uint8Array> {
+  const processor = await Processor.open(job);
+  const { head, separator, tail, empty = head + tail, names } = processor.step;
+  const seen = new SeenIds();
+  let started = false;
+  report.merge(processor.takeMessages());
+
+  for await (const [work, { results, output, ...messages }] of processAll(processor, input)) {
+    report.merge(messages);
+    results.forEach((result, index) => {
+      if (result.outcome === 'notice') report.notices++;
+      else if (result.outcome === 'skipped') report.skip(placeOf(work, index, result.id), result.reason);
+      else report.counts[result.outcome]++;
+      if (names && result.outcome === 'mapped' && result.id !== undefined && seen.repeats(result.id)) {
+        report.warn('An identifier is repeated; both records were written under it', placeOf(work, index, result.id));
+      }
+    });
+    if (output.length === 0) continue;
+    if (!started || separator) yield Buffer.from(started ? separator : head);
+    started = true;
+    yield output;
+  }
+  yield Buffer.from(started ? tail : empty);
+}

@@ -1,0 +1,25 @@
+import { join } from 'node:path';
+import { mergeRegister } from '../../catalogue/merge-register.ts';
+import { openCatalogue } from '../../catalogue/open.ts';
+import { DECISIVE, saveRegister } from '../../catalogue/saved-register.ts';
+import { commit, inTransaction } from '../../publish/commit.ts';
+
+/** Gives a throw-away site the ARKs and take-downs of the real one. Both are named by their data folders. */
+export async function borrowRegister(from: string, to: string): Promise<void> {
+  const path = join(to, 'register.sqlite');
+  const database = openCatalogue(from);
+  try {
+    saveRegister(database, path, DECISIVE);
+  } finally {
+    database.close();
+  }
+  await inTransaction(
+    to,
+    () => {},
+    (transaction) => {
+      mergeRegister(transaction, path);
+      transaction.isNews = transaction.after.lastId() > 0;
+      commit(transaction, transaction.before.setup(), 'nothing', {});
+    },
+  );
+}

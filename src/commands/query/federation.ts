@@ -1,0 +1,86 @@
+import { text as textOf } from 'node:stream/consumers';
+import { QueryEngine } from '@comunica/query-sparql';
+import { DataFactory, type Quad } from 'n3';
+import type { Store } from 'oxigraph/web.js';
+import { type Query, RESULT_FORMATS } from '../../channels/sparql/query.ts';
+import { SYNTAXES } from '../../rdf/syntaxes.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
+import { overOneGraph } from './one-graph.ts';
+import { RemoteRequests } from './remote-requests.ts';
+import { sourceOf } from './store-source.ts';
+
+type Context = NonNullable<Parameters<QueryEngine['query']>[1]>;
+type Operation = Exclude<Parameters<QueryEngine['query']>[0], string>;
+
+const MEDIA_TYPES = { ...RESULT_FORMATS, ntriples: SYNTAXES.ntriples.mediaType };
+
+/**
+ * Comunica 4.5's own factory is older than its results parser, and loses every language tag. N3's keeps them, but
+ * gives the parts of a quad by getters, which are lost when Comunica copies a pattern.
+ */
+const FACTORY = {
+  ...DataFactory,
+  quad(
+    ...parts: [Quad['subject'], Quad['predicate'], Quad['object'], Quad['graph']?]
+  ): Pick<Quad, 'termType' | 'value' | 'equals'> {
+    const quad = DataFactory.quad(...parts);
+    const { termType, subject, predicate, object, graph } = quad;
+    return { termType, value: '', ...{ subject, predicate, object, graph }, equals: (other) => quad.equals(other) };
+  },
+};
+
+export type FederatedQuery = Query & { format: keyof typeof MEDIA_TYPES };
+
+/** Answers a query in full over endpoints, fragments, documents and a store of our own, or throws. */
+export async function federate(query: FederatedQuery, addresses: string[], store?: Store): Promise<string> {
+  const requests = new RemoteRequests();
+  try {
+    const sources: unknown[] = store ? [sourceOf(store)] : [];
+    for (const value of addresses) sources.push((await requests.isEndpoint(value)) ? { type: 'sparql', value } : value);
+    return await Promise.race([requests.failure, run(query, sources, requests)]);
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const reason = messageOf(error).replace(
+      /.*assign zero sources.*/,
+      'no source has the property of a path with * or ?. Leave that step out.',
+    );
+    throw new UserError(`The query over ${addresses.join(', ')} failed: ${reason}`);
+  } finally {
+    requests.end();
+  }
+}
+
+async function run(
+  { text, base, format }: FederatedQuery,
+  sources: unknown[],
+  requests: RemoteRequests,
+): Promise<string> {
+  const engine = new QueryEngine();
+  const ignore = (): void => {};
+  // A document that cannot be parsed is at first only a warning.
+  const warn = (message: string): void => {
+    const [, address, reason] = /^Metadata extraction for (\S+) failed: (.*)/s.exec(message) ?? [];
+    if (address) requests.fail(`${address} cannot be read as RDF: ${reason}`);
+  };
+  const context = (): Context =>
+    ({
+      sources,
+      baseIRI: base,
+      readOnly: true,
+      fetch: requests.fetch,
+      log: { trace: ignore, debug: ignore, info: ignore, warn, error: ignore, fatal: ignore },
+      '@comunica/actor-init-query:dataFactory': FACTORY,
+    }) as unknown as Context;
+  // A lone endpoint gets the whole query.
+  const isLone = sources.length === 1 && (sources[0] as { type?: string }).type === 'sparql';
+  const operation = isLone ? text : overOneGraph((await engine.explain(text, context(), 'parsed')).data);
+  const result = await engine.query(operation as Operation, context());
+  return mended(await textOf((await engine.resultToString(result, MEDIA_TYPES[format])).data), format);
+}
+
+/** Comunica writes a triple as often as it is constructed, names the columns of TSV without a ?, and adds to JSON. */
+function mended(written: string, format: FederatedQuery['format']): string {
+  if (format === 'ntriples') return [...new Set(written.split(/(?<=\n)/))].join('');
+  if (format === 'tsv') return written.replace(/^.*/, (header) => header.replace(/[^\t]+/g, '?$&'));
+  return format === 'json' ? JSON.stringify({ ...JSON.parse(written), metadata: undefined }) : written;
+}

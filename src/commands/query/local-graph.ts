@@ -1,0 +1,148 @@
+import { closeSync } from 'node:fs';
+import type { Store } from 'oxigraph/web.js';
+import { Catalogue } from '../../catalogue/catalogue.ts';
+import { evaluate, isSyntaxError } from '../../channels/sparql/evaluate.ts';
+import { currentIndex, discardIndex, type SparqlIndex } from '../../channels/sparql/index-file.ts';
+import { isIntact, Oxigraph } from '../../channels/sparql/oxigraph.ts';
+import type { Limits, Query } from '../../channels/sparql/query.ts';
+import { hasService } from '../../channels/sparql/service/detect.ts';
+import { localOf } from '../../channels/sparql/service/local.ts';
+import { applyPatch } from '../../channels/sparql/update.ts';
+import { SYNTAXES } from '../../rdf/syntaxes.ts';
+import type { Site } from '../../site/site.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
+import { type RdfSyntax, rdfDocuments } from './rdf-files.ts';
+
+/** All that WebAssembly can address. */
+const MAX_MEGABYTES = 4096;
+const GROWTH_BYTES = 32 * 2 ** 20;
+
+/** A site's limits are there to protect its server. Here the only one who waits is the one who asks. */
+export const LIMITS: Limits = { timeout: 0, queue: 0, maxResults: 1e9, memory: MAX_MEGABYTES };
+
+/** The triples of a site or of files, in memory. A thread can hold only one. */
+export class LocalGraph {
+  readonly #oxigraph = new Oxigraph(MAX_MEGABYTES * 2 ** 20);
+
+  get store(): Store {
+    return this.#oxigraph.store;
+  }
+
+  /**
+   * Takes the latest whole generation, and gives its datasets if it has only some. It must come before anything else is
+   * done with the graph.
+   */
+  async restoreSite(site: Site): Promise<string[] | undefined> {
+    const { snapshot, patches, datasets } = await intactIndex(site);
+    try {
+      await this.#oxigraph.restore(snapshot);
+      for (const patch of patches.packed) applyPatch(this.store, patch);
+      return datasets;
+    } finally {
+      closeSync(snapshot.fd);
+    }
+  }
+
+  /** Adds the N-Triples that a conversion writes, in parts of whole lines. */
+  async addConverted(parts: AsyncIterable<Uint8Array>): Promise<void> {
+    const options = { format: SYNTAXES.ntriples.mediaType, lenient: true };
+    // Each load has blank nodes of its own, so the parts that may share one go in together.
+    const withBlankNodes: Uint8Array[] = [];
+    for await (const part of parts) {
+      // A copy, since a part lies in a much larger buffer.
+      const bytes = Buffer.from(part);
+      if (bytes.includes('_:')) withBlankNodes.push(bytes);
+      else if (bytes.length > 0) this.#load([bytes], options);
+    }
+    this.#load(withBlankNodes, options);
+  }
+
+  async addFile(path: string, { title, mediaType }: RdfSyntax): Promise<void> {
+    for await (const { name, base, chunks } of rdfDocuments(path)) {
+      try {
+        this.#load(chunks, { format: mediaType, base_iri: base });
+      } catch (error) {
+        throw error instanceof UserError
+          ? error
+          : new UserError(`${name} cannot be read as ${title}: ${messageOf(error)}`);
+      }
+    }
+    this.store.update('INSERT { ?s ?p ?o } WHERE { GRAPH ?g { ?s ?p ?o } }; DROP NAMED');
+  }
+
+  /** Call it while the graph is empty, to tell of a mistake before anything is read or fetched. */
+  checkSyntax({ text, base }: Query): void {
+    try {
+      this.store.query(text, { base_iri: base });
+    } catch (error) {
+      if (isSyntaxError(error) || isCrash(error)) throw explained(error, text);
+    }
+  }
+
+  /** `services` are the endpoints that SERVICE may call. */
+  async answer(query: Query, services: Limits['services']): Promise<string> {
+    try {
+      const text = hasService(query.text)
+        ? await (await import('../../channels/sparql/service/inline.ts')).inlineServices(localOf(this.store), query, {
+            ...LIMITS,
+            services,
+          })
+        : query.text;
+      return new TextDecoder().decode(await evaluate(this.store, { ...query, text }, LIMITS.maxResults));
+    } catch (error) {
+      throw explained(error, query.text);
+    }
+  }
+
+  #load(chunks: Uint8Array[], options: Parameters<Store['load']>[1]): void {
+    const oxigraph = this.#oxigraph;
+    function* withRoom(): Generator<Uint8Array> {
+      for (const chunk of chunks) {
+        oxigraph.reserve(GROWTH_BYTES);
+        yield chunk;
+      }
+    }
+    try {
+      this.store.load(withRoom(), { ...options, no_transaction: true });
+    } catch (error) {
+      if (!isCrash(error)) throw error;
+      throw new UserError('The triples pass the limit of 4 GB of memory. Query fewer files, or keep less with --fix.');
+    }
+  }
+}
+
+async function intactIndex({ data, sparql }: Site): Promise<SparqlIndex> {
+  const catalogue = new Catalogue(data);
+  try {
+    const index = await currentIndex(data, catalogue, sparql.indexMemory);
+    if (isIntact(index.snapshot)) return index;
+    closeSync(index.snapshot.fd);
+    discardIndex(data, index);
+    return await currentIndex(data, catalogue, sparql.indexMemory);
+  } finally {
+    catalogue.close();
+  }
+}
+
+function isCrash(error: unknown): boolean {
+  return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+}
+
+function explained(error: unknown, text: string): UserError {
+  const message = messageOf(error);
+  if (isCrash(error) || /string longer than/.test(message)) {
+    return new UserError('The query is nested too deeply, or its result does not fit in memory. Narrow it down.');
+  }
+  const [, line, column, expected = ''] = /^error at (\d+):(\d+): (.*)/s.exec(message) ?? [];
+  if (line === undefined) return new UserError(message);
+  // Oxigraph lists every character that could have come next.
+  let reason = expected.replace(/, \['.*/s, ', or a name');
+  if (expected.includes('Prefix not found')) reason = 'a prefix is not declared. Add a PREFIX line for it';
+  if (expected.includes('variable that is unbound'))
+    reason = 'a variable beside a COUNT or the like must be in GROUP BY';
+  // The line is shown and not numbered, since our prefixes have been put before it.
+  const characters = [...(text.split('\n')[Number(line) - 1] ?? '').replaceAll('\t', ' ')];
+  const start = Math.max(0, Number(column) - 70);
+  const place = `${characters.slice(start, start + 100).join('')}\n  ${'^'.padStart(Number(column) - start)}`;
+  return new UserError(`The query has a syntax error: ${reason}.\n  ${place}`);
+}

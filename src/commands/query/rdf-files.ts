@@ -1,0 +1,45 @@
+import { createReadStream } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { type Bytes, unpack } from '../../formats/unpack.ts';
+import { SYNTAXES, type Syntax } from '../../rdf/syntaxes.ts';
+import { STANDARD_INPUT } from '../../sources/files.ts';
+import { fileError } from '../../support/text-file.ts';
+
+export type RdfSyntax = Omit<Syntax, 'serialiser'>;
+
+/** By their names for `--from`. */
+export const RDF_SYNTAXES = {
+  ...SYNTAXES,
+  nquads: { title: 'N-Quads', mediaType: 'application/n-quads', extension: 'nq' },
+  trig: { title: 'TriG', mediaType: 'application/trig', extension: 'trig' },
+} satisfies Record<string, RdfSyntax>;
+
+const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
+
+/** The RDF syntax that the name of a file says that it has. */
+export function syntaxNamed(path: string): RdfSyntax | undefined {
+  const name = path.toLowerCase().replace(/\.gz$/, '');
+  return Object.values(RDF_SYNTAXES).find(({ extension }) => name.endsWith(`.${extension}`));
+}
+
+/** The bytes of a file, or of each file in an archive. */
+export async function* rdfDocuments(
+  path: string,
+): AsyncGenerator<{ name: string; base: string; chunks: Uint8Array[] }> {
+  for await (const { name, bytes } of unpack(path === STANDARD_INPUT ? 'standard input' : path, bytesOf(path))) {
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of bytes) {
+      const isMarked = chunks.length === 0 && BYTE_ORDER_MARK.equals(chunk.subarray(0, BYTE_ORDER_MARK.length));
+      chunks.push(isMarked ? chunk.subarray(BYTE_ORDER_MARK.length) : chunk);
+    }
+    yield { name, base: pathToFileURL(path).href, chunks: chunks.filter((chunk) => chunk.length > 0) };
+  }
+}
+
+async function* bytesOf(path: string): Bytes {
+  try {
+    yield* path === STANDARD_INPUT ? process.stdin : createReadStream(path);
+  } catch (error) {
+    throw fileError(path, error);
+  }
+}

@@ -1,0 +1,111 @@
+import { messageOf, UserError } from '../../support/errors.ts';
+import { Sqlite, sqliteCode } from '../../support/sqlite.ts';
+import { Counts, type Entry } from './counts.ts';
+
+const MAX_BYTES = 24 * 2 ** 20;
+const PAGE_ROWS = 500;
+const ESCAPE = '\x01';
+
+export interface Total {
+  name: string;
+  records: number;
+  occurrences: number;
+  most: number;
+  distinct: number;
+}
+
+const ORDERS = {
+  name: "name <> 'LDR', name",
+  records: 'records DESC, name',
+  occurrences: 'occurrences DESC, name',
+};
+
+/**
+ * Exact totals in bounded memory. What does not fit goes to temporary tables, and SQLite sorts those on disk. It
+ * removes the name of each such file on opening it, so nothing is left behind even if the process is killed.
+ */
+export class Tally {
+  readonly #counts = new Counts();
+  readonly #database = new Sqlite(':memory:');
+  readonly #maxBytes: number;
+
+  constructor(maxBytes: number = MAX_BYTES) {
+    this.#maxBytes = maxBytes;
+    // This driver keeps temporary tables in memory unless it is told otherwise.
+    this.#database.exec(`
+      PRAGMA temp_store = FILE;
+      PRAGMA temp.journal_mode = OFF;
+      PRAGMA cache_size = -8000;
+      PRAGMA threads = 2;
+      CREATE TEMP TABLE counts (name TEXT, records INTEGER, occurrences INTEGER, most INTEGER, "distinct" INTEGER);
+      CREATE TEMP TABLE seen (name TEXT, value TEXT);
+      CREATE TEMP TABLE totals (name TEXT, records INTEGER, occurrences INTEGER, most INTEGER, "distinct" INTEGER);
+    `);
+  }
+
+  add(entries: Entry[]): void {
+    this.#counts.merge(entries);
+    if (this.#counts.bytes > this.#maxBytes) this.#spill();
+  }
+
+  /** Ends the counting, and gives the number of names. */
+  finish(order: keyof typeof ORDERS): number {
+    this.#spill();
+    this.#write(`INSERT INTO counts
+      SELECT name, 0, 0, 0, count(*) FROM (SELECT name FROM seen GROUP BY name, value ORDER BY name, value) GROUP BY name`);
+    return this.#write(`INSERT INTO totals
+      SELECT * FROM (
+        SELECT name, sum(records) AS records, sum(occurrences) AS occurrences, max(most), sum("distinct")
+        FROM counts GROUP BY name
+      ) ORDER BY ${ORDERS[order]}`);
+  }
+
+  /** In the order that `finish` was given. */
+  *totals(top: number = Number.MAX_SAFE_INTEGER): Generator<Total> {
+    const sql = `SELECT rowid AS id, * FROM totals WHERE rowid <= ? AND rowid > ? ORDER BY rowid LIMIT ${PAGE_ROWS}`;
+    for (const page of this.#database.pages<Total & { id: number }>(sql, top)) {
+      for (const { id: _, ...total } of page) yield { ...total, name: restored(total.name) };
+    }
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #spill(): void {
+    const entries = this.#counts.take();
+    const counts = entries.map(([name, records, occurrences, most]) => [storable(name), records, occurrences, most]);
+    this.#write(
+      'INSERT INTO counts SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, 0 FROM json_each(?)',
+      JSON.stringify(counts),
+    );
+    for (const [name, , , , values] of entries) {
+      if (values.length === 0) continue;
+      this.#write(
+        'INSERT INTO seen SELECT ?, value FROM json_each(?)',
+        storable(name),
+        JSON.stringify(values.map(storable)),
+      );
+    }
+  }
+
+  #write(sql: string, ...parameters: string[]): number {
+    try {
+      return this.#database.run(sql, ...parameters);
+    } catch (error) {
+      if (!/^SQLITE_(FULL|IOERR|CANTOPEN)/.test(sqliteCode(error) ?? '')) throw error;
+      throw new UserError(
+        `The counts cannot be kept in the temporary folder: ${messageOf(error)}. Set TMPDIR to a folder with room.`,
+      );
+    }
+  }
+}
+
+/** SQLite's text ends at a NUL, and the driver aborts on half a surrogate pair. */
+function storable(text: string): string {
+  return /[\0\x01]/.test(text) || !text.isWellFormed() ? ESCAPE + JSON.stringify(text) : text;
+}
+
+function restored(text: string): string {
+  return text.startsWith(ESCAPE) ? JSON.parse(text.slice(1)) : text;
+}

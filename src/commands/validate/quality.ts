@@ -1,0 +1,106 @@
+import type { Model } from '../../model/model.ts';
+import type { Finding } from '../../pipeline/processor.ts';
+import { prefixedName } from '../../rdf/prefixes.ts';
+import type { Triple } from '../../rdf/terms.ts';
+
+const EXAMPLES = 3;
+const VALUE_LENGTH = 200;
+
+export interface FlawKind {
+  kind: string;
+  count: number;
+  distinctValues: number;
+  /** The commonest first. */
+  values: { value: string; count: number; records: string[] }[];
+}
+
+export interface Completeness {
+  property: string;
+  label: string;
+  records: number;
+  /** Of all that were checked, from 0 to 1. */
+  share: number;
+  /** Some records without it. */
+  lacking: string[];
+}
+
+export interface QualityReport {
+  /** What was checked. */
+  title: string;
+  records: number;
+  conforms: boolean;
+  violations: FlawKind[];
+  skipped: FlawKind[];
+  findings: FlawKind[];
+  completeness: Completeness[];
+}
+
+/** Counts flaws by kind and value, and remembers a few records for each. */
+export class Flaws {
+  readonly #kinds = new Map<string, Map<string, { count: number; records: string[] }>>();
+
+  add([kind, given]: Finding, record: string): void {
+    const values = this.#kinds.get(kind) ?? new Map();
+    this.#kinds.set(kind, values);
+    const value = given.length > VALUE_LENGTH ? `${given.slice(0, VALUE_LENGTH).toWellFormed()}…` : given;
+    const tally = values.get(value) ?? { count: 0, records: [] };
+    values.set(value, tally);
+    tally.count++;
+    if (tally.records.length < EXAMPLES && tally.records.at(-1) !== record) tally.records.push(record);
+  }
+
+  /** With the `top` values of each kind. */
+  list(top: number): FlawKind[] {
+    const kinds = Array.from(this.#kinds, ([kind, tallies]): FlawKind => {
+      const values = Array.from(tallies, ([value, tally]) => ({ value, ...tally })).sort((a, b) => b.count - a.count);
+      const count = values.reduce((sum, each) => sum + each.count, 0);
+      return { kind, count, distinctValues: values.length, values: values.slice(0, top) };
+    });
+    return kinds.sort((a, b) => b.count - a.count);
+  }
+}
+
+/** Counts how many records have each property. */
+export class PropertyCount {
+  records = 0;
+  readonly #properties = new Map<string, Omit<Completeness, 'share'>>();
+  /** The first records, which lack any property that turns up later. */
+  readonly #first: string[] = [];
+  readonly #labels = new Map<string, string>();
+
+  /** A property that the model searches by is listed even if no record has it. */
+  expect({ fields, shapes }: Model): void {
+    for (const { iri, label } of fields) if (!this.#labels.has(iri)) this.#labels.set(iri, label);
+    for (const { iri, internal, facet } of shapes[0].fields) if (facet && !internal) this.#entry(iri);
+  }
+
+  /** `defaulted` are the properties that the record has only by the model's default. */
+  add(subject: string, triples: Triple[], record: string, defaulted: string[] = []): void {
+    const present = new Set(triples.flatMap((triple) => (triple[0] === subject ? triple[1] : [])));
+    for (const property of defaulted) {
+      this.#entry(property);
+      present.delete(property);
+    }
+    for (const property of present) this.#entry(property).records++;
+    for (const [property, { lacking }] of this.#properties) {
+      if (lacking.length < EXAMPLES && !present.has(property)) lacking.push(record);
+    }
+    if (this.records++ < EXAMPLES) this.#first.push(record);
+  }
+
+  list(): Completeness[] {
+    const all = Array.from(this.#properties.values(), (each) => ({
+      ...each,
+      share: each.records / (this.records || 1),
+    }));
+    return all.sort((a, b) => b.records - a.records);
+  }
+
+  #entry(iri: string): Omit<Completeness, 'share'> {
+    const property = prefixedName(iri) ?? iri;
+    const label = this.#labels.get(iri) ?? property;
+    const entry = this.#properties.get(iri) ?? { property, label, records: 0, lacking: [...this.#first] };
+    this.#properties.set(iri, entry);
+    return entry;
+  }
+}

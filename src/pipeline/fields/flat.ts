@@ -1,0 +1,110 @@
+// Records as flat fields, for the formats that cannot nest: a spreadsheet's columns and a Solr document.
+import { compileMarcPath, fieldsOf } from '../../fix/marc/path.ts';
+import { compilePath } from '../../fix/path.ts';
+import { marcFields } from '../../formats/marc.ts';
+import { type DataRecord, isObject, type Value } from '../../support/record.ts';
+import { picaFields, picaPath } from './pica.ts';
+
+/** As in the export of a search. */
+const BETWEEN_VALUES = ' | ';
+const WITHIN_ITEM = '; ';
+const MARC_PATH = /^(?:LDR|[\d*.]{3}|[A-Z][A-Z\d]{2})(?:\[[^\]]{1,3}\])?[$a-z\d^-]*(?:\/\d+(?:-\d+)?)?$/;
+
+export const UNFILLED = 'No record has a value for a name in --fields';
+
+export type Scalar = string | number | boolean;
+/** What came from a list stays one, with a gap for each item that lacks this field. */
+export type Flat = Scalar | (Flat | undefined)[];
+export type FlatFields = Map<string, Flat>;
+
+/** A record's fields apart from its MARC or PICA+. A key within a key is named `author.name`. */
+export function ownFields(record: DataRecord): FlatFields {
+  const fields: FlatFields = new Map();
+  const isTagged = (marcFields(record) ?? picaFields(record)) !== undefined;
+  for (const [name, value] of Object.entries(record)) if (name !== 'record' || !isTagged) flatten(value, name, fields);
+  return fields;
+}
+
+function flatten(value: Value, name: string, fields: FlatFields): void {
+  if (isObject(value)) {
+    for (const [key, inner] of Object.entries(value)) flatten(inner, `${name}.${key}`, fields);
+  } else if (!Array.isArray(value)) add(fields, name, value ?? '');
+  // Such as coordinates, which mean nothing without their brackets.
+  else if (value.some(Array.isArray)) add(fields, name, JSON.stringify(value));
+  else if (!value.some(isObject))
+    add(
+      fields,
+      name,
+      value.map((item) => (item ?? '') as Scalar),
+    );
+  else {
+    const lists = new Map<string, (Flat | undefined)[]>();
+    value.forEach((item, place) => {
+      const own: FlatFields = new Map();
+      flatten(item, name, own);
+      for (const [key, flat] of own) {
+        const list = lists.get(key) ?? [];
+        list[place] = flat;
+        lists.set(key, list);
+      }
+    });
+    for (const [key, list] of lists) add(fields, key, list);
+  }
+}
+
+/** A key with a full stop in it may meet a nested one. */
+function add(fields: FlatFields, name: string, flat: Flat): void {
+  const earlier = fields.get(name);
+  fields.set(name, earlier === undefined ? flat : [earlier, flat].flat());
+}
+
+/** A record's MARC or PICA+, by names such as `LDR`, `245$a` and `021A$a`, as `stats` has them. */
+export function taggedSubfields(record: DataRecord): Map<string, string[]> {
+  const subfields = new Map<string, string[]>();
+  const pica = picaFields(record);
+  for (const field of pica ?? marcFields(record) ?? []) {
+    // PICA+ has one occurrence where MARC has two indicators.
+    for (let i = pica ? 2 : 3; i < field.length; i += 2) {
+      const name = field[i] === '_' ? String(field[0]) : `${field[0]}$${field[i]}`;
+      const text = textOf(field[i + 1]);
+      if (text && !subfields.get(name)?.push(text)) subfields.set(name, [text]);
+    }
+  }
+  return subfields;
+}
+
+/** One text for each field at a MARC path, with a space between its subfields. */
+export function marcTexts(path: string): (record: DataRecord) => string[] {
+  const source = compileMarcPath(path);
+  return (record) => fieldsOf(record).flatMap((field) => (source.matches(field) && source.text(field, ' ')) || []);
+}
+
+/** Finds what a user means by a name: a key as it is spelt, a MARC or PICA+ path, a Fix path, or a flat field. */
+export function valueAt(name: string): (record: DataRecord) => Value | Flat | undefined {
+  const path = compilePath(name);
+  const inMarc = MARC_PATH.test(name) ? marcTexts(name) : undefined;
+  const inPica = picaPath(name);
+  return (record) => {
+    if (Object.hasOwn(record, name)) return record[name];
+    if (inMarc && marcFields(record)) return inMarc(record);
+    if (inPica && picaFields(record)) return inPica.subfields(record).map((texts) => texts.join(' '));
+    const found = path.get(record);
+    if (found.length > 0) return path.hasWildcard ? found : found[0];
+    return name.includes('.') ? ownFields(record).get(name) : undefined;
+  };
+}
+
+/** Any value as one text. What has no flat name here is JSON. */
+export function textOf(value: Value | Flat | undefined): string {
+  if (!Array.isArray(value)) return isObject(value) ? JSON.stringify(value) : String(value ?? '');
+  return Array.from<Value | Flat | undefined, string>(value, (item) => scalarsOf(item).join(WITHIN_ITEM)).join(
+    BETWEEN_VALUES,
+  );
+}
+
+/** The values in any depth of lists, without the gaps and the empty ones. */
+export function scalarsOf(value: Value | Flat | undefined): Scalar[] {
+  if (Array.isArray(value)) return value.flatMap(scalarsOf);
+  if (isObject(value)) return [JSON.stringify(value)];
+  return value == null || value === '' ? [] : [value];
+}

@@ -1,0 +1,77 @@
+import { setImmediate } from 'node:timers/promises';
+import { BYTE_ORDER_MARK, csvOf } from '../../support/csv-writer.ts';
+import { UserError, type Warn } from '../../support/errors.ts';
+import { linesOf } from '../../support/serialiser.ts';
+import { Spool } from '../../support/spool.ts';
+import { UNFILLED } from './flat.ts';
+import type { Cell } from './rows.ts';
+
+// Excel's limits.
+const MAX_COLUMNS = 16_384;
+const LONG_CELL = 32_767;
+/** A few short records can make very wide rows. */
+const ROWS_AT_ONCE = 200;
+
+export interface TableOptions {
+  separator: ',' | '\t';
+  /** Without them, every field that any record has. */
+  fields?: string[];
+  hasByteOrderMark: boolean;
+}
+
+/** Makes CSV or TSV of what `rowWriter` wrote. */
+export async function* tableOf(
+  rows: AsyncIterable<Uint8Array>,
+  { separator, fields, hasByteOrderMark }: TableOptions,
+  warn: Warn,
+): AsyncGenerator<Uint8Array> {
+  const spool = fields ? undefined : new Spool();
+  try {
+    const columns = fields ?? (await columnsOf(rows, spool as Spool));
+    if (columns.length === 0) return;
+    // An empty line would be no row at all.
+    const options = { delimiter: separator, quoted_empty: columns.length === 1 };
+    const unfilled = new Set(fields);
+    // Held back until a record is read, so that a failure at the start writes nothing.
+    let head = (hasByteOrderMark ? BYTE_ORDER_MARK : '') + csvOf([columns], options);
+    const rowOf = (line: string): (string | undefined)[] => {
+      const texts = new Map<string, string>();
+      for (const [column, text] of JSON.parse(line) as Cell[]) {
+        texts.set(column, text);
+        if (text) unfilled.delete(column);
+        if (text.length > LONG_CELL) warn('A cell is longer than Excel can hold, and was written whole', column);
+      }
+      return columns.map((column) => texts.get(column));
+    };
+    for await (const chunk of spool?.chunks() ?? rows) {
+      const lines = linesOf(chunk);
+      for (let at = 0; at < lines.length; at += ROWS_AT_ONCE) {
+        yield Buffer.from(head + csvOf(lines.slice(at, at + ROWS_AT_ONCE).map(rowOf), options));
+        head = '';
+      }
+      // Lets Ctrl-C in.
+      await setImmediate();
+    }
+    if (head) yield Buffer.from(head);
+    else for (const column of unfilled) warn(UNFILLED, column);
+  } finally {
+    spool?.close();
+  }
+}
+
+async function columnsOf(rows: AsyncIterable<Uint8Array>, spool: Spool): Promise<string[]> {
+  const ranks = new Map<string, string>();
+  for await (const chunk of rows) {
+    spool.add(chunk);
+    for (const line of linesOf(chunk)) {
+      for (const [column, , rank = ''] of JSON.parse(line) as Cell[]) if (!ranks.has(column)) ranks.set(column, rank);
+    }
+    if (ranks.size > MAX_COLUMNS) {
+      const limit = MAX_COLUMNS.toLocaleString('en');
+      throw new UserError(
+        `The records have over ${limit} fields, more than a spreadsheet holds. Choose with --fields.`,
+      );
+    }
+  }
+  return [...ranks].sort(([, a], [, b]) => Number(a > b) - Number(a < b)).map(([column]) => column);
+}

@@ -1,0 +1,111 @@
+import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
+import type { Worker } from 'node:worker_threads';
+import { UserError } from '../support/errors.ts';
+import { startThread } from '../support/threads.ts';
+import type { Job, Processed, Processor, Work } from './processor.ts';
+import { MAX_OVERDUE, tooManyOverdue } from './time-limit.ts';
+
+/** Less than this is done before a thread would have started. */
+const SMALL_INPUT_BYTES = 4 * 2 ** 20;
+const MAX_THREADS = 7;
+const BATCHES_PER_THREAD = 4;
+
+interface Slot {
+  work: Work;
+  processed?: Processed;
+  done?: Promise<void>;
+}
+
+/**
+ * Processes batches on every core and yields them in input order. The main thread reads and writes, and takes a batch
+ * itself whenever the others have enough in hand.
+ */
+export async function* processAll(
+  own: Processor,
+  input: AsyncIterable<Work> | Iterable<Work>,
+): AsyncGenerator<[Work, Processed]> {
+  const slots: Slot[] = [];
+  let threads: MappingThread[] = [];
+  let bytes = 0;
+  const overdue: string[] = [];
+  async function* finished(keep: number): AsyncGenerator<[Work, Processed]> {
+    for (let slot = slots[0]; slot && (slot.processed || slots.length > keep); slot = slots[0]) {
+      await slot.done;
+      slots.shift();
+      const processed = slot.processed as Processed;
+      if (processed.refusal) throw new UserError(`${slot.work.file}: ${processed.refusal}.`);
+      overdue.push(...processed.overdue);
+      if (processed.isGivenUp || overdue.length >= MAX_OVERDUE) throw tooManyOverdue(overdue.at(-1) as string);
+      yield [slot.work, processed];
+    }
+  }
+  try {
+    for await (const work of input) {
+      if (work.pieces.length === 0) continue;
+      const size = work.pieces.reduce((sum, piece) => sum + piece.bytes.length, 0);
+      bytes += size;
+      if (bytes > SMALL_INPUT_BYTES && threads.length === 0) {
+        threads = Array.from(
+          { length: Math.min(availableParallelism() - 1, MAX_THREADS) },
+          () => new MappingThread(own.job),
+        );
+      }
+      // Lets the threads' answers in.
+      if (threads.length > 0) await setImmediate();
+      const thread = threads.find((one) => one.hasRoom);
+      slots.push(thread ? thread.take(work, size) : { work, processed: own.process(work) });
+      yield* finished(3 * BATCHES_PER_THREAD * threads.length);
+    }
+    yield* finished(0);
+  } finally {
+    await Promise.all(threads.map((thread) => thread.stop()));
+  }
+}
+
+class MappingThread {
+  readonly #worker: Worker;
+  readonly #inHand: { resolve(processed: Processed): void; reject(error: unknown): void }[] = [];
+  #ready = false;
+
+  constructor(job: Job) {
+    this.#worker = startThread('pipeline/worker', { workerData: job })
+      .on('message', (message: Processed | 'ready') => {
+        if (message === 'ready') this.#ready = true;
+        else this.#inHand.shift()?.resolve(message);
+      })
+      .on('error', (error) => {
+        this.#ready = false;
+        for (const batch of this.#inHand.splice(0)) batch.reject(error);
+      });
+  }
+
+  get hasRoom(): boolean {
+    return this.#ready && this.#inHand.length < BATCHES_PER_THREAD;
+  }
+
+  take(work: Work, size: number): Slot {
+    // Pieces point into larger buffers, which a message would copy whole.
+    const packed = Buffer.allocUnsafeSlow(size);
+    let at = 0;
+    for (const piece of work.pieces) {
+      packed.set(piece.bytes, at);
+      piece.bytes = packed.subarray(at, at + piece.bytes.length);
+      at += piece.bytes.length;
+    }
+    this.#worker.postMessage(work, [packed.buffer]);
+    const slot: Slot = { work };
+    slot.done = new Promise<Processed>((resolve, reject) => this.#inHand.push({ resolve, reject })).then(
+      (processed) => {
+        slot.processed = processed;
+      },
+    );
+    // A failure is thrown when the slot's turn comes.
+    slot.done.catch(() => {});
+    return slot;
+  }
+
+  async stop(): Promise<void> {
+    await this.#worker.terminate();
+  }
+}

@@ -1,0 +1,273 @@
+import { type SourceRecord, unpack } from '../catalogue/content.ts';
+import { FixRunError, type Place } from '../fix/errors.ts';
+import { failingAt, takeInterrupted } from '../fix/steps.ts';
+import { READERS } from '../formats/formats.ts';
+import { marcFields } from '../formats/marc.ts';
+import type { Batch } from '../formats/read.ts';
+import type { Piece, Reader } from '../formats/reader.ts';
+import { type Extensions, type IndexedExtensions, indexExtensions, openExtensions } from '../mapping/extensions.ts';
+import { HeadingCheck } from '../mapping/headings.ts';
+import { Mapping } from '../mapping/mapping.ts';
+import type { MappingSettings } from '../mapping/settings.ts';
+import { DecimalIds } from '../publish/decimal-ids.ts';
+import { messageOf, UserError, type Warn } from '../support/errors.ts';
+import type { DataRecord } from '../support/record.ts';
+import { joinAsBytes } from '../support/serialiser.ts';
+import { addWarnings, quoted, type Warnings } from './report.ts';
+import { type Conversion, conversionStep } from './steps/conversion.ts';
+import { type Counting, countingStep } from './steps/counting.ts';
+import { type Publishing, publicationStep } from './steps/publication.ts';
+import { inspectionStep, type Step, type StepResult } from './steps/step.ts';
+import { eachInTime, MAX_OVERDUE, secondsFor } from './time-limit.ts';
+
+/** Records from a file, or source records from the catalogue that are to be mapped again. */
+export interface Work extends Omit<Batch, 'format'> {
+  format: Batch['format'] | 'stored';
+  /** Of stored records. After a change of system, a record's own is no longer the one that it is known by. */
+  ids?: string[];
+}
+
+/** All that a thread needs to know. */
+export interface Job {
+  mapping: MappingSettings;
+  task: Publishing | 'inspect' | Conversion | Counting;
+  extensions?: IndexedExtensions;
+}
+
+/** A flaw in a record: what kind, and the value that has it. */
+export type Finding = [kind: string, value: string];
+
+type Outcome = StepResult | { outcome: 'notice' } | { outcome: 'skipped'; reason: string };
+
+/** An inspection gives each record's `findings`, where the other tasks count them as warnings. */
+export type Result = { id?: string; findings?: Finding[] } & Outcome;
+
+export interface Processed {
+  /** One for each piece. */
+  results: Result[];
+  /** What a conversion wrote. */
+  output: Uint8Array<ArrayBuffer>;
+  warnings: Warnings;
+  /** What the scripts wrote with `log`. */
+  log: string[];
+  /** Why the file as a whole cannot be used. */
+  refusal?: string;
+  /** For each record that passed the time limit, where it is and what is said of it. */
+  overdue: string[];
+  /** So many did that the batch was given up, and the run must fail. */
+  isGivenUp?: true;
+}
+
+interface Current {
+  work: Work;
+  index: number;
+  id?: string;
+  findings?: Finding[];
+}
+
+/** A record that passed the time limit. */
+interface Overdue {
+  id: string | undefined;
+  /** The statement that was running, if any. */
+  place: Place | undefined;
+  problem: string;
+}
+
+/** On a busy machine a record is tried again with twice the time, up to this multiple of its limit. */
+const MAX_EXTENSION = 4;
+
+const STORED: Pick<Reader, 'parse' | 'identify' | 'isTable'> = {
+  parse: ({ bytes }) => unpack(bytes),
+  identify: () => undefined,
+};
+
+/** Parses, maps and serialises batches of records: the work that threads share. */
+export class Processor {
+  readonly job: Job;
+  mapping: Mapping;
+  step: Step;
+  readonly #extensions: Extensions;
+  readonly #decimalIds: DecimalIds;
+  #overdueCount = 0;
+  #warnings: Warnings = new Map();
+  #log: string[] = [];
+  #current: Current | undefined;
+  #headings: HeadingCheck | undefined;
+
+  /** Compiles the scripts, so that a mistake in them is told before any record is read. */
+  static async open(job: Job): Promise<Processor> {
+    const extensions = job.extensions ?? (await indexExtensions(job.mapping));
+    return new Processor({ ...job, extensions }, await openExtensions(extensions));
+  }
+
+  private constructor(job: Job, extensions: Extensions) {
+    this.#extensions = extensions;
+    this.#decimalIds = new DecimalIds(dataOf(job.task), job.mapping.minter.shoulder);
+    [this.mapping, this.step] = this.#prepare(job);
+    this.job = { ...job, mapping: { ...job.mapping, texts: this.mapping.texts } };
+  }
+
+  #prepare({ mapping: settings, task }: Job): [Mapping, Step] {
+    const mapping = new Mapping(settings, {
+      ...this.#extensions,
+      warn: this.#warn,
+      report: task === 'inspect' ? this.#warn : undefined,
+      log: (line) => this.#log.push(line),
+    });
+    if (task === 'inspect') return [mapping, inspectionStep(mapping)];
+    if ('count' in task) return [mapping, countingStep(mapping, task)];
+    return [mapping, 'to' in task ? conversionStep(mapping, task, this.#warn) : publicationStep(mapping, task)];
+  }
+
+  readonly #warn: Warn = (kind, example) => {
+    const at = this.#current;
+    if (at?.findings) {
+      at.findings.push([kind, example]);
+      return;
+    }
+    addWarnings(this.#warnings, kind, 1, () => [
+      at ? `${quoted(example)} in ${placeOf(at.work, at.index, at.id)}` : example,
+    ]);
+  };
+
+  /** After a record has passed its time limit, the batch is done again, and that record fails where it was stuck. */
+  process(work: Work): Processed {
+    if (this.#overdueCount >= MAX_OVERDUE) return { ...this.#finish(work, [], [], new Map()), isGivenUp: true };
+    const refusal = work.table && this.mapping.misspelt?.refusalOf(work.table.columns);
+    if (refusal) return { ...this.#finish(work, [], [], new Map()), refusal };
+    const limits = work.pieces.map(({ bytes }) =>
+      secondsFor(work.format === 'stored' ? unpackedSize(bytes) : bytes.length),
+    );
+    const extended = [...limits];
+    const overdue = new Map<number, Overdue>();
+    for (;;) {
+      const texts: string[] = [];
+      const results: Result[] = [];
+      const interruption = eachInTime(extended, (index) => {
+        const findings = this.job.task === 'inspect' ? [] : undefined;
+        this.#current = { work, index, findings };
+        const result = this.#attempt(this.#current, texts, overdue.get(index));
+        results.push(findings ? { ...result, findings } : result);
+      });
+      const id = this.#current?.id;
+      this.#current = undefined;
+      if (!interruption) return this.#finish(work, results, texts, overdue);
+
+      const place = takeInterrupted();
+      this.#startAfresh();
+      const { index, cpuSeconds } = interruption;
+      const [limit, given] = [limits[index] as number, extended[index] as number];
+      if (cpuSeconds < limit / 2 && given < limit * MAX_EXTENSION) {
+        extended[index] = 2 * given;
+        continue;
+      }
+      const problem = `The record passed the time limit of ${limit} s.`;
+      // One that is stuck again, on its way to that statement or after it, is not run a third time.
+      overdue.set(index, { id, place: overdue.has(index) ? undefined : place, problem });
+      if (this.#overdueCount + overdue.size >= MAX_OVERDUE) {
+        return { ...this.#finish(work, [], [], overdue), isGivenUp: true };
+      }
+    }
+  }
+
+  #attempt(current: Current, texts: string[], overdue: Overdue | undefined): Result {
+    const piece = current.work.pieces[current.index] as Piece;
+    if (!overdue) return this.#processOne(piece, current, texts);
+    const { id, place, problem } = overdue;
+    if (!place) return { id, outcome: 'skipped', reason: problem };
+    return failingAt(place, problem, () => this.#processOne(piece, current, texts));
+  }
+
+  #finish(work: Work, results: Result[], texts: string[], late: Map<number, Overdue>): Processed {
+    this.#decimalIds.close();
+    const absent = work.table && work.before === 0 ? this.mapping.misspelt?.absentFrom(work.table.columns) : [];
+    for (const name of absent ?? [])
+      this.#warn('A table lacks a column that "withhold" names', `${name} in ${work.file}`);
+    if (this.step.endBatch) texts.push(this.step.endBatch());
+    const output = joinAsBytes(texts, this.step.separator);
+    const overdue = [...late].map(
+      ([index, { id, place, problem }]) =>
+        `${placeOf(work, index, id)}: ${place ? new FixRunError(problem, place).message : problem}`,
+    );
+    this.#overdueCount += overdue.length;
+    return { results, output, overdue, refusal: this.#headings?.refusal, ...this.takeMessages() };
+  }
+
+  /** An interruption may have left anything half done: a count, a compiled script's state or a use of the catalogue. */
+  #startAfresh(): void {
+    this.step.close?.();
+    this.#decimalIds.close();
+    [this.mapping, this.step] = this.#prepare(this.job);
+    this.takeMessages();
+  }
+
+  takeMessages(): Pick<Processed, 'warnings' | 'log'> {
+    const warnings = this.#warnings;
+    this.#warnings = new Map();
+    return { warnings, log: this.#log.splice(0) };
+  }
+
+  #processOne(piece: Piece, current: Current, texts: string[]): Result {
+    const { work } = current;
+    const reader = work.format === 'stored' ? STORED : READERS[work.format];
+    let record: DataRecord | undefined;
+    try {
+      if (piece.deleted && piece.bytes.length === 0) {
+        if (piece.oaiIdentifier && this.step.notice) texts.push(this.step.notice(piece.oaiIdentifier, work.format));
+        return { outcome: 'notice' };
+      }
+      if (piece.fault) throw new UserError(piece.fault);
+      record = reader.parse(piece, this.#warn);
+      return reader.isTable ? this.#runRow(record, piece, current, texts) : this.#run(record, piece, current, texts);
+    } catch (error) {
+      // A reader can only make out the 001.
+      if (!record && this.mapping.idPath === '001') current.id = reader.identify(piece)?.trim() || undefined;
+      return { id: current.id, outcome: 'skipped', reason: messageOf(error) };
+    }
+  }
+
+  #run(record: DataRecord, piece: Piece, current: Current, texts: string[]): Result {
+    const { work, index } = current;
+    current.id = work.ids?.[index] ?? this.mapping.identify(record);
+    if (this.mapping.misspelt && !work.table && !marcFields(record))
+      this.mapping.misspelt.checkRecord(record, this.#warn);
+    const context = { id: current.id, piece, file: work.file, number: work.before + index + 1, texts };
+    return { id: current.id, ...this.step.run(record, context) };
+  }
+
+  #runRow(row: DataRecord, piece: Piece, current: Current, texts: string[]): Result {
+    this.#headings ??= new HeadingCheck(this.mapping.named);
+    // Such a row is skipped without an identifier, so that a full load does not withdraw the record that was meant.
+    const id = this.mapping.identify(row);
+    if (id !== undefined) this.#decimalIds.check(id, this.job.mapping.id ?? '_id', current.work.table);
+    return this.#headings.watch(row, () => this.#run(row, piece, current, texts));
+  }
+}
+
+/** The folder of the catalogue that a task works with, if any. */
+function dataOf(task: Job['task']): string | undefined {
+  if (task === 'inspect' || 'count' in task) return undefined;
+  return 'to' in task ? task.register?.data : task.data;
+}
+
+/** Snappy begins with the length of what it holds, in groups of seven bits, the lowest first. */
+function unpackedSize(packed: Uint8Array): number {
+  const length = packed.subarray(0, packed.findIndex((byte) => byte < 128) + 1);
+  return length.reduceRight((size, byte) => size * 128 + (byte & 127), 0);
+}
+
+/** Source records from the catalogue, as work. */
+export function* storedWork(source: string, pages: Iterable<SourceRecord[]>): Generator<Work> {
+  for (const page of pages) {
+    const pieces = page.map(({ record }) => ({ bytes: new Uint8Array(record) }));
+    yield { file: `source "${source}"`, format: 'stored', before: 0, pieces, ids: page.map(({ localId }) => localId) };
+  }
+}
+
+/** Where a record is, in the words of a message. */
+export function placeOf({ file, format, before, pieces }: Work, index: number, id: string | undefined): string {
+  const { line, offset } = pieces[index] ?? {};
+  const position = line === undefined ? (offset === undefined ? '' : ` at byte ${offset}`) : ` at line ${line}`;
+  const record = format === 'stored' ? 'stored record' : `record ${before + index + 1}${position}`;
+  return `${file}, ${record}${id === undefined ? '' : ` (id ${/^[!-~]{1,99}$/.test(id) ? id : quoted(id)})`}`;
+}

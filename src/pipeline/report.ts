@@ -1,0 +1,101 @@
+import type { Warn } from '../support/errors.ts';
+import { plural } from '../support/plural.ts';
+
+const EXAMPLES = 3;
+const EXAMPLE_LENGTH = 160;
+const MAX_KINDS = 200;
+
+/** Warnings by kind, as plain data that can pass between threads. */
+export type Warnings = Map<string, { count: number; examples: string[] }>;
+
+/** What became of a record. Each has exactly one outcome, so the counts add up to the records read. */
+export type Outcome = 'mapped' | 'repeated' | 'superseded' | 'holdings' | 'deleted' | 'rejected' | 'skipped';
+
+/** A load that stands for all that a source has, so that absent records are withdrawn. */
+export interface WholeLoad {
+  source: string;
+  /** It held no record at all. */
+  isEmpty: boolean;
+  /** The files that it lacks, judging by the numbers of its parts and by the whole export before it. */
+  missing: string[];
+  /** Whether a part is missing from the middle of its numbering, or it has fewer parts than the export before it. */
+  lacks?: 'part' | 'last parts';
+  /** The place of a record whose identifier was unreadable, and how many absent records were kept for that reason. */
+  unidentified?: { place: string; kept: number };
+}
+
+/** For the headline of a run, since a site that keeps what its source has dropped looks sound otherwise. */
+export function keptAbsentSentences({ wholeLoads }: Report): string[] {
+  return wholeLoads.flatMap(({ source, unidentified }) => {
+    if (!unidentified?.kept) return [];
+    const records = `${plural(unidentified.kept, 'absent record')} of "${source}"`;
+    return `${records} could not be withdrawn, as ${unidentified.place} has no readable identifier.`;
+  });
+}
+
+export function addWarnings(warnings: Warnings, kind: string, count: number, examples: () => string[]): void {
+  const key = warnings.size < MAX_KINDS || warnings.has(kind) ? kind : 'Other warnings';
+  const tally = warnings.get(key) ?? { count: 0, examples: [] };
+  warnings.set(key, tally);
+  tally.count += count;
+  if (tally.examples.length < EXAMPLES)
+    tally.examples = [...new Set([...tally.examples, ...examples()])].slice(0, EXAMPLES);
+}
+
+/** In quotes, so that stray white space shows and control characters cannot act on a terminal. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > EXAMPLE_LENGTH ? `${text.slice(0, EXAMPLE_LENGTH)}…` : text);
+}
+
+/** The account of one run. */
+export class Report {
+  readonly counts: Record<Outcome, number> = {
+    mapped: 0,
+    repeated: 0,
+    superseded: 0,
+    holdings: 0,
+    deleted: 0,
+    rejected: 0,
+    skipped: 0,
+  };
+  readonly warnings: Warnings = new Map();
+  /** Deletions that came without a record, as OAI-PMH sends them. */
+  notices = 0;
+  unmatchedNotices = 0;
+  /** Records that the catalogue had already, and files that it had loaded before. */
+  unchanged = 0;
+  knownFiles = 0;
+  /** Files that were not read, as a later whole export has replaced them. */
+  supersededFiles = 0;
+  /** Records that a source deleted, and that stay published because another source holds them. */
+  heldElsewhere = 0;
+  readonly wholeLoads: WholeLoad[] = [];
+  readonly #say: (message: string) => void;
+
+  /** Skipped records and the scripts' log are said as they come. */
+  constructor(say: (message: string) => void) {
+    this.#say = say;
+  }
+
+  get read(): number {
+    return Object.values(this.counts).reduce((sum, count) => sum + count);
+  }
+
+  /** The absent records that were not withdrawn, because another record's identifier was unreadable. */
+  get keptAbsent(): number {
+    return this.wholeLoads.reduce((sum, { unidentified }) => sum + (unidentified?.kept ?? 0), 0);
+  }
+
+  readonly warn: Warn = (kind, example) => addWarnings(this.warnings, kind, 1, () => [example]);
+
+  merge({ warnings, log }: { warnings: Warnings; log: string[] }): void {
+    for (const line of log) this.#say(line);
+    for (const [kind, { count, examples }] of warnings) addWarnings(this.warnings, kind, count, () => examples);
+  }
+
+  skip(place: string, reason: string): void {
+    this.counts.skipped++;
+    // A script's failure ends with a caret under its line.
+    this.#say(`Skipped ${place}: ${reason}${/\.$|\n *\^$/.test(reason) ? '' : '.'}`);
+  }
+}

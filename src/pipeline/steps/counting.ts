@@ -1,0 +1,30 @@
+import { Counter } from '../../commands/stats/counter.ts';
+import { taggedFields } from '../../commands/stats/fields.ts';
+import type { Mapping } from '../../mapping/mapping.ts';
+import type { DataRecord } from '../../support/record.ts';
+import { NO_DOCUMENT, type Step } from './step.ts';
+
+export interface Counting {
+  /** Every field, or the values at a path. */
+  count: { path?: string; isFixed: boolean };
+}
+
+/** Counts records as they are, or as the scripts leave them. A batch's output is its `Counted`, in JSON. */
+export function countingStep(mapping: Mapping, { count: { path, isFixed } }: Counting): Step {
+  const counter = new Counter(path);
+  return {
+    ...NO_DOCUMENT,
+    run(record) {
+      const fixed = mapping.fix(record);
+      if (!fixed) return { outcome: 'rejected' };
+      // The reader's copy of the 001 is no field of the source.
+      counter.add(!isFixed && path === undefined && taggedFields(fixed) ? withoutId(fixed) : fixed);
+      return { outcome: 'mapped' };
+    },
+    endBatch: () => JSON.stringify(counter.take()),
+  };
+}
+
+function withoutId({ _id, ...rest }: DataRecord): DataRecord {
+  return rest;
+}

@@ -1,0 +1,99 @@
+import { Catalogue } from '../../catalogue/catalogue.ts';
+import { digestOf, encoded, pack, type StoredOutput, storeOutput } from '../../catalogue/content.ts';
+import type { Copy } from '../../catalogue/copies.ts';
+import { parentIn } from '../../catalogue/part-names.ts';
+import { identityOf } from '../../catalogue/takeover.ts';
+import { documenter } from '../../channels/search/document.ts';
+import { marcFields } from '../../formats/marc.ts';
+import { outlineOf } from '../../formats/xml/outline.ts';
+import type { Description, Mapping } from '../../mapping/mapping.ts';
+import { messageOf } from '../../support/errors.ts';
+import type { DataRecord } from '../../support/record.ts';
+import { NO_DOCUMENT, type Step, type StepContext, type StepResult } from './step.ts';
+
+/** Where each thread can see for itself which records are unchanged. */
+export interface Publishing {
+  data: string;
+  source: string;
+  /** Of the plugins and stores, which count as part of the mapping. */
+  extensionsDigest: string;
+}
+
+/** It begins with the hash of the privacy rules, so that a stored copy says under which rules it was made. */
+export function mappingHashOf(
+  { hash, privacyHash, privacyUsesExtensions }: Mapping,
+  { extensionsDigest }: Publishing,
+): string {
+  const privacy = digestOf(privacyHash + (privacyUsesExtensions ? extensionsDigest : '')).slice(0, 8);
+  return `${privacy}.${digestOf(hash + extensionsDigest)}`;
+}
+
+/** Whether the published version of a record holds nothing that is withheld now. Only that of MARC can be checked. */
+export function isStillPublic(mapping: Mapping, hashes: { earlier: string; now: string }, view: DataRecord): boolean {
+  if (hashes.earlier.split('.')[0] === hashes.now.split('.')[0]) return true;
+  try {
+    const now = marcFields(view) && mapping.publicView(structuredClone(view));
+    return !!now && JSON.stringify(mapping.repaired(now)) === JSON.stringify(view);
+  } catch {
+    // The privacy rules themselves fail on it.
+    return false;
+  }
+}
+
+export function publicationStep(mapping: Mapping, publishing: Publishing): Step {
+  const mappingHash = mappingHashOf(mapping, publishing);
+  const documentOf = documenter(mapping.view().model, !mapping.model);
+  let catalogue: Catalogue | undefined;
+  /** With this mapping, so that no record can be unchanged. */
+  let isFirstLoad: boolean | undefined;
+
+  const stored = (description: Description, publicJson: string): StoredOutput =>
+    storeOutput(description, publicJson, JSON.stringify(documentOf(description.iri, description)));
+
+  const map = (record: DataRecord, localId: string): Pick<Copy, 'output' | 'parts' | 'outline' | 'identity'> => {
+    const view = mapping.publicView(record);
+    // Only MARC is shown as it came. Of any other record, what the script leaves out is private.
+    const publicJson = view && (marcFields(view) ? JSON.stringify(mapping.repaired(view)) : '{}');
+    // These are read before the scripts change the record.
+    const [outline, identity] = view ? [outlineOf(view), identityOf(view)] : [];
+    const fixed = view && mapping.fix(view);
+    if (!fixed || !publicJson) return {};
+    const description = mapping.describe(fixed, localId);
+    const parts = mapping.describeParts(fixed, localId, description.iri);
+    return {
+      output: stored(description, publicJson),
+      parts: parts.map((part) => ({
+        localId: part.localId,
+        output: stored(part, '{}'),
+        parent: parentIn(part.references, localId),
+      })),
+      outline,
+      identity,
+    };
+  };
+
+  const run = (record: DataRecord, { id, piece }: StepContext): StepResult => {
+    const status = mapping.status(record);
+    if (status === 'holdings') return { outcome: status };
+    const localId = mapping.requireId(id);
+    if (status === 'deleted' || piece.deleted) return { outcome: 'deleted' };
+
+    const { bytes } = encoded(JSON.stringify(record));
+    const digest = digestOf(bytes);
+    catalogue ??= new Catalogue(publishing.data);
+    isFirstLoad ??= !catalogue.hasMapped(publishing.source, mappingHash);
+    const known = !isFirstLoad && catalogue.outcomeOf(publishing.source, localId, digest, mappingHash);
+    if (known) return { outcome: status === 'suppressed' ? 'deleted' : known, isUnchanged: true };
+
+    // A suppressed, rejected or failed record is kept too, so that a change of settings can bring it out.
+    const copy: Copy = { localId, oaiIdentifier: piece.oaiIdentifier, source: { digest, record: pack(bytes) } };
+    if (status === 'suppressed') return { outcome: 'deleted', copy };
+    try {
+      Object.assign(copy, map(record, localId));
+      return { outcome: copy.output ? 'mapped' : 'rejected', copy };
+    } catch (error) {
+      return { outcome: 'rejected', copy, failure: messageOf(error) };
+    }
+  };
+  return { ...NO_DOCUMENT, run, close: () => catalogue?.close() };
+}

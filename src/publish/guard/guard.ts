@@ -1,0 +1,129 @@
+// Decides whether a publish must be confirmed. It looks at the result, so that it holds whatever the cause was.
+import { createHash } from 'node:crypto';
+import type { Settled, Transaction } from '../../catalogue/transaction.ts';
+import type { WholeLoad } from '../../pipeline/report.ts';
+import { shownTerm } from './comparison.ts';
+import type { Defaulted } from './defaults.ts';
+
+const FEW = 5;
+const GUARDED_SHARE = 0.1;
+const NEARLY_ALL = 0.9;
+const MAX_NAMED_FILES = 10;
+const CODE_LENGTH = 8;
+const WAY_BACK =
+  'If you go ahead, "pressmark publish --revert" undoes it, until the next publish that changes anything.';
+
+export const CONFIRMATION_CODE = new RegExp(`^[0-9a-f]{${CODE_LENGTH}}$`);
+
+/** For each kind of harm to each source, the number of records. It quotes no record. */
+export type Figures = Record<string, number>;
+
+export interface Confirmation {
+  /** Goes ahead, within the bounds of `code` or else `shown`. */
+  confirm?: boolean;
+  /** A refusal's code. The publish must do just what that refusal said. */
+  code?: string;
+  /** The figures that the user saw last. The publish must not exceed them. */
+  shown?: Figures;
+}
+
+export interface Refusal {
+  message: string;
+  code: string;
+}
+
+export interface Verdict {
+  figures: Figures;
+  refusal?: Refusal;
+}
+
+interface Concern {
+  key: string;
+  count: number;
+  message: string;
+}
+
+export function judge(
+  transaction: Transaction,
+  { generation, losses }: Settled,
+  wholeLoads: WholeLoad[],
+  defaults: Defaulted[],
+  { confirm, code: given, shown }: Confirmation,
+): Verdict {
+  const { sizes } = transaction.before.generation();
+  const sources = new Set([
+    ...transaction.before.setup().sources.map(({ name }) => name),
+    ...wholeLoads.map(({ source }) => source),
+  ]);
+  const concerns = [
+    ...[...sources].flatMap((source) => {
+      const loads = wholeLoads.filter((load) => load.source === source);
+      return withdrawalConcerns(source, losses.get(source) ?? 0, sizes[source] ?? 0, loads);
+    }),
+    ...defaults.flatMap((one) => fallConcerns(one, sizes[one.source] ?? 0)),
+    ...defaults.flatMap((one) => untitledConcerns(one, generation.sizes[one.source] ?? 0)),
+  ];
+  const figures = Object.fromEntries(concerns.map(({ key, count }) => [key, count]));
+  if (concerns.length === 0) return { figures };
+
+  const code = codeOf(transaction, concerns);
+  const isWithinShown = !shown || concerns.every(({ key, count }) => count <= (shown[key] ?? -1));
+  if (confirm && (given === undefined ? isWithinShown : given === code)) return { figures };
+  const opening = confirm ? ['The confirmation does not hold, as this is not what was shown before.'] : [];
+  // A site's first publish cannot be reverted.
+  const ending = transaction.before.setup().sources.length > 0 ? [WAY_BACK] : [];
+  const message = [...opening, ...concerns.map((concern) => concern.message), ...ending].join(' ');
+  return { figures, refusal: { message, code } };
+}
+
+function isMany(count: number, size: number): boolean {
+  return count > FEW && count > size * GUARDED_SHARE;
+}
+
+function withdrawalConcerns(source: string, count: number, size: number, loads: WholeLoad[]): Concern[] {
+  const isEmpty = size > 0 && loads.some((load) => load.isEmpty);
+  const isPartial = loads.some(({ lacks }) => lacks === 'part' || (lacks === 'last parts' && count > FEW));
+  if (!isEmpty && !isPartial && !isMany(count, size)) return [];
+  const missing = loads.flatMap((load) => load.missing);
+  const more = missing.length > MAX_NAMED_FILES ? ` and ${missing.length - MAX_NAMED_FILES} more` : '';
+  const sentences = [
+    isEmpty && `The load of "${source}" holds no records.`,
+    missing.length > 0 && `The export of "${source}" lacks ${missing.slice(0, MAX_NAMED_FILES).join(', ')}${more}.`,
+    `This would withdraw ${share(count, size)} records of "${source}"${isMany(count, size) ? ', which is over a tenth' : ''}.`,
+    count > 0 && 'Their ARKs would answer 410, and harvesters would be told to delete them.',
+    missing.length > 0 && 'Add what is missing, and publish again.',
+  ];
+  return [{ key: `${source} withdrawn`, count, message: sentences.filter(Boolean).join(' ') }];
+}
+
+function fallConcerns({ source, field, value, fallen, isEstimate }: Defaulted, size: number): Concern[] {
+  const count = Math.round(fallen);
+  if (!isMany(count, size)) return [];
+  const records = `${share(count, size, isEstimate)} records of "${source}"`;
+  const message = `This would replace the "${field.name}" of ${records} by the default, ${shownTerm(value)}.`;
+  return [{ key: `${source} default ${field.name}`, count, message }];
+}
+
+/** Only the title is guarded in new records, since a sound source may well leave another field to its default. */
+function untitledConcerns(defaulted: Defaulted, size: number): Concern[] {
+  const { source, field, value, added, addedWithDefault, isEstimate } = defaulted;
+  const count = Math.round(addedWithDefault);
+  if (!/[/#]title$/.test(field.iri) || !isMany(count, size) || count < added * NEARLY_ALL) return [];
+  const records = `${share(count, Math.round(added), isEstimate)} new records of "${source}"`;
+  const message = `This would publish ${records} as ${shownTerm(value)}, as the mapping gives them no "${field.name}".`;
+  return [{ key: `${source} new ${field.name}`, count, message }];
+}
+
+function share(count: number, size: number, isEstimate: boolean = false): string {
+  return `${isEstimate ? 'about ' : ''}${count.toLocaleString('en')} of the ${size.toLocaleString('en')}`;
+}
+
+/** A digest of what a refusal says, and of which records it would withdraw. */
+function codeOf({ after, isNews }: Transaction, concerns: Concern[]): string {
+  const hash = createHash('sha256').update(JSON.stringify(concerns));
+  const sql = 'SELECT id FROM records WHERE generation = ? AND copy IS NULL AND id > ? ORDER BY id LIMIT 10000';
+  for (const page of isNews ? after.database.pages<{ id: number }>(sql, after.generation().number) : []) {
+    hash.update(JSON.stringify(page));
+  }
+  return hash.digest('hex').slice(0, CODE_LENGTH);
+}

@@ -1,0 +1,152 @@
+// A publish that a server starts. It has a thread of its own, so that requests never wait for it.
+import { Catalogue } from '../catalogue/catalogue.ts';
+import type { Changes } from '../catalogue/register-update.ts';
+import { AnotherPublish } from '../catalogue/transaction.ts';
+import { readBatches } from '../formats/read.ts';
+import { keptAbsentSentences, type Report } from '../pipeline/report.ts';
+import { Unconfirmed } from '../publish/commit.ts';
+import type { Confirmation } from '../publish/guard/guard.ts';
+import { deleteRecord, type Publication, publish, publishChange } from '../publish/publish.ts';
+import { RunRecorder } from '../publish/runs/recorder.ts';
+import type { Trigger } from '../publish/runs/run.ts';
+import { whenFree } from '../publish/turns.ts';
+import { findSource, loadSite, type Site, type Source } from '../site/site.ts';
+import { UserError } from '../support/errors.ts';
+import { answerOnce } from '../support/threads.ts';
+
+export type Job =
+  | { action: 'harvest'; source: string; full: boolean; confirm: boolean; code?: string }
+  | { action: 'put'; source: string; id: string; body: Uint8Array }
+  /** With `waits`, the catalogue may be in use by one of the server's own jobs. */
+  | { action: 'delete'; source: string; id: string; waits?: boolean }
+  | { action: 'settings'; confirm: boolean; code?: string };
+
+interface Question extends Pick<Site, 'directory' | 'data'> {
+  job: Job;
+  trigger: Trigger;
+}
+
+export interface JobDone extends Changes {
+  generation: number;
+  skipped: number;
+  /** These four are absent when they are 0. `Report` says what they count. */
+  superseded?: number;
+  supersededFiles?: number;
+  heldElsewhere?: number;
+  keptAbsent?: number;
+  /** Of the record that was put or deleted. */
+  id?: string;
+  /** Skipped records and warnings. */
+  messages: string[];
+  /** The number of its report, if that could be recorded. */
+  run?: number;
+}
+
+export interface JobFailure {
+  cause: 'busy' | 'unconfirmed' | 'record' | 'unknown' | 'other';
+  error: string;
+  /** What confirms a job that was refused. */
+  code?: string;
+  run?: number;
+}
+
+const MAX_MESSAGES = 100;
+
+class BadRecord extends UserError {}
+class UnknownRecord extends UserError {}
+
+await answerOnce(async ({ directory, data, job, trigger }: Question): Promise<JobDone | JobFailure> => {
+  const messages: string[] = [];
+  const recorder = new RunRecorder(
+    { directory, data },
+    (line) => messages.length < MAX_MESSAGES && messages.push(line),
+  );
+  const { report } = recorder;
+  const [sources, full] = ['source' in job ? [job.source] : [], 'full' in job && job.full];
+  const start = { trigger, action: job.action, sources, full };
+  try {
+    const { generation, changes, id } = await recorder.record(start, async () => {
+      // Read anew, as the command would, or a server would undo what has been changed since it started.
+      const site = loadSite(directory);
+      const confirmation = 'confirm' in job ? recorder.confirmation(start, job.confirm, job.code) : {};
+      const publication = await run(site, job, confirmation, report, messages);
+      return {
+        ...publication,
+        id: 'id' in job ? identifierOf(site, findSource(site, job.source), job.id) : undefined,
+      };
+    });
+    for (const [kind, { count, examples }] of report.warnings)
+      messages.push(`Warning: ${kind} (${count}): ${examples[0]}`);
+    messages.unshift(...keptAbsentSentences(report));
+    return {
+      id,
+      generation: generation.number,
+      ...changes,
+      skipped: report.counts.skipped,
+      superseded: report.counts.superseded || undefined,
+      supersededFiles: report.supersededFiles || undefined,
+      heldElsewhere: report.heldElsewhere || undefined,
+      keptAbsent: report.keptAbsent || undefined,
+      messages,
+      run: recorder.id,
+    };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const refusal = error instanceof Unconfirmed ? error.refusal : undefined;
+    return { cause: causeOf(error), error: (refusal ?? error).message, code: refusal?.code, run: recorder.id };
+  }
+});
+
+async function run(
+  site: Site,
+  job: Job,
+  confirmation: Confirmation,
+  report: Report,
+  messages: string[],
+): Promise<Publication> {
+  if (job.action === 'settings') return publish(site, [], report, confirmation);
+  const source = findSource(site, job.source);
+  if (job.action === 'harvest') return publish(site, [{ source, full: job.full }], report, confirmation);
+  if (job.action === 'delete') {
+    const transact = (): Promise<Publication | undefined> => deleteRecord(site, source, job.id, report);
+    const publication = await (job.waits ? whenFree(transact) : transact());
+    if (!publication) throw new UnknownRecord(`The source "${source.name}" has no such record.`);
+    return publication;
+  }
+  return publishChange(site, source, report, async (loader, transaction) => {
+    const body = (async function* (): AsyncGenerator<Buffer> {
+      yield Buffer.from(job.body);
+    })();
+    try {
+      await loader.put(
+        transaction,
+        readBatches('the body', body, { ...source.reading, format: undefined }),
+        ({ id, outcome }) => {
+          if (outcome === 'skipped') throw new UserError(messages.at(-1));
+          if (outcome === 'holdings') throw new UserError('This is a holdings record, which is not published.');
+          if (report.read > 1) throw new UserError('Send one record at a time.');
+          if (id !== job.id) throw new UserError(`The record's identifier is ${id}, and the address has ${job.id}.`);
+        },
+      );
+      if (report.read === 0) throw new UserError('The body holds no record.');
+    } catch (error) {
+      throw error instanceof UserError ? new BadRecord(error.message) : error;
+    }
+  });
+}
+
+function identifierOf({ data }: Site, { mapping }: Source, localId: string): string | undefined {
+  const catalogue = new Catalogue(data);
+  try {
+    return catalogue.findLocal(mapping.minter.shoulder, localId)?.iri;
+  } finally {
+    catalogue.close();
+  }
+}
+
+function causeOf(error: UserError): JobFailure['cause'] {
+  if (error instanceof AnotherPublish) return 'busy';
+  if (error instanceof Unconfirmed) return 'unconfirmed';
+  if (error instanceof BadRecord) return 'record';
+  return error instanceof UnknownRecord ? 'unknown' : 'other';
+}

@@ -1,0 +1,114 @@
+import { setTimeout } from 'node:timers/promises';
+import { positionOf } from '../../catalogue/feed-import.ts';
+import { readState } from '../../catalogue/state.ts';
+import { messageOf, Outage } from '../../support/errors.ts';
+import { askThread } from '../../support/threads.ts';
+import type { LiveSite } from '../live-site.ts';
+import type { Fetched } from './fetch-worker.ts';
+import { askProgress, type Publisher } from './publisher.ts';
+
+const POLL_MS = 1000;
+/** After a refusal. A wrong token then stays under the limit on guesses, which other mirrors may share. */
+const REST_MS = 10_000;
+const SCRUB_REST_MS = 10 * 60_000;
+
+/** Keeps a site's catalogue in step with the publishing server's. */
+export class Mirror {
+  /** By the publishing server's clock: whatever the copy lacks has a later datestamp. */
+  currentAt: string | undefined;
+  readonly #live: LiveSite;
+  readonly #publisher: Publisher;
+  readonly #log: (message: string) => void;
+  #failure: unknown;
+  #scrubAfter = 0;
+
+  constructor(live: LiveSite, token: string, log: (message: string) => void) {
+    this.#live = live;
+    this.#publisher = { url: live.site.mirrorOf as string, token };
+    this.#log = log;
+    this.currentAt = readState(live.catalogue.database, 'mirror')?.currentAt;
+  }
+
+  get isFollowing(): boolean {
+    return this.#failure === undefined;
+  }
+
+  /** Follows for as long as the process runs. Settles when there is a copy to serve. */
+  async start(): Promise<void> {
+    const hasCopy = (): boolean => positionOf(this.#live.catalogue.database) !== undefined;
+    if (!hasCopy()) this.#log(`Fetching the catalogue from ${this.#publisher.url}.`);
+    while (!hasCopy()) {
+      await this.#fetchAndTell();
+      if (!hasCopy()) await setTimeout(this.#pauseMs);
+    }
+    void this.#follow();
+  }
+
+  /** One round. It tells of a failure, and does not throw. */
+  async catchUp(): Promise<void> {
+    await this.#fetchAndTell();
+    try {
+      if (Date.now() >= this.#scrubAfter) await this.#scrub();
+    } catch (error) {
+      this.#scrubAfter = Date.now() + SCRUB_REST_MS;
+      this.#log(
+        `What was erased may still be on this mirror's disk. It tries again in ten minutes. ${messageOf(error)}`,
+      );
+    }
+  }
+
+  async #follow(): Promise<void> {
+    for (;;) {
+      await this.catchUp();
+      await setTimeout(this.#pauseMs, undefined, { ref: false });
+    }
+  }
+
+  get #pauseMs(): number {
+    return this.isFollowing || this.#failure instanceof Outage ? POLL_MS : REST_MS;
+  }
+
+  async #fetchAndTell(): Promise<void> {
+    const before = this.#failure;
+    try {
+      await this.#fetch();
+      this.#failure = undefined;
+      if (before) this.#log(`In step with ${this.#publisher.url} again.`);
+    } catch (error) {
+      this.#failure = error;
+      // One outage shows itself in several ways.
+      const isTold = error instanceof Outage ? before instanceof Outage : messageOf(before) === messageOf(error);
+      if (!isTold) this.#log(`Cannot follow ${this.#publisher.url}: ${messageOf(error)} This mirror keeps asking.`);
+    }
+  }
+
+  async #fetch(): Promise<void> {
+    const { catalogue, site } = this.#live;
+    const [position, latest] = [positionOf(catalogue.database), await askProgress(this.#publisher)];
+    if (position === latest.position) {
+      this.currentAt = latest.currentAt;
+      return;
+    }
+    const question = { data: site.data, publisher: this.#publisher };
+    const fetched = await askThread<Fetched>('server/mirror/fetch-worker', question);
+    this.currentAt = readState(catalogue.database, 'mirror')?.currentAt;
+    if (fetched.isWhole && position) await this.#startOver();
+  }
+
+  /** After a restore the generation's number may be lower, and channels do not go back by themselves. */
+  async #startOver(): Promise<void> {
+    const { catalogue, sparql, search, dumps } = this.#live;
+    this.#log(`${this.#publisher.url} has another history now, as after a restore. Its catalogue was fetched whole.`);
+    await this.#live.follow();
+    for (const channel of [sparql, search, dumps]) {
+      if (channel?.state(catalogue.generation()).state === 'updating') channel.forget();
+    }
+  }
+
+  async #scrub(): Promise<void> {
+    const { catalogue, site } = this.#live;
+    if (!readState(catalogue.database, 'mirror')?.needsScrub) return;
+    await askThread('server/mirror/scrub-worker', { directory: site.directory, mirrorOf: site.mirrorOf });
+    this.#log(`What was erased on the publishing server is gone from ${site.data}.`);
+  }
+}

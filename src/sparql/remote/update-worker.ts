@@ -1,4 +1,0 @@
-import { answerOnce } from '../../threads.ts';
-import { bringUpToDate } from './update.ts';
-
-await answerOnce(bringUpToDate);

@@ -1,0 +1,65 @@
+import { firstPublished } from '../../catalogue/first-published.ts';
+import { type Dataset, datasetIri } from '../../catalogue/setup.ts';
+import type { LiveSite } from '../../server/live-site.ts';
+import { heldDatasets, refusalOf } from './coverage.ts';
+import { licencesOf } from './licences.ts';
+
+/** As the JSON has it. */
+export interface DescribedDataset extends Dataset {
+  id: string;
+  /** The first of `licenses`. */
+  license: string;
+  /** Those of its members. */
+  licenses: string[];
+  records: number;
+  /** When it first had a record. An empty dataset has no dates. */
+  issued?: string;
+  /** When its dumps last changed, which they do with its members. Absent while there are none. */
+  modified?: string;
+  /** The datasets that SPARQL and fragments hold, unless they hold every record. */
+  sparqlDatasets?: string[];
+  dumps: {
+    name: string;
+    url: string;
+    format: string;
+    mediaType: string;
+    bytes: number;
+    sha256: string;
+    modified: string;
+  }[];
+}
+
+export function describeDatasets(live: LiveSite): DescribedDataset[] {
+  const { catalogue } = live;
+  const [setup, { sizes }] = catalogue.consistently(() => [catalogue.setup(), catalogue.generation()] as const);
+  const sparqlDatasets = refusalOf(live) ? [] : heldDatasets(live);
+  return setup.datasets.map((dataset) => {
+    const records = sizes[dataset.name] ?? 0;
+    const dumps = dumpsOf(live, setup.baseUrl, dataset.name);
+    const issued = records > 0 ? firstPublished(catalogue, dataset.name) : undefined;
+    const dumped = dumps.find(({ name }) => name.endsWith('.nt.gz'))?.modified;
+    // The later of the two, since a new dataset may share the dumps of an older one.
+    const modified = issued && dumped && [issued, dumped].sort()[1];
+    const licenses = licencesOf(live, dataset.name);
+    const described = { id: datasetIri(setup, dataset.name), ...dataset, license: licenses[0] as string, licenses };
+    return { ...described, records, issued, modified, sparqlDatasets, dumps };
+  });
+}
+
+export function isInSparql({ name, sparqlDatasets }: DescribedDataset): boolean {
+  return sparqlDatasets?.includes(name) ?? true;
+}
+
+function dumpsOf({ dumps }: LiveSite, baseUrl: string, dataset: string): DescribedDataset['dumps'] {
+  return (dumps.current?.dumps ?? [])
+    .filter((dump) => dump.dataset === dataset)
+    .map(({ name, title, mediaType, bytes, sha256, modifiedAt }) => ({
+      name,
+      url: `${baseUrl}/dumps/${name}`,
+      format: title,
+      mediaType,
+      bytes,
+      sha256,
+      modified: modifiedAt,
+    }));
+}

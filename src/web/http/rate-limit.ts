@@ -1,0 +1,58 @@
+import type { HttpBindings } from '@hono/node-server';
+import type { MiddlewareHandler } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { LRUCache } from 'lru-cache';
+import type { Site } from '../../site/site.ts';
+import { plural } from '../../support/plural.ts';
+
+const MINUTE_MS = 60_000;
+/** Beyond this the client that has been quiet longest is forgotten. */
+export const MAX_CLIENTS = 50_000;
+const HINT =
+  'A client on this machine or network has reached the rate limit, and sent no X-Forwarded-For. ' +
+  'If it is a proxy, have it set that header: until then all its users count as one client.';
+
+type Loaded = typeof import('./client-address.ts') & { fullAt: LRUCache<string, number> };
+
+/** Gives middleware for a route whose requests have that cost. All of it draws on one allowance for each client. */
+export function rateLimiter(
+  { rateLimit, proxies }: Pick<Site, 'rateLimit' | 'proxies'>,
+  log: (message: string) => void,
+): (cost?: number) => MiddlewareHandler {
+  let loading: Promise<Loaded> | undefined;
+  let hasHinted = false;
+  return (cost = 1) =>
+    async (c, next) => {
+      const socket = (c.env as Partial<HttpBindings> | undefined)?.incoming?.socket;
+      if (rateLimit === 0 || !socket) return next();
+      // A client that has hung up has no address any more, and must not go free for that.
+      const peer = socket.remoteAddress ?? '';
+      const forwardedFor = c.req.header('X-Forwarded-For');
+      loading ??= load();
+      const { clientOf, isLocal, fullAt } = await loading;
+      const client = clientOf(peer, forwardedFor, proxies);
+
+      // An allowance refills in a minute, so what a client has used is the time until it is full again.
+      const now = performance.now();
+      const used = Math.max((fullAt.get(client) ?? 0) - now, 0) + MINUTE_MS * Math.min(cost / rateLimit, 1);
+      if (used <= MINUTE_MS) {
+        fullAt.set(client, now + used);
+        return next();
+      }
+      if (!hasHinted && !forwardedFor && proxies !== 0 && isLocal(peer)) {
+        hasHinted = true;
+        log(HINT);
+      }
+      const seconds = Math.ceil((used - MINUTE_MS) / 1000);
+      c.header('Retry-After', String(seconds));
+      throw new HTTPException(429, {
+        message: `You have passed the limit of ${plural(rateLimit, 'request')} a minute. Try again in ${plural(seconds, 'second')}.`,
+      });
+    };
+}
+
+/** Left until the first request, so that start-up does not wait for it. */
+async function load(): Promise<Loaded> {
+  const [addresses, { LRUCache }] = await Promise.all([import('./client-address.ts'), import('lru-cache')]);
+  return { ...addresses, fullAt: new LRUCache<string, number>({ max: MAX_CLIENTS }) };
+}

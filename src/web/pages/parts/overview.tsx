@@ -1,0 +1,62 @@
+import type { Child } from 'hono/jsx';
+import { fieldsOf } from '../../../catalogue/models.ts';
+import { ALL } from '../../../catalogue/setup.ts';
+import type { Glance } from '../../../channels/search/overview.ts';
+import { RDF_TYPE } from '../../../rdf/terms.ts';
+import { FACET } from '../../routes/search-request.ts';
+import type { View } from '../view.ts';
+import { barChart } from './charts.tsx';
+import { histogram, namedFacets } from './facets.tsx';
+import { typeIcon } from './icons.tsx';
+
+const SHOWN_VALUES = 6;
+
+/** What a dataset holds: its kinds of material, its years and its commonest headings, each leading to the records. */
+export function glanceOf(view: View, dataset: string, glance: Glance, maxFacets: number): Child {
+  const { t, links, live } = view;
+  const within = (parameters: Record<string, string | number | undefined>): string =>
+    links.search({ [`${FACET}dataset`]: dataset === ALL ? undefined : dataset, ...parameters });
+  const fields = fieldsOf(live.catalogue.setup());
+  const facets = namedFacets(view, glance.facets).filter(({ name, values }) => name !== 'dataset' && values.length > 1);
+  const types = facets.find(({ name }) => fields.find((field) => field.name === name)?.iri === RDF_TYPE);
+  return (
+    <>
+      {types && (
+        <ul class="tiles">
+          {types.values.map(({ value, label, count }) => (
+            <li>
+              <a href={within({ [FACET + types.name]: value })} rel="nofollow">
+                {typeIcon(value)}
+                {label} <strong>{t.number(count)}</strong>
+              </a>
+            </li>
+          ))}
+        </ul>
+      )}
+      {glance.years.length > 1 && (
+        <figure class="timeline">
+          <figcaption>{t.home.years}</figcaption>
+          {histogram(view, glance, ({ from, to }) => within({ from, to }))}
+        </figure>
+      )}
+      <div class="commonest">
+        {facets
+          .filter((facet) => facet !== types)
+          .slice(0, maxFacets)
+          .map(({ name, title, values }) => (
+            <section>
+              <h3>{title}</h3>
+              {barChart(
+                values.slice(0, SHOWN_VALUES).map(({ value, label, count }) => ({
+                  label,
+                  value: count,
+                  text: t.number(count),
+                  href: within({ [FACET + name]: value }),
+                })),
+              )}
+            </section>
+          ))}
+      </div>
+    </>
+  );
+}

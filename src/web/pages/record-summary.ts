@@ -1,0 +1,117 @@
+import { lastPart } from '../../channels/search/values.ts';
+import type { RecordView } from '../../model/record-view.ts';
+import { expandName } from '../../rdf/prefixes.ts';
+import type { Term } from '../../rdf/terms.ts';
+import type { Site } from '../../site/site.ts';
+import { isWebLink } from '../links.ts';
+
+const SCHEMA = expandName('schema:');
+const MAX_CITED_NAMES = 3;
+
+/** Reads a record by its properties, for its citation and for search engines. */
+export class RecordSummary {
+  readonly #record: RecordView;
+  readonly #iri: string;
+  readonly #title: string;
+
+  constructor(record: RecordView, iri: string, title: string) {
+    this.#record = record;
+    this.#iri = iri;
+    this.#title = title;
+  }
+
+  terms(name: string, subject: Term = this.#iri): Term[] {
+    const property = expandName(name);
+    const triples = typeof subject === 'string' ? this.#record.about(subject) : [];
+    return triples.flatMap(([, predicate, object]) => (predicate === property ? object : []));
+  }
+
+  /** Text, and the labels of links. */
+  texts(name: string, subject?: Term): string[] {
+    return this.terms(name, subject).flatMap((term) =>
+      typeof term === 'object' ? term.text : this.#record.labelsOf(term).slice(0, 1),
+    );
+  }
+
+  webLinks(name: string, subject?: Term): string[] {
+    return this.terms(name, subject).filter((term): term is string => typeof term === 'string' && isWebLink(term));
+  }
+
+  /** As the web names them. */
+  languages(): string[] {
+    return this.webLinks('dc:language').flatMap((language) => languageTag(lastPart(language)));
+  }
+
+  /** That of the description, which stands on the catalogue record and not on the thing. */
+  licence(): string | undefined {
+    return this.terms('foaf:isPrimaryTopicOf').flatMap((metadata) => this.webLinks('dct:license', metadata))[0];
+  }
+
+  /** In the manner of a bibliography, to be followed by the identifier. */
+  citation({ name, publisher }: Site): { before: string; title: string; after: string } {
+    // A name in a second script is the same person again.
+    const all = this.texts('dc:creator');
+    const romanised = all.filter((one) => /\p{sc=Latin}/u.test(one));
+    const names = (romanised.length > 0 ? romanised : all).map((one) =>
+      one.replace(/, (?:[a-z.]+ )*-?\d{3,4}\??(?:[- ].*)?$/, ''),
+    );
+    const creators = names.slice(0, MAX_CITED_NAMES).join('; ') + (names.length > MAX_CITED_NAMES ? ' et al' : '');
+    // The transcribed place comes first. The country, which is a link, is not part of an imprint.
+    const place = this.terms('mrel:pup')
+      .find((term) => typeof term === 'object')
+      ?.text.replace(/^.*--/, '');
+    const date = this.texts('dc:date')[0] ?? this.texts('dct:created')[0];
+    const imprint = [[place, this.texts('dc:publisher')[0]].filter(Boolean).join(': '), date]
+      .filter(Boolean)
+      .join(', ');
+    const sentence = (text: string | undefined): string => (text ? `${text}${/[.?!]$/.test(text) ? '' : '.'} ` : '');
+    const rest = [this.texts('schema:bookEdition')[0], imprint, publisher.name ?? name].map(sentence).join('');
+    return {
+      before: sentence(creators),
+      title: this.#title,
+      after: sentence(this.#title).slice(this.#title.length) + rest,
+    };
+  }
+
+  schemaOrg(page: string, site: Site): object {
+    const things = (name: string, type?: string): object[] =>
+      this.terms(name).map((term) =>
+        typeof term === 'object'
+          ? { '@type': type, name: term.text }
+          : { '@type': type, '@id': isWebLink(term) ? term : undefined, name: this.#record.labelsOf(term)[0] },
+      );
+    const numbers = (scheme: string): string[] =>
+      this.texts('dc:identifier').flatMap((one) => (one.startsWith(scheme) ? one.slice(scheme.length) : []));
+    const types = this.webLinks('rdf:type').filter((type) => type.startsWith(SCHEMA));
+    const [year] = this.texts('sem:hasBeginTimeStamp');
+    const data = {
+      '@context': 'https://schema.org',
+      '@id': this.#iri,
+      '@type': types.length > 0 ? types.map(lastPart) : 'CreativeWork',
+      name: this.#title,
+      alternateName: [...this.texts('dc:title'), ...this.texts('dct:alternative')].filter((one) => one !== this.#title),
+      url: page,
+      creator: things('dc:creator'),
+      contributor: things('dc:contributor'),
+      publisher: things('dc:publisher', 'Organization'),
+      // A range is what is known of the date, and its first year would claim more.
+      datePublished: this.texts('sem:hasEndTimeStamp').every((last) => last === year) ? year : undefined,
+      inLanguage: this.languages(),
+      genre: this.texts('dc:type'),
+      about: things('dc:subject', 'Thing'),
+      spatialCoverage: things('dct:spatial', 'Place'),
+      description: this.texts('dct:abstract'),
+      isbn: numbers('urn:isbn:'),
+      issn: numbers('urn:issn:'),
+      image: this.webLinks('foaf:depiction'),
+      sameAs: this.webLinks('owl:sameAs'),
+      sdLicense: this.licence() ?? site.license,
+    };
+    return Object.fromEntries(Object.entries(data).filter(([, value]) => value?.length));
+  }
+}
+
+/** MARC's "dut" is "nl" on the web. */
+function languageTag(code: string): string[] {
+  return /^[a-z]{2,3}$/.test(code) ? Intl.getCanonicalLocales(code) : [];
+}

@@ -1,0 +1,66 @@
+import type { Context } from 'hono';
+import { getCookie, setCookie } from 'hono/cookie';
+import { HTTPException } from 'hono/http-exception';
+import Negotiator from 'negotiator';
+import { LANGUAGES, type Language } from '../../model/languages.ts';
+import type { Web } from '../context.ts';
+import { bounded } from '../http/negotiate.ts';
+import { en, type Texts } from './text/en.ts';
+import { nl } from './text/nl.ts';
+
+export const TEXTS: Record<Language, Texts> = { en, nl };
+const COOKIE = 'lang';
+const YEAR = 365 * 86_400;
+const MAX_REPEATED = 20_000;
+
+/** What a page is made from: the site, and one visitor's address and language. */
+export interface View extends Web {
+  language: Language;
+  t: Texts;
+  /** Without the path of `baseUrl`. */
+  path: string;
+  /** Without `lang`. */
+  parameters: URLSearchParams;
+}
+
+export function viewOf(c: Context, web: Web): View {
+  const parameters = new URL(c.req.url).searchParams;
+  const chosen = LANGUAGES.find((one) => one === parameters.get('lang'));
+  parameters.delete('lang');
+  // The site's only cookie, and only for a visitor who asks for another language.
+  if (chosen) setCookie(c, COOKIE, chosen, { path: `${web.links.root}/`, maxAge: YEAR, sameSite: 'Lax' });
+  const language = chosen ?? LANGUAGES.find((one) => one === getCookie(c, COOKIE)) ?? preferred(c, web);
+  return { ...web, language, t: TEXTS[language], path: c.req.path, parameters };
+}
+
+function preferred(c: Context, { live: { site } }: Web): Language {
+  const negotiator = new Negotiator({
+    headers: { 'accept-language': bounded(c.req.header('Accept-Language') ?? '*') },
+  });
+  return (negotiator.language([site.language, ...LANGUAGES]) as Language | undefined) ?? site.language;
+}
+
+/** For a page that repeats its address in hundreds of links: without blank, repeated and unknown parameters. */
+export function withOwnParameters(view: View, names: readonly string[], isList?: (name: string) => boolean): View {
+  const parameters = new URLSearchParams();
+  const unused = new Set(names);
+  for (const [name, value] of view.parameters) {
+    if ((unused.delete(name) || isList?.(name)) && value) parameters.append(name, value);
+  }
+  if (String(parameters).length <= MAX_REPEATED) return { ...view, parameters };
+  throw new HTTPException(414, { message: `The address of a page may have ${MAX_REPEATED} characters.` });
+}
+
+/** This page's address with some parameters changed, or taken out. */
+export function hrefWith(
+  { links, path, parameters }: View,
+  changes: Record<string, string | number | undefined>,
+): string {
+  const next = new URLSearchParams(parameters);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === undefined) next.delete(name);
+    else next.set(name, String(value));
+  }
+  // A path that begins with two slashes would be read as another host.
+  return `${links.root}${path.replace(/^[/\\]+/, '/')}${next.size > 0 ? `?${next}` : ''}`;
+}

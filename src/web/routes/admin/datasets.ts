@@ -1,0 +1,80 @@
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import type { DatasetFields } from '../../../site/dataset-yaml.ts';
+import { EditedMeanwhile, readSettings, replaceSettings } from '../../../site/settings-text.ts';
+import { loadSite, type Site, siteFrom } from '../../../site/site.ts';
+import { UserError } from '../../../support/errors.ts';
+import type { Web } from '../../context.ts';
+import { datasetListPage } from '../../pages/admin/datasets.tsx';
+import { type Editor, editorPage } from '../../pages/admin/editor.tsx';
+import { type AdminContext, type AdminEnv, sendAdminPage } from './context.ts';
+import { changedSettings } from './dataset-checks.ts';
+import { previewOf } from './preview.ts';
+import type { Tasks } from './tasks.ts';
+
+const EDITORS = ['/admin/new-dataset', '/admin/datasets/:name'];
+const BLANK: DatasetFields = { name: '', title: '', description: '', query: '' };
+
+export function datasetEditorRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
+  const { directory } = web.live.site;
+  const show = async (
+    c: AdminContext,
+    site: Site,
+    editor: Editor,
+    status?: ContentfulStatusCode,
+  ): Promise<Response> => {
+    const preview = await previewOf(c, web, site, editor.from, editor.fields.query);
+    return sendAdminPage(c, web, (view) => editorPage(view, editor, preview), status);
+  };
+
+  return new Hono<AdminEnv>()
+    .get('/admin/datasets', (c) => sendAdminPage(c, web, (view) => datasetListPage(view, loadSite(directory))))
+    .on('GET', EDITORS, (c) => {
+      const { yaml, version } = readSettings(directory);
+      const [site, from] = [siteFrom(yaml, directory), c.req.param('name')];
+      const fields = from === undefined ? BLANK : fieldsIn(site, from);
+      if (!fields) throw new HTTPException(404, { message: 'The settings have no such dataset.' });
+      return show(c, site, { from, fields, version });
+    })
+    .on('POST', EDITORS, async (c) => {
+      const { form } = c.var;
+      const settings = readSettings(directory);
+      const [site, from] = [siteFrom(settings.yaml, directory), c.req.param('name')];
+      const editor = { from, fields: fieldsOf(form), version: form.get('version') ?? '' };
+      const action = form.get('do');
+      if (action !== 'save' && action !== 'delete') return show(c, site, editor);
+
+      tasks.needRoom(c);
+      const current = from === undefined ? undefined : fieldsIn(site, from);
+      try {
+        if (editor.version !== settings.version) throw new EditedMeanwhile();
+        if (!current && (from !== undefined || action === 'delete'))
+          throw new UserError('The settings have no such dataset.');
+        const change = { from, to: action === 'save' ? editor.fields : undefined };
+        const { searchFields } = web.live.catalogue.setup();
+        replaceSettings(directory, settings, changedSettings(site, settings.yaml, change, searchFields));
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        if (!(error instanceof EditedMeanwhile)) return show(c, site, { ...editor, refusal: error.message }, 422);
+        // What was typed stays, beside what the file has now. A dataset that has gone can be added again.
+        const { version } = settings;
+        return show(c, site, { ...editor, from: current?.name, version, conflict: { current } }, 409);
+      }
+      const edit =
+        action === 'save'
+          ? ({ kind: 'saved', dataset: editor.fields.name } as const)
+          : ({ kind: 'deleted', dataset: from as string } as const);
+      return tasks.start(c, { job: { action: 'settings', confirm: false }, edit });
+    });
+}
+
+function fieldsIn({ datasets }: Site, name: string): DatasetFields | undefined {
+  const dataset = datasets.find((one) => one.name === name);
+  return dataset && { name, title: dataset.title ?? '', description: dataset.description ?? '', query: dataset.query };
+}
+
+function fieldsOf(form: URLSearchParams): DatasetFields {
+  const text = (field: string): string => (form.get(field) ?? '').replace(/\r\n?/g, '\n').trim();
+  return { name: text('name'), title: text('title'), description: text('description'), query: text('query') };
+}

@@ -1,0 +1,79 @@
+// The overview, usage, harvests and the reports of runs.
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { readRun, readRuns } from '../../../publish/runs/run-file.ts';
+import { readUsage, type UsageCount } from '../../../server/usage/usage-file.ts';
+import { isConfigured, loadSite } from '../../../site/site.ts';
+import { UserError } from '../../../support/errors.ts';
+import type { Web } from '../../context.ts';
+import { overviewPage } from '../../pages/admin/overview.tsx';
+import { runPage, runsPage } from '../../pages/admin/runs.tsx';
+import { taskPage } from '../../pages/admin/task.tsx';
+import { usagePage } from '../../pages/admin/usage.tsx';
+import { type AdminContext, type AdminEnv, sendAdminPage } from './context.ts';
+import type { Tasks } from './tasks.ts';
+
+const REFRESH_SECONDS = 2;
+
+export function workRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
+  const { live } = web;
+  const { data, directory } = live.site;
+  const usage = (): UsageCount[] => {
+    live.usage.save();
+    return readUsage(data);
+  };
+  const isSet = (c: AdminContext, field: string): boolean => c.var.form.get(field) === 'true';
+  const confirmationIn = (c: AdminContext): { confirm: boolean; code?: string } => ({
+    confirm: isSet(c, 'confirm'),
+    code: c.var.form.get('code') ?? undefined,
+  });
+
+  return new Hono<AdminEnv>()
+    .get('/admin', (c) => {
+      const troubles: string[] = [];
+      const { sources } = orElse(() => loadSite(directory), live.site, troubles);
+      const overview = {
+        sources: sources.map((source) => ({ source, isRunning: tasks.isHarvesting(source.name) })),
+        runs: orElse(() => readRuns(data), [], troubles),
+        usage: orElse(usage, [], troubles),
+        troubles,
+      };
+      return sendAdminPage(c, web, (view) => overviewPage(view, overview));
+    })
+    .get('/admin/usage', (c) => sendAdminPage(c, web, (view) => usagePage(view, usage())))
+    .get('/admin/runs', (c) => sendAdminPage(c, web, (view) => runsPage(view, readRuns(data))))
+    .get('/admin/runs/:id{[0-9]{1,15}}', (c) => {
+      const run = readRun(data, Number(c.req.param('id')));
+      if (!run) throw new HTTPException(404, { message: 'There is no such run, or it is no longer kept.' });
+      return sendAdminPage(c, web, (view) => runPage(view, run, readRuns(data)));
+    })
+    .post('/admin/sources/:name/harvest', (c) => {
+      const source = loadSite(directory).sources.find(({ name }) => name === c.req.param('name'));
+      if (!source) throw new HTTPException(404, { message: 'There is no such source.' });
+      if (!isConfigured(source)) throw new HTTPException(409, { message: 'This source has nothing to load from.' });
+      return tasks.start(c, {
+        job: { action: 'harvest', source: source.name, full: isSet(c, 'full'), ...confirmationIn(c) },
+      });
+    })
+    .post('/admin/publish', (c) => tasks.start(c, { job: { action: 'settings', ...confirmationIn(c) } }))
+    .get('/admin/tasks/:id', (c) => {
+      const task = tasks.get(c.req.param('id'));
+      if (!task) throw new HTTPException(404, { message: 'This page has expired. The list of runs has its report.' });
+      if (!task.result) c.header('Refresh', String(REFRESH_SECONDS));
+      const id = task.result?.run;
+      const run = id === undefined ? undefined : orElse(() => readRun(data, id), undefined, []);
+      const runs = orElse(() => readRuns(data), [], []);
+      return sendAdminPage(c, web, (view) => taskPage(view, task, run, runs));
+    });
+}
+
+/** One damaged file should not close the page on which it can be seen. */
+function orElse<Value>(read: () => Value, otherwise: Value, troubles: string[]): Value {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    troubles.push(error.message);
+    return otherwise;
+  }
+}

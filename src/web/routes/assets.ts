@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { type Context, Hono } from 'hono';
+import { compress } from 'hono/compress';
+import { HTTPException } from 'hono/http-exception';
+import { getMimeType } from 'hono/utils/mime';
+import { packageFile, VERSION } from '../../support/package.ts';
+import { askThread } from '../../support/threads.ts';
+import type { Web } from '../context.ts';
+import { PLAYGROUND_BUNDLE, PLAYGROUND_STYLES } from './playground.ts';
+
+const STYLES = ['fonts', 'base', 'layout', 'parts', 'search', 'record', 'figures'];
+const EDITOR_PARTS = ['completion', 'controls', 'csv', 'element', 'results', 'table', 'text'];
+const FONT = /^(source-serif-4|source-sans-3)-latin(-ext)?-wght-(normal|italic)\.woff2$/;
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+const fromPackage = (path: string): Promise<Bytes> => readFile(createRequire(import.meta.url).resolve(path));
+const own = (path: string): Promise<Bytes> => readFile(packageFile(`public/${path}`));
+
+/** Its imports name the version too, or a browser would mix cached parts with new ones after an upgrade. */
+async function ownModule(path: string): Promise<Bytes> {
+  const source = new TextDecoder().decode(await own(path));
+  return Buffer.from(source.replace(/(?<=from '\.\/[\w-]+\.js)/g, `?v=${VERSION}`));
+}
+
+const ASSETS: Record<string, () => Promise<Bytes>> = {
+  'site.css': async () => Buffer.concat(await Promise.all(STYLES.map((name) => own(`styles/${name}.css`)))),
+  'icon.svg': () => own('icon.svg'),
+  'admin.css': () => own('admin.css'),
+  'admin.js': () => own('admin.js'),
+  'editor.css': () => own('editor.css'),
+  'editor.js': () => ownModule('editor.js'),
+  ...Object.fromEntries(EDITOR_PARTS.map((part) => [`editor-${part}.js`, () => ownModule(`editor-${part}.js`)])),
+  'playground.css': async () => Buffer.concat(await Promise.all(PLAYGROUND_STYLES.map(own))),
+  'playground.js': () => readFile(PLAYGROUND_BUNDLE),
+  'yasgui.css': () => fromPackage('@zazuko/yasgui/build/yasgui.min.css'),
+  'yasgui.js': () => fromPackage('@zazuko/yasgui/build/yasgui.min.js'),
+  'world.svg': async () => Buffer.from(await askThread<string>('web/routes/base-map', undefined)),
+};
+
+/** All that pages load, apart from the records' own images. */
+export function assetRoutes({ live: { site } }: Web, log: (message: string) => void): Hono {
+  const logo = site.logo && resolve(site.directory, site.logo);
+  if (logo && !existsSync(logo)) log(`The logo ${logo} is missing, so pages show the standard icon.`);
+  const logoFile = (path: string): string => (existsSync(path) ? path : packageFile('public/icon.svg'));
+  const loaded = new Map<string, Promise<Bytes>>();
+  return new Hono()
+    .get('/assets/logo', (c) => (logo ? sendSiteImage(c, logoFile(logo)) : c.notFound()))
+    .get('/assets/:name', compress(), async (c) => {
+      const name = c.req.param('name');
+      const load = loaderOf(name);
+      if (!load) return c.notFound();
+      const bytes = loaded.get(name) ?? load();
+      loaded.set(name, bytes);
+      bytes.catch(() => loaded.delete(name));
+      // Pages name the version, so an upgrade shows at once.
+      return c.body(await bytes, 200, headersFor(name, 86_400));
+    });
+}
+
+function loaderOf(name: string): (() => Promise<Bytes>) | undefined {
+  const family = FONT.exec(name)?.[1];
+  if (family) return () => fromPackage(`@fontsource-variable/${family}/files/${name}`);
+  return Object.hasOwn(ASSETS, name) ? ASSETS[name] : undefined;
+}
+
+/** An image from the site's folder. An SVG file can hold a script, which must not run when it is opened by itself. */
+export async function sendSiteImage(c: Context, path: string): Promise<Response> {
+  const bytes = await readFile(path).catch(() => undefined);
+  if (!bytes) throw new HTTPException(404, { message: 'There is no such image.' });
+  c.header('Content-Security-Policy', "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox");
+  return c.body(bytes, 200, headersFor(path.toLowerCase(), 3600));
+}
+
+function headersFor(name: string, seconds: number): Record<string, string> {
+  return { 'Content-Type': getMimeType(name) ?? 'application/octet-stream', 'Cache-Control': `max-age=${seconds}` };
+}

@@ -1,0 +1,88 @@
+import { createReadStream, openSync } from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { type Context, Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import parseRange from 'range-parser';
+import { dumpsFolder, type Manifest, readManifest } from '../../channels/dumps/dumps.ts';
+import type { LiveSite } from '../../server/live-site.ts';
+import type { Web } from '../context.ts';
+import { licencesOf } from '../descriptions/licences.ts';
+import { isFresh } from '../http/caching.ts';
+import { allowLongPauses } from '../http/slow-readers.ts';
+import { unavailable } from '../http/unavailable.ts';
+
+export function dumpRoutes({ live }: Web): Hono {
+  const { data } = live.site;
+  return new Hono().get('/dumps/:name', (c) => {
+    try {
+      return sendDump(c, live, live.dumps.current);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+      // A publish has just replaced the files, or somebody has deleted them.
+      const manifest = readManifest(data);
+      if (!manifest) live.dumps.forget();
+      return sendDump(c, live, manifest);
+    }
+  });
+}
+
+function sendDump(c: Context, live: LiveSite, manifest: Manifest | undefined): Response {
+  const { site, catalogue, usage } = live;
+  const wanted = c.req.param('name') ?? '';
+  const dump = manifest?.dumps.find(({ name }) => name === wanted);
+  if (!dump) {
+    const dataset = wanted.split('.')[0];
+    const siblings = manifest?.dumps.flatMap((one) => (one.dataset === dataset ? one.name : [])) ?? [];
+    if (siblings.length > 0) throw new HTTPException(404, { message: `Its dumps are: ${siblings.join(', ')}.` });
+    if (manifest && !catalogue.setup().datasets.some(({ name }) => name === dataset)) {
+      throw new HTTPException(404, { message: 'There is no such dataset. /datasets lists them.' });
+    }
+    return unavailable(c, 10, 'The dumps are not ready. /health shows their state.');
+  }
+  const etag = `"${dump.sha256}"`;
+  if (isFresh(c, etag)) return c.body(null, 304);
+
+  const range = requestedRange(c, dump.bytes, etag);
+  const { start, end } = range ?? { start: 0, end: dump.bytes - 1 };
+  const headers: Record<string, string> = {
+    'Content-Type': 'application/gzip',
+    'Content-Length': String(end - start + 1),
+    Link: licencesOf(live, dump.dataset, manifest)
+      .map((licence) => `<${asUri(licence)}>; rel="license"`)
+      .join(', '),
+    'Accept-Ranges': 'bytes',
+    'Last-Modified': new Date(dump.modifiedAt).toUTCString(),
+    ...(range && { 'Content-Range': `bytes ${start}-${end}/${dump.bytes}` }),
+  };
+  if (c.req.method === 'HEAD') return c.body(null, 200, headers);
+  allowLongPauses(c);
+  // Opened at once, so that the download outlives the file's name.
+  const file = createReadStream('', { fd: openSync(join(dumpsFolder(site.data), dump.file), 'r'), start, end });
+  // However many requests a download takes, one of them has the first byte.
+  if (start === 0) usage.count('dumps', dump.dataset);
+  return c.body(Readable.toWeb(file) as ReadableStream, range ? 206 : 200, headers);
+}
+
+/** A header holds only ASCII, and a link in it ends at the first ">". */
+function asUri(iri: string): string {
+  return iri.toWellFormed().replace(/[^!#-;=?-~]+/g, encodeURIComponent);
+}
+
+/** One range of bytes. For anything else that HTTP lets a server ignore, the whole file is sent. */
+function requestedRange(c: Context, size: number, etag: string): parseRange.Range | undefined {
+  const header = c.req.header('Range');
+  if (c.req.method !== 'GET' || !header?.startsWith('bytes=') || (c.req.header('If-Range') ?? etag) !== etag)
+    return undefined;
+  // The last 500 bytes of a shorter file are all of it.
+  const ranges = parseRange(
+    size,
+    header.replace(/^bytes=-(\d+)$/, (_, last) => `bytes=-${Math.min(last, size)}`),
+    { combine: true },
+  );
+  if (ranges === -1) {
+    c.header('Content-Range', `bytes */${size}`);
+    throw new HTTPException(416, { message: `The dump has ${size} bytes.` });
+  }
+  return ranges !== -2 && ranges.length === 1 ? ranges[0] : undefined;
+}

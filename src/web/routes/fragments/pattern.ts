@@ -1,0 +1,66 @@
+import { HTTPException } from 'hono/http-exception';
+import { isIri } from '../../../rdf/iri.ts';
+import { makeLiteral } from '../../../rdf/literal.ts';
+import { expandName } from '../../../rdf/prefixes.ts';
+import type { Term } from '../../../rdf/terms.ts';
+
+export const POSITIONS = ['subject', 'predicate', 'object'] as const;
+export type Position = (typeof POSITIONS)[number];
+
+/** A position that is absent matches anything. A literal is allowed in each, since clients send what a join gives. */
+export type TriplePattern = Partial<Record<Position, Term>>;
+
+export interface PatternOptions {
+  /** Reads `dc:title` as a person means it. To a program it is an IRI with the scheme `dc`. */
+  prefixedNames?: boolean;
+}
+
+// The text is not escaped, so it runs to the last quote.
+const LITERAL = /^"(.*)"(?:@([^"]+)|\^\^([^"]+))?$/s;
+
+/** The pattern in a request's parameters. A bad term is a 400. */
+export function patternOf(parameters: URLSearchParams, options: PatternOptions = {}): TriplePattern {
+  const pattern: TriplePattern = {};
+  for (const position of POSITIONS) {
+    const text = single(parameters, position);
+    if (text && !text.startsWith('?')) pattern[position] = termOf(position, text, options);
+  }
+  return pattern;
+}
+
+/** The number of the page that is asked for, from 1. */
+export function pageOf(parameters: URLSearchParams): number {
+  const text = single(parameters, 'page') || '1';
+  return /^[1-9]\d{0,8}$/.test(text) ? Number(text) : refuse('page must be a whole number from 1 to 999999999.');
+}
+
+/** A term as a parameter gives it. */
+export function termText(term: Term): string {
+  if (typeof term === 'string') return term;
+  if (term.language) return `"${term.text}"@${term.language}`;
+  return term.datatype ? `"${term.text}"^^${term.datatype}` : `"${term.text}"`;
+}
+
+function termOf(position: Position, text: string, { prefixedNames }: PatternOptions): Term {
+  const iriOf = (name: string): string => /^<(.+)>$/.exec(name)?.[1] ?? (prefixedNames ? expandName(name) : name);
+  if (text.startsWith('_:')) refuse(`${position} cannot be a blank node. Use the IRI that a fragment gives for it.`);
+  if (!text.startsWith('"')) {
+    const iri = iriOf(text);
+    return isIri(iri) ? iri : refuse(`${position} must be an absolute IRI, or a text in double quotes.`);
+  }
+  const [, value, language, datatype] = LITERAL.exec(text) ?? [];
+  if (value === undefined) refuse(`${position} must be written as "text", "text"@language or "text"^^datatype.`);
+  const literal = makeLiteral(value, { language, datatype: datatype && iriOf(datatype) });
+  if (!literal) refuse(`${position} has a malformed ${language ? 'language tag' : 'datatype'}.`);
+  // A text that has been cleaned of control characters would match triples that the client did not ask for.
+  return literal.datatype ? literal : { ...literal, text: value };
+}
+
+function single(parameters: URLSearchParams, name: string): string | undefined {
+  const [value, ...others] = parameters.getAll(name);
+  return others.length > 0 ? refuse(`Give ${name} only once.`) : value;
+}
+
+function refuse(message: string): never {
+  throw new HTTPException(400, { message });
+}

@@ -1,0 +1,34 @@
+import { type Context, Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { Web } from '../../context.ts';
+import { coverage } from '../../descriptions/coverage.ts';
+import { HTML_OFFER, negotiate } from '../../http/negotiate.ts';
+import { sendPage } from '../../pages/send-page.ts';
+import { triplesPage } from '../../pages/triples.tsx';
+import { type View, viewOf, withOwnParameters } from '../../pages/view.ts';
+import { FRAGMENT_FORMATS } from './formats.ts';
+import { POSITIONS, pageOf, patternOf } from './pattern.ts';
+
+const TABLE_ROWS = 50;
+
+/** Triple Pattern Fragments, which a browser gets as a table. */
+export function fragmentRoutes(web: Web): Hono {
+  return new Hono().get('/fragments', coverage(web), async (c) => {
+    const format = negotiate(c, [...FRAGMENT_FORMATS, HTML_OFFER], c.req.query('format'));
+    web.live.usage.count('fragments');
+    if (!('write' in format)) return sendTable(c, withOwnParameters(viewOf(c, web), [...POSITIONS, 'page', 'format']));
+    return (await import('./fragment.ts')).sendFragment(c, web, format);
+  });
+}
+
+async function sendTable(c: Context, view: View): Promise<Response> {
+  try {
+    const typed = new URLSearchParams([...view.parameters].map(([name, value]) => [name, value.trim()]));
+    const [pattern, page] = [patternOf(typed, { prefixedNames: true }), pageOf(typed)];
+    const { triples, total } = await (await import('./match.ts')).matchPattern(c, view, pattern, page, TABLE_ROWS);
+    return sendPage(c, view, triplesPage(view, { triples, total, page, pageSize: TABLE_ROWS }));
+  } catch (error) {
+    if (!(error instanceof HTTPException)) throw error;
+    return sendPage(c, view, triplesPage(view, { problem: error.message }), error.status);
+  }
+}

@@ -1,0 +1,27 @@
+import { Hono } from 'hono';
+import { ALL } from '../../catalogue/setup.ts';
+import type { Web } from '../context.ts';
+import { describeDatasets } from '../descriptions/dataset-description.ts';
+import { catalogueJsonLd } from '../descriptions/schema-org.ts';
+import { sendDocument } from '../http/caching.ts';
+import { apiPage } from '../pages/api.tsx';
+import { homePage } from '../pages/home.tsx';
+import { sendPage } from '../pages/send-page.ts';
+import { viewOf } from '../pages/view.ts';
+import { openApiOf } from './openapi.ts';
+import { glanceAt } from './search-request.ts';
+
+/** The ways into the site, for visitors and for programs. */
+export function homeRoutes(web: Web, hasToken: boolean): Hono {
+  const { live } = web;
+  return new Hono()
+    .get('/', async (c) => {
+      const [view, glance] = [viewOf(c, web), await glanceAt(web, ALL)];
+      return sendPage(c, view, homePage(view, glance, catalogueJsonLd(live.site, describeDatasets(live))));
+    })
+    .get('/api', (c) => {
+      const view = viewOf(c, web);
+      return sendPage(c, view, apiPage(view));
+    })
+    .get('/openapi.json', (c) => sendDocument(c, JSON.stringify(openApiOf(web, hasToken)), 'application/json'));
+}

@@ -1,0 +1,51 @@
+import { type Context, Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { modelsOf } from '../../catalogue/models.ts';
+import { GENERATORS } from '../../model/generate/generators.ts';
+import type { Model } from '../../model/model.ts';
+import type { Web } from '../context.ts';
+import { sendDocument } from '../http/caching.ts';
+import { HTML_OFFER, negotiate } from '../http/negotiate.ts';
+import { MODEL_FILES, modelPage } from '../pages/model.tsx';
+import { sendPage } from '../pages/send-page.ts';
+import { viewOf } from '../pages/view.ts';
+
+/** Mounted last, since a model may name its own terms anywhere under `baseUrl` that is free. */
+export function modelRoutes(web: Web): Hono {
+  const { catalogue, site } = web.live;
+  const withTerm = (iri: string): Model[] =>
+    modelsOf(catalogue.setup()).filter((model) =>
+      termsOf(model).some((term) => URL.parse(term)?.href.split('#')[0] === URL.parse(iri)?.href),
+    );
+  return new Hono()
+    .get('/model', (c) => {
+      const name = c.req.query('name');
+      return describe(
+        c,
+        web,
+        modelsOf(catalogue.setup()).filter((model) => (name ?? model.name) === model.name),
+      );
+    })
+    .get('*', (c, next) => {
+      const models = withTerm(site.baseUrl + c.req.path);
+      return models.length > 0 ? describe(c, web, models) : next();
+    });
+}
+
+function describe(c: Context, web: Web, models: Model[]): Response {
+  const form = negotiate(c, [HTML_OFFER, ...MODEL_FILES], c.req.query('format'));
+  if (form.name === 'html') {
+    const view = viewOf(c, web);
+    return sendPage(c, view, modelPage(view, models));
+  }
+  if (!models[0]) throw new HTTPException(404, { message: 'No such model has been published.' });
+  // Turtle can be joined. The other files are each of one model, which the page's links name.
+  const described = form.name === 'shacl' ? models : [models[0]];
+  return sendDocument(c, described.map(GENERATORS[form.name]).join('\n'), form.mediaType);
+}
+
+function termsOf({ shapes }: Model): string[] {
+  return shapes
+    .flatMap(({ fields }) => fields.filter(({ internal }) => !internal))
+    .flatMap(({ iri, fixed }) => (typeof fixed === 'string' ? [iri, fixed] : [iri]));
+}

@@ -1,0 +1,127 @@
+import { type Context, Hono, type MiddlewareHandler } from 'hono';
+import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { ChannelState } from '../../channels/channel.ts';
+import type { LiveSite } from '../../server/live-site.ts';
+
+/** What is logged of a request. It has no address and no query, which would say who looks for what. */
+export interface LoggedRequest {
+  time: string;
+  method: string;
+  path: string;
+  status: number;
+  ms: number;
+}
+
+export type Observe = (method: string, path: string, status: number, ms: number) => void;
+
+const CHANNEL =
+  /^\/(ark(?=:|%3a)|(?:records|sparql|fragments|queries|stories|reconcile|oai|search|headings|datasets|dumps|sources)(?=\/|$))/i;
+
+/** `/health` and `/metrics`, and what measures every request for them. */
+export function monitoring(
+  live: LiveSite,
+  log?: (request: LoggedRequest) => void,
+): { measure: MiddlewareHandler; observe: Observe; routes: Hono } {
+  const registry = registryOf(live);
+  const registers = [registry];
+  const requests = new Counter({
+    name: 'pressmark_requests_total',
+    help: 'Requests answered',
+    labelNames: ['channel', 'status'],
+    registers,
+  });
+  const durations = new Histogram({
+    name: 'pressmark_request_duration_seconds',
+    help: 'Time until the answer begins',
+    labelNames: ['channel'],
+    buckets: [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 30],
+    registers,
+  });
+  const observe: Observe = (method, path, status, ms) => {
+    const channel = CHANNEL.exec(path)?.[1]?.toLowerCase() ?? 'other';
+    requests.inc({ channel, status });
+    durations.observe({ channel }, ms / 1000);
+    log?.({ time: new Date().toISOString(), method, path, status, ms: Math.round(ms * 10) / 10 });
+  };
+  const measure: MiddlewareHandler = async (c, next) => {
+    const started = performance.now();
+    await next();
+    observe(c.req.method, c.req.path, c.res.status, performance.now() - started);
+  };
+  const routes = new Hono()
+    .get('/health', (c) => health(c, live))
+    .get('/metrics', async (c) =>
+      c.body(await registry.metrics(), 200, { 'Content-Type': registry.contentType, 'Cache-Control': 'no-store' }),
+    );
+  return { measure, observe, routes };
+}
+
+function channelsOf(live: LiveSite): Record<string, ChannelState> {
+  const generation = live.catalogue.generation();
+  // These read the catalogue itself.
+  const direct: ChannelState = { state: 'ready', generation: generation.number };
+  const embedded: ChannelState = live.catalogue.setup().isSearchRemote ? { state: 'failed', generation: null } : direct;
+  return {
+    records: direct,
+    search: live.search?.state(generation) ?? embedded,
+    oai: direct,
+    sparql: live.sparql.state(generation),
+    dumps: live.dumps.state(generation),
+  };
+}
+
+function health(c: Context, live: LiveSite): Response {
+  const [generation, channels] = live.catalogue.consistently(
+    () => [live.catalogue.generation(), channelsOf(live)] as const,
+  );
+  const some = (state: string): boolean => Object.values(channels).some((channel) => channel.state === state);
+  const status = some('starting') ? 'starting' : some('failed') ? 'degraded' : 'ok';
+  const body = { status, generation: generation.number, records: generation.liveRecords, channels };
+  return c.json(body, status === 'starting' ? 503 : 200, { 'Cache-Control': 'no-store' });
+}
+
+function registryOf(live: LiveSite): Registry {
+  const { catalogue, jobs } = live;
+  const registry = new Registry();
+  const gauge = (name: string, help: string, label: string | undefined, values: () => [string, number][]): Gauge =>
+    new Gauge({
+      name,
+      help,
+      labelNames: label ? [label] : [],
+      registers: [registry],
+      collect() {
+        this.reset();
+        for (const [key, value] of values()) this.set(label ? { [label]: key } : {}, value);
+      },
+    });
+  const seconds = (time: string | null | undefined): number => (time ? Date.parse(time) / 1000 : 0);
+
+  gauge('pressmark_records', 'Live records', 'dataset', () => {
+    const { sizes } = catalogue.generation();
+    return catalogue.setup().datasets.map(({ name }) => [name, sizes[name] ?? 0]);
+  });
+  gauge('pressmark_generation', 'The generation that a channel shows, or -1 for none', 'channel', () =>
+    Object.entries(channelsOf(live)).map(([name, { generation }]) => [name, generation ?? -1]),
+  );
+  gauge('pressmark_generation_timestamp_seconds', 'When the latest generation was made', undefined, () => [
+    ['', seconds(catalogue.generation().committedAt)],
+  ]);
+  gauge('pressmark_harvest_success_timestamp_seconds', 'When this server last loaded a source', 'source', () =>
+    [...jobs.harvests].map(([name, { lastSuccessAt }]) => [name, seconds(lastSuccessAt)]),
+  );
+  gauge('process_resident_memory_bytes', 'Resident memory', undefined, () => [['', process.memoryUsage.rss()]]);
+  new Counter({
+    name: 'pressmark_harvests_total',
+    help: 'Loads that this server has started',
+    labelNames: ['source', 'outcome'],
+    registers: [registry],
+    collect() {
+      this.reset();
+      for (const [source, { successes, failures }] of jobs.harvests) {
+        this.inc({ source, outcome: 'success' }, successes);
+        this.inc({ source, outcome: 'failure' }, failures);
+      }
+    },
+  });
+  return registry;
+}

@@ -1,0 +1,73 @@
+import type { Setup } from '../../../catalogue/setup.ts';
+import type { ShownRecord } from '../../../channels/shown-record.ts';
+import { OAI, XSI } from '../../../formats/oai.ts';
+import { europeana } from '../../../model/outputs/europeana.ts';
+import { expandName } from '../../../rdf/prefixes.ts';
+import { rdfxml } from '../../../rdf/rdfxml.ts';
+import { UserError } from '../../../support/errors.ts';
+import { type Serialiser, serialiseAll } from '../../../support/serialiser.ts';
+import { OaiError } from './request.ts';
+
+export interface MetadataFormat {
+  prefix: string;
+  namespace: string;
+  schema: string;
+  /** Throws a UserError with the reason, for a record that does not have this format. */
+  write(record: ShownRecord, setup: Setup): string;
+}
+
+const MARC = 'http://www.loc.gov/MARC21/slim';
+const MARC_SCHEMA = 'http://www.loc.gov/standards/marcxml/schema/MARC21slim.xsd';
+
+export const METADATA_FORMATS: MetadataFormat[] = [
+  { prefix: 'oai_dc', namespace: `${OAI}oai_dc/`, schema: `${OAI}oai_dc.xsd`, write: (record) => record.dublinCore() },
+  {
+    prefix: 'marc21',
+    namespace: MARC,
+    schema: MARC_SCHEMA,
+    write(record) {
+      const xml = record.marcxml();
+      if (!xml) throw new UserError('it did not come from MARC');
+      return xml
+        .replace('<record>', `<record xmlns="${MARC}" ${XSI} xsi:schemaLocation="${MARC} ${MARC_SCHEMA}">`)
+        .trimEnd();
+    },
+  },
+  {
+    prefix: 'edm',
+    namespace: expandName('rdf:'),
+    schema: 'http://www.europeana.eu/schemas/edm/EDM.xsd',
+    write: (record, { delivery }) => elementOf(europeana(delivery), record),
+  },
+  {
+    prefix: 'rdf',
+    namespace: expandName('rdf:'),
+    schema: `${OAI}rdf.xsd`,
+    write: ({ triples }) => elementOf(rdfxml, triples),
+  },
+];
+
+export function formatOf(prefix: string | undefined): MetadataFormat {
+  const format = METADATA_FORMATS.find((one) => one.prefix === prefix);
+  if (format) return format;
+  throw new OaiError(
+    'cannotDisseminateFormat',
+    `The formats are ${METADATA_FORMATS.map((one) => one.prefix).join(', ')}.`,
+  );
+}
+
+/** The record in a format, or why it has none. */
+export function metadataOf(format: MetadataFormat, record: ShownRecord, setup: Setup): string | UserError {
+  try {
+    return format.write(record, setup);
+  } catch (error) {
+    if (error instanceof UserError) return error;
+    throw error;
+  }
+}
+
+function elementOf<Item>(serialiser: Serialiser<Item>, item: Item): string {
+  return serialiseAll(serialiser, [item])
+    .replace(/^<\?xml.*\n/, '')
+    .trimEnd();
+}

@@ -1,0 +1,22 @@
+import { existsSync } from 'node:fs';
+import { Hono } from 'hono';
+import { compress } from 'hono/compress';
+import { packageFile } from '../../support/package.ts';
+import type { Web } from '../context.ts';
+import { sendPage } from '../pages/send-page.ts';
+import { viewOf } from '../pages/view.ts';
+
+/** Made by scripts/build-playground.js. */
+export const PLAYGROUND_BUNDLE = packageFile('dist/playground/bundle.js');
+export const PLAYGROUND_STYLES = ['playground.css', 'playground-editor.css', 'playground-reference.css'];
+
+export function playgroundRoutes(web: Web): Hono {
+  return new Hono().get('/playground', compress(), async (c) => {
+    // The page lists the whole Fix language, which a server otherwise starts without.
+    const { playgroundPage, unbuiltPage } = await import('../pages/playground.tsx');
+    const view = viewOf(c, web);
+    return existsSync(PLAYGROUND_BUNDLE)
+      ? sendPage(c, view, playgroundPage(view))
+      : sendPage(c, view, unbuiltPage(view), 503);
+  });
+}

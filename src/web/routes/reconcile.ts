@@ -1,0 +1,222 @@
+// The Reconciliation API 0.2, which OpenRefine speaks.
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { HTTPException } from 'hono/http-exception';
+import { z } from 'zod';
+import { identifierKey } from '../../ark/normalise.ts';
+import { fieldsOf } from '../../catalogue/models.ts';
+import { itemOf, readRecord } from '../../channels/search/items.ts';
+import { plainWords } from '../../channels/search/keys.ts';
+import type { Wanted } from '../../channels/search/reconcile/candidates.ts';
+import { BROWSE } from '../../channels/search/search.ts';
+import type { Match } from '../../channels/search/tasks.ts';
+import { didYouMean } from '../../support/errors.ts';
+import type { Web } from '../context.ts';
+import { idParameter } from '../links.ts';
+import { itemList } from '../pages/parts/items.tsx';
+import { typeName } from '../pages/parts/names.ts';
+import { sendPage } from '../pages/send-page.ts';
+import { type View, viewOf } from '../pages/view.ts';
+import { ask, MAX_OFFSET, numberOf } from './search-request.ts';
+
+const BATCH_SIZE = 50;
+const MAX_CANDIDATES = 100;
+const MAX_CELL_LENGTH = 4000;
+const MAX_EXTENDED = 1000;
+const MAX_LISTED = 100;
+const MAX_VALUES_LENGTH = 5 * MAX_CELL_LENGTH;
+const MAX_REQUEST_MB = 1;
+const SUGGESTIONS = 10;
+/** OpenRefine always reconciles against a type, so one must take in every record. */
+const ANY_RECORD = { id: 'Record', name: 'Any record' };
+
+const oneOrMore = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
+  z.preprocess((given) => [given ?? []].flat(), z.array(item).max(MAX_LISTED));
+// One odd cell must not fail its whole batch.
+const cell = z
+  .union([z.string(), z.number(), z.boolean()])
+  .nullish()
+  .transform((value) => String(value ?? '').slice(0, MAX_CELL_LENGTH));
+/** A cell that was reconciled against another service comes with that service's identifier. */
+const entity = z.object({ id: cell, name: cell }).transform(({ id, name }) => [id, name]);
+const batchSchema = z.record(
+  z.string(),
+  z.object({
+    query: cell,
+    type: oneOrMore(z.string()),
+    type_strict: z.string().nullish(),
+    limit: z.number().min(0).nullish(),
+    // Each value is compared with hundreds of records, on the thread that all searches share.
+    properties: oneOrMore(z.object({ pid: z.string(), v: oneOrMore(z.union([cell, entity])) })).refine(
+      (all) =>
+        all.flatMap(({ v }) => v).length <= MAX_LISTED &&
+        all.flatMap(({ v }) => v.flat()).join('').length <= MAX_VALUES_LENGTH,
+      `A query may have ${MAX_LISTED} values, with ${MAX_VALUES_LENGTH} characters in all`,
+    ),
+  }),
+);
+const extensionSchema = z.object({
+  ids: z.array(z.string()).max(MAX_EXTENDED),
+  properties: z.array(z.object({ id: z.string() })).max(MAX_LISTED),
+});
+
+interface Named {
+  id: string;
+  name: string;
+}
+
+export function reconcileRoutes(web: Web): Hono {
+  const limit = bodyLimit({
+    maxSize: MAX_REQUEST_MB * 2 ** 20,
+    onError: () => refuse(413, `The request is larger than the limit of ${MAX_REQUEST_MB} MB.`),
+  });
+  const offered = (c: Context, all: Named[]): Response => {
+    const [wanted, from] = [plainWords(c.req.query('prefix') ?? ''), cursorOf(c)];
+    const fitting = all.filter(({ id, name }) => ` ${plainWords(`${id} ${name}`)}`.includes(` ${wanted}`));
+    return c.json({ result: fitting.slice(from, from + SUGGESTIONS) });
+  };
+  return new Hono()
+    .get('/reconcile', (c) => answer(c, viewOf(c, web), c.req.query()))
+    .post('/reconcile', limit, async (c) => {
+      const fields = await c.req.parseBody().catch(() => ({}));
+      if (!('queries' in fields || 'extend' in fields)) refuse(400, 'Post a form with the field queries or extend.');
+      return answer(c, viewOf(c, web), fields);
+    })
+    .get('/reconcile/suggest/entity', (c) => suggestRecords(c, web))
+    .get('/reconcile/suggest/type', async (c) => offered(c, await typesOf(c, viewOf(c, web))))
+    .get('/reconcile/suggest/property', (c) => offered(c, propertiesOf(web)))
+    .get('/reconcile/properties', (c) => {
+      const limit = numberOf(new URL(c.req.url).searchParams, 'limit', 0, MAX_OFFSET);
+      return c.json({ type: c.req.query('type'), limit, properties: propertiesOf(web, true).slice(0, limit) });
+    })
+    .get('/reconcile/preview', (c) => preview(c, viewOf(c, web)));
+}
+
+async function answer(c: Context, view: View, { queries, extend }: Record<string, unknown>): Promise<Response> {
+  if (queries !== undefined) return c.json(await reconcile(c, view, parsed('queries', queries, batchSchema)));
+  if (extend !== undefined) return c.json(await extension(c, view, parsed('extend', extend, extensionSchema)));
+  const { name, baseUrl, ark } = view.live.site;
+  const service_url = `${baseUrl}/reconcile`;
+  const suggest = ['entity', 'type', 'property'].map((kind) => [
+    kind,
+    { service_url, service_path: `/suggest/${kind}` },
+  ]);
+  return c.json({
+    versions: ['0.2'],
+    name,
+    identifierSpace: `${ark.base ?? baseUrl}/ark:`,
+    schemaSpace: `${baseUrl}/model`,
+    defaultTypes: await typesOf(c, view),
+    batchSize: BATCH_SIZE,
+    view: { url: `${baseUrl}/records?id={{id}}` },
+    preview: { url: `${service_url}/preview?id={{id}}`, width: 440, height: 130 },
+    suggest: Object.fromEntries(suggest),
+    extend: { propose_properties: { service_url, service_path: '/properties' }, property_settings: [] },
+  });
+}
+
+async function reconcile(c: Context, view: View, batch: z.output<typeof batchSchema>): Promise<object> {
+  const queries = Object.entries(batch);
+  if (queries.length > BATCH_SIZE) refuse(413, `A batch may have ${BATCH_SIZE} queries.`);
+  view.live.usage.count('reconcile');
+  const answers: [string, object][] = [];
+  // In turn, so that visitors' searches come between.
+  for (const [key, { query, type, type_strict, limit, properties }] of queries) {
+    const wanted: Wanted = {
+      text: query,
+      types:
+        type.includes(ANY_RECORD.id) && type_strict !== 'all' ? [] : type.filter((one) => one && one !== ANY_RECORD.id),
+      allTypes: type_strict === 'all',
+      properties: properties
+        .map(({ pid, v }) => ({
+          field: propertyNamed(view, pid).id,
+          values: v.flat().filter((one) => one.trim()),
+        }))
+        .filter(({ values }) => values.length > 0),
+      limit: Math.min(limit ?? SUGGESTIONS, MAX_CANDIDATES),
+    };
+    const matches = await ask(c, view, 'reconcile', wanted);
+    const result = matches.map(({ types, score, match, ...item }) => ({
+      ...entityOf(item),
+      score,
+      match,
+      type: types.map((id) => ({ id, name: typeName(view, id) })),
+    }));
+    answers.push([key, { result }]);
+  }
+  return Object.fromEntries(answers);
+}
+
+async function extension(c: Context, web: Web, { ids, properties }: z.output<typeof extensionSchema>): Promise<object> {
+  const meta = properties.map(({ id }) => propertyNamed(web, id));
+  const table = await ask(c, web, 'columns', { ids, fields: meta.map(({ id }) => id) });
+  const cells = (row: string[][] = []): object =>
+    Object.fromEntries(properties.map(({ id }, column) => [id, row[column]?.map((str) => ({ str })) ?? []]));
+  return {
+    meta: properties.map(({ id }, column) => ({ ...meta[column], id })),
+    rows: Object.fromEntries(ids.map((id, row) => [id, cells(table[row])])),
+  };
+}
+
+async function suggestRecords(c: Context, web: Web): Promise<Response> {
+  const items = await ask(c, web, 'suggest', {
+    text: c.req.query('prefix') ?? '',
+    offset: cursorOf(c),
+    limit: SUGGESTIONS,
+  });
+  return c.json({ result: items.map(entityOf) });
+}
+
+function preview(c: Context, view: View): Response {
+  const { catalogue } = view.live;
+  return catalogue.consistently(() => {
+    const entry = catalogue.find(identifierKey(idParameter(c.req.url)));
+    const record = (entry && readRecord(catalogue, entry.id)) ?? refuse(404, 'No record has this identifier.');
+    return sendPage(c, view, { title: record.entry.label ?? '', main: itemList(view, [itemOf(record)]), isBare: true });
+  });
+}
+
+function entityOf({ id, label, fields }: Pick<Match, 'id' | 'label' | 'fields'>): Named & { description: string } {
+  const details = [fields.creator?.[0], fields.date?.[0] ?? fields.year?.[0]];
+  return { id, name: label ?? id, description: details.filter(Boolean).join(' · ') };
+}
+
+async function typesOf(c: Context, view: View): Promise<Named[]> {
+  const { facets } = await ask(c, view, 'search', { ...BROWSE, offset: 0, limit: 0 });
+  return [ANY_RECORD, ...(facets.type ?? []).map(({ value }) => ({ id: value, name: typeName(view, value) }))];
+}
+
+function propertiesOf({ live }: Web, onlyMain: boolean = false): Named[] {
+  const fields = fieldsOf(live.catalogue.setup(), (field) => field.holds !== 'entity');
+  return fields
+    .filter((field) => !onlyMain || field.dublinCore || field.stored)
+    .map(({ name, label }) => ({ id: name, name: label }));
+}
+
+/** OpenRefine sends what was typed when no suggestion is picked, so a label counts too. */
+function propertyNamed(web: Web, given: string): Named {
+  const all = propertiesOf(web);
+  const ids = all.map(({ id }) => id);
+  const isIt = (text: string): boolean => text.toLowerCase() === given.trim().toLowerCase();
+  const found = all[ids.indexOf(given)] ?? all.find(({ id }) => isIt(id)) ?? all.find(({ name }) => isIt(name));
+  return found ?? refuse(400, `There is no property "${given}".${didYouMean(given, ids)}`);
+}
+
+function cursorOf(c: Context): number {
+  return numberOf(new URL(c.req.url).searchParams, 'cursor', 0, MAX_OFFSET) ?? 0;
+}
+
+function parsed<Content>(name: string, text: unknown, schema: z.ZodType<Content>): Content {
+  let json: unknown;
+  try {
+    json = JSON.parse(String(text));
+  } catch {
+    refuse(400, `${name} is not JSON.`);
+  }
+  const { data, error } = schema.safeParse(json);
+  return data ?? refuse(400, `${[name, ...(error?.issues[0]?.path ?? [])].join('.')}: ${error?.issues[0]?.message}.`);
+}
+
+function refuse(status: 400 | 404 | 413, message: string): never {
+  throw new HTTPException(status, { message });
+}

@@ -1,0 +1,96 @@
+// The registry is public, so an entry is built field by field: nothing else in the settings can reach it.
+import { ALL } from '../../../catalogue/setup.ts';
+import { Matcher } from '../../../channels/search/match.ts';
+import { parseSearch } from '../../../channels/search/query.ts';
+import type { LiveSite } from '../../../server/live-site.ts';
+import type { Site, Source } from '../../../site/site.ts';
+import { fold, GAP } from '../../../support/fold.ts';
+import { describeDatasets } from '../../descriptions/dataset-description.ts';
+
+/** The settings that say where a source is loaded from. */
+export const LOADINGS = ['files', 'url', 'oai', 'sql', 'html'] as const;
+export type Loading = (typeof LOADINGS)[number];
+
+interface Described {
+  id: string;
+  name: string;
+  title: string;
+  description?: string;
+  homepage?: string;
+  publisher?: string;
+  keywords: string[];
+  license?: string;
+}
+
+export interface SourceEntry extends Described {
+  kind: 'source';
+  /** Those of its records. `license` is the commonest. */
+  licenses: string[];
+  loadedFrom: Loading[];
+  records: number;
+  modified?: string;
+  dataset: string;
+}
+
+export interface ServiceEntry extends Described {
+  kind: 'service';
+  url: string;
+  protocol: string;
+}
+
+/** As the JSON has it. */
+export type RegistryEntry = SourceEntry | ServiceEntry;
+
+export function licencesOfEntry(entry: RegistryEntry): string[] {
+  return entry.kind === 'source' ? entry.licenses : entry.license ? [entry.license] : [];
+}
+
+export function registryIri({ baseUrl }: Site): string {
+  return `${baseUrl}/registry`;
+}
+
+export function loadingsOf(source: Source | undefined): Loading[] {
+  const settings: Partial<Record<Loading, unknown>> = source ?? {};
+  return LOADINGS.filter((setting) => [settings[setting] ?? []].flat().length > 0);
+}
+
+/** The sources as they were last published, and then the services. */
+export function registryOf(live: LiveSite): RegistryEntry[] {
+  const { site } = live;
+  const published = live.catalogue.setup().sources.map(({ name }) => name);
+  const sources = describeDatasets(live)
+    .filter(({ name }) => published.includes(name))
+    .map(({ id, name, title, description, license, licenses, records, modified }): SourceEntry => {
+      const source = site.sources.find((one) => one.name === name);
+      const { homepage, publisher, keywords = [] } = source ?? {};
+      const described = { name, title, description, homepage, publisher, keywords, license, licenses };
+      const loaded = { loadedFrom: loadingsOf(source), records, modified, dataset: id };
+      return { id: `${registryIri(site)}/${name}`, kind: 'source', ...described, ...loaded };
+    });
+  const services = Object.entries(site.services).map(([name, service]): ServiceEntry => {
+    const { title = name, description, homepage, publisher, keywords, license, url, protocol } = service;
+    const described = { name, title, description, homepage, publisher, keywords, license };
+    return { id: `${registryIri(site)}/${name}`, kind: 'service', ...described, url, protocol };
+  });
+  return [...sources, ...services];
+}
+
+const SEARCHED = {
+  name: ({ name }) => [name],
+  title: ({ title }) => [title],
+  description: ({ description = '' }) => [description],
+  publisher: ({ publisher = '' }) => [publisher],
+  keyword: ({ keywords }) => keywords,
+  protocol: (entry) =>
+    entry.kind === 'service' ? [entry.protocol] : entry.loadedFrom.includes('oai') ? ['OAI-PMH'] : [],
+} satisfies Record<string, (entry: RegistryEntry) => string[]>;
+
+/** In the catalogue's query syntax. Throws a UserError for a mistake. */
+export function searchRegistry(entries: RegistryEntry[], text: string): RegistryEntry[] {
+  const fields = Object.keys(SEARCHED).map((name) => ({ name, hasYears: false }));
+  const query = parseSearch(text, { fields, datasets: [] });
+  return entries.filter((entry) => {
+    const texts = Object.entries(SEARCHED).map(([field, textsOf]) => [field, textsOf(entry).map(fold).join(GAP)]);
+    return new Matcher(Object.fromEntries(texts)).matches(query, [ALL]);
+  });
+}

@@ -1,0 +1,60 @@
+import type { Context } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { type Query, QueryError } from '../../channels/sparql/query.ts';
+import type { Solutions } from '../../channels/sparql/rows.ts';
+import type { Web } from '../context.ts';
+import { labelCoverage, refusalOf } from '../descriptions/coverage.ts';
+import { unavailable } from '../http/unavailable.ts';
+
+const MAX_PAGE_MB = 2;
+/** An empty cell takes up no room in a result, but does on a page. */
+const MAX_CELLS = 100_000;
+const MAX_COLUMNS = 100;
+const STATUS = { invalid: 400, limit: 500, remote: 502 } as const;
+
+/** Runs a SPARQL query for a request, under the site's limits. */
+export async function runQuery(
+  c: Context,
+  { live }: Web,
+  text: string,
+  format: Query['format'],
+  flat?: Query['flat'],
+): Promise<Uint8Array<ArrayBuffer>> {
+  const engine = live.sparql.current;
+  const refusal = refusalOf(live);
+  if (refusal) return unavailable(c, 3600, refusal);
+  const name = live.site.sparql.store ? 'store' : 'index';
+  if (!engine) return unavailable(c, 5, `The SPARQL ${name} is not ready. /health shows its state.`);
+  try {
+    const body = await engine.pool.run({ text, base: `${live.site.baseUrl}/sparql`, format, flat }, c.req.raw.signal);
+    // It may hold less now than when the request came.
+    labelCoverage(c, engine.datasets);
+    return body;
+  } catch (error) {
+    if (!(error instanceof QueryError)) throw error;
+    if (error.kind === 'unavailable') return unavailable(c, 5, error.message);
+    throw new HTTPException(STATUS[error.kind], { message: error.message });
+  }
+}
+
+/** A page is built on the thread that answers ARKs, so its result has a limit of its own. */
+export async function runForPage(c: Context, web: Web, text: string, format: Query['format']): Promise<string> {
+  const body = await runQuery(c, web, text, format);
+  if (body.length <= MAX_PAGE_MB * 2 ** 20) return new TextDecoder().decode(body);
+  return tooLarge(`${MAX_PAGE_MB} MB`);
+}
+
+/** The result of a SELECT, or of an ASK, which has no table. */
+export async function solveForPage(c: Context, web: Web, text: string): Promise<Solutions> {
+  const result = JSON.parse(await runForPage(c, web, text, 'json'));
+  const columns = result.head.vars?.length ?? 0;
+  if (columns > MAX_COLUMNS) tooLarge(`${MAX_COLUMNS} columns`, 'Select fewer');
+  if (Math.max(columns, 1) * result.results?.bindings.length > MAX_CELLS)
+    tooLarge(`${MAX_CELLS.toLocaleString('en')} cells`);
+  return result;
+}
+
+function tooLarge(limit: string, remedy: string = 'Add a LIMIT'): never {
+  const message = `The result passes the limit of ${limit} for a page. ${remedy}, or choose another format.`;
+  throw new HTTPException(500, { message });
+}

@@ -1,0 +1,96 @@
+import { type Context, Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { formOf } from '../../channels/sparql/query.ts';
+import { bind, type SavedQuery } from '../../site/content/saved-query.ts';
+import { UserError } from '../../support/errors.ts';
+import type { Web } from '../context.ts';
+import { coverage } from '../descriptions/coverage.ts';
+import { sendDocument } from '../http/caching.ts';
+import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate } from '../http/negotiate.ts';
+import { sendResult } from '../http/slow-readers.ts';
+import { type Outcome, queriesPage, queryPage } from '../pages/queries.tsx';
+import { sendPage } from '../pages/send-page.ts';
+import { type View, viewOf } from '../pages/view.ts';
+import { runQuery, solveForPage } from './run-query.ts';
+
+/** Each `.rq` file of the site, as an API and as a page. */
+export function savedQueryRoutes(web: Web): Hono {
+  return new Hono()
+    .use('/queries/*', coverage(web))
+    .get('/queries', (c) => {
+      const queries = workingQueries(web);
+      if (negotiate(c, [JSON_OFFER, HTML_OFFER], c.req.query('format')) === HTML_OFFER) {
+        const view = viewOf(c, web);
+        return sendPage(c, view, queriesPage(view, queries));
+      }
+      const listed = queries.map(({ name, title = name, description, parameters }) => ({
+        name,
+        title,
+        description,
+        parameters,
+      }));
+      return sendDocument(c, JSON.stringify(listed), JSON_OFFER.mediaType);
+    })
+    .get('/queries/:name', async (c) => {
+      const name = c.req.param('name');
+      const form = negotiate(c, [JSON_OFFER, CSV_OFFER, HTML_OFFER], c.req.query('format'));
+      const saved = savedAs(web, name);
+      web.live.usage.count('queries');
+      if (form.name === 'html') return answerAsPage(c, viewOf(c, web), name, saved);
+      const body = await runQuery(c, web, bound(c, saved), 'json', form.name).catch(blame(saved.place));
+      return sendResult(c, body, form === CSV_OFFER ? csvHeaders(name) : { 'Content-Type': form.mediaType });
+    });
+}
+
+/** Those that can be run. */
+export function workingQueries({ content }: Web): (SavedQuery & { name: string })[] {
+  return content
+    .queries()
+    .flatMap((one) =>
+      'content' in one && formOf(one.content.text) === 'select' ? { name: one.name, ...one.content } : [],
+    );
+}
+
+/** The values have been checked, so a query that the engine refuses is the fault of its file. */
+function blame(place: string): (error: unknown) => never {
+  return (error) => {
+    const isInvalid = error instanceof HTTPException && error.status === 400;
+    throw isInvalid ? new HTTPException(500, { message: `${place}: ${error.message}` }) : error;
+  };
+}
+
+type Placed = SavedQuery & { place: string };
+
+function savedAs({ content }: Web, name: string): Placed {
+  const found = content.queries().find((one) => one.name === name);
+  if (!found) throw new HTTPException(404, { message: 'There is no such saved query. /queries lists them.' });
+  if ('problem' in found) throw new HTTPException(500, { message: found.problem });
+  if (formOf(found.content.text) === 'select') return { ...found.content, place: found.place };
+  throw new HTTPException(500, { message: `${found.place}: a saved query must be a SELECT.` });
+}
+
+function bound(c: Context, saved: SavedQuery): string {
+  const given = [...new URL(c.req.url).searchParams];
+  const values = new Map(given);
+  if (values.size < given.length) throw new HTTPException(400, { message: 'Give each parameter once.' });
+  try {
+    return bind(saved, values);
+  } catch (error) {
+    throw error instanceof UserError ? new HTTPException(400, { message: error.message }) : error;
+  }
+}
+
+async function answerAsPage(c: Context, view: View, name: string, saved: Placed): Promise<Response> {
+  const send = async (outcome: Outcome, status?: HTTPException['status']): Promise<Response> =>
+    sendPage(c, view, await queryPage(view, { name, ...saved }, outcome), status);
+  const isAsked = saved.parameters.some((one) => view.parameters.has(one.name));
+  if (!isAsked && saved.parameters.some((one) => one.default === undefined)) return send({});
+  let query: string | undefined;
+  try {
+    query = bound(c, saved);
+    return send({ query, solutions: await solveForPage(c, view, query).catch(blame(saved.place)) });
+  } catch (error) {
+    if (!(error instanceof HTTPException)) throw error;
+    return send({ query, problem: error.message }, error.status);
+  }
+}

@@ -1,0 +1,101 @@
+import { Readable } from 'node:stream';
+import { type Context, Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { identifierKey } from '../../ark/normalise.ts';
+import { ALL } from '../../catalogue/setup.ts';
+import type { Results, Search } from '../../channels/search/search.ts';
+import { BYTE_ORDER_MARK, csvOf } from '../../support/csv-writer.ts';
+import type { Web } from '../context.ts';
+import { sendDocument } from '../http/caching.ts';
+import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate, type Offer } from '../http/negotiate.ts';
+import { headingPage } from '../pages/heading.tsx';
+import type { Page } from '../pages/layout.tsx';
+import { type Outcome, searchPage } from '../pages/search.tsx';
+import { sendPage } from '../pages/send-page.ts';
+import { hrefWith, type View, viewOf, withOwnParameters } from '../pages/view.ts';
+import { ask, FACET, SEARCH_PARAMETERS, SearchMistake, searchOf } from './search-request.ts';
+
+const ROWS_AT_ONCE = 250;
+/** An export that has begun can only be broken off, so its parts wait longer for their turn than a search does. */
+const PART_SECONDS = 120;
+/** A page is made on the thread that answers ARKs. */
+const MAX_ON_PAGE = 100;
+
+export function searchRoutes(web: Web): Hono {
+  return new Hono()
+    .get('/search', (c) => answer(c, web, formOf(c), {}, searchPage))
+    .get('/headings', async (c) => {
+      const [{ id, name }, form] = [c.req.query(), formOf(c)];
+      if (!id && !name) {
+        throw new HTTPException(400, { message: 'Name a heading, as in /headings?id=IRI or ?name=TEXT.' });
+      }
+      // A record's own page lists what refers to it.
+      const record = id && form === HTML_OFFER ? web.live.catalogue.find(identifierKey(id)) : undefined;
+      if (record?.source) return c.redirect(web.links.page(record.iri), 303);
+      const about = id ? { link: id } : { heading: name };
+      const heading = await ask(c, web, 'describeHeading', about);
+      if (!heading) throw new HTTPException(404, { message: 'No record names this.' });
+      return answer(c, web, form, about, (view, outcome) => headingPage(view, heading, outcome), {
+        heading,
+      });
+    });
+}
+
+function formOf(c: Context): Offer {
+  return negotiate(c, [HTML_OFFER, JSON_OFFER, CSV_OFFER], c.req.query('format'));
+}
+
+/** `more` goes into the JSON. */
+async function answer(
+  c: Context,
+  web: Web,
+  form: Offer,
+  about: Pick<Search, 'link' | 'heading'>,
+  pageOf: (view: View, outcome: Outcome) => Page,
+  more: object = {},
+): Promise<Response> {
+  const given = viewOf(c, web);
+  const search = { ...searchOf(given.parameters), ...about };
+  const isPage = form === HTML_OFFER;
+  const view = isPage ? withOwnParameters(given, SEARCH_PARAMETERS, (name) => name.startsWith(FACET)) : given;
+  if (isPage) search.limit = Math.min(search.limit, MAX_ON_PAGE);
+  let results: Results;
+  try {
+    if (form === CSV_OFFER) return await sendExport(c, view, search);
+    results = await ask(c, view, 'search', search);
+  } catch (error) {
+    if (!(error instanceof SearchMistake) || form === CSV_OFFER) throw error;
+    if (form === JSON_OFFER) return c.json({ error: error.message }, 400);
+    return sendPage(c, view, pageOf(view, { search, mistake: error.message }), 400);
+  }
+  count(view, search);
+  if (isPage) return sendPage(c, view, pageOf(view, { search, results }));
+  const offset = search.offset + search.limit;
+  const next = offset < results.total ? hrefWith(view, { offset }) : null;
+  return sendDocument(c, JSON.stringify({ ...more, ...results, next }), form.mediaType);
+}
+
+async function sendExport(c: Context, web: Web, search: Search): Promise<Response> {
+  const { records, columns } = await ask(c, web, 'planExport', search);
+  count(web, search);
+  async function* lines(): AsyncGenerator<Buffer> {
+    yield Buffer.from(BYTE_ORDER_MARK + csvOf([['id', ...columns]]));
+    for (let at = 0; at < records.length; at += ROWS_AT_ONCE) {
+      const part = { records: records.slice(at, at + ROWS_AT_ONCE), columns };
+      yield Buffer.from(
+        await web.live.searcher.run('exportRows', part, { signal: c.req.raw.signal, seconds: PART_SECONDS }),
+      );
+    }
+  }
+  return c.body(
+    Readable.toWeb(Readable.from(lines(), { objectMode: false })) as ReadableStream,
+    200,
+    csvHeaders('records'),
+  );
+}
+
+function count({ live }: Web, { filters }: Search): void {
+  const names = live.catalogue.setup().datasets.map(({ name }) => name);
+  const datasets = filters.flatMap(([facet, value]) => (facet === 'dataset' && names.includes(value) ? value : []));
+  live.usage.count('search', [...new Set([ALL, ...datasets])].join(' '));
+}

@@ -1,0 +1,61 @@
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { liveInRange } from '../../catalogue/live-range.ts';
+import { escapeXml } from '../../support/serialiser.ts';
+import type { Web } from '../context.ts';
+import { describeDatasets } from '../descriptions/dataset-description.ts';
+import { sendDocument } from '../http/caching.ts';
+
+/** Entries of the register in a part, which is made on the thread that answers ARKs. An index may have 50,000 parts. */
+export const PART_SIZE = 2000;
+const MAX_URL_LENGTH = 2048;
+const XML = 'application/xml';
+const NAMESPACE = 'http://www.sitemaps.org/schemas/sitemap/0.9';
+const ITEMS = { sitemapindex: 'sitemap', urlset: 'url' };
+
+interface Listed {
+  /** From the root of the host. */
+  path: string;
+  modified?: string;
+}
+
+/** `morePaths` gives further pages, by their escaped paths under `baseUrl`, such as /stories/maps. */
+export function sitemapRoutes(web: Web, morePaths: () => string[] = () => []): Hono {
+  const { catalogue, site } = web.live;
+  const { root } = web.links;
+  const { origin } = new URL(site.baseUrl);
+  const parts = (): number => Math.ceil(catalogue.lastId() / PART_SIZE);
+  const urlset = (pages: Listed[]): string => listXml('urlset', origin, pages);
+
+  // The parts lie beside the index, because a sitemap may only list what is under its own folder.
+  return new Hono()
+    .get('/sitemap.xml', (c) => {
+      const names = ['pages', ...Array.from({ length: parts() }, (_, index) => index + 1)];
+      const sitemaps = names.map((name) => ({ path: `${root}/sitemap-${name}.xml` }));
+      return sendDocument(c, listXml('sitemapindex', origin, sitemaps), XML);
+    })
+    .get('/sitemap-pages.xml', (c) => sendDocument(c, urlset(sitePages(web, morePaths())), XML))
+    .get('/:file{sitemap-[1-9][0-9]*\\.xml}', (c) => {
+      const part = Number(c.req.param('file').replace(/\D/g, ''));
+      if (part > parts()) throw new HTTPException(404, { message: 'There is no such part. /sitemap.xml lists them.' });
+      const pages = liveInRange(catalogue, (part - 1) * PART_SIZE, part * PART_SIZE)
+        .map(({ iri, changedAt }) => ({ path: web.links.page(iri), modified: changedAt }))
+        .filter(({ path }) => origin.length + path.length < MAX_URL_LENGTH);
+      // A sitemap may not be empty, and the index would have to read every part to leave those out.
+      return sendDocument(c, urlset(pages.length > 0 ? pages : [{ path: `${root}/` }]), XML);
+    });
+}
+
+function sitePages({ live, links }: Web, morePaths: string[]): Listed[] {
+  const datasets = describeDatasets(live).map(({ name, modified }) => ({ path: `/datasets/${name}`, modified }));
+  const others = ['/', '/datasets', '/model', '/sparql', ...morePaths].map((path) => ({ path }));
+  return [...others, ...datasets].map((page) => ({ ...page, path: links.root + page.path }));
+}
+
+function listXml(list: keyof typeof ITEMS, origin: string, listed: Listed[]): string {
+  const items = listed.map(({ path, modified }) => {
+    const lastmod = modified ? `<lastmod>${modified}</lastmod>` : '';
+    return `<${ITEMS[list]}><loc>${escapeXml(origin + path)}</loc>${lastmod}</${ITEMS[list]}>\n`;
+  });
+  return `<?xml version="1.0" encoding="UTF-8"?>\n<${list} xmlns="${NAMESPACE}">\n${items.join('')}</${list}>\n`;
+}

@@ -1,0 +1,83 @@
+import { setTimeout } from 'node:timers/promises';
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { HTTPException } from 'hono/http-exception';
+import { MAX_RECORD_BYTES, TOO_LARGE } from '../../formats/reader.ts';
+import { CONFIRMATION_CODE } from '../../publish/guard/guard.ts';
+import type { Job } from '../../server/job-worker.ts';
+import { type JobResult, MAX_WAITING_JOBS } from '../../server/jobs.ts';
+import { isConfigured, type Source } from '../../site/site.ts';
+import type { Web } from '../context.ts';
+import { bearerOnly } from '../http/token.ts';
+import { unavailable } from '../http/unavailable.ts';
+
+/** Less than proxies wait. A harvest that takes longer goes on after the answer. */
+const HARVEST_WAIT_MS = 25_000;
+const SHOWN_WAIT_MS = 5000;
+const STATUS = { busy: 503, unconfirmed: 409, record: 422, unknown: 404, other: 500 } as const;
+
+/** The routes that change a site. They exist only when it has a token. */
+export function sourceRoutes({ live, links }: Web, token: string): Hono {
+  const sourceOf = (c: Context): Source => {
+    const source = live.site.sources.find(({ name }) => name === c.req.param('name'));
+    if (source) return source;
+    throw new HTTPException(404, { message: 'There is no such source.' });
+  };
+  // So that a query that follows the answer sees the change, unless the whole index must be built again.
+  const whenShown = async (result: JobResult): Promise<JobResult> => {
+    const generation = live.catalogue.generation();
+    const shown = Promise.all([live.sparql.follow(generation), live.search?.follow(generation)]);
+    await Promise.race([shown, setTimeout(SHOWN_WAIT_MS, undefined, { ref: false })]);
+    return result;
+  };
+  const run = (c: Context, job: Job): Promise<JobResult> => {
+    if (live.jobs.isFull) unavailable(c, 30, `The queue is at its limit of ${MAX_WAITING_JOBS} changes.`);
+    return live.jobs.run(job).then(whenShown);
+  };
+  const limit = bodyLimit({
+    maxSize: MAX_RECORD_BYTES,
+    onError: (c) => c.json({ error: `The record was refused: ${TOO_LARGE}.` }, 413),
+  });
+
+  return new Hono()
+    .use('/sources/*', bearerOnly(token, live.site.proxies))
+    .get('/sources/:name', (c) => c.json(live.jobs.harvests.get(sourceOf(c).name)))
+    .post('/sources/:name/harvest', async (c) => {
+      const source = sourceOf(c);
+      if (!isConfigured(source))
+        return c.json({ error: 'This source has no files, url, oai, sql or html to load from.' }, 409);
+      const code = CONFIRMATION_CODE.exec(c.req.query('confirm') ?? '')?.[0];
+      const job = run(c, {
+        action: 'harvest',
+        source: source.name,
+        full: flag(c, 'full'),
+        confirm: code !== undefined || flag(c, 'confirm'),
+        code,
+      });
+      const result = await Promise.race([job, setTimeout(HARVEST_WAIT_MS, undefined, { ref: false })]);
+      if (result) return answer(c, result);
+      return c.json(live.jobs.harvests.get(source.name), 202, { Location: `${links.root}/sources/${source.name}` });
+    })
+    .put('/sources/:name/records/:id{.+}', limit, async (c) => {
+      const [source, body] = [sourceOf(c).name, new Uint8Array(await c.req.arrayBuffer())];
+      return answer(c, await run(c, { action: 'put', source, id: c.req.param('id'), body }));
+    })
+    .delete('/sources/:name/records/:id{.+}', async (c) =>
+      answer(c, await run(c, { action: 'delete', source: sourceOf(c).name, id: c.req.param('id') })),
+    );
+}
+
+function flag(c: Context, name: string): boolean {
+  const value = c.req.query(name) ?? 'false';
+  if (/^(true|1|)$/.test(value)) return true;
+  if (/^(false|0)$/.test(value)) return false;
+  throw new HTTPException(400, {
+    message: `${name} must be true or false${name === 'confirm' ? ', or the code of a refusal' : ''}.`,
+  });
+}
+
+function answer(c: Context, result: JobResult): Response {
+  if (!('cause' in result)) return c.json(result, c.req.method === 'PUT' && result.added > 0 ? 201 : 200);
+  if (result.cause === 'busy') c.header('Retry-After', '30');
+  return c.json({ error: result.error, code: result.code }, STATUS[result.cause]);
+}

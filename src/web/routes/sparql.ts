@@ -1,0 +1,147 @@
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { HTTPException } from 'hono/http-exception';
+import { datasetIri } from '../../catalogue/setup.ts';
+import { onlyOf } from '../../channels/sparql/limit.ts';
+import { formOf, RESULT_FORMATS, type ResultFormat } from '../../channels/sparql/query.ts';
+import { expandName } from '../../rdf/prefixes.ts';
+import { RDF_TYPE, type Triple } from '../../rdf/terms.ts';
+import type { LiveSite } from '../../server/live-site.ts';
+import type { Site } from '../../site/site.ts';
+import { serialiseAll } from '../../support/serialiser.ts';
+import type { Web } from '../context.ts';
+import { coverage, heldDatasets, refusalOf } from '../descriptions/coverage.ts';
+import { sendDocument } from '../http/caching.ts';
+import { contentType, HTML_OFFER, negotiate } from '../http/negotiate.ts';
+import { sendResult } from '../http/slow-readers.ts';
+import { RDF_OFFERS } from '../links.ts';
+import { sendPage } from '../pages/send-page.ts';
+import { type Outcome, sparqlPage } from '../pages/sparql.tsx';
+import { viewOf } from '../pages/view.ts';
+import { runForPage, runQuery, solveForPage } from './run-query.ts';
+
+const MAX_REQUEST_MB = 1;
+const TABLE_OFFERS = Object.entries(RESULT_FORMATS).map(([name, mediaType]) => ({
+  name: name as ResultFormat,
+  mediaType,
+}));
+const JSON_OFFER = { name: 'json', mediaType: RESULT_FORMATS.json } as const;
+const sd = (name: string): string => `http://www.w3.org/ns/sparql-service-description#${name}`;
+
+/** The SPARQL 1.1 Protocol, for queries only. */
+export function sparqlRoutes(web: Web): Hono {
+  const limit = bodyLimit({
+    maxSize: MAX_REQUEST_MB * 2 ** 20,
+    onError: () => refuse(413, `The request is larger than the limit of ${MAX_REQUEST_MB} MB.`),
+  });
+  return new Hono()
+    .use('/sparql', coverage(web))
+    .get('/sparql', (c) => {
+      const parameters = new URL(c.req.url).searchParams;
+      return parameters.has('query') || parameters.has('update') ? answer(c, web, parameters) : describe(c, web);
+    })
+    .post('/sparql', limit, async (c) => answer(c, web, await postedParameters(c)));
+}
+
+async function postedParameters(c: Context): Promise<URLSearchParams> {
+  const parameters = new URL(c.req.url).searchParams;
+  const type = c.req.header('Content-Type')?.split(';')[0]?.trim().toLowerCase();
+  if (type === 'application/sparql-query') parameters.append('query', await c.req.text());
+  else if (type === 'application/sparql-update') parameters.append('update', '');
+  else if (type === 'application/x-www-form-urlencoded') {
+    for (const [name, value] of new URLSearchParams(await c.req.text())) parameters.append(name, value);
+  } else refuse(415, 'Post a query as application/sparql-query or application/x-www-form-urlencoded.');
+  return parameters;
+}
+
+async function answer(c: Context, web: Web, parameters: URLSearchParams): Promise<Response> {
+  const format = parameters.get('format') ?? undefined;
+  web.live.usage.count('sparql');
+  if (format === 'html') return answerAsPage(c, web, parameters);
+  const text = queryOf(parameters);
+  const form = formOf(text);
+  const offers = form === 'graph' ? RDF_OFFERS : TABLE_OFFERS;
+  // A query of no known form is run all the same, for its syntax error.
+  const { name, mediaType } = form ? negotiate<(typeof offers)[number]>(c, offers, format) : JSON_OFFER;
+  // What a browser saves is opened in a spreadsheet, which would run formulas. A program gets the standard's CSV.
+  const isForSpreadsheet = form === 'select' && name === 'csv' && /\btext\/html\b/.test(c.req.header('Accept') ?? '');
+  const body = await (isForSpreadsheet ? runQuery(c, web, text, 'json', 'csv') : runQuery(c, web, text, name));
+  return sendResult(c, body, { 'Content-Type': contentType(mediaType) });
+}
+
+/** For the form. A browser would save SPARQL's own formats as files, and an error page would lose the query. */
+async function answerAsPage(c: Context, web: Web, parameters: URLSearchParams): Promise<Response> {
+  const view = viewOf(c, web);
+  const send = async (outcome: Outcome, status?: HTTPException['status']): Promise<Response> =>
+    sendPage(c, view, await sparqlPage(view, parameters.get('query') ?? '', outcome), status);
+  try {
+    const text = queryOf(parameters);
+    const isGraph = formOf(text) === 'graph';
+    return send(isGraph ? { turtle: await runForPage(c, web, text, 'turtle') } : await solveForPage(c, web, text));
+  } catch (error) {
+    if (!(error instanceof HTTPException)) throw error;
+    return send({ problem: error.message }, error.status);
+  }
+}
+
+function queryOf(parameters: URLSearchParams): string {
+  const [text, ...others] = parameters.getAll('query');
+  if (formOf(text ?? '') === 'update' || parameters.has('update')) refuse(403, 'This endpoint is read-only.');
+  if (!text?.trim() || others.length > 0) refuse(400, 'Send exactly one query.');
+  if (['default-graph-uri', 'named-graph-uri'].some((name) => parameters.getAll(name).some(Boolean))) {
+    refuse(400, 'All the data is in the default graph. Leave out default-graph-uri and named-graph-uri.');
+  }
+  // Windows editors begin a file with a byte order mark, which the engine takes for a mistake.
+  return text.replace(/^\uFEFF/, '');
+}
+
+async function describe(c: Context, web: Web): Promise<Response> {
+  const form = negotiate(c, [...RDF_OFFERS, HTML_OFFER], c.req.query('format'));
+  if (form.name === 'html') {
+    const view = viewOf(c, web);
+    return sendPage(c, view, await sparqlPage(view, c.req.query('edit')));
+  }
+  const triples = [...serviceDescription(web.live.site), ...coverageDescription(web.live)];
+  return sendDocument(c, serialiseAll(form.serialiser(new Map()), [triples]), form.mediaType);
+}
+
+function serviceDescription({ baseUrl, sparql }: Site): Triple[] {
+  const endpoint = `${baseUrl}/sparql`;
+  const features = Object.keys(sparql.services).length > 0 ? ['BasicFederatedQuery'] : [];
+  const service = `${endpoint}#service`;
+  const tables = ['JSON', 'XML', 'CSV', 'TSV'].map((name) => `SPARQL_Results_${name}`);
+  const formats = [...tables, 'Turtle', 'JSON-LD', 'N-Triples', 'RDF_XML', 'N3'];
+  return [
+    [service, RDF_TYPE, sd('Service')],
+    [service, sd('endpoint'), endpoint],
+    [service, sd('supportedLanguage'), sd('SPARQL11Query')],
+    ...features.map((name): Triple => [service, sd('feature'), sd(name)]),
+    ...formats.map((name): Triple => [service, sd('resultFormat'), `http://www.w3.org/ns/formats/${name}`]),
+  ];
+}
+
+/** Nothing for an endpoint that holds every record. */
+function coverageDescription(live: LiveSite): Triple[] {
+  const [datasets, refusal] = [heldDatasets(live), refusalOf(live)];
+  const { baseUrl } = live.site;
+  const [service, dataset, graph] = [
+    `${baseUrl}/sparql#service`,
+    `${baseUrl}/sparql#dataset`,
+    `${baseUrl}/sparql#graph`,
+  ];
+  const comment = (text: string): Triple => [service, expandName('rdfs:comment'), { text, language: 'en' }];
+  if (refusal) return [comment(refusal)];
+  if (!datasets) return [];
+  return [
+    comment(onlyOf(datasets)),
+    [service, sd('defaultDataset'), dataset],
+    [dataset, RDF_TYPE, sd('Dataset')],
+    [dataset, sd('defaultGraph'), graph],
+    [graph, RDF_TYPE, sd('Graph')],
+    ...datasets.map((name): Triple => [graph, expandName('void:subset'), datasetIri(live.catalogue.setup(), name)]),
+  ];
+}
+
+function refuse(status: 400 | 403 | 413 | 415, message: string): never {
+  throw new HTTPException(status, { message });
+}
