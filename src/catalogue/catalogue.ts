@@ -29,7 +29,7 @@ export interface Entry {
   /** The source whose copy is shown; null when the record is withdrawn. */
   source: string | null;
   label: string | null;
-  hold: 'withdrawn' | 'erased' | null;
+  takedown: 'withdrawn' | 'erased' | null;
   successor: string | null;
   /** For `namesIn`. */
   datasets: string;
@@ -51,7 +51,7 @@ interface Content {
 export const IN_DATASET = expandName('void:inDataset');
 const UNPUBLISHED: Generation = { number: 0, stamp: 'empty', committedAt: null, liveRecords: 0, sizes: {} };
 
-const ENTRY = `r.id, r.iri, r.shoulder, r.local_id AS localId, r.former_id AS formerId, c.source, c.label, r.hold,
+const ENTRY = `r.id, r.iri, r.shoulder, r.local_id AS localId, r.former_id AS formerId, c.source, c.label, r.takedown,
   r.successor, r.datasets, r.past_datasets AS pastDatasets, r.generation, f.time AS assignedAt, g.time AS changedAt`;
 const CONTENT = 'c.has_former_ids AS hasFormerIds, c.triples AS storedTriples, c.public_view AS storedView';
 const JOINED = `FROM records r LEFT JOIN copies c ON c.id = r.copy
@@ -79,13 +79,13 @@ export class Catalogue {
     if (typeof data === 'string') this.database.exec('PRAGMA query_only = 1');
   }
 
-  /** Until `release`, every read sees the generation that this gives, whatever is published meanwhile. */
-  hold(): Generation {
+  /** Until `endRead`, every read sees the generation that this gives, whatever is published meanwhile. */
+  beginRead(): Generation {
     this.#begin();
     return this.generation();
   }
 
-  release(): void {
+  endRead(): void {
     this.#isSteady = false;
     this.#steadySetup = undefined;
     this.database.rollBack();
@@ -98,7 +98,7 @@ export class Catalogue {
     try {
       return read();
     } finally {
-      this.release();
+      this.endRead();
     }
   }
 

@@ -8,7 +8,7 @@ import type { Register } from './register.ts';
 import { displacedBy, type Identity, saveTitle, takeoverMessage } from './takeover.ts';
 
 /** A source with the mapping that it has in this publish. */
-export interface Holder {
+export interface SourceLoad {
   name: string;
   shoulder: string;
   mappingHash: string;
@@ -30,7 +30,7 @@ export interface Copy {
   identity?: Identity;
 }
 
-interface Held {
+interface StoredCopy {
   id: number;
   born: number;
   arrival: number;
@@ -48,9 +48,9 @@ const OF_PARTS = `copies INDEXED BY copies_by_record WHERE ${isPartOf('?1')} AND
 const NO_RECORD = pack('null');
 /** Follows the mapping's hash in a copy that is held back, so that it is mapped again when a publish is confirmed. */
 const UNCONFIRMED = '?';
-const HELD =
+const STORED_COPY =
   'id, born, arrival, has_former_ids AS hasFormerIds, source_digest AS digest, mapping, oai_identifier AS oai';
-const FIRST = `SELECT ${HELD}, retired FROM ${OF_RECORD} AND (retired IS NULL OR retired = ?) ORDER BY born LIMIT 1`;
+const FIRST = `SELECT ${STORED_COPY}, retired FROM ${OF_RECORD} AND (retired IS NULL OR retired = ?) ORDER BY born LIMIT 1`;
 
 /** What the sources hold, during one publish. */
 export class Copies {
@@ -73,7 +73,7 @@ export class Copies {
   }
 
   /** Notes what became of a record in this load, and gives what was noted if it has come before. */
-  see<Outcome extends string>({ name }: Holder, localId: string, outcome: Outcome): Outcome | undefined {
+  see<Outcome extends string>({ name }: SourceLoad, localId: string, outcome: Outcome): Outcome | undefined {
     if (this.#database.run('INSERT OR IGNORE INTO seen VALUES (?, ?, ?)', name, localId, outcome)) return undefined;
     const where = 'WHERE source = ? AND local_id = ?';
     const before = this.#database.get<{ outcome: Outcome }>(`SELECT outcome FROM seen ${where}`, name, localId);
@@ -82,20 +82,20 @@ export class Copies {
   }
 
   /** Spares a skipped record from being withdrawn as absent. */
-  spare({ name }: Holder, localId: string): void {
+  spare({ name }: SourceLoad, localId: string): void {
     this.#database.run('INSERT OR IGNORE INTO seen VALUES (?, ?, NULL)', name, localId);
   }
 
   /** Throws a UserError, having stored nothing, if the copy's identifier belongs to another record. */
-  put(holder: Holder, copy: Copy): void {
+  put(sourceLoad: SourceLoad, copy: Copy): void {
     const { localId, source, output, parts = [], outline = [], identity } = copy;
-    const { shoulder } = holder;
+    const { shoulder } = sourceLoad;
     const admits = (id: string, iri: string | undefined): boolean =>
-      this.#register.admits(holder.shoulder, id, iri, source.digest);
+      this.#register.admits(sourceLoad.shoulder, id, iri, source.digest);
     if (!admits(localId, output?.iri)) return;
-    const displaced = this.#displacedBy(holder, copy);
+    const displaced = this.#displacedBy(sourceLoad, copy);
     if (displaced && identity) {
-      if (!holder.isConfirmed) throw new UserError(takeoverMessage(identity, displaced));
+      if (!sourceLoad.isConfirmed) throw new UserError(takeoverMessage(identity, displaced));
       // A record that is withdrawn by hand is not shown, so nothing else would note what it is now.
       saveTitle(this.#database, displaced.record, identity);
     }
@@ -104,22 +104,28 @@ export class Copies {
     const named = whole && output && this.#knownParts.name(version, whole, output, parts);
     const admitted = named?.parts.filter((part) => admits(part.localId, iriWithin(whole, part.output.iri))) ?? [];
     named?.remember();
-    if (this.#store(holder, named ? { ...copy, output: named.output } : copy)) this.#dropParts(holder, localId);
-    for (const part of admitted) this.#store(holder, { ...part, source: { digest: source.digest, record: NO_RECORD } });
-    this.#dropNamesakes(holder, copy);
+    if (this.#store(sourceLoad, named ? { ...copy, output: named.output } : copy)) this.#dropParts(sourceLoad, localId);
+    for (const part of admitted)
+      this.#store(sourceLoad, { ...part, source: { digest: source.digest, record: NO_RECORD } });
+    this.#dropNamesakes(sourceLoad, copy);
   }
 
-  #displacedBy({ shoulder }: Holder, { localId, source, identity }: Copy): ReturnType<typeof displacedBy> {
+  #displacedBy({ shoulder }: SourceLoad, { localId, source, identity }: Copy): ReturnType<typeof displacedBy> {
     if (!identity || this.#register.wasEmpty) return undefined;
     return displacedBy(this.#database, { shoulder, localId, digest: source.digest }, identity);
   }
 
   /** Gives whether it replaces another copy. */
-  #store(holder: Holder, copy: Copy & Partial<NamedPart>): boolean {
+  #store(sourceLoad: SourceLoad, copy: Copy & Partial<NamedPart>): boolean {
     const { localId, source, output } = copy;
     // By the version from before this publish, so that a repeat within the load does not make it a new arrival.
-    const first = this.#database.get<Held & { retired: number | null }>(FIRST, localId, holder.name, this.#publish);
-    const old = first?.retired ? this.#current(holder, localId) : first;
+    const first = this.#database.get<StoredCopy & { retired: number | null }>(
+      FIRST,
+      localId,
+      sourceLoad.name,
+      this.#publish,
+    );
+    const old = first?.retired ? this.#current(sourceLoad, localId) : first;
     const isSame = first?.digest === source.digest && !first.mapping.endsWith(UNCONFIRMED);
     // A whole and its parts have just been linked by their present numbers.
     const hasFormerIds = isSame && first.hasFormerIds === 1 && !copy.parts?.length && !localId.includes(PART);
@@ -127,8 +133,8 @@ export class Copies {
     const id = this.#database.insert(
       `INSERT INTO copies (place, ancestors, ${COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       ...[copy.place ?? null, copy.ancestors ?? null],
-      ...[holder.name, holder.shoulder, localId, copy.oaiIdentifier ?? old?.oai ?? null, this.#publish],
-      ...[isSame ? first.arrival : this.#publish, Number(hasFormerIds), holder.mappingHash],
+      ...[sourceLoad.name, sourceLoad.shoulder, localId, copy.oaiIdentifier ?? old?.oai ?? null, this.#publish],
+      ...[isSame ? first.arrival : this.#publish, Number(hasFormerIds), sourceLoad.mappingHash],
       ...[source.digest, source.record, ...[...parts, output?.triples, output?.publicView].map((part) => part ?? null)],
     );
     for (const target of output?.refersTo ?? []) this.#database.run('INSERT INTO referrals VALUES (?, ?)', target, id);
@@ -140,36 +146,36 @@ export class Copies {
    * Keeps a skipped record for when the mapping is mended or a publish is confirmed. What it last gave stays published
    * if `mayStay` agrees, which gets the hash of the mapping that made it, and its public view.
    */
-  putFailed(holder: Holder, copy: Copy, mayStay: (mapping: string, view: DataRecord) => boolean): void {
+  putFailed(sourceLoad: SourceLoad, copy: Copy, mayStay: (mapping: string, view: DataRecord) => boolean): void {
     const { localId, oaiIdentifier, source } = copy;
-    if (!this.#register.admits(holder.shoulder, localId, undefined, source.digest)) return;
-    const old = this.#current(holder, localId);
+    if (!this.#register.admits(sourceLoad.shoulder, localId, undefined, source.digest)) return;
+    const old = this.#current(sourceLoad, localId);
     const sql = 'SELECT public_view AS view FROM copies WHERE id = ?';
     const view = old && this.#database.get<{ view: ArrayBuffer | null }>(sql, old.id)?.view;
     const kept = !view || mayStay(old.mapping, unpack(view)) ? old : undefined;
-    const isWaiting = !holder.isConfirmed && this.#displacedBy(holder, copy);
+    const isWaiting = !sourceLoad.isConfirmed && this.#displacedBy(sourceLoad, copy);
     const id = this.#database.insert(
       `INSERT INTO copies (${COLUMNS})
        SELECT ?, coalesce(shoulder, ?), ?, ?, ?, coalesce(arrival, 0), coalesce(has_former_ids, 0), ?, 1, ?, ?,
          iri, digest, label, shared, search, triples, public_view
        FROM (SELECT 1) LEFT JOIN copies ON id = ?`,
-      ...[holder.name, holder.shoulder, localId, oaiIdentifier ?? old?.oai ?? null, this.#publish],
-      ...[holder.mappingHash + (isWaiting ? UNCONFIRMED : ''), source.digest, source.record, kept?.id ?? null],
+      ...[sourceLoad.name, sourceLoad.shoulder, localId, oaiIdentifier ?? old?.oai ?? null, this.#publish],
+      ...[sourceLoad.mappingHash + (isWaiting ? UNCONFIRMED : ''), source.digest, source.record, kept?.id ?? null],
     );
     if (!old) return;
     if (kept) this.#database.run('INSERT INTO referrals SELECT target, ? FROM referrals WHERE copy = ?', id, old.id);
-    else this.#dropParts(holder, localId);
+    else this.#dropParts(sourceLoad, localId);
     this.#retire(old);
   }
 
   /** For a record that is as it was before this publish, whatever an earlier part of the load has done to it. */
-  keep(holder: Holder, localId: string, oaiIdentifier: string | undefined): void {
-    const current = this.#current(holder, localId);
+  keep(sourceLoad: SourceLoad, localId: string, oaiIdentifier: string | undefined): void {
+    const current = this.#current(sourceLoad, localId);
     if (current?.born === this.#publish) this.#retire(current);
     if (!current || current.born === this.#publish) {
       const sql = `UPDATE copies SET retired = NULL WHERE id = (SELECT id FROM ${OF_RECORD} AND retired = ?)`;
-      this.#database.run(sql, localId, holder.name, this.#publish);
-      const ofParts = [localId, holder.name, this.#publish];
+      this.#database.run(sql, localId, sourceLoad.name, this.#publish);
+      const ofParts = [localId, sourceLoad.name, this.#publish];
       this.#database.run(`DELETE FROM ${OF_PARTS} AND born = ?3`, ...ofParts);
       this.#database.run(
         `UPDATE copies SET retired = NULL WHERE id IN (SELECT id FROM ${OF_PARTS} AND retired = ?3)`,
@@ -178,29 +184,29 @@ export class Copies {
     }
     if (oaiIdentifier === undefined || (oaiIdentifier === current?.oai && current.born < this.#publish)) return;
     const sql = `UPDATE copies SET oai_identifier = ? WHERE id = (SELECT id FROM ${OF_RECORD} AND retired IS NULL)`;
-    this.#database.run(sql, oaiIdentifier, localId, holder.name);
-    this.#dropNamesakes(holder, { localId, oaiIdentifier });
+    this.#database.run(sql, oaiIdentifier, localId, sourceLoad.name);
+    this.#dropNamesakes(sourceLoad, { localId, oaiIdentifier });
   }
 
   /** Gives whether the source held it. */
-  drop(holder: Holder, localId: string): boolean {
-    const current = this.#current(holder, localId);
+  drop(sourceLoad: SourceLoad, localId: string): boolean {
+    const current = this.#current(sourceLoad, localId);
     if (!current) return false;
     this.#retire(current);
-    this.#dropParts(holder, localId);
+    this.#dropParts(sourceLoad, localId);
     return true;
   }
 
-  dropHarvested(holder: Holder, oaiIdentifier: string): boolean {
-    return this.#dropNamesakes(holder, { localId: '', oaiIdentifier });
+  dropHarvested(sourceLoad: SourceLoad, oaiIdentifier: string): boolean {
+    return this.#dropNamesakes(sourceLoad, { localId: '', oaiIdentifier });
   }
 
   /** Drops a record unless it is known under an OAI identifier. */
-  dropUnharvested(holder: Holder, localId: string): boolean {
-    return this.#current(holder, localId)?.oai === null && this.drop(holder, localId);
+  dropUnharvested(sourceLoad: SourceLoad, localId: string): boolean {
+    return this.#current(sourceLoad, localId)?.oai === null && this.drop(sourceLoad, localId);
   }
 
-  dropUnseen({ name }: Holder): void {
+  dropUnseen({ name }: SourceLoad): void {
     this.#database.run(
       `UPDATE copies SET retired = ? WHERE id IN (
          SELECT id FROM copies c INDEXED BY copies_by_record WHERE source = ? AND retired IS NULL
@@ -211,7 +217,7 @@ export class Copies {
   }
 
   /** Copies that another mapping made or that waited for this confirmation, a page at a time. */
-  *stale({ name, mappingHash, isConfirmed }: Holder): Generator<SourceRecord[]> {
+  *stale({ name, mappingHash, isConfirmed }: SourceLoad): Generator<SourceRecord[]> {
     const where = 'FROM copies INDEXED BY copies_by_mapping WHERE source = ? AND retired IS NULL';
     const next = (mapping: string): string | null | undefined =>
       this.#database.get<{ hash: string | null }>(`SELECT min(mapping) AS hash ${where} AND mapping > ?`, name, mapping)
@@ -227,11 +233,11 @@ export class Copies {
   /** Forgets a source. What it has goes to `heir`, its new name. */
   removeSource(source: string, heir: string | undefined): void {
     if (heir === undefined) {
-      this.#database.run('DELETE FROM marks WHERE source = ?', source);
+      this.#database.run('DELETE FROM load_state WHERE source = ?', source);
       return;
     }
     this.#database.run('UPDATE copies SET source = ? WHERE source = ?', heir, source);
-    this.#database.run('UPDATE OR REPLACE marks SET source = ? WHERE source = ?', heir, source);
+    this.#database.run('UPDATE OR REPLACE load_state SET source = ? WHERE source = ?', heir, source);
   }
 
   /** Brings back the copies as they were before a publish. */
@@ -253,29 +259,29 @@ export class Copies {
     this.#database.run('DELETE FROM copies WHERE retired = ? AND born >= ?', this.#publish, from);
   }
 
-  #current({ name }: Holder, localId: string): Held | undefined {
-    return this.#database.get(`SELECT ${HELD} FROM ${OF_RECORD} AND retired IS NULL`, localId, name);
+  #current({ name }: SourceLoad, localId: string): StoredCopy | undefined {
+    return this.#database.get(`SELECT ${STORED_COPY} FROM ${OF_RECORD} AND retired IS NULL`, localId, name);
   }
 
-  #retire({ id, born }: Pick<Held, 'id' | 'born'>): void {
+  #retire({ id, born }: Pick<StoredCopy, 'id' | 'born'>): void {
     if (born === this.#publish) this.#database.run('DELETE FROM copies WHERE id = ?', id);
     else this.#database.run('UPDATE copies SET retired = ? WHERE id = ?', this.#publish, id);
   }
 
-  #dropParts({ name }: Holder, localId: string): void {
+  #dropParts({ name }: SourceLoad, localId: string): void {
     const sql = `SELECT id, born FROM ${OF_PARTS} AND retired IS NULL`;
-    for (const part of this.#database.all<Held>(sql, localId, name)) this.#retire(part);
+    for (const part of this.#database.all<StoredCopy>(sql, localId, name)) this.#retire(part);
   }
 
   /** One item of a repository is one record, even if its 001 has changed. */
-  #dropNamesakes(holder: Holder, { localId, oaiIdentifier }: Pick<Copy, 'localId' | 'oaiIdentifier'>): boolean {
+  #dropNamesakes(sourceLoad: SourceLoad, { localId, oaiIdentifier }: Pick<Copy, 'localId' | 'oaiIdentifier'>): boolean {
     if (!oaiIdentifier) return false;
     const others = this.#database.all<{ localId: string }>(
       `SELECT local_id AS localId FROM copies INDEXED BY copies_by_oai_identifier
        WHERE source = ? AND oai_identifier = ? AND retired IS NULL AND local_id <> ?`,
-      ...[holder.name, oaiIdentifier, localId],
+      ...[sourceLoad.name, oaiIdentifier, localId],
     );
-    for (const other of others) this.drop(holder, other.localId);
+    for (const other of others) this.drop(sourceLoad, other.localId);
     return others.length > 0;
   }
 }

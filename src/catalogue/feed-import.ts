@@ -27,7 +27,7 @@ export function positionOf(database: Sqlite): string | undefined {
 }
 
 /** Takes in the feed that `open` gives for the mirror's position, in one transaction. Gives nothing if it is cut short. */
-export async function takeIn(
+export async function importFeed(
   data: string,
   open: (position: string | undefined) => AsyncIterable<Frame> | Iterable<Frame>,
   indexerOf: IndexerOf,
@@ -36,12 +36,12 @@ export async function takeIn(
   try {
     database.startWriting();
     database.exec('PRAGMA synchronous = FULL; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -65536; BEGIN IMMEDIATE');
-    let intake: Intake | undefined;
+    let feedImport: FeedImport | undefined;
     for await (const frame of open(positionOf(database))) {
-      if (frame.kind === 'head') intake = new Intake(database, frame.head, indexerOf);
-      else if (frame.kind === 'replaced') intake?.remove(frame.records);
-      else if (frame.kind === 'rows') intake?.insert(frame.table, frame.rows);
-      else if (intake) return intake.commit();
+      if (frame.kind === 'head') feedImport = new FeedImport(database, frame.head, indexerOf);
+      else if (frame.kind === 'replaced') feedImport?.remove(frame.records);
+      else if (frame.kind === 'rows') feedImport?.insert(frame.table, frame.rows);
+      else if (feedImport) return feedImport.commit();
     }
     return undefined;
   } catch (error) {
@@ -59,7 +59,7 @@ function indexFormOf({ baseUrl, sources, datasets, delivery, ...form }: Setup): 
   return JSON.stringify(form);
 }
 
-class Intake {
+class FeedImport {
   readonly #database: Sqlite;
   readonly #catalogue: Catalogue;
   readonly #head: Head;

@@ -46,7 +46,7 @@ interface Commit {
 
 /** Of these tables only the named columns leave the server, so a new one is private until it is added here. */
 const PUBLIC_COLUMNS: Partial<Record<Table, string>> = {
-  records: `id shoulder local_id former_id iri key pinned hold successor copy digest datasets past_datasets
+  records: `id shoulder local_id former_id iri key pinned takedown successor copy digest datasets past_datasets
     first_generation generation`,
   copies: 'id source shoulder local_id has_former_ids iri label search triples public_view',
 };

@@ -4,7 +4,7 @@ import { PART, wholeIn } from '../ark/parts.ts';
 import { type Sqlite, sqliteCode } from '../support/sqlite.ts';
 import { DECISIVE, SAVED_COLUMNS, saveRegister } from './saved-register.ts';
 
-const HELD = 'SELECT id FROM main.records INDEXED BY records_by_hold WHERE hold IS NOT NULL';
+const HELD = 'SELECT id FROM main.records INDEXED BY records_by_takedown WHERE takedown IS NOT NULL';
 const TOUCHED_PARTS = `SELECT shoulder, local_id FROM touched WHERE instr(local_id, '${PART}')`;
 const TOUCHED_WHOLES = `SELECT shoulder, ${wholeIn('local_id')} AS whole FROM (${TOUCHED_PARTS})`;
 /** The parameter is the last id from before the transaction. */
@@ -43,12 +43,12 @@ function update(database: Sqlite, path: string, { publishes, stamp, lastId }: Pr
     database.exec('BEGIN');
     database.run(
       `REPLACE INTO saved.records SELECT ${SAVED_COLUMNS} FROM main.records WHERE id IN (${CHANGED}
-       UNION ALL SELECT id FROM saved.records INDEXED BY records_by_hold WHERE hold IS NOT NULL)`,
+       UNION ALL SELECT id FROM saved.records INDEXED BY records_by_takedown WHERE takedown IS NOT NULL)`,
       lastId,
     );
     // Erasing a whole touches the whole alone.
     const wholes = database.all<{ shoulder: string; whole: string }>(`${TOUCHED_WHOLES} UNION SELECT shoulder, local_id
-      FROM main.records INDEXED BY records_by_hold WHERE hold IS NOT NULL AND hold = 'erased'`);
+      FROM main.records INDEXED BY records_by_takedown WHERE takedown IS NOT NULL AND takedown = 'erased'`);
     // One by one, since SQLite would go through all parts for a list of pairs.
     for (const { shoulder, whole } of wholes) {
       const where = 'WHERE shoulder = ? AND whole = ?';

@@ -151,8 +151,8 @@ export class KnownParts {
     }
     // A part that was withdrawn by hand now takes its own parts along.
     const held = database.all<{ shoulder: string; id: string }>(
-      `SELECT shoulder, local_id AS id FROM records INDEXED BY records_by_hold
-       WHERE hold IS NOT NULL AND instr(local_id, '${PART}')`,
+      `SELECT shoulder, local_id AS id FROM records INDEXED BY records_by_takedown
+       WHERE takedown IS NOT NULL AND instr(local_id, '${PART}')`,
     );
     for (const { shoulder, id } of held) this.#register.touchWithin(shoulder, id);
   }

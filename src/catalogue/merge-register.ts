@@ -27,10 +27,10 @@ export function mergeRegister(transaction: Transaction, path: string): boolean {
   if (isEarlier && !isLater) return isRenumbered;
   // A take-down in either register holds, unless the saved one is known to have lifted it.
   if (isLater) liftHolds(transaction);
-  takeHolds(transaction, `s.hold NOT NULL AND (${isLater} OR r.hold IS NULL OR s.hold = 'erased')`);
+  takeHolds(transaction, `s.takedown NOT NULL AND (${isLater} OR r.takedown IS NULL OR s.takedown = 'erased')`);
   takeParts(database, isLater);
   transaction.register.holdReturned(
-    `SELECT r.shoulder, r.local_id FROM ${BOTH} WHERE s.hold NOT NULL AND r.id > ${transaction.before.lastId()}
+    `SELECT r.shoulder, r.local_id FROM ${BOTH} WHERE s.takedown NOT NULL AND r.id > ${transaction.before.lastId()}
      UNION ALL SELECT shoulder, local_id FROM touched`,
     `SELECT r.shoulder, r.local_id FROM ${BOTH} WHERE r.copy NOT NULL AND s.copy IS NULL`,
   );
@@ -105,7 +105,7 @@ function takeNumbers(transaction: Transaction, shoulder: string): void {
   if (!imported) return;
   writeState(database, 'imports', { ...readState(database, 'imports'), [shoulder]: imported });
   // What was loaded before the import has the old numbers, and must not be loaded again.
-  for (const [source, marks] of imported.marks) transaction.saveMarks(source, new Map(marks));
+  for (const [source, loadState] of imported.loadState) transaction.saveLoadState(source, new Map(loadState));
 }
 
 /** ARKs that the catalogue lacks are withdrawn until their records come. An outdated or taken number is set aside. */
@@ -122,18 +122,18 @@ function addEntries({ database, before }: Transaction, shoulder: string, areNumb
 /** A saved register may leave out entries, but none that is held. */
 function liftHolds({ database, register }: Transaction): void {
   const entries = database.all<Entry>(
-    `SELECT id, shoulder, local_id AS localId FROM main.records r INDEXED BY records_by_hold WHERE hold IS NOT NULL
-     AND NOT EXISTS (SELECT 1 FROM saved.records WHERE key = r.key AND hold NOT NULL)`,
+    `SELECT id, shoulder, local_id AS localId FROM main.records r INDEXED BY records_by_takedown WHERE takedown IS NOT NULL
+     AND NOT EXISTS (SELECT 1 FROM saved.records WHERE key = r.key AND takedown NOT NULL)`,
   );
-  for (const entry of entries) register.hold(entry, null, null);
+  for (const entry of entries) register.setTakedown(entry, null, null);
 }
 
 function takeHolds({ database, register }: Transaction, condition: string): void {
   const entries = database.all<Entry>(
-    `SELECT r.id, r.shoulder, r.local_id AS localId, s.hold, s.successor FROM ${BOTH}
-     WHERE (r.hold, r.successor) IS NOT (s.hold, s.successor) AND ${condition}`,
+    `SELECT r.id, r.shoulder, r.local_id AS localId, s.takedown, s.successor FROM ${BOTH}
+     WHERE (r.takedown, r.successor) IS NOT (s.takedown, s.successor) AND ${condition}`,
   );
-  for (const entry of entries) register.hold(entry, entry.hold, entry.successor);
+  for (const entry of entries) register.setTakedown(entry, entry.takedown, entry.successor);
 }
 
 /** A part that has come since the backup must be recognised, or it would get another ARK and escape its take-down. */
@@ -141,5 +141,5 @@ function takeParts(database: Sqlite, isLater: boolean): void {
   database.exec(`INSERT OR ${isLater ? 'REPLACE' : 'IGNORE'} INTO main.known_parts
     SELECT k.shoulder, coalesce(r.local_id, k.whole), k.name, k.traits, k.held_with FROM saved.known_parts k
     LEFT JOIN saved.records s ON s.shoulder = k.shoulder AND s.local_id = k.whole
-    LEFT JOIN main.records r ON r.key = s.key WHERE r.hold IS NOT 'erased'`);
+    LEFT JOIN main.records r ON r.key = s.key WHERE r.takedown IS NOT 'erased'`);
 }

@@ -30,8 +30,8 @@ export interface PartNaming {
 
 /** A part that is recognised keeps its name. Any other gets one that no part of this record has ever had. */
 export function nameParts(database: Sqlite, { shoulder, localId, digest, outline }: Version): PartNaming {
-  const registered = database.all<{ id: string; hold: string | null }>(
-    `SELECT local_id AS id, hold FROM records WHERE ${OF_WHOLE}`,
+  const registered = database.all<{ id: string; takedown: string | null }>(
+    `SELECT local_id AS id, takedown FROM records WHERE ${OF_WHOLE}`,
     ...[shoulder, localId],
   );
   const copies = database.all<{ id: string; place: string | null; digest: string }>(
@@ -74,7 +74,7 @@ export function nameParts(database: Sqlite, { shoulder, localId, digest, outline
       !part.id && parent && name.startsWith(`${parent}/`) ? names.get(parent) + name.slice(parent.length) : name;
     names.set(name, matches.get(part)?.name ?? takeName(wanted, taken));
   }
-  const held = new Set(registered.filter(({ hold }) => hold).map(({ id }) => partName(id)));
+  const held = new Set(registered.filter(({ takedown }) => takedown).map(({ id }) => partName(id)));
   const doubts = [...doubtful(outline, known, matches, held)].filter(([{ name }]) => !stored.has(name));
   return {
     names,

@@ -30,9 +30,9 @@ export function* portableEntries(catalogue: Catalogue): Generator<PortableEntry>
   const isUpgraded = !!database.get(`SELECT 1 FROM state WHERE name = 'arePartsUnknown'`);
   const corrections = new Map<string, Map<string, string>>();
   for (const entry of catalogue.entries()) {
-    const { shoulder, localId, source, hold } = entry;
+    const { shoulder, localId, source, takedown } = entry;
     const whole = wholeOf(localId);
-    if (isUpgraded && whole !== localId && (source || hold || !catalogue.findLocal(shoulder, whole)?.source)) {
+    if (isUpgraded && whole !== localId && (source || takedown || !catalogue.findLocal(shoulder, whole)?.source)) {
       yield { ...entry, knownParts: knownByPlace(localId) };
     } else if (wholes.has(`${shoulder} ${whole}`)) {
       const known =

@@ -3,7 +3,7 @@ import { iriWithin, PART, type WholeName, wholeIn, wholeOf } from '../ark/parts.
 import type { Warn } from '../support/errors.ts';
 import type { Sqlite } from '../support/sqlite.ts';
 import { namesIn } from './catalogue.ts';
-import { HELD_BACK, type Hold, nextIri } from './register.ts';
+import { HELD_BACK, nextIri, type Takedown } from './register.ts';
 import type { Setup } from './setup.ts';
 import { rememberTitle } from './takeover.ts';
 
@@ -30,9 +30,9 @@ interface Pending {
   formerId: string | null;
   iri: string | null;
   pinned: number | null;
-  hold: Hold;
+  takedown: Takedown;
   /** That of the record, or of any part, that it is within. */
-  wholeHold: Hold;
+  wholeTakedown: Takedown;
   shownCopy: number | null;
   shownDigest: string | null;
   shownShared: string | null;
@@ -60,11 +60,11 @@ const SHOWN_COPY = `iif(instr(t.local_id, '${PART}'),
   (SELECT id FROM ${LIVE_COPIES} AND source = (SELECT source FROM ${liveCopiesOf(wholeIn('t.local_id'))} ${LATEST})),
   (SELECT id FROM ${LIVE_COPIES} ${LATEST}))`;
 const PENDING = `
-  SELECT t.rowid AS id, t.shoulder, t.local_id AS localId, r.id AS record, r.former_id AS formerId, r.iri, r.pinned, r.hold,
+  SELECT t.rowid AS id, t.shoulder, t.local_id AS localId, r.id AS record, r.former_id AS formerId, r.iri, r.pinned, r.takedown,
     iif(instr(t.local_id, '${PART}'),
-      coalesce((SELECT hold FROM records WHERE shoulder = t.shoulder AND local_id = ${wholeIn('t.local_id')}),
-        (SELECT max(a.hold) FROM json_each(c.ancestors) CROSS JOIN records a
-         ON a.shoulder = t.shoulder AND a.local_id = ${wholeIn('t.local_id')} || '${PART}' || value)), NULL) AS wholeHold,
+      coalesce((SELECT takedown FROM records WHERE shoulder = t.shoulder AND local_id = ${wholeIn('t.local_id')}),
+        (SELECT max(a.takedown) FROM json_each(c.ancestors) CROSS JOIN records a
+         ON a.shoulder = t.shoulder AND a.local_id = ${wholeIn('t.local_id')} || '${PART}' || value)), NULL) AS wholeTakedown,
     r.copy AS shownCopy, r.digest AS shownDigest, r.shared AS shownShared, r.datasets, r.past_datasets AS pastDatasets,
     c.id AS copy, c.source, c.iri AS proposed, s.iri AS substitute, c.shared, c.search,
     -- The same links lead elsewhere when they are read as former numbers.
@@ -77,7 +77,7 @@ const PENDING = `
   WHERE t.rowid > ? ORDER BY t.rowid LIMIT 2000`;
 
 /** The end of a publish, when all copies are known: each touched record shows its latest one, or is withdrawn. */
-export class Settlement {
+export class RegisterUpdate {
   readonly changes: Changes = { added: 0, changed: 0, withdrawn: 0 };
   /** The number of records in each dataset. */
   readonly sizes: Map<string, number>;
@@ -86,7 +86,7 @@ export class Settlement {
   readonly #database: Sqlite;
   readonly #generation: number;
   readonly #indexer: Indexer;
-  readonly #looks: Map<string, string>;
+  readonly #oaiDigests: Map<string, string>;
   readonly #warn: Warn;
   readonly #assertions = new Map<string, number>();
   /** Done after a page's other work: SQLite writes the search index out whenever the register is updated. */
@@ -104,7 +104,7 @@ export class Settlement {
     this.#generation = next.number;
     this.sizes = new Map(Object.entries(next.sizes));
     this.#indexer = indexer;
-    this.#looks = new Map(setup.sources.map(({ name, look }) => [name, look]));
+    this.#oaiDigests = new Map(setup.sources.map(({ name, oaiDigest }) => [name, oaiDigest]));
     this.#warn = warn;
   }
 
@@ -113,7 +113,7 @@ export class Settlement {
     this.#isReindexing = reindex;
     if (reindex) this.#indexer.clear();
     for (const page of this.#database.pages<Pending>(PENDING)) {
-      for (const pending of page) this.#settle(pending);
+      for (const pending of page) this.#updateOne(pending);
       for (const change of this.#indexing.splice(0)) change();
       if (this.#assertions.size > MAX_UNSAVED) this.#saveAssertions();
     }
@@ -128,18 +128,18 @@ export class Settlement {
     this.#database.run(sql, this.#generation, ` ${dataset} `);
   }
 
-  #settle(pending: Pending): void {
-    const { hold, wholeHold, copy, shownCopy } = pending;
-    if (copy !== null && (hold ?? wholeHold) === null) this.#show(pending);
+  #updateOne(pending: Pending): void {
+    const { takedown, wholeTakedown, copy, shownCopy } = pending;
+    if (copy !== null && (takedown ?? wholeTakedown) === null) this.#show(pending);
     else if (shownCopy !== null) this.#withdraw(pending);
-    else if (copy !== null && hold !== null && !this.#isReindexing) this.#warn(HELD_BACK, pending.iri as string);
+    else if (copy !== null && takedown !== null && !this.#isReindexing) this.#warn(HELD_BACK, pending.iri as string);
   }
 
   #show(pending: Pending): void {
     const { shoulder, localId, shownCopy, copy, proposed, substitute, shared } = pending;
     const { datasets, add: addNow } = this.#indexer.read(pending.search, namesIn(pending.holders));
     const add = (record: number): void => void this.#indexing.push(() => addNow(record));
-    const digest = pending.digest + (this.#looks.get(pending.source) ?? '');
+    const digest = pending.digest + (this.#oaiDigests.get(pending.source) ?? '');
     const names = datasets.join(' ');
     const iri =
       pending.iri === null

@@ -5,17 +5,17 @@ import { UserError, type Warn } from '../support/errors.ts';
 import type { Sqlite } from '../support/sqlite.ts';
 import type { Entry } from './catalogue.ts';
 
-export type Hold = Entry['hold'];
+export type Takedown = Entry['takedown'];
 
 interface Owner {
   shoulder: string;
   localId: string;
   iri: string;
   pinned: number;
-  hold: Hold;
+  takedown: Takedown;
 }
 
-const OWNER = 'SELECT shoulder, local_id AS localId, iri, pinned, hold FROM records';
+const OWNER = 'SELECT shoulder, local_id AS localId, iri, pinned, takedown FROM records';
 const OF_PARTS = `${isPartOf('?1')} AND shoulder = ?2`;
 const IN_DOUBT = 'A part is held back until "pressmark reinstate", as it may be one that was withdrawn by hand';
 export const HELD_BACK = 'A record stays withdrawn until "pressmark reinstate"';
@@ -46,13 +46,13 @@ export class Register {
 
   /** The identifier of a record that was withdrawn by hand, if there is one. */
   heldUnder(shoulder: string): string | undefined {
-    return this.#database.get<Owner>(`${OWNER} WHERE shoulder = ? AND hold NOT NULL LIMIT 1`, shoulder)?.iri;
+    return this.#database.get<Owner>(`${OWNER} WHERE shoulder = ? AND takedown NOT NULL LIMIT 1`, shoulder)?.iri;
   }
 
   /** Whether a copy may be stored. It reserves the identifier, and throws if that is another record's. */
   admits(shoulder: string, localId: string, iri: string | undefined, digest: string): boolean {
     const own = this.#database.get<Owner>(`${OWNER} WHERE shoulder = ? AND local_id = ?`, shoulder, localId);
-    if (own?.hold === 'erased') {
+    if (own?.takedown === 'erased') {
       this.#warn(HELD_BACK, own.iri);
       return false;
     }
@@ -88,29 +88,29 @@ export class Register {
   }
 
   /** Withdraws a record and its parts whatever its sources say, or with null stops doing so. */
-  hold(
+  setTakedown(
     { id, shoulder, localId }: Pick<Entry, 'id' | 'shoulder' | 'localId'>,
-    hold: Hold,
+    takedown: Takedown,
     successor: string | null,
   ): void {
-    this.#database.run('UPDATE records SET hold = ?, successor = ? WHERE id = ?', hold, successor, id);
+    this.#database.run('UPDATE records SET takedown = ?, successor = ? WHERE id = ?', takedown, successor, id);
     // A whole is settled before its parts.
     this.touch(shoulder, localId);
     this.touchWithin(shoulder, localId);
-    if (hold === 'erased') {
+    if (takedown === 'erased') {
       this.#database.run(`DELETE FROM copies WHERE local_id = ?1 AND shoulder = ?2 OR ${OF_PARTS}`, localId, shoulder);
       this.#database.run('DELETE FROM known_parts WHERE whole = ? AND shoulder = ?', localId, shoulder);
     }
     if (wholeOf(localId) === localId) return;
     this.#setHolder(shoulder, localId, null);
-    if (hold !== null) return;
+    if (takedown !== null) return;
     const followers = this.#database.all<Pick<Entry, 'id' | 'shoulder' | 'localId'>>(
       `SELECT r.id, r.shoulder, r.local_id AS localId FROM known_parts k INDEXED BY known_parts_by_holder
        CROSS JOIN records r ON r.shoulder = k.shoulder AND r.local_id = ? || k.name
        WHERE k.shoulder = ? AND k.whole = ? AND k.held_with = ?`,
       ...[partId(wholeOf(localId), ''), shoulder, wholeOf(localId), partName(localId)],
     );
-    for (const follower of followers) this.hold(follower, null, null);
+    for (const follower of followers) this.setTakedown(follower, null, null);
   }
 
   /** Withdraws a part until it is reinstated, or the part named `holder` is. A new part gets its identifier for that. */
@@ -120,7 +120,11 @@ export class Register {
        SELECT ?1, ?2, ?3, ?4, pinned, generation, generation FROM records WHERE shoulder = ?1 AND local_id = ?5`,
       ...[shoulder, localId, iri, identifierKey(iri), wholeOf(localId)],
     );
-    this.#database.run(`UPDATE records SET hold = 'withdrawn' WHERE shoulder = ? AND local_id = ?`, shoulder, localId);
+    this.#database.run(
+      `UPDATE records SET takedown = 'withdrawn' WHERE shoulder = ? AND local_id = ?`,
+      shoulder,
+      localId,
+    );
     this.#setHolder(shoulder, localId, holder);
     this.#warn(IN_DOUBT, `${iri}, for the part ${holder}`);
   }
@@ -132,14 +136,14 @@ export class Register {
   holdReturned(gone: string, returned: string): void {
     const parts = this.#database.all<Owner & { holder: string }>(
       `WITH lost AS MATERIALIZED (
-         SELECT shoulder, ${wholeIn('local_id')} AS whole, min(local_id) AS holder FROM main.records r INDEXED BY records_by_hold
-         WHERE hold IS NOT NULL AND instr(local_id, '${PART}') AND (shoulder, local_id) IN (${gone})
+         SELECT shoulder, ${wholeIn('local_id')} AS whole, min(local_id) AS holder FROM main.records r INDEXED BY records_by_takedown
+         WHERE takedown IS NOT NULL AND instr(local_id, '${PART}') AND (shoulder, local_id) IN (${gone})
          AND NOT EXISTS (SELECT 1 FROM copies WHERE local_id = r.local_id AND shoulder = r.shoulder AND retired IS NULL)
          GROUP BY 1, 2)
        SELECT r.shoulder, r.local_id AS localId, r.iri, holder FROM lost
        CROSS JOIN main.known_parts k USING (shoulder, whole)
        CROSS JOIN main.records r ON r.shoulder = k.shoulder AND r.local_id = k.whole || '${PART}' || k.name
-       WHERE r.hold IS NULL AND (r.shoulder, r.local_id) IN (${returned})`,
+       WHERE r.takedown IS NULL AND (r.shoulder, r.local_id) IN (${returned})`,
     );
     for (const { shoulder, localId, iri, holder } of parts) {
       this.holdInDoubt(shoulder, localId, iri, partName(holder));
@@ -179,7 +183,8 @@ export class Register {
 
   /** An export of the old system must not bring out, under a new ARK, what was withdrawn or erased. */
   #mayBeHeld(shoulder: string, localId: string): boolean {
-    const sql = 'SELECT shoulder, former_id AS id FROM records INDEXED BY records_by_hold WHERE hold IS NOT NULL';
+    const sql =
+      'SELECT shoulder, former_id AS id FROM records INDEXED BY records_by_takedown WHERE takedown IS NOT NULL';
     this.#heldFormerly ??= new Set(
       this.#database
         .all<{ shoulder: string; id: string | null }>(sql)

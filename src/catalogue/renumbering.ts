@@ -13,7 +13,7 @@ export interface Renumbering {
   new: string;
 }
 
-export type Registration = Pick<Entry, 'iri' | 'shoulder' | 'localId' | 'formerId' | 'hold' | 'successor'> & {
+export type Registration = Pick<Entry, 'iri' | 'shoulder' | 'localId' | 'formerId' | 'takedown' | 'successor'> & {
   /** Whether its ARK does not follow from its local identifier. */
   pinned: boolean;
   knownParts?: string;
@@ -94,7 +94,7 @@ function noteImport(transaction: Transaction, shoulder: string): void {
   const sources = before.setup().sources.filter(({ naming }) => naming.shoulder === shoulder);
   imports[shoulder] = {
     time: Math.max(Date.now(), (imports[shoulder]?.time ?? 0) + 1),
-    marks: sources.map(({ name }) => [name, [...transaction.marks(name)]]),
+    loadState: sources.map(({ name }) => [name, [...transaction.loadState(name)]]),
   };
   writeState(database, 'imports', imports);
 }
@@ -127,7 +127,7 @@ function passOverRepeats(database: Sqlite, shoulder: string, size: number): void
 function makeWay(database: Sqlite, shoulder: string, count: number): void {
   const inTheWay = `shoulder = ?1 AND ${wholeIn('local_id')} IN (SELECT new FROM renumbering EXCEPT SELECT old FROM renumbering)`;
   const taken = database.get<{ id: string; iri: string }>(
-    `SELECT local_id AS id, iri FROM records WHERE ${inTheWay} AND (copy NOT NULL OR hold NOT NULL) LIMIT 1`,
+    `SELECT local_id AS id, iri FROM records WHERE ${inTheWay} AND (copy NOT NULL OR takedown NOT NULL) LIMIT 1`,
     shoulder,
   );
   if (taken) {
@@ -140,9 +140,9 @@ function makeWay(database: Sqlite, shoulder: string, count: number): void {
     'SELECT count(*) AS count FROM records WHERE shoulder = ? AND copy NOT NULL',
     shoulder,
   );
-  const leftBehind = `shoulder = ?1 AND copy IS NULL AND hold IS NULL AND local_id >= ' ' AND local_id NOT IN (SELECT old FROM renumbering)
+  const leftBehind = `shoulder = ?1 AND copy IS NULL AND takedown IS NULL AND local_id >= ' ' AND local_id NOT IN (SELECT old FROM renumbering)
     AND NOT EXISTS (SELECT 1 FROM records w WHERE w.shoulder = ?1 AND w.local_id = ${wholeIn('records.local_id')}
-      AND (w.copy NOT NULL OR w.hold NOT NULL))`;
+      AND (w.copy NOT NULL OR w.takedown NOT NULL))`;
   const setAside = 2 * count > (live?.count ?? 0) ? leftBehind : inTheWay;
   for (const sql of [
     `INSERT INTO moved SELECT shoulder, local_id FROM records WHERE ${setAside}`,
@@ -166,7 +166,7 @@ export function addPastDatasets(
 
 /** Adds an identifier to the register, withdrawn until its record is published. Gives false if it is there already. */
 export function enter(transaction: Transaction, entry: Registration): boolean {
-  const { iri, shoulder, localId, formerId, hold, successor, pinned } = entry;
+  const { iri, shoulder, localId, formerId, takedown, successor, pinned } = entry;
   const { database, before } = transaction;
   const key = identifierKey(iri);
   const [other] = database.all<{ iri: string; key: string; shoulder: string; localId: string }>(
@@ -178,13 +178,13 @@ export function enter(transaction: Transaction, entry: Registration): boolean {
   if (other) throw new UserError(`the record ${localId} has the identifier ${other.iri} already`);
   const generation = before.generation().number + 1;
   database.run(
-    `INSERT INTO records (shoulder, local_id, former_id, iri, key, pinned, hold, successor, first_generation, generation)
+    `INSERT INTO records (shoulder, local_id, former_id, iri, key, pinned, takedown, successor, first_generation, generation)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    ...[shoulder, localId, formerId, iri, key, Number(pinned), hold, successor, generation, generation],
+    ...[shoulder, localId, formerId, iri, key, Number(pinned), takedown, successor, generation, generation],
   );
   if (entry.knownParts) enterParts(database, shoulder, localId, entry.knownParts);
   // A source may hold a record that was never published.
-  if (hold === 'erased') {
+  if (takedown === 'erased') {
     database.run(`DELETE FROM copies WHERE (local_id = ?1 OR ${isPartOf('?1')}) AND shoulder = ?2`, localId, shoulder);
   }
   // A link by this number may have led to the record that had it formerly.

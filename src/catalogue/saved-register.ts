@@ -9,10 +9,10 @@ import { BACKUPS } from './open.ts';
 import { Register } from './register.ts';
 
 export const SAVED_COLUMNS =
-  'id, shoulder, local_id, former_id, iri, key, pinned, hold, successor, copy, datasets, past_datasets';
+  'id, shoulder, local_id, former_id, iri, key, pinned, takedown, successor, copy, datasets, past_datasets';
 
 /** Any other entry follows from its record's identifier, and a large site has millions of them. */
-export const DECISIVE = `pinned OR hold NOT NULL OR instr(local_id, '${PART}')
+export const DECISIVE = `pinned OR takedown NOT NULL OR instr(local_id, '${PART}')
   OR (shoulder, local_id) IN (SELECT shoulder, whole FROM main.known_parts)`;
 
 /** Where the register is kept, for a restore that cannot read the catalogue. */
@@ -31,7 +31,7 @@ export function saveRegister(database: Sqlite, path: string, condition: string =
       CREATE TABLE saved.records AS SELECT ${SAVED_COLUMNS} FROM main.records WHERE ${condition} ORDER BY id;
       CREATE UNIQUE INDEX saved.records_by_key ON records (key);
       CREATE UNIQUE INDEX saved.records_by_id ON records (shoulder, local_id);
-      CREATE INDEX saved.records_by_hold ON records (id) WHERE hold IS NOT NULL;
+      CREATE INDEX saved.records_by_takedown ON records (id) WHERE takedown IS NOT NULL;
       CREATE TABLE saved.renumberings AS SELECT * FROM main.renumberings;
       CREATE TABLE saved.known_parts AS SELECT * FROM main.known_parts;
       CREATE INDEX saved.known_parts_by_whole ON known_parts (shoulder, whole);

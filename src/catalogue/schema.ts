@@ -104,10 +104,17 @@ CREATE TABLE patches (
 INSERT INTO patches SELECT generation, 0, weight, triples FROM whole_patches;
 DROP TABLE whole_patches`;
 
+const PLAIN_NAMES = `
+ALTER TABLE records RENAME COLUMN hold TO takedown;
+DROP INDEX records_by_hold;
+CREATE INDEX records_by_takedown ON records (shoulder, former_id) WHERE takedown IS NOT NULL;
+ALTER TABLE marks RENAME TO load_state;
+UPDATE state SET value = replace(value, '"look":', '"oaiDigest":') WHERE name IN ('setup', 'revertible')`;
+
 /** The SQL that takes format n + 1 to the next. */
 export const MIGRATIONS: readonly string[] = [
   // Search documents have keys for facets. They are made from the stored triples, which SQL cannot read.
   `INSERT INTO state SELECT 'isSearchStale', 'true' FROM state WHERE name = 'setup'; ${PATCHES_IN_PARTS}; ${REVISIONS};
   CREATE INDEX records_by_sets ON records (datasets, past_datasets, generation)`,
-  [EXPORT_DATES, KNOWN_PARTS, LAST_TITLES].join(';'),
+  [PLAIN_NAMES, EXPORT_DATES, KNOWN_PARTS, LAST_TITLES].join(';'),
 ];

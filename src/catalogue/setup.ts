@@ -27,7 +27,7 @@ export interface SourceSetup {
   /** Its model's tables, or the bundled one if its script names none. */
   tables: { path: string; text: string }[];
   /** A digest of all, besides a record itself, that decides how OAI-PMH shows it. */
-  look: string;
+  oaiDigest: string;
 }
 
 /** All that decides a source's identifiers. */

@@ -18,7 +18,7 @@ interface State {
 }
 
 /** For each shoulder, when its records were last renumbered, and how far its sources had been read by then. */
-export type Imports = Record<string, { time: number; marks: [source: string, marks: [string, unknown][]][] }>;
+export type Imports = Record<string, { time: number; loadState: [source: string, loadState: [string, unknown][]][] }>;
 
 export interface MirrorState {
   /** In the publishing server's feed. Absent until the first copy is in. */

@@ -8,8 +8,8 @@ import { unpack } from './content.ts';
 export const LAST_TITLES = `
 -- What each withdrawn MARC record last was. After a change of system, any 003 may follow.
 CREATE TABLE last_titles (record INTEGER PRIMARY KEY, agency TEXT NOT NULL, title TEXT NOT NULL);
-CREATE TRIGGER forget_last_title AFTER UPDATE OF local_id, hold ON records
-WHEN new.local_id <> old.local_id OR new.hold = 'erased' BEGIN
+CREATE TRIGGER forget_last_title AFTER UPDATE OF local_id, takedown ON records
+WHEN new.local_id <> old.local_id OR new.takedown = 'erased' BEGIN
   DELETE FROM last_titles WHERE record = new.id;
 END`;
 
@@ -53,7 +53,7 @@ export function rememberTitle(database: Sqlite, record: number, copy: number): v
 /** For a restore: notes what each record that is now withdrawn last was in the catalogue that is replaced. */
 export function carryTitles(from: Sqlite, to: Sqlite): void {
   const withdrawn = `SELECT id, key, local_id AS localId FROM main.records
-    WHERE copy IS NULL AND hold IS NOT 'erased' AND id > ? ORDER BY id LIMIT 1000`;
+    WHERE copy IS NULL AND takedown IS NOT 'erased' AND id > ? ORDER BY id LIMIT 1000`;
   for (const page of to.pages<{ id: number; key: string; localId: string }>(withdrawn)) {
     for (const { id, key, localId } of page) {
       const row = from.get<Partial<Identity> & { view: ArrayBuffer | null }>(

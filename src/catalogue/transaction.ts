@@ -11,7 +11,7 @@ import { keepRegister } from './kept-register.ts';
 import { cataloguePath, openCatalogue } from './open.ts';
 import { prunePatches } from './patches.ts';
 import { Register } from './register.ts';
-import { type Changes, type Indexer, Settlement } from './register-update.ts';
+import { type Changes, type Indexer, RegisterUpdate } from './register-update.ts';
 import { isWorthPatching, savePatch } from './save-patch.ts';
 import { savedRegisterPath } from './saved-register.ts';
 import type { Setup } from './setup.ts';
@@ -23,7 +23,7 @@ export class AnotherPublish extends UserError {
   }
 }
 
-export interface Settled {
+export interface Updated {
   generation: Generation;
   changes: Changes;
   /** How many members of each dataset were withdrawn. */
@@ -72,7 +72,7 @@ export class Transaction {
       this.deletions = new Deletions(database, this.#publish);
       this.after = new Catalogue(database);
       this.before = new Catalogue(data);
-      this.before.hold();
+      this.before.beginRead();
     } catch (error) {
       database.close();
       throw sqliteCode(error) === 'SQLITE_BUSY' ? new AnotherPublish() : this.explain(error);
@@ -80,16 +80,19 @@ export class Transaction {
   }
 
   /** What was noted of a source's files and harvests, by name. */
-  marks(source: string): Map<string, unknown> {
-    const rows = this.database.all<{ name: string; value: string }>('SELECT * FROM marks WHERE source = ?', source);
+  loadState(source: string): Map<string, unknown> {
+    const rows = this.database.all<{ name: string; value: string }>(
+      'SELECT * FROM load_state WHERE source = ?',
+      source,
+    );
     return new Map(rows.map(({ name, value }) => [name, JSON.parse(value)]));
   }
 
   /** An undefined value removes the mark. */
-  saveMarks(source: string, marks: Map<string, unknown>): void {
-    for (const [name, value] of marks) {
-      if (value === undefined) this.database.run('DELETE FROM marks WHERE source = ? AND name = ?', source, name);
-      else this.database.run('INSERT OR REPLACE INTO marks VALUES (?, ?, ?)', source, name, JSON.stringify(value));
+  saveLoadState(source: string, loadState: Map<string, unknown>): void {
+    for (const [name, value] of loadState) {
+      if (value === undefined) this.database.run('DELETE FROM load_state WHERE source = ? AND name = ?', source, name);
+      else this.database.run('INSERT OR REPLACE INTO load_state VALUES (?, ?, ?)', source, name, JSON.stringify(value));
     }
   }
 
@@ -114,7 +117,7 @@ export class Transaction {
   }
 
   /** Makes a new generation, unless nothing that the public sees has changed. */
-  settle(setup: Setup, indexer: Indexer): Settled {
+  updateRegister(setup: Setup, indexer: Indexer): Updated {
     const { database } = this;
     const [old, previous] = [this.before.setup(), this.before.generation()];
     const differs = (part: (setup: Setup) => unknown): boolean =>
@@ -125,7 +128,7 @@ export class Transaction {
       differs(({ version, isSearchRemote, sources }) => [version, isSearchRemote, sources.map(({ tables }) => tables)]);
     if (isStale) writeState(database, 'isSearchStale', false);
     const regroup = differs(({ sources, datasets }) => [
-      sources.map(({ name, look }) => [name, look]),
+      sources.map(({ name, oaiDigest }) => [name, oaiDigest]),
       datasets.map(({ name, query }) => [name, query]),
     ]);
     this.isRenamed ||= differs(({ sources }) => sources.map(({ naming }) => naming));
@@ -138,10 +141,10 @@ export class Transaction {
       this.register.touchParts(shared);
 
     const number = previous.number + 1;
-    const settlement = new Settlement(database, { number, sizes: previous.sizes }, setup, indexer, this.#warn);
-    settlement.run(reindex);
-    for (const { name } of setup.datasets) if (!old.datasets.some((one) => one.name === name)) settlement.recall(name);
-    const { changes, sizes, losses } = settlement;
+    const update = new RegisterUpdate(database, { number, sizes: previous.sizes }, setup, indexer, this.#warn);
+    update.run(reindex);
+    for (const { name } of setup.datasets) if (!old.datasets.some((one) => one.name === name)) update.recall(name);
+    const { changes, sizes, losses } = update;
     const changed = changes.added + changes.changed + changes.withdrawn;
     this.isNews ||= changed > 0 || differs((whole) => whole);
     if (this.isNews) {
@@ -155,7 +158,7 @@ export class Transaction {
     return { generation: this.after.generation(), changes, losses };
   }
 
-  /** After `settle`, makes every record news to harvesters. */
+  /** After `updateRegister`, makes every record news to harvesters. */
   redate(): void {
     this.database.run('UPDATE records SET generation = ?', this.after.generation().number);
   }
@@ -176,7 +179,7 @@ export class Transaction {
     this.copies.purge(revertible);
     this.dates.purge(revertible);
     writeState(database, 'publishes', this.#publish);
-    this.before.release();
+    this.before.endRead();
     // The checkpoint would otherwise come between the commit and its time.
     database.exec('PRAGMA wal_autocheckpoint = 0; COMMIT');
     // The publish stands. If this fails, the generation counts as just made until the next one is.

@@ -13,7 +13,7 @@ const CHUNK_LENGTH = 65_536;
 export async function exportCommand(options: { site: string; output?: string }): Promise<void> {
   const catalogue = new Catalogue(loadSite(options.site).data);
   try {
-    catalogue.hold();
+    catalogue.beginRead();
     await writeOutput(inChunks(registerLines(portableEntries(catalogue))), options.output);
   } finally {
     catalogue.close();

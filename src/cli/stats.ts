@@ -100,7 +100,7 @@ async function count(files: string[], options: Options, tally: Tally, report: Re
 /** All that a first publish would read. Without marks nothing is passed over, and none are saved. */
 async function filesOf(site: Site, source: Source, folder: string, { warn }: Report): Promise<Files> {
   const { gather } = await import('../publish/gather.ts');
-  const { files } = await gather({ source, full: false }, { site, marks: new Map(), folder, warn });
+  const { files } = await gather({ source, full: false }, { site, loadState: new Map(), folder, warn });
   if (files.length > 0) return files;
   throw new UserError(
     `${site.place('sources', source.name)}: the settings of "${source.name}" lead to no records. Name the files to count.`,

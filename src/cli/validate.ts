@@ -136,7 +136,7 @@ async function checkSite(validation: Validation, site: Site, options: Options): 
   }
   const catalogue = new Catalogue(site.data);
   try {
-    catalogue.hold();
+    catalogue.beginRead();
     const sources = options.source ? [findSource(site, options.source)] : site.sources;
     for (const { name, mapping } of sources) {
       await validation.addRecords({

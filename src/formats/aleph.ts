@@ -4,7 +4,7 @@ import type { DataRecord, MarcField } from '../support/record.ts';
 import type { Serialiser } from '../support/serialiser.ts';
 import { LineSplitter, readLines, type StartsRecord } from './lines.ts';
 import { addSubfields, isControlField, leaderOf } from './marc.ts';
-import { asBuffer, type Piece, type Reader } from './reader.ts';
+import { asBuffer, type RawRecord, type Reader } from './reader.ts';
 import { internTag, isControlTag, tagAt } from './tags.ts';
 import { checkReadsBack, fieldsToWrite, joinSubfields, unwritable } from './writable.ts';
 
@@ -30,9 +30,9 @@ export const alephReader: Reader = {
   recognises: (head: Buffer) => LINE.test(head.toString().trimStart()),
   splitter: () => new LineSplitter(recordStarts()),
 
-  parse(piece: Piece, warn: Warn): DataRecord {
-    const record = readLines(piece, '000000001 24510 L $$aTitle', warn, (line) => readField(line, warn));
-    return { _id: systemNumber(piece) ?? '', record };
+  parse(raw: RawRecord, warn: Warn): DataRecord {
+    const record = readLines(raw, '000000001 24510 L $$aTitle', warn, (line) => readField(line, warn));
+    return { _id: systemNumber(raw) ?? '', record };
   },
 
   identify: systemNumber,
@@ -58,7 +58,7 @@ function formatCode(leader: string): string {
   return Object.entries(FORMAT_CODES).find(([, type]) => type.test(leader.slice(6, 8)))?.[0] ?? 'BK';
 }
 
-function systemNumber({ bytes }: Piece): string | undefined {
+function systemNumber({ bytes }: RawRecord): string | undefined {
   return /^\d{9}(?= )/.exec(asBuffer(bytes).toString('latin1', 0, NUMBER_LENGTH + 1))?.[0];
 }
 

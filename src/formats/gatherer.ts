@@ -1,4 +1,4 @@
-import { MAX_RECORD_BYTES, type Piece, TOO_LARGE } from './reader.ts';
+import { MAX_RECORD_BYTES, type RawRecord, TOO_LARGE } from './reader.ts';
 
 const NOTHING: Buffer = Buffer.alloc(0);
 
@@ -24,12 +24,12 @@ export class Gatherer {
   }
 
   /** Gives what was collected, and starts afresh. */
-  take(): Piece & { bytes: Buffer } {
+  take(): RawRecord & { bytes: Buffer } {
     const last = this.#chunk.subarray(this.#start, this.#end);
     const bytes = this.#parts.length === 0 ? last : Buffer.concat([...this.#parts.splice(0), last]);
-    const piece = this.size > MAX_RECORD_BYTES ? { bytes, fault: TOO_LARGE } : { bytes };
+    const raw = this.size > MAX_RECORD_BYTES ? { bytes, fault: TOO_LARGE } : { bytes };
     this.#chunk = NOTHING;
     this.size = this.#start = this.#end = 0;
-    return piece;
+    return raw;
   }
 }

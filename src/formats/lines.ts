@@ -1,7 +1,7 @@
 import { UserError, type Warn } from '../support/errors.ts';
 import type { MarcField } from '../support/record.ts';
 import { Gatherer } from './gatherer.ts';
-import { type Piece, type Splitter, textOf } from './reader.ts';
+import { type RawRecord, type Splitter, textOf } from './reader.ts';
 
 const NEWLINE = 0x0a;
 // DOS ends a text file with this byte.
@@ -15,7 +15,7 @@ export class LineSplitter implements Splitter {
   readonly #startsRecord: StartsRecord;
   readonly #record = new Gatherer();
   readonly #unfinishedLine = new Gatherer();
-  #pieces: Piece[] = [];
+  #rawRecords: RawRecord[] = [];
   #line = 0;
   #recordLine = 0;
   #afterBlank = false;
@@ -24,7 +24,7 @@ export class LineSplitter implements Splitter {
     this.#startsRecord = startsRecord;
   }
 
-  push(chunk: Buffer): Piece[] {
+  push(chunk: Buffer): RawRecord[] {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE) + 1; end > 0; end = chunk.indexOf(NEWLINE, end) + 1) {
       if (this.#unfinishedLine.size === 0) {
@@ -36,13 +36,13 @@ export class LineSplitter implements Splitter {
       start = end;
     }
     this.#unfinishedLine.add(chunk, start, chunk.length);
-    return this.#pieces.splice(0);
+    return this.#rawRecords.splice(0);
   }
 
-  end(): Piece[] {
+  end(): RawRecord[] {
     this.#takeUnfinished();
     this.#finish();
-    return this.#pieces;
+    return this.#rawRecords;
   }
 
   #takeUnfinished(): void {
@@ -66,20 +66,20 @@ export class LineSplitter implements Splitter {
   }
 
   #finish(): void {
-    if (this.#record.size > 0) this.#pieces.push(Object.assign(this.#record.take(), { line: this.#recordLine }));
+    if (this.#record.size > 0) this.#rawRecords.push(Object.assign(this.#record.take(), { line: this.#recordLine }));
   }
 }
 
 /** Reads a record that has one field on each line. `example` shows in a message what such a line looks like. */
 export function readLines(
-  piece: Piece,
+  raw: RawRecord,
   example: string,
   warn: Warn,
   read: (line: string) => MarcField | undefined,
 ): MarcField[] {
   const fields: MarcField[] = [];
-  let number = piece.line ?? 1;
-  for (let line of textOf(piece).split('\n')) {
+  let number = raw.line ?? 1;
+  for (let line of textOf(raw).split('\n')) {
     let end = line.length;
     while (line.charCodeAt(end - 1) === 0x0d) end--;
     line = line.slice(0, end);
@@ -92,7 +92,7 @@ export function readLines(
     number++;
   }
   // These formats have no closing mark, so this is the only sign of a cut.
-  if (piece.bytes.at(-1) !== NEWLINE)
+  if (raw.bytes.at(-1) !== NEWLINE)
     warn('The last line has no end, so the file may be cut short', `line ${number - 1}`);
   return fields;
 }

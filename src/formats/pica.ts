@@ -2,7 +2,7 @@
 import { UserError } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 import { LineSplitter } from './lines.ts';
-import { asBuffer, type Piece, type Reader, type Splitter, textOf } from './reader.ts';
+import { asBuffer, type RawRecord, type Reader, type Splitter, textOf } from './reader.ts';
 
 const FIELD = /^([012]\d\d[A-Z@])(?:\/(\d{2,3}))? ([\x1f$ƒ])(.*)$/s;
 const START = /^(?:#.*\s+)*[012]\d\d[A-Z@](?:\/\d{2,3})? [\x1f$ƒ]\w/;
@@ -15,12 +15,12 @@ export const picaReader: Reader = {
   splitter(head: Buffer): Splitter {
     const isNormalised = head.includes(0x1e);
     const lines = new LineSplitter((_bytes, _start, afterBlank) => isNormalised || afterBlank);
-    const records = (pieces: Piece[]): Piece[] => pieces.filter(({ bytes }) => !isComment(bytes));
+    const records = (rawRecords: RawRecord[]): RawRecord[] => rawRecords.filter(({ bytes }) => !isComment(bytes));
     return { push: (chunk) => records(lines.push(withLineEnds(chunk))), end: () => records(lines.end()) };
   },
 
-  parse(piece: Piece): DataRecord {
-    const text = textOf(piece).trimEnd();
+  parse(raw: RawRecord): DataRecord {
+    const text = textOf(raw).trimEnd();
     const isNormalised = text.includes('\x1f');
     if (isNormalised && !text.endsWith('\x1e')) throw new UserError('its last field has no end, so it is cut short');
     const lines = isNormalised ? text.slice(0, -1).split('\x1e') : text.split(/\r?\n/);
@@ -32,7 +32,7 @@ export const picaReader: Reader = {
     return id === undefined ? { record } : { _id: id, record };
   },
 
-  identify({ bytes }: Piece): string | undefined {
+  identify({ bytes }: RawRecord): string | undefined {
     const text = asBuffer(bytes).toString();
     // Records that ran together have no one identifier.
     return text.split('003@ ').length === 2 ? IDENTIFIER.exec(text)?.[1] : undefined;

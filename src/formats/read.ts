@@ -1,6 +1,6 @@
 import { UserError } from '../support/errors.ts';
 import { READERS, type ReaderName, type Reading } from './formats.ts';
-import type { Piece, Reader, Table } from './reader.ts';
+import type { RawRecord, Reader, Table } from './reader.ts';
 import { type Bytes, NOT_CSV, unpack } from './unpack.ts';
 
 // Pipes and archives give small chunks, which are not worth a message to a thread each.
@@ -35,7 +35,7 @@ export interface Batch {
   format: ReaderName;
   /** How many records of the file came before these. */
   before: number;
-  pieces: Piece[];
+  rawRecords: RawRecord[];
   table?: Table;
 }
 
@@ -49,27 +49,27 @@ export async function* readBatches(name: string, bytes: Bytes, reading: Reading 
     const format = formatOf(file, head, reading);
     const splitter = await inFile(file, () => READERS[format].splitter(head, reading));
     const { table } = splitter;
-    let batch: Batch = { file, format, table, before: 0, pieces: [] };
+    let batch: Batch = { file, format, table, before: 0, rawRecords: [] };
     let size = 0;
     for await (const chunk of member.bytes) {
-      batch.pieces = batch.pieces.concat(inFile(file, () => splitter.push(chunk)));
+      batch.rawRecords = batch.rawRecords.concat(inFile(file, () => splitter.push(chunk)));
       size += chunk.length;
       if (size < BATCH_BYTES) continue;
-      const before = batch.before + batch.pieces.length;
+      const before = batch.before + batch.rawRecords.length;
       yield batch;
-      batch = { file, format, table, before, pieces: [] };
+      batch = { file, format, table, before, rawRecords: [] };
       size = 0;
     }
     // A format that must see the whole file first gives all its records now.
-    for (const piece of inFile(file, () => splitter.end())) {
+    for (const raw of inFile(file, () => splitter.end())) {
       if (size >= BATCH_BYTES) {
-        const before = batch.before + batch.pieces.length;
+        const before = batch.before + batch.rawRecords.length;
         yield batch;
-        batch = { file, format, table, before, pieces: [] };
+        batch = { file, format, table, before, rawRecords: [] };
         size = 0;
       }
-      batch.pieces.push(piece);
-      size += piece.bytes.length;
+      batch.rawRecords.push(raw);
+      size += raw.bytes.length;
     }
     yield batch;
   }

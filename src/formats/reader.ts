@@ -8,7 +8,7 @@ export const MAX_RECORD_BYTES = 32 * 1024 * 1024;
 export const TOO_LARGE = `it is larger than the limit of ${MAX_RECORD_BYTES / 1024 / 1024} MB for one record`;
 
 /** One record as it was cut from a file, not yet parsed. */
-export interface Piece {
+export interface RawRecord {
   bytes: Uint8Array;
   /** Where it starts in its file: a line in text formats, else a byte offset. */
   line?: number;
@@ -19,7 +19,7 @@ export interface Piece {
   encoding?: string;
   /** The identifier in the OAI-PMH header around it. */
   oaiIdentifier?: string;
-  /** Its envelope says that it is deleted or suppressed. Without bytes, the piece is that notice alone. */
+  /** Its envelope says that it is deleted or suppressed. Without bytes, the raw record is that notice alone. */
   deleted?: boolean;
 }
 
@@ -33,9 +33,9 @@ export interface Table {
 /** Cuts one file into records. It throws a UserError when the file as a whole is at fault, as when it is cut short. */
 export interface Splitter {
   readonly table?: Table;
-  /** The records that this chunk completes. The chunk is not written to afterwards, so pieces may point into it. */
-  push(chunk: Buffer): Piece[];
-  end(): Piece[];
+  /** The records that this chunk completes. The chunk is not written to afterwards, so raw records may point into it. */
+  push(chunk: Buffer): RawRecord[];
+  end(): RawRecord[];
 }
 
 /** What a file cannot say for itself. Each format takes those that apply to it. */
@@ -60,9 +60,9 @@ export interface Reader {
   /** A promise, for a format whose parser is loaded only when it is needed. */
   splitter(head: Buffer, options?: ReadOptions): Splitter | Promise<Splitter>;
   /** Throws a UserError for a broken record. */
-  parse(piece: Piece, warn: Warn): DataRecord;
+  parse(raw: RawRecord, warn: Warn): DataRecord;
   /** The identifier of a broken record, if it can still be made out. */
-  identify(piece: Piece): string | undefined;
+  identify(raw: RawRecord): string | undefined;
 }
 
 export function asBuffer(bytes: Uint8Array): Buffer {
@@ -71,7 +71,7 @@ export function asBuffer(bytes: Uint8Array): Buffer {
 
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
-export function textOf({ bytes, encoding }: Piece): string {
+export function textOf({ bytes, encoding }: RawRecord): string {
   let text: string;
   try {
     text = (encoding ? new TextDecoder(encoding, { fatal: true }) : UTF8).decode(bytes);

@@ -42,8 +42,8 @@ export async function* processAll(
   }
   try {
     for await (const work of input) {
-      if (work.pieces.length === 0) continue;
-      const size = work.pieces.reduce((sum, piece) => sum + piece.bytes.length, 0);
+      if (work.rawRecords.length === 0) continue;
+      const size = work.rawRecords.reduce((sum, raw) => sum + raw.bytes.length, 0);
       bytes += size;
       if (bytes > SMALL_INPUT_BYTES && threads.length === 0) {
         threads = Array.from(
@@ -85,13 +85,13 @@ class MappingThread {
   }
 
   take(work: Work, size: number): Slot {
-    // Pieces point into larger buffers, which a message would copy whole.
+    // Raw records point into larger buffers, which a message would copy whole.
     const packed = Buffer.allocUnsafeSlow(size);
     let at = 0;
-    for (const piece of work.pieces) {
-      packed.set(piece.bytes, at);
-      piece.bytes = packed.subarray(at, at + piece.bytes.length);
-      at += piece.bytes.length;
+    for (const raw of work.rawRecords) {
+      packed.set(raw.bytes, at);
+      raw.bytes = packed.subarray(at, at + raw.bytes.length);
+      at += raw.bytes.length;
     }
     this.#worker.postMessage(work, [packed.buffer]);
     const slot: Slot = { work };

@@ -4,7 +4,7 @@ import { failingAt, takeInterrupted } from '../fix/steps.ts';
 import { READERS } from '../formats/formats.ts';
 import { marcFields } from '../formats/marc.ts';
 import type { Batch } from '../formats/read.ts';
-import type { Piece, Reader } from '../formats/reader.ts';
+import type { RawRecord, Reader } from '../formats/reader.ts';
 import { type Extensions, type IndexedExtensions, indexExtensions, openExtensions } from '../mapping/extensions.ts';
 import { HeadingCheck } from '../mapping/headings.ts';
 import { Mapping } from '../mapping/mapping.ts';
@@ -43,7 +43,7 @@ type Outcome = StepResult | { outcome: 'notice' } | { outcome: 'skipped'; reason
 export type Result = { id?: string; findings?: Finding[] } & Outcome;
 
 export interface Processed {
-  /** One for each piece. */
+  /** One for each raw record. */
   results: Result[];
   /** What a conversion wrote. */
   output: Uint8Array<ArrayBuffer>;
@@ -135,7 +135,7 @@ export class Processor {
     if (this.#overdueCount >= MAX_OVERDUE) return { ...this.#finish(work, [], [], new Map()), isGivenUp: true };
     const refusal = work.table && this.mapping.misspelt?.refusalOf(work.table.columns);
     if (refusal) return { ...this.#finish(work, [], [], new Map()), refusal };
-    const limits = work.pieces.map(({ bytes }) =>
+    const limits = work.rawRecords.map(({ bytes }) =>
       secondsFor(work.format === 'stored' ? unpackedSize(bytes) : bytes.length),
     );
     const extended = [...limits];
@@ -171,11 +171,11 @@ export class Processor {
   }
 
   #attempt(current: Current, texts: string[], overdue: Overdue | undefined): Result {
-    const piece = current.work.pieces[current.index] as Piece;
-    if (!overdue) return this.#processOne(piece, current, texts);
+    const raw = current.work.rawRecords[current.index] as RawRecord;
+    if (!overdue) return this.#processOne(raw, current, texts);
     const { id, place, problem } = overdue;
     if (!place) return { id, outcome: 'skipped', reason: problem };
-    return failingAt(place, problem, () => this.#processOne(piece, current, texts));
+    return failingAt(place, problem, () => this.#processOne(raw, current, texts));
   }
 
   #finish(work: Work, results: Result[], texts: string[], late: Map<number, Overdue>): Processed {
@@ -207,40 +207,40 @@ export class Processor {
     return { warnings, log: this.#log.splice(0) };
   }
 
-  #processOne(piece: Piece, current: Current, texts: string[]): Result {
+  #processOne(raw: RawRecord, current: Current, texts: string[]): Result {
     const { work } = current;
     const reader = work.format === 'stored' ? STORED : READERS[work.format];
     let record: DataRecord | undefined;
     try {
-      if (piece.deleted && piece.bytes.length === 0) {
-        if (piece.oaiIdentifier && this.step.notice) texts.push(this.step.notice(piece.oaiIdentifier, work.format));
+      if (raw.deleted && raw.bytes.length === 0) {
+        if (raw.oaiIdentifier && this.step.notice) texts.push(this.step.notice(raw.oaiIdentifier, work.format));
         return { outcome: 'notice' };
       }
-      if (piece.fault) throw new UserError(piece.fault);
-      record = reader.parse(piece, this.#warn);
-      return reader.isTable ? this.#runRow(record, piece, current, texts) : this.#run(record, piece, current, texts);
+      if (raw.fault) throw new UserError(raw.fault);
+      record = reader.parse(raw, this.#warn);
+      return reader.isTable ? this.#runRow(record, raw, current, texts) : this.#run(record, raw, current, texts);
     } catch (error) {
       // A reader can only make out the 001.
-      if (!record && this.mapping.idPath === '001') current.id = reader.identify(piece)?.trim() || undefined;
+      if (!record && this.mapping.idPath === '001') current.id = reader.identify(raw)?.trim() || undefined;
       return { id: current.id, outcome: 'skipped', reason: messageOf(error) };
     }
   }
 
-  #run(record: DataRecord, piece: Piece, current: Current, texts: string[]): Result {
+  #run(record: DataRecord, raw: RawRecord, current: Current, texts: string[]): Result {
     const { work, index } = current;
     current.id = work.ids?.[index] ?? this.mapping.identify(record);
     if (this.mapping.misspelt && !work.table && !marcFields(record))
       this.mapping.misspelt.checkRecord(record, this.#warn);
-    const context = { id: current.id, piece, file: work.file, number: work.before + index + 1, texts };
+    const context = { id: current.id, raw, file: work.file, number: work.before + index + 1, texts };
     return { id: current.id, ...this.step.run(record, context) };
   }
 
-  #runRow(row: DataRecord, piece: Piece, current: Current, texts: string[]): Result {
+  #runRow(row: DataRecord, raw: RawRecord, current: Current, texts: string[]): Result {
     this.#headings ??= new HeadingCheck(this.mapping.named);
     // Such a row is skipped without an identifier, so that a full load does not withdraw the record that was meant.
     const id = this.mapping.identify(row);
     if (id !== undefined) this.#decimalIds.check(id, this.job.mapping.id ?? '_id', current.work.table);
-    return this.#headings.watch(row, () => this.#run(row, piece, current, texts));
+    return this.#headings.watch(row, () => this.#run(row, raw, current, texts));
   }
 }
 
@@ -259,14 +259,20 @@ function unpackedSize(packed: Uint8Array): number {
 /** Source records from the catalogue, as work. */
 export function* storedWork(source: string, pages: Iterable<SourceRecord[]>): Generator<Work> {
   for (const page of pages) {
-    const pieces = page.map(({ record }) => ({ bytes: new Uint8Array(record) }));
-    yield { file: `source "${source}"`, format: 'stored', before: 0, pieces, ids: page.map(({ localId }) => localId) };
+    const rawRecords = page.map(({ record }) => ({ bytes: new Uint8Array(record) }));
+    yield {
+      file: `source "${source}"`,
+      format: 'stored',
+      before: 0,
+      rawRecords,
+      ids: page.map(({ localId }) => localId),
+    };
   }
 }
 
 /** Where a record is, in the words of a message. */
-export function placeOf({ file, format, before, pieces }: Work, index: number, id: string | undefined): string {
-  const { line, offset } = pieces[index] ?? {};
+export function placeOf({ file, format, before, rawRecords }: Work, index: number, id: string | undefined): string {
+  const { line, offset } = rawRecords[index] ?? {};
   const position = line === undefined ? (offset === undefined ? '' : ` at byte ${offset}`) : ` at line ${line}`;
   const record = format === 'stored' ? 'stored record' : `record ${before + index + 1}${position}`;
   return `${file}, ${record}${id === undefined ? '' : ` (id ${/^[!-~]{1,99}$/.test(id) ? id : quoted(id)})`}`;

@@ -78,8 +78,8 @@ export function commit(
   wholeLoads: WholeLoad[] = [],
 ): Committed {
   const { before, after } = transaction;
-  const settled = transaction.settle(setup, indexerOf(transaction.database, setup));
-  const { generation, changes } = settled;
+  const updated = transaction.updateRegister(setup, indexerOf(transaction.database, setup));
+  const { generation, changes } = updated;
   const [triples, defaults] = [new TripleTally(), new DefaultTally(before.setup(), setup)];
   // The other commands map no record, and what a take-down removes must not be quoted.
   if (reverting === 'this') {
@@ -92,7 +92,7 @@ export function commit(
   }
   const idleSettings: Warnings = new Map();
   if (scripts) checkSettings(after, scripts, (kind, example) => addWarnings(idleSettings, kind, 1, () => [example]));
-  const verdict = judge(transaction, settled, wholeLoads, defaults.result(), options);
+  const verdict = judge(transaction, updated, wholeLoads, defaults.result(), options);
   const committed = { generation, changes, comparison: triples.result(), idleSettings, ...verdict };
   if (options.dryRun) {
     for (const entry of transaction.isNews ? after.entries(generation.number) : []) {

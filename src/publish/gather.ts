@@ -25,7 +25,7 @@ export interface Load {
 export interface Gathering {
   site: Site;
   /** From earlier loads of this source. */
-  marks: Loaded['marks'];
+  loadState: Loaded['loadState'];
   dates?: Loaded['dates'];
   /** For what is downloaded. */
   folder: string;
@@ -36,20 +36,20 @@ export interface Gathering {
 const READING = 'reading';
 
 export async function gather({ source, files, full }: Load, gathering: Gathering): Promise<Gathered> {
-  const { site, marks, folder, warn, dates = { latest: NO_DATE, whole: NO_DATE } } = gathering;
+  const { site, loadState, folder, warn, dates = { latest: NO_DATE, whole: NO_DATE } } = gathering;
   const reading = readingOf(source);
   // A catalogue from before this mark existed is taken to have been read as now.
-  const earlierReading = marks.get(READING) ?? reading;
+  const earlierReading = loadState.get(READING) ?? reading;
   if (files) {
     const named = await gatherExports(
       namedFiles(source, files, full, site),
       [],
       'named',
-      { marks, dates },
+      { loadState, dates },
       site.directory,
     );
     // The source's other files have yet to be read in a new way.
-    named.marks.set(READING, earlierReading);
+    named.loadState.set(READING, earlierReading);
     return named;
   }
   if (source.sql || source.html) return gatherRecords(source, gathering, dateAfter(dates.latest, new Date()));
@@ -61,16 +61,16 @@ export async function gather({ source, files, full }: Load, gathering: Gathering
   if (source.url.length > 0 || source.oai) makeFolder(folder);
   const remote = (address: string): Remote => remoteOf(address, source, site.place('sources', source.name));
   const downloads = source.url.map((address, index) => new Download(remote(address), folder, index));
-  const gathered = await gatherExports(chosen, downloads, again, { marks, dates }, site.directory);
-  gathered.marks.set(READING, reading);
+  const gathered = await gatherExports(chosen, downloads, again, { loadState, dates }, site.directory);
+  gathered.loadState.set(READING, reading);
   if (!source.oai) return gathered;
 
   const from = remote(source.oai.url);
-  const markName = `oai ${digestOf(JSON.stringify([from.url, source.oai.metadataPrefix, source.oai.set]))}`;
-  const since = again ? undefined : (marks.get(markName) as string | undefined);
+  const stateKey = `oai ${digestOf(JSON.stringify([from.url, source.oai.metadataPrefix, source.oai.set]))}`;
+  const since = again ? undefined : (loadState.get(stateKey) as string | undefined);
   const { pages, responseDate } = await harvest(from, source.oai, since, folder);
   const date = dateAfter(gathered.latest, new Date(responseDate));
-  gathered.marks.set(markName, responseDate);
+  gathered.loadState.set(stateKey, responseDate);
   const isAlone = chosen.paths.length + downloads.length === 0;
   const whole = isAlone ? wholeAt(date) : gathered.whole && { ...gathered.whole, absentAsOf: date };
   return {
@@ -100,7 +100,7 @@ async function gatherRecords(source: Source, { site, folder, warn }: Gathering, 
     isWhole = await crawl(source.html, source, site, path, warn);
   }
   const files = [{ path, name: `source "${source.name}"`, isGathered: true, date, isWhole }];
-  return { files, whole: isWhole ? wholeAt(date) : undefined, marks: new Map(), known: 0, superseded: 0 };
+  return { files, whole: isWhole ? wholeAt(date) : undefined, loadState: new Map(), known: 0, superseded: 0 };
 }
 
 function wholeAt(date: string): WholeExport {

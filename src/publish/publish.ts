@@ -44,7 +44,7 @@ export function publish(site: Site, loads: Load[], report: Report, options: Publ
       for (const [source, input] of gathered) {
         options.onFiles?.(input.files.map(({ path }) => path));
         await loaders.get(source)?.load(transaction, input, options.onRead);
-        transaction.saveMarks(source.name, input.marks);
+        transaction.saveLoadState(source.name, input.loadState);
         report.knownFiles += input.known;
         report.supersededFiles += input.superseded;
       }
@@ -74,10 +74,10 @@ export function deleteRecord(
   return inTransaction(site.data, report.warn, (transaction) => {
     const setup = transaction.before.setup();
     const shoulder = setup.sources.find((source) => source.name === name)?.naming.shoulder ?? '';
-    const holder = { name, shoulder, mappingHash: '', isConfirmed: false };
-    if (localId.includes(PART) || !transaction.copies.drop(holder, localId)) return undefined;
-    transaction.dates.set(name, [localId], dateNow(transaction, holder));
-    reportHeldElsewhere(transaction, holder, [], report);
+    const sourceLoad = { name, shoulder, mappingHash: '', isConfirmed: false };
+    if (localId.includes(PART) || !transaction.copies.drop(sourceLoad, localId)) return undefined;
+    transaction.dates.set(name, [localId], dateNow(transaction, sourceLoad));
+    reportHeldElsewhere(transaction, sourceLoad, [], report);
     return { ...commit(transaction, setup, 'this', { confirm: true }), remapped: 0 };
   });
 }
@@ -89,7 +89,7 @@ function loadedBefore(site: Site, loads: Load[], report: Report): Promise<[Load,
     return loads.map((load): [Load, Loaded] => {
       const { name } = load.source;
       const dates = { latest: transaction.dates.latest(name), whole: transaction.dates.ofWholeExport(name) };
-      return [load, { marks: transaction.marks(name), dates }];
+      return [load, { loadState: transaction.loadState(name), dates }];
     });
   });
 }

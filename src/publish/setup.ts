@@ -66,6 +66,6 @@ function sourceSetupOf(site: Site, source: Source, mapping: Mapping): SourceSetu
     naming: namingOf(source),
     properties: mapping.model?.fields.map(({ iri, name, label }) => ({ iri, name, label })) ?? [],
     tables: tables.map(({ path, text }) => ({ path: basename(path), text })),
-    look: digestOf(JSON.stringify([site.baseUrl, dublinCore, deliveryOf(site)])).slice(0, 8),
+    oaiDigest: digestOf(JSON.stringify([site.baseUrl, dublinCore, deliveryOf(site)])).slice(0, 8),
   };
 }

@@ -1,4 +1,4 @@
-import type { Copies, Holder } from '../catalogue/copies.ts';
+import type { Copies, SourceLoad } from '../catalogue/copies.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
 import type { Batch } from '../formats/read.ts';
 import { digestOfExtensions } from '../mapping/extensions.ts';
@@ -24,7 +24,7 @@ type Stored = Result | { id?: string; outcome: 'superseded' };
 /** Brings one source up to date within a publish. */
 export class SourceLoader {
   readonly #processor: Processor;
-  readonly #holder: Holder;
+  readonly #sourceLoad: SourceLoad;
   readonly #reading: Source['reading'];
   readonly #report: Report;
   readonly #deleted: string[] = [];
@@ -39,18 +39,18 @@ export class SourceLoader {
     const task = { data, source: name, extensionsDigest: await digestOfExtensions(mapping) };
     const processor = await Processor.open({ mapping, task });
     report.merge(processor.takeMessages());
-    const holder = {
+    const sourceLoad = {
       name,
       shoulder: mapping.minter.shoulder,
       mappingHash: mappingHashOf(processor.mapping, task),
       isConfirmed,
     };
-    return new SourceLoader(processor, holder, reading, report);
+    return new SourceLoader(processor, sourceLoad, reading, report);
   }
 
-  private constructor(processor: Processor, holder: Holder, reading: Source['reading'], report: Report) {
+  private constructor(processor: Processor, sourceLoad: SourceLoad, reading: Source['reading'], report: Report) {
     this.#processor = processor;
-    this.#holder = holder;
+    this.#sourceLoad = sourceLoad;
     this.#reading = reading;
     this.#report = report;
   }
@@ -63,11 +63,11 @@ export class SourceLoader {
   async load(transaction: Transaction, gathered: Gathered, onRead?: (bytes: number) => void): Promise<void> {
     const { copies, dates, deletions } = transaction;
     const { files, whole, corrections } = gathered;
-    const [holder, report] = [this.#holder, this.#report];
-    const correction = corrections && new Correction(transaction, holder, corrections);
-    dates.forget(holder.name, whole?.replaces ?? []);
-    if (whole) dates.setWholeExport(holder.name, whole.date);
-    for (const { date } of files) dates.add(holder.name, date);
+    const [sourceLoad, report] = [this.#sourceLoad, this.#report];
+    const correction = corrections && new Correction(transaction, sourceLoad, corrections);
+    dates.forget(sourceLoad.name, whole?.replaces ?? []);
+    if (whole) dates.setWholeExport(sourceLoad.name, whole.date);
+    for (const { date } of files) dates.add(sourceLoad.name, date);
 
     let isEmpty = true;
     let unidentified: string | undefined;
@@ -81,21 +81,21 @@ export class SourceLoader {
       this.#store(
         transaction,
         this.#read(earlier),
-        ({ id }) => id && localIds.has(id) && copies.spare(holder, id),
+        ({ id }) => id && localIds.has(id) && copies.spare(sourceLoad, id),
         localIds,
       ),
     );
     if (!whole) return;
-    dates.spareChangedAfter(holder.name, whole.absentAsOf);
-    const kept = unidentified && { place: unidentified, kept: deletions.countAbsent(holder) };
+    dates.spareChangedAfter(sourceLoad.name, whole.absentAsOf);
+    const kept = unidentified && { place: unidentified, kept: deletions.countAbsent(sourceLoad) };
     report.wholeLoads.push({
-      source: holder.name,
+      source: sourceLoad.name,
       isEmpty,
       missing: whole.missing,
       lacks: whole.lacks,
       ...(kept && { unidentified: kept }),
     });
-    if (!unidentified) copies.dropUnseen(holder);
+    if (!unidentified) copies.dropUnseen(sourceLoad);
   }
 
   /** Applies records that are pushed now. */
@@ -104,7 +104,7 @@ export class SourceLoader {
     batches: AsyncIterable<Batch>,
     onResult: (result: Stored) => void,
   ): Promise<void> {
-    const date = dateNow(transaction, this.#holder);
+    const date = dateNow(transaction, this.#sourceLoad);
     await this.#store(transaction, withDate(batches, { date }), (result, work, place) => {
       this.#count(transaction.copies, result, work, place);
       onResult(result);
@@ -113,13 +113,13 @@ export class SourceLoader {
 
   /** It must come after the loads of all sources. */
   reportHeldElsewhere(transaction: Transaction): void {
-    reportHeldElsewhere(transaction, this.#holder, this.#deleted, this.#report);
+    reportHeldElsewhere(transaction, this.#sourceLoad, this.#deleted, this.#report);
   }
 
   /** Maps again, from their stored source records, the copies that an earlier mapping made. Gives their number. */
   async remap(transaction: Transaction): Promise<number> {
     let count = 0;
-    const stale = storedWork(this.#holder.name, transaction.copies.stale(this.#holder));
+    const stale = storedWork(this.#sourceLoad.name, transaction.copies.stale(this.#sourceLoad));
     await this.#store(transaction, stale, (result, _, place) => {
       if (result.outcome === 'skipped') this.#report.skip(place(), result.reason);
       else count++;
@@ -143,13 +143,15 @@ export class SourceLoader {
     only?: Set<string>,
   ): Promise<void> {
     const { copies, dates } = transaction;
-    const { name } = this.#holder;
+    const { name } = this.#sourceLoad;
     const wholeDate = dates.ofWholeExport(name);
     for await (const [batch, { results, ...messages }] of processAll(this.#processor, input)) {
       const work: DatedWork = batch;
-      const { date, pieces } = work;
+      const { date, rawRecords } = work;
       if (!only) this.#report.merge(messages);
-      const ids = results.map((result, index) => this.#subjectOf(transaction, result, pieces[index]?.oaiIdentifier));
+      const ids = results.map((result, index) =>
+        this.#subjectOf(transaction, result, rawRecords[index]?.oaiIdentifier),
+      );
       const known = ids.filter((id) => id !== undefined);
       const newer = date === undefined ? new Set() : dates.changedAfter(name, known, date);
       const applies = (id: string | undefined): boolean => !newer.has(id) && (!only || only.has(id ?? ''));
@@ -157,7 +159,7 @@ export class SourceLoader {
         const id = ids[index];
         const stored: Stored =
           applies(id) || result.outcome === 'skipped'
-            ? this.#storeOne(copies, result, pieces[index]?.oaiIdentifier)
+            ? this.#storeOne(copies, result, rawRecords[index]?.oaiIdentifier)
             : { id, outcome: result.outcome === 'notice' ? 'notice' : 'superseded' };
         if (id && applies(id) && (stored.outcome === 'deleted' || stored.outcome === 'notice')) this.#deleted.push(id);
         onStored(stored, work, () => placeOf(work, index, result.id));
@@ -171,30 +173,30 @@ export class SourceLoader {
   #subjectOf({ deletions }: Transaction, result: Result, oaiIdentifier: string | undefined): string | undefined {
     if (result.outcome === 'skipped' || result.outcome === 'holdings') return undefined;
     if (result.outcome !== 'notice') return result.id;
-    return oaiIdentifier && (deletions.harvestedAs(this.#holder, oaiIdentifier) ?? localIdIn(oaiIdentifier));
+    return oaiIdentifier && (deletions.harvestedAs(this.#sourceLoad, oaiIdentifier) ?? localIdIn(oaiIdentifier));
   }
 
   #storeOne(copies: Copies, result: Result, oaiIdentifier: string | undefined): Result {
-    const holder = this.#holder;
-    if (result.outcome === 'notice' && oaiIdentifier && !copies.dropHarvested(holder, oaiIdentifier)) {
+    const sourceLoad = this.#sourceLoad;
+    if (result.outcome === 'notice' && oaiIdentifier && !copies.dropHarvested(sourceLoad, oaiIdentifier)) {
       const localId = localIdIn(oaiIdentifier);
-      if (!localId || !copies.dropUnharvested(holder, localId)) this.#report.unmatchedNotices++;
+      if (!localId || !copies.dropUnharvested(sourceLoad, localId)) this.#report.unmatchedNotices++;
     }
     if (result.outcome === 'notice' || result.outcome === 'skipped') return result;
     const { id, copy, isUnchanged, outcome } = result;
-    if (isUnchanged) copies.keep(holder, id as string, oaiIdentifier);
-    else if (!copy && outcome === 'deleted') copies.drop(holder, id as string);
+    if (isUnchanged) copies.keep(sourceLoad, id as string, oaiIdentifier);
+    else if (!copy && outcome === 'deleted') copies.drop(sourceLoad, id as string);
     if (!copy) return result;
     let reason = result.failure;
     try {
-      if (reason === undefined) copies.put(holder, copy);
+      if (reason === undefined) copies.put(sourceLoad, copy);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       reason = error.message;
     }
     if (reason === undefined) return result;
-    copies.putFailed(holder, copy, (earlier, view) =>
-      isStillPublic(this.mapping, { earlier, now: holder.mappingHash }, view),
+    copies.putFailed(sourceLoad, copy, (earlier, view) =>
+      isStillPublic(this.mapping, { earlier, now: sourceLoad.mappingHash }, view),
     );
     return { id, outcome: 'skipped', reason };
   }
@@ -208,14 +210,14 @@ export class SourceLoader {
     }
     if (outcome === 'skipped') {
       report.skip(place(), result.reason);
-      if (id !== undefined) copies.spare(this.#holder, id);
+      if (id !== undefined) copies.spare(this.#sourceLoad, id);
       return;
     }
     report.counts[outcome]++;
-    if (outcome === 'superseded') copies.spare(this.#holder, id as string);
+    if (outcome === 'superseded') copies.spare(this.#sourceLoad, id as string);
     if (outcome === 'superseded' || outcome === 'holdings') return;
     if (result.isUnchanged) report.unchanged++;
-    const earlier = copies.see(this.#holder, id as string, `${outcome} ${timeOf(date)}`);
+    const earlier = copies.see(this.#sourceLoad, id as string, `${outcome} ${timeOf(date)}`);
     if (!earlier) return;
     const [earlierOutcome, earlierTime] = earlier.split(' ') as [StepResult['outcome'], string];
     report.counts[earlierOutcome]--;
@@ -227,7 +229,7 @@ export class SourceLoader {
 }
 
 /** The date of a change that is pushed to a source. */
-export function dateNow({ dates }: Transaction, { name }: Holder): string {
+export function dateNow({ dates }: Transaction, { name }: SourceLoad): string {
   const date = dateAfter(dates.latest(name), new Date());
   dates.add(name, date);
   return date;
@@ -236,15 +238,15 @@ export function dateNow({ dates }: Transaction, { name }: Holder): string {
 /** Reports the records that a source has deleted or dropped, and that another source keeps published. */
 export function reportHeldElsewhere(
   { deletions }: Transaction,
-  holder: Holder,
+  sourceLoad: SourceLoad,
   deleted: string[],
   report: Report,
 ): void {
-  for (const { localId, source } of deletions.heldElsewhere(holder, deleted)) {
+  for (const { localId, source } of deletions.heldElsewhere(sourceLoad, deleted)) {
     report.heldElsewhere++;
     report.warn(
       'A deleted record stays published, as another source holds it. Delete it there too, or use "pressmark withdraw"',
-      `${quoted(localId)} of "${holder.name}" is in "${source}"`,
+      `${quoted(localId)} of "${sourceLoad.name}" is in "${source}"`,
     );
   }
 }

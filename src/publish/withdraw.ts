@@ -42,7 +42,11 @@ export function withdraw(
     }
     const heir = successor === undefined ? undefined : successorOf(site, before, successor, entries);
     for (const entry of entries) {
-      register.hold(entry, erase || entry.hold === 'erased' ? 'erased' : 'withdrawn', heir ?? entry.successor);
+      register.setTakedown(
+        entry,
+        erase || entry.takedown === 'erased' ? 'erased' : 'withdrawn',
+        heir ?? entry.successor,
+      );
     }
     // A new generation clears the dumps' folder of what a crash has left there.
     if (erase) transaction.isNews = true;
@@ -57,14 +61,14 @@ export function reinstate(site: Site, identifiers: string[], warn: Warn): Promis
   return inTransaction(site.data, warn, (transaction) => {
     const { before, after, register } = transaction;
     const entries = identifiers.map((identifier) => entryOf(before, identifier));
-    const free = entries.find(({ hold }) => hold === null);
+    const free = entries.find(({ takedown }) => takedown === null);
     if (free?.source) throw new UserError(`${free.iri} is not withdrawn.`);
     const whole = free && heldAbove(before, free);
     if (free && whole)
       throw new UserError(`${free.iri} is a part of ${whole.iri}, which is withdrawn. Reinstate that.`);
     if (free)
       throw new UserError(`${free.iri} was withdrawn by its source. Publish the record again to bring it back.`);
-    for (const entry of entries) register.hold(entry, null, null);
+    for (const entry of entries) register.setTakedown(entry, null, null);
     const committed = commit(transaction, before.setup(), 'earlier', {});
     const absent = entries.filter(({ id }) => !after.entry(id)?.source);
     return { ...committed, absent: absent.map((entry) => ({ ...entry, within: heldAbove(after, entry)?.iri })) };
@@ -72,7 +76,7 @@ export function reinstate(site: Site, identifiers: string[], warn: Warn): Promis
 }
 
 function heldAbove(catalogue: Catalogue, entry: Entry): Entry | undefined {
-  return catalogue.ancestors(entry).find(({ hold }) => hold);
+  return catalogue.ancestors(entry).find(({ takedown }) => takedown);
 }
 
 function entryOf(catalogue: Catalogue, identifier: string): Entry {

@@ -5,20 +5,20 @@ import { download, patiently, type Version } from '../support/http.ts';
 import { holdsDeletions } from './export-names.ts';
 import type { NamedFile } from './files.ts';
 
-export const DOWNLOAD_MARK = 'url ';
+export const DOWNLOAD_KEY = 'url ';
 
 /** An export at an address. */
 export class Download {
   readonly file: NamedFile;
   /** It is a digest, since the address may be a secret. */
-  readonly markName: string;
+  readonly stateKey: string;
   version: Version | undefined;
   readonly #remote: Remote;
   #isSaved = false;
 
   constructor(remote: Remote, folder: string, index: number) {
     this.#remote = remote;
-    this.markName = DOWNLOAD_MARK + digestOf(remote.url);
+    this.stateKey = DOWNLOAD_KEY + digestOf(remote.url);
     this.file = {
       path: join(folder, `download-${index}`),
       name: remote.shownAs,

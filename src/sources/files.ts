@@ -40,7 +40,7 @@ export async function* readFiles(
     try {
       for await (const batch of readBatches(named.name, bytesOf(named.path, onRead), how)) {
         const member = batch.file.slice(named.name.length);
-        if (named.holdsDeletions || holdsDeletions(member)) for (const piece of batch.pieces) piece.deleted = true;
+        if (named.holdsDeletions || holdsDeletions(member)) for (const raw of batch.rawRecords) raw.deleted = true;
         yield batch;
       }
     } catch (error) {

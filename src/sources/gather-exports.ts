@@ -2,12 +2,12 @@
 import { existsSync } from 'node:fs';
 import type { Version } from '../support/http.ts';
 import type { Chosen } from './choose-files.ts';
-import { DOWNLOAD_MARK, type Download } from './downloads.ts';
+import { DOWNLOAD_KEY, type Download } from './downloads.ts';
 import { type MissingFiles, missingFiles } from './export-names.ts';
 import { dateOfChanges, inExportOrder, NO_DATE } from './export-order.ts';
 import { namedFile } from './files.ts';
 import { type DatedFile, type LoadedDates, type Offer, planLoad, type Request } from './load-plan.ts';
-import { type FileMark, LoadedFiles } from './loaded-files.ts';
+import { type FileState, LoadedFiles } from './loaded-files.ts';
 
 export interface WholeExport extends MissingFiles {
   date: string;
@@ -29,7 +29,7 @@ export interface Gathered {
   whole?: WholeExport;
   corrections?: Corrections;
   /** To save with the records. An undefined value removes the mark. */
-  marks: Map<string, unknown>;
+  loadState: Map<string, unknown>;
   /** How many files and downloads were passed over as loaded before, and as older than the whole export. */
   known: number;
   superseded: number;
@@ -37,26 +37,26 @@ export interface Gathered {
 
 /** What a source remembers of its earlier loads. */
 export interface Loaded {
-  marks: Map<string, unknown>;
+  loadState: Map<string, unknown>;
   dates: LoadedDates;
 }
 
 /** What the mark of a file or download says besides its content. */
-interface LoadMark {
+interface LoadedAs {
   /** A catalogue of format 2 did not keep it. */
   date?: string;
   /** It came from the command line. */
   isNamed?: boolean;
 }
 
-interface MarkedOffer extends Offer {
-  markName: string;
+interface KeyedOffer extends Offer {
+  stateKey: string;
   /** A pipe has none. */
-  content: FileMark | Version | undefined;
+  content: FileState | Version | undefined;
   download?: Download;
 }
 
-type Files = LoadedFiles<FileMark & LoadMark>;
+type Files = LoadedFiles<FileState & LoadedAs>;
 
 /** The mark that lists the files of the latest whole export. */
 const WHOLE_FILES = 'whole';
@@ -66,24 +66,24 @@ export async function gatherExports(
   chosen: Chosen,
   downloads: Download[],
   again: Request['again'],
-  { marks, dates }: Loaded,
+  { loadState, dates }: Loaded,
   siteDirectory: string,
 ): Promise<Gathered & { latest: string }> {
-  const files: Files = new LoadedFiles(marks, siteDirectory);
+  const files: Files = new LoadedFiles(loadState, siteDirectory);
   const offers = await fileOffers(chosen, files);
   for (const download of downloads) {
-    const mark = marks.get(download.markName) as (Version & LoadMark) | undefined;
-    await download.fetch(again ? undefined : mark);
-    const { file, markName, version: content } = download;
+    const saved = loadState.get(download.stateKey) as (Version & LoadedAs) | undefined;
+    await download.fetch(again ? undefined : saved);
+    const { file, stateKey, version: content } = download;
     const isWhole = chosen.wholeBy !== undefined && chosen.wholeBy !== 'full';
     offers.push({
       file,
-      markName,
+      stateKey,
       content,
       download,
       isWhole,
-      isNew: content?.sha256 !== mark?.sha256,
-      loadedAs: mark?.date,
+      isNew: content?.sha256 !== saved?.sha256,
+      loadedAs: saved?.date,
     });
   }
   const plan = planLoad(offers, dates, { wholeBy: chosen.wholeBy, again });
@@ -91,16 +91,16 @@ export async function gatherExports(
   // One new part means that all must be read, or the records of the others would seem absent.
   for (const { download } of due) await download?.fetch();
 
-  const newMarks = new Map<string, unknown>();
+  const newState = new Map<string, unknown>();
   const isDue = new Set(due);
   for (const offer of offers.filter(({ content }) => content)) {
     const date = offer.isNew || isDue.has(offer) ? plan.dates.get(offer) : offer.loadedAs;
-    newMarks.set(offer.markName, { ...offer.content, date, isNamed: again === 'named' || undefined });
+    newState.set(offer.stateKey, { ...offer.content, date, isNamed: again === 'named' || undefined });
   }
   const gathered = {
     files: due.map((offer) => ({ ...offer.file, date: plan.dates.get(offer) as string, isWhole: offer.isWhole })),
-    corrections: correctionsAmong(due, marks, files),
-    marks: newMarks,
+    corrections: correctionsAmong(due, loadState, files),
+    loadState: newState,
     known: offers.length - due.length - superseded,
     superseded: superseded + (chosen.replaced?.length ?? 0),
     latest,
@@ -109,12 +109,12 @@ export async function gatherExports(
 
   const wholes = offers.filter(({ isWhole }) => isWhole);
   const paths = wholes.flatMap(({ path }) => path ?? []);
-  const gone = goneSince(marks, newMarks, files, again === 'named');
+  const gone = goneSince(loadState, newState, files, again === 'named');
   // Without the setting `full`, a file without a date is a part of the source, and takes its records with it.
   const isPart = ({ path, isNamed }: Gone): boolean =>
     again !== 'named' && chosen.wholeBy !== 'full' && !isNamed && !(path && dateOfChanges(path));
   const goneParts = gone.filter(isPart);
-  const previous = new Set([...((marks.get(WHOLE_FILES) ?? []) as string[]), ...goneParts.map(({ name }) => name)]);
+  const previous = new Set([...((loadState.get(WHOLE_FILES) ?? []) as string[]), ...goneParts.map(({ name }) => name)]);
   const lacking = missingFiles(
     paths,
     [...previous].flatMap((name) => files.pathOf(name) ?? []),
@@ -126,10 +126,10 @@ export async function gatherExports(
   if (unprotected.length > 0) Object.assign(lacking, { missing: [...lacking.missing, ...unprotected], lacks: 'part' });
 
   // A file that is put back after this is new again.
-  for (const one of gone) if (isPart(one) || (one.date ?? NO_DATE) <= wholeDate) newMarks.set(one.name, undefined);
-  newMarks.set(
+  for (const one of gone) if (isPart(one) || (one.date ?? NO_DATE) <= wholeDate) newState.set(one.name, undefined);
+  newState.set(
     WHOLE_FILES,
-    paths.map((path) => files.markName(path)),
+    paths.map((path) => files.stateKey(path)),
   );
   const replaces = [...wholes.map(({ loadedAs }) => loadedAs), ...goneParts.map(({ date }) => date)];
   return {
@@ -138,11 +138,11 @@ export async function gatherExports(
   };
 }
 
-async function fileOffers({ paths, wholes }: Chosen, files: Files): Promise<MarkedOffer[]> {
+async function fileOffers({ paths, wholes }: Chosen, files: Files): Promise<KeyedOffer[]> {
   return (await files.examine(paths)).map(({ path, now, loaded }) => ({
     file: namedFile(path),
     path,
-    markName: files.markName(path),
+    stateKey: files.stateKey(path),
     content: now,
     isNew: !now || now.sha256 !== loaded?.sha256,
     loadedAs: loaded?.date,
@@ -150,33 +150,38 @@ async function fileOffers({ paths, wholes }: Chosen, files: Files): Promise<Mark
   }));
 }
 
-interface Gone extends LoadMark {
+interface Gone extends LoadedAs {
   name: string;
   path: string | undefined;
 }
 
 /** The files and downloads that were loaded before, and that the source no longer offers. */
-function goneSince(marks: Map<string, unknown>, offered: Map<string, unknown>, files: Files, isNamed: boolean): Gone[] {
-  return [...marks].flatMap(([name, mark]) => {
+function goneSince(
+  loadState: Map<string, unknown>,
+  offered: Map<string, unknown>,
+  files: Files,
+  isNamed: boolean,
+): Gone[] {
+  return [...loadState].flatMap(([name, saved]) => {
     const path = files.pathOf(name);
-    if (offered.has(name) || !(path || name.startsWith(DOWNLOAD_MARK))) return [];
+    if (offered.has(name) || !(path || name.startsWith(DOWNLOAD_KEY))) return [];
     // The command line does not say what else the source has.
     if (isNamed && (!path || existsSync(path))) return [];
-    return { ...(mark as LoadMark), name, path };
+    return { ...(saved as LoadedAs), name, path };
   });
 }
 
-function correctionsAmong(due: MarkedOffer[], marks: Map<string, unknown>, files: Files): Corrections | undefined {
+function correctionsAmong(due: KeyedOffer[], loadState: Map<string, unknown>, files: Files): Corrections | undefined {
   const dates = due.flatMap(({ path, isNew, isWhole, loadedAs }) =>
     path && isNew && !isWhole && dateOfChanges(path) ? (loadedAs ?? []) : [],
   );
   if (dates.length === 0) return undefined;
   const others = async (): ReturnType<Corrections['others']> => {
-    const dueNames = new Set(due.map(({ markName }) => markName));
-    const paths = [...marks.keys()].flatMap((name) => (dueNames.has(name) ? [] : (files.pathOf(name) ?? [])));
+    const dueNames = new Set(due.map(({ stateKey }) => stateKey));
+    const paths = [...loadState.keys()].flatMap((name) => (dueNames.has(name) ? [] : (files.pathOf(name) ?? [])));
     const examined = await files.examine(inExportOrder(paths));
     return examined.map(({ path, now }) => {
-      const { date = NO_DATE, sha256 } = marks.get(files.markName(path)) as FileMark & LoadMark;
+      const { date = NO_DATE, sha256 } = loadState.get(files.stateKey(path)) as FileState & LoadedAs;
       return { ...namedFile(path), date, isIntact: now?.sha256 === sha256 };
     });
   };

@@ -5,7 +5,7 @@ import { basename, relative, resolve } from 'node:path';
 import { fileError } from '../support/text-file.ts';
 import { dateOfChanges } from './export-order.ts';
 
-export interface FileMark {
+export interface FileState {
   size: number;
   /** The times of the file's entry, and of its content. */
   changed: number;
@@ -15,38 +15,38 @@ export interface FileMark {
 
 const PREFIX = 'file ';
 
-export class LoadedFiles<Mark extends FileMark> {
-  readonly #marks: Map<string, Mark>;
+export class LoadedFiles<State extends FileState> {
+  readonly #loadState: Map<string, State>;
   readonly #directory: string;
 
-  constructor(marks: Map<string, unknown>, siteDirectory: string) {
-    this.#marks = new Map([...marks].filter(([name]) => name.startsWith(PREFIX))) as Map<string, Mark>;
+  constructor(loadState: Map<string, unknown>, siteDirectory: string) {
+    this.#loadState = new Map([...loadState].filter(([name]) => name.startsWith(PREFIX))) as Map<string, State>;
     this.#directory = siteDirectory;
   }
 
   /** The name under which a file's mark is saved. */
-  markName(path: string): string {
+  stateKey(path: string): string {
     return PREFIX + relative(this.#directory, resolve(path));
   }
 
   /** Where the file of a mark was. Other marks give nothing. */
-  pathOf(markName: string): string | undefined {
-    return markName.startsWith(PREFIX) ? resolve(this.#directory, markName.slice(PREFIX.length)) : undefined;
+  pathOf(stateKey: string): string | undefined {
+    return stateKey.startsWith(PREFIX) ? resolve(this.#directory, stateKey.slice(PREFIX.length)) : undefined;
   }
 
   /** Gives each file as it is now, and its mark from when it was loaded, if it was. A pipe or a missing file has neither. */
-  async examine(paths: string[]): Promise<{ path: string; now?: FileMark; loaded?: Mark }[]> {
-    const present = new Set(paths.map((path) => this.markName(path)));
+  async examine(paths: string[]): Promise<{ path: string; now?: FileState; loaded?: State }[]> {
+    const present = new Set(paths.map((path) => this.stateKey(path)));
     // A file is still known under a new name, which keeps its time, or in a new folder, which keeps its name.
-    const [renamed, moved] = [new Map<string, Mark>(), new Map<string, Mark>()];
-    for (const [name, mark] of this.#marks) {
+    const [renamed, moved] = [new Map<string, State>(), new Map<string, State>()];
+    for (const [name, saved] of this.#loadState) {
       const path = this.pathOf(name) as string;
-      if (!dateOfChanges(path)) renamed.set(`${mark.sha256} ${mark.written}`, mark);
-      if (!present.has(name)) moved.set(`${mark.sha256} ${dateOfChanges(path) ?? basename(path)}`, mark);
+      if (!dateOfChanges(path)) renamed.set(`${saved.sha256} ${saved.written}`, saved);
+      if (!present.has(name)) moved.set(`${saved.sha256} ${dateOfChanges(path) ?? basename(path)}`, saved);
     }
     const files = [];
     for (const path of paths) {
-      const own = this.#marks.get(this.markName(path));
+      const own = this.#loadState.get(this.stateKey(path));
       const now = await describe(path, own);
       const date = dateOfChanges(path);
       // A new date in the name makes a new export, whatever it holds.
@@ -59,7 +59,7 @@ export class LoadedFiles<Mark extends FileMark> {
   }
 }
 
-async function describe(path: string, known: FileMark | undefined): Promise<FileMark | undefined> {
+async function describe(path: string, known: FileState | undefined): Promise<FileState | undefined> {
   try {
     const stats: Stats | undefined = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile()) return undefined;

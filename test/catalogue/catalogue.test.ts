@@ -28,9 +28,9 @@ test('a reader that holds a generation does not see a later publish', async () =
   await site.publish([book('1', 'Old')]);
   const catalogue = new Catalogue(site.data);
   atEnd(() => catalogue.close());
-  expect(catalogue.hold().number).toBe(1);
+  expect(catalogue.beginRead().number).toBe(1);
   await site.publish([book('1', 'New')]);
   expect(catalogue.find('ark:99999/b11').label).toBe('Old');
-  catalogue.release();
+  catalogue.endRead();
   expect(catalogue.find('ark:99999/b11').label).toBe('New');
 });

@@ -30,9 +30,9 @@ test('any records come out of any wrapper, in chunks of any size', () => {
   const check = (before, records, size) => {
     const bytes = Buffer.from(JSON.stringify({ before, records, after: before }));
     const splitter = new WrappedSplitter('records');
-    const pieces = [];
-    for (let i = 0; i < bytes.length; i += size) pieces.push(...splitter.push(bytes.subarray(i, i + size)));
-    expect([...pieces, ...splitter.end()].map(({ bytes }) => String(bytes))).toEqual(
+    const rawRecords = [];
+    for (let i = 0; i < bytes.length; i += size) rawRecords.push(...splitter.push(bytes.subarray(i, i + size)));
+    expect([...rawRecords, ...splitter.end()].map(({ bytes }) => String(bytes))).toEqual(
       records.map((record) => JSON.stringify(record)),
     );
   };

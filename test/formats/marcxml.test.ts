@@ -38,8 +38,8 @@ describe('envelopes', () => {
   test('OAI-PMH gives identifiers and deletions', async () => {
     const live = `<record>${header(1)}<metadata>${record('1')}</metadata></record>`;
     const gone = `<record>${header(2, ' status="deleted"')}</record>`;
-    const { pieces } = await read(`<OAI-PMH><ListRecords>${gone}${live}</ListRecords></OAI-PMH>`);
-    expect(pieces.map(({ oaiIdentifier, deleted }) => [oaiIdentifier, deleted])).toEqual([
+    const { rawRecords } = await read(`<OAI-PMH><ListRecords>${gone}${live}</ListRecords></OAI-PMH>`);
+    expect(rawRecords.map(({ oaiIdentifier, deleted }) => [oaiIdentifier, deleted])).toEqual([
       ['oai:x:2', true],
       ['oai:x:1', undefined],
     ]);
@@ -47,12 +47,12 @@ describe('envelopes', () => {
 
   test('Alma marks suppressed records', async () => {
     const bib = (id, flag) => `<bib><suppress_from_publishing>${flag}</suppress_from_publishing>${record(id)}</bib>`;
-    const { pieces } = await read(`<bibs>${bib('1', true)}${bib('2', false)}</bibs>`);
-    expect(pieces.map((piece) => piece.deleted)).toEqual([true, undefined]);
+    const { rawRecords } = await read(`<bibs>${bib('1', true)}${bib('2', false)}</bibs>`);
+    expect(rawRecords.map((raw) => raw.deleted)).toEqual([true, undefined]);
   });
 
   test.each(['<collection/>', '<OAI-PMH><error code="noRecordsMatch"/></OAI-PMH>'])('%s is empty', async (xml) => {
-    expect((await read(xml)).pieces).toEqual([]);
+    expect((await read(xml)).rawRecords).toEqual([]);
   });
 
   test('files joined with cat', async () => {

@@ -82,12 +82,12 @@ function damage(text, changes) {
 /** What a splitter makes of the bytes when they come in chunks of these sizes. */
 function split(format, bytes, sizes) {
   const splitter = READERS[format].splitter(bytes);
-  const pieces = [];
+  const rawRecords = [];
   try {
     for (let at = 0, i = 0; at < bytes.length; at += sizes[i++ % sizes.length]) {
-      pieces.push(...splitter.push(bytes.subarray(at, at + sizes[i % sizes.length])));
+      rawRecords.push(...splitter.push(bytes.subarray(at, at + sizes[i % sizes.length])));
     }
-    return [...pieces, ...splitter.end()].map((piece) => ({ ...piece, bytes: piece.bytes.toString('latin1') }));
+    return [...rawRecords, ...splitter.end()].map((raw) => ({ ...raw, bytes: raw.bytes.toString('latin1') }));
   } catch (error) {
     if (error instanceof UserError) return 'refused';
     throw error;
@@ -121,7 +121,7 @@ describe.each(Object.keys(WRITERS))('%s', (format) => {
     );
   });
 
-  test('any chunking gives the same pieces, from sound and damaged files', () => {
+  test('any chunking gives the same raw records, from sound and damaged files', () => {
     const sizes = fc.array(fc.oneof(fc.integer({ min: 1, max: 40 }), fc.integer({ min: 4000, max: 20_000 })), {
       minLength: 1,
     });
@@ -139,7 +139,7 @@ describe.each(Object.keys(WRITERS))('%s', (format) => {
       fc.asyncProperty(catalogue, edits, async (records, changes) => {
         const outcome = await read(damage(write(format, records), changes), { from: format }).catch((error) => error);
         if (outcome instanceof Error) expect(outcome).toBeInstanceOf(UserError);
-        else expect(outcome.pieces.length).toBeGreaterThan(0);
+        else expect(outcome.rawRecords.length).toBeGreaterThan(0);
       }),
     );
   });
@@ -153,8 +153,8 @@ test.each(['marcxml', 'json'])('%s that is cut anywhere is refused', async (form
 });
 
 test('MARC-XML keeps count of lines through a long file', async () => {
-  const { pieces } = await read(write('marcxml', Array(3000).fill(book('1'))), { sizes: [300_000] });
-  expect(pieces.map((piece) => piece.line)).toEqual(Array.from({ length: 3000 }, (_, i) => 3 + 7 * i));
+  const { rawRecords } = await read(write('marcxml', Array(3000).fill(book('1'))), { sizes: [300_000] });
+  expect(rawRecords.map((raw) => raw.line)).toEqual(Array.from({ length: 3000 }, (_, i) => 3 + 7 * i));
 });
 
 describe('the quick XML parser', () => {

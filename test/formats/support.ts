@@ -22,24 +22,24 @@ async function* chunksOf(bytes, sizes) {
 
 /** Reads a file as the pipeline does. Only a UserError may skip a record. */
 export async function read(input, { from = undefined, sizes = [2 ** 19] } = {}) {
-  const result = { records: [], skipped: [], warnings: [], pieces: [], files: [], format: '' };
-  for await (const { file, format, pieces } of readBatches(
+  const result = { records: [], skipped: [], warnings: [], rawRecords: [], files: [], format: '' };
+  for await (const { file, format, rawRecords } of readBatches(
     'in',
     chunksOf(Buffer.from(input), sizes),
     typeof from === 'string' ? { format: from } : from,
   )) {
     result.format = format;
     if (!result.files.includes(file)) result.files.push(file);
-    for (const piece of pieces) {
-      result.pieces.push(piece);
-      if (piece.deleted && piece.bytes.length === 0) continue;
+    for (const raw of rawRecords) {
+      result.rawRecords.push(raw);
+      if (raw.deleted && raw.bytes.length === 0) continue;
       try {
-        if (piece.fault) throw new UserError(piece.fault);
-        result.records.push(READERS[format].parse(piece, (kind) => result.warnings.push(kind)));
+        if (raw.fault) throw new UserError(raw.fault);
+        result.records.push(READERS[format].parse(raw, (kind) => result.warnings.push(kind)));
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
-        const at = piece.line ?? piece.offset;
-        result.skipped.push({ id: READERS[format].identify(piece), at, reason: error.message });
+        const at = raw.line ?? raw.offset;
+        result.skipped.push({ id: READERS[format].identify(raw), at, reason: error.message });
       }
     }
   }

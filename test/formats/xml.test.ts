@@ -10,9 +10,9 @@ async function piecesOf(input, reading, size = 1e9) {
     for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
   }
   const all = [];
-  for await (const { format, pieces } of readBatches('in', chunks(), reading)) {
-    for (const piece of pieces)
-      all.push({ ...piece, record: piece.bytes.length > 0 ? READERS[format].parse(piece) : undefined });
+  for await (const { format, rawRecords } of readBatches('in', chunks(), reading)) {
+    for (const raw of rawRecords)
+      all.push({ ...raw, record: raw.bytes.length > 0 ? READERS[format].parse(raw) : undefined });
   }
   return all;
 }

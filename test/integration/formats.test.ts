@@ -113,8 +113,8 @@ describe('field for field as yaz reads it', () => {
 
   test.each(FILES.filter((file) => file.startsWith('marcxml')))('%s', async (file) => {
     // yaz opens neither archives nor envelopes, so it is given the records as they were cut.
-    const { pieces, records } = await read(bytesOf(file));
-    const xml = pieces.map(({ bytes }) => mendedForYaz(Buffer.from(bytes).toString())).join('');
+    const { rawRecords, records } = await read(bytesOf(file));
+    const xml = rawRecords.map(({ bytes }) => mendedForYaz(Buffer.from(bytes).toString())).join('');
     const theirs = yaz(`<collection>${xml}</collection>`, '-i', 'marcxml');
     expect(
       differences(
@@ -136,8 +136,8 @@ describe('field for field as yaz reads it', () => {
 
   test('MARC-in-JSON, one record at a time', async () => {
     for (const file of FILES.filter((name) => name.includes('json'))) {
-      const { pieces, records } = await read(bytesOf(file));
-      expect(records.map(fieldsOf)).toEqual(pieces.flatMap(({ bytes }) => yaz(bytes, '-i', 'json')));
+      const { rawRecords, records } = await read(bytesOf(file));
+      expect(records.map(fieldsOf)).toEqual(rawRecords.flatMap(({ bytes }) => yaz(bytes, '-i', 'json')));
     }
   });
 

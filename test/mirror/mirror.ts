@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { feedOf } from '../../src/catalogue/feed.ts';
-import { takeIn } from '../../src/catalogue/feed-import.ts';
+import { importFeed } from '../../src/catalogue/feed-import.ts';
 import { openCatalogue } from '../../src/catalogue/open.ts';
 import { claimAsMirror } from '../../src/catalogue/role.ts';
 import { indexerOf } from '../../src/channels/search/indexer.ts';
@@ -34,7 +34,7 @@ export class TestMirror extends TestSite {
   /** Takes in the feed without threads or a network. `onTheWay` makes chunks of its bytes. */
   pull(onTheWay = (bytes) => [bytes]) {
     const open = (from) => decodeFrames(onTheWay(Buffer.concat(framesOf(this.#original, from).map(encodeFrame))));
-    return takeIn(this.data, open, indexerOf);
+    return importFeed(this.data, open, indexerOf);
   }
 
   /** The web app of a mirror that asks the server at `url` whenever it is told to `catchUp`. */

@@ -246,7 +246,7 @@ export class History {
       const copy = this.site.read(({ database }) => database.get(sql, shoulder, localId));
       return this.#named.get(iri) ?? (copy && thingOf(copy));
     };
-    const held = this.entries().filter((entry) => entry.hold && thingAt(entry));
+    const held = this.entries().filter((entry) => entry.takedown && thingAt(entry));
     if (held.length === 0) return;
     const entry = held[pick % held.length];
     const thing = thingAt(entry);
@@ -326,10 +326,12 @@ export class History {
     const isStored = (id) =>
       entries.some(({ shoulder, localId }) => shoulder === 'b1' && localId === id) ||
       this.site.read(({ database }) => database.get("SELECT 1 FROM copies WHERE shoulder = 'b1' AND local_id = ?", id));
-    for (const { formerId } of entries.filter(({ hold, formerId }) => hold && formerId && !isStored(formerId))) {
+    for (const { formerId } of entries.filter(
+      ({ takedown, formerId }) => takedown && formerId && !isStored(formerId),
+    )) {
       for (const name of ['a', 'b']) delete this.#state.held[name][formerId - this.#offsets.b1];
     }
-    for (const { shoulder, localId } of entries.filter(({ hold }) => hold === 'erased')) {
+    for (const { shoulder, localId } of entries.filter(({ takedown }) => takedown === 'erased')) {
       if (shoulder === 'd1') for (const state of [this.#state, this.#earlier]) delete state?.aid;
       for (const name of SOURCES.filter((one) => SHOULDERS[one] === shoulder)) {
         for (const state of [this.#state, this.#earlier]) delete state?.held[name][localId - this.#offsets[shoulder]];

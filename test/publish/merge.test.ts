@@ -8,8 +8,8 @@ async function merge(input, mergeBy, fix = '') {
   const text = Array.isArray(input) ? jsonl(input) : input;
   const { bytes, report, said } = converting(text, { to: 'jsonl', mergeBy }, { fix });
   const records = [];
-  for await (const { pieces } of merged(bytes, mergeBy, report.warn)) {
-    for (const { bytes, fault } of pieces) records.push(fault ?? JSON.parse(Buffer.from(bytes).toString()));
+  for await (const { rawRecords } of merged(bytes, mergeBy, report.warn)) {
+    for (const { bytes, fault } of rawRecords) records.push(fault ?? JSON.parse(Buffer.from(bytes).toString()));
   }
   return { records, report, said };
 }
@@ -104,6 +104,7 @@ test('gives up on a merged record that is over the limit, and goes on', async ()
     yield Buffer.from('["small"]\t{}\n');
   }
   const faults = [];
-  for await (const { pieces } of merged(lines(), 'k', () => {})) faults.push(...pieces.map(({ fault }) => fault));
+  for await (const { rawRecords } of merged(lines(), 'k', () => {}))
+    faults.push(...rawRecords.map(({ fault }) => fault));
   expect(faults).toEqual([expect.stringMatching(/"big".*32 MB/), undefined]);
 });

@@ -41,7 +41,7 @@ async function restored(site, archive) {
 }
 
 const registerOf = (site) =>
-  site.read((catalogue) => [...catalogue.entries()].map((one) => [one.iri, one.localId, one.formerId, one.hold]));
+  site.read((catalogue) => [...catalogue.entries()].map((one) => [one.iri, one.localId, one.formerId, one.takedown]));
 
 describe('a backup from before a change of system', async () => {
   const site = new TestSite(settings(REAL, 'files: exports/*.xml'));

@@ -4,7 +4,7 @@ import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { openCatalogue } from '../../src/catalogue/open.ts';
 import { indexOf } from '../../src/channels/search/embedded.ts';
 import { histogramOf } from '../../src/channels/search/histogram.ts';
-import { glance } from '../../src/channels/search/overview.ts';
+import { overview } from '../../src/channels/search/overview.ts';
 import { MAX_COUNTED } from '../../src/channels/search/sample.ts';
 import { book, field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
@@ -56,6 +56,6 @@ test('the counts of a large result are estimates, marked and near', async () => 
   expect([total, estimated, facets.dataset[0].count]).toEqual([size, true, size]);
   expect(facets.creator.map(({ count }) => Math.round(count / 250))).toEqual([80, 16]);
   expect(await jsonAt(web, '/search?f.creator=Seldom')).toMatchObject({ total: 4000, estimated: false });
-  const exact = (await site.ask(glance, 'all')).facets.creator;
+  const exact = (await site.ask(overview, 'all')).facets.creator;
   expect(exact.map(({ count }) => count)).toEqual([20_000, 4000]);
 });

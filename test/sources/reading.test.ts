@@ -42,7 +42,7 @@ test('naming one file does not count as reading the others again', async () => {
 test('files that an earlier release loaded are not read again', async () => {
   const site = await published(BOXES);
   const database = openCatalogue(site.data);
-  expect(database.run("DELETE FROM marks WHERE name = 'reading'")).toBe(1);
+  expect(database.run("DELETE FROM load_state WHERE name = 'reading'")).toBe(1);
   database.close();
   expect((await site.publishConfigured()).report).toMatchObject({ read: 0, knownFiles: 1 });
 });

@@ -20,11 +20,11 @@ export class SourceSite extends TestSite {
   /** The records as a script gets them. */
   async records() {
     const site = loadSite(this.directory);
-    const gathering = { site, marks: new Map(), folder: join(tempDir(), 'things'), warn() {} };
+    const gathering = { site, loadState: new Map(), folder: join(tempDir(), 'things'), warn() {} };
     const { files } = await gather({ source: site.sources[0], full: false }, gathering);
     const records = [];
-    for await (const { format, pieces } of readFiles(files)) {
-      records.push(...pieces.map((piece) => READERS[format].parse(piece)));
+    for await (const { format, rawRecords } of readFiles(files)) {
+      records.push(...rawRecords.map((raw) => READERS[format].parse(raw)));
     }
     return records;
   }

@@ -5,7 +5,7 @@ import { type Order, segmentsOf } from './segments.ts';
 
 const port = parentPort as MessagePort;
 const catalogue = new Catalogue(workerData as string);
-const { stamp } = catalogue.hold();
+const { stamp } = catalogue.beginRead();
 const formats = dumpFormatsOf(catalogue);
 
 port.on('message', async (order: Order | 'end') => {

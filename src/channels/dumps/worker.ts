@@ -42,7 +42,7 @@ await answerOnce(async (data: string): Promise<Manifest> => {
   removeAllBut(folder, [MANIFEST, ...Object.values(previous).map(({ file }) => file)]);
   const catalogue = new Catalogue(data);
   try {
-    const generation = catalogue.hold();
+    const generation = catalogue.beginRead();
     const plans = plansOf(catalogue);
     const missing = new Map(plans.filter(({ key }) => !previous[key]).map((plan) => [plan.key, plan]));
     const cache = new BlockCache(folder, Object.values(previous));

@@ -6,26 +6,26 @@ const SAMPLE_SIZE = 6;
 const VALUES = 8;
 
 /** The whole collection or one dataset, with its commonest values counted exactly. */
-export interface Glance extends Omit<Results, 'items'> {
+export interface Overview extends Omit<Results, 'items'> {
   sample: Item[];
 }
 
-let latest = { version: '', glances: new Map<string, Glance>() };
+let latest = { version: '', overviews: new Map<string, Overview>() };
 
-export async function glance(searching: Searching, dataset: string): Promise<Glance> {
-  if (latest.version !== searching.version) latest = { version: searching.version, glances: new Map() };
-  const { glances } = latest;
-  const known = glances.get(dataset) ?? (await survey(searching, dataset));
-  glances.set(dataset, known);
+export async function overview(searching: Searching, dataset: string): Promise<Overview> {
+  if (latest.version !== searching.version) latest = { version: searching.version, overviews: new Map() };
+  const { overviews } = latest;
+  const known = overviews.get(dataset) ?? (await survey(searching, dataset));
+  overviews.set(dataset, known);
   return known;
 }
 
-async function survey(searching: Searching, dataset: string): Promise<Glance> {
+async function survey(searching: Searching, dataset: string): Promise<Overview> {
   const { catalogue, index } = searching;
   const members: [string, string] = ['dataset', dataset];
   const within = (...filters: Search['filters']): Search => ({ ...BROWSE, filters: [members, ...filters] });
   const { items: _, facets, ...counts } = await search(searching, { ...within(), offset: 0, limit: 0 });
-  const commonest: Glance['facets'] = {};
+  const commonest: Overview['facets'] = {};
   for (const [field, values] of Object.entries(facets)) {
     const exact = values.slice(0, VALUES).map(async (one) => {
       if (!counts.estimated) return one;

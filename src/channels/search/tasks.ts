@@ -3,7 +3,7 @@ import { identifierKey } from '../../ark/normalise.ts';
 import { exportRows, planExport } from './export.ts';
 import { describeHeading } from './headings.ts';
 import { type Item, itemOf, readRecord } from './items.ts';
-import { glance } from './overview.ts';
+import { overview } from './overview.ts';
 import { candidatesFor, typesOf, type Wanted } from './reconcile/candidates.ts';
 import { suggest } from './reconcile/suggest.ts';
 import { search } from './search.ts';
@@ -18,7 +18,7 @@ export interface Match extends Item {
 /** For each record, the texts of each field. A record that is not published has none. */
 type Columns = string[][][];
 
-export const TASKS = { search, glance, describeHeading, planExport, exportRows, reconcile, suggest, columns };
+export const TASKS = { search, overview, describeHeading, planExport, exportRows, reconcile, suggest, columns };
 
 export type Task = keyof typeof TASKS;
 export type InputOf<Name extends Task> = Parameters<(typeof TASKS)[Name]>[1];

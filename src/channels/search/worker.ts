@@ -60,7 +60,7 @@ async function outcomeOf(id: number, task: Task | Chore, input: never): Promise<
     return { failure: Object.assign(new Error(messageOf(error)), { stack: (error as Error).stack }) };
   } finally {
     wanted.delete(id);
-    catalogue?.release();
+    catalogue?.endRead();
     if (catalogue) idle.push(catalogue);
   }
 }
@@ -88,7 +88,7 @@ function perform(catalogue: Catalogue, id: number, task: Task | Chore, input: ne
   const needsIndex = !WITHOUT_INDEX.includes(task);
   if (engine && needsIndex)
     return engine.run<unknown>(catalogue, (searching) => TASKS[task](untilDropped(id, searching), input));
-  catalogue.hold();
+  catalogue.beginRead();
   if (needsIndex && catalogue.setup().isSearchRemote) throw new Outage('The catalogue holds no search index.');
   return TASKS[task](searchingIn(catalogue), input);
 }

@@ -24,7 +24,7 @@ await answerOnce(async ({ data, megabytes }: Order): Promise<Outcome> => {
   const catalogue = new Catalogue(data);
   let limit: IndexLimit | undefined;
   try {
-    const generation = catalogue.hold();
+    const generation = catalogue.beginRead();
     const oxigraph = new Oxigraph(megabytes * 2 ** 20);
     const patched = await update(oxigraph, data, catalogue, megabytes);
     if (patched === undefined) {

@@ -190,7 +190,7 @@ async function renew(
     const isRenumbered = register !== undefined && mergeRegister(transaction, register);
     transaction.isNews = true;
     transaction.keepsRegister = false;
-    const settled = transaction.settle(setup, indexerOf(transaction.database, setup));
+    const updated = transaction.updateRegister(setup, indexerOf(transaction.database, setup));
     transaction.redate();
     if (register) mergeDatasets(transaction);
     try {
@@ -203,7 +203,7 @@ async function renew(
     transaction.database.exec('DELETE FROM patches');
     if (setup.sources.length > 0) new EmbeddedIndex(transaction.database, setup.searchFields).forgetRemoved();
     transaction.commit(isRenumbered ? 'nothing' : 'earlier');
-    return settled.generation;
+    return updated.generation;
   });
   mkdirSync(data);
   copyCatalogue(cataloguePath(unpacked), cataloguePath(data));

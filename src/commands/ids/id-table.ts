@@ -43,13 +43,13 @@ export function* registerLines(entries: Iterable<PortableEntry>): Generator<stri
     localId,
     formerId,
     source,
-    hold,
+    takedown,
     successor,
     assignedAt,
     changedAt,
     knownParts = null,
   } of entries) {
-    const status = hold === 'withdrawn' ? 'held' : (hold ?? (source ? 'live' : 'withdrawn'));
+    const status = takedown === 'withdrawn' ? 'held' : (takedown ?? (source ? 'live' : 'withdrawn'));
     const id = localId.startsWith(SET_ASIDE) ? '' : localId;
     yield `${[iri, shoulder, id, formerId, status, successor, assignedAt, changedAt, knownParts].map(cellOf).join(',')}\r\n`;
   }

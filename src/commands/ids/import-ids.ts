@@ -94,15 +94,15 @@ function registrationOf(site: Site, source: () => Source, row: RegisterRow): Reg
     throw new UserError(`the status of ${iri} must be live, withdrawn, held or erased, not "${row.status}"`);
   }
   if (!row.id && (status === 'live' || status === '')) throw new UserError(`${iri} has no id beside it`);
-  const hold = status === 'erased' ? 'erased' : status === 'held' ? 'withdrawn' : null;
+  const takedown = status === 'erased' ? 'erased' : status === 'held' ? 'withdrawn' : null;
   return {
     iri,
     shoulder,
     localId: row.id || SET_ASIDE + identifierKey(iri),
     formerId: row.former_id || null,
     knownParts: row.id && row.known_parts,
-    hold,
-    successor: hold && successor,
+    takedown,
+    successor: takedown && successor,
     pinned: !minter || !row.id || !!row.former_id || mintArk(minter, row.id) !== iri,
   };
 }

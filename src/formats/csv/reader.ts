@@ -1,6 +1,6 @@
 import { UserError, type Warn } from '../../support/errors.ts';
 import type { DataRecord } from '../../support/record.ts';
-import { type Piece, type Reader, type ReadOptions, textOf } from '../reader.ts';
+import { type RawRecord, type Reader, type ReadOptions, textOf } from '../reader.ts';
 import { isEvident, layoutOf, objectionTo } from './layout.ts';
 import { type Content, CsvSplitter } from './split.ts';
 
@@ -33,8 +33,8 @@ function tableReader(title: string, own?: string): Reader {
       }
       return new CsvSplitter(layout, encoding);
     },
-    parse(piece: Piece, warn: Warn): DataRecord {
-      const { record, warnings }: Content = JSON.parse(textOf(piece));
+    parse(raw: RawRecord, warn: Warn): DataRecord {
+      const { record, warnings }: Content = JSON.parse(textOf(raw));
       for (const [kind, example] of warnings) warn(kind, example);
       return record;
     },

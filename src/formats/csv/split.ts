@@ -1,6 +1,6 @@
 import { UserError } from '../../support/errors.ts';
 import { isIso2022Jp } from '../iso-2022-jp.ts';
-import { MAX_RECORD_BYTES, type Piece, type Splitter, type Table, TOO_LARGE } from '../reader.ts';
+import { MAX_RECORD_BYTES, type RawRecord, type Splitter, type Table, TOO_LARGE } from '../reader.ts';
 import { columnsOf, type Layout, misfit, namedIn } from './layout.ts';
 import { filledIn, isEmpty, lineEndsIn, type Row, RowCutter } from './rows.ts';
 
@@ -14,7 +14,7 @@ const TOTAL = /^((grand |sub)?totals?|sum|(eind)?totaal|summe|gesamt|insgesamt|t
 const NOTE = /^([*#]|(notes?|sources?|bron|quelle|totals?|totaal) ?:|\(?\d+ (rows|records)\b)/i;
 const UNIT = /^([-–%€$£]|[([][^\d\s.]{1,10}[)\]]|[cmk]?[mg]|in|EUR|USD)?$/;
 
-/** What a piece holds, as JSON. Warnings travel with a record, because only parsing can give them. */
+/** What a raw record holds, as JSON. Warnings travel with a record, because only parsing can give them. */
 export interface Content {
   record: Record<string, string>;
   warnings: [kind: string, example: string][];
@@ -28,7 +28,7 @@ export class CsvSplitter implements Splitter {
   readonly #named: number;
   readonly #decoder: TextDecoder;
   readonly #cutter: RowCutter;
-  readonly #pieces: Piece[] = [];
+  readonly #rawRecords: RawRecord[] = [];
   readonly #warnings: Content['warnings'];
   /** Held back, to carry the warnings about what follows it. */
   #last: { line: number; record: Content['record'] } | undefined;
@@ -48,26 +48,26 @@ export class CsvSplitter implements Splitter {
     this.#warnings = layout.above.map((row) => ['A line above the headings was left out', shown(row)]);
   }
 
-  push(chunk: Buffer): Piece[] {
+  push(chunk: Buffer): RawRecord[] {
     for (const row of this.#cutter.cut(this.#decode(chunk), false)) this.#take(row);
     if (this.#cutter.rest.length > MAX_RECORD_BYTES) {
       throw new UserError(
         `the row at line ${this.#cutter.line} cannot be read: ${TOO_LARGE}. Check its quotation marks.`,
       );
     }
-    return this.#pieces.splice(0);
+    return this.#rawRecords.splice(0);
   }
 
-  end(): Piece[] {
+  end(): RawRecord[] {
     // DOS ends a text file with this character.
     this.#cutter.rest = (this.#cutter.rest + this.#decode()).replace(/\x1a$/, '');
     for (const row of this.#cutter.cut('', true)) this.#take(row);
     for (const row of this.#footer) {
       if (this.#last) this.#warnings.push(['A line of totals or notes below the table was left out', shown(row)]);
-      else this.#pieces.push(faulty(row, `it looks like a line of totals or notes: ${shown(row)}`));
+      else this.#rawRecords.push(faulty(row, `it looks like a line of totals or notes: ${shown(row)}`));
     }
     this.#release();
-    return this.#pieces;
+    return this.#rawRecords;
   }
 
   #decode(chunk?: Buffer): string {
@@ -121,7 +121,7 @@ export class CsvSplitter implements Splitter {
     const { cells, line } = row;
     const fault = misfit(row, this.#layout) ?? this.#rounded(cells);
     if (fault) {
-      this.#pieces.push(faulty(row, fault));
+      this.#rawRecords.push(faulty(row, fault));
       return;
     }
     if (this.#firstColumn !== 'words' && cells[0]) this.#firstColumn = cells[0].includes(' ') ? 'words' : 'codes';
@@ -143,7 +143,7 @@ export class CsvSplitter implements Splitter {
   #release(): void {
     if (!this.#last) return;
     const content: Content = { record: this.#last.record, warnings: this.#warnings.splice(0) };
-    this.#pieces.push({ bytes: Buffer.from(JSON.stringify(content)), line: this.#last.line });
+    this.#rawRecords.push({ bytes: Buffer.from(JSON.stringify(content)), line: this.#last.line });
     this.#last = undefined;
   }
 }
@@ -153,7 +153,7 @@ function isUnits({ cells, fault }: Row): boolean {
 }
 
 /** It has no bytes, since no cell of such a row can be trusted to be its identifier. */
-function faulty({ line }: Row, fault: string): Piece {
+function faulty({ line }: Row, fault: string): RawRecord {
   return { bytes: new Uint8Array(), line, fault };
 }
 

@@ -3,7 +3,7 @@ import type { DataRecord, MarcField } from '../../support/record.ts';
 import { refuseIso2022Jp } from '../iso-2022-jp.ts';
 import { marcRecord } from '../marc.ts';
 import { decodeMarc8, isPlainMarc8 } from '../marc8.ts';
-import { asBuffer, type Piece, type Reader } from '../reader.ts';
+import { asBuffer, type RawRecord, type Reader } from '../reader.ts';
 import { tagAt } from '../tags.ts';
 import { decodeRepeatedUtf8, withEncoding } from './encoding.ts';
 import { Iso2709Splitter, skipFiller } from './split.ts';
@@ -24,8 +24,8 @@ export const iso2709Reader: Reader = {
 
   splitter: () => new Iso2709Splitter(),
 
-  parse(piece: Piece, warn: Warn): DataRecord {
-    const { bytes, encoding } = withEncoding(asBuffer(piece.bytes), warn);
+  parse(raw: RawRecord, warn: Warn): DataRecord {
+    const { bytes, encoding } = withEncoding(asBuffer(raw.bytes), warn);
     const latin1 = bytes.toString('latin1');
     refuseIso2022Jp(latin1);
     const base = latin1.indexOf(FIELD_END) + 1;
@@ -56,7 +56,7 @@ export const iso2709Reader: Reader = {
     return marcRecord(fields);
   },
 
-  identify({ bytes }: Piece): string | undefined {
+  identify({ bytes }: RawRecord): string | undefined {
     const [directory = '', ...fields] = asBuffer(bytes).toString('latin1', 0, 99_999).split(FIELD_END);
     const entries: string[] = directory.slice(LEADER_LENGTH).match(/.{12}/gs) ?? [];
     const index = entries.findIndex((entry) => entry.startsWith('001'));

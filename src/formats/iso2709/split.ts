@@ -1,5 +1,5 @@
 import { Gatherer } from '../gatherer.ts';
-import { cutShort, type Piece, type Splitter } from '../reader.ts';
+import { cutShort, type RawRecord, type Splitter } from '../reader.ts';
 import { numberAt } from './syntax.ts';
 
 const RECORD_END = 0x1d;
@@ -19,8 +19,8 @@ export class Iso2709Splitter implements Splitter {
   #read = 0;
   #offset = 0;
 
-  push(chunk: Buffer): Piece[] {
-    const pieces: Piece[] = [];
+  push(chunk: Buffer): RawRecord[] {
+    const rawRecords: RawRecord[] = [];
     for (let at = 0; at < chunk.length; ) {
       if (this.#record.size === 0) {
         at = skipFiller(chunk, at);
@@ -29,34 +29,34 @@ export class Iso2709Splitter implements Splitter {
       const end = chunk.indexOf(RECORD_END, at) + 1;
       this.#record.add(chunk, at, end || chunk.length);
       if (end === 0) break;
-      this.#finish(pieces);
+      this.#finish(rawRecords);
       at = end;
     }
     this.#read += chunk.length;
-    return pieces;
+    return rawRecords;
   }
 
-  end(): Piece[] {
+  end(): RawRecord[] {
     if (this.#record.size > 0) throw cutShort(`it ends inside the record that starts at byte ${this.#offset}`);
     return [];
   }
 
-  #finish(pieces: Piece[]): void {
-    const piece = this.#record.take();
-    const { bytes } = piece;
+  #finish(rawRecords: RawRecord[]): void {
+    const raw = this.#record.take();
+    const { bytes } = raw;
     const offset = this.#offset;
-    piece.offset = offset;
-    if (piece.fault || numberAt(bytes, 0, 5) === bytes.length) {
-      pieces.push(piece);
+    raw.offset = offset;
+    if (raw.fault || numberAt(bytes, 0, 5) === bytes.length) {
+      rawRecords.push(raw);
       return;
     }
     // A record that lost its end must not take the next one with it.
     let start = 0;
     for (const { index } of bytes.toString('latin1').matchAll(LEADER)) {
       if (index === 0) continue;
-      pieces.push({ bytes: bytes.subarray(start, index), offset: offset + start, fault: 'its end is missing' });
+      rawRecords.push({ bytes: bytes.subarray(start, index), offset: offset + start, fault: 'its end is missing' });
       start = index;
     }
-    pieces.push({ bytes: bytes.subarray(start), offset: offset + start });
+    rawRecords.push({ bytes: bytes.subarray(start), offset: offset + start });
   }
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../../support/record.ts';
-import type { Piece, Reader, ReadOptions, Splitter } from '../reader.ts';
+import type { RawRecord, Reader, ReadOptions, Splitter } from '../reader.ts';
 import { jsonReader, parseObject } from './json.ts';
 import { outlineOf, WrappedSplitter } from './wrapped.ts';
 
@@ -25,11 +25,11 @@ export const geojsonReader: Reader = {
     if (options.element || /"type":"Feature"|"geometry":/.test(outlineOf(head))) {
       return jsonReader.splitter(head, options);
     }
-    return new WrappedSplitter('features', { crs: (piece) => checkSystem(parseObject(piece), '.') });
+    return new WrappedSplitter('features', { crs: (raw) => checkSystem(parseObject(raw), '.') });
   },
 
-  parse(piece: Piece): DataRecord {
-    const { type, id, properties = null, geometry = null, crs } = parseObject(piece);
+  parse(raw: RawRecord): DataRecord {
+    const { type, id, properties = null, geometry = null, crs } = parseObject(raw);
     if (type !== 'Feature') throw new UserError(`its "type" is ${JSON.stringify(type ?? null)}, not "Feature"`);
     if (properties !== null && !isObject(properties) && JSON.stringify(properties) !== '[]') {
       throw new UserError('its "properties" are not an object');

@@ -1,7 +1,7 @@
 import { messageOf, UserError } from '../../support/errors.ts';
 import { type DataRecord, isObject } from '../../support/record.ts';
 import type { Serialiser } from '../../support/serialiser.ts';
-import { asBuffer, type Piece, type Reader, type ReadOptions, textOf } from '../reader.ts';
+import { asBuffer, type RawRecord, type Reader, type ReadOptions, textOf } from '../reader.ts';
 import { isJsonLines, JsonLinesSplitter, JsonSplitter } from './split.ts';
 import { WrappedSplitter } from './wrapped.ts';
 
@@ -16,7 +16,7 @@ export const jsonReader: Reader = {
     return isJsonLines(head) ? new JsonLinesSplitter() : new JsonSplitter();
   },
   parse: parseObject,
-  identify: ({ bytes }: Piece) => /"_id"\s*:\s*"([^"\\\ufffd]+)"\s*[,}]/.exec(asBuffer(bytes).toString())?.[1],
+  identify: ({ bytes }: RawRecord) => /"_id"\s*:\s*"([^"\\\ufffd]+)"\s*[,}]/.exec(asBuffer(bytes).toString())?.[1],
 };
 
 export const jsonlReader: Reader = {
@@ -41,8 +41,8 @@ export const jsonlWriter: Serialiser<DataRecord> = {
   write: (record: DataRecord) => `${JSON.stringify(record)}\n`,
 };
 
-export function parseObject(piece: Piece): DataRecord {
-  const text = textOf(piece);
+export function parseObject(raw: RawRecord): DataRecord {
+  const text = textOf(raw);
   let value: unknown;
   try {
     value = JSON.parse(text);

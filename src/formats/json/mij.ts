@@ -3,7 +3,7 @@ import { UserError, type Warn } from '../../support/errors.ts';
 import { type DataRecord, isObject, type MarcField, type Value } from '../../support/record.ts';
 import type { Serialiser } from '../../support/serialiser.ts';
 import { isControlField, marcRecord } from '../marc.ts';
-import { asBuffer, type Piece, type Reader } from '../reader.ts';
+import { asBuffer, type RawRecord, type Reader } from '../reader.ts';
 import { internTag } from '../tags.ts';
 import { fieldsToWrite, splitLeader } from '../writable.ts';
 import { jsonReader, parseObject } from './json.ts';
@@ -21,8 +21,8 @@ export const mijReader: Reader = {
 
   splitter: jsonReader.splitter,
 
-  parse(piece: Piece, warn: Warn): DataRecord {
-    const { leader, fields } = parseObject(piece);
+  parse(raw: RawRecord, warn: Warn): DataRecord {
+    const { leader, fields } = parseObject(raw);
     if (!Array.isArray(fields)) throw new UserError('it has no list of "fields"; to read other JSON, use --from json');
     const read: MarcField[] = [];
     if (leader !== undefined && leader !== null) read.push(['LDR', ' ', ' ', '_', textIn('LDR', leader)]);
@@ -33,7 +33,7 @@ export const mijReader: Reader = {
     return marcRecord(read);
   },
 
-  identify: ({ bytes }: Piece) => /"001"\s*:\s*"([^"\\\ufffd]+)"\s*\}/.exec(asBuffer(bytes).toString())?.[1],
+  identify: ({ bytes }: RawRecord) => /"001"\s*:\s*"([^"\\\ufffd]+)"\s*\}/.exec(asBuffer(bytes).toString())?.[1],
 };
 
 /** One record on each line, as Catmandu writes it. */

@@ -1,7 +1,7 @@
 import { UserError } from '../../support/errors.ts';
 import { Gatherer } from '../gatherer.ts';
 import { LineSplitter } from '../lines.ts';
-import { asBuffer, cutShort, type Piece, type Splitter } from '../reader.ts';
+import { asBuffer, cutShort, type RawRecord, type Splitter } from '../reader.ts';
 
 const NEWLINE = 0x0a;
 const QUOTE = 0x22;
@@ -21,8 +21,8 @@ export class JsonSplitter implements Splitter {
   #line = 1;
   #recordLine = 1;
 
-  push(chunk: Buffer): Piece[] {
-    const pieces: Piece[] = [];
+  push(chunk: Buffer): RawRecord[] {
+    const rawRecords: RawRecord[] = [];
     for (let at = 0; at < chunk.length; ) {
       if (this.#depth === 0 && chunk[at] !== OPEN_OBJECT) {
         this.#between(chunk, at++);
@@ -31,13 +31,13 @@ export class JsonSplitter implements Splitter {
       if (this.#depth === 0) this.#recordLine = this.#line;
       const end = this.#scan(chunk, at);
       this.#record.add(chunk, at, end);
-      if (this.#depth === 0) pieces.push(Object.assign(this.#record.take(), { line: this.#recordLine }));
+      if (this.#depth === 0) rawRecords.push(Object.assign(this.#record.take(), { line: this.#recordLine }));
       at = end;
     }
-    return pieces;
+    return rawRecords;
   }
 
-  end(): Piece[] {
+  end(): RawRecord[] {
     if (this.#depth > 0) throw cutShort(`the record that starts at line ${this.#recordLine} is never closed`);
     if (this.#inList) throw cutShort('its list of records is never closed');
     return [];
@@ -88,15 +88,15 @@ export class JsonLinesSplitter extends LineSplitter {
     super(() => true);
   }
 
-  override end(): Piece[] {
-    const pieces = super.end();
-    const last = pieces.at(-1);
+  override end(): RawRecord[] {
+    const rawRecords = super.end();
+    const last = rawRecords.at(-1);
     if (last && !last.fault && last.bytes.at(-1) !== NEWLINE) {
       const brackets = new JsonSplitter();
       const whole = last.bytes[0] !== OPEN_OBJECT || brackets.push(asBuffer(last.bytes)).length > 0;
       if (!whole) throw cutShort(`the record that starts at line ${last.line} is never closed`);
     }
-    return pieces;
+    return rawRecords;
   }
 }
 

@@ -1,7 +1,7 @@
 // JSON whose records stand inside a wrapper, as in {"count": 2, "results": [{...}, {...}]}.
 import { UserError } from '../../support/errors.ts';
 import { Gatherer } from '../gatherer.ts';
-import { cutShort, type Piece, type Splitter } from '../reader.ts';
+import { cutShort, type RawRecord, type Splitter } from '../reader.ts';
 
 const MAX_DEPTH = 100;
 const MAX_KEY_BYTES = 1024;
@@ -12,7 +12,7 @@ const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}]|[^\s"[\]{}]+/g;
 /** Cuts out the objects at a path such as `response.docs`. Lists on the way, such as pages, are looked into. */
 export class WrappedSplitter implements Splitter {
   readonly #path: string;
-  readonly #checks: Map<string, (piece: Piece) => void>;
+  readonly #checks: Map<string, (raw: RawRecord) => void>;
   readonly #record = new Gatherer();
   /** What is open around the record: null for a list, and for an object its latest key. */
   readonly #open: (string | null)[] = [];
@@ -27,13 +27,13 @@ export class WrappedSplitter implements Splitter {
   #start = { line: 1, path: '' };
 
   /** `checks` are given the objects at other paths of the wrapper. */
-  constructor(path: string, checks: Record<string, (piece: Piece) => void> = {}) {
+  constructor(path: string, checks: Record<string, (raw: RawRecord) => void> = {}) {
     this.#path = path.replace(/^\$?[./]|[./]\*$|\[\*?\]$/g, '').replaceAll('/', '.');
     this.#checks = new Map(Object.entries(checks));
   }
 
-  push(chunk: Buffer): Piece[] {
-    const pieces: Piece[] = [];
+  push(chunk: Buffer): RawRecord[] {
+    const rawRecords: RawRecord[] = [];
     let from = 0;
     for (let at = 0; at < chunk.length; at++) {
       const byte = chunk[at] as number;
@@ -54,16 +54,16 @@ export class WrappedSplitter implements Splitter {
         this.#depth++;
       } else if (byte === CLOSE_OBJECT && --this.#depth === 0) {
         this.#record.add(chunk, from, at + 1);
-        const piece = Object.assign(this.#record.take(), { line: this.#start.line });
-        if (this.#start.path === this.#path) pieces.push(piece);
-        else this.#checks.get(this.#start.path)?.(piece);
+        const raw = Object.assign(this.#record.take(), { line: this.#start.line });
+        if (this.#start.path === this.#path) rawRecords.push(raw);
+        else this.#checks.get(this.#start.path)?.(raw);
       }
     }
     if (this.#depth > 0) this.#record.add(chunk, from, chunk.length);
-    return pieces;
+    return rawRecords;
   }
 
-  end(): Piece[] {
+  end(): RawRecord[] {
     if (this.#depth > 0) throw cutShort(`the record that starts at line ${this.#start.line} is never closed`);
     if (this.#open.length > 0) throw cutShort('the object around its records is never closed');
     if (this.#isFound) return [];

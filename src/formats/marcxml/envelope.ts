@@ -1,6 +1,6 @@
 import { SaxesParser, type SaxesTagPlain } from 'saxes';
 import { UserError } from '../../support/errors.ts';
-import { cutShort, MAX_RECORD_BYTES, type Piece } from '../reader.ts';
+import { cutShort, MAX_RECORD_BYTES, type RawRecord } from '../reader.ts';
 import { localName, xmlComplaint } from './xml.ts';
 
 const MAX_DEPTH = 100;
@@ -13,8 +13,8 @@ export class Envelope {
   // As a fragment, so that files joined with `cat` are read too.
   readonly #parser = new SaxesParser({ fragment: true, xmlns: false } as const);
   readonly #open: string[] = [];
-  readonly #emit: (piece: Piece) => void;
-  #about: Pick<Piece, 'oaiIdentifier' | 'deleted'> = {};
+  readonly #emit: (raw: RawRecord) => void;
+  #about: Pick<RawRecord, 'oaiIdentifier' | 'deleted'> = {};
   #begun = false;
   #text = '';
   #sinceTag = 0;
@@ -24,7 +24,7 @@ export class Envelope {
   #stranger: string | undefined;
   #oaiError: string | undefined;
 
-  constructor(emit: (piece: Piece) => void) {
+  constructor(emit: (raw: RawRecord) => void) {
     this.#emit = emit;
     this.#parser.on('opentag', (tag) => this.#opened(tag));
     this.#parser.on('closetag', () => this.#closed());
@@ -41,11 +41,11 @@ export class Envelope {
   }
 
   /** Passes on a record that stood at this point. */
-  record(piece: Piece): void {
+  record(raw: RawRecord): void {
     this.#begun = true;
     this.#records++;
     this.#sinceTag = 0;
-    this.#emit(Object.assign(piece, this.#about));
+    this.#emit(Object.assign(raw, this.#about));
   }
 
   /** Whether white space here means nothing, and so need not be written. */

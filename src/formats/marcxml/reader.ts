@@ -1,7 +1,7 @@
 import type { Warn } from '../../support/errors.ts';
 import type { DataRecord } from '../../support/record.ts';
 import { marcRecord } from '../marc.ts';
-import { asBuffer, type Piece, type Reader, textOf } from '../reader.ts';
+import { asBuffer, type RawRecord, type Reader, textOf } from '../reader.ts';
 import { parseFields } from './parse.ts';
 import { quickParseFields } from './quick-parse.ts';
 import { MarcXmlSplitter } from './split.ts';
@@ -20,10 +20,10 @@ export const marcxmlReader: Reader = {
 
   splitter: () => new MarcXmlSplitter(),
 
-  parse(piece: Piece, warn: Warn): DataRecord {
-    const quick = piece.encoding ? undefined : quickParseFields(asBuffer(piece.bytes));
-    return marcRecord(quick ?? parseFields(textOf(piece), piece.line ?? 1, warn));
+  parse(raw: RawRecord, warn: Warn): DataRecord {
+    const quick = raw.encoding ? undefined : quickParseFields(asBuffer(raw.bytes));
+    return marcRecord(quick ?? parseFields(textOf(raw), raw.line ?? 1, warn));
   },
 
-  identify: ({ bytes }: Piece) => CONTROL_NUMBER.exec(asBuffer(bytes).toString())?.[1],
+  identify: ({ bytes }: RawRecord) => CONTROL_NUMBER.exec(asBuffer(bytes).toString())?.[1],
 };

@@ -1,6 +1,6 @@
 import { UserError } from '../../support/errors.ts';
 import { Gatherer } from '../gatherer.ts';
-import { cutShort, type Piece, type Splitter } from '../reader.ts';
+import { cutShort, type RawRecord, type Splitter } from '../reader.ts';
 import { Envelope } from './envelope.ts';
 
 // No markup is judged until this much of what follows it has arrived, so none is split between two chunks.
@@ -27,9 +27,9 @@ interface OpenRecord {
 
 /** Cuts MARC-XML into records without parsing them, so that a broken one costs only itself. */
 export class MarcXmlSplitter implements Splitter {
-  readonly #pieces: Piece[] = [];
+  readonly #rawRecords: RawRecord[] = [];
   readonly #gatherer = new Gatherer();
-  readonly #envelope = new Envelope((piece) => this.#pieces.push(piece));
+  readonly #envelope = new Envelope((raw) => this.#rawRecords.push(raw));
   readonly #markupByName = new Map<string, RegExp>();
   #decoder: TextDecoder | undefined;
   #record: OpenRecord | undefined;
@@ -43,22 +43,22 @@ export class MarcXmlSplitter implements Splitter {
   #text = '';
   #at = 0;
 
-  push(chunk: Buffer): Piece[] {
+  push(chunk: Buffer): RawRecord[] {
     // Only the seam between two chunks is copied.
     const seam = Buffer.concat([this.#waiting, chunk.subarray(0, 2 * LOOKAHEAD)]);
     let rest = this.#scanWindows(seam);
     if (chunk.length > 2 * LOOKAHEAD) rest = this.#scanWindows(chunk.subarray(2 * LOOKAHEAD - rest.length));
     this.#waiting = rest;
-    return this.#pieces.splice(0);
+    return this.#rawRecords.splice(0);
   }
 
-  end(): Piece[] {
+  end(): RawRecord[] {
     const rest = this.#waiting.at(-1) === END_OF_FILE ? this.#waiting.subarray(0, -1) : this.#waiting;
     this.#scan(rest, rest.length);
     if (this.#record) throw cutShort(`it ends inside the record that starts at line ${this.#record.line}`);
     if (this.#inside) throw cutShort('it ends inside a comment or declaration');
     this.#envelope.end();
-    return this.#pieces;
+    return this.#rawRecords;
   }
 
   /** Gives back the bytes that must wait. */
@@ -126,12 +126,12 @@ export class MarcXmlSplitter implements Splitter {
 
   #finish(end: number, fault?: string): void {
     this.#take(end);
-    const piece = this.#gatherer.take();
-    piece.line = this.#record?.line;
+    const raw = this.#gatherer.take();
+    raw.line = this.#record?.line;
     this.#record = undefined;
-    if (fault) piece.fault ??= fault;
-    if (this.#decoder?.encoding !== 'utf-8') piece.encoding = this.#decoder?.encoding;
-    this.#envelope.record(piece);
+    if (fault) raw.fault ??= fault;
+    if (this.#decoder?.encoding !== 'utf-8') raw.encoding = this.#decoder?.encoding;
+    this.#envelope.record(raw);
   }
 
   /** Hands everything up to `end` to the open record, or else to the envelope. */

@@ -4,7 +4,7 @@ import type { DataRecord, MarcField } from '../../support/record.ts';
 import type { Serialiser } from '../../support/serialiser.ts';
 import { LineSplitter, readLines, type StartsRecord } from '../lines.ts';
 import { addSubfields, isControlField, marcRecord } from '../marc.ts';
-import { asBuffer, type Piece, type Reader } from '../reader.ts';
+import { asBuffer, type RawRecord, type Reader } from '../reader.ts';
 import { internTag, isControlTag, tagAt } from '../tags.ts';
 import { checkReadsBack, fieldsToWrite, joinSubfields, splitLeader, unwritable } from '../writable.ts';
 import { readMnemonics, writeMnemonics } from './mnemonics.ts';
@@ -18,9 +18,9 @@ export const mrkReader: Reader = {
   recognises: (head: Buffer) => LINE.test(head.toString().trimStart()),
   splitter: () => new LineSplitter(recordStarts()),
 
-  parse(piece: Piece, warn: Warn): DataRecord {
+  parse(raw: RawRecord, warn: Warn): DataRecord {
     let marc8 = false;
-    const fields = readLines(piece, '=245  10$aTitle', warn, (line) => {
+    const fields = readLines(raw, '=245  10$aTitle', warn, (line) => {
       const field = readField(line, marc8, warn);
       if (field?.[0] === 'LDR') marc8 = field[4]?.charAt(9) === ' ';
       return field;
@@ -28,7 +28,7 @@ export const mrkReader: Reader = {
     return marcRecord(fields);
   },
 
-  identify: ({ bytes }: Piece) =>
+  identify: ({ bytes }: RawRecord) =>
     /^=001 {2}([^\r\n{\ufffd]+)[\r\n]/m.exec(asBuffer(bytes).toString())?.[1]?.replaceAll('\\', ' '),
 };
 

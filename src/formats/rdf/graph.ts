@@ -1,6 +1,6 @@
 import { UserError } from '../../support/errors.ts';
 import type { DataRecord, Value } from '../../support/record.ts';
-import { MAX_RECORD_BYTES, type Piece, TOO_LARGE } from '../reader.ts';
+import { MAX_RECORD_BYTES, type RawRecord, TOO_LARGE } from '../reader.ts';
 import type { Spelling } from './spelling.ts';
 
 const MAX_DEPTH = 100;
@@ -37,13 +37,13 @@ export class Graph {
     statements.push(key, blank ?? object);
   }
 
-  pieces(): Piece[] {
+  rawRecords(): RawRecord[] {
     const all = [...this.#nodes.values()];
     const roots = all.filter(({ uses }) => uses === 0);
     for (const root of roots) this.#claim(root);
     // What is left hangs on a ring of blank nodes.
     for (const node of all) if (!node.root) roots.push(this.#claim(node));
-    return roots.map((root) => this.#pieceOf(root));
+    return roots.map((root) => this.#rawRecordOf(root));
   }
 
   #node(name: string): Node {
@@ -66,7 +66,7 @@ export class Graph {
     return root;
   }
 
-  #pieceOf(root: Node): Piece {
+  #rawRecordOf(root: Node): RawRecord {
     const labels = new Map<Node, string>();
     const namespaces = new Map<string, string>();
     let isTooDeep = false;

@@ -2,7 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import oxigraph from 'oxigraph';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { refuseIso2022Jp } from '../iso-2022-jp.ts';
-import type { Piece, Splitter } from '../reader.ts';
+import type { RawRecord, Splitter } from '../reader.ts';
 import { Graph } from './graph.ts';
 import { Spelling } from './spelling.ts';
 import { checkWholeXml } from './whole-xml.ts';
@@ -26,7 +26,7 @@ export class GraphSplitter implements Splitter {
     this.#mediaType = mediaType;
   }
 
-  push(chunk: Buffer): Piece[] {
+  push(chunk: Buffer): RawRecord[] {
     this.#chunks.push(this.#size === 0 && this.#head.startsWith('\ufeff') ? chunk.subarray(3) : chunk);
     if (chunk.includes(ESCAPE)) refuseIso2022Jp(chunk.toString('latin1'));
     this.#size += chunk.length;
@@ -36,7 +36,7 @@ export class GraphSplitter implements Splitter {
     return [];
   }
 
-  end(): Piece[] {
+  end(): RawRecord[] {
     if (this.#title === 'RDF/XML') checkWholeXml(this.#chunks);
     // Each part of a term is a call into WebAssembly. Node 20 now and then aborts when it has inlined such calls.
     setFlagsFromString('--no-turbo-inline-js-wasm-calls');
@@ -67,7 +67,7 @@ export class GraphSplitter implements Splitter {
     if (count === 0 && this.#title === 'JSON-LD' && !/"@graph"\s*:\s*\[\s*\]/.test(this.#head)) {
       throw new UserError('as JSON-LD it holds no statements. To read it as plain JSON, give "json" as the format.');
     }
-    return graph.pieces();
+    return graph.rawRecords();
   }
 
   #explain(complaint: string): UserError {

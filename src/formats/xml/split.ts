@@ -2,7 +2,7 @@ import { SaxesParser, type SaxesTagPlain } from 'saxes';
 import { UserError } from '../../support/errors.ts';
 import type { DataRecord } from '../../support/record.ts';
 import { localName, xmlComplaint } from '../marcxml/xml.ts';
-import { cutShort, MAX_RECORD_BYTES, type Piece, type Splitter, TOO_LARGE } from '../reader.ts';
+import { cutShort, MAX_RECORD_BYTES, type RawRecord, type Splitter, TOO_LARGE } from '../reader.ts';
 import { type Element, elementOf } from './element.ts';
 
 const MAX_DEPTH = 100;
@@ -26,10 +26,10 @@ export class XmlSplitter implements Splitter {
   /** The record in hand, and its open elements. */
   readonly #building: Element[] = [];
   readonly #names = new Map<string, number>();
-  #pieces: Piece[] = [];
+  #rawRecords: RawRecord[] = [];
   #start = { line: 0, position: 0 };
   #lastTag = 0;
-  #header: Pick<Piece, 'oaiIdentifier' | 'deleted'> = {};
+  #header: Pick<RawRecord, 'oaiIdentifier' | 'deleted'> = {};
   #oaiError: string | undefined;
   #text = '';
   #records = 0;
@@ -53,21 +53,21 @@ export class XmlSplitter implements Splitter {
     this.#parser.on('error', (error) => this.#fail(`the XML is not well-formed: ${xmlComplaint(error)}`));
   }
 
-  push(chunk: Buffer): Piece[] {
+  push(chunk: Buffer): RawRecord[] {
     const text = this.#decode(chunk);
     // A declaration after an empty line is a common slip, and harmless.
     this.#parser.write(this.#hasBegun ? text : text.replace(/^(\s+)(<\?xml\s[^>]*>)/, '$2$1'));
     this.#hasBegun = true;
     if (this.#parser.position - this.#lastTag > MAX_RECORD_BYTES) this.#fail('a text is longer than a record may be');
-    return this.#pieces.splice(0);
+    return this.#rawRecords.splice(0);
   }
 
-  end(): Piece[] {
+  end(): RawRecord[] {
     if (this.#open[0]) throw cutShort(`<${this.#open[0]}> is never closed`);
     this.#parser.write(this.#decode()).close();
     // A bare root is an empty export, and so is an OAI-PMH list without metadata.
     const isEmpty = this.#names.has('OAI-PMH') ? !this.#names.has('metadata') : this.#names.size <= 1;
-    if (this.#records > 0 || isEmpty || this.#hasEmptyList) return this.#pieces;
+    if (this.#records > 0 || isEmpty || this.#hasEmptyList) return this.#rawRecords;
     throw new UserError(`it has no element <${this.#cut.element}>. ${adviceOn(this.#names)}`);
   }
 
@@ -114,7 +114,7 @@ export class XmlSplitter implements Splitter {
     } else if (this.#isIn('header/identifier')) {
       this.#header.oaiIdentifier = this.#text.trim();
     } else if (this.#isIn('header') && this.#header.deleted) {
-      this.#pieces.push({ bytes: new Uint8Array(), line: this.#parser.line, ...this.#header });
+      this.#rawRecords.push({ bytes: new Uint8Array(), line: this.#parser.line, ...this.#header });
     } else if (this.#oaiError && this.#oaiError !== 'noRecordsMatch') {
       this.#fail(`this is the OAI-PMH error "${this.#oaiError}", not a list of records: ${this.#text.trim()}`);
     }
@@ -126,11 +126,11 @@ export class XmlSplitter implements Splitter {
     this.#records++;
     const { line } = this.#start;
     if (this.#isTooLarge()) {
-      this.#pieces.push({ bytes: new Uint8Array(), line, fault: TOO_LARGE });
+      this.#rawRecords.push({ bytes: new Uint8Array(), line, fault: TOO_LARGE });
       return;
     }
     const { _isHidden, ...record } = this.#cut.recordOf(element, this.#header.oaiIdentifier);
-    this.#pieces.push({
+    this.#rawRecords.push({
       bytes: Buffer.from(JSON.stringify(record)),
       line,
       ...this.#header,

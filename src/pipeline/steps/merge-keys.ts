@@ -23,9 +23,9 @@ export function keysStep(mapping: Mapping, path: string, keepsPrivate: boolean):
     });
     return [...new Set(keys)].filter(Boolean);
   };
-  const run: Step['run'] = (record, { id, piece, texts }) => {
+  const run: Step['run'] = (record, { id, raw, texts }) => {
     // Once merged, a deleted record could no longer be told from the live ones.
-    if (piece.deleted || mapping.status(record) === 'deleted') return { outcome: 'deleted' };
+    if (raw.deleted || mapping.status(record) === 'deleted') return { outcome: 'deleted' };
     if (id !== undefined && mapping.idPath !== '001') record._id = id;
     const fixed = mapping.fix(record);
     if (!fixed) return { outcome: 'rejected' };

@@ -72,11 +72,11 @@ export function publicationStep(mapping: Mapping, publishing: Publishing): Step 
     };
   };
 
-  const run = (record: DataRecord, { id, piece }: StepContext): StepResult => {
+  const run = (record: DataRecord, { id, raw }: StepContext): StepResult => {
     const status = mapping.status(record);
     if (status === 'holdings') return { outcome: status };
     const localId = mapping.requireId(id);
-    if (status === 'deleted' || piece.deleted) return { outcome: 'deleted' };
+    if (status === 'deleted' || raw.deleted) return { outcome: 'deleted' };
 
     const { bytes } = encoded(JSON.stringify(record));
     const digest = digestOf(bytes);
@@ -86,7 +86,7 @@ export function publicationStep(mapping: Mapping, publishing: Publishing): Step 
     if (known) return { outcome: status === 'suppressed' ? 'deleted' : known, isUnchanged: true };
 
     // A suppressed, rejected or failed record is kept too, so that a change of settings can bring it out.
-    const copy: Copy = { localId, oaiIdentifier: piece.oaiIdentifier, source: { digest, record: pack(bytes) } };
+    const copy: Copy = { localId, oaiIdentifier: raw.oaiIdentifier, source: { digest, record: pack(bytes) } };
     if (status === 'suppressed') return { outcome: 'deleted', copy };
     try {
       Object.assign(copy, map(record, localId));

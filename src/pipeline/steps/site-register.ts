@@ -32,9 +32,9 @@ export class SiteRegister {
 
   /** Whether the record is withdrawn by hand or erased, or has the former number of one that is. */
   isHeld(localId: string): boolean {
-    const sql = 'SELECT hold FROM records WHERE shoulder = ? AND local_id = ?';
-    const entry = this.#catalogue.database.get<{ hold: string | null }>(sql, this.#shoulder, localId);
-    return entry ? entry.hold !== null : !this.#register.admits(this.#shoulder, localId, undefined, '');
+    const sql = 'SELECT takedown FROM records WHERE shoulder = ? AND local_id = ?';
+    const entry = this.#catalogue.database.get<{ takedown: string | null }>(sql, this.#shoulder, localId);
+    return entry ? entry.takedown !== null : !this.#register.admits(this.#shoulder, localId, undefined, '');
   }
 
   /** A record and its public parts under the site's identifiers. It throws where a publish would skip the record. */

@@ -51,15 +51,15 @@ export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, ways
   };
 
   const run: Step['run'] = (record, context) => {
-    const { id, piece, texts } = context;
+    const { id, raw, texts } = context;
     const status = mapping.status(record);
     if (status === 'holdings') return { outcome: status };
-    if (status !== 'live' || piece.deleted) {
+    if (status !== 'live' || raw.deleted) {
       texts.push(deletion(record, id));
       return { outcome: 'deleted' };
     }
-    if (piece.oaiIdentifier && id !== idInNotice(piece.oaiIdentifier, marcFields(record) !== undefined)) {
-      warn('An OAI identifier does not give the id, so that a later deletion notice will miss', piece.oaiIdentifier);
+    if (raw.oaiIdentifier && id !== idInNotice(raw.oaiIdentifier, marcFields(record) !== undefined)) {
+      warn('An OAI identifier does not give the id, so that a later deletion notice will miss', raw.oaiIdentifier);
     }
     const text = additions(record, context);
     if (text !== null) texts.push(text);

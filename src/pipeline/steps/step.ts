@@ -1,5 +1,5 @@
 import type { Copy } from '../../catalogue/copies.ts';
-import type { Piece } from '../../formats/reader.ts';
+import type { RawRecord } from '../../formats/reader.ts';
 import type { Description, Mapping, Part } from '../../mapping/mapping.ts';
 import type { DataRecord } from '../../support/record.ts';
 import type { Serialiser } from '../../support/serialiser.ts';
@@ -19,7 +19,7 @@ export interface StepResult {
 
 export interface StepContext {
   id: string | undefined;
-  piece: Piece;
+  raw: RawRecord;
   file: string;
   number: number;
   /** Takes what a conversion writes. */
@@ -60,6 +60,6 @@ export function liveOnly(mapping: Mapping, run: Step['run']): Step['run'] {
   return (record, context) => {
     const status = mapping.status(record);
     if (status === 'holdings') return { outcome: status };
-    return status === 'live' && !context.piece.deleted ? run(record, context) : { outcome: 'deleted' };
+    return status === 'live' && !context.raw.deleted ? run(record, context) : { outcome: 'deleted' };
   };
 }

@@ -1,7 +1,7 @@
 // `pressmark convert --fix SCRIPT`, for pasted text. Reading, mapping and writing are the command's own code.
 import { READERS, type ReaderName } from '../../formats/formats.ts';
 import { readBatches } from '../../formats/read.ts';
-import type { Piece, Reader } from '../../formats/reader.ts';
+import type { RawRecord, Reader } from '../../formats/reader.ts';
 import { Mapping } from '../../mapping/mapping.ts';
 import { conversionStep } from '../../pipeline/steps/conversion.ts';
 import type { Step } from '../../pipeline/steps/step.ts';
@@ -15,8 +15,8 @@ import { readableJson } from './readable-json.ts';
 
 interface Read {
   reader: Reader;
-  piece: Piece;
-  /** Absent if the piece is broken, or only says that a record is deleted. */
+  raw: RawRecord;
+  /** Absent if the raw record is broken, or only says that a record is deleted. */
   record?: DataRecord;
 }
 
@@ -47,8 +47,8 @@ async function readAll({ records, from, element, separator }: Work, messages: Me
     separator: separator || undefined,
   };
   let read: Read[] = [];
-  for await (const { format, pieces } of readBatches(INPUT_NAME, bytes(), reading)) {
-    read = read.concat(pieces.map((piece) => ({ reader: READERS[format], piece })));
+  for await (const { format, rawRecords } of readBatches(INPUT_NAME, bytes(), reading)) {
+    read = read.concat(rawRecords.map((raw) => ({ reader: READERS[format], raw })));
   }
   if (read.length > MAX_RECORDS) {
     const text = `Only the first ${MAX_RECORDS} of these ${read.length} records are converted.`;
@@ -56,10 +56,10 @@ async function readAll({ records, from, element, separator }: Work, messages: Me
   }
   read = read.slice(0, MAX_RECORDS);
   messages.forEach(read, (one) => {
-    const { reader, piece } = one;
-    if (piece.fault) throw new UserError(piece.fault);
-    if (piece.deleted && piece.bytes.length === 0) messages.add({ pane: 'result', kind: 'deleted', text: '' });
-    else one.record = reader.parse(piece, messages.warn);
+    const { reader, raw } = one;
+    if (raw.fault) throw new UserError(raw.fault);
+    if (raw.deleted && raw.bytes.length === 0) messages.add({ pane: 'result', kind: 'deleted', text: '' });
+    else one.record = reader.parse(raw, messages.warn);
   });
   return read;
 }
@@ -86,9 +86,9 @@ function convertAll(
 ): Answer['result'] {
   const texts: string[] = [];
   let converted = 0;
-  messages.forEach(read, ({ record, piece }, number) => {
+  messages.forEach(read, ({ record, raw }, number) => {
     if (!record) return;
-    const { outcome } = step.run(record, { id: mapping.identify(record), piece, file: INPUT_NAME, number, texts });
+    const { outcome } = step.run(record, { id: mapping.identify(record), raw, file: INPUT_NAME, number, texts });
     if (outcome === 'mapped') converted++;
     else messages.add({ pane: 'result', kind: outcome, text: '' });
   });

@@ -1,5 +1,5 @@
 import { FixError } from '../../fix/errors.ts';
-import type { Piece } from '../../formats/reader.ts';
+import type { RawRecord } from '../../formats/reader.ts';
 import { quoted } from '../../pipeline/report.ts';
 import { messageOf, type Warn } from '../../support/errors.ts';
 import type { Message, Pane, Position } from '../work.ts';
@@ -56,9 +56,9 @@ export class Messages {
   }
 
   /** A record that fails costs only itself. */
-  forEach<Item extends { piece: Piece }>(items: Item[], work: (item: Item, number: number) => void): void {
+  forEach<Item extends { raw: RawRecord }>(items: Item[], work: (item: Item, number: number) => void): void {
     for (const [index, item] of items.entries()) {
-      this.#record = { number: index + 1, line: item.piece.line };
+      this.#record = { number: index + 1, line: item.raw.line };
       try {
         work(item, index + 1);
       } catch (error) {

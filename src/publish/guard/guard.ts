@@ -1,6 +1,6 @@
 // Decides whether a publish must be confirmed. It looks at the result, so that it holds whatever the cause was.
 import { createHash } from 'node:crypto';
-import type { Settled, Transaction } from '../../catalogue/transaction.ts';
+import type { Transaction, Updated } from '../../catalogue/transaction.ts';
 import type { WholeLoad } from '../../pipeline/report.ts';
 import { shownTerm } from './comparison.ts';
 import type { Defaulted } from './defaults.ts';
@@ -45,7 +45,7 @@ interface Concern {
 
 export function judge(
   transaction: Transaction,
-  { generation, losses }: Settled,
+  { generation, losses }: Updated,
   wholeLoads: WholeLoad[],
   defaults: Defaulted[],
   { confirm, code: given, shown }: Confirmation,

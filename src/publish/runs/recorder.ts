@@ -177,7 +177,7 @@ function erasedMarks({ data }: Folders): string[] {
   try {
     return catalogue.database
       .all<{ id: string; formerId: string | null }>(
-        "SELECT local_id AS id, former_id AS formerId FROM records WHERE hold NOT NULL AND hold = 'erased'",
+        "SELECT local_id AS id, former_id AS formerId FROM records WHERE takedown NOT NULL AND takedown = 'erased'",
       )
       .flatMap(({ id, formerId }) => [id, formerId ?? id])
       .flatMap((id) => [`(id ${id})`, `(id ${quoted(id)})`]);

@@ -1,4 +1,4 @@
-import { takeIn } from '../../catalogue/feed-import.ts';
+import { importFeed } from '../../catalogue/feed-import.ts';
 import { indexerOf } from '../../channels/search/indexer.ts';
 import { Outage } from '../../support/errors.ts';
 import { answerOnce } from '../../support/threads.ts';
@@ -9,7 +9,7 @@ export interface Fetched {
 }
 
 await answerOnce(async ({ data, publisher }: { data: string; publisher: Publisher }): Promise<Fetched> => {
-  const head = await takeIn(data, (position) => fetchFeed(publisher, position), indexerOf);
+  const head = await importFeed(data, (position) => fetchFeed(publisher, position), indexerOf);
   if (!head) throw new Outage('its feed was cut short.');
   return { isWhole: head.isWhole };
 });

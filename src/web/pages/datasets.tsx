@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';
-import type { Glance } from '../../channels/search/overview.ts';
+import type { Overview } from '../../channels/search/overview.ts';
 import { type DescribedDataset, isInSparql } from '../descriptions/dataset-description.ts';
 import { RDF_OFFERS } from '../links.ts';
 import { FACET } from '../routes/search-request.ts';
@@ -10,7 +10,7 @@ import { exampleItems } from './parts/examples.tsx';
 import { card, facts, pageHead, table } from './parts/frame.tsx';
 import { licenceLinks, linkList, nameOfLink } from './parts/links.tsx';
 import { dateName } from './parts/names.ts';
-import { glanceOf } from './parts/overview.tsx';
+import { overviewOf } from './parts/overview.tsx';
 import { registryLink } from './registry.tsx';
 import type { View } from './view.ts';
 
@@ -39,7 +39,7 @@ export function datasetCards({ t, links }: View, datasets: DescribedDataset[]): 
   );
 }
 
-export function datasetPage(view: View, dataset: DescribedDataset, glance: Glance, data: object): Page {
+export function datasetPage(view: View, dataset: DescribedDataset, overview: Overview, data: object): Page {
   const { t, links } = view;
   const { id, name, title, description, licenses, query, records, modified, dumps } = dataset;
   const path = `${links.root}/datasets/${name}`;
@@ -49,7 +49,7 @@ export function datasetPage(view: View, dataset: DescribedDataset, glance: Glanc
       {pageHead(title, { kind: t.datasets.dataset, lead: description })}
       <div class="with-aside">
         <div>
-          {glance.sample.length > 0 && [<h2>{t.datasets.glance}</h2>, glanceOf(view, name, glance, 4)]}
+          {overview.sample.length > 0 && [<h2>{t.datasets.overview}</h2>, overviewOf(view, name, overview, 4)]}
           <h2 id="downloads">{t.datasets.downloads}</h2>
           {dumps.length > 0 ? downloads(view, dataset) : <p>{t.datasets.notReady}</p>}
           {isInSparql(dataset) && (

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';
-import type { Glance } from '../../channels/search/overview.ts';
+import type { Overview } from '../../channels/search/overview.ts';
 import { describeDatasets } from '../descriptions/dataset-description.ts';
 import { licencesOf } from '../descriptions/licences.ts';
 import { wayCards } from './api.tsx';
@@ -9,14 +9,14 @@ import type { Page } from './layout.tsx';
 import { itemList } from './parts/items.tsx';
 import { licenceLinks } from './parts/links.tsx';
 import { dateName } from './parts/names.ts';
-import { glanceOf } from './parts/overview.tsx';
+import { overviewOf } from './parts/overview.tsx';
 import { searchForm } from './search.tsx';
 import { storyCards } from './stories.tsx';
 import type { View } from './view.ts';
 
 const MAX_CARDS = 6;
 
-export function homePage(view: View, glance: Glance, data: object): Page {
+export function homePage(view: View, overview: Overview, data: object): Page {
   const { live, links, content, t } = view;
   const { site, catalogue } = live;
   const { committedAt } = catalogue.generation();
@@ -43,16 +43,17 @@ export function homePage(view: View, glance: Glance, data: object): Page {
         </p>
         {searchForm(view, '/search', t.search.label)}
         <p class="details">
-          <strong>{glance.total > 0 ? t.records(glance.total) : t.home.empty}</strong>
+          <strong>{overview.total > 0 ? t.records(overview.total) : t.home.empty}</strong>
           {committedAt && <span>{`${t.home.updated} ${dateName(view, committedAt)}`}</span>}
           <span>
             {t.licence} {licenceLinks(licencesOf(live, ALL))}
           </span>
         </p>
       </div>
-      {glance.sample.length > 0 && section(t.home.glance, glanceOf(view, ALL, glance, 6), ['/search', t.home.browse])}
+      {overview.sample.length > 0 &&
+        section(t.home.overview, overviewOf(view, ALL, overview, 6), ['/search', t.home.browse])}
       {stories.length > 0 && section(t.stories.title, storyCards(view, stories))}
-      {glance.sample.length > 0 && section(t.home.sample, itemList(view, glance.sample, 'gallery'))}
+      {overview.sample.length > 0 && section(t.home.sample, itemList(view, overview.sample, 'gallery'))}
       {datasets.length > 0 && section(t.datasets.title, datasetCards(view, datasets), ['/datasets', t.datasets.all])}
       {section(t.home.waysIn, wayCards(view, MAX_CARDS), ['/api', t.ways.all])}
     </>

@@ -17,7 +17,7 @@ import { datasetPage, datasetsPage } from '../pages/datasets.tsx';
 import type { Page } from '../pages/layout.tsx';
 import { sendPage } from '../pages/send-page.ts';
 import { type View, viewOf } from '../pages/view.ts';
-import { glanceAt } from './search-request.ts';
+import { overviewAt } from './search-request.ts';
 
 type Described = DescribedDataset | DescribedDataset[];
 
@@ -32,7 +32,7 @@ export function datasetRoutes(web: Web): Hono {
       const dataset = describeDatasets(live).find(({ name }) => name === c.req.param('name'));
       if (!dataset) throw new HTTPException(404, { message: 'There is no such dataset.' });
       return send(c, web, dataset, async (view) =>
-        datasetPage(view, dataset, await glanceAt(web, dataset.name), datasetJsonLd(live.site, dataset)),
+        datasetPage(view, dataset, await overviewAt(web, dataset.name), datasetJsonLd(live.site, dataset)),
       );
     })
     .get('/.well-known/void', (c) => {

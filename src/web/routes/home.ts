@@ -9,15 +9,15 @@ import { homePage } from '../pages/home.tsx';
 import { sendPage } from '../pages/send-page.ts';
 import { viewOf } from '../pages/view.ts';
 import { openApiOf } from './openapi.ts';
-import { glanceAt } from './search-request.ts';
+import { overviewAt } from './search-request.ts';
 
 /** The ways into the site, for visitors and for programs. */
 export function homeRoutes(web: Web, hasToken: boolean): Hono {
   const { live } = web;
   return new Hono()
     .get('/', async (c) => {
-      const [view, glance] = [viewOf(c, web), await glanceAt(web, ALL)];
-      return sendPage(c, view, homePage(view, glance, catalogueJsonLd(live.site, describeDatasets(live))));
+      const [view, overview] = [viewOf(c, web), await overviewAt(web, ALL)];
+      return sendPage(c, view, homePage(view, overview, catalogueJsonLd(live.site, describeDatasets(live))));
     })
     .get('/api', (c) => {
       const view = viewOf(c, web);

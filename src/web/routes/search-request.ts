@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import type { Glance } from '../../channels/search/overview.ts';
+import type { Overview } from '../../channels/search/overview.ts';
 import type { Page, Search } from '../../channels/search/search.ts';
 import type { Order } from '../../channels/search/search-index.ts';
 import { MAX_WAITING_SEARCHES, type RunOptions, SearchDropped } from '../../channels/search/searcher.ts';
@@ -20,9 +20,9 @@ export const MAX_LIMIT = 1000;
 export const MAX_OFFSET = 10_000_000;
 const MAX_FILTERS = 30;
 /** A page can do without its glance. OpenSearch may be out of reach, where the embedded index is only busy. */
-const GLANCE_WAIT_MS = { remote: 2000, embedded: 5000 };
+const OVERVIEW_WAIT_MS = { remote: 2000, embedded: 5000 };
 /** A glance counts a whole dataset, once for all visitors. */
-const GLANCE_SECONDS = 300;
+const OVERVIEW_SECONDS = 300;
 const OUT_OF_REACH = 'Search is not available at the moment. Try again shortly.';
 const NOT_HERE =
   'The catalogue was published for OpenSearch, but this server was started without "search" in its settings. ' +
@@ -76,31 +76,31 @@ export async function ask<Name extends Task>(
 }
 
 /** The glances of the latest generation, by dataset, so that the home page need not wait behind searches. */
-const glances = new WeakMap<LiveSite, { stamp: string; byDataset: Map<string, Promise<Glance>> }>();
+const overviews = new WeakMap<LiveSite, { stamp: string; byDataset: Map<string, Promise<Overview>> }>();
 
 /** While the index cannot be searched or is busy, it has only the number of records. */
-export async function glanceAt({ live }: Web, dataset: string): Promise<Glance> {
+export async function overviewAt({ live }: Web, dataset: string): Promise<Overview> {
   const { stamp, sizes } = live.catalogue.generation();
-  const bare: Glance = { total: sizes[dataset] ?? 0, facets: {}, years: [], estimated: false, sample: [] };
-  const full = sharedGlance(live, stamp, dataset).catch((error) =>
+  const bare: Overview = { total: sizes[dataset] ?? 0, facets: {}, years: [], estimated: false, sample: [] };
+  const full = sharedOverview(live, stamp, dataset).catch((error) =>
     error instanceof Outage || error instanceof SearchDropped ? bare : Promise.reject(error),
   );
-  return Promise.race([full, setTimeout(GLANCE_WAIT_MS[live.search ? 'remote' : 'embedded'], bare, { ref: false })]);
+  return Promise.race([full, setTimeout(OVERVIEW_WAIT_MS[live.search ? 'remote' : 'embedded'], bare, { ref: false })]);
 }
 
-function sharedGlance(live: LiveSite, stamp: string, dataset: string): Promise<Glance> {
-  const known = glances.get(live);
-  const byDataset = known?.stamp === stamp ? known.byDataset : new Map<string, Promise<Glance>>();
-  glances.set(live, { stamp, byDataset });
-  let glance = byDataset.get(dataset);
-  if (!glance) {
-    glance = run(live, 'glance', dataset, { seconds: GLANCE_SECONDS });
-    byDataset.set(dataset, glance);
+function sharedOverview(live: LiveSite, stamp: string, dataset: string): Promise<Overview> {
+  const known = overviews.get(live);
+  const byDataset = known?.stamp === stamp ? known.byDataset : new Map<string, Promise<Overview>>();
+  overviews.set(live, { stamp, byDataset });
+  let overview = byDataset.get(dataset);
+  if (!overview) {
+    overview = run(live, 'overview', dataset, { seconds: OVERVIEW_SECONDS });
+    byDataset.set(dataset, overview);
     const forget = (): boolean => byDataset.delete(dataset);
     // OpenSearch may catch up within a generation, so its glance is shared only while it is being made.
-    glance.then(live.search && forget, forget);
+    overview.then(live.search && forget, forget);
   }
-  return glance;
+  return overview;
 }
 
 async function run<Name extends Task>(

@@ -53,7 +53,7 @@ export function contentsFor(catalogue: Catalogue, alias: string): Contents {
   const { baseUrl, version, sources } = catalogue.setup();
   // OpenSearch keeps a deleted record's words for a time that we cannot set, so an erasure takes a new index.
   const erased = catalogue.database.all(
-    "SELECT id FROM records INDEXED BY records_by_hold WHERE hold = 'erased' ORDER BY id",
+    "SELECT id FROM records INDEXED BY records_by_takedown WHERE takedown = 'erased' ORDER BY id",
   );
   const earlier = catalogue.database.all<Reached>(
     `SELECT stamp FROM generations WHERE number < ? ORDER BY number DESC LIMIT ${KEPT_STAMPS}`,

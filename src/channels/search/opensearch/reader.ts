@@ -83,7 +83,7 @@ export class Reader {
     if (!held) throw this.#outage('does not exist');
     const { name, contents } = held;
     try {
-      const { stamp } = catalogue.hold();
+      const { stamp } = catalogue.beginRead();
       if (!contents) throw this.#outage('was not made by Pressmark');
       if (contents.layout !== LAYOUT) throw this.#outage('was made by another version of Pressmark');
       if (this.#isMirror && !catalogue.setup().isSearchRemote) throw this.#outage(LEFT_BEHIND);
@@ -94,7 +94,7 @@ export class Reader {
       if (contents.next) throw this.#outage('is in the middle of an update');
       return await work({ name, contents });
     } finally {
-      catalogue.release();
+      catalogue.endRead();
     }
   }
 

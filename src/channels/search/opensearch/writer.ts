@@ -21,12 +21,12 @@ export function bringUpToDate(connection: Connection, data: string, catalogue: C
   return exclusively(join(data, 'search.lock'), async () => {
     refuseCopy(data);
     try {
-      const { number, stamp } = catalogue.hold();
+      const { number, stamp } = catalogue.beginRead();
       if (isSearchStale(catalogue.database)) throw new Outage('The catalogue is still being upgraded.');
       if (number > 0) await new Writer(connection, catalogue).run();
       return { number, stamp };
     } finally {
-      catalogue.release();
+      catalogue.endRead();
     }
   });
 }

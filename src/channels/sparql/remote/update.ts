@@ -27,7 +27,7 @@ export async function bringUpToDate({ data, access }: Errand): Promise<Holding> 
   let holding: Holding;
   try {
     const found = await readHolding(client);
-    catalogue.hold();
+    catalogue.beginRead();
     refuseAnother(client, catalogue, found);
     holding = (found && (await patch(client, catalogue, found))) ?? (await reload(client, catalogue, found));
   } finally {

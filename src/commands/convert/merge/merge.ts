@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Batch } from '../../../formats/read.ts';
-import { MAX_RECORD_BYTES, type Piece, TOO_LARGE } from '../../../formats/reader.ts';
+import { MAX_RECORD_BYTES, type RawRecord, TOO_LARGE } from '../../../formats/reader.ts';
 import { quoted } from '../../../pipeline/report.ts';
 import type { Warn } from '../../../support/errors.ts';
 import { linesOf } from '../../../support/serialiser.ts';
@@ -25,16 +25,16 @@ export async function* merged(lines: AsyncIterable<Uint8Array>, path: string, wa
     }
     if (records > 0 && keyless === records) warn('No record has a value for --merge-by, so none was merged', path);
 
-    let batch: Batch = { file: 'the merged records', format: 'jsonl', before: 0, pieces: [] };
+    let batch: Batch = { file: 'the merged records', format: 'jsonl', before: 0, rawRecords: [] };
     let size = 0;
     for (const group of groups) {
-      const piece = pieceOf(group);
-      batch.pieces.push(piece);
-      size += piece.bytes.length;
+      const raw = rawRecordOf(group);
+      batch.rawRecords.push(raw);
+      size += raw.bytes.length;
       if (size < BATCH_BYTES) continue;
-      const before = batch.before + batch.pieces.length;
+      const before = batch.before + batch.rawRecords.length;
       yield batch;
-      batch = { ...batch, before, pieces: [] };
+      batch = { ...batch, before, rawRecords: [] };
       size = 0;
       // Lets Ctrl-C in.
       await setImmediate();
@@ -45,7 +45,7 @@ export async function* merged(lines: AsyncIterable<Uint8Array>, path: string, wa
   }
 }
 
-function pieceOf({ key, records }: Group): Piece {
+function rawRecordOf({ key, records }: Group): RawRecord {
   if (key === undefined) return { bytes: Buffer.from([...records].join('')) };
   const record = new MergedRecord(key);
   for (const json of records) {

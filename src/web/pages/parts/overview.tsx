@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
 import { fieldsOf } from '../../../catalogue/models.ts';
 import { ALL } from '../../../catalogue/setup.ts';
-import type { Glance } from '../../../channels/search/overview.ts';
+import type { Overview } from '../../../channels/search/overview.ts';
 import { RDF_TYPE } from '../../../rdf/terms.ts';
 import { FACET } from '../../routes/search-request.ts';
 import type { View } from '../view.ts';
@@ -12,12 +12,14 @@ import { typeIcon } from './icons.tsx';
 const SHOWN_VALUES = 6;
 
 /** What a dataset holds: its kinds of material, its years and its commonest headings, each leading to the records. */
-export function glanceOf(view: View, dataset: string, glance: Glance, maxFacets: number): Child {
+export function overviewOf(view: View, dataset: string, overview: Overview, maxFacets: number): Child {
   const { t, links, live } = view;
   const within = (parameters: Record<string, string | number | undefined>): string =>
     links.search({ [`${FACET}dataset`]: dataset === ALL ? undefined : dataset, ...parameters });
   const fields = fieldsOf(live.catalogue.setup());
-  const facets = namedFacets(view, glance.facets).filter(({ name, values }) => name !== 'dataset' && values.length > 1);
+  const facets = namedFacets(view, overview.facets).filter(
+    ({ name, values }) => name !== 'dataset' && values.length > 1,
+  );
   const types = facets.find(({ name }) => fields.find((field) => field.name === name)?.iri === RDF_TYPE);
   return (
     <>
@@ -33,10 +35,10 @@ export function glanceOf(view: View, dataset: string, glance: Glance, maxFacets:
           ))}
         </ul>
       )}
-      {glance.years.length > 1 && (
+      {overview.years.length > 1 && (
         <figure class="timeline">
           <figcaption>{t.home.years}</figcaption>
-          {histogram(view, glance, ({ from, to }) => within({ from, to }))}
+          {histogram(view, overview, ({ from, to }) => within({ from, to }))}
         </figure>
       )}
       <div class="commonest">

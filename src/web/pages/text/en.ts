@@ -28,7 +28,7 @@ export const en = {
   } as Record<string, string>,
   home: {
     lead: 'The catalogue as linked open data: to search, to query and to download.',
-    glance: 'The collection at a glance',
+    overview: 'The collection at a glance',
     browse: 'Browse all records',
     updated: 'Last changed',
     sample: 'From the collection',
@@ -99,7 +99,7 @@ export const en = {
     dataset: 'Dataset',
     all: 'All datasets',
     whole: 'The whole collection',
-    glance: 'At a glance',
+    overview: 'At a glance',
     lead: 'Parts of the collection, each with its own downloads and harvesting set.',
     browse: 'Browse the records',
     savedSearch: 'Saved search',

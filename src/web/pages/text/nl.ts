@@ -38,7 +38,7 @@ export const nl: Texts = {
   },
   home: {
     lead: 'De catalogus als linked open data: om te doorzoeken, te bevragen en te downloaden.',
-    glance: 'De collectie in één oogopslag',
+    overview: 'De collectie in één oogopslag',
     browse: 'Blader door alle records',
     updated: 'Laatst gewijzigd',
     sample: 'Uit de collectie',
@@ -109,7 +109,7 @@ export const nl: Texts = {
     dataset: 'Dataset',
     all: 'Alle datasets',
     whole: 'De hele collectie',
-    glance: 'In één oogopslag',
+    overview: 'In één oogopslag',
     lead: 'Delen van de collectie, elk met eigen downloads en een eigen set om te harvesten.',
     browse: 'Blader door de records',
     savedSearch: 'Bewaarde zoekvraag',
