@@ -1,31 +1,5 @@
 import type { Sqlite } from '../support/sqlite.ts';
 
-/** Rows are born and retired as copies are, so that a revert takes them back too. */
-export const EXPORT_DATES = `
--- The exports that each source has loaded. The empty date stands for those from before this table existed.
-CREATE TABLE export_dates (
-  id INTEGER PRIMARY KEY,
-  source TEXT NOT NULL,
-  date TEXT NOT NULL,
-  born INTEGER NOT NULL,
-  retired INTEGER,
-  UNIQUE (source, date)
-);
-INSERT INTO export_dates (source, date, born)
-  SELECT s.value ->> 'name', '', 0 FROM state, json_each(state.value, '$.sources') s WHERE state.name = 'setup';
-
--- The export that last changed or deleted each record since the source's latest whole export. The row with the empty
--- identifier names that whole export.
-CREATE TABLE record_dates (
-  source TEXT NOT NULL,
-  local_id TEXT NOT NULL,
-  born INTEGER NOT NULL,
-  retired INTEGER,
-  export INTEGER NOT NULL,
-  PRIMARY KEY (source, local_id, born)
-) WITHOUT ROWID;
-CREATE INDEX record_dates_by_retirement ON record_dates (retired) WHERE retired IS NOT NULL`;
-
 const TABLES = ['export_dates', 'record_dates'];
 const WHOLE_EXPORT = '';
 const CURRENT = 'source = ?1 AND retired IS NULL';

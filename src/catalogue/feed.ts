@@ -4,12 +4,12 @@ import { VERSION } from '../support/package.ts';
 import type { DataRecord } from '../support/record.ts';
 import type { Sqlite } from '../support/sqlite.ts';
 import { pack, unpack } from './content.ts';
-import { MIGRATIONS } from './schema.ts';
+import { FORMAT } from './migrations.ts';
 import type { Setup } from './setup.ts';
 import { isSearchStale, readState } from './state.ts';
 
 /** Stored columns pass unread, so both ends must be the same program. */
-export const RELEASE = `Pressmark ${VERSION} (format ${MIGRATIONS.length + 1})`;
+export const RELEASE = `Pressmark ${VERSION} (format ${FORMAT})`;
 
 export type Table = 'generations' | 'records' | 'copies' | 'referrals' | 'patches';
 export type Value = string | number | Uint8Array | null;

@@ -16,24 +16,6 @@ import { nameParts, parentIn, renamer, storedVersions, type Version } from './pa
 import { ancestorsOf } from './recognition.ts';
 import type { Register } from './register.ts';
 
-export const KNOWN_PARTS = `
--- Every part that a finding aid or a play has had. Rows go only when the whole is erased.
-CREATE TABLE known_parts (
-  shoulder TEXT NOT NULL,
-  whole TEXT NOT NULL,         -- its local identifier
-  name TEXT NOT NULL,
-  traits TEXT NOT NULL,        -- JSON: what it was recognised by when it was last seen
-  held_with TEXT,              -- the name of the withdrawn part for whose sake it is held back
-  PRIMARY KEY (shoulder, whole, name)
-) WITHOUT ROWID;
-CREATE INDEX known_parts_by_holder ON known_parts (shoulder, whole, held_with) WHERE held_with NOT NULL;
-CREATE TRIGGER renumber_known_parts AFTER UPDATE OF local_id ON records BEGIN
-  UPDATE OR REPLACE known_parts SET whole = new.local_id WHERE shoulder = old.shoulder AND whole = old.local_id;
-END;
-ALTER TABLE copies ADD COLUMN place TEXT;     -- the name that the reader gave a part, if that is not its own
-ALTER TABLE copies ADD COLUMN ancestors TEXT; -- JSON: the names of the parts that it is within
-INSERT INTO state SELECT 'arePartsUnknown', 'true' FROM state WHERE name = 'setup'`;
-
 /** A part as the mapping gives it. */
 export interface MappedPart {
   localId: string;

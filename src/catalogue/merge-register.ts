@@ -139,7 +139,7 @@ function takeHolds({ database, register }: Transaction, condition: string): void
 /** A part that has come since the backup must be recognised, or it would get another ARK and escape its take-down. */
 function takeParts(database: Sqlite, isLater: boolean): void {
   database.exec(`INSERT OR ${isLater ? 'REPLACE' : 'IGNORE'} INTO main.known_parts
-    SELECT k.shoulder, coalesce(r.local_id, k.whole), k.name, k.traits, k.held_with FROM saved.known_parts k
+    SELECT k.shoulder, coalesce(r.local_id, k.whole), k.name, k.traits, k.takedown_with FROM saved.known_parts k
     LEFT JOIN saved.records s ON s.shoulder = k.shoulder AND s.local_id = k.whole
     LEFT JOIN main.records r ON r.key = s.key WHERE r.takedown IS NOT 'erased'`);
 }

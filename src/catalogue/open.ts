@@ -5,7 +5,8 @@ import { renameDurably } from '../support/pending-file.ts';
 import { Sqlite, sqliteCode } from '../support/sqlite.ts';
 import { fileError } from '../support/text-file.ts';
 import { hasHadCatalogue, lostCatalogue, noteIdentity } from './data-folder.ts';
-import { MIGRATIONS, SCHEMA } from './schema.ts';
+import { MIGRATIONS } from './migrations.ts';
+import { SCHEMA } from './schema.ts';
 import { readState } from './state.ts';
 
 const APPLICATION_ID = 0x50_72_4d_6b; // "PrMk"
@@ -33,7 +34,11 @@ export function refuseLostCatalogue(data: string): void {
 }
 
 /** Opens the catalogue in a site's data folder. It makes one for a new site, and upgrades an older format. */
-export function openCatalogue(data: string, migrations: readonly string[] = MIGRATIONS): Sqlite {
+export function openCatalogue(
+  data: string,
+  migrations: readonly string[] = MIGRATIONS,
+  schema: string = SCHEMA,
+): Sqlite {
   const path = cataloguePath(data);
   const isUsed = hasCatalogue(data) && hasHadCatalogue(data);
   try {
@@ -46,7 +51,7 @@ export function openCatalogue(data: string, migrations: readonly string[] = MIGR
   try {
     database = new Sqlite(path);
     if (isUsed && isEmpty(database)) throw lostCatalogue(path);
-    writeIf(database, isEmpty, (own) => create(own, migrations));
+    writeIf(database, isEmpty, (own) => create(own, schema, migrations.length + 1));
     const isOld = (own: Sqlite): boolean => formatOf(own, path, migrations) <= migrations.length;
     writeIf(database, isOld, (own) => upgrade(own, path, migrations));
     noteIdentity(data);
@@ -108,10 +113,9 @@ function isEmpty(database: Sqlite): boolean {
   return database.all('SELECT 1 FROM sqlite_schema LIMIT 1').length === 0;
 }
 
-function create(database: Sqlite, migrations: readonly string[]): void {
-  const marks = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length + 1}`;
+function create(database: Sqlite, schema: string, format: number): void {
   database.exec('PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; BEGIN IMMEDIATE');
-  database.exec([SCHEMA, ...migrations, marks, 'COMMIT'].join(';'));
+  database.exec(`${schema}; PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${format}; COMMIT`);
 }
 
 function formatOf(database: Sqlite, path: string, migrations: readonly string[]): number {

@@ -30,7 +30,7 @@ export function prunePatches(catalogue: Catalogue, generation: number): void {
   catalogue.database.run(
     `DELETE FROM patches WHERE generation IN (
        SELECT generation FROM (
-         SELECT generation, row_number() OVER newer AS position, sum(sum(weight)) OVER newer AS weight
+         SELECT generation, row_number() OVER newer AS position, sum(sum(index_bytes)) OVER newer AS weight
          FROM patches GROUP BY generation WINDOW newer AS (ORDER BY generation DESC))
        WHERE generation + position - 1 < ? OR position > ${KEPT_GENERATIONS} OR (position > 1 AND weight > ?))`,
     generation,
@@ -48,7 +48,7 @@ export function weightSince(catalogue: Catalogue, from: Reached): number | undef
   if (!hasReached(catalogue, from)) return undefined;
   const { count = 0, weight = 0 } =
     catalogue.database.get<{ count: number; weight: number }>(
-      'SELECT count(DISTINCT generation) AS count, total(weight) AS weight FROM patches WHERE generation > ?',
+      'SELECT count(DISTINCT generation) AS count, total(index_bytes) AS weight FROM patches WHERE generation > ?',
       from.number,
     ) ?? {};
   return count === catalogue.generation().number - from.number ? weight : undefined;

@@ -16,7 +16,7 @@ interface Row {
 }
 
 /** Those of a whole. `isPresent` says whether the stored version has the part, and is null if none with parts is stored. */
-const ROWS = `SELECT name, traits, held_with AS heldWith,
+const ROWS = `SELECT name, traits, takedown_with AS heldWith,
     iif(EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_record WHERE ${isPartOf('?2')} AND shoulder = ?1 AND retired IS NULL),
     EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_record
       WHERE local_id = ?2 || '${PART}' || name AND shoulder = ?1 AND retired IS NULL), NULL) AS isPresent

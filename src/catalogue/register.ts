@@ -105,9 +105,9 @@ export class Register {
     this.#setHolder(shoulder, localId, null);
     if (takedown !== null) return;
     const followers = this.#database.all<Pick<Entry, 'id' | 'shoulder' | 'localId'>>(
-      `SELECT r.id, r.shoulder, r.local_id AS localId FROM known_parts k INDEXED BY known_parts_by_holder
+      `SELECT r.id, r.shoulder, r.local_id AS localId FROM known_parts k INDEXED BY known_parts_by_takedown
        CROSS JOIN records r ON r.shoulder = k.shoulder AND r.local_id = ? || k.name
-       WHERE k.shoulder = ? AND k.whole = ? AND k.held_with = ?`,
+       WHERE k.shoulder = ? AND k.whole = ? AND k.takedown_with = ?`,
       ...[partId(wholeOf(localId), ''), shoulder, wholeOf(localId), partName(localId)],
     );
     for (const follower of followers) this.setTakedown(follower, null, null);
@@ -153,7 +153,7 @@ export class Register {
   }
 
   #setHolder(shoulder: string, localId: string, holder: string | null): void {
-    const sql = 'UPDATE known_parts SET held_with = ? WHERE shoulder = ? AND whole = ? AND name = ?';
+    const sql = 'UPDATE known_parts SET takedown_with = ? WHERE shoulder = ? AND whole = ? AND name = ?';
     this.#database.run(sql, holder, shoulder, wholeOf(localId), partName(localId));
   }
 

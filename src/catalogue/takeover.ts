@@ -5,14 +5,6 @@ import type { DataRecord } from '../support/record.ts';
 import type { Sqlite } from '../support/sqlite.ts';
 import { unpack } from './content.ts';
 
-export const LAST_TITLES = `
--- What each withdrawn MARC record last was. After a change of system, any 003 may follow.
-CREATE TABLE last_titles (record INTEGER PRIMARY KEY, agency TEXT NOT NULL, title TEXT NOT NULL);
-CREATE TRIGGER forget_last_title AFTER UPDATE OF local_id, takedown ON records
-WHEN new.local_id <> old.local_id OR new.takedown = 'erased' BEGIN
-  DELETE FROM last_titles WHERE record = new.id;
-END`;
-
 /** The public view of a live record, or else what was noted of it. */
 const LAST_KNOWN = `c.public_view AS view, t.agency, t.title FROM records r
   LEFT JOIN copies c ON c.id = r.copy AND NOT c.has_former_ids

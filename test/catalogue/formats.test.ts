@@ -2,14 +2,15 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
+import { FORMAT, MIGRATIONS } from '../../src/catalogue/migrations.ts';
 import { cataloguePath, openCatalogue } from '../../src/catalogue/open.ts';
-import { MIGRATIONS } from '../../src/catalogue/schema.ts';
+import { SCHEMA } from '../../src/catalogue/schema.ts';
 import { Sqlite } from '../../src/support/sqlite.ts';
 import { pressmark } from '../support/cli.ts';
+import { filesIn } from '../support/fixtures.ts';
 import { book } from '../support/records.ts';
 import { TestSite, tempDir } from '../support/site.ts';
 
-const FORMAT = MIGRATIONS.length + 1;
 const LATER = [...MIGRATIONS, 'ALTER TABLE records ADD COLUMN note TEXT', "UPDATE records SET note = 'upgraded'"];
 
 function stateOf(database) {
@@ -25,6 +26,34 @@ async function published() {
   await site.publish([book('1', 'One')]);
   return site;
 }
+
+/** The SQL of every table, index, view and trigger, without comments, quotes or layout. */
+function schemaIn(data) {
+  const database = openCatalogue(data);
+  // The embedded search index makes its own tables.
+  const rows = database.all(
+    `SELECT sql FROM sqlite_schema WHERE sql NOT NULL AND name NOT LIKE 'search%' AND name <> 'briefs' ORDER BY name`,
+  );
+  const pragmas = database.all('SELECT * FROM pragma_user_version, pragma_application_id');
+  database.close();
+  return [
+    pragmas,
+    rows.map(({ sql }) =>
+      sql
+        .replace(/--.*|"/g, '')
+        .match(/\w+|\S/g)
+        .join(' '),
+    ),
+  ];
+}
+
+test.each([1, 2])('a catalogue upgraded from format %i has the same schema as a new one', async (format) => {
+  const site = new TestSite();
+  const files = await filesIn(join(import.meta.dirname, `fixtures/format-${format}.tar.gz`));
+  for (const [name, content] of Object.entries(files)) site.write(name, content);
+  expect(schemaIn(site.data)).toEqual(schemaIn(join(tempDir(), 'data')));
+  expect(readdirSync(join(site.directory, 'backups'))).toContainEqual(expect.stringContaining(`format-${format}-`));
+});
 
 test('an older format is upgraded once, after a backup', async () => {
   const site = await published();
@@ -47,7 +76,7 @@ test('an upgrade that fails, or has no room for its backup, changes nothing', as
 
 test('a new catalogue has the latest format, and needs no backup', () => {
   const directory = tempDir();
-  const database = openCatalogue(join(directory, 'data'), LATER);
+  const database = openCatalogue(join(directory, 'data'), LATER, `${SCHEMA}; ${LATER.at(-2)}`);
   expect(database.all('SELECT note FROM records')).toEqual([]);
   database.close();
   expect(existsSync(join(directory, 'backups'))).toBe(false);

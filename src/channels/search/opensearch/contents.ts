@@ -1,9 +1,9 @@
 // Each index says in its `_meta` what it holds. No process keeps that anywhere else.
 import type { Catalogue } from '../../../catalogue/catalogue.ts';
 import { digestOf } from '../../../catalogue/content.ts';
+import { MIGRATIONS } from '../../../catalogue/migrations.ts';
 import type { Reached } from '../../../catalogue/patches.ts';
 import { originOf } from '../../../catalogue/saved-register.ts';
-import { MIGRATIONS } from '../../../catalogue/schema.ts';
 import { EVERYTHING } from '../query.ts';
 import type { Connection } from './connection.ts';
 import { LAYOUT } from './layout.ts';
