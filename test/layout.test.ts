@@ -6,7 +6,8 @@ import { expect, test } from 'vitest';
 
 const SOURCE = join(import.meta.dirname, '../src');
 /** A folder may import only from those after it. */
-const ORDER = `cli index.ts api web playground commands server publish channels pipeline sources site catalogue mapping model
+const ORDER =
+  `cli index.ts api web playground commands server publish channels pipeline sources site catalogue mapping model
   fix formats rdf ark support`.split(/\s+/);
 
 const rankOf = (path) => ORDER.indexOf(path.split('/')[0]);
