@@ -13,21 +13,21 @@ import { Links } from './links.ts';
 import { problemPage } from './pages/problem.tsx';
 import { sendPage } from './pages/send-page.ts';
 import { viewOf } from './pages/view.ts';
-import { adminRoutes } from './routes/admin/mount.ts';
+import type { AdminEnv } from './routes/admin/context.ts';
 import { assetRoutes } from './routes/assets.ts';
 import { datasetRoutes } from './routes/datasets.ts';
 import { dumpRoutes } from './routes/dumps.ts';
-import { fragmentRoutes } from './routes/fragments/routes.ts';
+import { fragmentRoutes } from './routes/fragments.ts';
 import { homeRoutes } from './routes/home.ts';
 import { feedRoutes, lagRoutes } from './routes/mirror.ts';
 import { modelRoutes } from './routes/model.ts';
 import { type LoggedRequest, monitoring } from './routes/monitoring.ts';
-import { oaiRoutes } from './routes/oai/provider.ts';
+import { oaiRoutes } from './routes/oai.ts';
 import { playgroundRoutes } from './routes/playground.ts';
 import { type QuickResolver, quickResolver } from './routes/quick-resolver.ts';
 import { reconcileRoutes } from './routes/reconcile.ts';
 import { recordRoutes } from './routes/records.ts';
-import { registryPaths, registryRoutes } from './routes/registry/routes.ts';
+import { registryPaths, registryRoutes } from './routes/registry.ts';
 import { resolverRoutes } from './routes/resolver.ts';
 import { robotsRoutes } from './routes/robots.ts';
 import { savedQueryRoutes } from './routes/saved-queries.ts';
@@ -141,4 +141,13 @@ function problem(c: Context, web: Web, status: ContentfulStatusCode, message: st
   if (!c.req.header('Accept')?.startsWith('text/html')) return c.text(`${message}\n`, status);
   const view = viewOf(c, web);
   return sendPage(c, view, problemPage(view, status, message), status);
+}
+
+/** The admin pages are an app of their own, which shares no header with the public site, and loads when first asked for. */
+function adminRoutes(web: Web, token: string, log: (message: string) => void): Hono {
+  let loading: Promise<Hono<AdminEnv>> | undefined;
+  return new Hono().all('/admin/*', async (c) => {
+    loading ??= import('./routes/admin/app.ts').then(({ adminApp }) => adminApp(web, token, log));
+    return (await loading).fetch(c.req.raw, { ...(c.env as object), path: c.req.path });
+  });
 }

@@ -1,7 +1,7 @@
 import { Parser } from 'n3';
 import { expect, test } from 'vitest';
 import { siteFrom } from '../../src/site/site.ts';
-import { loadingsOf } from '../../src/web/routes/registry/entries.ts';
+import { loadingsOf } from '../../src/web/descriptions/registry.ts';
 import { jsonAt, pathWith } from '../search/support.ts';
 import { book } from '../support/records.ts';
 import { TestSite } from '../support/site.ts';

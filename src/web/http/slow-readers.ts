@@ -2,7 +2,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
-import { unavailable } from './unavailable.ts';
+import { unavailable } from './errors.ts';
 
 export interface SendingLimits {
   /** For how long a client may read nothing. */

@@ -1,12 +1,11 @@
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';
 import type { Overview } from '../../channels/search/overview.ts';
+import { FACET } from '../api/parameters.ts';
 import { type DescribedDataset, isInSparql } from '../descriptions/dataset-description.ts';
 import { RDF_OFFERS } from '../links.ts';
-import { FACET } from '../routes/search-request.ts';
-import { examplesFor } from './examples.ts';
 import type { Page } from './layout.tsx';
-import { exampleItems } from './parts/examples.tsx';
+import { exampleItems, examplesFor } from './parts/examples.tsx';
 import { card, facts, pageHead, table } from './parts/frame.tsx';
 import { licenceLinks, linkList, nameOfLink } from './parts/links.tsx';
 import { dateName } from './parts/names.ts';

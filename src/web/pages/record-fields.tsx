@@ -6,7 +6,7 @@ import { labelOf, type Model, type ModelField } from '../../model/model.ts';
 import { type RecordView, rowsOf } from '../../model/record-view.ts';
 import { expandName, prefixedName } from '../../rdf/prefixes.ts';
 import { isBlank, RDF_TYPE, RDFS_LABEL, type Term, termKey, XSD } from '../../rdf/terms.ts';
-import { FACET } from '../routes/search-request.ts';
+import { FACET } from '../api/parameters.ts';
 import { detail } from './parts/frame.tsx';
 import { nameOfLink, outwardLink } from './parts/links.tsx';
 import { headingName, valueName, yearName } from './parts/names.ts';

@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
 import { MAX_EXPORTED } from '../../channels/search/export.ts';
 import type { Page as Paging, Results, Search } from '../../channels/search/search.ts';
-import { ORDERS } from '../routes/search-request.ts';
+import { ORDERS } from '../api/parameters.ts';
 import type { Page } from './layout.tsx';
 import { chosenFilters, facetPanel } from './parts/facets.tsx';
 import { hiddenFields, notice, pager } from './parts/frame.tsx';

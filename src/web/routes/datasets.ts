@@ -4,6 +4,7 @@ import type { Syntax } from '../../rdf/syntaxes.ts';
 import type { Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import { serialiseAll } from '../../support/serialiser.ts';
+import { overviewAt } from '../backends/search.ts';
 import type { Web } from '../context.ts';
 import { type DescribedDataset, describeDatasets } from '../descriptions/dataset-description.ts';
 import { dcatTriples } from '../descriptions/dcat.ts';
@@ -17,7 +18,6 @@ import { datasetPage, datasetsPage } from '../pages/datasets.tsx';
 import type { Page } from '../pages/layout.tsx';
 import { sendPage } from '../pages/send-page.ts';
 import { type View, viewOf } from '../pages/view.ts';
-import { overviewAt } from './search-request.ts';
 
 type Described = DescribedDataset | DescribedDataset[];
 

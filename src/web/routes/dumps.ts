@@ -9,8 +9,8 @@ import type { LiveSite } from '../../server/live-site.ts';
 import type { Web } from '../context.ts';
 import { licencesOf } from '../descriptions/licences.ts';
 import { isFresh } from '../http/caching.ts';
+import { unavailable } from '../http/errors.ts';
 import { allowLongPauses } from '../http/slow-readers.ts';
-import { unavailable } from '../http/unavailable.ts';
 
 export function dumpRoutes({ live }: Web): Hono {
   const { data } = live.site;

@@ -1,5 +1,7 @@
 import { Hono } from 'hono';
 import { ALL } from '../../catalogue/setup.ts';
+import { openApiOf } from '../api/openapi.ts';
+import { overviewAt } from '../backends/search.ts';
 import type { Web } from '../context.ts';
 import { describeDatasets } from '../descriptions/dataset-description.ts';
 import { catalogueJsonLd } from '../descriptions/schema-org.ts';
@@ -8,8 +10,6 @@ import { apiPage } from '../pages/api.tsx';
 import { homePage } from '../pages/home.tsx';
 import { sendPage } from '../pages/send-page.ts';
 import { viewOf } from '../pages/view.ts';
-import { openApiOf } from './openapi.ts';
-import { overviewAt } from './search-request.ts';
 
 /** The ways into the site, for visitors and for programs. */
 export function homeRoutes(web: Web, hasToken: boolean): Hono {

@@ -11,13 +11,14 @@ import type { Wanted } from '../../channels/search/reconcile/candidates.ts';
 import { BROWSE } from '../../channels/search/search.ts';
 import type { Match } from '../../channels/search/tasks.ts';
 import { didYouMean } from '../../support/errors.ts';
+import { MAX_OFFSET, numberOf } from '../api/parameters.ts';
+import { ask } from '../backends/search.ts';
 import type { Web } from '../context.ts';
 import { idParameter } from '../links.ts';
 import { itemList } from '../pages/parts/items.tsx';
 import { typeName } from '../pages/parts/names.ts';
 import { sendPage } from '../pages/send-page.ts';
 import { type View, viewOf } from '../pages/view.ts';
-import { ask, MAX_OFFSET, numberOf } from './search-request.ts';
 
 const BATCH_SIZE = 50;
 const MAX_CANDIDATES = 100;

@@ -5,9 +5,9 @@ import { type Ark, arkKey, parseArk, withPlainSigns } from '../../ark/normalise.
 import type { Catalogue, Entry } from '../../catalogue/catalogue.ts';
 import type { Site } from '../../site/site.ts';
 import type { Web } from '../context.ts';
+import { arkInfo } from '../descriptions/ark-info.ts';
 import { sendDocument } from '../http/caching.ts';
 import { DOCUMENTS, fillTemplate } from '../links.ts';
-import { arkInfo } from './ark-info.ts';
 import { redirectToRecord, sendRecord } from './records.ts';
 
 const GLOBAL_RESOLVER = 'https://n2t.net/';

@@ -3,15 +3,14 @@ import { HTTPException } from 'hono/http-exception';
 import { formOf } from '../../channels/sparql/query.ts';
 import { bind, type SavedQuery } from '../../site/content/saved-query.ts';
 import { UserError } from '../../support/errors.ts';
+import { coverage, runQuery, solveForPage } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
-import { coverage } from '../descriptions/coverage.ts';
 import { sendDocument } from '../http/caching.ts';
 import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate } from '../http/negotiate.ts';
 import { sendResult } from '../http/slow-readers.ts';
 import { type Outcome, queriesPage, queryPage } from '../pages/queries.tsx';
 import { sendPage } from '../pages/send-page.ts';
 import { type View, viewOf } from '../pages/view.ts';
-import { runQuery, solveForPage } from './run-query.ts';
 
 /** Each `.rq` file of the site, as an API and as a page. */
 export function savedQueryRoutes(web: Web): Hono {

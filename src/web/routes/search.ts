@@ -5,6 +5,8 @@ import { identifierKey } from '../../ark/normalise.ts';
 import { ALL } from '../../catalogue/setup.ts';
 import type { Results, Search } from '../../channels/search/search.ts';
 import { BYTE_ORDER_MARK, csvOf } from '../../support/csv-writer.ts';
+import { FACET, SEARCH_PARAMETERS, searchOf } from '../api/parameters.ts';
+import { ask, SearchMistake } from '../backends/search.ts';
 import type { Web } from '../context.ts';
 import { sendDocument } from '../http/caching.ts';
 import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate, type Offer } from '../http/negotiate.ts';
@@ -13,7 +15,6 @@ import type { Page } from '../pages/layout.tsx';
 import { type Outcome, searchPage } from '../pages/search.tsx';
 import { sendPage } from '../pages/send-page.ts';
 import { hrefWith, type View, viewOf, withOwnParameters } from '../pages/view.ts';
-import { ask, FACET, SEARCH_PARAMETERS, SearchMistake, searchOf } from './search-request.ts';
 
 const ROWS_AT_ONCE = 250;
 /** An export that has begun can only be broken off, so its parts wait longer for their turn than a search does. */

@@ -8,8 +8,8 @@ import type { Job } from '../../server/job-worker.ts';
 import { type JobResult, MAX_WAITING_JOBS } from '../../server/jobs.ts';
 import { isConfigured, type Source } from '../../site/site.ts';
 import type { Web } from '../context.ts';
+import { unavailable } from '../http/errors.ts';
 import { bearerOnly } from '../http/token.ts';
-import { unavailable } from '../http/unavailable.ts';
 
 /** Less than proxies wait. A harvest that takes longer goes on after the answer. */
 const HARVEST_WAIT_MS = 25_000;

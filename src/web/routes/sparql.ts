@@ -1,16 +1,11 @@
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
-import { datasetIri } from '../../catalogue/setup.ts';
-import { onlyOf } from '../../channels/sparql/limit.ts';
 import { formOf, RESULT_FORMATS, type ResultFormat } from '../../channels/sparql/query.ts';
-import { expandName } from '../../rdf/prefixes.ts';
-import { RDF_TYPE, type Triple } from '../../rdf/terms.ts';
-import type { LiveSite } from '../../server/live-site.ts';
-import type { Site } from '../../site/site.ts';
 import { serialiseAll } from '../../support/serialiser.ts';
+import { coverage, runForPage, runQuery, solveForPage } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
-import { coverage, heldDatasets, refusalOf } from '../descriptions/coverage.ts';
+import { coverageDescription, serviceDescription } from '../descriptions/sparql-service.ts';
 import { sendDocument } from '../http/caching.ts';
 import { contentType, HTML_OFFER, negotiate } from '../http/negotiate.ts';
 import { sendResult } from '../http/slow-readers.ts';
@@ -18,7 +13,6 @@ import { RDF_OFFERS } from '../links.ts';
 import { sendPage } from '../pages/send-page.ts';
 import { type Outcome, sparqlPage } from '../pages/sparql.tsx';
 import { viewOf } from '../pages/view.ts';
-import { runForPage, runQuery, solveForPage } from './run-query.ts';
 
 const MAX_REQUEST_MB = 1;
 const TABLE_OFFERS = Object.entries(RESULT_FORMATS).map(([name, mediaType]) => ({
@@ -26,7 +20,6 @@ const TABLE_OFFERS = Object.entries(RESULT_FORMATS).map(([name, mediaType]) => (
   mediaType,
 }));
 const JSON_OFFER = { name: 'json', mediaType: RESULT_FORMATS.json } as const;
-const sd = (name: string): string => `http://www.w3.org/ns/sparql-service-description#${name}`;
 
 /** The SPARQL 1.1 Protocol, for queries only. */
 export function sparqlRoutes(web: Web): Hono {
@@ -103,43 +96,6 @@ async function describe(c: Context, web: Web): Promise<Response> {
   }
   const triples = [...serviceDescription(web.live.site), ...coverageDescription(web.live)];
   return sendDocument(c, serialiseAll(form.serialiser(new Map()), [triples]), form.mediaType);
-}
-
-function serviceDescription({ baseUrl, sparql }: Site): Triple[] {
-  const endpoint = `${baseUrl}/sparql`;
-  const features = Object.keys(sparql.services).length > 0 ? ['BasicFederatedQuery'] : [];
-  const service = `${endpoint}#service`;
-  const tables = ['JSON', 'XML', 'CSV', 'TSV'].map((name) => `SPARQL_Results_${name}`);
-  const formats = [...tables, 'Turtle', 'JSON-LD', 'N-Triples', 'RDF_XML', 'N3'];
-  return [
-    [service, RDF_TYPE, sd('Service')],
-    [service, sd('endpoint'), endpoint],
-    [service, sd('supportedLanguage'), sd('SPARQL11Query')],
-    ...features.map((name): Triple => [service, sd('feature'), sd(name)]),
-    ...formats.map((name): Triple => [service, sd('resultFormat'), `http://www.w3.org/ns/formats/${name}`]),
-  ];
-}
-
-/** Nothing for an endpoint that holds every record. */
-function coverageDescription(live: LiveSite): Triple[] {
-  const [datasets, refusal] = [heldDatasets(live), refusalOf(live)];
-  const { baseUrl } = live.site;
-  const [service, dataset, graph] = [
-    `${baseUrl}/sparql#service`,
-    `${baseUrl}/sparql#dataset`,
-    `${baseUrl}/sparql#graph`,
-  ];
-  const comment = (text: string): Triple => [service, expandName('rdfs:comment'), { text, language: 'en' }];
-  if (refusal) return [comment(refusal)];
-  if (!datasets) return [];
-  return [
-    comment(onlyOf(datasets)),
-    [service, sd('defaultDataset'), dataset],
-    [dataset, RDF_TYPE, sd('Dataset')],
-    [dataset, sd('defaultGraph'), graph],
-    [graph, RDF_TYPE, sd('Graph')],
-    ...datasets.map((name): Triple => [graph, expandName('void:subset'), datasetIri(live.catalogue.setup(), name)]),
-  ];
 }
 
 function refuse(status: 400 | 403 | 413 | 415, message: string): never {

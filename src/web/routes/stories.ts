@@ -5,12 +5,12 @@ import { LRUCache } from 'lru-cache';
 import { formOf } from '../../channels/sparql/query.ts';
 import type { Solutions } from '../../channels/sparql/rows.ts';
 import type { Figure } from '../../site/content/story.ts';
+import { solveForPage } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
 import { sendPage } from '../pages/send-page.ts';
 import { type Answered, storiesPage, storyPage } from '../pages/stories.tsx';
 import { viewOf } from '../pages/view.ts';
 import { sendSiteImage } from './assets.ts';
-import { solveForPage } from './run-query.ts';
 
 const MAX_ROWS = 1000;
 /** Within one generation only another endpoint's answer can change. */

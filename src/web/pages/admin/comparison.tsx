@@ -1,8 +1,7 @@
 import type { Child } from 'hono/jsx';
 import type { Comparison } from '../../../publish/guard/comparison.ts';
-import type { AdminView } from '../../routes/admin/context.ts';
 import { table } from '../parts/frame.tsx';
-import { numberHeading } from './frame.tsx';
+import { type AdminView, numberHeading } from './frame.tsx';
 
 /** The triples that a run gained and lost, or would have if it was refused. */
 export function comparisonTable({ t, a }: AdminView, comparison: Comparison, isPublished: boolean): Child {

@@ -1,8 +1,7 @@
 import type { Site } from '../../../site/site.ts';
-import type { AdminView } from '../../routes/admin/context.ts';
 import type { Page } from '../layout.tsx';
 import { pageHead, table } from '../parts/frame.tsx';
-import { adminPage, badge, numberHeading, postForm } from './frame.tsx';
+import { type AdminView, adminPage, badge, numberHeading, postForm } from './frame.tsx';
 
 /** The datasets in the settings file, and whether the site shows them so. */
 export function datasetListPage(view: AdminView, site: Site): Page {

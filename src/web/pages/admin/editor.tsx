@@ -1,12 +1,11 @@
 import type { Child } from 'hono/jsx';
 import type { DatasetFields } from '../../../site/dataset-yaml.ts';
-import type { AdminView } from '../../routes/admin/context.ts';
-import { MAX_LENGTHS } from '../../routes/admin/dataset-checks.ts';
-import type { Preview } from '../../routes/admin/preview.ts';
+import { MAX_LENGTHS } from '../../admin/dataset-checks.ts';
+import type { Preview } from '../../admin/preview.ts';
 import type { Page } from '../layout.tsx';
 import { facts, notice, pageHead } from '../parts/frame.tsx';
 import { searchTips } from '../search.tsx';
-import { adminPage, postForm } from './frame.tsx';
+import { type AdminView, adminPage, postForm } from './frame.tsx';
 
 export interface Editor {
   /** The dataset's name in the file, unless it is new. */

@@ -1,8 +1,17 @@
 // What the admin pages have in common.
 import type { Child } from 'hono/jsx';
-import type { AdminView } from '../../routes/admin/context.ts';
 import type { Page } from '../layout.tsx';
 import { notice, pageHead } from '../parts/frame.tsx';
+import type { AdminTexts } from '../text/admin-en.ts';
+import type { View } from '../view.ts';
+
+export interface AdminView extends View {
+  a: AdminTexts;
+  /** The path of the admin page. */
+  admin: string;
+  formToken: string;
+  isSignedIn: boolean;
+}
 
 export const FORM_TOKEN = 'form-token';
 

@@ -3,12 +3,11 @@ import { ALL } from '../../../catalogue/setup.ts';
 import type { Run } from '../../../publish/runs/run.ts';
 import type { UsageCount } from '../../../server/usage/usage-file.ts';
 import { isConfigured, type Source } from '../../../site/site.ts';
-import type { AdminView } from '../../routes/admin/context.ts';
-import { loadingsOf } from '../../routes/registry/entries.ts';
+import { loadingsOf } from '../../descriptions/registry.ts';
 import type { Page } from '../layout.tsx';
 import { notice, pageHead } from '../parts/frame.tsx';
 import { loadingName } from '../registry.tsx';
-import { adminPage, badge, band, figures, postForm, quietButton, timeOf } from './frame.tsx';
+import { type AdminView, adminPage, badge, band, figures, postForm, quietButton, timeOf } from './frame.tsx';
 import { outcomeBadge, runsTable } from './runs.tsx';
 import { sumOf } from './usage.tsx';
 

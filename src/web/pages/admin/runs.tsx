@@ -1,10 +1,9 @@
 import type { Child } from 'hono/jsx';
 import type { Run, RunDetails } from '../../../publish/runs/run.ts';
-import type { AdminView } from '../../routes/admin/context.ts';
 import type { Page } from '../layout.tsx';
 import { notice, numberedPager, pageHead, table } from '../parts/frame.tsx';
 import { comparisonTable } from './comparison.tsx';
-import { adminPage, badge, figures, numberHeading, postForm, timeOf } from './frame.tsx';
+import { type AdminView, adminPage, badge, figures, numberHeading, postForm, timeOf } from './frame.tsx';
 
 const PAGE_SIZE = 50;
 const TONES = { changed: 'good', unchanged: 'plain', unconfirmed: 'doubt', failed: 'bad' } as const;

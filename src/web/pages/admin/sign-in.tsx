@@ -1,7 +1,6 @@
-import type { AdminView } from '../../routes/admin/context.ts';
 import type { Page } from '../layout.tsx';
 import { pageHead } from '../parts/frame.tsx';
-import { adminPage, postForm } from './frame.tsx';
+import { type AdminView, adminPage, postForm } from './frame.tsx';
 
 export type SignInTrouble = 'wrong' | 'limited' | 'ended' | 'noCookie';
 

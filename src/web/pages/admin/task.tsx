@@ -1,11 +1,10 @@
 import type { Child } from 'hono/jsx';
 import type { Run } from '../../../publish/runs/run.ts';
 import type { JobResult } from '../../../server/jobs.ts';
-import type { AdminView } from '../../routes/admin/context.ts';
-import type { Task } from '../../routes/admin/tasks.ts';
+import type { Task } from '../../admin/tasks.ts';
 import type { Page } from '../layout.tsx';
 import { pageHead } from '../parts/frame.tsx';
-import { adminPage, badge, figures, postForm } from './frame.tsx';
+import { type AdminView, adminPage, badge, figures, postForm } from './frame.tsx';
 import { confirmation, type FullRun, failure, report, runName } from './runs.tsx';
 
 /** How a job that was started here is going, or how it ended. */

@@ -1,12 +1,11 @@
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../../catalogue/setup.ts';
 import { USAGE_CHANNELS, type UsageCount } from '../../../server/usage/usage-file.ts';
-import type { AdminView } from '../../routes/admin/context.ts';
 import type { Page } from '../layout.tsx';
 import { columnChart } from '../parts/charts.tsx';
 import { pageHead, table } from '../parts/frame.tsx';
 import { hrefWith } from '../view.ts';
-import { adminPage, band, numberHeading } from './frame.tsx';
+import { type AdminView, adminPage, band, numberHeading } from './frame.tsx';
 
 const CHARTED_MONTHS = 12;
 

@@ -1,6 +1,32 @@
 import type { Child } from 'hono/jsx';
-import type { Example } from '../examples.ts';
+import { modelsOf } from '../../../catalogue/models.ts';
+import { expandName } from '../../../rdf/prefixes.ts';
+import { bind } from '../../../site/content/saved-query.ts';
 import type { View } from '../view.ts';
+
+/** What any site has, whatever its model. */
+const COMMON = /^(void|rdfs|xsd):/;
+
+export interface Example {
+  title: string;
+  query: string;
+}
+
+/** The bundled queries that fit the site's models, for one dataset or for all. */
+export function examplesFor({ live, content, language }: View, dataset?: string): Example[] {
+  const fields = modelsOf(live.catalogue.setup()).flatMap(({ shapes }) => shapes.flatMap((shape) => shape.fields));
+  const known = new Set(fields.flatMap(({ iri, fixed }) => [iri, fixed]));
+  return content.examples().flatMap((example) => {
+    if (!('content' in example)) return [];
+    const { text, title = example.name, 'title@nl': dutch } = example.content;
+    const names = text.match(/\b[a-z]+:\w+/g) ?? [];
+    if (!names.every((name) => COMMON.test(name) || known.has(expandName(name)))) return [];
+    const query = dataset
+      ? bind(example.content, new Map([['dataset', dataset]]))
+      : bind({ ...example.content, text: text.replace(/^.*\$dataset.*\n/m, ''), parameters: [] }, new Map());
+    return { title: (language === 'nl' && dutch) || title, query };
+  });
+}
 
 /** The items of a list. Each opens its query in the editor. */
 export function exampleItems({ links }: View, examples: Example[]): Child {

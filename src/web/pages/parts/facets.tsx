@@ -5,7 +5,7 @@ import type { Bar } from '../../../channels/search/histogram.ts';
 import { plainHeading } from '../../../channels/search/keys.ts';
 import type { Results, Search } from '../../../channels/search/search.ts';
 import { labelOf } from '../../../model/model.ts';
-import { FACET } from '../../routes/search-request.ts';
+import { FACET } from '../../api/parameters.ts';
 import { hrefWith, type View } from '../view.ts';
 import { columnChart } from './charts.tsx';
 import { hiddenFields } from './frame.tsx';

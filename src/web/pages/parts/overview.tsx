@@ -3,7 +3,7 @@ import { fieldsOf } from '../../../catalogue/models.ts';
 import { ALL } from '../../../catalogue/setup.ts';
 import type { Overview } from '../../../channels/search/overview.ts';
 import { RDF_TYPE } from '../../../rdf/terms.ts';
-import { FACET } from '../../routes/search-request.ts';
+import { FACET } from '../../api/parameters.ts';
 import type { View } from '../view.ts';
 import { barChart } from './charts.tsx';
 import { histogram, namedFacets } from './facets.tsx';

@@ -3,13 +3,13 @@ import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { UserError } from '../../../support/errors.ts';
+import { Tasks } from '../../admin/tasks.ts';
 import type { Web } from '../../context.ts';
+import { privateHeaders, sameOriginOnly } from '../../http/admin-guards.ts';
 import { troublePage } from '../../pages/admin/frame.tsx';
 import { type AdminContext, type AdminEnv, adminPath, sendAdminPage } from './context.ts';
 import { datasetEditorRoutes } from './datasets.ts';
-import { privateHeaders, sameOriginOnly } from './guards.ts';
 import { sessionRoutes } from './session.ts';
-import { Tasks } from './tasks.ts';
 import { workRoutes } from './work.ts';
 
 const MAX_FORM_KB = 256;

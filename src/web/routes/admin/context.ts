@@ -1,10 +1,11 @@
 import type { Context } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { Web } from '../../context.ts';
+import type { AdminView } from '../../pages/admin/frame.tsx';
 import { type Page, renderPage } from '../../pages/layout.tsx';
-import { type AdminTexts, adminEn } from '../../pages/text/admin-en.ts';
+import { adminEn } from '../../pages/text/admin-en.ts';
 import { adminNl } from '../../pages/text/admin-nl.ts';
-import { type View, viewOf } from '../../pages/view.ts';
+import { viewOf } from '../../pages/view.ts';
 
 export interface AdminEnv {
   /** `path` is without that of `baseUrl`. */
@@ -18,14 +19,6 @@ export interface AdminEnv {
 }
 
 export type AdminContext = Context<AdminEnv>;
-
-export interface AdminView extends View {
-  a: AdminTexts;
-  /** The path of the admin page. */
-  admin: string;
-  formToken: string;
-  isSignedIn: boolean;
-}
 
 export function adminPath({ links }: Web): string {
   return `${links.root}/admin`;

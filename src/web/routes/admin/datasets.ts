@@ -5,13 +5,13 @@ import type { DatasetFields } from '../../../site/dataset-yaml.ts';
 import { EditedMeanwhile, readSettings, replaceSettings } from '../../../site/settings-text.ts';
 import { loadSite, type Site, siteFrom } from '../../../site/site.ts';
 import { UserError } from '../../../support/errors.ts';
+import { changedSettings } from '../../admin/dataset-checks.ts';
+import { previewOf } from '../../admin/preview.ts';
+import type { Tasks } from '../../admin/tasks.ts';
 import type { Web } from '../../context.ts';
 import { datasetListPage } from '../../pages/admin/datasets.tsx';
 import { type Editor, editorPage } from '../../pages/admin/editor.tsx';
 import { type AdminContext, type AdminEnv, sendAdminPage } from './context.ts';
-import { changedSettings } from './dataset-checks.ts';
-import { previewOf } from './preview.ts';
-import type { Tasks } from './tasks.ts';
 
 const EDITORS = ['/admin/new-dataset', '/admin/datasets/:name'];
 const BLANK: DatasetFields = { name: '', title: '', description: '', query: '' };

@@ -5,13 +5,13 @@ import { readRun, readRuns } from '../../../publish/runs/run-file.ts';
 import { readUsage, type UsageCount } from '../../../server/usage/usage-file.ts';
 import { isConfigured, loadSite } from '../../../site/site.ts';
 import { UserError } from '../../../support/errors.ts';
+import type { Tasks } from '../../admin/tasks.ts';
 import type { Web } from '../../context.ts';
 import { overviewPage } from '../../pages/admin/overview.tsx';
 import { runPage, runsPage } from '../../pages/admin/runs.tsx';
 import { taskPage } from '../../pages/admin/task.tsx';
 import { usagePage } from '../../pages/admin/usage.tsx';
 import { type AdminContext, type AdminEnv, sendAdminPage } from './context.ts';
-import type { Tasks } from './tasks.ts';
 
 const REFRESH_SECONDS = 2;
 

@@ -1,11 +1,11 @@
-import type { Setup } from '../../../catalogue/setup.ts';
-import type { ShownRecord } from '../../../channels/shown-record.ts';
-import { OAI, XSI } from '../../../formats/oai.ts';
-import { europeana } from '../../../model/outputs/europeana.ts';
-import { expandName } from '../../../rdf/prefixes.ts';
-import { rdfxml } from '../../../rdf/rdfxml.ts';
-import { UserError } from '../../../support/errors.ts';
-import { type Serialiser, serialiseAll } from '../../../support/serialiser.ts';
+import type { Setup } from '../../catalogue/setup.ts';
+import type { ShownRecord } from '../../channels/shown-record.ts';
+import { OAI, XSI } from '../../formats/oai.ts';
+import { europeana } from '../../model/outputs/europeana.ts';
+import { expandName } from '../../rdf/prefixes.ts';
+import { rdfxml } from '../../rdf/rdfxml.ts';
+import { UserError } from '../../support/errors.ts';
+import { type Serialiser, serialiseAll } from '../../support/serialiser.ts';
 import { OaiError } from './request.ts';
 
 export interface MetadataFormat {

@@ -1,4 +1,4 @@
-import { type Catalogue, type Entry, namesIn } from '../../../catalogue/catalogue.ts';
+import { type Catalogue, type Entry, namesIn } from '../../catalogue/catalogue.ts';
 import {
   countFrom,
   entriesAfter,
@@ -6,9 +6,9 @@ import {
   type Position,
   positionAt,
   type Scope,
-} from '../../../catalogue/listing.ts';
-import { ShownRecord } from '../../../channels/shown-record.ts';
-import { type Header, headerXml, recordXml } from '../../../formats/oai.ts';
+} from '../../catalogue/listing.ts';
+import { ShownRecord } from '../../channels/shown-record.ts';
+import { type Header, headerXml, recordXml } from '../../formats/oai.ts';
 import { formatOf, METADATA_FORMATS, type MetadataFormat, metadataOf } from './formats.ts';
 import { OaiError, type OaiRequest } from './request.ts';
 

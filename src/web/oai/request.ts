@@ -1,4 +1,4 @@
-import { isIri } from '../../../rdf/iri.ts';
+import { isIri } from '../../rdf/iri.ts';
 
 type Code =
   | 'badArgument'

@@ -1,9 +1,9 @@
 // Whether the settings would still publish after a change to a dataset.
-import { ALL, type SearchField } from '../../../catalogue/setup.ts';
-import { parseSearch } from '../../../channels/search/query.ts';
-import { type DatasetChange, type DatasetFields, withDataset } from '../../../site/dataset-yaml.ts';
-import { type Site, siteFrom } from '../../../site/site.ts';
-import { UserError } from '../../../support/errors.ts';
+import { ALL, type SearchField } from '../../catalogue/setup.ts';
+import { parseSearch } from '../../channels/search/query.ts';
+import { type DatasetChange, type DatasetFields, withDataset } from '../../site/dataset-yaml.ts';
+import { type Site, siteFrom } from '../../site/site.ts';
+import { UserError } from '../../support/errors.ts';
 
 export const MAX_LENGTHS = { name: 64, title: 300, description: 5000, query: 4000 };
 

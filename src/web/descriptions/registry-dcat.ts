@@ -1,9 +1,9 @@
-import type { Literal, Triple } from '../../../rdf/terms.ts';
-import type { Site } from '../../../site/site.ts';
-import { APIS, publisherOf } from '../../descriptions/facts.ts';
-import { about, typed } from '../../descriptions/statements.ts';
-import { REGISTRY_TEXTS } from '../../pages/text/registry.ts';
-import { licencesOfEntry, type RegistryEntry, registryIri } from './entries.ts';
+import type { Literal, Triple } from '../../rdf/terms.ts';
+import type { Site } from '../../site/site.ts';
+import { REGISTRY_TEXTS } from '../pages/text/registry.ts';
+import { APIS, publisherOf } from './facts.ts';
+import { licencesOfEntry, type RegistryEntry, registryIri } from './registry.ts';
+import { about, typed } from './statements.ts';
 
 /** By the protocol's name in lower case. */
 const STANDARDS = new Map([

@@ -1,27 +1,21 @@
-import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
-import { identifierKey } from '../../../ark/normalise.ts';
-import type { Catalogue, Entry } from '../../../catalogue/catalogue.ts';
-import { generationAt } from '../../../catalogue/listing.ts';
-import { ALL, type Dataset } from '../../../catalogue/setup.ts';
-import { ShownRecord } from '../../../channels/shown-record.ts';
-import { datestamp, RESPONSE_END, recordXml, responseStart } from '../../../formats/oai.ts';
-import { DC_START } from '../../../model/outputs/dublin-core.ts';
-import type { LiveSite } from '../../../server/live-site.ts';
-import type { Mirror } from '../../../server/mirror/mirror.ts';
-import { escapeXml } from '../../../support/serialiser.ts';
-import type { Web } from '../../context.ts';
-import { licencesOf } from '../../descriptions/licences.ts';
-import { unavailable } from '../../http/unavailable.ts';
+import { identifierKey } from '../../ark/normalise.ts';
+import type { Catalogue, Entry } from '../../catalogue/catalogue.ts';
+import { generationAt } from '../../catalogue/listing.ts';
+import type { Dataset } from '../../catalogue/setup.ts';
+import { ShownRecord } from '../../channels/shown-record.ts';
+import { datestamp, recordXml } from '../../formats/oai.ts';
+import { DC_START } from '../../model/outputs/dublin-core.ts';
+import type { LiveSite } from '../../server/live-site.ts';
+import { escapeXml } from '../../support/serialiser.ts';
+import { licencesOf } from '../descriptions/licences.ts';
 import { formatOf, METADATA_FORMATS, metadataOf } from './formats.ts';
-import { deletedHeader, isAhead, listXml, setOf } from './lists.ts';
-import { OaiError, type OaiRequest, readRequest, type Verb } from './request.ts';
+import { deletedHeader, listXml } from './lists.ts';
+import { OaiError, type OaiRequest, type Verb } from './request.ts';
 
-const MAX_REQUEST_BYTES = 64 * 1024;
 /** The protocol demands an address. No mail goes to the domain `.invalid`. */
 const NO_CONTACT = 'contact@not-set.invalid';
 
-const ANSWERS: Record<Verb, (live: LiveSite, request: OaiRequest) => string> = {
+export const ANSWERS: Record<Verb, (live: LiveSite, request: OaiRequest) => string> = {
   Identify: identify,
   ListMetadataFormats: listMetadataFormats,
   ListSets: listSets,
@@ -29,49 +23,6 @@ const ANSWERS: Record<Verb, (live: LiveSite, request: OaiRequest) => string> = {
   ListIdentifiers: ({ catalogue }, request) => listXml(catalogue, request),
   ListRecords: ({ catalogue }, request) => listXml(catalogue, request),
 };
-
-/** An OAI-PMH 2.0 repository. */
-export function oaiRoutes({ live }: Web, mirror?: Mirror): Hono {
-  return new Hono()
-    .get('/oai', (c) => respond(c, live, mirror, new URL(c.req.url).searchParams))
-    .post('/oai', bodyLimit({ maxSize: MAX_REQUEST_BYTES }), async (c) =>
-      respond(
-        c,
-        live,
-        mirror,
-        new URLSearchParams([...new URL(c.req.url).searchParams, ...new URLSearchParams(await c.req.text())]),
-      ),
-    );
-}
-
-function respond(c: Context, live: LiveSite, mirror: Mirror | undefined, parameters: URLSearchParams): Response {
-  // Before anything is read, so that whatever this answer lacks will have a later datestamp.
-  const now = mirror?.currentAt ?? new Date().toISOString();
-  let request: OaiRequest | undefined;
-  let content: string;
-  let isUse = true;
-  try {
-    const checked = readRequest(parameters);
-    request = checked;
-    if (mirror && isAhead(live.catalogue, checked, now)) unavailable(c, 2, 'This server is catching up.');
-    content = element(checked.verb, `\n${live.catalogue.consistently(() => ANSWERS[checked.verb](live, checked))}`);
-  } catch (error) {
-    if (!(error instanceof OaiError)) throw error;
-    content = `<error code="${error.code}">${escapeXml(error.message)}</error>\n`;
-    // A harvester that finds nothing new has made no mistake.
-    isUse = error.code === 'noRecordsMatch';
-  }
-  if (request && isUse && c.req.method !== 'HEAD') countUse(live, request);
-  const body = responseStart(now, `${live.site.baseUrl}/oai`, { ...request }) + content + RESPONSE_END;
-  return c.body(body, 200, { 'Content-Type': 'text/xml; charset=utf-8', 'Cache-Control': 'no-store' });
-}
-
-function countUse({ catalogue, usage }: LiveSite, request: OaiRequest): void {
-  const { identifier } = request;
-  const set = setOf(request) ?? ALL;
-  if (identifier) usage.count('oai', catalogue.find(identifierKey(identifier))?.datasets);
-  else if (catalogue.setup().datasets.some(({ name }) => name === set)) usage.count('oai', set);
-}
 
 function identify({ site, catalogue }: LiveSite): string {
   return textElements({
@@ -127,7 +78,7 @@ function entryOf(catalogue: Catalogue, identifier: string): Entry {
   throw new OaiError('idDoesNotExist', 'No record has this identifier.');
 }
 
-function element(name: string, xml: string): string {
+export function element(name: string, xml: string): string {
   return `<${name}>${xml}</${name}>\n`;
 }
 

@@ -1,12 +1,12 @@
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { SaxesParser } from 'saxes';
-import { identifierKey } from '../../../ark/normalise.ts';
-import { BROWSE } from '../../../channels/search/search.ts';
-import { ShownRecord } from '../../../channels/shown-record.ts';
-import type { Site } from '../../../site/site.ts';
-import type { Web } from '../../context.ts';
-import { ask } from '../search-request.ts';
+import { identifierKey } from '../../ark/normalise.ts';
+import { BROWSE } from '../../channels/search/search.ts';
+import { ShownRecord } from '../../channels/shown-record.ts';
+import type { Site } from '../../site/site.ts';
+import { ask } from '../backends/search.ts';
+import type { Web } from '../context.ts';
 import { mistakeIn } from './dataset-checks.ts';
 
 const SHOWN = 3;

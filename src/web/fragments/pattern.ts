@@ -1,8 +1,8 @@
 import { HTTPException } from 'hono/http-exception';
-import { isIri } from '../../../rdf/iri.ts';
-import { makeLiteral } from '../../../rdf/literal.ts';
-import { expandName } from '../../../rdf/prefixes.ts';
-import type { Term } from '../../../rdf/terms.ts';
+import { isIri } from '../../rdf/iri.ts';
+import { makeLiteral } from '../../rdf/literal.ts';
+import { expandName } from '../../rdf/prefixes.ts';
+import type { Term } from '../../rdf/terms.ts';
 
 export const POSITIONS = ['subject', 'predicate', 'object'] as const;
 export type Position = (typeof POSITIONS)[number];

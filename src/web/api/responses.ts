@@ -1,3 +1,5 @@
+import { LOADINGS } from '../descriptions/registry.ts';
+
 export type Schema = Record<string, unknown>;
 
 export const string: Schema = { type: 'string' };
@@ -106,4 +108,25 @@ export const SCHEMAS: Record<string, Schema> = {
     meta: array(named('Named')),
     rows: byName('By record', byName('By property', array(object({ str: string })))),
   }),
+};
+
+const ALWAYS = { id: string, name: string, title: string, keywords: array(string) };
+const OPTIONAL = { description: string, homepage: string, publisher: string, license: string };
+
+/** For OpenAPI. */
+export const REGISTRY_ENTRY: Schema = {
+  oneOf: [
+    object(
+      {
+        kind: { const: 'source' },
+        ...ALWAYS,
+        licenses: array(string),
+        loadedFrom: array({ enum: LOADINGS }),
+        records: integer,
+        dataset: string,
+      },
+      { ...OPTIONAL, modified: string },
+    ),
+    object({ kind: { const: 'service' }, ...ALWAYS, url: string, protocol: string }, OPTIONAL),
+  ],
 };

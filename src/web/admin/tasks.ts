@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import type { Job } from '../../../server/job-worker.ts';
-import { type JobResult, MAX_WAITING_JOBS } from '../../../server/jobs.ts';
-import type { Web } from '../../context.ts';
-import { unavailable } from '../../http/unavailable.ts';
-import { type AdminContext, adminPath } from './context.ts';
+import type { Job } from '../../server/job-worker.ts';
+import { type JobResult, MAX_WAITING_JOBS } from '../../server/jobs.ts';
+import type { Web } from '../context.ts';
+import { unavailable } from '../http/errors.ts';
+import { type AdminContext, adminPath } from '../routes/admin/context.ts';
 
 /** A short job is over before its page is shown. */
 const WAIT_MS = 3000;

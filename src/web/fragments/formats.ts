@@ -1,9 +1,9 @@
-import { jsonld } from '../../../rdf/jsonld.ts';
-import { SYNTAXES } from '../../../rdf/syntaxes.ts';
-import type { Triple } from '../../../rdf/terms.ts';
-import { ntriples, turtle } from '../../../rdf/turtle.ts';
-import { serialiseAll } from '../../../support/serialiser.ts';
-import type { Offer } from '../../http/negotiate.ts';
+import { jsonld } from '../../rdf/jsonld.ts';
+import { SYNTAXES } from '../../rdf/syntaxes.ts';
+import type { Triple } from '../../rdf/terms.ts';
+import { ntriples, turtle } from '../../rdf/turtle.ts';
+import { serialiseAll } from '../../support/serialiser.ts';
+import type { Offer } from '../http/negotiate.ts';
 
 export interface FragmentFormat extends Offer {
   write(data: Triple[], controls: Triple[], graph: string): string;

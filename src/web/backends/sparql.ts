@@ -1,10 +1,10 @@
-import type { Context } from 'hono';
+import type { Context, MiddlewareHandler } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { type Query, QueryError } from '../../channels/sparql/query.ts';
 import type { Solutions } from '../../channels/sparql/rows.ts';
 import type { Web } from '../context.ts';
-import { labelCoverage, refusalOf } from '../descriptions/coverage.ts';
-import { unavailable } from '../http/unavailable.ts';
+import { heldDatasets, refusalOf } from '../descriptions/coverage.ts';
+import { unavailable } from '../http/errors.ts';
 
 const MAX_PAGE_MB = 2;
 /** An empty cell takes up no room in a result, but does on a page. */
@@ -57,4 +57,15 @@ export async function solveForPage(c: Context, web: Web, text: string): Promise<
 function tooLarge(limit: string, remedy: string = 'Add a LIMIT'): never {
   const message = `The result passes the limit of ${limit} for a page. ${remedy}, or choose another format.`;
   throw new HTTPException(500, { message });
+}
+
+export function labelCoverage(c: Context, datasets: string[] | undefined): void {
+  if (datasets) c.header('Pressmark-Only-Datasets', datasets.join(', '));
+}
+
+export function coverage({ live }: Web): MiddlewareHandler {
+  return (c, next) => {
+    labelCoverage(c, heldDatasets(live));
+    return next();
+  };
 }

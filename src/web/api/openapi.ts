@@ -1,13 +1,11 @@
 // The description of every route that answers in JSON, with this site's own facets and saved queries.
-
 import { facetFieldsOf } from '../../channels/search/facets.ts';
 import type { Parameter, ParameterType } from '../../site/content/saved-query.ts';
 import { VERSION } from '../../support/package.ts';
 import type { Web } from '../context.ts';
-import { array, integer, named, object, SCHEMAS, type Schema, string } from './openapi-schemas.ts';
-import { REGISTRY_ENTRY } from './registry/schema.ts';
-import { workingQueries } from './saved-queries.ts';
-import { FACET, MAX_LIMIT, ORDERS, PAGE_SIZE } from './search-request.ts';
+import { workingQueries } from '../routes/saved-queries.ts';
+import { FACET, MAX_LIMIT, ORDERS, PAGE_SIZE } from './parameters.ts';
+import { array, integer, named, object, REGISTRY_ENTRY, SCHEMAS, type Schema, string } from './responses.ts';
 
 const PARAMETER_SCHEMAS: Record<ParameterType, Schema> = {
   text: string,

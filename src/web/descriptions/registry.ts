@@ -1,11 +1,11 @@
 // The registry is public, so an entry is built field by field: nothing else in the settings can reach it.
-import { ALL } from '../../../catalogue/setup.ts';
-import { Matcher } from '../../../channels/search/match.ts';
-import { parseSearch } from '../../../channels/search/query.ts';
-import type { LiveSite } from '../../../server/live-site.ts';
-import type { Site, Source } from '../../../site/site.ts';
-import { fold, GAP } from '../../../support/fold.ts';
-import { describeDatasets } from '../../descriptions/dataset-description.ts';
+import { ALL } from '../../catalogue/setup.ts';
+import { Matcher } from '../../channels/search/match.ts';
+import { parseSearch } from '../../channels/search/query.ts';
+import type { LiveSite } from '../../server/live-site.ts';
+import type { Site, Source } from '../../site/site.ts';
+import { fold, GAP } from '../../support/fold.ts';
+import { describeDatasets } from './dataset-description.ts';
 
 /** The settings that say where a source is loaded from. */
 export const LOADINGS = ['files', 'url', 'oai', 'sql', 'html'] as const;

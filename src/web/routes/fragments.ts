@@ -1,13 +1,15 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import type { Web } from '../../context.ts';
-import { coverage } from '../../descriptions/coverage.ts';
-import { HTML_OFFER, negotiate } from '../../http/negotiate.ts';
-import { sendPage } from '../../pages/send-page.ts';
-import { triplesPage } from '../../pages/triples.tsx';
-import { type View, viewOf, withOwnParameters } from '../../pages/view.ts';
-import { FRAGMENT_FORMATS } from './formats.ts';
-import { POSITIONS, pageOf, patternOf } from './pattern.ts';
+import { coverage } from '../backends/sparql.ts';
+import type { Web } from '../context.ts';
+import { FRAGMENT_FORMATS } from '../fragments/formats.ts';
+import { sendFragment } from '../fragments/fragment.ts';
+import { matchPattern } from '../fragments/match.ts';
+import { POSITIONS, pageOf, patternOf } from '../fragments/pattern.ts';
+import { HTML_OFFER, negotiate } from '../http/negotiate.ts';
+import { sendPage } from '../pages/send-page.ts';
+import { triplesPage } from '../pages/triples.tsx';
+import { type View, viewOf, withOwnParameters } from '../pages/view.ts';
 
 const TABLE_ROWS = 50;
 
@@ -17,7 +19,7 @@ export function fragmentRoutes(web: Web): Hono {
     const format = negotiate(c, [...FRAGMENT_FORMATS, HTML_OFFER], c.req.query('format'));
     web.live.usage.count('fragments');
     if (!('write' in format)) return sendTable(c, withOwnParameters(viewOf(c, web), [...POSITIONS, 'page', 'format']));
-    return (await import('./fragment.ts')).sendFragment(c, web, format);
+    return sendFragment(c, web, format);
   });
 }
 
@@ -25,7 +27,7 @@ async function sendTable(c: Context, view: View): Promise<Response> {
   try {
     const typed = new URLSearchParams([...view.parameters].map(([name, value]) => [name, value.trim()]));
     const [pattern, page] = [patternOf(typed, { prefixedNames: true }), pageOf(typed)];
-    const { triples, total } = await (await import('./match.ts')).matchPattern(c, view, pattern, page, TABLE_ROWS);
+    const { triples, total } = await matchPattern(c, view, pattern, page, TABLE_ROWS);
     return sendPage(c, view, triplesPage(view, { triples, total, page, pageSize: TABLE_ROWS }));
   } catch (error) {
     if (!(error instanceof HTTPException)) throw error;

@@ -1,18 +1,18 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import type { Triple } from '../../../rdf/terms.ts';
-import { UserError } from '../../../support/errors.ts';
-import { serialiseAll } from '../../../support/serialiser.ts';
-import type { Web } from '../../context.ts';
-import { tidied } from '../../descriptions/statements.ts';
-import { sendDocument } from '../../http/caching.ts';
-import { HTML_OFFER, JSON_OFFER, negotiate } from '../../http/negotiate.ts';
-import { RDF_OFFERS } from '../../links.ts';
-import { entryPage, registryPage } from '../../pages/registry.tsx';
-import { sendPage } from '../../pages/send-page.ts';
-import { viewOf } from '../../pages/view.ts';
-import { entryTriples, registryTriples } from './dcat.ts';
-import { type RegistryEntry, registryOf, searchRegistry } from './entries.ts';
+import type { Triple } from '../../rdf/terms.ts';
+import { UserError } from '../../support/errors.ts';
+import { serialiseAll } from '../../support/serialiser.ts';
+import type { Web } from '../context.ts';
+import { type RegistryEntry, registryOf, searchRegistry } from '../descriptions/registry.ts';
+import { entryTriples, registryTriples } from '../descriptions/registry-dcat.ts';
+import { tidied } from '../descriptions/statements.ts';
+import { sendDocument } from '../http/caching.ts';
+import { HTML_OFFER, JSON_OFFER, negotiate } from '../http/negotiate.ts';
+import { RDF_OFFERS } from '../links.ts';
+import { entryPage, registryPage } from '../pages/registry.tsx';
+import { sendPage } from '../pages/send-page.ts';
+import { viewOf } from '../pages/view.ts';
 
 const OFFERS = [HTML_OFFER, JSON_OFFER, ...RDF_OFFERS];
 

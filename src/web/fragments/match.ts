@@ -1,10 +1,10 @@
 import type { Context } from 'hono';
 import { LRUCache } from 'lru-cache';
-import { BLANK_PREFIX, blankNodeNamed, isBlankLabel, sparqlTerm } from '../../../channels/sparql/terms.ts';
-import { type Term, type Triple, XSD } from '../../../rdf/terms.ts';
-import { quote } from '../../../support/serialiser.ts';
-import type { Web } from '../../context.ts';
-import { runQuery } from '../run-query.ts';
+import { BLANK_PREFIX, blankNodeNamed, isBlankLabel, sparqlTerm } from '../../channels/sparql/terms.ts';
+import { type Term, type Triple, XSD } from '../../rdf/terms.ts';
+import { quote } from '../../support/serialiser.ts';
+import { runQuery } from '../backends/sparql.ts';
+import type { Web } from '../context.ts';
 import { POSITIONS, type Position, type TriplePattern } from './pattern.ts';
 
 export interface Matches {

@@ -1,0 +1,46 @@
+import { datasetIri } from '../../catalogue/setup.ts';
+import { onlyOf } from '../../channels/sparql/limit.ts';
+import { expandName } from '../../rdf/prefixes.ts';
+import { RDF_TYPE, type Triple } from '../../rdf/terms.ts';
+import type { LiveSite } from '../../server/live-site.ts';
+import type { Site } from '../../site/site.ts';
+import { heldDatasets, refusalOf } from './coverage.ts';
+
+const sd = (name: string): string => `http://www.w3.org/ns/sparql-service-description#${name}`;
+
+export function serviceDescription({ baseUrl, sparql }: Site): Triple[] {
+  const endpoint = `${baseUrl}/sparql`;
+  const features = Object.keys(sparql.services).length > 0 ? ['BasicFederatedQuery'] : [];
+  const service = `${endpoint}#service`;
+  const tables = ['JSON', 'XML', 'CSV', 'TSV'].map((name) => `SPARQL_Results_${name}`);
+  const formats = [...tables, 'Turtle', 'JSON-LD', 'N-Triples', 'RDF_XML', 'N3'];
+  return [
+    [service, RDF_TYPE, sd('Service')],
+    [service, sd('endpoint'), endpoint],
+    [service, sd('supportedLanguage'), sd('SPARQL11Query')],
+    ...features.map((name): Triple => [service, sd('feature'), sd(name)]),
+    ...formats.map((name): Triple => [service, sd('resultFormat'), `http://www.w3.org/ns/formats/${name}`]),
+  ];
+}
+
+/** Nothing for an endpoint that holds every record. */
+export function coverageDescription(live: LiveSite): Triple[] {
+  const [datasets, refusal] = [heldDatasets(live), refusalOf(live)];
+  const { baseUrl } = live.site;
+  const [service, dataset, graph] = [
+    `${baseUrl}/sparql#service`,
+    `${baseUrl}/sparql#dataset`,
+    `${baseUrl}/sparql#graph`,
+  ];
+  const comment = (text: string): Triple => [service, expandName('rdfs:comment'), { text, language: 'en' }];
+  if (refusal) return [comment(refusal)];
+  if (!datasets) return [];
+  return [
+    comment(onlyOf(datasets)),
+    [service, sd('defaultDataset'), dataset],
+    [dataset, RDF_TYPE, sd('Dataset')],
+    [dataset, sd('defaultGraph'), graph],
+    [graph, RDF_TYPE, sd('Graph')],
+    ...datasets.map((name): Triple => [graph, expandName('void:subset'), datasetIri(live.catalogue.setup(), name)]),
+  ];
+}

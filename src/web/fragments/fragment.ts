@@ -1,0 +1,109 @@
+import type { HttpBindings } from '@hono/node-server';
+import type { Context } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { expandName } from '../../rdf/prefixes.ts';
+import { type Literal, RDF_TYPE, type Triple, XSD } from '../../rdf/terms.ts';
+import type { Web } from '../context.ts';
+import { sendDocument } from '../http/caching.ts';
+import type { FragmentFormat } from './formats.ts';
+import { type Matches, matchPattern } from './match.ts';
+import { POSITIONS, pageOf, patternOf } from './pattern.ts';
+
+const PAGE_SIZE = 100;
+
+/** One page of a Triple Pattern Fragment. */
+export async function sendFragment(c: Context, web: Web, format: FragmentFormat): Promise<Response> {
+  const address = addressOf(c, web);
+  const parameters = new URL(c.req.url).searchParams;
+  const page = pageOf(parameters);
+  const size = Math.min(PAGE_SIZE, web.live.site.sparql.maxResults);
+  const matches = await matchPattern(c, web, patternOf(parameters), page, size);
+  // A publish shifts the pages, and a client that read on would miss or repeat triples without knowing.
+  if ((parameters.get('generation') ?? matches.generation) !== matches.generation) {
+    throw new HTTPException(410, { message: 'The data has changed since the page before. Start again at the first.' });
+  }
+  const controls = controlsOf(address, matches, page, size);
+  return sendDocument(c, format.write(matches.triples, controls, metadataGraph(address)), format.mediaType);
+}
+
+const PROXY_HEADERS = ['Forwarded', 'X-Forwarded-For', 'X-Forwarded-Host', 'X-Forwarded-Proto', 'X-Real-IP', 'Via'];
+const PLAIN_HOST = /^([\w.-]+|\[[\da-f:]+\])(:\d+)?$/;
+/** What no RDF syntax allows in an IRI. */
+const UNWRITABLE = /[^!-~]|[<>"{}|^`\\#]/gu;
+
+interface Address {
+  /** The address of `/fragments` as the client knows it. */
+  endpoint: string;
+  /** The whole of what the client asked for. It finds a page's links only under exactly this. */
+  requested: string;
+}
+
+function addressOf(c: Context, web: Web): Address {
+  const url = new URL(c.req.url);
+  // `c.req.url` has been normalised: an apostrophe has become %27.
+  const target = (c.env as HttpBindings | undefined)?.incoming?.url ?? c.req.url;
+  const query = (/\?.*/s.exec(target)?.[0] ?? '').replace(UNWRITABLE, encodeURIComponent);
+  try {
+    decodeURIComponent(query);
+  } catch {
+    throw new HTTPException(400, { message: 'The parameters must be percent-encoded UTF-8.' });
+  }
+  const { baseUrl } = web.live.site;
+  const endpoint = isDirect(c, url, new URL(baseUrl)) ? url.origin + url.pathname : `${baseUrl}/fragments`;
+  return { endpoint, requested: endpoint + query };
+}
+
+/**
+ * Whether the client came to this server under another name than `baseUrl`, as on a trial. What a proxy's headers say
+ * is never used, since a client could put anything in them, and a cache would not tell the answers apart.
+ */
+function isDirect(c: Context, { host, hostname, port }: URL, base: URL): boolean {
+  if (PROXY_HEADERS.some((name) => c.req.header(name) !== undefined) || !PLAIN_HOST.test(host)) return false;
+  // A proxy that keeps the host may drop its port, or spell it out.
+  return hostname !== base.hostname || !['', base.port || '443'].includes(port);
+}
+
+const hydra = (name: string): string => `http://www.w3.org/ns/hydra/core#${name}`;
+const integer = (value: number): Literal => ({ text: String(value), datatype: `${XSD}integer` });
+
+function metadataGraph({ requested }: Address): string {
+  return `${requested}#metadata`;
+}
+
+/** What a page says about itself: its count, its neighbours, and the form that leads to any other fragment. */
+function controlsOf(address: Address, { total, generation }: Matches, page: number, pageSize: number): Triple[] {
+  const { endpoint, requested } = address;
+  const [dataset, form] = [`${endpoint}#dataset`, `${endpoint}#form`];
+  const link = (relation: string, number: number): Triple => {
+    const parameters = new URL(requested).searchParams;
+    for (const name of ['page', 'generation']) parameters.delete(name);
+    if (number > 1) {
+      parameters.append('page', String(number));
+      parameters.append('generation', generation);
+    }
+    return [requested, hydra(relation), parameters.size > 0 ? `${endpoint}?${parameters}` : endpoint];
+  };
+  return [
+    // Comunica takes for metadata the graph whose topic has the requested page as a subset.
+    [metadataGraph(address), expandName('foaf:primaryTopic'), dataset],
+    [requested, RDF_TYPE, hydra('PartialCollectionView')],
+    [requested, expandName('dct:source'), dataset],
+    [requested, expandName('void:triples'), integer(total)],
+    [requested, hydra('totalItems'), integer(total)],
+    [requested, hydra('itemsPerPage'), integer(pageSize)],
+    link('first', 1),
+    ...(page > 1 ? [link('previous', page - 1)] : []),
+    ...(page * pageSize < total ? [link('next', page + 1)] : []),
+    [dataset, RDF_TYPE, expandName('void:Dataset')],
+    [dataset, RDF_TYPE, hydra('Collection')],
+    [dataset, expandName('void:subset'), requested],
+    [dataset, hydra('search'), form],
+    [form, hydra('template'), { text: `${endpoint}{?${POSITIONS.join(',')}}` }],
+    [form, hydra('variableRepresentation'), hydra('ExplicitRepresentation')],
+    ...POSITIONS.map((name): Triple => [form, hydra('mapping'), `${endpoint}#${name}`]),
+    ...POSITIONS.flatMap((name): Triple[] => [
+      [`${endpoint}#${name}`, hydra('variable'), { text: name }],
+      [`${endpoint}#${name}`, hydra('property'), expandName(`rdf:${name}`)],
+    ]),
+  ];
+}
