@@ -1,7 +1,7 @@
 import { hasCatalogue, refuseLostCatalogue } from '../catalogue/open.ts';
+import type { Conversion } from '../commands/convert/steps/conversion.ts';
 import { FIELD_FORMATS, type Reading, WRITERS } from '../formats/formats.ts';
 import type { Job } from '../pipeline/processor.ts';
-import type { Conversion } from '../pipeline/steps/conversion.ts';
 import type { Site, Source } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
 import { defaultMapping, type MappingOptions, readingOf, withOptions } from './mapping-options.ts';

@@ -1,6 +1,6 @@
 // The options of `convert` that belong to one format, and the last stage of the formats that need one.
 import { fstatSync } from 'node:fs';
-import type { Conversion } from '../pipeline/steps/conversion.ts';
+import type { Conversion } from '../commands/convert/steps/conversion.ts';
 import { SYNTAXES } from '../rdf/syntaxes.ts';
 import { UserError, type Warn } from '../support/errors.ts';
 import { readText } from '../support/text-file.ts';
@@ -65,13 +65,13 @@ export async function writeConverted(
 ): Promise<void> {
   const file = output === '-' ? undefined : output;
   if (to === 'csv' || to === 'tsv') {
-    const { tableOf } = await import('../pipeline/fields/table.ts');
+    const { tableOf } = await import('../commands/convert/fields/table.ts');
     // A file may be opened in Excel. A program at the end of a pipe would take the mark for a part of the first name.
     const hasByteOrderMark = file !== undefined || fstatSync(process.stdout.fd).isFile();
     return writeOutput(tableOf(bytes, { separator: to === 'csv' ? ',' : '\t', fields, hasByteOrderMark }, warn), file);
   }
   if (to !== 'solr') return writeOutput(bytes, file);
-  const { checkingFields, solrBatches, solrUpdate } = await import('../pipeline/fields/solr.ts');
+  const { checkingFields, solrBatches, solrUpdate } = await import('../commands/convert/fields/solr.ts');
   const commands = checkingFields(bytes, fields ?? [], warn);
   if (batchSize === undefined) return writeOutput(solrUpdate(commands), file);
   const batches = solrBatches(commands, batchSize);

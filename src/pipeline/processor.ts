@@ -1,4 +1,6 @@
 import { type SourceRecord, unpack } from '../catalogue/content.ts';
+import { type Conversion, conversionStep } from '../commands/convert/steps/conversion.ts';
+import { type Counting, countingStep } from '../commands/stats/counting-step.ts';
 import { FixRunError, type Place } from '../fix/errors.ts';
 import { failingAt, takeInterrupted } from '../fix/steps.ts';
 import { READERS } from '../formats/formats.ts';
@@ -9,15 +11,13 @@ import { type Extensions, type IndexedExtensions, indexExtensions, openExtension
 import { HeadingCheck } from '../mapping/headings.ts';
 import { Mapping } from '../mapping/mapping.ts';
 import type { MappingSettings } from '../mapping/settings.ts';
-import { DecimalIds } from '../publish/decimal-ids.ts';
+import { type Publishing, publicationStep } from '../publish/publication-step.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 import { joinAsBytes } from '../support/serialiser.ts';
+import { DecimalIds } from './decimal-ids.ts';
 import { addWarnings, quoted, type Warnings } from './report.ts';
-import { type Conversion, conversionStep } from './steps/conversion.ts';
-import { type Counting, countingStep } from './steps/counting.ts';
-import { type Publishing, publicationStep } from './steps/publication.ts';
-import { inspectionStep, type Step, type StepResult } from './steps/step.ts';
+import { inspectionStep, type Step, type StepResult } from './step.ts';
 import { eachInTime, MAX_OVERDUE, secondsFor } from './time-limit.ts';
 
 /** Records from a file, or source records from the catalogue that are to be mapped again. */

@@ -6,8 +6,7 @@ import type { Mapping } from '../mapping/mapping.ts';
 import { processAll } from '../pipeline/pipeline.ts';
 import { Processor, placeOf, type Result, storedWork, type Work } from '../pipeline/processor.ts';
 import { quoted, type Report } from '../pipeline/report.ts';
-import { isStillPublic, mappingHashOf } from '../pipeline/steps/publication.ts';
-import type { StepResult } from '../pipeline/steps/step.ts';
+import type { StepResult } from '../pipeline/step.ts';
 import type { Source } from '../site/site.ts';
 import { dateAfter, timeOf } from '../sources/export-order.ts';
 import { readFiles } from '../sources/files.ts';
@@ -15,6 +14,7 @@ import type { Gathered } from '../sources/gather-exports.ts';
 import type { DatedFile } from '../sources/load-plan.ts';
 import { UserError } from '../support/errors.ts';
 import { Correction } from './correction.ts';
+import { isStillPublic, mappingHashOf } from './publication-step.ts';
 
 type Dated = Pick<DatedFile, 'date' | 'isWhole'>;
 /** Stored records that are mapped again have no date. */

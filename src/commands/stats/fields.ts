@@ -2,9 +2,9 @@
 import { compileMarcPath, type Field, type MarcPath } from '../../fix/marc/path.ts';
 import { compilePath } from '../../fix/path.ts';
 import { asText } from '../../fix/values.ts';
-import { isPicaField, picaPath } from '../../pipeline/fields/pica.ts';
 import { UserError } from '../../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../../support/record.ts';
+import { isPicaField, picaPath } from '../convert/fields/pica.ts';
 
 /** Without a value, the field is there but not filled. */
 export type Visit = (name: string, value: string | undefined) => void;

@@ -1,10 +1,11 @@
 // `pressmark convert --fix SCRIPT`, for pasted text. Reading, mapping and writing are the command's own code.
+
+import { conversionStep } from '../../commands/convert/steps/conversion.ts';
 import { READERS, type ReaderName } from '../../formats/formats.ts';
 import { readBatches } from '../../formats/read.ts';
 import type { RawRecord, Reader } from '../../formats/reader.ts';
 import { Mapping } from '../../mapping/mapping.ts';
-import { conversionStep } from '../../pipeline/steps/conversion.ts';
-import type { Step } from '../../pipeline/steps/step.ts';
+import type { Step } from '../../pipeline/step.ts';
 import { DEFAULT_MINTER } from '../../site/defaults.ts';
 import { UserError } from '../../support/errors.ts';
 import { packageFile } from '../../support/package.ts';

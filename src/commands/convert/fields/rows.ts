@@ -1,5 +1,5 @@
-import type { DataRecord } from '../../support/record.ts';
-import type { Serialiser } from '../../support/serialiser.ts';
+import type { DataRecord } from '../../../support/record.ts';
+import type { Serialiser } from '../../../support/serialiser.ts';
 import { ownFields, taggedSubfields, textOf, valueAt } from './flat.ts';
 
 /** Columns with a rank follow the others, in its order. */

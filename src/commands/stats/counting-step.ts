@@ -1,8 +1,8 @@
-import { Counter } from '../../commands/stats/counter.ts';
-import { taggedFields } from '../../commands/stats/fields.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
+import { NO_DOCUMENT, type Step } from '../../pipeline/step.ts';
 import type { DataRecord } from '../../support/record.ts';
-import { NO_DOCUMENT, type Step } from './step.ts';
+import { Counter } from './counter.ts';
+import { taggedFields } from './fields.ts';
 
 export interface Counting {
   /** Every field, or the values at a path. */

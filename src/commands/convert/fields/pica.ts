@@ -1,7 +1,7 @@
 // PICA+ by the names that `stats` lists, for all that takes a field's name outside a script.
-import { type Field, fieldsOf } from '../../fix/marc/path.ts';
-import { asText } from '../../fix/values.ts';
-import type { DataRecord, Value } from '../../support/record.ts';
+import { type Field, fieldsOf } from '../../../fix/marc/path.ts';
+import { asText } from '../../../fix/values.ts';
+import type { DataRecord, Value } from '../../../support/record.ts';
 
 const TAG = /^[012]\d\d[A-Z@]$/;
 

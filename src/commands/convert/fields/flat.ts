@@ -1,8 +1,8 @@
 // Records as flat fields, for the formats that cannot nest: a spreadsheet's columns and a Solr document.
-import { compileMarcPath, fieldsOf } from '../../fix/marc/path.ts';
-import { compilePath } from '../../fix/path.ts';
-import { marcFields } from '../../formats/marc.ts';
-import { type DataRecord, isObject, type Value } from '../../support/record.ts';
+import { compileMarcPath, fieldsOf } from '../../../fix/marc/path.ts';
+import { compilePath } from '../../../fix/path.ts';
+import { marcFields } from '../../../formats/marc.ts';
+import { type DataRecord, isObject, type Value } from '../../../support/record.ts';
 import { picaFields, picaPath } from './pica.ts';
 
 /** As in the export of a search. */

@@ -1,8 +1,8 @@
-import type { Mapping } from '../../mapping/mapping.ts';
-import { UserError } from '../../support/errors.ts';
-import type { DataRecord } from '../../support/record.ts';
+import type { Mapping } from '../../../mapping/mapping.ts';
+import { NO_DOCUMENT, type Step } from '../../../pipeline/step.ts';
+import { UserError } from '../../../support/errors.ts';
+import type { DataRecord } from '../../../support/record.ts';
 import { valueAt } from '../fields/flat.ts';
-import { NO_DOCUMENT, type Step } from './step.ts';
 
 /** The first half of a merge. For each fixed record it writes a line: its keys, a tab and the record, both as JSON. */
 export function keysStep(mapping: Mapping, path: string, keepsPrivate: boolean): Step {

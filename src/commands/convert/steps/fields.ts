@@ -1,12 +1,12 @@
-import type { Mapping } from '../../mapping/mapping.ts';
-import type { Model } from '../../model/model.ts';
-import { publishedFields } from '../../model/outputs/fields.ts';
-import type { Published } from '../../model/record-view.ts';
-import type { DataRecord } from '../../support/record.ts';
+import type { Mapping } from '../../../mapping/mapping.ts';
+import type { Model } from '../../../model/model.ts';
+import { publishedFields } from '../../../model/outputs/fields.ts';
+import type { Published } from '../../../model/record-view.ts';
+import { liveOnly, type Step } from '../../../pipeline/step.ts';
+import type { DataRecord } from '../../../support/record.ts';
 import { rowWriter } from '../fields/rows.ts';
 import { templateWriter } from '../fields/template.ts';
 import type { Conversion, Make } from './conversion.ts';
-import { liveOnly, type Step } from './step.ts';
 
 /** The two ways from a source record to fields: as a script leaves them or, given a model, as they are published. */
 export interface Ways {

@@ -1,11 +1,11 @@
-import { marcFields, marcRecord } from '../../formats/marc.ts';
-import type { Mapping } from '../../mapping/mapping.ts';
-import { UserError, type Warn } from '../../support/errors.ts';
-import type { DataRecord, Value } from '../../support/record.ts';
+import { marcFields, marcRecord } from '../../../formats/marc.ts';
+import type { Mapping } from '../../../mapping/mapping.ts';
+import { NO_DOCUMENT, type Step, type StepContext } from '../../../pipeline/step.ts';
+import { UserError, type Warn } from '../../../support/errors.ts';
+import type { DataRecord, Value } from '../../../support/record.ts';
 import { solrAdder, solrDelete } from '../fields/solr.ts';
 import type { Conversion } from './conversion.ts';
 import type { Ways } from './fields.ts';
-import { NO_DOCUMENT, type Step, type StepContext } from './step.ts';
 
 /** Writes a line with a Solr command for each record, deleted record and deletion notice. */
 export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, ways: Ways, warn: Warn): Step {

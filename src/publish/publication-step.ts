@@ -1,15 +1,15 @@
-import { Catalogue } from '../../catalogue/catalogue.ts';
-import { digestOf, encoded, pack, type StoredOutput, storeOutput } from '../../catalogue/content.ts';
-import type { Copy } from '../../catalogue/copies.ts';
-import { parentIn } from '../../catalogue/part-names.ts';
-import { identityOf } from '../../catalogue/takeover.ts';
-import { documenter } from '../../channels/search/document.ts';
-import { marcFields } from '../../formats/marc.ts';
-import { outlineOf } from '../../formats/xml/outline.ts';
-import type { Description, Mapping } from '../../mapping/mapping.ts';
-import { messageOf } from '../../support/errors.ts';
-import type { DataRecord } from '../../support/record.ts';
-import { NO_DOCUMENT, type Step, type StepContext, type StepResult } from './step.ts';
+import { Catalogue } from '../catalogue/catalogue.ts';
+import { digestOf, encoded, pack, type StoredOutput, storeOutput } from '../catalogue/content.ts';
+import type { Copy } from '../catalogue/copies.ts';
+import { parentIn } from '../catalogue/part-names.ts';
+import { identityOf } from '../catalogue/takeover.ts';
+import { documenter } from '../channels/search/document.ts';
+import { marcFields } from '../formats/marc.ts';
+import { outlineOf } from '../formats/xml/outline.ts';
+import type { Description, Mapping } from '../mapping/mapping.ts';
+import { NO_DOCUMENT, type Step, type StepContext, type StepResult } from '../pipeline/step.ts';
+import { messageOf } from '../support/errors.ts';
+import type { DataRecord } from '../support/record.ts';
 
 /** Where each thread can see for itself which records are unchanged. */
 export interface Publishing {

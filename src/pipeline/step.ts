@@ -1,8 +1,8 @@
-import type { Copy } from '../../catalogue/copies.ts';
-import type { RawRecord } from '../../formats/reader.ts';
-import type { Description, Mapping, Part } from '../../mapping/mapping.ts';
-import type { DataRecord } from '../../support/record.ts';
-import type { Serialiser } from '../../support/serialiser.ts';
+import type { Copy } from '../catalogue/copies.ts';
+import type { RawRecord } from '../formats/reader.ts';
+import type { Description, Mapping, Part } from '../mapping/mapping.ts';
+import type { DataRecord } from '../support/record.ts';
+import type { Serialiser } from '../support/serialiser.ts';
 
 export interface StepResult {
   outcome: 'mapped' | 'holdings' | 'deleted' | 'rejected';

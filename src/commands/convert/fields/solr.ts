@@ -1,9 +1,9 @@
 // Solr's JSON update commands. A batch is one object whose keys "add" and "delete" repeat, and so keep their order.
 
-import { asBuffer } from '../../formats/reader.ts';
-import type { Warn } from '../../support/errors.ts';
-import type { DataRecord } from '../../support/record.ts';
-import { linesOf } from '../../support/serialiser.ts';
+import { asBuffer } from '../../../formats/reader.ts';
+import type { Warn } from '../../../support/errors.ts';
+import type { DataRecord } from '../../../support/record.ts';
+import { linesOf } from '../../../support/serialiser.ts';
 import { ownFields, type Scalar, scalarsOf, taggedSubfields, UNFILLED, valueAt } from './flat.ts';
 import { picaFields } from './pica.ts';
 
