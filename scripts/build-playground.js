@@ -24,10 +24,6 @@ const OWN_FILES = new Map([
   [join(ROOT, 'src/formats/zip.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/formats/rdf/split.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/commands/convert/fields/template.ts'), standIn('absent.ts')],
-  [join(ROOT, 'src/catalogue/content.ts'), standIn('absent.ts')],
-  [join(ROOT, 'src/catalogue/takeover.ts'), standIn('absent.ts')],
-  [join(ROOT, 'src/formats/xml/outline.ts'), standIn('absent.ts')],
-  [join(ROOT, 'src/pipeline/steps/site-register.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/sources/files.ts'), standIn('files.ts')],
 ]);
 

@@ -1,7 +1,7 @@
 import { hasCatalogue, refuseLostCatalogue } from '../catalogue/open.ts';
 import type { Conversion } from '../commands/convert/steps/conversion.ts';
 import { FIELD_FORMATS, type Reading, WRITERS } from '../formats/formats.ts';
-import type { Job } from '../pipeline/processor.ts';
+import type { MappingSettings } from '../mapping/settings.ts';
 import type { Site, Source } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
 import { defaultMapping, type MappingOptions, readingOf, withOptions } from './mapping-options.ts';
@@ -12,7 +12,8 @@ export interface SourceOptions extends MappingOptions {
 }
 
 interface Plan {
-  job: Omit<Job, 'task'> & { task: Conversion };
+  mapping: MappingSettings;
+  conversion: Conversion;
   reading: Reading;
 }
 
@@ -34,7 +35,7 @@ export async function planOf(to: Conversion['to'], options: SourceOptions): Prom
   const isUnmapped = to in WRITERS || (to in FIELD_FORMATS && to !== 'solr');
   const base = source?.mapping ?? { ...defaultMapping(), ...(isUnmapped && { scripts: [] }) };
   const { data_provider: dataProvider, provider, rights } = options.var ?? {};
-  const task: Conversion = {
+  const conversion: Conversion = {
     to,
     scripts: site ? 'site' : options.fix ? 'given' : 'bundled',
     register: site && hasCatalogue(site.data) ? { data: site.data, shoulder: base.minter.shoulder } : undefined,
@@ -46,5 +47,5 @@ export async function planOf(to: Conversion['to'], options: SourceOptions): Prom
       rights: rights ?? site?.europeana?.rights,
     },
   };
-  return { job: { mapping: withOptions(base, options), task }, reading: readingOf(options, source?.reading) };
+  return { mapping: withOptions(base, options), conversion, reading: readingOf(options, source?.reading) };
 }

@@ -33,18 +33,18 @@ export async function convertCommand(files: string[], options: Options): Promise
 
   // After a script of the user's, ours does not run unasked, whether or not there is a merge between them.
   const last = mergeBy ? { ...options, id: undefined, fix: fixMerged ?? (options.fix && []) } : options;
-  const { job, reading } = await planOf(to, last);
-  Object.assign(job.task, settings);
+  const { mapping, conversion, reading } = await planOf(to, last);
+  Object.assign(conversion, settings);
   const report = newReport();
   const afterMerge = newReport();
   await withProgress(files, report, async (onRead) => {
     const input = readFiles(files.length > 0 ? files : [STANDARD_INPUT], reading, onRead);
-    if (!mergeBy) return writeConverted(convert(job, input, report), job.task, options, report.warn);
+    if (!mergeBy) return writeConverted(convert(mapping, conversion, input, report), conversion, options, report.warn);
     const { merged } = await import('../commands/convert/merge/merge.ts');
-    const { job: first } = await planOf('jsonl', options);
-    const keyed = convert({ ...first, task: { ...first.task, to, mergeBy } }, input, report);
-    const bytes = convert(job, merged(keyed, mergeBy, report.warn), afterMerge);
-    return writeConverted(bytes, job.task, options, afterMerge.warn);
+    const first = await planOf('jsonl', options);
+    const keyed = convert(first.mapping, { ...first.conversion, to, mergeBy }, input, report);
+    const bytes = convert(mapping, conversion, merged(keyed, mergeBy, report.warn), afterMerge);
+    return writeConverted(bytes, conversion, options, afterMerge.warn);
   });
   saySummary(report, 'converted');
   if (!mergeBy) return;

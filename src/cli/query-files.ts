@@ -26,10 +26,10 @@ export async function addFiles(graph: LocalGraph, files: string[], options: Sour
     return;
   }
 
-  const { job, reading } = await planOf('ntriples', options);
+  const { mapping, conversion, reading } = await planOf('ntriples', options);
   const report = newReport();
   await withProgress(exports, report, async (onRead) => {
-    await graph.addConverted(convert(job, readFiles(exports, reading, onRead), report));
+    await graph.addConverted(convert(mapping, conversion, readFiles(exports, reading, onRead), report));
   });
   saySummary(report, 'converted');
 }

@@ -1,4 +1,5 @@
 import type { Counted } from '../commands/stats/counter.ts';
+import countingStep from '../commands/stats/counting-step.ts';
 import { Tally } from '../commands/stats/tally.ts';
 import { processAll } from '../pipeline/pipeline.ts';
 import { Processor, placeOf } from '../pipeline/processor.ts';
@@ -61,8 +62,10 @@ async function count(files: string[], options: Options, tally: Tally, report: Re
   const { mapping: base = defaultMapping(), reading: own } = source ?? {};
   const mapping = withOptions({ ...base, scripts: [], ...(!options.fix && { plugins: [], stores: {} }) }, options);
   const reading = readingOf(options, own);
-  const task = { count: { path: options.values, isFixed: options.fix !== undefined } };
-  const processor = await Processor.open({ mapping, task });
+  const processor = await Processor.open(countingStep, mapping, {
+    path: options.values,
+    isFixed: options.fix !== undefined,
+  });
   report.merge(processor.takeMessages());
 
   const found: Found = { filled: 0, otherFields: new Set() };

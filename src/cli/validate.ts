@@ -4,6 +4,7 @@ import { Catalogue } from '../catalogue/catalogue.ts';
 import { hasCatalogue, refuseLostCatalogue } from '../catalogue/open.ts';
 import { isGraphFile, readGraph } from '../commands/validate/graph-file.ts';
 import { htmlReport } from '../commands/validate/html-report.tsx';
+import inspectionStep from '../commands/validate/inspection-step.ts';
 import type { QualityReport } from '../commands/validate/quality.ts';
 import { quadsOf, Shapes } from '../commands/validate/shapes.ts';
 import { textReport } from '../commands/validate/text-report.ts';
@@ -101,7 +102,7 @@ async function checkFiles(
 ): Promise<void> {
   const from = options.from === undefined ? undefined : chosen('--from', options.from, { ...READERS, ...SYNTAXES });
   const checkGraph = async (paths: string[], syntax?: Syntax): Promise<void> => {
-    const { model } = (await Processor.open({ mapping, task: 'inspect' })).mapping;
+    const { model } = (await Processor.open(inspectionStep, mapping, undefined)).mapping;
     await validation.addGraph(readGraph(paths, syntax), model, shapesOf(options.shapes ?? []));
   };
   if (from !== undefined && isSyntaxName(from)) return checkGraph(files, SYNTAXES[from]);

@@ -1,6 +1,4 @@
 import { type SourceRecord, unpack } from '../catalogue/content.ts';
-import { type Conversion, conversionStep } from '../commands/convert/steps/conversion.ts';
-import { type Counting, countingStep } from '../commands/stats/counting-step.ts';
 import { FixRunError, type Place } from '../fix/errors.ts';
 import { failingAt, takeInterrupted } from '../fix/steps.ts';
 import { READERS } from '../formats/formats.ts';
@@ -11,13 +9,12 @@ import { type Extensions, type IndexedExtensions, indexExtensions, openExtension
 import { HeadingCheck } from '../mapping/headings.ts';
 import { Mapping } from '../mapping/mapping.ts';
 import type { MappingSettings } from '../mapping/settings.ts';
-import { type Publishing, publicationStep } from '../publish/publication-step.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 import { joinAsBytes } from '../support/serialiser.ts';
 import { DecimalIds } from './decimal-ids.ts';
 import { addWarnings, quoted, type Warnings } from './report.ts';
-import { inspectionStep, type Step, type StepResult } from './step.ts';
+import type { Step, StepDefinition, StepResult } from './step.ts';
 import { eachInTime, MAX_OVERDUE, secondsFor } from './time-limit.ts';
 
 /** Records from a file, or source records from the catalogue that are to be mapped again. */
@@ -30,8 +27,10 @@ export interface Work extends Omit<Batch, 'format'> {
 /** All that a thread needs to know. */
 export interface Job {
   mapping: MappingSettings;
-  task: Publishing | 'inspect' | Conversion | Counting;
-  extensions?: IndexedExtensions;
+  /** The module that defines the step. */
+  module: string;
+  settings: unknown;
+  extensions: IndexedExtensions;
 }
 
 /** A flaw in a record: what kind, and the value that has it. */
@@ -86,6 +85,7 @@ export class Processor {
   readonly job: Job;
   mapping: Mapping;
   step: Step;
+  readonly #definition: StepDefinition<unknown>;
   readonly #extensions: Extensions;
   readonly #decimalIds: DecimalIds;
   #overdueCount = 0;
@@ -95,28 +95,38 @@ export class Processor {
   #headings: HeadingCheck | undefined;
 
   /** Compiles the scripts, so that a mistake in them is told before any record is read. */
-  static async open(job: Job): Promise<Processor> {
-    const extensions = job.extensions ?? (await indexExtensions(job.mapping));
-    return new Processor({ ...job, extensions }, await openExtensions(extensions));
+  static async open<Settings>(
+    definition: StepDefinition<Settings>,
+    mapping: MappingSettings,
+    settings: Settings,
+  ): Promise<Processor> {
+    const extensions = await indexExtensions(mapping);
+    const job = { mapping, module: definition.module, settings, extensions };
+    return new Processor(definition, job, await openExtensions(extensions));
   }
 
-  private constructor(job: Job, extensions: Extensions) {
+  /** Makes a thread's copy of the main thread's processor. */
+  static async inThread(job: Job): Promise<Processor> {
+    const { default: definition } = await import(new URL(`../${job.module}.js`, import.meta.url).href);
+    return new Processor(definition, job, await openExtensions(job.extensions));
+  }
+
+  private constructor(definition: StepDefinition<unknown>, job: Job, extensions: Extensions) {
+    this.#definition = definition;
     this.#extensions = extensions;
-    this.#decimalIds = new DecimalIds(dataOf(job.task), job.mapping.minter.shoulder);
+    this.#decimalIds = new DecimalIds(definition.siteData?.(job.settings), job.mapping.minter.shoulder);
     [this.mapping, this.step] = this.#prepare(job);
     this.job = { ...job, mapping: { ...job.mapping, texts: this.mapping.texts } };
   }
 
-  #prepare({ mapping: settings, task }: Job): [Mapping, Step] {
-    const mapping = new Mapping(settings, {
+  #prepare(job: Job): [Mapping, Step] {
+    const mapping = new Mapping(job.mapping, {
       ...this.#extensions,
       warn: this.#warn,
-      report: task === 'inspect' ? this.#warn : undefined,
+      report: this.#definition.listsFindings ? this.#warn : undefined,
       log: (line) => this.#log.push(line),
     });
-    if (task === 'inspect') return [mapping, inspectionStep(mapping)];
-    if ('count' in task) return [mapping, countingStep(mapping, task)];
-    return [mapping, 'to' in task ? conversionStep(mapping, task, this.#warn) : publicationStep(mapping, task)];
+    return [mapping, this.#definition.create(mapping, job.settings, this.#warn)];
   }
 
   readonly #warn: Warn = (kind, example) => {
@@ -144,7 +154,7 @@ export class Processor {
       const texts: string[] = [];
       const results: Result[] = [];
       const interruption = eachInTime(extended, (index) => {
-        const findings = this.job.task === 'inspect' ? [] : undefined;
+        const findings = this.#definition.listsFindings ? [] : undefined;
         this.#current = { work, index, findings };
         const result = this.#attempt(this.#current, texts, overdue.get(index));
         results.push(findings ? { ...result, findings } : result);
@@ -242,12 +252,6 @@ export class Processor {
     if (id !== undefined) this.#decimalIds.check(id, this.job.mapping.id ?? '_id', current.work.table);
     return this.#headings.watch(row, () => this.#run(row, raw, current, texts));
   }
-}
-
-/** The folder of the catalogue that a task works with, if any. */
-function dataOf(task: Job['task']): string | undefined {
-  if (task === 'inspect' || 'count' in task) return undefined;
-  return 'to' in task ? task.register?.data : task.data;
 }
 
 /** Snappy begins with the length of what it holds, in groups of seven bits, the lowest first. */

@@ -1,6 +1,7 @@
 import type { Copy } from '../catalogue/copies.ts';
 import type { RawRecord } from '../formats/reader.ts';
 import type { Description, Mapping, Part } from '../mapping/mapping.ts';
+import type { Warn } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 import type { Serialiser } from '../support/serialiser.ts';
 
@@ -38,22 +39,19 @@ export interface Step extends Omit<Serialiser<never>, 'write'> {
   close?(): void;
 }
 
-export const NO_DOCUMENT = { head: '', separator: '', tail: '', names: true };
-
-/** Maps as a publish would, and gives the triples to be looked at. */
-export function inspectionStep(mapping: Mapping): Step {
-  mapping.checkScripts();
-  const run = liveOnly(mapping, (record, { id }) => {
-    const view = mapping.publicView(record);
-    // Only for what it reports.
-    if (view) mapping.repaired(view);
-    const fixed = view && mapping.fix(view);
-    if (!fixed) return { outcome: 'rejected' };
-    const description = mapping.describe(fixed, id);
-    return { outcome: 'mapped', description, parts: mapping.describeParts(fixed, id, description.iri) };
-  });
-  return { ...NO_DOCUMENT, run };
+/** A kind of step. Each command defines its own, so the pipeline needs to know none of them. */
+export interface StepDefinition<Settings> {
+  /** The path under src/, without its extension, of the module whose default export this is. Threads import it. */
+  module: string;
+  /** Whether each result lists its record's flaws, which are otherwise counted as warnings. */
+  listsFindings?: boolean;
+  /** The data folder of the site whose identifiers the records must agree with, if there is one. */
+  siteData?(settings: Settings): string | undefined;
+  /** The settings must be plain data, because they are sent to threads. */
+  create(mapping: Mapping, settings: Settings, warn: Warn): Step;
 }
+
+export const NO_DOCUMENT = { head: '', separator: '', tail: '', names: true };
 
 /** Passes over the records that a site would not publish. */
 export function liveOnly(mapping: Mapping, run: Step['run']): Step['run'] {

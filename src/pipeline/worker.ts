@@ -2,7 +2,7 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { Processor, type Work } from './processor.ts';
 
 const port = parentPort as MessagePort;
-const processor = await Processor.open(workerData);
+const processor = await Processor.inThread(workerData);
 // The main thread has reported what there is to say about the scripts.
 processor.takeMessages();
 

@@ -7,7 +7,7 @@ import { documenter } from '../channels/search/document.ts';
 import { marcFields } from '../formats/marc.ts';
 import { outlineOf } from '../formats/xml/outline.ts';
 import type { Description, Mapping } from '../mapping/mapping.ts';
-import { NO_DOCUMENT, type Step, type StepContext, type StepResult } from '../pipeline/step.ts';
+import { NO_DOCUMENT, type Step, type StepContext, type StepDefinition, type StepResult } from '../pipeline/step.ts';
 import { messageOf } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 
@@ -40,7 +40,7 @@ export function isStillPublic(mapping: Mapping, hashes: { earlier: string; now: 
   }
 }
 
-export function publicationStep(mapping: Mapping, publishing: Publishing): Step {
+function create(mapping: Mapping, publishing: Publishing): Step {
   const mappingHash = mappingHashOf(mapping, publishing);
   const documentOf = documenter(mapping.view().model, !mapping.model);
   let catalogue: Catalogue | undefined;
@@ -97,3 +97,10 @@ export function publicationStep(mapping: Mapping, publishing: Publishing): Step 
   };
   return { ...NO_DOCUMENT, run, close: () => catalogue?.close() };
 }
+
+const publicationStep: StepDefinition<Publishing> = {
+  module: 'publish/publication-step',
+  siteData: ({ data }) => data,
+  create,
+};
+export default publicationStep;

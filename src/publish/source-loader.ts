@@ -14,7 +14,7 @@ import type { Gathered } from '../sources/gather-exports.ts';
 import type { DatedFile } from '../sources/load-plan.ts';
 import { UserError } from '../support/errors.ts';
 import { Correction } from './correction.ts';
-import { isStillPublic, mappingHashOf } from './publication-step.ts';
+import publicationStep, { isStillPublic, mappingHashOf } from './publication-step.ts';
 
 type Dated = Pick<DatedFile, 'date' | 'isWhole'>;
 /** Stored records that are mapped again have no date. */
@@ -37,7 +37,7 @@ export class SourceLoader {
     isConfirmed: boolean,
   ): Promise<SourceLoader> {
     const task = { data, source: name, extensionsDigest: await digestOfExtensions(mapping) };
-    const processor = await Processor.open({ mapping, task });
+    const processor = await Processor.open(publicationStep, mapping, task);
     report.merge(processor.takeMessages());
     const sourceLoad = {
       name,

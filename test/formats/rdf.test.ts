@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import jsonld from 'jsonld';
 import { expect, test } from 'vitest';
 import { defaultMapping } from '../../src/cli/mapping-options.ts';
+import conversionStep from '../../src/commands/convert/conversion-step.ts';
 import { readBatches } from '../../src/formats/read.ts';
 import { compileFix } from '../../src/index.ts';
 import { Processor } from '../../src/pipeline/processor.ts';
@@ -71,7 +72,11 @@ test.each(['turtle', 'ntriples', 'rdfxml', 'jsonld'])(
   'with no script, a graph in %s comes out the same',
   async (name) => {
     const mapping = defaultMapping();
-    const processor = await Processor.open({ mapping, task: { to: 'ntriples', scripts: 'bundled', baseUrl: '' } });
+    const processor = await Processor.open(conversionStep, mapping, {
+      to: 'ntriples',
+      scripts: 'bundled',
+      baseUrl: '',
+    });
     const write = (syntax, triples) => serialiseAll(SYNTAXES[syntax].serialiser(vocabularyOf([])), [triples]);
     const canonical = (text) =>
       jsonld.canonize([...new Set(text.split('\n'))].join('\n'), {

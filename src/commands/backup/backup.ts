@@ -16,6 +16,7 @@ import { packageFile } from '../../support/package.ts';
 import { PendingFile } from '../../support/pending-file.ts';
 import { fileError } from '../../support/text-file.ts';
 import { within } from '../../support/within.ts';
+import inspectionStep from '../validate/inspection-step.ts';
 import { copyUsage } from './usage.ts';
 
 export const CATALOGUE_ENTRY = 'data/catalogue.sqlite';
@@ -91,7 +92,7 @@ async function outsideFiles({ directory, sources }: Site, warn: Warn): Promise<[
   for (const { mapping } of sources) {
     for (const path of [...pluginFiles(mapping.plugins ?? []), ...Object.values(mapping.stores ?? {})]) used.add(path);
     try {
-      const processor = await Processor.open({ mapping, task: 'inspect' });
+      const processor = await Processor.open(inspectionStep, mapping, undefined);
       for (const path of processor.mapping.texts.keys()) used.add(path);
     } catch (error) {
       // A mistake in a script is no reason to go without a backup.

@@ -1,12 +1,20 @@
 import type { Batch } from '../../formats/read.ts';
+import type { MappingSettings } from '../../mapping/settings.ts';
 import { processAll } from '../../pipeline/pipeline.ts';
-import { type Job, Processor, placeOf } from '../../pipeline/processor.ts';
+import { Processor, placeOf } from '../../pipeline/processor.ts';
 import type { Report } from '../../pipeline/report.ts';
 import { SeenIds } from '../../pipeline/seen-ids.ts';
+import conversionStep from './conversion-step.ts';
+import type { Conversion } from './steps/conversion.ts';
 
 /** Gives the bytes of the converted records. Scripts are checked before any is read or written. */
-export async function* convert(job: Job, input: AsyncIterable<Batch>, report: Report): AsyncGenerator<Uint8Array> {
-  const processor = await Processor.open(job);
+export async function* convert(
+  mapping: MappingSettings,
+  conversion: Conversion,
+  input: AsyncIterable<Batch>,
+  report: Report,
+): AsyncGenerator<Uint8Array> {
+  const processor = await Processor.open(conversionStep, mapping, conversion);
   const { head, separator, tail, empty = head + tail, names } = processor.step;
   const seen = new SeenIds();
   let started = false;

@@ -1,16 +1,18 @@
 import type { Mapping } from '../../mapping/mapping.ts';
-import { NO_DOCUMENT, type Step } from '../../pipeline/step.ts';
+import { NO_DOCUMENT, type Step, type StepDefinition } from '../../pipeline/step.ts';
 import type { DataRecord } from '../../support/record.ts';
 import { Counter } from './counter.ts';
 import { taggedFields } from './fields.ts';
 
-export interface Counting {
-  /** Every field, or the values at a path. */
-  count: { path?: string; isFixed: boolean };
+interface Counting {
+  /** The path whose values are counted. Without one, every field is counted. */
+  path?: string;
+  /** Whether the user's scripts run first. */
+  isFixed: boolean;
 }
 
 /** Counts records as they are, or as the scripts leave them. A batch's output is its `Counted`, in JSON. */
-export function countingStep(mapping: Mapping, { count: { path, isFixed } }: Counting): Step {
+function create(mapping: Mapping, { path, isFixed }: Counting): Step {
   const counter = new Counter(path);
   return {
     ...NO_DOCUMENT,
@@ -28,3 +30,6 @@ export function countingStep(mapping: Mapping, { count: { path, isFixed } }: Cou
 function withoutId({ _id, ...rest }: DataRecord): DataRecord {
   return rest;
 }
+
+const countingStep: StepDefinition<Counting> = { module: 'commands/stats/counting-step', create };
+export default countingStep;

@@ -14,6 +14,7 @@ import { withReferences } from '../../rdf/references.ts';
 import { RDF_TYPE, type Triple } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
 import { garbledText } from './garbled-text.ts';
+import inspectionStep from './inspection-step.ts';
 import { LabelConflicts } from './label-conflicts.ts';
 import { Flaws, PropertyCount, type QualityReport } from './quality.ts';
 import { type Breach, quadsOf, Shapes } from './shapes.ts';
@@ -46,7 +47,7 @@ export class Validation {
 
   /** Maps records and checks each. */
   async addRecords({ mapping, input, shapes, forEuropeana, catalogue, prefix = '' }: Records): Promise<void> {
-    const processor = await Processor.open({ mapping, task: 'inspect' });
+    const processor = await Processor.open(inspectionStep, mapping, undefined);
     const { model } = processor.mapping;
     const shapesFor = this.#shapesFor(model, shapes);
     const seen = new SeenIds();

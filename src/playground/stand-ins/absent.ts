@@ -15,7 +15,3 @@ export const Readable = { from: unpack };
 /** Its parser is Oxigraph, which is several megabytes. */
 export const GraphSplitter = absent('read RDF');
 export const templateWriter = absent('write from a template');
-
-const useSite = absent("use a site's register");
-
-export { useSite as digestOf, useSite as identityOf, useSite as outlineOf, useSite as SiteRegister };

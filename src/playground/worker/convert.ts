@@ -1,6 +1,6 @@
 // `pressmark convert --fix SCRIPT`, for pasted text. Reading, mapping and writing are the command's own code.
 
-import { conversionStep } from '../../commands/convert/steps/conversion.ts';
+import { createConversion } from '../../commands/convert/steps/conversion.ts';
 import { READERS, type ReaderName } from '../../formats/formats.ts';
 import { readBatches } from '../../formats/read.ts';
 import type { RawRecord, Reader } from '../../formats/reader.ts';
@@ -76,7 +76,10 @@ function compile({ script, to, id }: Work, { warn, log }: Messages): [Mapping, S
     },
     { warn, log },
   );
-  return [mapping, conversionStep(mapping, { to, scripts: 'given', baseUrl: DEFAULT_MINTER.base, delivery: {} }, warn)];
+  return [
+    mapping,
+    createConversion(mapping, { to, scripts: 'given', baseUrl: DEFAULT_MINTER.base, delivery: {} }, warn),
+  ];
 }
 
 function convertAll(

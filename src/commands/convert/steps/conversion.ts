@@ -1,14 +1,10 @@
 import { createHash } from 'node:crypto';
-import { digestOf } from '../../../catalogue/content.ts';
-import { identityOf } from '../../../catalogue/takeover.ts';
 import { type FieldFormatName, WRITERS, type WriterName } from '../../../formats/formats.ts';
 import { marcFields } from '../../../formats/marc.ts';
-import { outlineOf } from '../../../formats/xml/outline.ts';
-import type { Mapping } from '../../../mapping/mapping.ts';
+import type { Mapping, Part } from '../../../mapping/mapping.ts';
 import { isOutputName, OUTPUTS, type OutputName, type OutputSettings } from '../../../model/outputs/outputs.ts';
 import type { Published } from '../../../model/record-view.ts';
 import { liveOnly, type Step, type StepContext } from '../../../pipeline/step.ts';
-import { SiteRegister } from '../../../pipeline/steps/site-register.ts';
 import { arefToTriples } from '../../../rdf/aref.ts';
 import { vocabularyOf } from '../../../rdf/jsonld.ts';
 import { withReferences } from '../../../rdf/references.ts';
@@ -45,14 +41,22 @@ interface Makers {
   publish: Make<Published[]>;
 }
 
-export function conversionStep(mapping: Mapping, conversion: Conversion, warn: Warn): Step {
-  const register = conversion.register && new SiteRegister(conversion.register.data, conversion.register.shoulder);
-  const unlessHeld =
+/** What a site's register adds to a conversion. It is passed in, so that the playground bundles no database. */
+export interface SiteAccess {
+  isTakenDown(localId: string): boolean;
+  /** Describes a record and its parts under the identifiers that the site has given them. */
+  publish: Make<Published[]>;
+  close(): void;
+}
+
+export function createConversion(mapping: Mapping, conversion: Conversion, warn: Warn, site?: SiteAccess): Step {
+  const unlessTakenDown =
     <Item>(make: Make<Item>): Make<Item> =>
     (record, context) =>
-      context.id !== undefined && register?.isHeld(context.id) ? null : make(record, context);
-  const makers = { fix: unlessHeld(fixing(mapping, conversion)), publish: unlessHeld(publishing(mapping, register)) };
-  return { ...stepFor(mapping, conversion, makers, warn), close: () => register?.close() };
+      context.id !== undefined && site?.isTakenDown(context.id) ? null : make(record, context);
+  const fix = unlessTakenDown(fixing(mapping, conversion));
+  const publish = unlessTakenDown(site?.publish ?? publishing(mapping));
+  return { ...stepFor(mapping, conversion, { fix, publish }, warn), close: site?.close };
 }
 
 function stepFor(mapping: Mapping, conversion: Conversion, { fix, publish }: Makers, warn: Warn): Step {
@@ -154,26 +158,33 @@ function rdfStep(
   return { ...serialiser, names: true, run: liveOnly(mapping, run) };
 }
 
-/** A record, and then its parts. */
-function publishing(mapping: Mapping, register: SiteRegister | undefined): Make<Published[]> {
+function publishing(mapping: Mapping): Make<Published[]> {
   return (record, { id }) => {
-    // The register needs these as they are before the scripts change the record.
-    const digest = register ? digestOf(JSON.stringify(record)) : '';
     const view = mapping.publicView(record);
-    const source = register && view && { digest, outline: outlineOf(view) ?? [], identity: identityOf(view) };
-    const fixed = view && mapping.fix(view);
-    if (!fixed) return null;
-    const whole = { ...mapping.describe(fixed, id), localId: register ? mapping.requireId(id) : (id ?? '') };
-    const parts = mapping.describeParts(fixed, id, whole.iri);
-    const all = source ? register.named(source, whole, parts) : [whole, ...parts];
-    // Without a site, a stream cannot know which other records are published.
-    const own = parts.length > 0 ? new Map(all.map(({ localId, iri }) => [localId, iri])) : undefined;
-    const others = register?.linksFrom(whole.localId, digest);
-    return all.map(({ iri, triples, references }) => ({
-      iri,
-      triples: withReferences(iri, triples, references, (localId) => own?.get(localId) ?? others?.(localId)),
-    }));
+    const descriptions = view && describeWithParts(mapping, view, id);
+    return descriptions && withLinks(descriptions);
   };
+}
+
+/** Runs the scripts on a public view, and describes the record and then its parts. Null means that they rejected it. */
+export function describeWithParts(
+  mapping: Mapping,
+  view: DataRecord,
+  id: string | undefined,
+): [Part, ...Part[]] | null {
+  const fixed = mapping.fix(view);
+  if (!fixed) return null;
+  const whole = { ...mapping.describe(fixed, id), localId: id ?? '' };
+  return [whole, ...mapping.describeParts(fixed, id, whole.iri)];
+}
+
+/** Adds the links between a record and its parts. Only a site can find the other records that they link to. */
+export function withLinks(descriptions: Part[], findOther?: (localId: string) => string | undefined): Published[] {
+  const own = descriptions.length > 1 ? new Map(descriptions.map(({ localId, iri }) => [localId, iri])) : undefined;
+  return descriptions.map(({ iri, triples, references }) => ({
+    iri,
+    triples: withReferences(iri, triples, references, (localId) => own?.get(localId) ?? findOther?.(localId)),
+  }));
 }
 
 function each<Item>({ write, separator }: Serialiser<Item>): Pick<Serialiser<Item[]>, 'write'> {
