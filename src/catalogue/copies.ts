@@ -44,6 +44,7 @@ const COLUMNS = `source, shoulder, local_id, oai_identifier, born, arrival, has_
   source_digest, source_record, iri, digest, label, shared, search, triples, public_view`;
 const OF_RECORD = 'copies INDEXED BY copies_by_record WHERE local_id = ? AND source = ?';
 const OF_PARTS = `copies INDEXED BY copies_by_record WHERE ${isPartOf('?1')} AND source = ?2`;
+const IS_WHOLE = `NOT instr(local_id, '${PART}')`;
 /** A part is mapped again through its source record, so it needs none of its own. */
 const NO_RECORD = pack('null');
 /** Follows the mapping's hash in a copy that is held back, so that it is mapped again when a publish is confirmed. */
@@ -216,6 +217,41 @@ export class Copies {
     );
   }
 
+  /** The record that came under an OAI identifier. */
+  harvestedAs({ name }: SourceLoad, oaiIdentifier: string): string | undefined {
+    const sql = `SELECT local_id AS localId FROM copies INDEXED BY copies_by_oai_identifier
+      WHERE source = ? AND oai_identifier = ? AND retired IS NULL`;
+    return this.#database.get<{ localId: string }>(sql, name, oaiIdentifier)?.localId;
+  }
+
+  /** How many of a source's published records the load has neither named nor spared. */
+  countAbsent({ name }: SourceLoad): number {
+    const sql = `SELECT count(*) AS count FROM copies c WHERE source = ?1 AND retired IS NULL AND iri NOT NULL
+      AND ${IS_WHOLE} AND NOT EXISTS (SELECT 1 FROM seen WHERE source = ?1 AND local_id = c.local_id)`;
+    return this.#database.get<{ count: number }>(sql, name)?.count ?? 0;
+  }
+
+  /** Those of these records that the load has neither named nor spared. */
+  absentAmong({ name }: SourceLoad, localIds: string[]): string[] {
+    const sql = `SELECT value AS localId FROM json_each(?2)
+      WHERE NOT EXISTS (SELECT 1 FROM seen WHERE source = ?1 AND local_id = value)`;
+    return this.#database.all<{ localId: string }>(sql, name, JSON.stringify(localIds)).map(({ localId }) => localId);
+  }
+
+  /** Of the records that a source has deleted or dropped in this publish, those that another source keeps published. */
+  heldElsewhere({ name, shoulder }: SourceLoad, deleted: string[]): { localId: string; source: string }[] {
+    const live = `copies c INDEXED BY copies_by_record
+      WHERE c.local_id = d.id AND c.shoulder = ?2 AND c.retired IS NULL AND c.iri NOT NULL`;
+    return this.#database.all(
+      `SELECT id AS localId, (SELECT min(source) FROM ${live}) AS source FROM (
+         SELECT value AS id FROM json_each(?4)
+         UNION SELECT local_id FROM copies INDEXED BY copies_by_retirement WHERE retired = ?3 AND source = ?1 AND ${IS_WHOLE}) d
+       WHERE EXISTS (SELECT 1 FROM ${live}) AND NOT EXISTS (SELECT 1 FROM ${live} AND c.source = ?1)
+         AND NOT EXISTS (SELECT 1 FROM records WHERE shoulder = ?2 AND local_id = d.id AND takedown NOT NULL)`,
+      ...[name, shoulder, this.#publish, JSON.stringify(deleted)],
+    );
+  }
+
   /** Copies that another mapping made or that waited for this confirmation, a page at a time. */
   *stale({ name, mappingHash, isConfirmed }: SourceLoad): Generator<SourceRecord[]> {
     const where = 'FROM copies INDEXED BY copies_by_mapping WHERE source = ? AND retired IS NULL';
@@ -223,7 +259,7 @@ export class Copies {
       this.#database.get<{ hash: string | null }>(`SELECT min(mapping) AS hash ${where} AND mapping > ?`, name, mapping)
         ?.hash;
     const sql = `SELECT id, local_id AS localId, source_record AS record ${where} AND mapping = ? AND id > ?
-      AND NOT instr(local_id, '${PART}') ORDER BY id LIMIT 200`;
+      AND ${IS_WHOLE} ORDER BY id LIMIT 200`;
     for (let mapping = next(''); mapping; mapping = next(mapping)) {
       const isCurrent = mapping === mappingHash || (mapping === mappingHash + UNCONFIRMED && !isConfirmed);
       if (!isCurrent) yield* this.#database.pages<SourceRecord>(sql, name, mapping);

@@ -1,6 +1,6 @@
 // The register in the order in which it changed, for harvesters. A record that changes moves to the end, so a
 // harvester that is halfway through the list misses nothing.
-import { type Catalogue, type FullEntry, namesIn, SELECT_FULL_ENTRIES } from './catalogue.ts';
+import { type Catalogue, type FullEntry, type Generation, namesIn, SELECT_FULL_ENTRIES } from './catalogue.ts';
 
 export interface Position {
   generation: number;
@@ -89,4 +89,26 @@ function groupsOf({ database }: Catalogue): Group[] {
     row = first('datasets = ? AND past_datasets > ?', row.now, row.past) ?? first('datasets > ?', row.now);
   }
   return groups;
+}
+
+/** Finding one may mean reading many generations. It holds until a mirror fetches another history. */
+const known = new WeakMap<Catalogue, Map<string, Pick<Generation, 'number' | 'stamp'>>>();
+
+/** When a dataset first had a record. */
+export function firstPublished(catalogue: Catalogue, dataset: string): string | undefined {
+  const firsts = known.get(catalogue) ?? new Map<string, Pick<Generation, 'number' | 'stamp'>>();
+  const first = firsts.get(dataset);
+  const dated = first && generationAt(catalogue, first.number);
+  if (dated && dated.stamp === first.stamp) return dated.time;
+  const sql = 'SELECT number, stamp, time FROM dated_generations WHERE instr(sizes, ?) ORDER BY number LIMIT 1';
+  const found = catalogue.database.get<Pick<Generation, 'number' | 'stamp'> & { time: string }>(sql, `"${dataset}":`);
+  if (found) known.set(catalogue, firsts.set(dataset, found));
+  return found?.time;
+}
+
+/** The latest datestamp among a dataset's members. Without any, the site's earliest. */
+export function lastChangeIn(catalogue: Catalogue, dataset: string): string {
+  const sql = "SELECT generation FROM records WHERE instr(' ' || datasets || ' ', ?) ORDER BY generation DESC LIMIT 1";
+  const last = catalogue.database.get<{ generation: number }>(sql, ` ${dataset} `);
+  return generationAt(catalogue, last?.generation ?? 1)?.time ?? new Date().toISOString();
 }

@@ -5,14 +5,12 @@ import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import { attempt, type Sqlite, sqliteCode } from '../support/sqlite.ts';
 import { Catalogue, type Generation } from './catalogue.ts';
 import { Copies } from './copies.ts';
-import { Deletions } from './deletions.ts';
 import { ExportDates } from './export-dates.ts';
 import { keepRegister } from './kept-register.ts';
 import { cataloguePath, openCatalogue } from './open.ts';
-import { prunePatches } from './patches.ts';
+import { isWorthPatching, prunePatches, savePatch } from './patches.ts';
 import { Register } from './register.ts';
 import { type Changes, type Indexer, RegisterUpdate } from './register-update.ts';
-import { isWorthPatching, savePatch } from './save-patch.ts';
 import { savedRegisterPath } from './saved-register.ts';
 import type { Setup } from './setup.ts';
 import { isSearchStale, readState, writeState } from './state.ts';
@@ -45,7 +43,6 @@ export class Transaction {
   readonly register: Register;
   readonly copies: Copies;
   readonly dates: ExportDates;
-  readonly deletions: Deletions;
   /** Makes a generation even if no live record has changed. */
   isNews = false;
   /** Whether entries have been given other numbers or ARKs, so that the saved register must be written anew. */
@@ -69,7 +66,6 @@ export class Transaction {
       this.register = new Register(database, warn);
       this.copies = new Copies(database, this.register, this.#publish);
       this.dates = new ExportDates(database, this.#publish);
-      this.deletions = new Deletions(database, this.#publish);
       this.after = new Catalogue(database);
       this.before = new Catalogue(data);
       this.before.beginRead();

@@ -29,7 +29,7 @@ export class Correction {
     warn: Warn,
     reload: (files: DatedFile[], localIds: Set<string>) => Promise<void>,
   ): Promise<void> {
-    const { copies, dates, deletions } = this.#transaction;
+    const { copies, dates } = this.#transaction;
     const sourceLoad = this.#sourceLoad;
     const leftOut = [...this.#named].flatMap(([date, localIds]) => {
       const [still, later] = [
@@ -53,7 +53,7 @@ export class Correction {
     await reload(reliable, new Set(leftOut));
 
     const isKnown = earlier.size === 0 && intact.length === files.length;
-    for (const localId of deletions.absentAmong(sourceLoad, leftOut)) {
+    for (const localId of copies.absentAmong(sourceLoad, leftOut)) {
       if (isKnown) copies.drop(sourceLoad, localId);
       else
         warn(

@@ -61,7 +61,7 @@ export class SourceLoader {
 
   /** Applies each record unless the source has a later change to it. */
   async load(transaction: Transaction, gathered: Gathered, onRead?: (bytes: number) => void): Promise<void> {
-    const { copies, dates, deletions } = transaction;
+    const { copies, dates } = transaction;
     const { files, whole, corrections } = gathered;
     const [sourceLoad, report] = [this.#sourceLoad, this.#report];
     const correction = corrections && new Correction(transaction, sourceLoad, corrections);
@@ -87,7 +87,7 @@ export class SourceLoader {
     );
     if (!whole) return;
     dates.spareChangedAfter(sourceLoad.name, whole.absentAsOf);
-    const kept = unidentified && { place: unidentified, kept: deletions.countAbsent(sourceLoad) };
+    const kept = unidentified && { place: unidentified, kept: copies.countAbsent(sourceLoad) };
     report.wholeLoads.push({
       source: sourceLoad.name,
       isEmpty,
@@ -170,10 +170,10 @@ export class SourceLoader {
   }
 
   /** The record that a result changes or deletes, if it does. */
-  #subjectOf({ deletions }: Transaction, result: Result, oaiIdentifier: string | undefined): string | undefined {
+  #subjectOf({ copies }: Transaction, result: Result, oaiIdentifier: string | undefined): string | undefined {
     if (result.outcome === 'skipped' || result.outcome === 'holdings') return undefined;
     if (result.outcome !== 'notice') return result.id;
-    return oaiIdentifier && (deletions.harvestedAs(this.#sourceLoad, oaiIdentifier) ?? localIdIn(oaiIdentifier));
+    return oaiIdentifier && (copies.harvestedAs(this.#sourceLoad, oaiIdentifier) ?? localIdIn(oaiIdentifier));
   }
 
   #storeOne(copies: Copies, result: Result, oaiIdentifier: string | undefined): Result {
@@ -237,12 +237,12 @@ export function dateNow({ dates }: Transaction, { name }: SourceLoad): string {
 
 /** Reports the records that a source has deleted or dropped, and that another source keeps published. */
 export function reportHeldElsewhere(
-  { deletions }: Transaction,
+  { copies }: Transaction,
   sourceLoad: SourceLoad,
   deleted: string[],
   report: Report,
 ): void {
-  for (const { localId, source } of deletions.heldElsewhere(sourceLoad, deleted)) {
+  for (const { localId, source } of copies.heldElsewhere(sourceLoad, deleted)) {
     report.heldElsewhere++;
     report.warn(
       'A deleted record stays published, as another source holds it. Delete it there too, or use "pressmark withdraw"',

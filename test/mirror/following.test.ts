@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { expect, test } from 'vitest';
-import { firstPublished } from '../../src/catalogue/first-published.ts';
+import { firstPublished } from '../../src/catalogue/listing.ts';
 import { dumped, Harvester, sparqlGraph } from '../support/channels.ts';
 import { errorIn, nextSecond, tokenIn } from '../support/oai.ts';
 import { onLoopback } from '../support/ports.ts';

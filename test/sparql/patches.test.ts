@@ -1,7 +1,7 @@
 import { closeSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ALWAYS_PATCHED, isWorthPatching } from '../../src/catalogue/save-patch.ts';
+import { ALWAYS_PATCHED, isWorthPatching } from '../../src/catalogue/patches.ts';
 import { indexFolder } from '../../src/channels/sparql/index-file.ts';
 import { openSnapshot } from '../../src/channels/sparql/oxigraph.ts';
 import { askThread } from '../../src/support/threads.ts';

@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import { blockNumbers, versionsOf } from '../../catalogue/blocks.ts';
 import { Catalogue } from '../../catalogue/catalogue.ts';
 import { digestOf } from '../../catalogue/content.ts';
-import { lastChangeIn } from '../../catalogue/last-change.ts';
+import { lastChangeIn } from '../../catalogue/listing.ts';
 import { ALL } from '../../catalogue/setup.ts';
 import { VERSION } from '../../support/package.ts';
 import { removeAllBut, writeWhole } from '../../support/pending-file.ts';

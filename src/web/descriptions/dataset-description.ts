@@ -1,4 +1,4 @@
-import { firstPublished } from '../../catalogue/first-published.ts';
+import { firstPublished } from '../../catalogue/listing.ts';
 import { type Dataset, datasetIri } from '../../catalogue/setup.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import { heldDatasets, refusalOf } from './coverage.ts';

@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { liveInRange } from '../../catalogue/live-range.ts';
+import { liveInRange } from '../../catalogue/blocks.ts';
 import { escapeXml } from '../../support/serialiser.ts';
 import type { Web } from '../context.ts';
 import { describeDatasets } from '../descriptions/dataset-description.ts';
