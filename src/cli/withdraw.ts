@@ -1,8 +1,9 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
 import { HELD_BACK } from '../catalogue/register.ts';
 import { deriveSearch } from '../channels/search/channel.ts';
+import { scrub } from '../publish/scrub.ts';
 import { whenFree } from '../publish/turns.ts';
-import { reinstate, scrub, type Withdrawal, withdraw } from '../publish/withdraw.ts';
+import { reinstate, type Withdrawal, withdraw } from '../publish/withdraw.ts';
 import { loadSite } from '../site/site.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import { deriveAndTell } from './publish.ts';

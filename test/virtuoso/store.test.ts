@@ -9,7 +9,7 @@ import { accessOf } from '../../src/channels/sparql/remote/access.ts';
 import { StoreClient } from '../../src/channels/sparql/remote/client.ts';
 import { drop } from '../../src/channels/sparql/remote/drop.ts';
 import { updateStore } from '../../src/channels/sparql/remote/follow.ts';
-import { scrub } from '../../src/publish/withdraw.ts';
+import { scrub } from '../../src/publish/scrub.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { sparqlGraph } from '../support/channels.ts';
 import { linesOf } from '../support/graphs.ts';

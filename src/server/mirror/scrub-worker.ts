@@ -1,7 +1,7 @@
 import { Catalogue } from '../../catalogue/catalogue.ts';
 import { openCatalogue } from '../../catalogue/open.ts';
 import { readState, writeState } from '../../catalogue/state.ts';
-import { scrub } from '../../publish/withdraw.ts';
+import { scrub } from '../../publish/scrub.ts';
 import { loadSite, type Site } from '../../site/site.ts';
 import { answerOnce } from '../../support/threads.ts';
 
