@@ -24,7 +24,7 @@ const OWN_FILES = new Map([
   [join(ROOT, 'src/formats/zip.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/formats/rdf/split.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/commands/convert/fields/template.ts'), standIn('absent.ts')],
-  [join(ROOT, 'src/sources/files.ts'), standIn('files.ts')],
+  [join(ROOT, 'src/support/match-files.ts'), standIn('match-files.ts')],
 ]);
 
 const ownStandIns = {

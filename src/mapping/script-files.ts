@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { matchFiles } from '../sources/files.ts';
 import { UserError } from '../support/errors.ts';
+import { matchFiles } from '../support/match-files.ts';
 import { packageFile } from '../support/package.ts';
 import { readText } from '../support/text-file.ts';
 import { within } from '../support/within.ts';

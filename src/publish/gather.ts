@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf } from '../catalogue/content.ts';
-import { type Remote, remoteOf } from '../site/secrets.ts';
+import { remoteOf } from '../site/secrets.ts';
 import type { Site, Source } from '../site/site.ts';
 import { configuredFiles, namedFiles } from '../sources/choose-files.ts';
 import { Download } from '../sources/downloads.ts';
@@ -11,6 +11,7 @@ import { type Gathered, gatherExports, type Loaded, type WholeExport } from '../
 import { harvest } from '../sources/harvest.ts';
 import { appendRecords } from '../sources/record-file.ts';
 import type { Warn } from '../support/errors.ts';
+import type { Remote } from '../support/secrets.ts';
 import { fileError } from '../support/text-file.ts';
 
 /** What to load into one source. */

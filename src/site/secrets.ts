@@ -1,17 +1,9 @@
 // Settings hold secrets as env:NAME. They are read only when needed, so that a site can be looked at without them.
 import { unescape as percentDecoded } from 'node:querystring';
 import { UserError } from '../support/errors.ts';
+import type { Remote } from '../support/secrets.ts';
 
 export const ENV_REFERENCE = /^env:[A-Za-z_]\w*$/;
-
-/** A server that a source is fetched from. */
-export interface Remote {
-  url: string;
-  /** For messages. */
-  shownAs: string;
-  authorization?: string;
-  secrets: string[];
-}
 
 export interface Credentials {
   username?: string;
@@ -35,21 +27,6 @@ export function secretOf(reference: string, place: string): string {
   if (!value) throw new UserError(`${place}: the environment variable ${name} is not set.`);
   if (/[\0-\x1f\x7f]/.test(value)) throw new UserError(`${place}: ${name} holds a line break or control character.`);
   return value;
-}
-
-/** For messages that quote a server's answer, which may echo a secret, and be cut off in the middle of it. */
-export function withoutSecrets(message: string, secrets: string[]): string {
-  const spellings = secrets
-    .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
-    .filter(Boolean)
-    .sort((a, b) => b.length - a.length);
-  const hidden = spellings.reduce((text, secret) => text.replaceAll(secret, '…'), message);
-  const end = hidden.search(/"\.?$/);
-  for (let start = 0; start < end; start++) {
-    const rest = hidden.slice(start, end);
-    if (spellings.some((secret) => secret.startsWith(rest))) return `${hidden.slice(0, start)}…${hidden.slice(end)}`;
-  }
-  return hidden;
 }
 
 /** Reads settings that may be env:NAME, and adds those that are to `secrets`. */

@@ -2,9 +2,9 @@
 import { basename, resolve } from 'node:path';
 import type { Site, Source } from '../site/site.ts';
 import { UserError, type Warn } from '../support/errors.ts';
+import { matchFiles } from '../support/match-files.ts';
 import { parseExportName } from './export-names.ts';
 import { inExportOrder, latestExport, latestOfEachSeries } from './export-order.ts';
-import { matchFiles } from './files.ts';
 import type { Request } from './load-plan.ts';
 
 export interface Chosen extends Pick<Request, 'wholeBy'> {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { digestOf } from '../catalogue/content.ts';
-import type { Remote } from '../site/secrets.ts';
 import { download, patiently, type Version } from '../support/http.ts';
+import type { Remote } from '../support/secrets.ts';
 import { holdsDeletions } from './export-names.ts';
 import type { NamedFile } from './files.ts';
 

@@ -1,11 +1,9 @@
-import { createReadStream, existsSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
+import { createReadStream, statSync } from 'node:fs';
 import type { Reading } from '../formats/formats.ts';
 import { type Batch, readBatches } from '../formats/read.ts';
 import type { Bytes } from '../formats/unpack.ts';
-import { withoutSecrets } from '../site/secrets.ts';
 import { UserError } from '../support/errors.ts';
+import { withoutSecrets } from '../support/secrets.ts';
 import { fileError } from '../support/text-file.ts';
 import { holdsDeletions } from './export-names.ts';
 
@@ -61,15 +59,4 @@ async function* bytesOf(path: string, onRead?: (bytes: number) => void): Bytes {
   } catch (error) {
     throw fileError(path, error);
   }
-}
-
-const NATURAL_ORDER = new Intl.Collator('en', { numeric: true });
-
-/** The files that a pattern matches, with `_2` before `_10`. */
-export function matchFiles(pattern: string, directory: string): string[] {
-  // Alma puts brackets in its file names, which a pattern would read as a choice of characters.
-  const literal = resolve(directory, pattern);
-  if (existsSync(literal)) return [literal];
-  const escaped = pattern.replace(/[[\]()]/g, '\\$&');
-  return globSync(escaped, { cwd: directory, absolute: true, expandDirectories: false }).sort(NATURAL_ORDER.compare);
 }

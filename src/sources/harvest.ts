@@ -4,8 +4,8 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { SaxesParser } from 'saxes';
 import { datestamp } from '../formats/oai.ts';
-import { type Remote, withoutSecrets } from '../site/secrets.ts';
 import { download, failure, Interruption, patiently } from '../support/http.ts';
+import { type Remote, withoutSecrets } from '../support/secrets.ts';
 import type { NamedFile } from './files.ts';
 
 const MAX_STARTS = 4;

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
-import { type Remote, withoutSecrets } from '../site/secrets.ts';
 import { UserError } from './errors.ts';
 import { VERSION } from './package.ts';
+import { type Remote, withoutSecrets } from './secrets.ts';
 import { fileError } from './text-file.ts';
 
 export const USER_AGENT = `Pressmark/${VERSION}`;

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { withoutSecrets } from '../../src/site/secrets.ts';
+import { withoutSecrets } from '../../src/support/secrets.ts';
 import { mockServer, oaiError } from '../support/remote.ts';
 import { settings, TestSite } from '../support/site.ts';
 

@@ -3,8 +3,8 @@ import { setTimeout } from 'node:timers/promises';
 import { MIMEType } from 'node:util';
 import robotsModule from 'robots-parser';
 import type { HtmlSettings } from '../../site/html-settings.ts';
-import type { Remote } from '../../site/secrets.ts';
 import { failure, Interruption, interrupted, interruptionOf, patiently, USER_AGENT } from '../../support/http.ts';
+import type { Remote } from '../../support/secrets.ts';
 
 // Its types describe an ES module, which it is not.
 const robotsParser = robotsModule as unknown as typeof robotsModule.default;

@@ -1,7 +1,7 @@
 import pg from 'pg';
 import Cursor from 'pg-cursor';
-import { type Remote, withoutSecrets } from '../../site/secrets.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
+import { type Remote, withoutSecrets } from '../../support/secrets.ts';
 import { PAGE_ROWS, type Page, type Snapshot } from './database.ts';
 import { convertersOf, type DerivedType, isDecimal, TYPES_QUERY } from './postgres-values.ts';
 

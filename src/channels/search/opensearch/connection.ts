@@ -1,8 +1,9 @@
 // Loading the client takes a while, so only a site that uses OpenSearch imports this folder.
 import { Client, errors } from '@opensearch-project/opensearch';
 import type { SearchSettings } from '../../../site/search-settings.ts';
-import { type Remote, remoteOf, withoutSecrets } from '../../../site/secrets.ts';
+import { remoteOf } from '../../../site/secrets.ts';
 import { messageOf, Outage } from '../../../support/errors.ts';
+import { type Remote, withoutSecrets } from '../../../support/secrets.ts';
 
 const READ_TIMEOUT_MS = 20_000;
 const WRITE_TIMEOUT_MS = 120_000;

@@ -1,5 +1,6 @@
-import { ENV_REFERENCE, type Remote, remoteOf, secretOf } from '../../../site/secrets.ts';
+import { ENV_REFERENCE, remoteOf, secretOf } from '../../../site/secrets.ts';
 import type { Site } from '../../../site/site.ts';
+import type { Remote } from '../../../support/secrets.ts';
 
 /** Not from `baseUrl`: when that changed, the old graphs would stay, out of reach of withdrawals and erasures. */
 const GRAPH_PREFIX = 'urn:pressmark:graph:';

@@ -1,6 +1,6 @@
-import { withoutSecrets } from '../../../site/secrets.ts';
 import { Outage, UserError } from '../../../support/errors.ts';
 import { VERSION } from '../../../support/package.ts';
+import { withoutSecrets } from '../../../support/secrets.ts';
 import { RESULT_FORMATS } from '../query.ts';
 import type { Binding } from '../rows.ts';
 import type { Protocol, StoreAccess } from './access.ts';

@@ -1,4 +1,4 @@
-// For src/sources/files.ts, of which scripts need only `include(edm/*.fix)`.
+// For src/support/match-files.ts, of which scripts need only `include(edm/*.fix)`.
 import { matchesGlob, resolve } from 'pathe';
 import { FILES } from './package.ts';
 
