@@ -9,7 +9,7 @@ import type { Indexer } from './register-update.ts';
 import type { Setup } from './setup.ts';
 import { isSearchStale, readState, writeState } from './state.ts';
 
-type IndexerOf = (database: Sqlite, setup: Setup) => Indexer;
+type IndexerOf = (catalogue: Catalogue, setup: Setup) => Indexer;
 
 interface Indexed {
   id: number;
@@ -83,7 +83,7 @@ class FeedImport {
     writeState(database, 'isSearchStale', false);
     if (head.isWhole) for (const table of TABLES) database.exec(`DELETE FROM ${table}`);
     database.exec('CREATE TEMP TABLE replaced (id INTEGER PRIMARY KEY)');
-    this.#indexer = indexerOf(database, head.setup);
+    this.#indexer = indexerOf(new Catalogue(database), head.setup);
     if (this.#isReindexing) this.#indexer.clear();
   }
 

@@ -3,10 +3,8 @@ import { join } from 'node:path';
 import type { Entry, Generation } from '../catalogue/catalogue.ts';
 import type { Changes } from '../catalogue/register-update.ts';
 import { refuseMirror } from '../catalogue/role.ts';
-import { isSearchStale } from '../catalogue/state.ts';
 import { type Reverting, Transaction } from '../catalogue/transaction.ts';
-import { indexerOf } from '../channels/search/indexer.ts';
-import { redoDocuments } from '../channels/search/redo.ts';
+import { indexerOf, upgradeSearch } from '../channels/search/indexer.ts';
 import { addWarnings, type Warnings, type WholeLoad } from '../pipeline/report.ts';
 import { UserError, type Warn } from '../support/errors.ts';
 import { type Comparison, changedPairs, TripleTally } from './guard/comparison.ts';
@@ -61,7 +59,7 @@ export async function inTransaction<Result>(
   refuseMirror(data);
   const transaction = new Transaction(data, warn);
   try {
-    if (isSearchStale(transaction.database)) redoDocuments(transaction.database);
+    upgradeSearch(transaction.after);
     return await work(transaction);
   } catch (error) {
     throw transaction.explain(error);
@@ -78,7 +76,7 @@ export function commit(
   wholeLoads: WholeLoad[] = [],
 ): Committed {
   const { before, after } = transaction;
-  const updated = transaction.updateRegister(setup, indexerOf(transaction.database, setup));
+  const updated = transaction.updateRegister(setup, indexerOf(transaction.after, setup));
   const { generation, changes } = updated;
   const [triples, defaults] = [new TripleTally(), new DefaultTally(before.setup(), setup)];
   // The other commands map no record, and what a take-down removes must not be quoted.

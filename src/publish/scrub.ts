@@ -1,10 +1,9 @@
 import { rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { Catalogue } from '../catalogue/catalogue.ts';
-import { openCatalogue } from '../catalogue/open.ts';
+import { scrubCatalogue } from '../catalogue/scrub.ts';
 import { derive } from '../channels/derive.ts';
 import { currentDumps, dumpsFolder, dumpsLock } from '../channels/dumps/dumps.ts';
-import { EmbeddedIndex } from '../channels/search/embedded.ts';
 import { indexLock, removeSnapshots } from '../channels/sparql/index-file.ts';
 import type { Site } from '../site/site.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
@@ -12,7 +11,6 @@ import { exclusively } from '../support/lock.ts';
 import { forgetRunDetails } from './runs/run-file.ts';
 import { removeStrayDownloads } from './turns.ts';
 
-const CHECKPOINT_TRIES = 120;
 /** A running server looks for a new generation several times in this. */
 const SERVER_POLL_MS = 500;
 
@@ -34,7 +32,7 @@ export async function scrub(site: Site, catalogue: Catalogue, warn: Warn): Promi
       // While the patches are still there, or it would take a full load.
       if (site.sparql.store && !site.mirrorOf)
         await (await import('../channels/sparql/remote/follow.ts')).updateLockedStore(site, catalogue);
-      await scrubCatalogue(data, catalogue);
+      await scrubCatalogue(data);
     });
     forgetRunDetails(data);
     removeStrayDownloads(data);
@@ -48,21 +46,4 @@ export async function scrub(site: Site, catalogue: Catalogue, warn: Warn): Promi
 
 function remove(folder: string, lock: string): Promise<void> {
   return exclusively(lock, async () => rmSync(folder, { recursive: true, force: true }));
-}
-
-async function scrubCatalogue(data: string, catalogue: Catalogue): Promise<void> {
-  const database = openCatalogue(data);
-  try {
-    database.startWriting();
-    database.exec('DELETE FROM patches');
-    new EmbeddedIndex(database, catalogue.setup().searchFields).forgetRemoved();
-    database.exec('VACUUM');
-    for (let tries = 0; tries < CHECKPOINT_TRIES; tries++) {
-      if (database.checkpoint(5000)) return;
-      await setTimeout(100);
-    }
-    throw new UserError('another program keeps reading the catalogue');
-  } finally {
-    database.close();
-  }
 }

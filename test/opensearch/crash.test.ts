@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { RECORDS_AT_ONCE } from '../../src/channels/search/opensearch/bulk.ts';
+import { DOCUMENTS_PER_PAGE } from '../../src/catalogue/search-documents.ts';
 import { BROWSE } from '../../src/channels/search/search.ts';
 import { OpenSearch } from '../support/opensearch.ts';
 import { atEnd } from '../support/site.ts';
 import { books, call, MODEL, relayedSite, SOON, totalOf, UNAVAILABLE } from './support.ts';
 
-const SIZE = RECORDS_AT_ONCE + 20;
+const SIZE = DOCUMENTS_PER_PAGE + 20;
 
 // Starts are dear, so one death interrupts both.
 test('an engine that is killed in an update, and in a rebuild, never shows half of either', async () => {
@@ -46,7 +46,7 @@ test('an engine that is killed in an update, and in a rebuild, never shows half 
   const total = async (web, text) =>
     (await web.live.searcher.run('search', { ...BROWSE, text, offset: 0, limit: 0 })).total;
   const halfway = await call(engine, 'GET', `/${updated.alias}/_count?q=text:birch`);
-  expect([halfway.count, (await rebuilt.indexes()).length]).toEqual([RECORDS_AT_ONCE, 2]);
+  expect([halfway.count, (await rebuilt.indexes()).length]).toEqual([DOCUMENTS_PER_PAGE, 2]);
   await expect(total(webs[0], 'birch')).rejects.toThrow('in the middle of an update');
   expect([await total(webs[1], 'alder'), await total(webs[1], 'birch')]).toEqual([SIZE, 0]);
 

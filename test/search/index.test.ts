@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { openCatalogue } from '../../src/catalogue/open.ts';
 import { EmbeddedIndex, MAX_RANKED } from '../../src/channels/search/embedded.ts';
 import { titleKey } from '../../src/channels/search/keys.ts';
@@ -15,7 +16,7 @@ const database = openCatalogue(tempDir());
 atEnd(() => database.close());
 // Never committed, which spares the disk.
 database.exec('BEGIN');
-const index = new EmbeddedIndex(database, fields);
+const index = new EmbeddedIndex(new Catalogue(database), fields);
 
 const WORDS = "Atlas atlases at Łódź lodz 中国 国史 𠮷 التاريخ תּוֹרָה Ёж o'neil a_b 1650 near and -".split(' ');
 const word = fc.constantFrom(...WORDS);

@@ -1,4 +1,5 @@
 // Searches in the syntax of SQLite's FTS5. Words hold no quotes or other ASCII signs, so they stay words.
+import { fieldColumn, KEYS_COLUMN } from '../../catalogue/search-tables.ts';
 import { datasetWord, yearWord } from '../../support/fold.ts';
 import { titleKey } from './keys.ts';
 import { EVERYTHING, type SearchQuery } from './query.ts';
@@ -9,13 +10,9 @@ const MAX_REPEATS = 24;
 
 type Phrase = Extract<SearchQuery, { kind: 'words' }>;
 
-export function columnsOf(fields: string[]): string[] {
-  return ['keys', ...fields.map((_, index) => `f${index}`)];
-}
-
 export function matchOf({ query, keys = [], years }: Selection, fields: string[]): string {
   const parts = keys.map((key) => `("${[key].flat().join('" OR "')}")`);
-  if (years) parts.push(`keys : ${rangeOf(...years)}`);
+  if (years) parts.push(`${KEYS_COLUMN} : ${rangeOf(...years)}`);
   return (query === EVERYTHING && parts.length > 0 ? parts : [expressionOf(query, fields), ...parts]).join(' AND ');
 }
 
@@ -40,7 +37,7 @@ export function tiersOf(selection: Selection, fields: string[]): string[] {
 }
 
 function expressionOf(query: SearchQuery, fields: string[]): string {
-  const inField = (field: string | undefined): string => (field ? `f${fields.indexOf(field)} : ` : '');
+  const inField = (field: string | undefined): string => (field ? `${fieldColumn(fields.indexOf(field))} : ` : '');
   const joined = (parts: SearchQuery[], operator: 'AND' | 'OR'): string =>
     distinct(parts)
       .map((part) => expressionOf(part, fields))

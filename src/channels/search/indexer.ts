@@ -1,7 +1,9 @@
+import type { Catalogue } from '../../catalogue/catalogue.ts';
+import { modelOf } from '../../catalogue/models.ts';
 import type { Indexer } from '../../catalogue/register-update.ts';
+import { upgradeDocuments } from '../../catalogue/search-documents.ts';
 import { ALL, type Setup } from '../../catalogue/setup.ts';
-import type { Sqlite } from '../../support/sqlite.ts';
-import type { SearchDocument } from './document.ts';
+import { documenter, type SearchDocument } from './document.ts';
 import { EmbeddedIndex } from './embedded.ts';
 import { Matcher } from './match.ts';
 import { parseSearch, type SearchQuery } from './query.ts';
@@ -10,8 +12,8 @@ import { parseSearch, type SearchQuery } from './query.ts';
 const UNSEARCHED = { text: {}, facets: '', year: null, title: '' };
 
 /** Sorts records into their datasets, and keeps the search index in step, during one publish. */
-export function indexerOf(database: Sqlite, setup: Setup): Indexer {
-  const index = new EmbeddedIndex(database, setup.searchFields);
+export function indexerOf(catalogue: Catalogue, setup: Setup): Indexer {
+  const index = new EmbeddedIndex(catalogue, setup.searchFields);
   const saved = setup.datasets.flatMap(({ name, query }) => (query ? { name, query: savedQuery(setup, name) } : []));
   return {
     clear: () => index.clear(),
@@ -25,6 +27,11 @@ export function indexerOf(database: Sqlite, setup: Setup): Indexer {
       return { datasets: datasets.sort(), add: (record) => index.add(record, kept, datasets) };
     },
   };
+}
+
+/** Brings the search documents of a format 1 catalogue up to date. Call it within a transaction. */
+export function upgradeSearch(catalogue: Catalogue): void {
+  upgradeDocuments(catalogue, (source) => documenter(modelOf(source), source.properties.length === 0));
 }
 
 /** A dataset's query may name the sources, and the datasets before it. */

@@ -18,9 +18,9 @@ import { mergeDatasets, mergeRegister } from '../../catalogue/merge-register.ts'
 import { BACKUPS, cataloguePath, copyCatalogue, openCatalogue } from '../../catalogue/open.ts';
 import { isMirror, mirrorRefusal } from '../../catalogue/role.ts';
 import { originOf, savedRegisterPath, saveRegister } from '../../catalogue/saved-register.ts';
+import { purgeRemovedRecords } from '../../catalogue/scrub.ts';
 import { carryTitles } from '../../catalogue/takeover.ts';
 import { dumpsFolder } from '../../channels/dumps/dumps.ts';
-import { EmbeddedIndex } from '../../channels/search/embedded.ts';
 import { indexerOf } from '../../channels/search/indexer.ts';
 import { indexFolder } from '../../channels/sparql/index-file.ts';
 import { incomingFolder, inTransaction } from '../../publish/commit.ts';
@@ -190,7 +190,7 @@ async function renew(
     const isRenumbered = register !== undefined && mergeRegister(transaction, register);
     transaction.isNews = true;
     transaction.keepsRegister = false;
-    const updated = transaction.updateRegister(setup, indexerOf(transaction.database, setup));
+    const updated = transaction.updateRegister(setup, indexerOf(transaction.after, setup));
     transaction.redate();
     if (register) mergeDatasets(transaction);
     try {
@@ -200,8 +200,7 @@ async function renew(
       warn(UNREADABLE, messageOf(error));
     }
     // Nothing is left of what was erased since the backup, once this is copied.
-    transaction.database.exec('DELETE FROM patches');
-    if (setup.sources.length > 0) new EmbeddedIndex(transaction.database, setup.searchFields).forgetRemoved();
+    purgeRemovedRecords(transaction.after);
     transaction.commit(isRenumbered ? 'nothing' : 'earlier');
     return updated.generation;
   });

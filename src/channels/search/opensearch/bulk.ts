@@ -1,31 +1,22 @@
 // Sends records from the catalogue to an index.
+
 import { setTimeout } from 'node:timers/promises';
 import { type Catalogue, namesIn } from '../../../catalogue/catalogue.ts';
+import { documentPages, type StoredDocument } from '../../../catalogue/search-documents.ts';
 import { Outage, UserError } from '../../../support/errors.ts';
 import { stretches } from '../../../support/text-batches.ts';
-import type { SearchDocument } from '../document.ts';
 import { Busy, type Connection, type Failure } from './connection.ts';
 import { layoutOf } from './layout.ts';
 
-export const RECORDS_AT_ONCE = 500;
 /** Hosted clusters may take no more than 10 MB in a request, and a character is up to three bytes. */
 const MAX_CHARACTERS = 3_000_000;
 const BACK_OFF_MS = [100, 400, 1600, 6400, 25_600];
-
-interface Row {
-  id: number;
-  datasets: string;
-  /** Null for a withdrawn record. */
-  search: string | null;
-}
 
 interface Outcome {
   _id: string;
   status: number;
   error?: Failure;
 }
-
-const ROWS = 'SELECT r.id, r.datasets, c.search FROM records r LEFT JOIN copies c ON c.id = r.copy';
 
 /** Sends these records, or else all that are live. `alias` must be one, or a deleted index would be made again. */
 export async function sendRecords(
@@ -50,28 +41,11 @@ export async function sendRecords(
 
 function* batchesOf(catalogue: Catalogue, records: number[] | undefined): Generator<string[]> {
   const laidOut = layoutOf(catalogue.setup());
-  const actionOf = (row: Row): string => {
-    const document = documentOf(row);
-    if (!document) return `{"delete":{"_id":"${row.id}"}}\n`;
-    return `{"index":{"_id":"${row.id}"}}\n${JSON.stringify(laidOut(row.id, document, namesIn(row.datasets)))}\n`;
-  };
-  for (const page of pagesOf(catalogue, records)) yield* stretches(page.map(actionOf), MAX_CHARACTERS);
-}
-
-function* pagesOf({ database }: Catalogue, records: number[] | undefined): Generator<Row[]> {
-  if (!records) {
-    return yield* database.pages<Row>(
-      `${ROWS} WHERE r.copy NOT NULL AND r.id > ? ORDER BY r.id LIMIT ${RECORDS_AT_ONCE}`,
-    );
-  }
-  for (let at = 0; at < records.length; at += RECORDS_AT_ONCE) {
-    const some = JSON.stringify(records.slice(at, at + RECORDS_AT_ONCE));
-    yield database.all<Row>(`${ROWS} WHERE r.id IN (SELECT value FROM json_each(?))`, some);
-  }
-}
-
-function documentOf({ search }: Row): SearchDocument | undefined {
-  return search === null ? undefined : JSON.parse(search);
+  const actionOf = ({ id, datasets, search }: StoredDocument): string =>
+    search === null
+      ? `{"delete":{"_id":"${id}"}}\n`
+      : `{"index":{"_id":"${id}"}}\n${JSON.stringify(laidOut(id, JSON.parse(search), namesIn(datasets)))}\n`;
+  for (const page of documentPages(catalogue, records)) yield* stretches(page.map(actionOf), MAX_CHARACTERS);
 }
 
 async function send(connection: Connection, path: string, actions: string[]): Promise<void> {

@@ -1,9 +1,10 @@
 // Each index says in its `_meta` what it holds. No process keeps that anywhere else.
+
 import type { Catalogue } from '../../../catalogue/catalogue.ts';
 import { digestOf } from '../../../catalogue/content.ts';
+import { erasedRecords, firstStamp, stampsBefore } from '../../../catalogue/history.ts';
 import { MIGRATIONS } from '../../../catalogue/migrations.ts';
 import type { Reached } from '../../../catalogue/patches.ts';
-import { originOf } from '../../../catalogue/saved-register.ts';
 import { EVERYTHING } from '../query.ts';
 import type { Connection } from './connection.ts';
 import { LAYOUT } from './layout.ts';
@@ -52,22 +53,15 @@ export function contentsFor(catalogue: Catalogue, alias: string): Contents {
   const { number, stamp, liveRecords } = catalogue.generation();
   const { baseUrl, version, sources } = catalogue.setup();
   // OpenSearch keeps a deleted record's words for a time that we cannot set, so an erasure takes a new index.
-  const erased = catalogue.database.all(
-    "SELECT id FROM records INDEXED BY records_by_takedown WHERE takedown = 'erased' ORDER BY id",
-  );
-  const earlier = catalogue.database.all<Reached>(
-    `SELECT stamp FROM generations WHERE number < ? ORDER BY number DESC LIMIT ${KEPT_STAMPS}`,
-    number,
-  );
-  const decisive = [version, MIGRATIONS.length, sources.map(({ tables }) => tables), erased];
+  const decisive = [version, MIGRATIONS.length, sources.map(({ tables }) => tables), erasedRecords(catalogue)];
   return {
     alias,
     baseUrl,
-    origin: originOf(catalogue.database) ?? '',
+    origin: firstStamp(catalogue) ?? '',
     layout: LAYOUT,
     digest: digestOf(JSON.stringify(decisive)),
     generation: { number, stamp },
-    earlier: earlier.map((one) => one.stamp),
+    earlier: stampsBefore(catalogue, number, KEPT_STAMPS),
     records: liveRecords,
     next: null,
   };

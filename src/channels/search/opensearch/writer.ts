@@ -1,10 +1,12 @@
 // Brings OpenSearch up to the catalogue, from whatever it holds now.
+
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Catalogue } from '../../../catalogue/catalogue.ts';
 import { refuseCopy } from '../../../catalogue/data-folder.ts';
+import { changedSince } from '../../../catalogue/history.ts';
 import { hasReached, type Reached } from '../../../catalogue/patches.ts';
-import { isSearchStale } from '../../../catalogue/state.ts';
+import { hasOutdatedDocuments } from '../../../catalogue/search-documents.ts';
 import { Outage } from '../../../support/errors.ts';
 import { exclusively } from '../../../support/lock.ts';
 import { sendRecords } from './bulk.ts';
@@ -22,7 +24,7 @@ export function bringUpToDate(connection: Connection, data: string, catalogue: C
     refuseCopy(data);
     try {
       const { number, stamp } = catalogue.beginRead();
-      if (isSearchStale(catalogue.database)) throw new Outage('The catalogue is still being upgraded.');
+      if (hasOutdatedDocuments(catalogue)) throw new Outage('The catalogue is still being upgraded.');
       if (number > 0) await new Writer(connection, catalogue).run();
       return { number, stamp };
     } finally {
@@ -70,8 +72,7 @@ class Writer {
     if (!hasReached(catalogue, generation) || (next && !hasReached(catalogue, next))) return false;
     if (generation.stamp === wanted.generation.stamp) return this.#isComplete(name);
 
-    const sql = 'SELECT id FROM records INDEXED BY records_by_generation WHERE generation > ? LIMIT ?';
-    const changed = catalogue.database.all<{ id: number }>(sql, generation.number, MAX_UPDATED + 1).map(({ id }) => id);
+    const changed = changedSince(catalogue, generation.number, MAX_UPDATED + 1);
     if (changed.length > MAX_UPDATED) return false;
     await this.#note(name, { ...contents, next: wanted.generation });
     return this.#fill(name, changed);

@@ -1,6 +1,6 @@
 import type { Catalogue } from '../../../catalogue/catalogue.ts';
 import { refuseCopy } from '../../../catalogue/data-folder.ts';
-import { isMirror } from '../../../catalogue/role.ts';
+import { isMirrored } from '../../../catalogue/history.ts';
 import type { Site } from '../../../site/site.ts';
 import { Outage } from '../../../support/errors.ts';
 import { exclusively } from '../../../support/lock.ts';
@@ -22,7 +22,7 @@ export function updateStore(site: Site, catalogue: Catalogue): Promise<Holding> 
 /** Call it under `indexLock`. */
 export async function updateLockedStore(site: Site, catalogue: Catalogue): Promise<Holding> {
   // A mirror's catalogue may be behind, and its lock is not the publishing server's. Only `serve` is told of it.
-  const onlyLooks = site.mirrorOf || isMirror(catalogue.database);
+  const onlyLooks = site.mirrorOf || isMirrored(catalogue);
   if (!onlyLooks) refuseCopy(site.data);
   const errand: Errand = { data: site.data, access: accessOf(site) };
   const holding = await readHolding(new StoreClient(errand.access));

@@ -1,0 +1,83 @@
+// The tables of the embedded search index. They are in the catalogue's file, so that a publish changes both or neither.
+// `search` is an FTS5 table, and `briefs` has what results are sorted and counted by.
+import type { Sqlite } from '../support/sqlite.ts';
+import type { Catalogue } from './catalogue.ts';
+
+/** Counting facets reads from all over the index. This cache has room for the facets of a million records. */
+const CACHE_MB = 320;
+const SORT_KEYS = { oldest: 'b.year NULLS LAST', newest: 'b.year DESC NULLS LAST', title: "b.title = '', b.title" };
+
+/** A list gives each field's weight in ranking by relevance. Ties, and all else, go by the order of the register. */
+export type Sorting = keyof typeof SORT_KEYS | number[] | 'register';
+
+export const KEYS_COLUMN = 'keys';
+
+export function fieldColumn(position: number): string {
+  return `f${position}`;
+}
+
+/** Each `match` is an expression in the query syntax of FTS5. */
+export class SearchTables {
+  readonly #database: Sqlite;
+  readonly #columns: string[];
+  readonly #insert: string;
+
+  constructor({ database }: Catalogue, fieldCount: number) {
+    this.#database = database;
+    this.#columns = [KEYS_COLUMN, ...Array.from({ length: fieldCount }, (_, position) => fieldColumn(position))];
+    this.#insert = `INSERT INTO search (rowid, ${this.#columns}) VALUES (?${', ?'.repeat(this.#columns.length)})`;
+  }
+
+  /** Makes empty tables. FTS5 is told to write large segments and to merge them seldom, which suits large loads. */
+  clear(): void {
+    this.#database.exec(`
+      DROP TABLE IF EXISTS search;
+      DROP TABLE IF EXISTS briefs;
+      CREATE TABLE briefs (id INTEGER PRIMARY KEY, year INTEGER, title TEXT NOT NULL, facets TEXT NOT NULL);
+      CREATE VIRTUAL TABLE search USING fts5(${this.#columns}, content = '', contentless_delete = 1, tokenize = ascii);
+      INSERT INTO search (search, rank) VALUES ('hashsize', ${2 ** 26}), ('automerge', 8)`);
+  }
+
+  add(id: number, texts: (string | null)[], keys: string, facets: string, year: number | null, title: string): void {
+    this.#database.run(this.#insert, id, `${facets} ${keys}`, ...texts);
+    this.#database.run('INSERT INTO briefs VALUES (?, ?, ?, ?)', id, year, title, facets);
+  }
+
+  remove(id: number): void {
+    this.#database.run('DELETE FROM search WHERE rowid = ?', id);
+    this.#database.run('DELETE FROM briefs WHERE id = ?', id);
+  }
+
+  count(match: string): number {
+    return this.#database.get<{ total: number }>('SELECT count(*) AS total FROM search(?)', match)?.total ?? 0;
+  }
+
+  all(match: string): number[] {
+    return this.#list('id', 'SELECT rowid AS id FROM search(?)', match);
+  }
+
+  page(match: string, sorting: Sorting, offset: number, limit: number): number[] {
+    const [join, key] = Array.isArray(sorting)
+      ? ['', `bm25(search, 0, ${sorting}),`]
+      : sorting === 'register'
+        ? ['', '']
+        : ['CROSS JOIN briefs b ON b.id = search.rowid', `${SORT_KEYS[sorting]},`];
+    const sql = `SELECT search.rowid AS id FROM search(?) ${join} ORDER BY ${key} search.rowid LIMIT ? OFFSET ?`;
+    return this.#list('id', sql, match, limit, offset);
+  }
+
+  facetsOf(ids: number[]): [id: number, facets: string][] {
+    const sql = 'SELECT b.id, b.facets FROM json_each(?) j CROSS JOIN briefs b ON b.id = j.value';
+    return this.#list('json_array(id, facets)', sql, JSON.stringify(ids));
+  }
+
+  /** Fetches all rows as one JSON value, because the driver takes microseconds for each row. */
+  #list<Item>(item: string, sql: string, ...parameters: (string | number)[]): Item[] {
+    const grouped = `SELECT json_group_array(${item}) AS json FROM (${sql})`;
+    return JSON.parse(this.#database.get<{ json: string }>(grouped, ...parameters)?.json ?? '[]');
+  }
+}
+
+export function enlargeCacheForSearch({ database }: Catalogue): void {
+  database.exec(`PRAGMA cache_size = -${CACHE_MB * 1024}`);
+}
