@@ -1,12 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import type { Worker } from 'node:worker_threads';
 import { UserError } from '../support/errors.ts';
-import { startThread } from '../support/threads.ts';
-import type { Job, Processed, Processor, Work } from './processor.ts';
+import { transfer } from '../support/thread-messages.ts';
+import { startThread, type Thread } from '../support/threads.ts';
+import type { Processed, Processor, Work } from './processor.ts';
 import { MAX_OVERDUE, tooManyOverdue } from './time-limit.ts';
 
-/** Less than this is done before a thread would have started. */
+type Worker = typeof import('./worker.ts');
+
+/** An input smaller than this is finished before a thread would have started. */
 const SMALL_INPUT_BYTES = 4 * 2 ** 20;
 const MAX_THREADS = 7;
 const BATCHES_PER_THREAD = 4;
@@ -19,14 +21,14 @@ interface Slot {
 
 /**
  * Processes batches on every core and yields them in input order. The main thread reads and writes, and takes a batch
- * itself whenever the others have enough in hand.
+ * itself whenever the others are busy.
  */
 export async function* processAll(
   own: Processor,
   input: AsyncIterable<Work> | Iterable<Work>,
 ): AsyncGenerator<[Work, Processed]> {
   const slots: Slot[] = [];
-  let threads: MappingThread[] = [];
+  let threads: Thread<Worker>[] = [];
   let bytes = 0;
   const overdue: string[] = [];
   async function* finished(keep: number): AsyncGenerator<[Work, Processed]> {
@@ -46,66 +48,36 @@ export async function* processAll(
       const size = work.rawRecords.reduce((sum, raw) => sum + raw.bytes.length, 0);
       bytes += size;
       if (bytes > SMALL_INPUT_BYTES && threads.length === 0) {
-        threads = Array.from(
-          { length: Math.min(availableParallelism() - 1, MAX_THREADS) },
-          () => new MappingThread(own.job),
+        threads = Array.from({ length: Math.min(availableParallelism() - 1, MAX_THREADS) }, () =>
+          startThread<Worker>('pipeline/worker', own.job),
         );
       }
-      // Lets the threads' answers in.
+      // The threads' results arrive only when the event loop gets a turn.
       if (threads.length > 0) await setImmediate();
-      const thread = threads.find((one) => one.hasRoom);
-      slots.push(thread ? thread.take(work, size) : { work, processed: own.process(work) });
+      const thread = threads.find((one) => one.hasRoom(BATCHES_PER_THREAD));
+      slots.push(thread ? send(thread, work, size) : { work, processed: own.process(work) });
       yield* finished(3 * BATCHES_PER_THREAD * threads.length);
     }
     yield* finished(0);
   } finally {
-    await Promise.all(threads.map((thread) => thread.stop()));
+    await Promise.all(threads.map((thread) => thread.kill()));
   }
 }
 
-class MappingThread {
-  readonly #worker: Worker;
-  readonly #inHand: { resolve(processed: Processed): void; reject(error: unknown): void }[] = [];
-  #ready = false;
-
-  constructor(job: Job) {
-    this.#worker = startThread('pipeline/worker', { workerData: job })
-      .on('message', (message: Processed | 'ready') => {
-        if (message === 'ready') this.#ready = true;
-        else this.#inHand.shift()?.resolve(message);
-      })
-      .on('error', (error) => {
-        this.#ready = false;
-        for (const batch of this.#inHand.splice(0)) batch.reject(error);
-      });
+function send(thread: Thread<Worker>, work: Work, size: number): Slot {
+  // Raw records point into larger buffers, which a message would copy whole.
+  const packed = Buffer.allocUnsafeSlow(size);
+  let at = 0;
+  for (const raw of work.rawRecords) {
+    packed.set(raw.bytes, at);
+    raw.bytes = packed.subarray(at, at + raw.bytes.length);
+    at += raw.bytes.length;
   }
-
-  get hasRoom(): boolean {
-    return this.#ready && this.#inHand.length < BATCHES_PER_THREAD;
-  }
-
-  take(work: Work, size: number): Slot {
-    // Raw records point into larger buffers, which a message would copy whole.
-    const packed = Buffer.allocUnsafeSlow(size);
-    let at = 0;
-    for (const raw of work.rawRecords) {
-      packed.set(raw.bytes, at);
-      raw.bytes = packed.subarray(at, at + raw.bytes.length);
-      at += raw.bytes.length;
-    }
-    this.#worker.postMessage(work, [packed.buffer]);
-    const slot: Slot = { work };
-    slot.done = new Promise<Processed>((resolve, reject) => this.#inHand.push({ resolve, reject })).then(
-      (processed) => {
-        slot.processed = processed;
-      },
-    );
-    // A failure is thrown when the slot's turn comes.
-    slot.done.catch(() => {});
-    return slot;
-  }
-
-  async stop(): Promise<void> {
-    await this.#worker.terminate();
-  }
+  const slot: Slot = { work };
+  slot.done = thread.call.processBatch(transfer(work, [packed.buffer])).then((processed) => {
+    slot.processed = processed;
+  });
+  // A failure is thrown when the slot's turn comes.
+  slot.done.catch(() => {});
+  return slot;
 }

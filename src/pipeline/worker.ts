@@ -1,13 +1,16 @@
-import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { Processor, type Work } from './processor.ts';
+// Processes batches of raw records on another core, for pipeline.ts.
+import { transfer } from '../support/thread-messages.ts';
+import { type Job, type Processed, Processor, type Work } from './processor.ts';
 
-const port = parentPort as MessagePort;
-const processor = await Processor.inThread(workerData);
-// The main thread has reported what there is to say about the scripts.
-processor.takeMessages();
+let processor: Processor;
 
-port.on('message', (work: Work) => {
+export async function setUp(job: Job): Promise<void> {
+  processor = await Processor.inThread(job);
+  // The main thread has already reported the warnings about the scripts.
+  processor.takeMessages();
+}
+
+export function processBatch(work: Work): Processed {
   const processed = processor.process(work);
-  port.postMessage(processed, [processed.output.buffer]);
-});
-port.postMessage('ready');
+  return transfer(processed, [processed.output.buffer]);
+}

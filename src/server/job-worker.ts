@@ -12,7 +12,6 @@ import type { Trigger } from '../publish/runs/run.ts';
 import { whenFree } from '../publish/turns.ts';
 import { findSource, loadSite, type Site, type Source } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
-import { answerOnce } from '../support/threads.ts';
 
 export type Job =
   | { action: 'harvest'; source: string; full: boolean; confirm: boolean; code?: string }
@@ -55,7 +54,7 @@ const MAX_MESSAGES = 100;
 class BadRecord extends UserError {}
 class UnknownRecord extends UserError {}
 
-await answerOnce(async ({ directory, data, job, trigger }: Question): Promise<JobDone | JobFailure> => {
+export async function runJob({ directory, data, job, trigger }: Question): Promise<JobDone | JobFailure> {
   const messages: string[] = [];
   const recorder = new RunRecorder(
     { directory, data },
@@ -95,7 +94,7 @@ await answerOnce(async ({ directory, data, job, trigger }: Question): Promise<Jo
     const refusal = error instanceof Unconfirmed ? error.refusal : undefined;
     return { cause: causeOf(error), error: (refusal ?? error).message, code: refusal?.code, run: recorder.id };
   }
-});
+}
 
 async function run(
   site: Site,

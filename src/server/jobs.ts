@@ -1,7 +1,7 @@
 import type { Trigger } from '../publish/runs/run.ts';
 import type { Site, Source } from '../site/site.ts';
 import { messageOf } from '../support/errors.ts';
-import { askThread } from '../support/threads.ts';
+import { inNewThread } from '../support/threads.ts';
 import type { Job, JobDone, JobFailure } from './job-worker.ts';
 
 export type JobResult = JobDone | JobFailure;
@@ -101,9 +101,9 @@ export class Jobs {
     const state = job.action === 'harvest' ? this.harvests.get(job.source) : undefined;
     if (state) state.isRunning = true;
     const { directory, data } = this.#site;
-    const result = await askThread<JobResult>('server/job-worker', { directory, data, job, trigger }).catch(
-      (error): JobFailure => ({ cause: 'other', error: messageOf(error) }),
-    );
+    const result = await inNewThread<typeof import('./job-worker.ts')>('server/job-worker')
+      .runJob({ directory, data, job, trigger })
+      .catch((error): JobFailure => ({ cause: 'other', error: messageOf(error) }));
     if (state) {
       Object.assign(state, { isRunning: false, last: result });
       state['cause' in result ? 'failures' : 'successes']++;

@@ -1,36 +1,117 @@
-import { parentPort, Worker, type WorkerOptions, workerData } from 'node:worker_threads';
-import { Outage, UserError } from './errors.ts';
+// Runs a worker on a thread of its own. A worker is an ordinary module, whose exported functions take and return plain
+// data. It may also export `setUp`, which runs before any call, and `tearDown`, which runs when the thread is ended.
+import { type ChildProcess, fork } from 'node:child_process';
+import { Worker } from 'node:worker_threads';
 import { packageFile } from './package.ts';
+import { connect, type ThreadFunctions } from './thread-messages.ts';
 
-/** Starts a module, named by its path under `src/`, on a thread of its own. Threads run the compiled code. */
-export function startThread(module: string, options: WorkerOptions): Worker {
-  return new Worker(packageFile(`dist/${module}.js`), options);
+/** A worker's functions as another thread calls them. */
+export type Calls<Module> = {
+  [Name in keyof Module]: Module[Name] extends (...args: infer Args) => infer Result
+    ? (...args: Args) => Promise<Awaited<Result>>
+    : never;
+};
+
+export interface Thread<Module> {
+  readonly call: Calls<Module>;
+  /** Resolves when `setUp` has finished. If that fails, this rejects and the thread exits. */
+  readonly ready: Promise<void>;
+  /** Resolves with the reason when the thread is gone. Unanswered calls then reject with the same error. */
+  readonly exited: Promise<Error>;
+  /** Says whether the thread is ready and has fewer than `limit` unanswered calls. */
+  hasRoom(limit: number): boolean;
+  /** Runs `tearDown`, and lets the thread exit once it has nothing left to do. */
+  end(): Promise<unknown>;
+  /** Stops the thread in the middle of whatever it is doing. */
+  kill(): Promise<unknown>;
 }
 
-/** Runs a module that calls `answerOnce`, and gives its answer. */
-export function askThread<Answer>(module: string, question: unknown): Promise<Answer> {
-  return new Promise((resolve, reject) => {
-    let reply: { answer: Answer } | { problem: string; isOutage: boolean } | undefined;
-    startThread(module, { workerData: question })
-      .on('message', (message) => {
-        reply = message;
-      })
-      .on('error', reject)
-      // Only at exit is the thread's memory free again.
-      .on('exit', () => {
-        if (!reply) reject(new Error(`${module} ended without an answer`));
-        else if ('answer' in reply) resolve(reply.answer);
-        else reject(reply.isOutage ? new Outage(reply.problem) : new UserError(reply.problem));
-      });
+export interface ThreadOptions {
+  /** Uses a child process. A thread cannot be killed while it is in native code, such as a long SQLite statement. */
+  asProcess?: boolean;
+}
+
+type SetupOf<Module> = Module extends { setUp(setup: infer Setup): unknown } ? Setup : undefined;
+
+const MAIN = packageFile('dist/support/thread-main.js');
+
+const children = new Set<ChildProcess>();
+// A child that is busy in native code cannot notice that its parent has gone.
+process.on('exit', () => {
+  for (const child of children) child.kill('SIGKILL');
+});
+
+/** Starts the worker whose path under `src/` is `module`, without an extension. Threads run the compiled code. */
+export function startThread<Module>(
+  module: string,
+  setup: SetupOf<Module>,
+  { asProcess }: ThreadOptions = {},
+): Thread<Module> {
+  const host = asProcess ? startProcess() : new Worker(MAIN);
+  const rpc = connect<ThreadFunctions>(host, {});
+  let failure: Error | undefined;
+  let isReady = false;
+  let unanswered = 0;
+
+  const exited = new Promise<Error>((resolve) => {
+    host.on('error', (error: Error) => {
+      failure ??= error;
+    });
+    // A process that could not be spawned emits 'close' but no 'exit'.
+    host.on(asProcess ? 'close' : 'exit', (code: number, signal?: string) => {
+      failure ??= new Error(`The worker ${module} ended (${signal ?? code}).`);
+      isReady = false;
+      resolve(failure);
+      rpc.$close(failure);
+    });
+  });
+  const kill = (): Promise<unknown> => {
+    if (host instanceof Worker) void host.terminate();
+    else host.kill('SIGKILL');
+    return exited;
+  };
+  const ready = rpc.load(module, setup).then(() => {
+    isReady = true;
+  });
+  ready.catch((error) => {
+    failure ??= error;
+    void kill();
+  });
+
+  return {
+    call: callsThrough((name, args) => {
+      unanswered++;
+      return rpc.call(name, ...args).finally(() => unanswered--);
+    }),
+    ready,
+    exited,
+    hasRoom: (limit) => isReady && unanswered < limit,
+    end: () => rpc.end().then(() => exited, kill),
+    kill,
+  };
+}
+
+/** Gives each call a new thread. The call returns when that has exited, because only then is its memory free again. */
+export function inNewThread<Module>(module: string): Calls<Module> {
+  return callsThrough(async (name, args) => {
+    const thread = startThread<object>(module, undefined);
+    const result = Reflect.get(thread.call, name)(...args);
+    await Promise.allSettled([result, thread.end()]);
+    return result;
   });
 }
 
-export async function answerOnce<Question>(work: (question: Question) => unknown): Promise<void> {
-  try {
-    parentPort?.postMessage({ answer: await work(workerData) });
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    // An error loses its class on the way from a thread.
-    parentPort?.postMessage({ problem: error.message, isOutage: error instanceof Outage });
-  }
+function callsThrough<Module>(send: (name: string, args: unknown[]) => Promise<unknown>): Calls<Module> {
+  return new Proxy({} as Calls<Module>, {
+    get:
+      (_, name: string) =>
+      (...args: unknown[]) =>
+        send(name, args),
+  });
+}
+
+function startProcess(): ChildProcess {
+  const child = fork(MAIN, { execArgv: [], serialization: 'advanced', stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+  children.add(child);
+  return child.on('close', () => children.delete(child));
 }

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { ALWAYS_PATCHED, isWorthPatching } from '../../src/catalogue/patches.ts';
 import { indexFolder } from '../../src/channels/sparql/index-file.ts';
 import { openSnapshot } from '../../src/channels/sparql/oxigraph.ts';
-import { askThread } from '../../src/support/threads.ts';
+import { inNewThread } from '../../src/support/threads.ts';
 import { sparqlGraph } from '../support/channels.ts';
 import { linesOf } from '../support/graphs.ts';
 import { book } from '../support/records.ts';
@@ -43,7 +43,7 @@ test('a small change goes into the running engine, and into the thread that repl
 test('a refreshed snapshot goes on from the last one, and takes later patches', async () => {
   const { site, publish } = await served();
   await publish(books(2, 'Second'));
-  await askThread('channels/sparql/index-worker', { data: site.data, megabytes: 100 });
+  await inNewThread('channels/sparql/index-worker').buildIndex({ data: site.data, megabytes: 100 });
   expect(snapshotOf(site)).toEqual({ generation: 2, isPatched: true });
   await publish(books(1, 'Third'));
   expect(await sparqlGraph(await site.start())).toEqual(linesOf(site.triples()));

@@ -18,7 +18,7 @@ async function startPool(limits) {
   catalogue.close();
   const pool = new EmbeddedPool(index, { timeout: 50, maxResults: 1e6, memory: 64, workers: 1, queue: 8, ...limits });
   const thread = startThread.mock.results.at(-1).value;
-  const ended = new Promise((resolve) => thread.once('exit', () => resolve('ended')));
+  const ended = thread.exited.then(() => 'ended');
   atEnd(() => pool.close());
   await pool.ready;
   const run = async (text, format = 'csv', signal = undefined) =>

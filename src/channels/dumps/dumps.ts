@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Catalogue, Generation } from '../../catalogue/catalogue.ts';
 import { exclusively } from '../../support/lock.ts';
-import { askThread } from '../../support/threads.ts';
+import { inNewThread } from '../../support/threads.ts';
 import type { Segment } from './gzip.ts';
 import type { LicenceCounts } from './licences.ts';
 
@@ -67,6 +67,7 @@ export async function currentDumps(data: string, catalogue: Catalogue): Promise<
     const manifest = readManifest(data);
     return manifest?.generation.stamp === catalogue.generation().stamp ? manifest : undefined;
   };
-  const build = (): Promise<Manifest> => askThread('channels/dumps/worker', data);
+  const build = (): Promise<Manifest> =>
+    inNewThread<typeof import('./worker.ts')>('channels/dumps/worker').buildDumps(data);
   return current() ?? exclusively(dumpsLock(data), async () => current() ?? build());
 }

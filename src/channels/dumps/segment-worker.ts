@@ -1,23 +1,34 @@
-import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+// Makes some of the dumps' segments on another core.
 import { Catalogue } from '../../catalogue/catalogue.ts';
-import { dumpFormatsOf } from './formats.ts';
+import { transfer } from '../../support/thread-messages.ts';
+import { type DumpFormat, dumpFormatsOf } from './formats.ts';
+import type { Segment } from './gzip.ts';
 import { type Order, segmentsOf } from './segments.ts';
 
-const port = parentPort as MessagePort;
-const catalogue = new Catalogue(workerData as string);
-const { stamp } = catalogue.beginRead();
-const formats = dumpFormatsOf(catalogue);
+let catalogue: Catalogue;
+let formats: DumpFormat[];
 
-port.on('message', async (order: Order | 'end') => {
-  if (order === 'end') {
-    catalogue.close();
-    port.close();
-    return;
+/** Fails if the latest generation is no longer the one with this stamp. The thread is then given no work. */
+export function setUp({ data, stamp }: { data: string; stamp: string }): void {
+  catalogue = new Catalogue(data);
+  if (catalogue.beginRead().stamp !== stamp) {
+    tearDown();
+    throw new Error('Another generation has been published.');
   }
+  formats = dumpFormatsOf(catalogue);
+}
+
+export async function makeSegments(order: Order): Promise<Segment[]> {
   const segments = await segmentsOf(catalogue, formats, order);
-  // Each is the start of a larger buffer, which a message would copy whole.
+  // Each segment is the start of a larger buffer, which a message would copy whole.
   const trimmed = segments.map((segment) => ({ ...segment, deflated: new Uint8Array(segment.deflated) }));
-  const buffers = trimmed.map(({ deflated }) => deflated.buffer);
-  port.postMessage([order.block, trimmed], buffers);
-});
-port.postMessage(stamp);
+  return transfer(
+    trimmed,
+    trimmed.map(({ deflated }) => deflated.buffer),
+  );
+}
+
+/** A connection that stayed open would keep the catalogue's write-ahead log from being emptied. */
+export function tearDown(): void {
+  catalogue.close();
+}

@@ -9,15 +9,16 @@ import { lastChangeIn } from '../../catalogue/listing.ts';
 import { ALL } from '../../catalogue/setup.ts';
 import { VERSION } from '../../support/package.ts';
 import { removeAllBut, writeWhole } from '../../support/pending-file.ts';
-import { answerOnce } from '../../support/threads.ts';
+import { startThread, type Thread } from '../../support/threads.ts';
 import { BlockCache } from './block-cache.ts';
 import { DumpWriter } from './dump-writer.ts';
 import { type DumpFile, dumpsFolder, MANIFEST, type Manifest, readManifest } from './dumps.ts';
 import { COUNTED, type DumpFormat, dumpFormatsOf } from './formats.ts';
 import type { Segment } from './gzip.ts';
 import { totalOf } from './licences.ts';
-import { SegmentThread } from './segment-thread.ts';
 import { type Order, segmentsOf } from './segments.ts';
+
+type SegmentWorker = typeof import('./segment-worker.ts');
 
 /** Fewer are done before a thread would have started. */
 const FEW_BLOCKS = 4;
@@ -34,7 +35,7 @@ interface Plan {
   blockKeys: (string | undefined)[];
 }
 
-await answerOnce(async (data: string): Promise<Manifest> => {
+export async function buildDumps(data: string): Promise<Manifest> {
   const folder = dumpsFolder(data);
   mkdirSync(folder, { recursive: true });
   const previous = readManifest(data)?.files ?? {};
@@ -65,7 +66,7 @@ await answerOnce(async (data: string): Promise<Manifest> => {
   } finally {
     catalogue.close();
   }
-});
+}
 
 function plansOf(catalogue: Catalogue): Plan[] {
   const versions = blockNumbers(catalogue).map((block) => versionsOf(catalogue, block));
@@ -89,13 +90,17 @@ async function build(
   const { stamp, committedAt } = catalogue.generation();
   const formats = dumpFormatsOf(catalogue);
   const writers = new Map<Plan, DumpWriter>();
-  const threads: SegmentThread[] = [];
+  const threads: Thread<SegmentWorker>[] = [];
   let made = 0;
   const make = (order: Order): Promise<Segment[]> | Segment[] => {
     if (order.wanted.length === 0) return [];
     made++;
-    while (made > FEW_BLOCKS && threads.length < SPARE_CORES) threads.push(new SegmentThread(data, stamp));
-    return threads.find(({ hasRoom }) => hasRoom)?.take(order) ?? segmentsOf(catalogue, formats, order);
+    while (made > FEW_BLOCKS && threads.length < SPARE_CORES)
+      threads.push(startThread<SegmentWorker>('channels/dumps/segment-worker', { data, stamp }));
+    return (
+      threads.find((thread) => thread.hasRoom(BLOCKS_AHEAD))?.call.makeSegments(order) ??
+      segmentsOf(catalogue, formats, order)
+    );
   };
   const write = async (block: number, coming: Promise<Map<string, Segment>>, before?: Promise<void>): Promise<void> => {
     const [segments] = await Promise.all([coming, before]);

@@ -39,7 +39,7 @@ export class SearchChannel extends Channel<{ generation: Reached }> {
 
   constructor(searcher: Searcher, log: (message: string) => void) {
     super(
-      async () => ({ generation: await searcher.tend('follow') }),
+      async () => ({ generation: await searcher.maintainIndex('follow') }),
       (reason) => log(NOT_AVAILABLE + reason),
       () => {},
     );
@@ -67,7 +67,7 @@ export class SearchChannel extends Channel<{ generation: Reached }> {
     const { current } = this;
     if (!current || this.isBuilding) return;
     this.#checking ??= this.#searcher
-      .tend('check')
+      .maintainIndex('check')
       .then(
         // One search that was too heavy is no reason to refuse the others.
         () => cause && this.#log(`A search failed: ${cause.message}`),

@@ -1,8 +1,9 @@
 import type { Reached } from '../../catalogue/patches.ts';
-import { Outage, UserError } from '../../support/errors.ts';
-import { type Listeners, type Runner, startProcess, startRemoteThread } from './runner.ts';
+import { type Calls, startThread, type Thread } from '../../support/threads.ts';
 import type { InputOf, OutputOf, Task } from './tasks.ts';
-import type { Chore, Reply, Start } from './worker.ts';
+import type { Setup } from './worker.ts';
+
+type Worker = typeof import('./worker.ts');
 
 export const MAX_WAITING_SEARCHES = 256;
 
@@ -27,16 +28,15 @@ export interface RunOptions {
 
 interface Job {
   id: number;
-  task: Task | Chore;
-  input?: unknown;
+  call(worker: Calls<Worker>, id: number): Promise<unknown>;
   resolve(output: never): void;
   reject(error: unknown): void;
 }
 
-/** A runner, and the jobs that it has in hand. */
+/** A process or thread, and the jobs that it is running. */
 interface Lane {
-  runner: Runner;
-  jobs: Map<number, Job>;
+  thread: Thread<Worker>;
+  jobs: Set<Job>;
   isReady: boolean;
   isSlow: boolean;
   timer?: NodeJS.Timeout;
@@ -44,7 +44,7 @@ interface Lane {
 
 /** Runs searches away from the thread that answers ARKs. They wait here, where they can still be dropped. */
 export class Searcher {
-  readonly #start: Start;
+  readonly #setup: Setup;
   /** In order of arrival. */
   readonly #waiting = new Set<Job>();
   readonly #lanes = new Set<Lane>();
@@ -52,8 +52,8 @@ export class Searcher {
   #unanswered = 0;
   #isClosed = false;
 
-  constructor(data: string, remote?: Start['remote']) {
-    this.#start = { data, remote };
+  constructor(data: string, remote?: Setup['remote']) {
+    this.#setup = { data, remote };
   }
 
   get isFull(): boolean {
@@ -66,7 +66,7 @@ export class Searcher {
    */
   async run<Name extends Task>(task: Name, input: InputOf<Name>, options: RunOptions = {}): Promise<OutputOf<Name>> {
     const { signal, seconds = TIME_LIMIT_SECONDS } = options;
-    const [job, output] = this.#job<OutputOf<Name>>(task, input);
+    const [job, output] = this.#job<OutputOf<Name>>((worker, id) => worker.run(id, task, input as never));
     const hangUp = (): void => this.#drop(job, 'The client has gone.');
     const deadline = setTimeout(() => this.#drop(job, this.#tooLate(job, seconds)), seconds * 1000).unref();
     signal?.addEventListener('abort', hangUp);
@@ -83,9 +83,12 @@ export class Searcher {
     }
   }
 
-  /** Gives the generation that OpenSearch holds. This has no time limit, and waits for no search. */
-  tend(chore: Chore): Promise<Reached> {
-    const [job, output] = this.#job<Reached>(chore);
+  /**
+   * Brings OpenSearch up to date ('follow'), or checks that it still has its index, and gives the generation there.
+   * This has no time limit, and waits for no search.
+   */
+  maintainIndex(action: 'follow' | 'check'): Promise<Reached> {
+    const [job, output] = this.#job<Reached>((worker) => worker.maintainIndex(action));
     if (!this.#isClosed) this.#assign([...this.#lanes][0] ?? this.#open(), job);
     return output;
   }
@@ -95,16 +98,16 @@ export class Searcher {
     for (const lane of this.#lanes) this.#end(lane);
   }
 
-  #job<Output>(task: Task | Chore, input?: unknown): [Job, Promise<Output>] {
+  #job<Output>(call: Job['call']): [Job, Promise<Output>] {
     let job: Job | undefined;
     const output = new Promise<Output>((resolve, reject) => {
-      job = { id: this.#asked++, task, input, resolve, reject };
+      job = { id: this.#asked++, call, resolve, reject };
     });
     return [job as Job, output];
   }
 
   #dispatch(): void {
-    const [size, width] = this.#start.remote ? [1, MAX_AT_OPENSEARCH] : [MAX_PROCESSES, 1];
+    const [size, width] = this.#setup.remote ? [1, MAX_AT_OPENSEARCH] : [MAX_PROCESSES, 1];
     for (const job of this.#waiting) {
       const lanes = [...this.#lanes];
       const lane = lanes.find(({ isReady, jobs }) => isReady && jobs.size < width);
@@ -118,34 +121,37 @@ export class Searcher {
   }
 
   #open(): Lane {
-    const listeners: Listeners = {
-      onMessage: (message) => this.#heard(lane, message),
-      onFailure: (error) => this.#failed(lane, error),
-    };
-    const { data, remote } = this.#start;
-    const runner = remote ? startRemoteThread(this.#start, listeners) : startProcess(data, listeners);
-    const lane: Lane = { runner, jobs: new Map(), isReady: false, isSlow: false };
+    // One SQLite statement can take minutes, and only killing its process stops it. A thread that only waits for
+    // OpenSearch takes many searches at once.
+    const thread = startThread<Worker>('channels/search/worker', this.#setup, { asProcess: !this.#setup.remote });
+    const lane: Lane = { thread, jobs: new Set(), isReady: false, isSlow: false };
     this.#lanes.add(lane);
+    thread.ready.then(
+      () => this.#free(lane),
+      (error) => this.#failed(lane, error),
+    );
+    void thread.exited.then((reason) => this.#failed(lane, reason));
     return lane;
   }
 
   #assign(lane: Lane, job: Job): void {
-    lane.jobs.set(job.id, job);
-    lane.runner.send([job.id, job.task, job.input]);
+    lane.jobs.add(job);
+    const finish = (report: () => void): void => {
+      if (this.#lanes.has(lane)) report();
+      lane.jobs.delete(job);
+      this.#free(lane);
+    };
+    job.call(lane.thread.call, job.id).then(
+      (output) => finish(() => job.resolve(output as never)),
+      (error) => finish(() => job.reject(error)),
+    );
     this.#after(SLOW_MS, lane, () => {
       lane.isSlow = true;
     });
   }
 
-  #heard(lane: Lane, reply: Reply | 'ready'): void {
+  #free(lane: Lane): void {
     if (!this.#lanes.has(lane)) return;
-    if (reply !== 'ready') {
-      const job = lane.jobs.get(reply.id);
-      lane.jobs.delete(reply.id);
-      if ('output' in reply) job?.resolve(reply.output as never);
-      else if ('failure' in reply) job?.reject(reply.failure);
-      else job?.reject('outage' in reply ? new Outage(reply.outage) : new UserError(reply.mistake));
-    }
     lane.isReady = true;
     lane.isSlow = false;
     this.#after(IDLE_MS, lane, () => {
@@ -157,7 +163,7 @@ export class Searcher {
   #failed(lane: Lane, error: Error): void {
     if (!this.#lanes.has(lane)) return;
     this.#end(lane);
-    for (const job of lane.jobs.values()) job.reject(error);
+    for (const job of lane.jobs) job.reject(error);
     // A runner that could not even start is not replaced before the next search, or it would be for ever.
     if (!lane.isReady && this.#lanes.size === 0) {
       for (const job of this.#waiting) job.reject(error);
@@ -169,10 +175,10 @@ export class Searcher {
   #drop(job: Job, reason: string): void {
     job.reject(new SearchDropped(reason));
     this.#waiting.delete(job);
-    const lane = [...this.#lanes].find(({ jobs }) => jobs.has(job.id));
+    const lane = [...this.#lanes].find(({ jobs }) => jobs.has(job));
     if (!lane) return;
     // OpenSearch goes on with the request that it has, so the job keeps its place. Or clients could start any number.
-    if (this.#start.remote) lane.runner.send([job.id, 'drop']);
+    if (this.#setup.remote) lane.thread.call.drop(job.id).catch(() => {});
     else {
       lane.isSlow = true;
       this.#after(GRACE_MS, lane, () => this.#end(lane));
@@ -184,7 +190,7 @@ export class Searcher {
   #end(lane: Lane): void {
     clearTimeout(lane.timer);
     this.#lanes.delete(lane);
-    lane.runner.end();
+    void lane.thread.kill();
   }
 
   #after(ms: number, lane: Lane, action: () => void): void {

@@ -1,67 +1,67 @@
-import { parentPort, workerData } from 'node:worker_threads';
+// Runs searches: in a child process for the embedded index, and on a thread for OpenSearch.
+
 import { Catalogue } from '../../catalogue/catalogue.ts';
-import { messageOf, Outage, UserError } from '../../support/errors.ts';
+import type { Reached } from '../../catalogue/patches.ts';
+import { Outage, UserError } from '../../support/errors.ts';
 import { searchingIn } from './embedded.ts';
 import type { RemoteSearch } from './opensearch/connection.ts';
 import type { OpenSearch } from './opensearch/opensearch.ts';
 import type { Searching } from './search-index.ts';
 import { TASKS, type Task } from './tasks.ts';
 
-export interface Start {
+export interface Setup {
   data: string;
   remote: RemoteSearch | undefined;
 }
 
-/** Bringing OpenSearch up to date, and seeing that it still holds what it did. */
-export type Chore = 'follow' | 'check';
-
-/** 'drop' ends the task with that id before its next request to OpenSearch. */
-export type Request = [id: number, task: Task | Chore | 'drop', input?: unknown];
-
-type Outcome = { output: unknown } | { mistake: string } | { outage: string } | { failure: unknown };
-export type Reply = { id: number } & Outcome;
-
-/** These read only the catalogue, so an export that has begun outlives the engine. */
+/** These tasks read only the catalogue, so an export that has begun goes on when OpenSearch is down. */
 const WITHOUT_INDEX: Task[] = ['exportRows', 'columns'];
 
-const { data, remote }: Start = workerData ?? { data: process.argv[2] };
-const engines = remote && (await import('./opensearch/opensearch.ts'));
-/** A task that waits for its index keeps a connection, so that it reads one generation. */
-const idle: Catalogue[] = [];
+let data: string;
+let openEngine: (() => OpenSearch) | undefined;
 let engine: OpenSearch | undefined;
-
-/** The tasks in hand whose answers are still awaited. */
+/** Each task has a connection to itself, so that it reads one generation even if it waits for OpenSearch. */
+const idle: Catalogue[] = [];
+/** The ids of the running tasks that have not been dropped. */
 const wanted = new Set<number>();
 
-(parentPort ?? process).on('message', async ([id, task, input]: Request) => {
-  if (task === 'drop') wanted.delete(id);
-  else send({ id, ...(await outcomeOf(id, task, input as never)) });
-});
-// A signal may be sent to the server's whole process group, and the server first answers the requests in hand.
-if (!parentPort) for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
-send('ready');
-
-function send(message: Reply | 'ready'): void {
-  if (parentPort) parentPort.postMessage(message);
-  // The callback takes the error if the server has gone, and the process then ends by itself.
-  else process.send?.(message, () => {});
+export async function setUp({ remote, data: folder }: Setup): Promise<void> {
+  data = folder;
+  if (!remote) return;
+  const engines = await import('./opensearch/opensearch.ts');
+  openEngine = () => new engines.OpenSearch(remote, data);
 }
 
-async function outcomeOf(id: number, task: Task | Chore, input: never): Promise<Outcome> {
-  let catalogue: Catalogue | undefined;
+export function run(id: number, task: Task, input: never): Promise<unknown> {
   wanted.add(id);
+  return withCatalogue((catalogue) => {
+    const needsIndex = !WITHOUT_INDEX.includes(task);
+    if (engine && needsIndex)
+      return engine.run<unknown>(catalogue, (searching) => TASKS[task](untilDropped(id, searching), input));
+    catalogue.beginRead();
+    if (needsIndex && catalogue.setup().isSearchRemote) throw new Outage('The catalogue holds no search index.');
+    return TASKS[task](searchingIn(catalogue), input);
+  }).finally(() => wanted.delete(id));
+}
+
+/** Ends a task before its next request to OpenSearch. */
+export function drop(id: number): void {
+  wanted.delete(id);
+}
+
+export function maintainIndex(action: 'follow' | 'check'): Promise<Reached> {
+  return withCatalogue((catalogue) => engine?.[action](catalogue) ?? catalogue.generation());
+}
+
+async function withCatalogue<Result>(work: (catalogue: Catalogue) => Result | Promise<Result>): Promise<Result> {
+  const catalogue = idle.pop() ?? new Catalogue(data);
   try {
-    catalogue = idle.pop() ?? new Catalogue(data);
-    return { output: await perform(catalogue, id, task, input) };
-  } catch (error) {
-    if (error instanceof UserError)
-      return error instanceof Outage ? { outage: error.message } : { mistake: error.message };
-    // The driver's errors are no real ones, and would lose their message on the way.
-    return { failure: Object.assign(new Error(messageOf(error)), { stack: (error as Error).stack }) };
+    // Before the first publish there is nothing to ask OpenSearch.
+    if (openEngine && catalogue.generation().number > 0) engine ??= openEngine();
+    return await work(catalogue);
   } finally {
-    wanted.delete(id);
-    catalogue?.endRead();
-    if (catalogue) idle.push(catalogue);
+    catalogue.endRead();
+    idle.push(catalogue);
   }
 }
 
@@ -79,16 +79,4 @@ function untilDropped(id: number, { index, ...searching }: Searching): Searching
       tally: (...given) => checked().tally(...given),
     },
   };
-}
-
-function perform(catalogue: Catalogue, id: number, task: Task | Chore, input: never): unknown {
-  // Before the first publish there is nothing to ask an engine.
-  if (remote && engines && catalogue.generation().number > 0) engine ??= new engines.OpenSearch(remote, data);
-  if (task === 'follow' || task === 'check') return engine?.[task](catalogue) ?? catalogue.generation();
-  const needsIndex = !WITHOUT_INDEX.includes(task);
-  if (engine && needsIndex)
-    return engine.run<unknown>(catalogue, (searching) => TASKS[task](untilDropped(id, searching), input));
-  catalogue.beginRead();
-  if (needsIndex && catalogue.setup().isSearchRemote) throw new Outage('The catalogue holds no search index.');
-  return TASKS[task](searchingIn(catalogue), input);
 }

@@ -1,12 +1,13 @@
 import { closeSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import type { Patches } from '../../catalogue/patches.ts';
-import { startThread } from '../../support/threads.ts';
+import { startThread, type Thread } from '../../support/threads.ts';
 import { roomForLivePatches, type SparqlIndex } from './index-file.ts';
 import type { Snapshot } from './oxigraph.ts';
 import { QueryPool, type Threads } from './pool.ts';
 import type { Limits } from './query.ts';
-import type { Start } from './query-worker.ts';
+
+type Worker = typeof import('./query-worker.ts');
 
 /** Answers queries from one snapshot and its patches. Each thread has its own copy of the store. */
 export class EmbeddedPool extends QueryPool {
@@ -20,10 +21,8 @@ export class EmbeddedPool extends QueryPool {
     const forPatches = Math.ceil(2 * roomForLivePatches(snapshot));
     const threads: Threads = {
       size: limits.workers ?? threadsThatFit(snapshot, limits),
-      start() {
-        const workerData: Start = { snapshot, patches: patches.packed, forPatches, limits };
-        return startThread('channels/sparql/query-worker', { workerData });
-      },
+      start: () =>
+        startThread<Worker>('channels/sparql/query-worker', { snapshot, patches: patches.packed, forPatches, limits }),
       release: () => closeSync(snapshot.fd),
     };
     super(threads, limits);
@@ -40,7 +39,7 @@ export class EmbeddedPool extends QueryPool {
   patch({ packed, weight }: Patches): void {
     this.#patches.packed = this.#patches.packed.concat(packed);
     this.#patches.weight += weight;
-    this.tellAll(packed);
+    if (packed.length > 0) this.callAll((thread) => (thread as Thread<Worker>).call.patch(packed));
   }
 }
 

@@ -4,7 +4,7 @@ import type { Catalogue, Generation } from '../../catalogue/catalogue.ts';
 import { type Patches, patchesSince } from '../../catalogue/patches.ts';
 import { MAX_INDEX_MEGABYTES } from '../../site/sparql-settings.ts';
 import { exclusively } from '../../support/lock.ts';
-import { askThread } from '../../support/threads.ts';
+import { inNewThread } from '../../support/threads.ts';
 import { TooLarge } from './limit.ts';
 import { openSnapshot, type Snapshot } from './oxigraph.ts';
 
@@ -77,7 +77,10 @@ export async function currentIndex(
 ): Promise<SparqlIndex> {
   const open = (): SparqlIndex | undefined => openIndex(data, catalogue, roomForLivePatches);
   const build = async (): Promise<SparqlIndex> => {
-    const outcome = await askThread<Outcome>('channels/sparql/index-worker', { data, megabytes } satisfies Order);
+    const outcome = await inNewThread<typeof import('./index-worker.ts')>('channels/sparql/index-worker').buildIndex({
+      data,
+      megabytes,
+    });
     if (outcome === 'spoilt') return build();
     if ('refusal' in outcome) throw new TooLarge(outcome.refusal);
     const path = snapshotPath(data, outcome.generation);

@@ -3,7 +3,6 @@ import { basename } from 'node:path';
 import { blockNumbers, heldEntriesOf } from '../../catalogue/blocks.ts';
 import { Catalogue } from '../../catalogue/catalogue.ts';
 import { removeAllBut } from '../../support/pending-file.ts';
-import { answerOnce } from '../../support/threads.ts';
 import {
   indexFolder,
   type Order,
@@ -20,7 +19,7 @@ import { addTriples, applyPatch } from './update.ts';
 /** More than most records take. */
 const BYTES_PER_RECORD = 16_384;
 
-await answerOnce(async ({ data, megabytes }: Order): Promise<Outcome> => {
+export async function buildIndex({ data, megabytes }: Order): Promise<Outcome> {
   const catalogue = new Catalogue(data);
   let limit: IndexLimit | undefined;
   try {
@@ -58,7 +57,7 @@ await answerOnce(async ({ data, megabytes }: Order): Promise<Outcome> => {
   } finally {
     catalogue.close();
   }
-});
+}
 
 function refuse(data: string, { refusal }: IndexLimit): Outcome {
   removeSnapshots(data);

@@ -1,6 +1,6 @@
-import type { Worker } from 'node:worker_threads';
 import type { Reached } from '../../catalogue/patches.ts';
 import { messageOf } from '../../support/errors.ts';
+import type { Thread } from '../../support/threads.ts';
 import { type Limits, type Query, QueryError } from './query.ts';
 
 /** A pool, and what it answers from. */
@@ -13,20 +13,18 @@ export interface Engine {
 
 export interface Answer {
   body: Uint8Array<ArrayBuffer>;
+  /** The thread's store is damaged, or has taken much memory that it cannot give back. An error may say this too. */
+  needsNewThread?: boolean;
 }
 
-/** What a thread says to a query. Before the first it says 'ready'. */
-export type Reply<Answered = Answer> = (Answered | Pick<QueryError, 'kind' | 'message'>) & {
-  /** The thread should be replaced: its store is damaged, or it holds much memory that it can never give back. */
-  spent: boolean;
-};
+export type QueryThread = Thread<{ answer(query: Query): Promise<Answer> }>;
 
 export interface Threads {
   /** How many there may be. */
   size: number;
   /** They only wait for a store. So another costs little, and ending one does not end the work on its query. */
   onlyWait?: boolean;
-  start(): Worker;
+  start(): QueryThread;
   /** Is called when the pool is closed and the last has ended. */
   release?(): void;
 }
@@ -44,7 +42,7 @@ interface Job {
 }
 
 interface Runner {
-  thread: Worker;
+  thread: QueryThread;
   ready: boolean;
   job?: Job;
   timer?: NodeJS.Timeout;
@@ -69,8 +67,7 @@ export class QueryPool {
     this.#source = threads;
     this.#limits = limits;
     this.#size = threads.size;
-    const { thread } = this.#start();
-    this.ready = new Promise((resolve, reject) => thread.once('message', () => resolve()).once('error', reject));
+    this.ready = this.#start().thread.ready;
   }
 
   /** `signal` says that the client has gone. */
@@ -102,8 +99,9 @@ export class QueryPool {
     });
   }
 
-  protected tellAll(message: unknown): void {
-    for (const { thread } of this.#runners) thread.postMessage(message);
+  /** A thread whose call fails is replaced. */
+  protected callAll(call: (thread: QueryThread) => Promise<void>): void {
+    for (const runner of this.#runners) call(runner.thread).catch((error) => this.#failed(runner, error));
   }
 
   /** Lets the accepted queries finish, then ends the threads. */
@@ -153,7 +151,14 @@ export class QueryPool {
       job.slow = true;
       this.#dispatch();
     });
-    runner.thread.postMessage(job.query);
+    runner.thread.call.answer(job.query).then(
+      (answer) => this.#finished(runner, answer, answer.needsNewThread),
+      (error) => {
+        // A QueryError keeps its fields on the way from a thread, but not its class.
+        if (error.kind) this.#finished(runner, new QueryError(error.kind, error.message), error.needsNewThread);
+        else this.#failed(runner, error);
+      },
+    );
   }
 
   /** Frees a thread for untried queries. The slow query starts again when there is room. */
@@ -166,29 +171,33 @@ export class QueryPool {
     const runner: Runner = { thread: this.#source.start(), ready: false };
     this.#runners.push(runner);
     this.#threads++;
-    runner.thread
-      .on('message', (reply: Reply | 'ready') => this.#heard(runner, reply))
-      .on('error', (error) => this.#failed(runner, error))
-      .on('exit', () => {
-        this.#threads--;
-        this.#release();
-      });
+    runner.thread.ready.then(
+      () => this.#finished(runner),
+      (error) => this.#failed(runner, error),
+    );
+    void runner.thread.exited.then((reason) => {
+      this.#threads--;
+      this.#failed(runner, reason);
+      this.#release();
+    });
     return runner;
   }
 
-  #heard(runner: Runner, reply: Reply | 'ready'): void {
+  /** The runner has started, or has come to the end of a query. */
+  #finished(runner: Runner, result?: Answer | QueryError, needsNewThread?: boolean): void {
     if (!this.#runners.includes(runner)) return;
-    if (reply !== 'ready') runner.job?.settle('body' in reply ? reply : new QueryError(reply.kind, reply.message));
+    if (result) runner.job?.settle(result);
     runner.ready = true;
     runner.job = undefined;
     this.#after(IDLE_MS, runner, () => {
       if (this.#runners.filter(isIdle).length > 1) this.#stop(runner);
     });
-    if (reply !== 'ready' && reply.spent) this.#stop(runner);
+    if (needsNewThread) this.#stop(runner);
     this.#dispatch();
   }
 
   #failed(runner: Runner, error: unknown): void {
+    if (!this.#runners.includes(runner)) return;
     const failure = busy(`The SPARQL engine failed: ${messageOf(error)}.`);
     runner.job?.settle(failure);
     this.#stop(runner);
@@ -215,7 +224,7 @@ export class QueryPool {
   #stop(runner: Runner): void {
     clearTimeout(runner.timer);
     this.#runners = this.#runners.filter((other) => other !== runner);
-    void runner.thread.terminate();
+    void runner.thread.kill();
   }
 
   #after(ms: number, runner: Runner, action: () => void): void {

@@ -1,12 +1,13 @@
-import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+// Answers queries from its own copy of the embedded index, on a thread of the pool.
 import { messageOf } from '../../support/errors.ts';
+import { transfer } from '../../support/thread-messages.ts';
 import { evaluate, isSyntaxError } from './evaluate.ts';
 import { Oxigraph, type Snapshot } from './oxigraph.ts';
-import type { Reply } from './pool.ts';
+import type { Answer } from './pool.ts';
 import { type Limits, type Query, QueryError, TOO_DEEP, tooHungry } from './query.ts';
 import { localOf, withoutServices } from './service/local.ts';
 
-export interface Start {
+interface Setup {
   snapshot: Snapshot;
   patches: ArrayBuffer[];
   /** The bytes that all patches, these and later ones, may take. */
@@ -15,44 +16,53 @@ export interface Start {
 }
 
 const MEGABYTE = 2 ** 20;
-const port = parentPort as MessagePort;
-const { snapshot, patches, forPatches, limits } = workerData as Start;
-const room = limits.memory * MEGABYTE;
 
-const oxigraph = new Oxigraph(snapshot.bytes + forPatches + room);
-await oxigraph.restore(snapshot);
-let indexBytes = snapshot.bytes;
-await patch(patches);
+let oxigraph: Oxigraph;
+let limits: Limits;
+let indexBytes: number;
+/** Queries and patches take turns, so that no patch lands in the middle of a query. */
+let turn: Promise<unknown> = Promise.resolve();
 
-// In turn, so that no patch lands in the middle of a query.
-let busy = Promise.resolve();
-port.on('message', (message: Query | ArrayBuffer[]) => {
-  busy = busy.then(async () => {
-    if (Array.isArray(message)) return patch(message);
-    const reply = await answer(message);
-    port.postMessage(reply, 'body' in reply ? [reply.body.buffer] : []);
-  });
-});
-port.postMessage('ready');
-
-async function patch(packed: ArrayBuffer[]): Promise<void> {
-  if (packed.length === 0) return;
-  // It brings the catalogue's driver with it, which a restart need not wait for.
-  const { applyPatch } = await import('./update.ts');
-  const before = oxigraph.bytes;
-  for (const one of packed) applyPatch(oxigraph.store, one);
-  indexBytes += oxigraph.bytes - before;
+export async function setUp(setup: Setup): Promise<void> {
+  limits = setup.limits;
+  indexBytes = setup.snapshot.bytes;
+  oxigraph = new Oxigraph(indexBytes + setup.forPatches + limits.memory * MEGABYTE);
+  await oxigraph.restore(setup.snapshot);
+  if (setup.patches.length > 0) await patch(setup.patches);
 }
 
-async function answer(query: Query): Promise<Reply> {
-  const isSwollen = (): boolean => oxigraph.bytes - indexBytes > room / 4;
+/** If a patch fails, so does every later query. */
+export async function patch(packed: ArrayBuffer[]): Promise<void> {
+  turn = turn.then(async () => {
+    // This import loads the catalogue's driver, which a restart without patches need not wait for.
+    const { applyPatch } = await import('./update.ts');
+    const before = oxigraph.bytes;
+    for (const one of packed) applyPatch(oxigraph.store, one);
+    indexBytes += oxigraph.bytes - before;
+  });
+  await turn;
+}
+
+export function answer(query: Query): Promise<Answer> {
+  const before = turn;
+  const answered = before.then(() => answerNow(query));
+  turn = answered.then(
+    () => {},
+    () => before,
+  );
+  return answered;
+}
+
+async function answerNow(query: Query): Promise<Answer> {
+  // WebAssembly never gives memory back.
+  const hasGrown = (): boolean => oxigraph.bytes - indexBytes > (limits.memory * MEGABYTE) / 4;
   try {
     const text = await withoutServices(localOf(oxigraph.store), query, limits);
-    const body = await evaluate(oxigraph.store, { ...query, text }, limits.maxResults);
-    return { body: query.flat ? await flattened(body, query.flat) : body, spent: isSwollen() };
+    const result = await evaluate(oxigraph.store, { ...query, text }, limits.maxResults);
+    const body = query.flat ? await flattened(result, query.flat) : result;
+    return transfer({ body, needsNewThread: hasGrown() }, [body.buffer]);
   } catch (error) {
-    const { kind, message } = explain(error);
-    return { kind, message, spent: isCrash(error) || isSwollen() };
+    throw Object.assign(explain(error), { needsNewThread: isCrash(error) || hasGrown() });
   }
 }
 

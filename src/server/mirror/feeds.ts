@@ -27,44 +27,36 @@ export class Feeds {
   /** After a failure the stream ends without its last frame, by which the mirror knows. */
   open(from: string | undefined, response?: Writable): ReadableStream<Uint8Array> {
     this.#open++;
-    const thread = startThread('server/mirror/feed-worker', { workerData: { data: this.#data, from } });
-    let isCancelled = false;
-    let delivered = (): void => {};
+    const thread = startThread<typeof import('./feed-worker.ts')>('server/mirror/feed-worker', {
+      data: this.#data,
+      from,
+    });
+    void thread.exited.then(() => this.#open--);
+    let ended: Promise<unknown> | undefined;
+    const end = (): void => {
+      clearTimeout(stall);
+      ended ??= thread.end();
+    };
     const stall = setTimeout(() => {
       this.#log('A mirror stopped reading its feed, and was cut off.');
-      thread.postMessage(false);
+      end();
     }, this.#stallMs).unref();
-    const stop = (): void => {
-      clearTimeout(stall);
-      thread.postMessage(false);
+    const nextFrame = (): Promise<Uint8Array | undefined> => {
+      stall.refresh();
+      return thread.call.nextFrame().catch((error) => void this.#log(`A mirror's feed failed: ${messageOf(error)}`));
     };
     // Nothing cancels the stream of a reader that hangs up before the answer has begun.
-    if (response) finished(response, stop);
+    if (response) finished(response, end);
     return new ReadableStream(
       {
-        start: (stream) => {
-          thread
-            .on('message', (frame: Uint8Array) => {
-              if (!isCancelled) stream.enqueue(frame);
-              delivered();
-            })
-            .on('error', (error) => this.#log(`A mirror's feed failed: ${messageOf(error)}`))
-            .on('exit', () => {
-              this.#open--;
-              clearTimeout(stall);
-              if (!isCancelled) stream.close();
-            });
+        async pull(stream): Promise<void> {
+          const frame = ended ? undefined : await nextFrame();
+          if (frame) return stream.enqueue(frame);
+          end();
+          await ended;
+          stream.close();
         },
-        pull: () =>
-          new Promise((resolve) => {
-            delivered = resolve;
-            stall.refresh();
-            thread.postMessage(true);
-          }),
-        cancel() {
-          isCancelled = true;
-          stop();
-        },
+        cancel: end,
       },
       { highWaterMark: FRAMES_AHEAD },
     );

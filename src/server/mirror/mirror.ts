@@ -2,9 +2,8 @@ import { setTimeout } from 'node:timers/promises';
 import { positionOf } from '../../catalogue/feed-import.ts';
 import { readState } from '../../catalogue/state.ts';
 import { messageOf, Outage } from '../../support/errors.ts';
-import { askThread } from '../../support/threads.ts';
+import { inNewThread } from '../../support/threads.ts';
 import type { LiveSite } from '../live-site.ts';
-import type { Fetched } from './fetch-worker.ts';
 import { askProgress, type Publisher } from './publisher.ts';
 
 const POLL_MS = 1000;
@@ -89,8 +88,10 @@ export class Mirror {
       this.currentAt = latest.currentAt;
       return;
     }
-    const question = { data: site.data, publisher: this.#publisher };
-    const fetched = await askThread<Fetched>('server/mirror/fetch-worker', question);
+    const fetched = await inNewThread<typeof import('./fetch-worker.ts')>('server/mirror/fetch-worker').fetchChanges(
+      site.data,
+      this.#publisher,
+    );
     this.currentAt = readState(catalogue.database, 'mirror')?.currentAt;
     if (fetched.isWhole && position) await this.#startOver();
   }
@@ -108,7 +109,10 @@ export class Mirror {
   async #scrub(): Promise<void> {
     const { catalogue, site } = this.#live;
     if (!readState(catalogue.database, 'mirror')?.needsScrub) return;
-    await askThread('server/mirror/scrub-worker', { directory: site.directory, mirrorOf: site.mirrorOf });
+    await inNewThread<typeof import('./scrub-worker.ts')>('server/mirror/scrub-worker').scrubCopy({
+      directory: site.directory,
+      mirrorOf: site.mirrorOf,
+    });
     this.#log(`What was erased on the publishing server is gone from ${site.data}.`);
   }
 }

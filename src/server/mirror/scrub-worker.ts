@@ -3,9 +3,8 @@ import { openCatalogue } from '../../catalogue/open.ts';
 import { readState, writeState } from '../../catalogue/state.ts';
 import { scrub } from '../../publish/scrub.ts';
 import { loadSite, type Site } from '../../site/site.ts';
-import { answerOnce } from '../../support/threads.ts';
 
-await answerOnce(async ({ directory, mirrorOf }: Pick<Site, 'directory' | 'mirrorOf'>): Promise<void> => {
+export async function scrubCopy({ directory, mirrorOf }: Pick<Site, 'directory' | 'mirrorOf'>): Promise<void> {
   const site = { ...loadSite(directory), mirrorOf };
   const database = openCatalogue(site.data);
   try {
@@ -16,4 +15,4 @@ await answerOnce(async ({ directory, mirrorOf }: Pick<Site, 'directory' | 'mirro
   } finally {
     database.close();
   }
-});
+}

@@ -7,7 +7,7 @@ import { compress } from 'hono/compress';
 import { HTTPException } from 'hono/http-exception';
 import { getMimeType } from 'hono/utils/mime';
 import { packageFile, VERSION } from '../../support/package.ts';
-import { askThread } from '../../support/threads.ts';
+import { inNewThread } from '../../support/threads.ts';
 import type { Web } from '../context.ts';
 import { PLAYGROUND_BUNDLE, PLAYGROUND_STYLES } from './playground.ts';
 
@@ -38,7 +38,8 @@ const ASSETS: Record<string, () => Promise<Bytes>> = {
   'playground.js': () => readFile(PLAYGROUND_BUNDLE),
   'yasgui.css': () => fromPackage('@zazuko/yasgui/build/yasgui.min.css'),
   'yasgui.js': () => fromPackage('@zazuko/yasgui/build/yasgui.min.js'),
-  'world.svg': async () => Buffer.from(await askThread<string>('web/routes/base-map', undefined)),
+  'world.svg': async () =>
+    Buffer.from(await inNewThread<typeof import('./base-map.ts')>('web/routes/base-map').drawWorld()),
 };
 
 /** All that pages load, apart from the records' own images. */

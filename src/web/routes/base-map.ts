@@ -2,9 +2,8 @@
 import { createRequire } from 'node:module';
 import { type GeoPermissibleObjects, geoEquirectangular, geoPath } from 'd3-geo';
 import { feature, mesh } from 'topojson-client';
-import { answerOnce } from '../../support/threads.ts';
 
-await answerOnce(() => {
+export function drawWorld(): string {
   const world = createRequire(import.meta.url)('world-atlas/countries-50m.json');
   const inDegrees = geoEquirectangular()
     .scale(180 / Math.PI)
@@ -17,4 +16,4 @@ await answerOnce(() => {
     mesh(world, world.objects.countries, (one, other) => one !== other),
   );
   return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-180 -90 360 180">${land}${borders}</svg>`;
-});
+}

@@ -3,14 +3,13 @@ import type { Catalogue } from '../../../catalogue/catalogue.ts';
 import { hasReached, type Reached } from '../../../catalogue/patches.ts';
 import type { Site } from '../../../site/site.ts';
 import { startThread } from '../../../support/threads.ts';
-import { type Answer, type Engine, QueryPool } from '../pool.ts';
+import { type Answer, type Engine, QueryPool, type QueryThread } from '../pool.ts';
 import { type Query, QueryError } from '../query.ts';
 import { accessOf } from './access.ts';
 import type { StoreAnswer } from './answer.ts';
 import { StoreClient } from './client.ts';
 import { type Holding, readHolding } from './control.ts';
 import { updateStore } from './follow.ts';
-import type { Start } from './query-worker.ts';
 import { isOfAnother, weightToPatch } from './update.ts';
 
 const LOOK_MS = 2000;
@@ -45,11 +44,14 @@ class RemoteEngine extends QueryPool implements Engine {
   #timer: NodeJS.Timeout | undefined;
 
   constructor(site: Site, catalogue: Catalogue) {
-    const workerData: Start = { access: accessOf(site), limits: site.sparql };
-    const start = (): ReturnType<typeof startThread> =>
-      startThread('channels/sparql/remote/query-worker', { workerData });
+    const access = accessOf(site);
+    const start = (): QueryThread =>
+      startThread<typeof import('./query-worker.ts')>('channels/sparql/remote/query-worker', {
+        access,
+        limits: site.sparql,
+      });
     super({ size: site.sparql.workers ?? THREADS, onlyWait: true, start }, site.sparql);
-    this.#client = new StoreClient(workerData.access);
+    this.#client = new StoreClient(access);
     // A mirror's catalogue may be behind the store.
     this.#isOurs = (holding) =>
       site.mirrorOf ? !isOfAnother(catalogue, holding) : hasReached(catalogue, holding.generation);

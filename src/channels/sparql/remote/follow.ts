@@ -4,7 +4,7 @@ import { isMirrored } from '../../../catalogue/history.ts';
 import type { Site } from '../../../site/site.ts';
 import { Outage } from '../../../support/errors.ts';
 import { exclusively } from '../../../support/lock.ts';
-import { askThread } from '../../../support/threads.ts';
+import { inNewThread } from '../../../support/threads.ts';
 import { indexLock } from '../index-file.ts';
 import { accessOf } from './access.ts';
 import { StoreClient } from './client.ts';
@@ -35,5 +35,5 @@ export async function updateLockedStore(site: Site, catalogue: Catalogue): Promi
   }
   const weight = weightToPatch(catalogue, holding);
   if (weight === undefined ? catalogue.lastId() <= SMALL.records : weight <= SMALL.weight) return bringUpToDate(errand);
-  return askThread<Holding>('channels/sparql/remote/update-worker', errand);
+  return inNewThread<typeof import('./update.ts')>('channels/sparql/remote/update').bringUpToDate(errand);
 }

@@ -1,4 +1,0 @@
-import { answerOnce } from '../../../support/threads.ts';
-import { bringUpToDate } from './update.ts';
-
-await answerOnce(bringUpToDate);
