@@ -75,8 +75,8 @@ export class KnownParts {
       this.#save(version, nameOf);
       if (!isStored) this.#noteAway(version, [...names.values()]);
       for (const part of parts) {
-        const holder = doubts.get(partName(part.localId));
-        if (holder) this.#register.holdInDoubt(shoulder, part.localId, iriWithin(whole, part.output.iri), holder);
+        const causes = doubts.get(partName(part.localId));
+        if (causes) this.#register.holdInDoubt(shoulder, part.localId, iriWithin(whole, part.output.iri), causes);
       }
     };
     return { output: renamed(output), parts, remember };

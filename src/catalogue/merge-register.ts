@@ -32,7 +32,7 @@ export function mergeRegister(transaction: Transaction, path: string): boolean {
   transaction.register.holdReturned(
     `SELECT r.shoulder, r.local_id FROM ${BOTH} WHERE s.takedown NOT NULL AND r.id > ${transaction.before.lastId()}
      UNION ALL SELECT shoulder, local_id FROM touched`,
-    `SELECT r.shoulder, r.local_id FROM ${BOTH} WHERE r.copy NOT NULL AND s.copy IS NULL`,
+    `NOT EXISTS (SELECT 1 FROM ${BOTH} WHERE r.shoulder = c.shoulder AND r.local_id = c.local_id AND s.copy NOT NULL)`,
   );
   return isRenumbered;
 }

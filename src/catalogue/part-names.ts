@@ -6,7 +6,7 @@ import { expandName } from '../rdf/prefixes.ts';
 import type { Reference } from '../rdf/terms.ts';
 import type { Sqlite } from '../support/sqlite.ts';
 import { type Mapped, mapResources, unpack } from './content.ts';
-import { doubtful, type KnownPart, type Matches, recognise } from './recognition.ts';
+import { type KnownPart, type Matches, recognise, suspects } from './recognition.ts';
 
 const IS_PART_OF = expandName('dct:isPartOf');
 const OF_WHOLE = `${isPartOf('?2')} AND shoulder = ?1`;
@@ -22,16 +22,17 @@ export interface Version {
 export interface PartNaming {
   /** The registered names, by those that the reader gave. */
   names: Map<string, string>;
-  /** The parts to hold back, each with the withdrawn part that it may be. Both go by their registered names. */
-  doubts: Map<string, string>;
+  /** The parts to hold back, each with the withdrawn parts that it may be. All go by their registered names. */
+  doubts: Map<string, string[]>;
   /** Whether this version is stored already, and is only being mapped again. */
   isStored: boolean;
 }
 
 /** A part that is recognised keeps its name. Any other gets one that no part of this record has ever had. */
 export function nameParts(database: Sqlite, { shoulder, localId, digest, outline }: Version): PartNaming {
-  const registered = database.all<{ id: string; takedown: string | null }>(
-    `SELECT local_id AS id, takedown FROM records WHERE ${OF_WHOLE}`,
+  const registered = database.all<{ id: string; takedown: string | null; causes: string | null }>(
+    `SELECT local_id AS id, takedown, (SELECT takedown_with FROM known_parts WHERE takedown NOT NULL AND shoulder = ?1
+       AND whole = ?2 AND name = substr(local_id, length(?2) + 2)) AS causes FROM records WHERE ${OF_WHOLE}`,
     ...[shoulder, localId],
   );
   const copies = database.all<{ id: string; place: string | null; digest: string }>(
@@ -74,12 +75,15 @@ export function nameParts(database: Sqlite, { shoulder, localId, digest, outline
       !part.id && parent && name.startsWith(`${parent}/`) ? names.get(parent) + name.slice(parent.length) : name;
     names.set(name, matches.get(part)?.name ?? takeName(wanted, taken));
   }
-  const held = new Set(registered.filter(({ takedown }) => takedown).map(({ id }) => partName(id)));
-  const doubts = [...doubtful(outline, known, matches, held)].filter(([{ name }]) => !stored.has(name));
+  const takenDown = new Map<string, string[]>();
+  for (const { id, takedown, causes } of registered) {
+    if (takedown) takenDown.set(partName(id), causes ? JSON.parse(causes) : [partName(id)]);
+  }
+  const doubts = [...suspects(outline, known, matches, takenDown)].filter(([{ name }]) => !stored.has(name));
   return {
     names,
     isStored: stored.size > 0,
-    doubts: new Map(doubts.map(([{ name }, holder]) => [names.get(name) as string, holder])),
+    doubts: new Map(doubts.map(([{ name }, causes]) => [names.get(name) as string, causes])),
   };
 }
 

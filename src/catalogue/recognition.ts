@@ -89,60 +89,62 @@ function areIdsShifted(outline: OutlinedPart[], present: KnownPart[]): boolean {
 }
 
 /**
- * The parts that would be public although they may be, or hold, what was withdrawn by hand. Each comes with the name of
- * that withdrawn part. `held` has the names of the parts that were.
+ * Finds the parts that may be, or may have come out of, a part that is taken down.  It gives each with its causes: the names of
+ * the parts that were withdrawn by hand. `takenDown` has the causes of every part that is taken down already.
+ * Each part is judged by itself, even within a series that is taken down, because the series may be reinstated alone.
  */
-export function doubtful(
+export function suspects(
   outline: OutlinedPart[],
   known: KnownPart[],
   matches: Matches,
-  held: Set<string>,
-): Map<OutlinedPart, string> {
-  const doubts = new Map<OutlinedPart, string>();
-  if (held.size === 0) return doubts;
+  takenDown: Map<string, string[]>,
+): Map<OutlinedPart, string[]> {
+  const result = new Map<OutlinedPart, string[]>();
+  if (takenDown.size === 0) return result;
   const byName = new Map(known.map((old) => [old.name, old]));
   const found = new Set([...matches.values()].map(({ name }) => name));
-  const holderOf = (name: string): string | undefined =>
-    [name, ...ancestorsOf(name, (one) => byName.get(one)?.parent)].find((one) => held.has(one));
+  const hiding = (name: string): string[] =>
+    [name, ...ancestorsOf(name, (one) => byName.get(one)?.parent)].filter((one) => takenDown.has(one));
+  const causesOf = (names: string[]): string[] => [...new Set(names.flatMap((name) => takenDown.get(name) ?? []))];
 
-  // The hints of a withdrawn part that is still there count only among its siblings.
-  const signs = new Map<string, string>();
+  // The hints of a hidden part that is still there count only among its siblings.
+  const byHint = new Map<string, Set<string>>();
   for (const { name, parent, hints, anywhere } of known) {
-    const holder = holderOf(name);
-    if (!holder) continue;
-    for (const hint of hints) signs.set(found.has(name) ? `${hint} ${parent}` : hint, holder);
-    if (anywhere) signs.set(anywhere, holder);
+    const signs = [
+      ...hints.map((hint) => (found.has(name) ? `${hint} ${parent}` : hint)),
+      ...(anywhere ? [anywhere] : []),
+    ];
+    for (const one of hiding(name))
+      for (const sign of signs) byHint.set(sign, (byHint.get(sign) ?? new Set()).add(one));
   }
-  const lost = [...held].filter((name) => !found.has(name));
-  const lostBelow = new Map(
-    lost.filter((name) => wasThere(byName.get(name))).map((name) => [byName.get(name)?.parent, name]),
-  );
-  // Erasing a whole leaves nothing to know its withdrawn parts by.
-  const [justLost] = known.length > 0 ? lostBelow.values() : lost;
-  const lostAt = new Map(lost.map((name) => [byName.get(name)?.place ?? name, name]));
+  const lost = [...takenDown.keys()].filter((name) => !found.has(name));
+  // Erasing a whole leaves nothing to recognise its parts by, so then all that are lost count.
+  const justLost = known.length > 0 ? lost.filter((name) => wasThere(byName.get(name))) : lost;
+  const lostAnywhere = causesOf(justLost);
+  const lostBelow = groupBy(justLost, (name) => byName.get(name)?.parent);
+  const lostAt = groupBy(lost, (name) => byName.get(name)?.place ?? name);
 
   const names = new Map([...matches].map(([part, old]) => [part.name, old.name])).set('', '');
-  const hidden = new Set<string>();
+  const parents = new Map(outline.map(({ name, parent }) => [name, parent]));
   for (const part of outline) {
     const old = matches.get(part);
-    if (!hidden.has(part.parent) && !(old && held.has(old.name))) {
-      const had = new Set(old && [old.anywhere, ...old.hints]);
-      const gained = [part.anywhere, ...part.hints].filter((hint) => hint && !had.has(hint)) as string[];
-      const resembled = gained.map((hint) => signs.get(hint) ?? signs.get(`${hint} ${names.get(part.parent)}`));
-      // A withdrawn part that has just gone may be any new part, or have been taken for a sibling that was edited.
-      const isEdited = !part.id && gained.length > 0;
-      // It may also have come back in a form that had another ARK.
-      const isBack = !part.id && old && (!old.isPresent || old.isAway);
-      const possible = old
-        ? (holderOf(old.name) ?? (isBack ? justLost : undefined) ?? (isEdited ? lostBelow.get(old.parent) : undefined))
-        : (lostAt.get(part.name) ?? justLost);
-      const holder = resembled.find(Boolean) ?? possible;
-      if (!holder) continue;
-      doubts.set(part, holder);
-    }
-    hidden.add(part.name);
+    const had = new Set(old && [old.anywhere, ...old.hints]);
+    const gained = [part.anywhere, ...part.hints].filter((hint) => hint && !had.has(hint));
+    const signs = gained.flatMap((hint) => [`${hint}`, `${hint} ${names.get(part.parent)}`]);
+    const candidates = [
+      signs.flatMap((sign) => [...(byHint.get(sign) ?? [])]),
+      old ? hiding(old.name) : lostAt.get(part.name),
+      // A lost part may have been mistaken for a sibling that was edited.
+      old && !part.id && gained.length > 0 ? lostBelow.get(old.parent) : [],
+    ].flatMap((list) => list ?? []);
+    // A lost part may be any new part, or may have come back in an earlier form that had another ARK.
+    const isNewOrBack = !old || (!part.id && (!old.isPresent || old.isAway));
+    // A take-down of the part itself, or of one that it is still within, needs no further cause.
+    const own = [part.name, ...ancestorsOf(part.name, (one) => parents.get(one))].map((one) => names.get(one));
+    const causes = [...causesOf(candidates.filter((one) => !own.includes(one))), ...(isNewOrBack ? lostAnywhere : [])];
+    if (causes.length > 0) result.set(part, causes);
   }
-  return doubts;
+  return result;
 }
 
 function wasThere(part: KnownPart | undefined): boolean {
@@ -163,7 +165,7 @@ function byPresence(parts: KnownPart[]): [present: KnownPart[], away: KnownPart[
   return [parts.filter(({ isPresent }) => isPresent), parts.filter(({ isPresent }) => !isPresent)];
 }
 
-function groupBy<Part extends OutlinedPart>(parts: Part[], keyOf: KeyOf): Map<string, Part[]> {
+function groupBy<Part>(parts: Part[], keyOf: (part: Part) => string | null | undefined): Map<string, Part[]> {
   const groups = new Map<string, Part[]>();
   for (const part of parts) {
     const key = keyOf(part);

@@ -1,4 +1,4 @@
-import { isLoopback, isTestNaan } from '../ark/mint.ts';
+import { isLoopback, isTestNaan, partIri } from '../ark/mint.ts';
 import { identifierKey, parseArk } from '../ark/normalise.ts';
 import { isPartOf, PART, partId, partName, type WholeName, wholeIn, wholeOf } from '../ark/parts.ts';
 import { UserError, type Warn } from '../support/errors.ts';
@@ -8,6 +8,7 @@ import type { Entry } from './catalogue.ts';
 export type Takedown = Entry['takedown'];
 
 interface Owner {
+  id: number;
   shoulder: string;
   localId: string;
   iri: string;
@@ -15,8 +16,9 @@ interface Owner {
   takedown: Takedown;
 }
 
-const OWNER = 'SELECT shoulder, local_id AS localId, iri, pinned, takedown FROM records';
+const OWNER = 'SELECT id, shoulder, local_id AS localId, iri, pinned, takedown FROM records';
 const OF_PARTS = `${isPartOf('?1')} AND shoulder = ?2`;
+const OF_WHOLE = 'shoulder = ?1 AND whole = ?2';
 const IN_DOUBT = 'A part is held back until "pressmark reinstate", as it may be one that was withdrawn by hand';
 export const HELD_BACK = 'A record stays withdrawn until "pressmark reinstate"';
 
@@ -51,7 +53,7 @@ export class Register {
 
   /** Whether a copy may be stored. It reserves the identifier, and throws if that is another record's. */
   admits(shoulder: string, localId: string, iri: string | undefined, digest: string): boolean {
-    const own = this.#database.get<Owner>(`${OWNER} WHERE shoulder = ? AND local_id = ?`, shoulder, localId);
+    const own = this.#ownerOf(shoulder, localId);
     if (own?.takedown === 'erased') {
       this.#warn(HELD_BACK, own.iri);
       return false;
@@ -101,60 +103,80 @@ export class Register {
       this.#database.run(`DELETE FROM copies WHERE local_id = ?1 AND shoulder = ?2 OR ${OF_PARTS}`, localId, shoulder);
       this.#database.run('DELETE FROM known_parts WHERE whole = ? AND shoulder = ?', localId, shoulder);
     }
-    if (wholeOf(localId) === localId) return;
-    this.#setHolder(shoulder, localId, null);
-    if (takedown !== null) return;
-    const followers = this.#database.all<Pick<Entry, 'id' | 'shoulder' | 'localId'>>(
-      `SELECT r.id, r.shoulder, r.local_id AS localId FROM known_parts k INDEXED BY known_parts_by_takedown
-       CROSS JOIN records r ON r.shoulder = k.shoulder AND r.local_id = ? || k.name
-       WHERE k.shoulder = ? AND k.whole = ? AND k.takedown_with = ?`,
-      ...[partId(wholeOf(localId), ''), shoulder, wholeOf(localId), partName(localId)],
+    const [whole, name] = [wholeOf(localId), partName(localId)];
+    if (whole === localId) return;
+    this.#database.run(
+      `UPDATE known_parts SET takedown_with = NULL WHERE ${OF_WHOLE} AND name = ?3`,
+      shoulder,
+      whole,
+      name,
     );
-    for (const follower of followers) this.setTakedown(follower, null, null);
+    if (takedown !== null) return;
+    // A part that was held back is released once the last of its causes is reinstated.
+    const waiting = this.#database.all<{ name: string; causes: string }>(
+      `UPDATE known_parts INDEXED BY known_parts_by_takedown
+       SET takedown_with = (SELECT json_group_array(value) FROM json_each(takedown_with) WHERE value <> ?3)
+       WHERE ${OF_WHOLE} AND takedown_with NOT NULL AND instr(takedown_with, json_quote(?3)) RETURNING name, takedown_with AS causes`,
+      ...[shoulder, whole, name],
+    );
+    for (const part of waiting.filter(({ causes }) => causes === '[]')) {
+      const entry = this.#ownerOf(shoulder, partId(whole, part.name));
+      if (entry) this.setTakedown(entry, null, null);
+    }
   }
 
-  /** Withdraws a part until it is reinstated, or the part named `holder` is. A new part gets its identifier for that. */
-  holdInDoubt(shoulder: string, localId: string, iri: string, holder: string): void {
+  /**
+   * Withdraws a part until it is reinstated itself, or all the parts named in `causes` are. A part that has no entry
+   * gets one for that. A part that was withdrawn by hand stays so.
+   */
+  holdInDoubt(shoulder: string, localId: string, iri: string, causes: string[]): void {
+    const isDown = !!this.#ownerOf(shoulder, localId)?.takedown;
+    this.#database.run(
+      `UPDATE known_parts SET takedown_with = (SELECT json_group_array(value) FROM
+         (SELECT value FROM json_each(takedown_with) UNION SELECT value FROM json_each(?4)))
+       WHERE ${OF_WHOLE} AND name = ?3 AND (takedown_with NOT NULL OR NOT ?5)`,
+      ...[shoulder, wholeOf(localId), partName(localId), JSON.stringify(causes), Number(isDown)],
+    );
+    if (isDown) return;
     this.#database.run(
       `INSERT OR IGNORE INTO records (shoulder, local_id, iri, key, pinned, first_generation, generation)
        SELECT ?1, ?2, ?3, ?4, pinned, generation, generation FROM records WHERE shoulder = ?1 AND local_id = ?5`,
       ...[shoulder, localId, iri, identifierKey(iri), wholeOf(localId)],
     );
-    this.#database.run(
-      `UPDATE records SET takedown = 'withdrawn' WHERE shoulder = ? AND local_id = ?`,
-      shoulder,
-      localId,
-    );
-    this.#setHolder(shoulder, localId, holder);
-    this.#warn(IN_DOUBT, `${iri}, for the part ${holder}`);
+    const sql = `UPDATE records SET takedown = 'withdrawn' WHERE shoulder = ? AND local_id = ?`;
+    this.#database.run(sql, shoulder, localId);
+    this.#warn(IN_DOUBT, `${iri}, for the part ${[...new Set(causes)].join(' or ')}`);
   }
 
   /**
-   * An earlier version that comes back may have a withdrawn part under an earlier ARK, as when its title was corrected.
-   * Both arguments are queries for `shoulder, local_id`: of what may have gone with the change, and of what came back.
+   * Holds back the parts that a revert or a restore brings back, if it takes away a withdrawn part of the same whole.
+   * One of them may be that part under an earlier ARK, as when its title was corrected. `gone` is a query for the
+   * `shoulder, local_id` of what may have been taken away, and `isBack` is a condition on a stored copy `c`.
    */
-  holdReturned(gone: string, returned: string): void {
-    const parts = this.#database.all<Owner & { holder: string }>(
+  holdReturned(gone: string, isBack: string): void {
+    const parts = this.#database.all<{ shoulder: string; localId: string; wholeIri: string; causes: string }>(
       `WITH lost AS MATERIALIZED (
-         SELECT shoulder, ${wholeIn('local_id')} AS whole, min(local_id) AS holder FROM main.records r INDEXED BY records_by_takedown
+         SELECT shoulder, ${wholeIn('local_id')} AS whole, substr(local_id, instr(local_id, '${PART}') + 1) AS name
+         FROM main.records r INDEXED BY records_by_takedown
          WHERE takedown IS NOT NULL AND instr(local_id, '${PART}') AND (shoulder, local_id) IN (${gone})
-         AND NOT EXISTS (SELECT 1 FROM copies WHERE local_id = r.local_id AND shoulder = r.shoulder AND retired IS NULL)
-         GROUP BY 1, 2)
-       SELECT r.shoulder, r.local_id AS localId, r.iri, holder FROM lost
-       CROSS JOIN main.known_parts k USING (shoulder, whole)
-       CROSS JOIN main.records r ON r.shoulder = k.shoulder AND r.local_id = k.whole || '${PART}' || k.name
-       WHERE r.takedown IS NULL AND (r.shoulder, r.local_id) IN (${returned})`,
+         AND NOT EXISTS (SELECT 1 FROM copies WHERE local_id = r.local_id AND shoulder = r.shoulder AND retired IS NULL)),
+       wholes AS MATERIALIZED (
+         SELECT shoulder, whole, json_group_array(DISTINCT coalesce(value, name)) AS causes
+         FROM lost LEFT JOIN main.known_parts USING (shoulder, whole, name) LEFT JOIN json_each(takedown_with) GROUP BY 1, 2)
+       SELECT DISTINCT c.shoulder, c.local_id AS localId, w.iri AS wholeIri, causes FROM wholes
+       CROSS JOIN main.records w ON w.shoulder = wholes.shoulder AND w.local_id = whole
+       CROSS JOIN copies c INDEXED BY copies_by_record ON ${isPartOf('whole', 'c.local_id')} AND c.shoulder = w.shoulder
+       WHERE c.retired IS NULL AND ${isBack}`,
     );
-    for (const { shoulder, localId, iri, holder } of parts) {
-      this.holdInDoubt(shoulder, localId, iri, partName(holder));
+    for (const { shoulder, localId, wholeIri, causes } of parts) {
+      this.holdInDoubt(shoulder, localId, partIri(wholeIri, partName(localId)), JSON.parse(causes));
       this.touch(shoulder, localId);
       this.touchWithin(shoulder, localId);
     }
   }
 
-  #setHolder(shoulder: string, localId: string, holder: string | null): void {
-    const sql = 'UPDATE known_parts SET takedown_with = ? WHERE shoulder = ? AND whole = ? AND name = ?';
-    this.#database.run(sql, holder, shoulder, wholeOf(localId), partName(localId));
+  #ownerOf(shoulder: string, localId: string): Owner | undefined {
+    return this.#database.get<Owner>(`${OWNER} WHERE shoulder = ? AND local_id = ?`, shoulder, localId);
   }
 
   /** Touches the parts of a record, or those that are within a part. */
@@ -202,7 +224,7 @@ export class Register {
     const sql = 'INSERT OR IGNORE INTO claims SELECT ?, ?, ? WHERE NOT EXISTS (SELECT 1 FROM records WHERE key = ?)';
     if (this.#database.run(sql, key, shoulder, localId, key)) return undefined;
     const owner = this.#database.get<Owner>(
-      `${OWNER} WHERE key = ? UNION ALL SELECT shoulder, local_id, key, 0, NULL FROM claims WHERE key = ?`,
+      `${OWNER} WHERE key = ? UNION ALL SELECT 0, shoulder, local_id, key, 0, NULL FROM claims WHERE key = ?`,
       key,
       key,
     );

@@ -108,7 +108,7 @@ CREATE TABLE known_parts (
   whole TEXT NOT NULL,         -- the local identifier of the finding aid or play
   name TEXT NOT NULL,
   traits TEXT NOT NULL,        -- JSON: what the part was recognised by when it was last seen
-  takedown_with TEXT,          -- the name of a taken-down part that this one may be, and is hidden with
+  takedown_with TEXT,          -- JSON: the names of the taken-down parts that this one may be, and is hidden with
   PRIMARY KEY (shoulder, whole, name)
 ) WITHOUT ROWID;
 CREATE INDEX known_parts_by_takedown ON known_parts (shoulder, whole, takedown_with) WHERE takedown_with NOT NULL;

@@ -106,7 +106,10 @@ export class Transaction {
     this.dates.revert(last.publish);
     const changed = (column: string): string =>
       `SELECT shoulder, local_id FROM copies WHERE ${column} = ${this.#publish}`;
-    this.register.holdReturned(changed('retired'), `${changed('born')} EXCEPT ${changed('retired')}`);
+    this.register.holdReturned(
+      changed('retired'),
+      `c.born = ${this.#publish} AND (c.shoulder, c.local_id) NOT IN (${changed('retired')})`,
+    );
     // Even if nothing public changes, or the copies that it retires would be purged.
     this.isNews = true;
     return last.setup;

@@ -115,6 +115,39 @@ test('a component that was held back in doubt can be reinstated alone', async ()
   expect(titles(site)).toEqual(['Diaries', 'Maps']);
 });
 
+test('a withdrawn component stays so within a series that was held back and is reinstated', async () => {
+  const site = await siteWith([c('Staf', ['Smith'])], '1/1');
+  await load(site, [c('Staff', ['Smith'])]);
+  await site.reinstate(`${ARK}/1~2`);
+  expect(titles(site)).toEqual(['Staff']);
+});
+
+test('a withdrawn component stays so when it moves into a withdrawn series that is then reinstated', async () => {
+  const site = await siteWith(['Staff', 'Medical file'], '1', '2');
+  await load(site, [c('Staff', ['Health records'])]);
+  await site.reinstate(`${ARK}/1`);
+  expect(titles(site)).toEqual(['Staff']);
+});
+
+test('a component that may be either of two withdrawn ones waits for both', async () => {
+  const site = await siteWith(['Letters', 'Wills', 'Medical file'], '2', '3');
+  await load(site, ['Letters', 'Health records']);
+  await site.reinstate(`${ARK}/2`);
+  expect(titles(site)).toEqual(['Letters']);
+  await site.reinstate(`${ARK}/3`);
+  expect(titles(site)).toEqual(['Health records', 'Letters']);
+});
+
+test('a revert holds back an earlier form of a withdrawn component, though that form was never public', async () => {
+  const site = await siteWith(['Staff'], '1');
+  await load(site, [c('Staff', ['Medical file'])]);
+  await load(site, ['Staff', 'Health records']);
+  await site.withdraw(`${ARK}/2`);
+  await site.revert({ confirm: true });
+  await site.reinstate(`${ARK}/1`);
+  expect(titles(site)).toEqual(['Staff']);
+});
+
 test('a withdrawn series takes its components along, wherever they come from or go', async () => {
   const site = await siteWith([c('Staff', [c('Files', ['Smith']), 'Jones']), 'Deeds', 'Maps'], '1');
   expect(titles(site)).toEqual(['Deeds', 'Maps']);

@@ -76,9 +76,11 @@ async function holdsAfter(sequence) {
         webs.push(web);
       }
       if (history.freshStarts > freshStarts) harvesters = newHarvesters();
+      // Between visits the channels fall behind by several generations, and must catch up.
+      if (!step.isVisited) continue;
       await web.live.sparql.follow(web.live.catalogue.generation());
       expect(await sparqlGraph(web)).toEqual(await readGraph(ntriples.write(site.triples()), 'ntriples'));
-      if (step.isVisited) await visit();
+      await visit();
     }
     await visit();
 
