@@ -3,9 +3,9 @@ import { UserError } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 import type { Sqlite } from '../support/sqlite.ts';
 import { pack, type SourceRecord, type StoredOutput, type StoredSource, unpack } from './content.ts';
-import { KnownParts, type MappedPart, type NamedPart } from './known-parts.ts';
-import type { Register } from './register.ts';
-import { displacedBy, type Identity, saveTitle, takeoverMessage } from './takeover.ts';
+import { KnownParts, type MappedPart, type NamedPart } from './parts/known-parts.ts';
+import type { Register } from './register/register.ts';
+import { displacedBy, type Identity, saveTitle, takeoverMessage } from './register/takeover.ts';
 
 /** A source with the mapping that it has in this publish. */
 export interface SourceLoad {

@@ -6,12 +6,12 @@ import { attempt, type Sqlite, sqliteCode } from '../support/sqlite.ts';
 import { Catalogue, type Generation } from './catalogue.ts';
 import { Copies } from './copies.ts';
 import { ExportDates } from './export-dates.ts';
-import { keepRegister } from './kept-register.ts';
 import { cataloguePath, openCatalogue } from './open.ts';
 import { isWorthPatching, prunePatches, savePatch } from './patches.ts';
-import { Register } from './register.ts';
+import { keepRegister } from './register/kept.ts';
+import { Register } from './register/register.ts';
+import { savedRegisterPath } from './register/saved.ts';
 import { type Changes, type Indexer, RegisterUpdate } from './register-update.ts';
-import { savedRegisterPath } from './saved-register.ts';
 import type { Setup } from './setup.ts';
 import { isSearchStale, readState, writeState } from './state.ts';
 

@@ -1,5 +1,5 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
-import { portableEntries } from '../catalogue/portable-parts.ts';
+import { portableEntries } from '../catalogue/parts/portable.ts';
 import { registerLines } from '../commands/ids/id-table.ts';
 import { importIds } from '../commands/ids/import-ids.ts';
 import { loadSite } from '../site/site.ts';

@@ -1,5 +1,5 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
-import { HELD_BACK } from '../catalogue/register.ts';
+import { HELD_BACK } from '../catalogue/register/register.ts';
 import { deriveSearch } from '../channels/search/channel.ts';
 import { scrub } from '../publish/scrub.ts';
 import { whenFree } from '../publish/turns.ts';

@@ -1,8 +1,8 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
 import { digestOf, encoded, pack, type StoredOutput, storeOutput } from '../catalogue/content.ts';
 import type { Copy } from '../catalogue/copies.ts';
-import { parentIn } from '../catalogue/part-names.ts';
-import { identityOf } from '../catalogue/takeover.ts';
+import { parentIn } from '../catalogue/parts/naming.ts';
+import { identityOf } from '../catalogue/register/takeover.ts';
 import { documenter } from '../channels/search/document.ts';
 import { marcFields } from '../formats/marc.ts';
 import { outlineOf } from '../formats/xml/outline.ts';

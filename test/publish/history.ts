@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { PART, partName } from '../../src/ark/parts.ts';
-import { portableEntries } from '../../src/catalogue/portable-parts.ts';
+import { portableEntries } from '../../src/catalogue/parts/portable.ts';
 import { backup } from '../../src/commands/backup/backup.ts';
 import { restore } from '../../src/commands/backup/restore.ts';
 import { registerLines } from '../../src/commands/ids/id-table.ts';

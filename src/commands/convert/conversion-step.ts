@@ -1,5 +1,5 @@
 import { digestOf } from '../../catalogue/content.ts';
-import { identityOf } from '../../catalogue/takeover.ts';
+import { identityOf } from '../../catalogue/register/takeover.ts';
 import { outlineOf } from '../../formats/xml/outline.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
 import type { StepDefinition } from '../../pipeline/step.ts';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { mergeRegister } from '../../catalogue/merge-register.ts';
 import { openCatalogue } from '../../catalogue/open.ts';
-import { DECISIVE, saveRegister } from '../../catalogue/saved-register.ts';
+import { mergeRegister } from '../../catalogue/register/merge.ts';
+import { DECISIVE, saveRegister } from '../../catalogue/register/saved.ts';
 import { commit, inTransaction } from '../../publish/commit.ts';
 
 /** Gives a throw-away site the ARKs and take-downs of the real one. Both are named by their data folders. */

@@ -1,8 +1,8 @@
 // The register of identifiers as CSV: what `ids export` writes, and the two kinds of table that `ids import` reads.
 
 import { escapeId } from '../../ark/mint.ts';
-import type { PortableEntry } from '../../catalogue/portable-parts.ts';
-import { type Renumbering, SET_ASIDE } from '../../catalogue/renumbering.ts';
+import type { PortableEntry } from '../../catalogue/parts/portable.ts';
+import { type Renumbering, SET_ASIDE } from '../../catalogue/register/renumbering.ts';
 import { MAX_ID_LENGTH } from '../../mapping/mapping.ts';
 import { readTable } from '../../support/csv-reader.ts';
 import { UserError } from '../../support/errors.ts';

@@ -1,8 +1,8 @@
 import { mintArk } from '../../ark/mint.ts';
 import { identifierKey, parseArk } from '../../ark/normalise.ts';
 import { wholeOf } from '../../ark/parts.ts';
-import { knownByPlace } from '../../catalogue/portable-parts.ts';
-import { enter, type Registration, renumber, SET_ASIDE } from '../../catalogue/renumbering.ts';
+import { knownByPlace } from '../../catalogue/parts/portable.ts';
+import { enter, type Registration, renumber, SET_ASIDE } from '../../catalogue/register/renumbering.ts';
 import type { Transaction } from '../../catalogue/transaction.ts';
 import { commit, inTransaction } from '../../publish/commit.ts';
 import { asOnlyPublish } from '../../publish/turns.ts';

@@ -1,12 +1,12 @@
 import { iriWithin, type OutlinedPart, partId, partName } from '../../ark/parts.ts';
 import { Catalogue } from '../../catalogue/catalogue.ts';
 import { mapResources } from '../../catalogue/content.ts';
-import { parentsOf } from '../../catalogue/known-parts.ts';
 import { openCatalogue } from '../../catalogue/open.ts';
-import { nameParts, parentIn, renamer } from '../../catalogue/part-names.ts';
-import { ancestorsOf } from '../../catalogue/recognition.ts';
-import { Register } from '../../catalogue/register.ts';
-import { displacedBy, type Identity, takeoverMessage } from '../../catalogue/takeover.ts';
+import { parentsOf } from '../../catalogue/parts/known-parts.ts';
+import { nameParts, parentIn, renamer } from '../../catalogue/parts/naming.ts';
+import { ancestorsOf } from '../../catalogue/parts/recognition.ts';
+import { Register } from '../../catalogue/register/register.ts';
+import { displacedBy, type Identity, takeoverMessage } from '../../catalogue/register/takeover.ts';
 import type { Part } from '../../mapping/mapping.ts';
 import { UserError } from '../../support/errors.ts';
 

@@ -1,10 +1,10 @@
 // The register never goes back in time. A catalogue from a backup takes in whatever a saved register knows better.
-import { wholeIn } from '../ark/parts.ts';
-import type { Sqlite } from '../support/sqlite.ts';
-import { type Entry, namesIn } from './catalogue.ts';
+import { wholeIn } from '../../ark/parts.ts';
+import type { Sqlite } from '../../support/sqlite.ts';
+import { type Entry, namesIn } from '../catalogue.ts';
+import { type Imports, readState, writeState } from '../state.ts';
+import type { Transaction } from '../transaction.ts';
 import { addPastDatasets, moveRecords, SET_ASIDE } from './renumbering.ts';
-import { type Imports, readState, writeState } from './state.ts';
-import type { Transaction } from './transaction.ts';
 
 type Schema = 'main' | 'saved';
 

@@ -8,13 +8,13 @@ import {
   partName,
   type WholeName,
   wholeIn,
-} from '../ark/parts.ts';
-import { UserError } from '../support/errors.ts';
-import type { Sqlite } from '../support/sqlite.ts';
-import { changedOutput, readDescription, type StoredOutput } from './content.ts';
-import { nameParts, parentIn, renamer, storedVersions, type Version } from './part-names.ts';
+} from '../../ark/parts.ts';
+import { UserError } from '../../support/errors.ts';
+import type { Sqlite } from '../../support/sqlite.ts';
+import { changedOutput, readDescription, type StoredOutput } from '../content.ts';
+import type { Register } from '../register/register.ts';
+import { nameParts, parentIn, renamer, storedVersions, type Version } from './naming.ts';
 import { ancestorsOf } from './recognition.ts';
-import type { Register } from './register.ts';
 
 /** A part as the mapping gives it. */
 export interface MappedPart {

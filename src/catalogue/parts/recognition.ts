@@ -1,5 +1,5 @@
 // Finds which parts of a new version of a record are parts that it had before.
-import type { OutlinedPart } from '../ark/parts.ts';
+import type { OutlinedPart } from '../../ark/parts.ts';
 
 /** A part as it was last seen. Its name and its parent's are those in the register. */
 export interface KnownPart extends OutlinedPart {

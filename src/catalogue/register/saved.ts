@@ -1,11 +1,11 @@
 // The register of identifiers in a file of its own, without any record's content, so that it can outlive a catalogue.
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { PART } from '../ark/parts.ts';
-import { renameDurably } from '../support/pending-file.ts';
-import type { Sqlite } from '../support/sqlite.ts';
-import { KnownParts } from './known-parts.ts';
-import { BACKUPS } from './open.ts';
+import { PART } from '../../ark/parts.ts';
+import { renameDurably } from '../../support/pending-file.ts';
+import type { Sqlite } from '../../support/sqlite.ts';
+import { BACKUPS } from '../open.ts';
+import { KnownParts } from '../parts/known-parts.ts';
 import { Register } from './register.ts';
 
 export const SAVED_COLUMNS =

@@ -1,12 +1,12 @@
 // Changes to the register itself: new local identifiers for its records, or entries from another site's.
-import { identifierKey } from '../ark/normalise.ts';
-import { isPartOf, PART, wholeIn } from '../ark/parts.ts';
-import { UserError } from '../support/errors.ts';
-import type { Sqlite } from '../support/sqlite.ts';
-import { type Entry, namesIn } from './catalogue.ts';
-import { enterParts } from './portable-parts.ts';
-import { readState, writeState } from './state.ts';
-import type { Transaction } from './transaction.ts';
+import { identifierKey } from '../../ark/normalise.ts';
+import { isPartOf, PART, wholeIn } from '../../ark/parts.ts';
+import { UserError } from '../../support/errors.ts';
+import type { Sqlite } from '../../support/sqlite.ts';
+import { type Entry, namesIn } from '../catalogue.ts';
+import { enterParts } from '../parts/portable.ts';
+import { readState, writeState } from '../state.ts';
+import type { Transaction } from '../transaction.ts';
 
 export interface Renumbering {
   old: string;

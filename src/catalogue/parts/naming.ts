@@ -1,11 +1,11 @@
 // Gives each part of a record the name that it has in the register. Nothing here writes to the catalogue.
-import { partIri } from '../ark/mint.ts';
-import { isPartOf, type OutlinedPart, PART, partId, partName } from '../ark/parts.ts';
-import { outlineOf } from '../formats/xml/outline.ts';
-import { expandName } from '../rdf/prefixes.ts';
-import type { Reference } from '../rdf/terms.ts';
-import type { Sqlite } from '../support/sqlite.ts';
-import { type Mapped, mapResources, unpack } from './content.ts';
+import { partIri } from '../../ark/mint.ts';
+import { isPartOf, type OutlinedPart, PART, partId, partName } from '../../ark/parts.ts';
+import { outlineOf } from '../../formats/xml/outline.ts';
+import { expandName } from '../../rdf/prefixes.ts';
+import type { Reference } from '../../rdf/terms.ts';
+import type { Sqlite } from '../../support/sqlite.ts';
+import { type Mapped, mapResources, unpack } from '../content.ts';
 import { type KnownPart, type Matches, recognise, suspects } from './recognition.ts';
 
 const IS_PART_OF = expandName('dct:isPartOf');

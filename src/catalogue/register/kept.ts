@@ -1,8 +1,8 @@
 // Keeps the saved register in step with the catalogue, so that a take-down or a part's ARK survives the catalogue's loss.
 import { existsSync } from 'node:fs';
-import { PART, wholeIn } from '../ark/parts.ts';
-import { type Sqlite, sqliteCode } from '../support/sqlite.ts';
-import { DECISIVE, SAVED_COLUMNS, saveRegister } from './saved-register.ts';
+import { PART, wholeIn } from '../../ark/parts.ts';
+import { type Sqlite, sqliteCode } from '../../support/sqlite.ts';
+import { DECISIVE, SAVED_COLUMNS, saveRegister } from './saved.ts';
 
 const HELD = 'SELECT id FROM main.records INDEXED BY records_by_takedown WHERE takedown IS NOT NULL';
 const TOUCHED_PARTS = `SELECT shoulder, local_id FROM touched WHERE instr(local_id, '${PART}')`;

@@ -1,9 +1,9 @@
-import { isLoopback, isTestNaan, partIri } from '../ark/mint.ts';
-import { identifierKey, parseArk } from '../ark/normalise.ts';
-import { isPartOf, PART, partId, partName, type WholeName, wholeIn, wholeOf } from '../ark/parts.ts';
-import { UserError, type Warn } from '../support/errors.ts';
-import type { Sqlite } from '../support/sqlite.ts';
-import type { Entry } from './catalogue.ts';
+import { isLoopback, isTestNaan, partIri } from '../../ark/mint.ts';
+import { identifierKey, parseArk } from '../../ark/normalise.ts';
+import { isPartOf, PART, partId, partName, type WholeName, wholeIn, wholeOf } from '../../ark/parts.ts';
+import { UserError, type Warn } from '../../support/errors.ts';
+import type { Sqlite } from '../../support/sqlite.ts';
+import type { Entry } from '../catalogue.ts';
 
 export type Takedown = Entry['takedown'];
 

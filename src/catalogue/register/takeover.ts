@@ -1,9 +1,9 @@
 // A 001 is unique only within the organisation that 003 names, so another library's record may come with one of ours.
-import { marcFields } from '../formats/marc.ts';
-import { fold, wordsOf } from '../support/fold.ts';
-import type { DataRecord } from '../support/record.ts';
-import type { Sqlite } from '../support/sqlite.ts';
-import { unpack } from './content.ts';
+import { marcFields } from '../../formats/marc.ts';
+import { fold, wordsOf } from '../../support/fold.ts';
+import type { DataRecord } from '../../support/record.ts';
+import type { Sqlite } from '../../support/sqlite.ts';
+import { unpack } from '../content.ts';
 
 /** The public view of a live record, or else what was noted of it. */
 const LAST_KNOWN = `c.public_view AS view, t.agency, t.title FROM records r

@@ -1,9 +1,9 @@
 // What parts are recognised by, in the form in which `ids export` and `ids import` take it to another site.
-import { isPartOf, PART, partId, partName, wholeOf } from '../ark/parts.ts';
-import { UserError } from '../support/errors.ts';
-import type { Sqlite } from '../support/sqlite.ts';
-import type { Catalogue, Entry } from './catalogue.ts';
-import { storedVersions } from './part-names.ts';
+import { isPartOf, PART, partId, partName, wholeOf } from '../../ark/parts.ts';
+import { UserError } from '../../support/errors.ts';
+import type { Sqlite } from '../../support/sqlite.ts';
+import type { Catalogue, Entry } from '../catalogue.ts';
+import { storedVersions } from './naming.ts';
 
 /** `knownParts` is JSON: traits by name. A part has its own, and a whole has those of its parts that have no ARK. */
 export type PortableEntry = Entry & { knownParts?: string };
