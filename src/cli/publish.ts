@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Entry } from '../catalogue/catalogue.ts';
-import { derive } from '../channels/derive.ts';
+import { derive } from '../channels/channels.ts';
 import type { Report } from '../pipeline/report.ts';
 import type { CommitOptions, Committed } from '../publish/commit.ts';
 import type { Load } from '../publish/gather.ts';

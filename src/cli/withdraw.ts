@@ -1,11 +1,10 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
 import { HELD_BACK } from '../catalogue/register/register.ts';
-import { deriveSearch } from '../channels/search/channel.ts';
 import { scrub } from '../publish/scrub.ts';
 import { whenFree } from '../publish/turns.ts';
 import { reinstate, type Withdrawal, withdraw } from '../publish/withdraw.ts';
 import { loadSite } from '../site/site.ts';
-import { messageOf, UserError, type Warn } from '../support/errors.ts';
+import type { Warn } from '../support/errors.ts';
 import { deriveAndTell } from './publish.ts';
 import { sayGeneration, sayWarnings } from './summary.ts';
 import { newReport, say } from './terminal.ts';
@@ -20,13 +19,12 @@ export async function withdrawCommand(arks: string[], options: Withdrawal & { si
   if (!options.erase) return deriveAndTell(site);
 
   const report = newReport();
-  // First, since a server that is building the new index keeps the catalogue from being scrubbed.
-  const outage = await deriveSearch(site).then(() => undefined, messageOf);
   const catalogue = new Catalogue(site.data);
-  await scrub(site, catalogue, report.warn).finally(() => catalogue.close());
-  sayWarnings(report);
-  if (outage) {
-    throw new UserError(`Erased from ${site.data}, but not yet from the search index: ${outage} Run this again.`);
+  try {
+    await scrub(site, catalogue, report.warn);
+  } finally {
+    catalogue.close();
+    sayWarnings(report);
   }
   const places = site.search ? `${site.data} and OpenSearch` : site.data;
   say(`Erased from ${places}. Exports, backups and copies that others have harvested are not touched.`);

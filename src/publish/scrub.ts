@@ -1,39 +1,31 @@
-import { rmSync } from 'node:fs';
-import { setTimeout } from 'node:timers/promises';
 import type { Catalogue } from '../catalogue/catalogue.ts';
 import { scrubCatalogue } from '../catalogue/scrub.ts';
-import { derive } from '../channels/derive.ts';
-import { currentDumps, dumpsFolder, dumpsLock } from '../channels/dumps/dumps.ts';
-import { indexLock, removeSnapshots } from '../channels/sparql/index-file.ts';
+import type { Channel } from '../channels/channel.ts';
+import { CHANNELS, derive } from '../channels/channels.ts';
 import type { Site } from '../site/site.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import { exclusively } from '../support/lock.ts';
 import { forgetRunDetails } from './runs/run-file.ts';
 import { removeStrayDownloads } from './turns.ts';
 
-/** A running server looks for a new generation several times in this. */
-const SERVER_POLL_MS = 500;
-
 /**
- * Removes what erased records have left in `data/`: in the derived files, in patches, in the search index, in the
- * reports of runs, and in the catalogue's free pages and log. It takes them out of a remote SPARQL store too. If it
- * is interrupted, it can be run again.
+ * Removes what erased records have left in the channels, in the catalogue's file and in the reports of runs. If it is
+ * interrupted, it can be run again.
  */
 export async function scrub(site: Site, catalogue: Catalogue, warn: Warn): Promise<void> {
   const { data } = site;
+  let unfinished: string | undefined;
+  // This recurses so that each channel's lock is kept until the catalogue, which comes last, has been scrubbed.
+  const eraseFrom = async ([channel, ...others]: Channel[]): Promise<void> => {
+    if (!channel) return scrubCatalogue(data);
+    const erase = async (): Promise<void> => {
+      unfinished = (await channel.erase(site, catalogue)) ?? unfinished;
+      await eraseFrom(others);
+    };
+    await (channel.eraseLock ? exclusively(channel.eraseLock(data), erase) : erase());
+  };
   try {
-    // Blocks of the old dumps are reused, but not those that held the record. Failing that, they all go.
-    await currentDumps(data, catalogue).catch(() => remove(dumpsFolder(data), dumpsLock(data)));
-    // Time for a server to take the patch, or it would show the record until its index is built anew.
-    await setTimeout(SERVER_POLL_MS);
-    // Under the lock, so that no snapshot is made from the patches meanwhile.
-    await exclusively(indexLock(data), async () => {
-      removeSnapshots(data);
-      // While the patches are still there, or it would take a full load.
-      if (site.sparql.store && !site.mirrorOf)
-        await (await import('../channels/sparql/remote/follow.ts')).updateLockedStore(site, catalogue);
-      await scrubCatalogue(data);
-    });
+    await eraseFrom(Object.values(CHANNELS));
     forgetRunDetails(data);
     removeStrayDownloads(data);
   } catch (error) {
@@ -42,8 +34,5 @@ export async function scrub(site: Site, catalogue: Catalogue, warn: Warn): Promi
     );
   }
   await derive(site, warn);
-}
-
-function remove(folder: string, lock: string): Promise<void> {
-  return exclusively(lock, async () => rmSync(folder, { recursive: true, force: true }));
+  if (unfinished) throw new UserError(`Erased from ${data}, but not yet from ${unfinished} Run this again.`);
 }

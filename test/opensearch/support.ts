@@ -2,7 +2,6 @@ import { createServer } from 'node:http';
 import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { inject } from 'vitest';
-import { deriveSearch } from '../../src/channels/search/channel.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { onLoopback } from '../support/ports.ts';
 import { book } from '../support/records.ts';
@@ -48,7 +47,7 @@ export async function relayedSite(engine = SHARED, more = '') {
     relay,
     alias,
     search,
-    derive: () => deriveSearch(loadSite(site.directory)),
+    derive: () => searchChannel.update(loadSite(site.directory)),
     indexes: async () => Object.keys(await call(engine, 'GET', `/${alias}-*/_alias`)).sort(),
   });
 }

@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, renameSync, rmSync, writeFileSync } fr
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { derive } from '../../src/channels/derive.ts';
+import { derive } from '../../src/channels/channels.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { publishLock, tryLock } from '../../src/support/lock.ts';
 import { pressmark } from '../support/cli.ts';

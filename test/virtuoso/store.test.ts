@@ -3,7 +3,7 @@ import { beforeEach, expect, test, vi } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { openCatalogue } from '../../src/catalogue/open.ts';
 import { writeState } from '../../src/catalogue/state.ts';
-import { derive } from '../../src/channels/derive.ts';
+import { derive } from '../../src/channels/channels.ts';
 import { sparqlChannel } from '../../src/channels/sparql/channel.ts';
 import { accessOf } from '../../src/channels/sparql/remote/access.ts';
 import { StoreClient } from '../../src/channels/sparql/remote/client.ts';
@@ -100,7 +100,11 @@ test('killed in the middle of a patch, the store shows none of it, and the patch
   expect([await graphsWith('First 1'), await graphsWith('Second 1')]).toEqual([[], []]);
   // A mirror reads the store as it is, and writes nothing.
   const catalogue = new Catalogue(site.data);
-  const mirror = sparqlChannel({ ...loadSite(site.directory), mirrorOf: 'http://127.0.0.1/' }, catalogue, () => {});
+  const mirror = sparqlChannel.follower({
+    site: { ...loadSite(site.directory), mirrorOf: 'http://127.0.0.1/' },
+    catalogue,
+    log() {},
+  });
   context.onTestFinished(() => [mirror.close(), catalogue.close()]);
   await mirror.follow(catalogue.generation());
   const query = { text: 'ASK { ?s ?p "Second 1" }', base: 'urn:a', format: 'csv' };

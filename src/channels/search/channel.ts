@@ -1,23 +1,38 @@
 import { setTimeout } from 'node:timers/promises';
 import { Catalogue, type Generation } from '../../catalogue/catalogue.ts';
-import type { Reached } from '../../catalogue/patches.ts';
 import type { Site } from '../../site/site.ts';
-import type { Outage } from '../../support/errors.ts';
-import { Channel } from '../channel.ts';
+import { messageOf, type Outage } from '../../support/errors.ts';
+import type { Channel } from '../channel.ts';
+import { Follower } from '../follower.ts';
 import type { RemoteSearch } from './opensearch/connection.ts';
 import type { Searcher } from './searcher.ts';
 
-/** How long after a publish searches wait for it, before they make do with the generation that is there. */
+/** After a publish, searches wait this long for OpenSearch to catch up, and then use the generation that it has. */
 const CATCH_UP_MS = 10_000;
 const CHECK_MS = 10_000;
 const NOT_AVAILABLE = 'Search is not available: ';
+
+/** The index in OpenSearch, if the site has one. The embedded index is part of the catalogue and needs none of this. */
+export const searchChannel: Channel = {
+  title: 'The search index',
+  update: updateOpenSearch,
+  follower: ({ site, searcher, log }) => site.search && new SearchFollower(searcher, log),
+  async erase(site) {
+    // This must precede the scrubbing of the catalogue, which cannot finish while a server reads it for the new index.
+    if (site.mirrorOf) return undefined;
+    return updateOpenSearch(site).then(
+      () => undefined,
+      (error) => `the search index: ${messageOf(error)}`,
+    );
+  },
+};
 
 export function remoteSearchOf({ search, place, mirrorOf }: Site): RemoteSearch | undefined {
   return search && { ...search, place: place('search'), isMirror: mirrorOf !== undefined };
 }
 
-/** Brings OpenSearch up to the catalogue after a publish, if the site uses it. */
-export async function deriveSearch(site: Site): Promise<void> {
+/** Opens a connection of its own to the catalogue, because the update keeps a read transaction open. */
+async function updateOpenSearch(site: Site): Promise<void> {
   const remote = remoteSearchOf(site);
   if (!remote) return;
   const { OpenSearch } = await import('./opensearch/opensearch.ts');
@@ -29,8 +44,8 @@ export async function deriveSearch(site: Site): Promise<void> {
   }
 }
 
-/** The index in OpenSearch of a site that is served. The search thread does the work. */
-export class SearchChannel extends Channel<{ generation: Reached }> {
+/** Keeps OpenSearch up to date for a running server. The search thread does the work. */
+export class SearchFollower extends Follower {
   readonly #searcher: Searcher;
   readonly #log: (message: string) => void;
   readonly #timer: NodeJS.Timeout;
@@ -41,28 +56,27 @@ export class SearchChannel extends Channel<{ generation: Reached }> {
     super(
       async () => ({ generation: await searcher.maintainIndex('follow') }),
       (reason) => log(NOT_AVAILABLE + reason),
-      () => {},
     );
     this.#searcher = searcher;
     this.#log = log;
-    // So that an engine that has gone, or lost its index, is noticed while nobody searches.
+    // A regular check notices an engine that is down, or has lost its index, even while nobody searches.
     this.#timer = setInterval(() => void this.check(), CHECK_MS).unref();
   }
 
-  /** Whether it is worth asking the engine, once that has had a moment to reach this generation. */
+  /** Gives OpenSearch a moment to reach this generation, and then tells whether it can be searched. */
   async isSearchable(generation: Generation): Promise<boolean> {
     const { stamp } = generation;
     if (this.current?.generation.stamp === stamp) return true;
     if (this.#catchingUp?.stamp !== stamp || !this.isBuilding) {
-      const patience = setTimeout(CATCH_UP_MS, undefined, { ref: false });
-      this.#catchingUp = { stamp, done: Promise.race([this.follow(generation), patience]) };
+      const deadline = setTimeout(CATCH_UP_MS, undefined, { ref: false });
+      this.#catchingUp = { stamp, done: Promise.race([this.follow(generation), deadline]) };
     }
-    // During an outage the answer is quick, while the engine is tried again.
+    // During an outage a search fails at once, and the engine is tried again in the background.
     if (!this.failure) await this.#catchingUp.done;
     return !this.failure;
   }
 
-  /** Starts again from what the engine holds, unless that is in order. `cause` is why a search has failed. */
+  /** Checks the index, and has it updated again if it is not in order. `cause` is the failed search that prompts this. */
   async check(cause?: Outage): Promise<void> {
     const { current } = this;
     if (!current || this.isBuilding) return;
@@ -71,7 +85,7 @@ export class SearchChannel extends Channel<{ generation: Reached }> {
       .then(
         // One search that was too heavy is no reason to refuse the others.
         () => cause && this.#log(`A search failed: ${cause.message}`),
-        (error) => this.#lose(current, error),
+        (error) => this.#markFailed(current, error),
       )
       .finally(() => {
         this.#checking = undefined;
@@ -84,10 +98,10 @@ export class SearchChannel extends Channel<{ generation: Reached }> {
     super.close();
   }
 
-  #lose(checked: object, error: Error): void {
+  #markFailed(checked: object, error: Error): void {
     if (this.current !== checked || this.isBuilding) return;
     this.forget();
-    // Or the whole server would count as starting.
+    // Without a failure, /health would report that the whole server is starting.
     this.failure = error;
     this.#log(NOT_AVAILABLE + error.message);
   }

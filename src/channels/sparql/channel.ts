@@ -1,34 +1,48 @@
 import { closeSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { patchesSince } from '../../catalogue/patches.ts';
 import type { Site } from '../../site/site.ts';
 import { messageOf } from '../../support/errors.ts';
-import { Channel } from '../channel.ts';
+import type { Channel } from '../channel.ts';
+import { Follower } from '../follower.ts';
 import { EmbeddedPool } from './embedded-pool.ts';
-import { currentIndex, discardIndex } from './index-file.ts';
+import { currentIndex, discardIndex, indexFolder, indexLock, removeSnapshots } from './index-file.ts';
 import type { Engine } from './pool.ts';
 
-export type { Engine };
+/** A running server looks for a new generation several times within this. */
+const SERVER_POLL_MS = 500;
 
-/** The SPARQL engine of a site that is served. */
-export function sparqlChannel(site: Site, catalogue: Catalogue, log: (message: string) => void): Channel<Engine> {
-  const channel: Channel<Engine> = new Channel(
-    async () =>
-      site.sparql.store
-        ? (await import('./remote/engine.ts')).remoteEngine(site, catalogue, channel.current)
-        : embeddedEngine(site, catalogue, channel.current),
-    (reason) => log(`SPARQL is not available: ${reason}`),
-    ({ pool }) => pool.close(),
-  );
-  return channel;
-}
-
-/** Brings the SPARQL index, or the remote store, up to the catalogue after a publish. */
-export async function deriveSparql(site: Site, catalogue: Catalogue): Promise<void> {
-  const { data, sparql } = site;
-  if (sparql.store) await (await import('./remote/follow.ts')).updateStore(site, catalogue);
-  else closeSync((await currentIndex(data, catalogue, sparql.indexMemory)).snapshot.fd);
-}
+/** The embedded SPARQL index, or else the site's remote store, whose code is loaded only if there is one. */
+export const sparqlChannel: Channel = {
+  title: 'The SPARQL index',
+  folder: indexFolder,
+  async update(site, catalogue) {
+    if (site.sparql.store) await (await import('./remote/follow.ts')).updateStore(site, catalogue);
+    else closeSync((await currentIndex(site.data, catalogue, site.sparql.indexMemory)).snapshot.fd);
+  },
+  follower({ site, catalogue, log }) {
+    const follower: Follower<Engine> = new Follower(
+      async () =>
+        site.sparql.store
+          ? (await import('./remote/engine.ts')).remoteEngine(site, catalogue, follower.current)
+          : embeddedEngine(site, catalogue, follower.current),
+      (reason) => log(`SPARQL is not available: ${reason}`),
+      ({ pool }) => pool.close(),
+    );
+    return follower;
+  },
+  // The lock keeps a snapshot from being made out of patches that still have the record.
+  eraseLock: indexLock,
+  async erase(site, catalogue) {
+    // A server needs time to apply the patch. Without it, it would show the record until its index is rebuilt.
+    await setTimeout(SERVER_POLL_MS);
+    removeSnapshots(site.data);
+    // Once the patches have been scrubbed away, the store would need a full load.
+    if (site.sparql.store && !site.mirrorOf)
+      await (await import('./remote/follow.ts')).updateLockedStore(site, catalogue);
+  },
+};
 
 async function embeddedEngine(site: Site, catalogue: Catalogue, current: Engine | undefined): Promise<Engine> {
   // A snapshot that does not restore has been discarded, so a second try builds it anew.
@@ -40,7 +54,7 @@ async function embeddedEngine(site: Site, catalogue: Catalogue, current: Engine 
   );
 }
 
-/** A small change goes into the running engine. */
+/** Applies a small change to the running engine. Gives nothing if the change is too large for that. */
 function patched(engine: Engine, catalogue: Catalogue): Engine | undefined {
   const pool = engine.pool as EmbeddedPool;
   return catalogue.consistently(() => {
