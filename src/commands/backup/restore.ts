@@ -20,9 +20,8 @@ import { originOf, savedRegisterPath, saveRegister } from '../../catalogue/regis
 import { carryTitles } from '../../catalogue/register/takeover.ts';
 import { isMirror, mirrorRefusal } from '../../catalogue/role.ts';
 import { purgeRemovedRecords } from '../../catalogue/scrub.ts';
-import { dumpsFolder } from '../../channels/dumps/dumps.ts';
+import { CHANNELS } from '../../channels/channels.ts';
 import { indexerOf } from '../../channels/search/indexer.ts';
-import { indexFolder } from '../../channels/sparql/index-file.ts';
 import { incomingFolder, inTransaction } from '../../publish/commit.ts';
 import { SETTINGS_FILE } from '../../site/site.ts';
 import { messageOf, UserError, type Warn } from '../../support/errors.ts';
@@ -93,7 +92,7 @@ export async function restore(path: string, directory: string, force: boolean, w
     for (const name of new Set([...inTheWay, ...databaseFiles])) {
       if (existsSync(join(directory, name))) move(join(directory, name), join(replaced, name));
     }
-    for (const folderOf of [indexFolder, dumpsFolder, incomingFolder]) {
+    for (const folderOf of [incomingFolder, ...Object.values(CHANNELS).flatMap(({ folder }) => folder ?? [])]) {
       rmSync(folderOf(data), { recursive: true, force: true });
     }
     for (const name of names) move(join(unpacked, name), join(directory, name));

@@ -98,11 +98,11 @@ export class Mirror {
 
   /** After a restore the generation's number may be lower, and channels do not go back by themselves. */
   async #startOver(): Promise<void> {
-    const { catalogue, sparql, search, dumps } = this.#live;
+    const { catalogue, followers } = this.#live;
     this.#log(`${this.#publisher.url} has another history now, as after a restore. Its catalogue was fetched whole.`);
     await this.#live.follow();
-    for (const channel of [sparql, search, dumps]) {
-      if (channel?.state(catalogue.generation()).state === 'updating') channel.forget();
+    for (const follower of followers.values()) {
+      if (follower.state(catalogue.generation()).state === 'updating') follower.forget();
     }
   }
 

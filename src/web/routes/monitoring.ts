@@ -1,6 +1,6 @@
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { ChannelState } from '../../channels/channel.ts';
+import type { ChannelState } from '../../channels/follower.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 
 /** What is logged of a request. It has no address and no query, which would say who looks for what. */
@@ -61,13 +61,8 @@ function channelsOf(live: LiveSite): Record<string, ChannelState> {
   // These read the catalogue itself.
   const direct: ChannelState = { state: 'ready', generation: generation.number };
   const embedded: ChannelState = live.catalogue.setup().isSearchRemote ? { state: 'failed', generation: null } : direct;
-  return {
-    records: direct,
-    search: live.search?.state(generation) ?? embedded,
-    oai: direct,
-    sparql: live.sparql.state(generation),
-    dumps: live.dumps.state(generation),
-  };
+  const followed = [...live.followers].map(([name, follower]) => [name, follower.state(generation)]);
+  return { records: direct, search: embedded, oai: direct, ...Object.fromEntries(followed) };
 }
 
 function health(c: Context, live: LiveSite): Response {
