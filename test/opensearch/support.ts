@@ -2,6 +2,7 @@ import { createServer } from 'node:http';
 import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { inject } from 'vitest';
+import { searchChannel } from '../../src/channels/search/channel.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { onLoopback } from '../support/ports.ts';
 import { book } from '../support/records.ts';
