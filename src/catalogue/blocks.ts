@@ -1,4 +1,4 @@
-// The register in stretches, from which the dumps and the SPARQL index are built.
+// Reads the register in blocks of consecutive ids, from which the dumps and the SPARQL index are built.
 import { type Catalogue, type Entry, type FullEntry, namesIn, SELECT_FULL_ENTRIES } from './catalogue.ts';
 import { digestOf } from './content.ts';
 import { ALL } from './setup.ts';
@@ -17,29 +17,29 @@ export function liveEntriesOf({ database }: Catalogue, block: number): FullEntry
   );
 }
 
-/** Whether SPARQL holds a record. */
+/** Whether a record is live and in one of the datasets that the site offers over SPARQL. */
 export function isHeld(catalogue: Catalogue, entry: Entry | undefined): entry is Entry {
   if (!entry?.source) return false;
   return catalogue.setup().sparqlDatasets?.some((name) => namesIn(entry.datasets).includes(name)) ?? true;
 }
 
-/** `isHeld` as a condition on `r`, for a live record. Its parameter is what `heldNames` gives. */
-export const IS_HELD = `EXISTS (SELECT 1 FROM json_each(?) WHERE instr(' ' || r.datasets || ' ', ' ' || value || ' '))`;
+/** `isInSparql` as an SQL condition on a live record `r`. Its parameter comes from `sparqlDatasetsOf`. */
+export const IS_IN_SPARQL = `EXISTS (SELECT 1 FROM json_each(?) WHERE instr(' ' || r.datasets || ' ', ' ' || value || ' '))`;
 
-export function heldNames(catalogue: Catalogue): string {
+export function sparqlDatasetsOf(catalogue: Catalogue): string {
   return JSON.stringify(catalogue.setup().sparqlDatasets ?? [ALL]);
 }
 
 export function heldEntriesOf(catalogue: Catalogue, block: number): FullEntry[] {
   return catalogue.database.all(
-    `${SELECT_FULL_ENTRIES} WHERE r.id >= ? AND r.id < ? AND r.copy NOT NULL AND ${IS_HELD} ORDER BY r.id`,
-    ...[block * BLOCK_SIZE, (block + 1) * BLOCK_SIZE, heldNames(catalogue)],
+    `${SELECT_FULL_ENTRIES} WHERE r.id >= ? AND r.id < ? AND r.copy NOT NULL AND ${IS_IN_SPARQL} ORDER BY r.id`,
+    ...[block * BLOCK_SIZE, (block + 1) * BLOCK_SIZE, sparqlDatasetsOf(catalogue)],
   );
 }
 
-/** For each dataset with members in a block, a key that stays the same for as long as they do. */
+/** Gives each dataset with members in a block a key, which changes whenever those members do. */
 export function versionsOf({ database }: Catalogue, block: number): Map<string, string> {
-  // Members come in runs, so this is a few rows and not one for each.
+  // Neighbouring records mostly share their datasets and generation, so grouping gives few rows.
   const groups = database.all<{ datasets: string; stamp: string; ids: string }>(
     `SELECT r.datasets, g.stamp, group_concat(r.id) AS ids FROM records r CROSS JOIN generations g ON g.number = r.generation
      WHERE r.id >= ? AND r.id < ? AND r.copy NOT NULL GROUP BY 1, 2 ORDER BY 1, 2`,
@@ -53,7 +53,7 @@ export function versionsOf({ database }: Catalogue, block: number): Map<string, 
   return new Map([...members].map(([name, list]) => [name, digestOf(list)]));
 }
 
-/** The live records in a stretch of the register. It reads that stretch and no content, so its time is bounded. */
+/** The live records with ids in a range. It reads no content, so the range bounds its time. */
 export function liveInRange({ database }: Catalogue, after: number, last: number): Pick<Entry, 'iri' | 'changedAt'>[] {
   return database.all(
     `SELECT r.iri, g.time AS changedAt FROM records r CROSS JOIN dated_generations g ON g.number = r.generation

@@ -1,16 +1,17 @@
 import { PART, partId, wholeOf } from '../ark/parts.ts';
 import type { Described } from '../model/triples.ts';
 import { expandName } from '../rdf/prefixes.ts';
+import { withReferences } from '../rdf/references.ts';
 import type { Triple } from '../rdf/terms.ts';
 import type { DataRecord } from '../support/record.ts';
 import type { Sqlite } from '../support/sqlite.ts';
-import { readDescription, readTriples, type SourceRecord, unpack } from './content.ts';
+import { readDescription, type SourceRecord, unpack } from './content.ts';
 import { openCatalogue } from './open.ts';
 import { ALL, datasetIri, NO_SETUP, type Property, propertiesOf, type Setup } from './setup.ts';
 import { readState } from './state.ts';
 
 export interface Generation {
-  /** 0 before the first publish. */
+  /** It is 0 before the first publish. */
   number: number;
   stamp: string;
   committedAt: string | null;
@@ -31,7 +32,7 @@ export interface Entry {
   label: string | null;
   takedown: 'withdrawn' | 'erased' | null;
   successor: string | null;
-  /** For `namesIn`. */
+  /** Both are lists of names with spaces between them, which `namesIn` splits. */
   datasets: string;
   pastDatasets: string;
   generation: number;
@@ -58,7 +59,7 @@ const JOINED = `FROM records r LEFT JOIN copies c ON c.id = r.copy
   CROSS JOIN dated_generations f ON f.number = r.first_generation
   CROSS JOIN dated_generations g ON g.number = r.generation`;
 
-/** Queries for entries, to be finished with conditions on `r`, the register. */
+/** A caller finishes these queries with conditions on `r`, the register. */
 const SELECT_ENTRIES = `SELECT ${ENTRY} ${JOINED}`;
 export const SELECT_FULL_ENTRIES = `SELECT ${ENTRY}, ${CONTENT} ${JOINED}`;
 
@@ -70,10 +71,10 @@ export function namesIn(list: string): string[] {
 export class Catalogue {
   readonly database: Sqlite;
   #known = { stamp: UNPUBLISHED.stamp, setup: NO_SETUP, properties: [] as Property[] };
-  #isSteady = false;
-  #steadySetup: Setup | undefined;
+  #isInRead = false;
+  #setupOfRead: Setup | undefined;
 
-  /** From the data folder, or through a transaction's own connection. */
+  /** Takes a data folder, which it opens read-only, or a transaction's own connection. */
   constructor(data: string | Sqlite) {
     this.database = typeof data === 'string' ? openCatalogue(data) : data;
     if (typeof data === 'string') this.database.exec('PRAGMA query_only = 1');
@@ -86,14 +87,14 @@ export class Catalogue {
   }
 
   endRead(): void {
-    this.#isSteady = false;
-    this.#steadySetup = undefined;
+    this.#isInRead = false;
+    this.#setupOfRead = undefined;
     this.database.rollBack();
   }
 
   /** Runs several reads against one generation. */
   consistently<Result>(read: () => Result): Result {
-    if (this.#isSteady) return read();
+    if (this.#isInRead) return read();
     this.#begin();
     try {
       return read();
@@ -111,15 +112,15 @@ export class Catalogue {
     return { number: row.number, stamp: row.stamp, committedAt: row.time, liveRecords: sizes[ALL] ?? 0, sizes };
   }
 
-  /** The same object for as long as the generation is. */
+  /** Gives the same object throughout a generation, so callers may use it as a cache key. */
   setup(): Setup {
-    if (this.#steadySetup) return this.#steadySetup;
+    if (this.#setupOfRead) return this.#setupOfRead;
     const { stamp } = this.generation();
     if (stamp !== this.#known.stamp) {
       const setup = readState(this.database, 'setup') ?? NO_SETUP;
       this.#known = { stamp, setup, properties: propertiesOf(setup) };
     }
-    if (this.#isSteady) this.#steadySetup = this.#known.setup;
+    if (this.#isInRead) this.#setupOfRead = this.#known.setup;
     return this.#known.setup;
   }
 
@@ -137,13 +138,16 @@ export class Catalogue {
     return this.database.get(`${SELECT_ENTRIES} WHERE r.key = ?`, key);
   }
 
-  /** Those of a live record; all that a redirect needs. The driver takes a microsecond for each column. */
+  /** The datasets of a live record. A redirect needs no more, and each column read costs a microsecond. */
   datasetsOf(key: string): string | undefined {
     const sql = 'SELECT datasets FROM records WHERE key = ? AND copy NOT NULL';
     return this.database.get<{ datasets: string }>(sql, key)?.datasets;
   }
 
-  /** A live record's triples in one look-up, unless another record's identifier is its own with this extension. */
+  /**
+   * Reads a live record's triples in one query. It gives nothing if "key.extension" is itself the identifier of a
+   * record, since a request for that address means the other record.
+   */
   shown(key: string, extension: string): { iri: string; datasets: string; triples: Triple[] } | undefined {
     const row = this.database.get<{ facts: string; triples: ArrayBuffer }>(
       `SELECT concat(r.iri, '|', r.shoulder, '|', r.datasets, '|', c.has_former_ids) AS facts, c.triples
@@ -173,7 +177,10 @@ export class Catalogue {
     return [...names.map((name) => partId(whole, name)), whole].flatMap((id) => this.findLocal(shoulder, id) ?? []);
   }
 
-  /** The record that another names. Links from before a change of system, and some after it, use the former numbers. */
+  /**
+   * Finds the live record that a link names. Links written before a change of system, and some written after it, use
+   * the former numbers, so both kinds are tried.
+   */
   findLive(shoulder: string, localId: string, prefersFormer: boolean = false): Entry | undefined {
     const now = (): Entry | undefined => this.findLocal(shoulder, localId);
     const formerly = (): Entry | undefined =>
@@ -182,7 +189,7 @@ export class Catalogue {
     return entry?.source ? entry : undefined;
   }
 
-  /** Live records from all over the register. */
+  /** Picks live records at even distances throughout the register. */
   sample(count: number): Entry[] {
     const last = this.lastId();
     const entries: Entry[] = [];
@@ -200,7 +207,7 @@ export class Catalogue {
     return this.database.get<{ id: number | null }>('SELECT max(id) AS id FROM records')?.id ?? 0;
   }
 
-  /** The whole register, or what one generation changed in it. */
+  /** Lists the whole register, or only the entries that one generation changed. */
   *entries(generation?: number): Generator<Entry> {
     const only = generation === undefined ? '' : `AND r.generation = ${generation}`;
     const sql = `${SELECT_ENTRIES} WHERE r.id > ? ${only} ORDER BY r.id LIMIT 1000`;
@@ -218,14 +225,20 @@ export class Catalogue {
     stored: ArrayBuffer | Uint8Array,
     hasFormerIds: boolean,
   ): Triple[] {
-    const triples = readTriples(stored, iri, (id) => this.findLive(shoulder, id, hasFormerIds)?.iri);
+    const own = readDescription(stored, iri);
+    const triples = withReferences(
+      iri,
+      own.triples,
+      own.references,
+      (id) => this.findLive(shoulder, id, hasFormerIds)?.iri,
+    );
     const setup = this.setup();
     const memberships = namesIn(datasets).map((name): Triple => [iri, IN_DATASET, datasetIri(setup, name)]);
     triples.splice(triples.findLastIndex(([subject]) => subject === iri) + 1, 0, ...memberships);
     return triples;
   }
 
-  /** What a live record says itself, whichever others are published. */
+  /** A live record's stored triples and references, before the references are resolved to other records. */
   description(entry: Entry | FullEntry): Described {
     return readDescription(this.#content(entry).storedTriples, entry.iri);
   }
@@ -247,7 +260,7 @@ export class Catalogue {
     return unpack(this.#content(entry).storedView);
   }
 
-  /** The source records behind what one source shows, a page at a time. */
+  /** Gives the source records of the live records that are shown from one source, a page at a time. */
   sourceRecords(source: string): Generator<SourceRecord[]> {
     return this.database.pages(
       `SELECT r.id, r.local_id AS localId, c.source_record AS record FROM records r CROSS JOIN copies c ON c.id = r.copy
@@ -262,7 +275,7 @@ export class Catalogue {
     return !!this.database.get(`${sql} LIMIT 1`, source, mapping);
   }
 
-  /** Whether a source holds just this version of a record, mapped in just this way, and what came of it. */
+  /** Tells what came of a record if the source already has this very version, made by this very mapping. */
   outcomeOf(source: string, localId: string, digest: string, mapping: string): 'mapped' | 'rejected' | undefined {
     return this.database.get<{ outcome: 'mapped' | 'rejected' }>(
       `SELECT iif(iri IS NULL, 'rejected', 'mapped') AS outcome FROM copies INDEXED BY copies_by_record
@@ -277,7 +290,7 @@ export class Catalogue {
 
   #begin(): void {
     this.database.exec('BEGIN');
-    this.#isSteady = true;
+    this.#isInRead = true;
   }
 
   #content(entry: Entry | FullEntry): Content {

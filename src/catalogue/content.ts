@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
 import { compressSync, uncompressSync } from 'snappy';
-import { withReferences } from '../rdf/references.ts';
 import { isBlank, RDFS_LABEL, type Reference, type Term, type Triple, termKey } from '../rdf/terms.ts';
 
 /** A source record as it is stored. */
@@ -9,14 +8,14 @@ export interface StoredSource {
   record: Uint8Array;
 }
 
-/** One that is read back, to be mapped again. */
+/** A source record that is read back to be mapped again. */
 export interface SourceRecord {
   id: number;
   localId: string;
   record: ArrayBuffer;
 }
 
-/** What the mapping made of it, as it is stored. */
+/** What the mapping made of a source record, as it is stored. */
 export interface StoredOutput {
   iri: string;
   digest: string;
@@ -38,7 +37,7 @@ export interface Mapped {
 
 const scratch = Buffer.allocUnsafeSlow(2 ** 18);
 
-/** In UTF-8, which is encoded once for both a digest and packing. The bytes last until the next call. */
+/** Encodes texts as UTF-8 once, for both a digest and compression. The next call overwrites the bytes. */
 export function encoded(...texts: string[]): { bytes: Buffer; ends: number[] } {
   const room = 3 * texts.reduce((sum, { length }) => sum + length, 0);
   const buffer = room <= scratch.length ? scratch : Buffer.allocUnsafe(room);
@@ -50,7 +49,7 @@ export function encoded(...texts: string[]): { bytes: Buffer; ends: number[] } {
   return { bytes: buffer.subarray(0, size), ends };
 }
 
-/** Triples are stored without the record's own IRI, because the register has the last word on that. */
+/** Triples are stored without the record's own IRI, because the register may give it another than the mapping did. */
 export function storeOutput({ iri, triples, references }: Mapped, publicView: string, search: string): StoredOutput {
   const part = `${iri}#`;
   const relative = mapResources(triples, (resource) =>
@@ -71,23 +70,13 @@ export function storeOutput({ iri, triples, references }: Mapped, publicView: st
   };
 }
 
-/** The output as it would have been stored, had the mapping given this description. Its text must stay the same. */
+/** Changes the triples of a stored output. The search document is kept, so `change` must not alter any text. */
 export function changedOutput(output: StoredOutput, change: (description: Mapped) => Mapped): StoredOutput {
   const description = change(readDescription(output.triples, output.iri));
   return storeOutput(description, JSON.stringify(unpack(output.publicView)), output.search);
 }
 
-/** `find` gives the identifier of another record, if that is published. */
-export function readTriples(
-  stored: ArrayBuffer | Uint8Array,
-  iri: string,
-  find: (localId: string) => string | undefined,
-): Triple[] {
-  const { triples, references } = readDescription(stored, iri);
-  return withReferences(iri, triples, references, find);
-}
-
-/** As the mapping gave it, before its references are looked up. */
+/** Unpacks triples as the mapping gave them. References to other records are not resolved. */
 export function readDescription(stored: ArrayBuffer | Uint8Array, iri: string): Mapped {
   const [triples, references] = unpack<[Triple[], Reference[]]>(stored);
   const whole = (resource: string): string => (resource === '' || resource[0] === '#' ? iri + resource : resource);
@@ -98,14 +87,14 @@ export function readDescription(stored: ArrayBuffer | Uint8Array, iri: string): 
   return { iri, triples, references };
 }
 
-/** Equal for equal triples. At 96 bits, no two others in any catalogue will share one. */
+/** A 96-bit digest of a triple, which is long enough that different triples in a catalogue never share one. */
 export function tripleKey([subject, predicate, object]: Triple): string {
   return digestOf(`${subject} ${predicate} ${termKey(object)}`).slice(0, 16);
 }
 
 /** On something as small as a record, Snappy is six times as quick as zlib, for a third more bytes. */
 export function pack(json: string | Uint8Array): Uint8Array {
-  // Or the bytes are freed only when the thread is idle, which during a publish it never is.
+  // Without a copy, the bytes are freed only when the thread is idle, which during a publish it never is.
   return compressSync(json, { copyOutputData: true });
 }
 

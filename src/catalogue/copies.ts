@@ -22,11 +22,11 @@ export interface Copy {
   source: StoredSource;
   /** Absent when a script rejected the record, or failed on it. */
   output?: StoredOutput;
-  /** The further records that it yields. */
+  /** The further records that the source record yields, such as the components of a finding aid. */
   parts?: MappedPart[];
-  /** What its parts are recognised by, if their names may only be their places. */
+  /** What its parts are recognised by, if the reader may have named them by their position alone. */
   outline?: OutlinedPart[];
-  /** What tells it from another record with the same identifier. */
+  /** The 003 and title, which tell it from another library's record with the same identifier. */
   identity?: Identity;
 }
 
@@ -47,13 +47,18 @@ const OF_PARTS = `copies INDEXED BY copies_by_record WHERE ${isPartOf('?1')} AND
 const IS_WHOLE = `NOT instr(local_id, '${PART}')`;
 /** A part is mapped again through its source record, so it needs none of its own. */
 const NO_RECORD = pack('null');
-/** Follows the mapping's hash in a copy that is held back, so that it is mapped again when a publish is confirmed. */
+/**
+ * This is appended to the mapping's hash of a copy that awaits --confirm, so that a confirmed publish maps it again.
+ */
 const UNCONFIRMED = '?';
 const STORED_COPY =
   'id, born, arrival, has_former_ids AS hasFormerIds, source_digest AS digest, mapping, oai_identifier AS oai';
 const FIRST = `SELECT ${STORED_COPY}, retired FROM ${OF_RECORD} AND (retired IS NULL OR retired = ?) ORDER BY born LIMIT 1`;
 
-/** What the sources hold, during one publish. */
+/**
+ * Reads and changes the records that each source has, during one publish. The temporary table `seen` lists those that
+ * the load has named, so that a whole export can withdraw the others.
+ */
 export class Copies {
   readonly #database: Sqlite;
   readonly #register: Register;
@@ -69,15 +74,15 @@ export class Copies {
       source TEXT, local_id TEXT, outcome TEXT, PRIMARY KEY (source, local_id)) WITHOUT ROWID`);
   }
 
-  holdsAny(source: string): boolean {
+  hasRecords(source: string): boolean {
     return !!this.#database.get('SELECT 1 FROM copies WHERE source = ? AND retired IS NULL LIMIT 1', source);
   }
 
-  /** Notes what became of a record in this load, and gives what was noted if it has come before. */
-  see<Outcome extends string>({ name }: SourceLoad, localId: string, outcome: Outcome): Outcome | undefined {
+  /** Notes what became of a record in this load. If the load has named it before, it gives the earlier note. */
+  see({ name }: SourceLoad, localId: string, outcome: string): string | undefined {
     if (this.#database.run('INSERT OR IGNORE INTO seen VALUES (?, ?, ?)', name, localId, outcome)) return undefined;
     const where = 'WHERE source = ? AND local_id = ?';
-    const before = this.#database.get<{ outcome: Outcome }>(`SELECT outcome FROM seen ${where}`, name, localId);
+    const before = this.#database.get<{ outcome: string }>(`SELECT outcome FROM seen ${where}`, name, localId);
     this.#database.run(`UPDATE seen SET outcome = ? ${where}`, outcome, name, localId);
     return before?.outcome;
   }
@@ -97,7 +102,7 @@ export class Copies {
     const displaced = this.#displacedBy(sourceLoad, copy);
     if (displaced && identity) {
       if (!sourceLoad.isConfirmed) throw new UserError(takeoverMessage(identity, displaced));
-      // A record that is withdrawn by hand is not shown, so nothing else would note what it is now.
+      // A record that is taken down is never shown, so the register's update would not save its new title.
       saveTitle(this.#database, displaced.record, identity);
     }
     const whole = output && parts.length > 0 ? this.#register.nameOf(shoulder, localId, output.iri) : undefined;
@@ -108,7 +113,7 @@ export class Copies {
     if (this.#store(sourceLoad, named ? { ...copy, output: named.output } : copy)) this.#dropParts(sourceLoad, localId);
     for (const part of admitted)
       this.#store(sourceLoad, { ...part, source: { digest: source.digest, record: NO_RECORD } });
-    this.#dropNamesakes(sourceLoad, copy);
+    this.#dropWithSameOaiIdentifier(sourceLoad, copy);
   }
 
   #displacedBy({ shoulder }: SourceLoad, { localId, source, identity }: Copy): ReturnType<typeof displacedBy> {
@@ -119,7 +124,7 @@ export class Copies {
   /** Gives whether it replaces another copy. */
   #store(sourceLoad: SourceLoad, copy: Copy & Partial<NamedPart>): boolean {
     const { localId, source, output } = copy;
-    // By the version from before this publish, so that a repeat within the load does not make it a new arrival.
+    // This compares with the copy from before the publish, so that a repeat within the load is not a new arrival.
     const first = this.#database.get<StoredCopy & { retired: number | null }>(
       FIRST,
       localId,
@@ -128,7 +133,7 @@ export class Copies {
     );
     const old = first?.retired ? this.#current(sourceLoad, localId) : first;
     const isSame = first?.digest === source.digest && !first.mapping.endsWith(UNCONFIRMED);
-    // A whole and its parts have just been linked by their present numbers.
+    // The links between a whole and its parts were just made, so they use today's numbers.
     const hasFormerIds = isSame && first.hasFormerIds === 1 && !copy.parts?.length && !localId.includes(PART);
     const parts = [output?.iri, output?.digest, output?.label, output?.shared, output?.search];
     const id = this.#database.insert(
@@ -144,8 +149,8 @@ export class Copies {
   }
 
   /**
-   * Keeps a skipped record for when the mapping is mended or a publish is confirmed. What it last gave stays published
-   * if `mayStay` agrees, which gets the hash of the mapping that made it, and its public view.
+   * Stores a skipped record, so that it is tried again when the mapping changes or a publish is confirmed. Its earlier
+   * output stays published if `mayStay` agrees, given the hash of the mapping that made it and its public view.
    */
   putFailed(sourceLoad: SourceLoad, copy: Copy, mayStay: (mapping: string, view: DataRecord) => boolean): void {
     const { localId, oaiIdentifier, source } = copy;
@@ -169,7 +174,7 @@ export class Copies {
     this.#retire(old);
   }
 
-  /** For a record that is as it was before this publish, whatever an earlier part of the load has done to it. */
+  /** Keeps an unchanged record's copy from before this publish, and undoes what the load did to it earlier on. */
   keep(sourceLoad: SourceLoad, localId: string, oaiIdentifier: string | undefined): void {
     const current = this.#current(sourceLoad, localId);
     if (current?.born === this.#publish) this.#retire(current);
@@ -186,10 +191,10 @@ export class Copies {
     if (oaiIdentifier === undefined || (oaiIdentifier === current?.oai && current.born < this.#publish)) return;
     const sql = `UPDATE copies SET oai_identifier = ? WHERE id = (SELECT id FROM ${OF_RECORD} AND retired IS NULL)`;
     this.#database.run(sql, oaiIdentifier, localId, sourceLoad.name);
-    this.#dropNamesakes(sourceLoad, { localId, oaiIdentifier });
+    this.#dropWithSameOaiIdentifier(sourceLoad, { localId, oaiIdentifier });
   }
 
-  /** Gives whether the source held it. */
+  /** Takes a record out of a source, and gives whether the source had it. */
   drop(sourceLoad: SourceLoad, localId: string): boolean {
     const current = this.#current(sourceLoad, localId);
     if (!current) return false;
@@ -199,7 +204,7 @@ export class Copies {
   }
 
   dropHarvested(sourceLoad: SourceLoad, oaiIdentifier: string): boolean {
-    return this.#dropNamesakes(sourceLoad, { localId: '', oaiIdentifier });
+    return this.#dropWithSameOaiIdentifier(sourceLoad, { localId: '', oaiIdentifier });
   }
 
   /** Drops a record unless it is known under an OAI identifier. */
@@ -217,7 +222,7 @@ export class Copies {
     );
   }
 
-  /** The record that came under an OAI identifier. */
+  /** The local identifier of the record that was harvested under an OAI identifier. */
   harvestedAs({ name }: SourceLoad, oaiIdentifier: string): string | undefined {
     const sql = `SELECT local_id AS localId FROM copies INDEXED BY copies_by_oai_identifier
       WHERE source = ? AND oai_identifier = ? AND retired IS NULL`;
@@ -231,15 +236,17 @@ export class Copies {
     return this.#database.get<{ count: number }>(sql, name)?.count ?? 0;
   }
 
-  /** Those of these records that the load has neither named nor spared. */
+  /** Filters a list of records to those that the load has neither named nor spared. */
   absentAmong({ name }: SourceLoad, localIds: string[]): string[] {
     const sql = `SELECT value AS localId FROM json_each(?2)
       WHERE NOT EXISTS (SELECT 1 FROM seen WHERE source = ?1 AND local_id = value)`;
     return this.#database.all<{ localId: string }>(sql, name, JSON.stringify(localIds)).map(({ localId }) => localId);
   }
 
-  /** Of the records that a source has deleted or dropped in this publish, those that another source keeps published. */
-  heldElsewhere({ name, shoulder }: SourceLoad, deleted: string[]): { localId: string; source: string }[] {
+  /**
+   * Lists the records that a source has deleted or dropped in this publish, but that another source keeps published.
+   */
+  keptByOthers({ name, shoulder }: SourceLoad, deleted: string[]): { localId: string; source: string }[] {
     const live = `copies c INDEXED BY copies_by_record
       WHERE c.local_id = d.id AND c.shoulder = ?2 AND c.retired IS NULL AND c.iri NOT NULL`;
     return this.#database.all(
@@ -252,7 +259,7 @@ export class Copies {
     );
   }
 
-  /** Copies that another mapping made or that waited for this confirmation, a page at a time. */
+  /** Lists the copies that an earlier mapping made or that awaited this confirmation, a page at a time. */
   *stale({ name, mappingHash, isConfirmed }: SourceLoad): Generator<SourceRecord[]> {
     const where = 'FROM copies INDEXED BY copies_by_mapping WHERE source = ? AND retired IS NULL';
     const next = (mapping: string): string | null | undefined =>
@@ -264,35 +271,6 @@ export class Copies {
       const isCurrent = mapping === mappingHash || (mapping === mappingHash + UNCONFIRMED && !isConfirmed);
       if (!isCurrent) yield* this.#database.pages<SourceRecord>(sql, name, mapping);
     }
-  }
-
-  /** Forgets a source. What it has goes to `heir`, its new name. */
-  removeSource(source: string, heir: string | undefined): void {
-    if (heir === undefined) {
-      this.#database.run('DELETE FROM load_state WHERE source = ?', source);
-      return;
-    }
-    this.#database.run('UPDATE copies SET source = ? WHERE source = ?', heir, source);
-    this.#database.run('UPDATE OR REPLACE load_state SET source = ? WHERE source = ?', heir, source);
-  }
-
-  /** Brings back the copies as they were before a publish. */
-  revert(publish: number): void {
-    const now = this.#publish;
-    this.#database.run('UPDATE copies SET retired = ? WHERE born >= ? AND retired IS NULL', now, publish);
-    this.#database.run(
-      'UPDATE copies SET retired = NULL, born = ? WHERE retired >= ? AND born < ?',
-      now,
-      publish,
-      publish,
-    );
-  }
-
-  /** Deletes the retired copies, except those that reverting this publish would bring back. */
-  purge(revertible: number | undefined): void {
-    const from = revertible ?? this.#publish + 1;
-    this.#database.run('DELETE FROM copies WHERE retired < ?', from);
-    this.#database.run('DELETE FROM copies WHERE retired = ? AND born >= ?', this.#publish, from);
   }
 
   #current({ name }: SourceLoad, localId: string): StoredCopy | undefined {
@@ -309,8 +287,11 @@ export class Copies {
     for (const part of this.#database.all<StoredCopy>(sql, localId, name)) this.#retire(part);
   }
 
-  /** One item of a repository is one record, even if its 001 has changed. */
-  #dropNamesakes(sourceLoad: SourceLoad, { localId, oaiIdentifier }: Pick<Copy, 'localId' | 'oaiIdentifier'>): boolean {
+  /** Drops the other records with this OAI identifier, since an item whose 001 has changed is still one record. */
+  #dropWithSameOaiIdentifier(
+    sourceLoad: SourceLoad,
+    { localId, oaiIdentifier }: Pick<Copy, 'localId' | 'oaiIdentifier'>,
+  ): boolean {
     if (!oaiIdentifier) return false;
     const others = this.#database.all<{ localId: string }>(
       `SELECT local_id AS localId FROM copies INDEXED BY copies_by_oai_identifier

@@ -1,11 +1,11 @@
-// What a data folder tells without its catalogue: whether it has had one, and whether it is a copy of another folder.
+// Tells, without opening the catalogue, whether a data folder has had one and whether it is a copy of another folder.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Outage, UserError } from '../support/errors.ts';
 import { writeWhole } from '../support/pending-file.ts';
 
 const IDENTITY_FILE = 'folder.json';
-/** Each of these is made only after the catalogue. Folders from version 0.2.0 lack the first. */
+/** These files are made only after the catalogue. A folder with a catalogue of format 1 or 2 lacks the first. */
 const SIGNS_OF_USE = [IDENTITY_FILE, 'runs.sqlite', 'dumps', 'sparql', 'dumps.lock', 'sparql.lock', 'search.lock'];
 
 /** A folder keeps these through a rename, a restart or a new container, and a copy of it gets others. */
@@ -26,7 +26,7 @@ export function lostCatalogue(path: string): UserError {
   );
 }
 
-/** Notes which folder this is, unless that has been noted. */
+/** Writes the folder's identity to a file in it, the first time, so that a later copy can be recognised. */
 export function noteIdentity(data: string): void {
   if (existsSync(join(data, IDENTITY_FILE))) return;
   const { ino, birthtimeNs } = statSync(data, { bigint: true });
@@ -57,7 +57,7 @@ export function copyNotice(data: string): string {
   );
 }
 
-/** Call it before writing to a remote engine. It is an outage, so that a running server soon tries again. */
+/** Call this before writing to a remote engine. It throws an `Outage`, so that a running server soon tries again. */
 export function refuseCopy(data: string): void {
   if (isCopy(data)) throw new Outage(copyNotice(data));
 }

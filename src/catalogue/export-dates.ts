@@ -1,6 +1,5 @@
 import type { Sqlite } from '../support/sqlite.ts';
 
-const TABLES = ['export_dates', 'record_dates'];
 const WHOLE_EXPORT = '';
 const CURRENT = 'source = ?1 AND retired IS NULL';
 const LISTED = 'local_id IN (SELECT value FROM json_each(?2))';
@@ -8,7 +7,7 @@ const dated = (comparison: string): string =>
   `export IN (SELECT id FROM export_dates WHERE source = ?1 AND date ${comparison})`;
 const ofExport = (comparison: string): string => `local_id <> '${WHOLE_EXPORT}' AND ${dated(comparison)}`;
 
-/** How new each source's records are, so that an export that comes late undoes nothing. */
+/** Keeps the date of the export that last changed each record, so that an export that comes late undoes nothing. */
 export class ExportDates {
   readonly #database: Sqlite;
   readonly #publish: number;
@@ -29,14 +28,14 @@ export class ExportDates {
     return this.#database.get<{ date: string }>(sql, source)?.date ?? '';
   }
 
-  /** Empty if the source has had none. */
+  /** The date of the source's latest whole export, or the empty string if it has had none. */
   ofWholeExport(source: string): string {
     const sql = `SELECT (SELECT date FROM export_dates WHERE id = export) AS date FROM record_dates
       WHERE ${CURRENT} AND local_id = ?2`;
     return this.#database.get<{ date: string }>(sql, source, WHOLE_EXPORT)?.date ?? '';
   }
 
-  /** Those of these records that an export after this date has changed or deleted. */
+  /** Filters a list of records to those that an export after this date has changed or deleted. */
   changedAfter(source: string, localIds: string[], date: string): Set<string> {
     if (this.latest(source) <= date) return new Set();
     const where = `${LISTED} AND (SELECT date FROM export_dates WHERE id = export) > ?3`;
@@ -64,14 +63,14 @@ export class ExportDates {
     );
   }
 
-  /** Every record is now at least this new, so earlier dates are forgotten. */
+  /** Notes a whole export. Every record is now at least this new, so earlier dates are forgotten. */
   setWholeExport(source: string, date: string): void {
     this.#retire(dated('<= ?2'), source, date);
     this.add(source, date);
     this.set(source, [WHOLE_EXPORT], date);
   }
 
-  /** The records on which the export of this date has the last word. */
+  /** The records that were last changed or deleted by the export of this date. */
   recordsOf(source: string, date: string): string[] {
     return this.#select(ofExport('= ?2'), source, date);
   }
@@ -88,33 +87,9 @@ export class ExportDates {
     this.#database.run(`${sql} AND ${dated('> ?2')}`, source, date);
   }
 
-  /** For a source whose records have new numbers. Its latest whole export stays known. */
+  /** Forgets the dates of a source's records after they were renumbered. Its latest whole export stays known. */
   forgetRecords(source: string): void {
     this.#database.run('DELETE FROM record_dates WHERE source = ? AND local_id <> ?', source, WHOLE_EXPORT);
-  }
-
-  /** Forgets a source. What it has goes to `heir`, its new name. */
-  removeSource(source: string, heir: string | undefined): void {
-    for (const table of TABLES) {
-      this.#database.run(`DELETE FROM ${table} WHERE source = ?`, heir ?? source);
-      if (heir !== undefined) this.#database.run(`UPDATE ${table} SET source = ? WHERE source = ?`, heir, source);
-    }
-  }
-
-  /** Brings back the dates as they were before a publish. */
-  revert(publish: number): void {
-    const run = (sql: string): number => this.#database.run(sql, this.#publish, publish);
-    for (const table of TABLES) {
-      run(`UPDATE ${table} SET retired = ?1 WHERE born >= ?2 AND retired IS NULL`);
-      run(`UPDATE ${table} SET retired = NULL, born = ?1 WHERE retired >= ?2 AND born < ?2`);
-    }
-  }
-
-  /** Deletes the retired rows, except those that reverting this publish would bring back. */
-  purge(revertible: number | undefined): void {
-    const from = revertible ?? this.#publish + 1;
-    this.#database.run('DELETE FROM record_dates WHERE retired < ?', from);
-    this.#database.run('DELETE FROM record_dates WHERE retired = ? AND born >= ?', this.#publish, from);
   }
 
   #select(where: string, ...parameters: string[]): string[] {

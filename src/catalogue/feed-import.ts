@@ -1,4 +1,4 @@
-// A mirror's end of the feed.
+// Writes the publisher's feed into a mirror's catalogue.
 import { UserError } from '../support/errors.ts';
 import { type Sqlite, sqliteCode } from '../support/sqlite.ts';
 import { Catalogue, namesIn } from './catalogue.ts';
@@ -17,16 +17,19 @@ interface Indexed {
   search: Parameters<Indexer['read']>[0];
 }
 
-/** What a copy must have, and the feed withholds. */
+/** The feed leaves out these columns of `copies`, which may not be NULL. */
 const BLANKS = { born: '0', arrival: '0', mapping: "''", failed: '0', source_digest: "''", source_record: "x''" };
 const TABLES: Table[] = ['generations', 'records', 'copies', 'referrals', 'patches'];
 
-/** Where a mirror's copy stands in the feed. Nothing if it has none, or one that an upgrade has left unfit. */
+/** The mirror's position in the feed. It has none before its first copy, or after an upgrade has made search stale. */
 export function positionOf(database: Sqlite): string | undefined {
   return isSearchStale(database) ? undefined : readState(database, 'mirror')?.position;
 }
 
-/** Takes in the feed that `open` gives for the mirror's position, in one transaction. Gives nothing if it is cut short. */
+/**
+ * Imports, in one transaction, the feed that `open` gives for the mirror's position. A feed that is cut short changes
+ * nothing and gives nothing.
+ */
 export async function importFeed(
   data: string,
   open: (position: string | undefined) => AsyncIterable<Frame> | Iterable<Frame>,
@@ -54,7 +57,7 @@ export async function importFeed(
   }
 }
 
-/** Leaves out only the settings whose effect on the search index comes as changed records. */
+/** The settings whose change needs a new search index. A change in the others reaches it as changed records. */
 function indexFormOf({ baseUrl, sources, datasets, delivery, ...form }: Setup): string {
   return JSON.stringify(form);
 }
@@ -76,7 +79,7 @@ class FeedImport {
     this.#head = head;
     this.#isReindexing = head.isWhole || indexFormOf(head.setup) !== indexFormOf(this.#catalogue.setup());
     this.#lastIndexed = this.#isReindexing ? 0 : this.#catalogue.lastId();
-    // A copy that is replaced whole may hold what has been erased since.
+    // When everything is replaced, the old rows may include records that have been erased since.
     const needsScrub = before.needsScrub || head.hasErased || (head.isWhole && before.position !== undefined);
     writeState(database, 'mirror', { position: head.position, currentAt: head.currentAt, needsScrub });
     writeState(database, 'setup', head.setup);
@@ -106,7 +109,7 @@ class FeedImport {
     if (!TABLES.includes(table)) throw new Error(`the feed has an unknown table, ${table}`);
     const columns = columnsOf(this.#database, table);
     const blanks = table === 'copies' ? BLANKS : {};
-    // A generation comes again when it has been given its time.
+    // A generation is sent again once its commit time is known.
     const sql = `${table === 'generations' ? 'REPLACE' : 'INSERT'} INTO ${table} (${[...columns, ...Object.keys(blanks)]})
       VALUES (${[...columns.map(() => '?'), ...Object.values(blanks)]})`;
     for (const row of rows) this.#database.run(sql, ...row);
@@ -126,8 +129,8 @@ class FeedImport {
       CROSS JOIN copies c ON c.id = r.copy WHERE l.id > max(?, ?) ORDER BY l.id LIMIT 500`;
     for (const page of this.#database.pages<Indexed>(sql, after)) {
       for (const { id, datasets, search } of page) {
-        const holders = namesIn(datasets).filter((name) => sources.has(name));
-        this.#indexer.read(search, holders).add(id);
+        const sourceNames = namesIn(datasets).filter((name) => sources.has(name));
+        this.#indexer.read(search, sourceNames).add(id);
       }
     }
   }

@@ -1,4 +1,4 @@
-// The public part of a catalogue, or what has changed in it, for a mirror.
+// Writes the feed that mirrors follow: the public part of a catalogue, or what has changed in it.
 import { marcFields } from '../formats/marc.ts';
 import { VERSION } from '../support/package.ts';
 import type { DataRecord } from '../support/record.ts';
@@ -8,7 +8,7 @@ import { FORMAT } from './migrations.ts';
 import type { Setup } from './setup.ts';
 import { isSearchStale, readState } from './state.ts';
 
-/** Stored columns pass unread, so both ends must be the same program. */
+/** Stored columns are sent as they are, so a mirror must run the same release as its publisher. */
 export const RELEASE = `Pressmark ${VERSION} (format ${FORMAT})`;
 
 export type Table = 'generations' | 'records' | 'copies' | 'referrals' | 'patches';
@@ -18,12 +18,12 @@ export type Value = string | number | Uint8Array | null;
 export interface Progress {
   release: string;
   position: string;
-  /** Whatever comes after that position will have a later datestamp. */
+  /** Every change after `position` will have a later datestamp than this time. */
   currentAt: string;
 }
 
 export interface Head extends Progress {
-  /** Whether it takes the place of all that the mirror has. */
+  /** Whether the feed replaces everything that the mirror has. */
   isWhole: boolean;
   hasErased: boolean;
   setup: Setup;
@@ -40,7 +40,7 @@ interface Commit {
   publish: number;
   generation: number;
   lastRecord: number;
-  /** The last generation that had its time, which is set just after the commit. */
+  /** The last generation whose commit time was known. That time is set just after the commit. */
   dated: number;
 }
 
@@ -54,7 +54,7 @@ const RECORDS_A_FRAME = 200;
 const NUMBERS_A_FRAME = 2000;
 const NO_VIEW = pack('{}');
 
-/** Among the numbers in a JSON list, and among the copies that the records of those numbers show. */
+/** SQL conditions that take a JSON list of record ids. One matches those ids, the other the copies that they show. */
 export const LISTED = 'IN (SELECT value FROM json_each(?))';
 export const SHOWN = `IN (SELECT copy FROM records WHERE id ${LISTED})`;
 
@@ -64,7 +64,7 @@ export function columnsOf(database: Sqlite, table: Table): string[] {
   return PUBLIC_COLUMNS[table]?.split(/\s+/) ?? all();
 }
 
-/** Nothing while there is no whole site to copy, so that a server that has lost its data cannot empty its mirrors. */
+/** Gives nothing while no complete site is published, so that a server that lost its data cannot empty its mirrors. */
 export function progressOf(database: Sqlite): Progress | undefined {
   const currentAt = new Date().toISOString();
   const last = database.get<{ position: string }>(
@@ -76,7 +76,7 @@ export function progressOf(database: Sqlite): Progress | undefined {
   return last && !isSearchStale(database) ? { release: RELEASE, position: last.position, currentAt } : undefined;
 }
 
-/** All that has come since a position, from one snapshot. From a position that is not ours, all that there is. */
+/** Gives the changes since a position, from one snapshot. For an unknown position it gives the whole catalogue. */
 export function* feedOf(database: Sqlite, from: string = ''): Generator<Frame> {
   database.exec('BEGIN');
   try {
@@ -115,7 +115,8 @@ function* revisedSince(database: Sqlite, { publish, lastRecord }: Commit): Gener
   );
   const pages = (size: number): Generator<{ id: number }[]> =>
     database.pages(`SELECT id FROM revised WHERE id > ? ORDER BY id LIMIT ${size}`);
-  // All go before any comes back, since a number or a copy's place may have passed from one record to another.
+  // All are removed before any is sent again, since a local identifier or a copy's id may have passed to another
+  // record.
   for (const page of pages(NUMBERS_A_FRAME)) yield { kind: 'replaced', records: page.map(({ id }) => id) };
   for (const page of pages(RECORDS_A_FRAME)) yield* recordsOf(database, page);
 }
@@ -134,7 +135,7 @@ function* generationsAfter(database: Sqlite, number: number): Generator<Frame> {
   }
 }
 
-/** One to a frame, since they may be large. */
+/** Each patch has a frame of its own, since patches may be large. */
 function* patchesAfter(database: Sqlite, generation: number): Generator<Frame> {
   const sql = 'SELECT rowid AS id FROM patches WHERE generation > ? ORDER BY generation, rowid';
   for (const { id } of database.all<{ id: number }>(sql, generation))
@@ -158,7 +159,7 @@ function marcOnly(stored: Uint8Array): Uint8Array {
   return Object.keys(others).length === 0 ? stored : pack(JSON.stringify({ _id, record }));
 }
 
-/** The driver gives blobs in one form, and takes them in another. */
+/** The driver gives a blob as an ArrayBuffer, but takes it only as a Buffer. */
 function boundForm(value: Value | ArrayBuffer): Value {
   return typeof value !== 'object' || value === null ? value : Buffer.from(value as ArrayBuffer);
 }

@@ -1,5 +1,5 @@
-// The register in the order in which it changed, for harvesters. A record that changes moves to the end, so a
-// harvester that is halfway through the list misses nothing.
+// Lists the register in the order in which it changed, and dates its datasets. A record that changes moves to the end,
+// so a harvester that is halfway through the list misses nothing.
 import { type Catalogue, type FullEntry, type Generation, namesIn, SELECT_FULL_ENTRIES } from './catalogue.ts';
 
 export interface Position {
@@ -8,20 +8,20 @@ export interface Position {
 }
 
 export interface Scope {
-  /** As `toISOString` gives it; inclusive. */
+  /** The latest time to include, in the form of `toISOString`. */
   until?: string;
-  /** Its members, and those that have left it. */
+  /** Limits the list to this dataset's members and former members. */
   dataset?: string;
 }
 
-/** The records that are in the same datasets, and have left the same. Each such group has its own stretch of an index. */
+/** Records that are in the same datasets, and have left the same ones, lie together in the index `records_by_sets`. */
 type Group = [datasets: string, pastDatasets: string];
-type Part = { where: string; values: string[] };
+type IndexRange = { where: string; values: string[] };
 
-const EVERY_RECORD: Part = { where: 'records INDEXED BY records_by_generation WHERE true', values: [] };
+const EVERY_RECORD: IndexRange = { where: 'records INDEXED BY records_by_generation WHERE true', values: [] };
 const OF_GROUP = 'records INDEXED BY records_by_sets WHERE datasets = ? AND past_datasets = ?';
 
-/** Just before the first record that changed at or after this time. */
+/** The position just before the first record that changed at or after this time. */
 export function positionAt({ database }: Catalogue, from: string): Position {
   const last = database.get<{ number: number }>(
     'SELECT number FROM dated_generations WHERE time < ? ORDER BY number DESC LIMIT 1',
@@ -32,16 +32,16 @@ export function positionAt({ database }: Catalogue, from: string): Position {
 
 export function entriesAfter(catalogue: Catalogue, after: Position, scope: Scope, limit: number): FullEntry[] {
   const last = lastGenerationOf(catalogue, scope);
-  const next = ({ where, values }: Part, condition: string, ...bounds: number[]): Position[] => {
+  const next = ({ where, values }: IndexRange, condition: string, ...bounds: number[]): Position[] => {
     const sql = `SELECT json_group_array(json_object('generation', generation, 'id', id)) AS json
       FROM (SELECT generation, id FROM ${where} AND ${condition} ORDER BY generation, id LIMIT ?)`;
     return JSON.parse(catalogue.database.get<{ json: string }>(sql, ...values, ...bounds)?.json ?? '[]');
   };
   let first: Position[] = [];
-  for (const part of after.generation > last ? [] : partsOf(catalogue, scope)) {
-    // In two steps, since each can start at its place in the index.
-    const rest = next(part, 'generation = ? AND id > ?', after.generation, after.id, limit);
-    const later = next(part, 'generation > ? AND generation <= ?', after.generation, last, limit - rest.length);
+  for (const range of after.generation > last ? [] : rangesOf(catalogue, scope)) {
+    // These are two queries, so that each can seek to its start in the index.
+    const rest = next(range, 'generation = ? AND id > ?', after.generation, after.id, limit);
+    const later = next(range, 'generation > ? AND generation <= ?', after.generation, last, limit - rest.length);
     first = [...first, ...rest, ...later].sort((a, b) => a.generation - b.generation || a.id - b.id).slice(0, limit);
   }
   return catalogue.database.all(
@@ -52,11 +52,11 @@ export function entriesAfter(catalogue: Catalogue, after: Position, scope: Scope
 
 export function countFrom(catalogue: Catalogue, { generation }: Position, scope: Scope): number {
   const last = lastGenerationOf(catalogue, scope);
-  const countIn = ({ where, values }: Part): number => {
+  const countIn = ({ where, values }: IndexRange): number => {
     const sql = `SELECT count(*) AS count FROM ${where} AND generation BETWEEN ? AND ?`;
     return catalogue.database.get<{ count: number }>(sql, ...values, generation, last)?.count ?? 0;
   };
-  return partsOf(catalogue, scope).reduce((sum, part) => sum + countIn(part), 0);
+  return rangesOf(catalogue, scope).reduce((sum, range) => sum + countIn(range), 0);
 }
 
 export function generationAt({ database }: Catalogue, number: number): { stamp: string; time: string } | undefined {
@@ -68,14 +68,14 @@ function lastGenerationOf({ database }: Catalogue, { until = '9' }: Scope): numb
   return database.get<{ number: number }>(sql, until)?.number ?? 0;
 }
 
-/** So that a small set is listed without reading the whole register. */
-function partsOf(catalogue: Catalogue, { dataset }: Scope): Part[] {
+/** The ranges of an index that cover a scope. They let a small dataset be listed without reading the whole register. */
+function rangesOf(catalogue: Catalogue, { dataset }: Scope): IndexRange[] {
   if (dataset === undefined) return [EVERY_RECORD];
   const groups = groupsOf(catalogue).filter((group) => group.flatMap(namesIn).includes(dataset));
   return groups.map((values) => ({ where: OF_GROUP, values }));
 }
 
-/** Jumps from each group to the next. */
+/** Lists the groups by seeking from each to the next, without reading their members. */
 function groupsOf({ database }: Catalogue): Group[] {
   const first = (condition: string, ...values: string[]): { now: string; past: string } | undefined =>
     database.get(
@@ -91,7 +91,10 @@ function groupsOf({ database }: Catalogue): Group[] {
   return groups;
 }
 
-/** Finding one may mean reading many generations. It holds until a mirror fetches another history. */
+/**
+ * Each dataset's first generation is cached, since finding it may read many. A mirror's history can be replaced, so the
+ * stamp is checked on use.
+ */
 const known = new WeakMap<Catalogue, Map<string, Pick<Generation, 'number' | 'stamp'>>>();
 
 /** When a dataset first had a record. */
@@ -106,7 +109,7 @@ export function firstPublished(catalogue: Catalogue, dataset: string): string | 
   return found?.time;
 }
 
-/** The latest datestamp among a dataset's members. Without any, the site's earliest. */
+/** The latest datestamp among a dataset's members, or the site's earliest if it has no members. */
 export function lastChangeIn(catalogue: Catalogue, dataset: string): string {
   const sql = "SELECT generation FROM records WHERE instr(' ' || datasets || ' ', ?) ORDER BY generation DESC LIMIT 1";
   const last = catalogue.database.get<{ generation: number }>(sql, ` ${dataset} `);

@@ -4,7 +4,7 @@ import { parseModel } from '../model/table.ts';
 import type { Setup, SourceSetup } from './setup.ts';
 
 const MAX_MODELS = 100;
-// By their text, since each generation reads the setup anew and seldom has another model.
+// Models are cached by their text, since each generation reads the setup anew and seldom has another model.
 const models = new Map<string, Model>();
 const modelOfSource = new WeakMap<SourceSetup, Model>();
 
@@ -24,12 +24,12 @@ export function modelNamed({ sources }: Setup, source: string | null): Model {
   return modelOf(sources.find(({ name }) => name === source) as SourceSetup);
 }
 
-/** Each model once, though several sources may use it. */
+/** Lists each model once, though several sources may use it. */
 export function modelsOf({ sources }: Setup): Model[] {
   return [...new Set(sources.map(modelOf))];
 }
 
-/** The wanted fields of all models. Of several with one name, the first stands for them all. */
+/** Lists the wanted fields of all models. Where several have one name, only the first is listed. */
 export function fieldsOf(setup: Setup, wanted: (field: ModelField) => boolean = () => true): ModelField[] {
   const taken = new Set<string>();
   return modelsOf(setup)

@@ -11,16 +11,16 @@ import { readState } from './state.ts';
 
 const APPLICATION_ID = 0x50_72_4d_6b; // "PrMk"
 const RETRY_MS = 200;
-/** Beside `data/` and not in it, where erasing must leave no trace. */
+/** This folder is beside `data/` and not in it, because erasing must leave no trace of a record in `data/`. */
 export const BACKUPS = 'backups';
 
 export function cataloguePath(data: string): string {
   return join(data, 'catalogue.sqlite');
 }
 
-/** False for a new site. It throws if the catalogue has been lost. */
+/** Gives false for a new site, and throws if the catalogue has been lost. */
 export function hasCatalogue(data: string): boolean {
-  // In this order, since another process may be making the catalogue.
+  // The signs of use are read first, since another process may be making the catalogue and then those signs.
   const isUsed = hasHadCatalogue(data);
   const path = cataloguePath(data);
   if (existsSync(path) && statSync(path).size > 0) return true;
@@ -28,7 +28,7 @@ export function hasCatalogue(data: string): boolean {
   return false;
 }
 
-/** For a command that does not open the catalogue, so that its loss is noticed at once. */
+/** Lets a command that does not open the catalogue notice its loss all the same. */
 export function refuseLostCatalogue(data: string): void {
   hasCatalogue(data);
 }
@@ -42,7 +42,7 @@ export function openCatalogue(
   const path = cataloguePath(data);
   const isUsed = hasCatalogue(data) && hasHadCatalogue(data);
   try {
-    // It holds private fields.
+    // Other users may not read the folder, because source records have private fields.
     mkdirSync(data, { recursive: true, mode: 0o770 });
   } catch (error) {
     throw fileError(data, error);
@@ -65,7 +65,21 @@ export function openCatalogue(
   }
 }
 
-/** Writes one whole generation to a new file, whatever is published meanwhile. */
+export function withDatabase<Result>(data: string, work: (database: Sqlite) => Result): Result {
+  const database = openCatalogue(data);
+  try {
+    return work(database);
+  } finally {
+    database.close();
+  }
+}
+
+/** Makes the catalogue of a new site, or upgrades an older one. */
+export function prepareCatalogue(data: string): void {
+  openCatalogue(data).close();
+}
+
+/** Copies the catalogue to a new file. The copy is one whole generation, even while a publish is running. */
 export function copyCatalogue(from: string, to: string): void {
   const database = new Sqlite(from);
   const partial = `${to}.partial`;
@@ -73,7 +87,7 @@ export function copyCatalogue(from: string, to: string): void {
     rmSync(partial, { force: true });
     // A prepared statement would keep the file open after `close`, and a restore would find the site in use.
     database.exec(`VACUUM INTO '${partial.replaceAll("'", "''")}'`);
-    // The copy does not keep the log's mode, without which readers would wait for a publish.
+    // The copy loses write-ahead logging, without which readers would wait for a publish.
     const copy = new Sqlite(partial);
     copy.exec('PRAGMA journal_mode = WAL');
     copy.close();
@@ -86,7 +100,10 @@ export function copyCatalogue(from: string, to: string): void {
   }
 }
 
-/** Writes as the only writer. It waits for another process, which may do the same work and then go on to publish. */
+/**
+ * Takes the writer's lock and calls `write`, if `isNeeded`. While it waits for the lock it keeps asking `isNeeded`,
+ * since the process that has the lock may do the same work and then go on to a long publish.
+ */
 export function writeIf(
   database: Sqlite,
   isNeeded: (database: Sqlite) => boolean,
@@ -131,10 +148,10 @@ function formatOf(database: Sqlite, path: string, migrations: readonly string[])
 }
 
 function upgrade(database: Sqlite, path: string, migrations: readonly string[]): void {
-  // The lock comes before the backup, so that the backup holds exactly what is upgraded.
+  // The lock is taken before the backup, so that the backup is exactly what is upgraded.
   database.exec('BEGIN IMMEDIATE');
   const format = formatOf(database, path, migrations);
-  // A mirror's can be fetched again, and a backup of it would keep what is later erased.
+  // A mirror makes no backup: it can fetch its catalogue again, and a backup would keep records that are later erased.
   if (!readState(database, 'mirror')) {
     const folder = join(dirname(path), '..', BACKUPS);
     mkdirSync(folder, { recursive: true, mode: 0o770 });

@@ -1,8 +1,9 @@
-// What each generation did to the graph, so that the SPARQL index follows in time with the change and not the whole.
+// A patch lists the triples that a generation removed and added, so that updating a SPARQL index takes time in
+// proportion to the change and not to the catalogue.
 
 import { identifierKey } from '../ark/normalise.ts';
 import type { Triple } from '../rdf/terms.ts';
-import { heldNames, IS_HELD, isHeld } from './blocks.ts';
+import { IS_IN_SPARQL, isHeld, sparqlDatasetsOf } from './blocks.ts';
 import { type Catalogue, type Entry, type Generation, namesIn } from './catalogue.ts';
 import { pack, tripleKey, unpack } from './content.ts';
 import { generationAt } from './listing.ts';
@@ -23,20 +24,20 @@ export interface Patches {
 export type Reached = Pick<Generation, 'number' | 'stamp'>;
 
 const KEPT_GENERATIONS = 1000;
-const KEPT_WEIGHT = 2 ** 30;
-/** A large catalogue keeps more: about the weight of replacing a seventh of its records. */
-const KEPT_WEIGHT_PER_RECORD = 4096;
-/** For more records than both of these, loading everything anew is about as quick. */
+const KEPT_BYTES = 2 ** 30;
+/** A large catalogue keeps more patches: about enough for replacing a seventh of its records. */
+const KEPT_BYTES_PER_RECORD = 4096;
+/** When more records change than both of these limits, no patch is saved, as a full load is about as quick. */
 export const ALWAYS_PATCHED = 5000;
 const PATCHED_SHARE = 0.1;
 const RECORDS_PER_PART = 1000;
 const TRIPLES_PER_PART = 50_000;
 const BYTES_PER_TRIPLE = 300;
 
-/** By their keys. */
+/** Triples by their `tripleKey`. */
 type Triples = Map<string, Triple>;
 
-/** Deletes the patches that are old, or that a generation without one has cut off. */
+/** Deletes the patches that exceed the limits, and those that are useless because a later generation has no patch. */
 export function prunePatches(catalogue: Catalogue, generation: number): void {
   catalogue.database.run(
     `DELETE FROM patches WHERE generation IN (
@@ -45,16 +46,19 @@ export function prunePatches(catalogue: Catalogue, generation: number): void {
          FROM patches GROUP BY generation WINDOW newer AS (ORDER BY generation DESC))
        WHERE generation + position - 1 < ? OR position > ${KEPT_GENERATIONS} OR (position > 1 AND weight > ?))`,
     generation,
-    Math.max(KEPT_WEIGHT, catalogue.generation().liveRecords * KEPT_WEIGHT_PER_RECORD),
+    Math.max(KEPT_BYTES, catalogue.generation().liveRecords * KEPT_BYTES_PER_RECORD),
   );
 }
 
-/** Whether it is, or was, a generation of this catalogue. */
+/** Whether a generation is, or was, one of this catalogue's. */
 export function hasReached(catalogue: Catalogue, { number, stamp }: Reached): boolean {
   return (generationAt(catalogue, number) ?? catalogue.generation()).stamp === stamp;
 }
 
-/** Nothing if the way from that generation is unknown. Call it, like the next two, within `consistently`. */
+/**
+ * The size of the patches since a generation, or nothing if any is missing. Call this and the next two functions within
+ * `consistently`.
+ */
 export function weightSince(catalogue: Catalogue, from: Reached): number | undefined {
   if (!hasReached(catalogue, from)) return undefined;
   const { count = 0, weight = 0 } =
@@ -65,7 +69,7 @@ export function weightSince(catalogue: Catalogue, from: Reached): number | undef
   return count === catalogue.generation().number - from.number ? weight : undefined;
 }
 
-/** One at a time, in their order. */
+/** Reads the patches since a generation in order, one part at a time. */
 export function* partsSince({ database }: Catalogue, { number }: Reached): Generator<ArrayBuffer> {
   const after = (...place: number[]): { generation: number; part: number; triples: ArrayBuffer } | undefined =>
     database.all<{ generation: number; part: number; triples: ArrayBuffer }>(
@@ -75,7 +79,9 @@ export function* partsSince({ database }: Catalogue, { number }: Reached): Gener
   for (let row = after(number + 1, -1); row; row = after(row.generation, row.part)) yield row.triples;
 }
 
-/** Nothing if the way from that generation is unknown, or weighs more than `limit`. */
+/**
+ * Reads all patches since a generation. It gives nothing if any is missing, or if they take more bytes than `limit`.
+ */
 export function patchesSince(catalogue: Catalogue, from: Reached, limit: number): Patches | undefined {
   const weight = weightSince(catalogue, from);
   if (weight === undefined || weight > Math.max(limit, 0)) return undefined;
@@ -90,7 +96,7 @@ export function isWorthPatching(changed: number, { liveRecords }: Generation): b
   return liveRecords > 0 && changed <= Math.max(ALWAYS_PATCHED, liveRecords * PATCHED_SHARE);
 }
 
-/** Compares the records of a generation that is not yet committed with those that readers still see. */
+/** Saves the patch of a generation that is not yet committed, by comparing its records with those that readers see. */
 export function savePatch(before: Catalogue, after: Catalogue, generation: number): void {
   let part = 0;
   const save = (removed: Triple[], added: Triple[]): void => {
@@ -98,7 +104,7 @@ export function savePatch(before: Catalogue, after: Catalogue, generation: numbe
     const weight = json.length + BYTES_PER_TRIPLE * (removed.length + added.length);
     after.database.run('INSERT INTO patches VALUES (?, ?, ?, ?)', generation, part++, weight, pack(json));
   };
-  /** Shared triples that some record still asserts, though perhaps none that SPARQL holds. */
+  /** Some record still asserts each of these shared triples, but perhaps no record that is in SPARQL. */
   const doubtful: Triples = new Map();
   const isPartial = after.setup().sparqlDatasets !== undefined;
 
@@ -116,7 +122,9 @@ export function savePatch(before: Catalogue, after: Catalogue, generation: numbe
   for (let at = 0; at < orphans.length; at += TRIPLES_PER_PART) save(orphans.slice(at, at + TRIPLES_PER_PART), []);
 }
 
-/** What the changed records no longer say and newly say, for some of them at a time. There is always one. */
+/**
+ * Gives the triples that the changed records lost and gained, in batches. There is at least one, even if it is empty.
+ */
 function* differences(
   before: Catalogue,
   after: Catalogue,
@@ -139,7 +147,9 @@ function* differences(
   } while (!next.done);
 }
 
-/** Whether a record, other than those just compared, asserts a triple about itself. */
+/**
+ * Makes a test of whether a triple is asserted by the record that it is about, leaving out the records just compared.
+ */
 function ownership(catalogue: Catalogue, compared: Set<number>): (key: string, triple: Triple) => boolean {
   const ownKeys = new Map<string, Set<string>>();
   const keysOf = (iri: string): Set<string> => {
@@ -153,11 +163,14 @@ function ownership(catalogue: Catalogue, compared: Set<number>): (key: string, t
     });
 }
 
-/** Those that no record in SPARQL asserts. The catalogue counts assertions over all records, so this must look. */
+/**
+ * Filters triples to those that no record in SPARQL asserts. The table `assertions` counts over all records, so this
+ * has to scan the register.
+ */
 function unasserted(catalogue: Catalogue, triples: Triples): Triple[] {
   if (triples.size === 0) return [];
-  const sql = `SELECT id, shared FROM records r WHERE shared != '' AND ${IS_HELD} AND id > ? ORDER BY id LIMIT 2000`;
-  for (const page of catalogue.database.pages<{ id: number; shared: string }>(sql, heldNames(catalogue))) {
+  const sql = `SELECT id, shared FROM records r WHERE shared != '' AND ${IS_IN_SPARQL} AND id > ? ORDER BY id LIMIT 2000`;
+  for (const page of catalogue.database.pages<{ id: number; shared: string }>(sql, sparqlDatasetsOf(catalogue))) {
     for (const { shared } of page) for (const key of namesIn(shared)) triples.delete(key);
     if (triples.size === 0) break;
   }

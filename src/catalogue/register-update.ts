@@ -14,15 +14,15 @@ export interface Changes {
 }
 
 export interface Indexer {
-  /** Takes a copy's search document, and the sources that hold the record. */
+  /** Takes a copy's search document, and the sources that have the record. It gives the record's datasets. */
   read(document: string, sources: string[]): { datasets: string[]; add(record: number): void };
   remove(record: number): void;
   clear(): void;
 }
 
-/** A record as it is shown, if it is in the register, beside the latest copy that a source holds. */
+/** A record that this publish touched: its row in the register, if it has one, joined with its latest copy. */
 interface Pending {
-  /** Its place among the touched records. */
+  /** Its row number in the temporary table `touched`. */
   id: number;
   shoulder: string;
   localId: string;
@@ -31,7 +31,7 @@ interface Pending {
   iri: string | null;
   pinned: number | null;
   takedown: Takedown;
-  /** That of the record, or of any part, that it is within. */
+  /** For a part, the take-down of its whole or of any part that it is within. */
   wholeTakedown: Takedown;
   shownCopy: number | null;
   shownDigest: string | null;
@@ -45,17 +45,17 @@ interface Pending {
   digest: string;
   shared: string;
   search: string;
-  holders: string;
+  sourceNames: string;
 }
 
-/** Of the counts of shared triples. */
+/** The counts of shared triples are written to the catalogue when more than this many are in memory. */
 const MAX_UNSAVED = 50_000;
 
 const liveCopiesOf = (localId: string): string => `copies INDEXED BY copies_by_record
   WHERE local_id = ${localId} AND shoulder = t.shoulder AND retired IS NULL AND iri NOT NULL`;
 const LIVE_COPIES = liveCopiesOf('t.local_id');
 const LATEST = 'ORDER BY arrival DESC, source DESC LIMIT 1';
-/** Of several sources, the one whose copy of a record is shown also says which parts it has. */
+/** A part is shown from the same source as its whole, so that the parts of two sources are never mixed. */
 const SHOWN_COPY = `iif(instr(t.local_id, '${PART}'),
   (SELECT id FROM ${LIVE_COPIES} AND source = (SELECT source FROM ${liveCopiesOf(wholeIn('t.local_id'))} ${LATEST})),
   (SELECT id FROM ${LIVE_COPIES} ${LATEST}))`;
@@ -69,14 +69,16 @@ const PENDING = `
     c.id AS copy, c.source, c.iri AS proposed, s.iri AS substitute, c.shared, c.search,
     -- The same links lead elsewhere when they are read as former numbers.
     iif(c.has_former_ids AND EXISTS (SELECT 1 FROM referrals WHERE copy = c.id), c.digest || '~', c.digest) AS digest,
-    (SELECT group_concat(source, ' ') FROM ${LIVE_COPIES}) AS holders
+    (SELECT group_concat(source, ' ') FROM ${LIVE_COPIES}) AS sourceNames
   FROM touched t
   LEFT JOIN records r ON r.shoulder = t.shoulder AND r.local_id = t.local_id
   LEFT JOIN substitutes s ON s.shoulder = t.shoulder AND s.local_id = t.local_id
   LEFT JOIN copies c ON c.id = ${SHOWN_COPY}
   WHERE t.rowid > ? ORDER BY t.rowid LIMIT 2000`;
 
-/** The end of a publish, when all copies are known: each touched record shows its latest one, or is withdrawn. */
+/**
+ * The last stage of a publish, when all copies are stored. Each touched record shows its latest copy, or is withdrawn.
+ */
 export class RegisterUpdate {
   readonly changes: Changes = { added: 0, changed: 0, withdrawn: 0 };
   /** The number of records in each dataset. */
@@ -89,7 +91,10 @@ export class RegisterUpdate {
   readonly #oaiDigests: Map<string, string>;
   readonly #warn: Warn;
   readonly #assertions = new Map<string, number>();
-  /** Done after a page's other work: SQLite writes the search index out whenever the register is updated. */
+  /**
+   * Changes to the search index wait until a page is done, since SQLite flushes that index at each update of the
+   * register.
+   */
   readonly #indexing: (() => void)[] = [];
   #isReindexing = false;
 
@@ -121,8 +126,11 @@ export class RegisterUpdate {
     this.changes.changed += this.#followReferrals();
   }
 
-  /** For a dataset that is back: while it had no list, its harvesters could not be told what had left it. */
-  recall(dataset: string): void {
+  /**
+   * Redates the former members of a dataset that is defined again, since its harvesters could not be told of their
+   * leaving while it did not exist.
+   */
+  redateFormerMembers(dataset: string): void {
     const sql = `UPDATE records SET generation = ?1 WHERE +generation < ?1 AND instr(' ' || past_datasets || ' ', ?2)`;
     this.changes.changed += this.#database.run(`${sql} AND copy NOT NULL`, this.#generation, ` ${dataset} `);
     this.#database.run(sql, this.#generation, ` ${dataset} `);
@@ -137,7 +145,7 @@ export class RegisterUpdate {
 
   #show(pending: Pending): void {
     const { shoulder, localId, shownCopy, copy, proposed, substitute, shared } = pending;
-    const { datasets, add: addNow } = this.#indexer.read(pending.search, namesIn(pending.holders));
+    const { datasets, add: addNow } = this.#indexer.read(pending.search, namesIn(pending.sourceNames));
     const add = (record: number): void => void this.#indexing.push(() => addNow(record));
     const digest = pending.digest + (this.#oaiDigests.get(pending.source) ?? '');
     const names = datasets.join(' ');
@@ -187,7 +195,7 @@ export class RegisterUpdate {
     this.changes.withdrawn++;
   }
 
-  /** Takes back what the record showed, and gives it this. */
+  /** Updates a record's row, and takes what it showed before out of the counts and the search index. */
   #update(
     { record, shownCopy, shownShared, datasets, pastDatasets }: Pending,
     iri: string,
@@ -232,7 +240,7 @@ export class RegisterUpdate {
     }
   }
 
-  /** A record changes with its links, when one that it refers to comes, goes or is renamed. */
+  /** Redates the records that refer to one that was added, withdrawn or renamed, since their links have changed. */
   #followReferrals(): number {
     return this.#database.run(
       `UPDATE records SET generation = ? WHERE +generation < ? AND id IN (

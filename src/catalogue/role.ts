@@ -1,7 +1,7 @@
-// A catalogue is published to, or is a mirror's, and never turns from one into the other.
+// A catalogue belongs either to a publishing site or to a mirror, and never changes from one to the other.
 import { UserError } from '../support/errors.ts';
 import type { Sqlite } from '../support/sqlite.ts';
-import { hasCatalogue, openCatalogue, writeIf } from './open.ts';
+import { hasCatalogue, withDatabase, writeIf } from './open.ts';
 import { readState, writeState } from './state.ts';
 
 export function isMirror(database: Sqlite): boolean {
@@ -16,19 +16,12 @@ export function mirrorRefusal(data: string): UserError {
 }
 
 export function refuseMirror(data: string): void {
-  if (!hasCatalogue(data)) return;
-  const database = openCatalogue(data);
-  try {
-    if (isMirror(database)) throw mirrorRefusal(data);
-  } finally {
-    database.close();
-  }
+  if (hasCatalogue(data) && withDatabase(data, isMirror)) throw mirrorRefusal(data);
 }
 
-/** Throws unless the folder is a mirror's already, or nothing was ever published in it. */
+/** Makes a catalogue a mirror's. It throws if anything was ever published in it. */
 export function claimAsMirror(data: string): void {
-  const database = openCatalogue(data);
-  const isUnclaimed = (): boolean => {
+  const isUnclaimed = (database: Sqlite): boolean => {
     if (isMirror(database)) return false;
     if (readState(database, 'publishes') === undefined) return true;
     throw new UserError(
@@ -36,9 +29,5 @@ export function claimAsMirror(data: string): void {
         "the site's folder without data/.",
     );
   };
-  try {
-    writeIf(database, isUnclaimed, () => writeState(database, 'mirror', {}));
-  } finally {
-    database.close();
-  }
+  withDatabase(data, (database) => writeIf(database, isUnclaimed, () => writeState(database, 'mirror', {})));
 }

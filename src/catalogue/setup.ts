@@ -6,17 +6,20 @@ export const ALL = 'all';
 
 /** A site's settings and models as they were published. Channels read this, so that they need no restart. */
 export interface Setup {
-  /** Of the Pressmark that published it. */
+  /** The version of Pressmark that published it. */
   version: string;
   baseUrl: string;
   sources: SourceSetup[];
   /** First `all`, then the sources, then the saved queries. */
   datasets: Dataset[];
-  /** Those whose members SPARQL holds, unless it holds every record. */
+  /** The datasets that are offered over SPARQL. If it is absent, every record is. */
   sparqlDatasets?: string[];
   searchFields: SearchField[];
   delivery: Partial<Delivery>;
-  /** Searches go to OpenSearch, so the catalogue's own index has only the keys that lead back along links. */
+  /**
+   * Searches go to OpenSearch. The catalogue's own index then has only the keys for finding the records that link to
+   * one.
+   */
   isSearchRemote?: true;
 }
 
@@ -26,11 +29,11 @@ export interface SourceSetup {
   properties: Property[];
   /** Its model's tables, or the bundled one if its script names none. */
   tables: { path: string; text: string }[];
-  /** A digest of all, besides a record itself, that decides how OAI-PMH shows it. */
+  /** A digest of the settings that decide how OAI-PMH shows a record. A change in it redates the source's records. */
   oaiDigest: string;
 }
 
-/** All that decides a source's identifiers. */
+/** The settings that decide a source's identifiers. */
 export interface Naming extends Minter {
   id: string;
 }
@@ -61,7 +64,7 @@ export function datasetIri({ baseUrl }: Pick<Setup, 'baseUrl'>, name: string): s
   return `${baseUrl}/datasets/${name}`;
 }
 
-/** Each property of the sources' models once, and each name once. */
+/** Lists the properties of all models, leaving out any whose IRI or name has been listed already. */
 export function propertiesOf({ sources }: Setup): Property[] {
   const taken = new Set<string>();
   return sources

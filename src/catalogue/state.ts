@@ -1,7 +1,7 @@
 import type { Sqlite } from '../support/sqlite.ts';
 import type { Setup } from './setup.ts';
 
-/** What the catalogue holds once. */
+/** The values in the table `state`. */
 interface State {
   setup: Setup;
   /** How many transactions have been committed. Copies are stamped with this number. */
@@ -21,11 +21,11 @@ interface State {
 export type Imports = Record<string, { time: number; loadState: [source: string, loadState: [string, unknown][]][] }>;
 
 export interface MirrorState {
-  /** In the publishing server's feed. Absent until the first copy is in. */
+  /** The position in the publishing server's feed. It is absent until the first copy is complete. */
   position?: string;
-  /** By that server's clock: whatever the copy lacks has a later datestamp. */
+  /** A time by the publishing server's clock. Every change that the mirror lacks has a later datestamp. */
   currentAt?: string;
-  /** Whether what was erased may still have left traces. */
+  /** Whether erased records may still have traces in the data folder. */
   needsScrub?: boolean;
 }
 

@@ -15,6 +15,9 @@ import { type Changes, type Indexer, RegisterUpdate } from './register-update.ts
 import type { Setup } from './setup.ts';
 import { isSearchStale, readState, writeState } from './state.ts';
 
+/** A publish retires the rows of these tables instead of changing them, so that it can be reverted. */
+const REVERTIBLE_TABLES = ['copies', 'export_dates', 'record_dates'];
+
 export class AnotherPublish extends UserError {
   constructor() {
     super('Another publish is running. Try again after it.');
@@ -28,12 +31,12 @@ export interface Updated {
   losses: Map<string, number>;
 }
 
-/** What a commit does to `publish --revert`: it can itself be reverted, it leaves the last publish so, or nothing is. */
+/** Which publish `--revert` undoes after this commit: this one, the same one as before, or none. */
 export type Reverting = 'this' | 'earlier' | 'nothing';
 
 /**
  * One publish. Readers see none of it before `commit`, and `close` without that leaves the catalogue as it was.
- * It holds the lock on writing, which the system releases after a crash.
+ * It has the lock on writing, which the system releases after a crash.
  */
 export class Transaction {
   readonly database: Sqlite;
@@ -43,7 +46,7 @@ export class Transaction {
   readonly register: Register;
   readonly copies: Copies;
   readonly dates: ExportDates;
-  /** Makes a generation even if no live record has changed. */
+  /** Whether the publish makes a generation. A caller may set it to force one when no live record has changed. */
   isNews = false;
   /** Whether entries have been given other numbers or ARKs, so that the saved register must be written anew. */
   isRenamed = false;
@@ -75,7 +78,7 @@ export class Transaction {
     }
   }
 
-  /** What was noted of a source's files and harvests, by name. */
+  /** How far a source's files and harvests have been read. */
   loadState(source: string): Map<string, unknown> {
     const rows = this.database.all<{ name: string; value: string }>(
       'SELECT * FROM load_state WHERE source = ?',
@@ -84,7 +87,7 @@ export class Transaction {
     return new Map(rows.map(({ name, value }) => [name, JSON.parse(value)]));
   }
 
-  /** An undefined value removes the mark. */
+  /** An undefined value removes that entry. */
   saveLoadState(source: string, loadState: Map<string, unknown>): void {
     for (const [name, value] of loadState) {
       if (value === undefined) this.database.run('DELETE FROM load_state WHERE source = ? AND name = ?', source, name);
@@ -92,25 +95,37 @@ export class Transaction {
     }
   }
 
-  /** Forgets a source. What it has goes to `heir`, its new name. */
-  removeSource(source: string, heir: string | undefined): void {
-    this.copies.removeSource(source, heir);
-    this.dates.removeSource(source, heir);
+  /** Forgets how far a source that has no records left was read. */
+  removeSource(source: string): void {
+    for (const table of ['load_state', 'export_dates', 'record_dates']) {
+      this.database.run(`DELETE FROM ${table} WHERE source = ?`, source);
+    }
+  }
+
+  renameSource(source: string, name: string): void {
+    for (const table of ['export_dates', 'record_dates'])
+      this.database.run(`DELETE FROM ${table} WHERE source = ?`, name);
+    for (const table of ['load_state', ...REVERTIBLE_TABLES]) {
+      this.database.run(`UPDATE OR REPLACE ${table} SET source = ? WHERE source = ?`, name, source);
+    }
   }
 
   /** Brings back the copies from before the last publish that changed anything, and gives the setup of that time. */
   revert(): Setup | undefined {
     const last = readState(this.database, 'revertible');
     if (!last) return undefined;
-    this.copies.revert(last.publish);
-    this.dates.revert(last.publish);
+    const run = (sql: string): number => this.database.run(sql, this.#publish, last.publish);
+    for (const table of REVERTIBLE_TABLES) {
+      run(`UPDATE ${table} SET retired = ?1 WHERE born >= ?2 AND retired IS NULL`);
+      run(`UPDATE ${table} SET retired = NULL, born = ?1 WHERE retired >= ?2 AND born < ?2`);
+    }
     const changed = (column: string): string =>
       `SELECT shoulder, local_id FROM copies WHERE ${column} = ${this.#publish}`;
     this.register.holdReturned(
       changed('retired'),
       `c.born = ${this.#publish} AND (c.shoulder, c.local_id) NOT IN (${changed('retired')})`,
     );
-    // Even if nothing public changes, or the copies that it retires would be purged.
+    // Without a generation the revert could not itself be reverted, as the copies that it retires would be deleted.
     this.isNews = true;
     return last.setup;
   }
@@ -142,7 +157,8 @@ export class Transaction {
     const number = previous.number + 1;
     const update = new RegisterUpdate(database, { number, sizes: previous.sizes }, setup, indexer, this.#warn);
     update.run(reindex);
-    for (const { name } of setup.datasets) if (!old.datasets.some((one) => one.name === name)) update.recall(name);
+    for (const { name } of setup.datasets)
+      if (!old.datasets.some((one) => one.name === name)) update.redateFormerMembers(name);
     const { changes, sizes, losses } = update;
     const changed = changes.added + changes.changed + changes.withdrawn;
     this.isNews ||= changed > 0 || differs((whole) => whole);
@@ -157,7 +173,7 @@ export class Transaction {
     return { generation: this.after.generation(), changes, losses };
   }
 
-  /** After `updateRegister`, makes every record news to harvesters. */
+  /** Gives every record the new generation's datestamp, so that harvesters fetch it. Call it after `updateRegister`. */
   redate(): void {
     this.database.run('UPDATE records SET generation = ?', this.after.generation().number);
   }
@@ -174,14 +190,17 @@ export class Transaction {
     if (reverting === 'this' && this.isNews && setup.sources.length > 0) {
       writeState(database, 'revertible', { publish: this.#publish, setup });
     }
-    const revertible = readState(database, 'revertible')?.publish;
-    this.copies.purge(revertible);
-    this.dates.purge(revertible);
+    // Retired rows are deleted, except those that a revert would bring back.
+    const kept = readState(database, 'revertible')?.publish ?? this.#publish + 1;
+    for (const table of ['copies', 'record_dates']) {
+      database.run(`DELETE FROM ${table} WHERE retired < ?`, kept);
+      database.run(`DELETE FROM ${table} WHERE retired = ? AND born >= ?`, this.#publish, kept);
+    }
     writeState(database, 'publishes', this.#publish);
     this.before.endRead();
-    // The checkpoint would otherwise come between the commit and its time.
+    // A checkpoint at the commit would delay setting the generation's time.
     database.exec('PRAGMA wal_autocheckpoint = 0; COMMIT');
-    // The publish stands. If this fails, the generation counts as just made until the next one is.
+    // If this fails the publish still stands, and its time reads as "now" until the next publish sets it.
     attempt(() =>
       database.exec(`UPDATE generations SET committed_at = max(
         strftime('%Y-%m-%dT%H:%M:%fZ', 'now'), (SELECT coalesce(max(committed_at), '') FROM generations))

@@ -17,7 +17,7 @@ export function reconcileSources(site: Site, transaction: Transaction): void {
   const stored = before.setup().sources.map(({ name, naming }) => ({
     name,
     naming,
-    holdsRecords: copies.holdsAny(name),
+    holdsRecords: copies.hasRecords(name),
     hasPublished: register.hasPublished(naming.shoulder),
   }));
   const newcomers = site.sources.filter(({ name }) => !stored.some((old) => old.name === name));
@@ -31,7 +31,8 @@ export function reconcileSources(site: Site, transaction: Transaction): void {
             `To withdraw them first, publish an empty <collection/> to it with --full --confirm.`,
         );
       }
-      transaction.removeSource(old.name, source?.name);
+      if (source) transaction.renameSource(old.name, source.name);
+      else transaction.removeSource(old.name);
     }
     if (source && old.holdsRecords) refuseChange(site, source, old.naming, ['id']);
     if (source && old.hasPublished && !isTestNaan(old.naming.naan)) {
@@ -60,7 +61,7 @@ export function revertSources(earlier: Setup, transaction: Transaction): Setup {
     let source = now.find(({ name }) => name === old.name);
     if (!source) {
       source = takeHeir(newcomers, ({ naming }) => naming.shoulder === old.naming.shoulder);
-      if (source) transaction.removeSource(source.name, old.name);
+      if (source) transaction.renameSource(source.name, old.name);
     }
     return source && !isTestNaan(source.naming.naan) ? { ...old, naming: source.naming } : old;
   });

@@ -242,7 +242,7 @@ export function reportHeldElsewhere(
   deleted: string[],
   report: Report,
 ): void {
-  for (const { localId, source } of copies.heldElsewhere(sourceLoad, deleted)) {
+  for (const { localId, source } of copies.keptByOthers(sourceLoad, deleted)) {
     report.heldElsewhere++;
     report.warn(
       'A deleted record stays published, as another source holds it. Delete it there too, or use "pressmark withdraw"',

@@ -7,7 +7,7 @@ export function publishLock(data: string): string {
   return join(data, 'publish.lock');
 }
 
-/** Runs `work` while no other process does under the same file, and waits for its turn. */
+/** Waits for the lock on a file, and runs `work` while it has it. */
 export async function exclusively<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
   let lock: Sqlite | undefined;
   for (lock = tryLock(path, 0); !lock; lock = tryLock(path, 0)) await setTimeout(100);

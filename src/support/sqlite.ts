@@ -6,28 +6,30 @@ type Statements = Map<string, Libsql.Statement>;
 const WAIT_MS = 5000;
 
 /**
- * The only door to the SQLite driver. The driver aborts the process on a boolean, a lone Buffer or a closed
- * connection, and mishandles an iterator that is left early; so parameters always go as a list, and rows come whole.
+ * All use of the SQLite driver goes through this class. The driver aborts the process on a boolean, a lone Buffer or a
+ * closed connection, and mishandles an iterator that is left early. So parameters always go as a list, and rows come
+ * whole.
  */
 export class Sqlite {
   readonly #path: string;
   #connection: Libsql.Database | undefined;
   #writerLock: Sqlite | undefined;
-  // Kept apart, because `get` on a statement that `all` has used ignores its parameters and gives the earlier row.
+  // There are two caches, because `get` on a statement that `all` has used ignores its parameters and gives the earlier
+  // row.
   readonly #lists: Statements = new Map();
   readonly #singles: Statements = new Map();
 
   constructor(path: string, waitMs: number = WAIT_MS) {
     this.#path = path;
     this.#connection = new Libsql(path);
-    // This build would keep temporary tables, sorts and the whole of a VACUUM in memory.
+    // By default, the driver's build of SQLite keeps temporary tables, sorts and the whole of a VACUUM in memory.
     this.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA temp_store = FILE`);
   }
 
   /**
-   * Makes this the only connection that writes or checkpoints, until `stopWriting` or `close`. It throws SQLITE_BUSY
-   * if another stays so for `waitMs`. SQLite's own lock ends at the commit, before the checkpoint. In the driver's
-   * SQLite 3.45, a write that begins just as another connection checkpoints can corrupt the database.
+   * Makes this the only connection that writes or checkpoints, until `stopWriting` or `close`. It throws SQLITE_BUSY if
+   * another has that lock for `waitMs`. SQLite's own lock is not enough, as it ends before the checkpoint: in the
+   * driver's SQLite 3.45, a write that begins just as another connection checkpoints can corrupt the database.
    */
   startWriting(waitMs: number = WAIT_MS): void {
     this.#writerLock ??= takeLock(`${this.#path}.lock`, waitMs);
@@ -59,18 +61,18 @@ export class Sqlite {
     return Number(this.#prepare(this.#singles, sql).run(parameters).lastInsertRowid);
   }
 
-  all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
-    return this.#prepare(this.#lists, sql).all(parameters) as Row[];
+  all<Columns>(sql: string, ...parameters: Parameter[]): Columns[] {
+    return this.#prepare(this.#lists, sql).all(parameters) as Columns[];
   }
 
   /** Pages through a query whose last parameter is the `id` to go on after. Rows may be changed between pages. */
-  *pages<Row extends { id: number }>(sql: string, ...parameters: Parameter[]): Generator<Row[]> {
-    const after = (id: number): Row[] => this.all(sql, ...parameters, id);
-    for (let page = after(0); page.length > 0; page = after((page.at(-1) as Row).id)) yield page;
+  *pages<Columns extends { id: number }>(sql: string, ...parameters: Parameter[]): Generator<Columns[]> {
+    const after = (id: number): Columns[] => this.all(sql, ...parameters, id);
+    for (let page = after(0); page.length > 0; page = after((page.at(-1) as Columns).id)) yield page;
   }
 
-  get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
-    return this.#prepare(this.#singles, sql).get(parameters) as Row | undefined;
+  get<Columns>(sql: string, ...parameters: Parameter[]): Columns | undefined {
+    return this.#prepare(this.#singles, sql).get(parameters) as Columns | undefined;
   }
 
   rollBack(): void {
@@ -87,7 +89,7 @@ export class Sqlite {
     this.stopWriting();
   }
 
-  /** The driver's `close` would leave the write-ahead log at its full size. */
+  /** Empties the write-ahead log before closing, since the driver would leave it at its full size. */
   closeAfterWriting(): void {
     this.rollBack();
     if (this.#writerLock) attempt(() => this.checkpoint(200));
@@ -110,7 +112,7 @@ export class Sqlite {
 export function takeLock(path: string, waitMs: number = WAIT_MS): Sqlite {
   const lock = new Sqlite(path, waitMs);
   try {
-    // Without a journal it needs no disk, and its holder may be about to free some.
+    // With its journal in memory the lock works on a full disk, which its owner may be about to free.
     lock.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
     return lock;
   } catch (error) {
