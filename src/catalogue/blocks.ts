@@ -18,7 +18,7 @@ export function liveEntriesOf({ database }: Catalogue, block: number): FullEntry
 }
 
 /** Whether a record is live and in one of the datasets that the site offers over SPARQL. */
-export function isHeld(catalogue: Catalogue, entry: Entry | undefined): entry is Entry {
+export function isInSparql(catalogue: Catalogue, entry: Entry | undefined): entry is Entry {
   if (!entry?.source) return false;
   return catalogue.setup().sparqlDatasets?.some((name) => namesIn(entry.datasets).includes(name)) ?? true;
 }
@@ -30,7 +30,7 @@ export function sparqlDatasetsOf(catalogue: Catalogue): string {
   return JSON.stringify(catalogue.setup().sparqlDatasets ?? [ALL]);
 }
 
-export function heldEntriesOf(catalogue: Catalogue, block: number): FullEntry[] {
+export function sparqlEntriesOf(catalogue: Catalogue, block: number): FullEntry[] {
   return catalogue.database.all(
     `${SELECT_FULL_ENTRIES} WHERE r.id >= ? AND r.id < ? AND r.copy NOT NULL AND ${IS_IN_SPARQL} ORDER BY r.id`,
     ...[block * BLOCK_SIZE, (block + 1) * BLOCK_SIZE, sparqlDatasetsOf(catalogue)],

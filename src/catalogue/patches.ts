@@ -3,7 +3,7 @@
 
 import { identifierKey } from '../ark/normalise.ts';
 import type { Triple } from '../rdf/terms.ts';
-import { IS_IN_SPARQL, isHeld, sparqlDatasetsOf } from './blocks.ts';
+import { IS_IN_SPARQL, isInSparql, sparqlDatasetsOf } from './blocks.ts';
 import { type Catalogue, type Entry, type Generation, namesIn } from './catalogue.ts';
 import { pack, tripleKey, unpack } from './content.ts';
 import { generationAt } from './listing.ts';
@@ -18,7 +18,7 @@ export interface Patch {
 export interface Patches {
   packed: ArrayBuffer[];
   /** About how many bytes they take in the index. */
-  weight: number;
+  bytes: number;
 }
 
 export type Reached = Pick<Generation, 'number' | 'stamp'>;
@@ -42,9 +42,9 @@ export function prunePatches(catalogue: Catalogue, generation: number): void {
   catalogue.database.run(
     `DELETE FROM patches WHERE generation IN (
        SELECT generation FROM (
-         SELECT generation, row_number() OVER newer AS position, sum(sum(index_bytes)) OVER newer AS weight
+         SELECT generation, row_number() OVER newer AS position, sum(sum(index_bytes)) OVER newer AS bytes
          FROM patches GROUP BY generation WINDOW newer AS (ORDER BY generation DESC))
-       WHERE generation + position - 1 < ? OR position > ${KEPT_GENERATIONS} OR (position > 1 AND weight > ?))`,
+       WHERE generation + position - 1 < ? OR position > ${KEPT_GENERATIONS} OR (position > 1 AND bytes > ?))`,
     generation,
     Math.max(KEPT_BYTES, catalogue.generation().liveRecords * KEPT_BYTES_PER_RECORD),
   );
@@ -59,14 +59,14 @@ export function hasReached(catalogue: Catalogue, { number, stamp }: Reached): bo
  * The size of the patches since a generation, or nothing if any is missing. Call this and the next two functions within
  * `consistently`.
  */
-export function weightSince(catalogue: Catalogue, from: Reached): number | undefined {
+export function patchBytesSince(catalogue: Catalogue, from: Reached): number | undefined {
   if (!hasReached(catalogue, from)) return undefined;
-  const { count = 0, weight = 0 } =
-    catalogue.database.get<{ count: number; weight: number }>(
-      'SELECT count(DISTINCT generation) AS count, total(index_bytes) AS weight FROM patches WHERE generation > ?',
+  const { count = 0, bytes = 0 } =
+    catalogue.database.get<{ count: number; bytes: number }>(
+      'SELECT count(DISTINCT generation) AS count, total(index_bytes) AS bytes FROM patches WHERE generation > ?',
       from.number,
     ) ?? {};
-  return count === catalogue.generation().number - from.number ? weight : undefined;
+  return count === catalogue.generation().number - from.number ? bytes : undefined;
 }
 
 /** Reads the patches since a generation in order, one part at a time. */
@@ -83,9 +83,9 @@ export function* partsSince({ database }: Catalogue, { number }: Reached): Gener
  * Reads all patches since a generation. It gives nothing if any is missing, or if they take more bytes than `limit`.
  */
 export function patchesSince(catalogue: Catalogue, from: Reached, limit: number): Patches | undefined {
-  const weight = weightSince(catalogue, from);
-  if (weight === undefined || weight > Math.max(limit, 0)) return undefined;
-  return { packed: [...partsSince(catalogue, from)], weight };
+  const bytes = patchBytesSince(catalogue, from);
+  if (bytes === undefined || bytes > Math.max(limit, 0)) return undefined;
+  return { packed: [...partsSince(catalogue, from)], bytes };
 }
 
 export function readPatch(packed: ArrayBuffer): Patch {
@@ -101,8 +101,8 @@ export function savePatch(before: Catalogue, after: Catalogue, generation: numbe
   let part = 0;
   const save = (removed: Triple[], added: Triple[]): void => {
     const json = JSON.stringify({ removed, added });
-    const weight = json.length + BYTES_PER_TRIPLE * (removed.length + added.length);
-    after.database.run('INSERT INTO patches VALUES (?, ?, ?, ?)', generation, part++, weight, pack(json));
+    const bytes = json.length + BYTES_PER_TRIPLE * (removed.length + added.length);
+    after.database.run('INSERT INTO patches VALUES (?, ?, ?, ?)', generation, part++, bytes, pack(json));
   };
   /** Some record still asserts each of these shared triples, but perhaps no record that is in SPARQL. */
   const doubtful: Triples = new Map();
@@ -131,7 +131,8 @@ function* differences(
   generation: number,
 ): Generator<{ ids: Set<number>; removed: Triples; added: Triples }> {
   const gather = (catalogue: Catalogue, entry: Entry | undefined, triples: Triples): void => {
-    if (isHeld(catalogue, entry)) for (const triple of catalogue.triples(entry)) triples.set(tripleKey(triple), triple);
+    if (isInSparql(catalogue, entry))
+      for (const triple of catalogue.triples(entry)) triples.set(tripleKey(triple), triple);
   };
   const entries = after.entries(generation);
   let next = entries.next();
@@ -154,7 +155,9 @@ function ownership(catalogue: Catalogue, compared: Set<number>): (key: string, t
   const ownKeys = new Map<string, Set<string>>();
   const keysOf = (iri: string): Set<string> => {
     const entry = catalogue.find(identifierKey(iri));
-    return new Set(isHeld(catalogue, entry) && !compared.has(entry.id) ? catalogue.triples(entry).map(tripleKey) : []);
+    return new Set(
+      isInSparql(catalogue, entry) && !compared.has(entry.id) ? catalogue.triples(entry).map(tripleKey) : [],
+    );
   };
   return (key, [subject]) =>
     [subject, subject.replace(/#.*/, '')].some((iri) => {

@@ -47,7 +47,7 @@ export class Transaction {
   readonly copies: Copies;
   readonly dates: ExportDates;
   /** Whether the publish makes a generation. A caller may set it to force one when no live record has changed. */
-  isNews = false;
+  makesGeneration = false;
   /** Whether entries have been given other numbers or ARKs, so that the saved register must be written anew. */
   isRenamed = false;
   /** Whether the commit updates the saved register. A throw-away site has no folder around its data to keep one in. */
@@ -126,7 +126,7 @@ export class Transaction {
       `c.born = ${this.#publish} AND (c.shoulder, c.local_id) NOT IN (${changed('retired')})`,
     );
     // Without a generation the revert could not itself be reverted, as the copies that it retires would be deleted.
-    this.isNews = true;
+    this.makesGeneration = true;
     return last.setup;
   }
 
@@ -161,8 +161,8 @@ export class Transaction {
       if (!old.datasets.some((one) => one.name === name)) update.redateFormerMembers(name);
     const { changes, sizes, losses } = update;
     const changed = changes.added + changes.changed + changes.withdrawn;
-    this.isNews ||= changed > 0 || differs((whole) => whole);
-    if (this.isNews) {
+    this.makesGeneration ||= changed > 0 || differs((whole) => whole);
+    if (this.makesGeneration) {
       const filled = JSON.stringify(Object.fromEntries([...sizes].filter(([, size]) => size > 0)));
       database.run('INSERT INTO generations VALUES (?, ?, NULL, ?)', number, randomBytes(8).toString('hex'), filled);
       writeState(database, 'setup', setup);
@@ -187,7 +187,7 @@ export class Transaction {
       lastId: this.before.lastId(),
     };
     if (reverting === 'nothing') writeState(database, 'revertible', null);
-    if (reverting === 'this' && this.isNews && setup.sources.length > 0) {
+    if (reverting === 'this' && this.makesGeneration && setup.sources.length > 0) {
       writeState(database, 'revertible', { publish: this.#publish, setup });
     }
     // Retired rows are deleted, except those that a revert would bring back.

@@ -93,7 +93,7 @@ export function commit(
   const verdict = judge(transaction, updated, wholeLoads, defaults.result(), options);
   const committed = { generation, changes, comparison: triples.result(), idleSettings, ...verdict };
   if (options.dryRun) {
-    for (const entry of transaction.isNews ? after.entries(generation.number) : []) {
+    for (const entry of transaction.makesGeneration ? after.entries(generation.number) : []) {
       const old = before.entry(entry.id);
       if (entry.source) options.dryRun(old?.source ? 'changed' : 'added', entry);
       else if (old?.source) options.dryRun('withdrawn', old);

@@ -35,7 +35,7 @@ export function withdraw(
       );
     }
     // A new generation clears the dumps' folder of what a crash has left there.
-    if (erase) transaction.isNews = true;
+    if (erase) transaction.makesGeneration = true;
     return commit(transaction, before.setup(), 'earlier', { confirm: true });
   });
 }

@@ -189,7 +189,7 @@ export function enter(transaction: Transaction, entry: Registration): boolean {
   }
   // A link by this number may have led to the record that had it formerly.
   database.run('INSERT INTO moved VALUES (?, ?)', shoulder, localId);
-  transaction.isNews = true;
+  transaction.makesGeneration = true;
   transaction.isRenamed = true;
   return true;
 }

@@ -32,13 +32,13 @@ export class EmbeddedPool extends QueryPool {
 
   /** The weight of the patches that it can still take. */
   get room(): number {
-    return roomForLivePatches(this.#snapshot) - this.#patches.weight;
+    return roomForLivePatches(this.#snapshot) - this.#patches.bytes;
   }
 
   /** Every query that begins after this sees the patches. */
-  patch({ packed, weight }: Patches): void {
+  patch({ packed, bytes }: Patches): void {
     this.#patches.packed = this.#patches.packed.concat(packed);
-    this.#patches.weight += weight;
+    this.#patches.bytes += bytes;
     if (packed.length > 0) this.callAll((thread) => (thread as Thread<Worker>).call.patch(packed));
   }
 }

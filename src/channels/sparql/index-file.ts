@@ -86,7 +86,7 @@ export async function currentIndex(
     const path = snapshotPath(data, outcome.generation);
     const snapshot = openSnapshot(path);
     if (!snapshot) throw new Error(`${path} was written but cannot be read`);
-    return { ...outcome, snapshot, patches: { packed: [], weight: 0 } };
+    return { ...outcome, snapshot, patches: { packed: [], bytes: 0 } };
   };
   return open() ?? exclusively(indexLock(data), async () => open() ?? build());
 }

@@ -1,6 +1,6 @@
 import { closeSync, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
-import { blockNumbers, heldEntriesOf } from '../../catalogue/blocks.ts';
+import { blockNumbers, sparqlEntriesOf } from '../../catalogue/blocks.ts';
 import { Catalogue } from '../../catalogue/catalogue.ts';
 import { removeAllBut } from '../../support/pending-file.ts';
 import {
@@ -30,7 +30,7 @@ export async function buildIndex({ data, megabytes }: Order): Promise<Outcome> {
       limit = new IndexLimit(data, catalogue, megabytes);
       if (limit.isPassed) return refuse(data, limit);
       for (const block of blockNumbers(catalogue)) {
-        const entries = heldEntriesOf(catalogue, block);
+        const entries = sparqlEntriesOf(catalogue, block);
         oxigraph.reserve(entries.length * BYTES_PER_RECORD);
         addTriples(oxigraph.store, entries, (entry) => catalogue.triples(entry));
       }
@@ -79,7 +79,7 @@ async function update(
     if (snapshot.bytes > megabytes * 2 ** 20 || !isIntact(snapshot)) return undefined;
     await oxigraph.restore(snapshot);
     for (const patch of patches.packed) applyPatch(oxigraph.store, patch);
-    return snapshot.patched + patches.weight;
+    return snapshot.patched + patches.bytes;
   } finally {
     closeSync(snapshot.fd);
   }

@@ -1,7 +1,7 @@
 // How much the embedded index can hold, and what is said when that is not everything.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { isHeld } from '../../catalogue/blocks.ts';
+import { isInSparql } from '../../catalogue/blocks.ts';
 import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { isBlank } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
@@ -77,7 +77,7 @@ function sizeOf(catalogue: Catalogue): Size {
   const sample: Size[] = [];
   for (let id = step; id <= last; id += step) {
     const entry = catalogue.entry(id);
-    if (!isHeld(catalogue, entry)) continue;
+    if (!isInSparql(catalogue, entry)) continue;
     const own = catalogue.triples(entry).filter(([subject]) => subject.startsWith(entry.iri) || isBlank(subject));
     const text = own.reduce((sum, [, , object]) => sum + (typeof object === 'string' ? 0 : object.text.length), 0);
     sample.push({ triples: own.length, weight: own.length * BYTES_PER_TRIPLE.least + text });

@@ -187,7 +187,7 @@ async function renew(
   const generation = await inTransaction(unpacked, warn, (transaction) => {
     const setup = transaction.before.setup();
     const isRenumbered = register !== undefined && mergeRegister(transaction, register);
-    transaction.isNews = true;
+    transaction.makesGeneration = true;
     transaction.keepsRegister = false;
     const updated = transaction.updateRegister(setup, indexerOf(transaction.after, setup));
     transaction.redate();

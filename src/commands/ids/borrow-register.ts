@@ -18,7 +18,7 @@ export async function borrowRegister(from: string, to: string): Promise<void> {
     () => {},
     (transaction) => {
       mergeRegister(transaction, path);
-      transaction.isNews = transaction.after.lastId() > 0;
+      transaction.makesGeneration = transaction.after.lastId() > 0;
       commit(transaction, transaction.before.setup(), 'nothing', {});
     },
   );

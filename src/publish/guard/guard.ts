@@ -119,10 +119,10 @@ function share(count: number, size: number, isEstimate: boolean = false): string
 }
 
 /** A digest of what a refusal says, and of which records it would withdraw. */
-function codeOf({ after, isNews }: Transaction, concerns: Concern[]): string {
+function codeOf({ after, makesGeneration }: Transaction, concerns: Concern[]): string {
   const hash = createHash('sha256').update(JSON.stringify(concerns));
   const sql = 'SELECT id FROM records WHERE generation = ? AND copy IS NULL AND id > ? ORDER BY id LIMIT 10000';
-  for (const page of isNews ? after.database.pages<{ id: number }>(sql, after.generation().number) : []) {
+  for (const page of makesGeneration ? after.database.pages<{ id: number }>(sql, after.generation().number) : []) {
     hash.update(JSON.stringify(page));
   }
   return hash.digest('hex').slice(0, CODE_LENGTH);

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { blockNumbers, heldEntriesOf } from '../../../catalogue/blocks.ts';
+import { blockNumbers, sparqlEntriesOf } from '../../../catalogue/blocks.ts';
 import { type Catalogue, IN_DATASET } from '../../../catalogue/catalogue.ts';
 import { readPatch } from '../../../catalogue/patches.ts';
 import { ALL, datasetIri } from '../../../catalogue/setup.ts';
@@ -33,7 +33,7 @@ export async function load(client: StoreClient, catalogue: Catalogue, graph: str
   };
   try {
     for (const block of blockNumbers(catalogue)) {
-      for (const entry of heldEntriesOf(catalogue, block)) {
+      for (const entry of sparqlEntriesOf(catalogue, block)) {
         let text = '';
         for (const triple of catalogue.triples(entry)) {
           const line = storedLine(triple);

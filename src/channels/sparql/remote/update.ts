@@ -1,6 +1,6 @@
 import { Catalogue } from '../../../catalogue/catalogue.ts';
 import { generationAt } from '../../../catalogue/listing.ts';
-import { hasReached, partsSince, weightSince } from '../../../catalogue/patches.ts';
+import { hasReached, partsSince, patchBytesSince } from '../../../catalogue/patches.ts';
 import { UserError } from '../../../support/errors.ts';
 import type { StoreAccess } from './access.ts';
 import { Refusal, StoreClient } from './client.ts';
@@ -17,7 +17,7 @@ export interface Errand {
 export function weightToPatch(catalogue: Catalogue, holding: Holding | undefined): number | undefined {
   // Half a patch can be finished only by the patches that it was a part of.
   if (!holding || !hasReached(catalogue, holding.patchingTo ?? holding.generation)) return undefined;
-  return catalogue.consistently(() => weightSince(catalogue, holding.generation));
+  return catalogue.consistently(() => patchBytesSince(catalogue, holding.generation));
 }
 
 /** Leaves the store with the latest generation in one graph, and nothing in the other. Call it under the lock. */
