@@ -1,5 +1,4 @@
 // What every change to a catalogue has in common, whether it loads records, reverts or withdraws.
-import { join } from 'node:path';
 import type { Entry, Generation } from '../catalogue/catalogue.ts';
 import type { Changes } from '../catalogue/register-update.ts';
 import { refuseMirror } from '../catalogue/role.ts';
@@ -10,8 +9,8 @@ import { UserError, type Warn } from '../support/errors.ts';
 import { type Comparison, changedPairs, TripleTally } from './guard/comparison.ts';
 import { DefaultTally } from './guard/defaults.ts';
 import { type Confirmation, type Figures, judge, type Refusal } from './guard/guard.ts';
-import { checkSettings } from './idle-settings.ts';
 import type { NewSetup } from './setup.ts';
+import { checkSettings } from './unused-settings.ts';
 
 /** How many records of each kind of change are compared. A dry run can take its time, and a first publish loses nothing. */
 const COMPARED = { usually: 1000, first: 200, dryRun: 20_000 };
@@ -43,11 +42,6 @@ export class Unconfirmed extends UserError {
     this.refusal = refusal;
     this.effect = effect;
   }
-}
-
-/** Holds what is downloaded until it is loaded. */
-export function incomingFolder(data: string): string {
-  return join(data, 'incoming');
 }
 
 /** Runs `work` as the only publisher. Unless it commits, nothing changes. */

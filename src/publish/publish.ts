@@ -5,12 +5,12 @@ import type { Report } from '../pipeline/report.ts';
 import type { Site, Source } from '../site/site.ts';
 import type { Gathered, Loaded } from '../sources/gather-exports.ts';
 import { UserError } from '../support/errors.ts';
-import { type CommitOptions, type Committed, commit, incomingFolder, inTransaction } from './commit.ts';
+import { type CommitOptions, type Committed, commit, inTransaction } from './commit.ts';
 import { gather, type Load } from './gather.ts';
-import { reconcileSources, revertSources } from './naming.ts';
+import { dateNow, reportHeldElsewhere, SourceLoader } from './load.ts';
+import { asOnlyPublish, incomingFolder, whenFree } from './lock.ts';
+import { reconcileSources, revertSources } from './match-sources.ts';
 import { setupOf } from './setup.ts';
-import { dateNow, reportHeldElsewhere, SourceLoader } from './source-loader.ts';
-import { asOnlyPublish, whenFree } from './turns.ts';
 
 export interface Publication extends Committed {
   remapped: number;

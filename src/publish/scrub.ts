@@ -5,8 +5,8 @@ import { CHANNELS, derive } from '../channels/channels.ts';
 import type { Site } from '../site/site.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import { exclusively } from '../support/lock.ts';
+import { removeStrayDownloads } from './lock.ts';
 import { forgetRunDetails } from './runs/run-file.ts';
-import { removeStrayDownloads } from './turns.ts';
 
 /**
  * Removes what erased records have left in the channels, in the catalogue's file and in the reports of runs. If it is

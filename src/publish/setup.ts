@@ -7,8 +7,8 @@ import type { Mapping } from '../mapping/mapping.ts';
 import type { Site, Source } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
 import { VERSION } from '../support/package.ts';
-import { type ScriptFacts, scriptFactsOf } from './idle-settings.ts';
-import { namingOf } from './naming.ts';
+import { namingOf } from './match-sources.ts';
+import { type ScriptFacts, scriptFactsOf } from './unused-settings.ts';
 
 /** The one rights statement that is true of any object, until the site gives its own. */
 const NOT_EVALUATED = 'http://rightsstatements.org/vocab/CNE/1.0/';

@@ -6,10 +6,10 @@ import { readBatches } from '../formats/read.ts';
 import { keptAbsentSentences, type Report } from '../pipeline/report.ts';
 import { Unconfirmed } from '../publish/commit.ts';
 import type { Confirmation } from '../publish/guard/guard.ts';
+import { whenFree } from '../publish/lock.ts';
 import { deleteRecord, type Publication, publish, publishChange } from '../publish/publish.ts';
 import { RunRecorder } from '../publish/runs/recorder.ts';
 import type { Trigger } from '../publish/runs/run.ts';
-import { whenFree } from '../publish/turns.ts';
 import { findSource, loadSite, type Site, type Source } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
 

@@ -1,11 +1,5 @@
-import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { type Sqlite, sqliteCode, takeLock } from './sqlite.ts';
-
-/** A publish holds this from its first download to its commit. */
-export function publishLock(data: string): string {
-  return join(data, 'publish.lock');
-}
 
 /** Waits for the lock on a file, and runs `work` while it has it. */
 export async function exclusively<Result>(path: string, work: () => Promise<Result>): Promise<Result> {

@@ -5,7 +5,7 @@ import { knownByPlace } from '../../catalogue/parts/portable.ts';
 import { enter, type Registration, renumber, SET_ASIDE } from '../../catalogue/register/renumbering.ts';
 import type { Transaction } from '../../catalogue/transaction.ts';
 import { commit, inTransaction } from '../../publish/commit.ts';
-import { asOnlyPublish } from '../../publish/turns.ts';
+import { asOnlyPublish } from '../../publish/lock.ts';
 import { isIri } from '../../rdf/iri.ts';
 import { findSource, type Site, type Source } from '../../site/site.ts';
 import { UserError, type Warn } from '../../support/errors.ts';

@@ -10,8 +10,7 @@ import { type Committed, Unconfirmed } from '../commit.ts';
 import type { Comparison } from '../guard/comparison.ts';
 import type { Confirmation } from '../guard/guard.ts';
 import type { RunDetails, RunStart, RunSummary } from './run.ts';
-import { saveRun } from './run-file.ts';
-import { forgetShown, readShown, saveShown } from './shown.ts';
+import { forgetShown, readShown, saveRun, saveShown } from './run-file.ts';
 
 const MAX_SKIPS = 100;
 const MAX_WARNINGS = 50;

@@ -3,11 +3,16 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { Sqlite, sqliteCode } from '../../support/sqlite.ts';
-import type { Run, RunDetails, RunSummary } from './run.ts';
+import type { Figures } from '../guard/guard.ts';
+import type { Run, RunDetails, RunStart, RunSummary } from './run.ts';
 
 const MAX_RUNS = 500;
 /** Each source keeps so many of each kind, so that frequent runs which say little do not push out the others. */
 const KEPT = { changed: 100, failed: 20, skipping: 20, pushed: 20, quiet: 3 };
+/** Long enough for a refusal on Friday to be confirmed after a long weekend. */
+const SHOWN_KEPT_MS = 7 * 86_400_000;
+/** Stands for the sources of a run that loads none, since a change of settings may touch them all. */
+const EVERY_SOURCE = '';
 
 // Blobs, since the driver aborts the process on text that damage has made invalid. Without a write-ahead log and with
 // secure_delete, what is removed is gone from the file at once.
@@ -68,13 +73,50 @@ export function forgetRunDetails(data: string): void {
   }
 }
 
+/** Each trigger has its own rows, so that a scheduled run cannot raise the figures that a person has seen. */
+export function saveShown(data: string, { trigger, sources }: RunStart, figures: Figures): void {
+  usingRuns(data, (database) => {
+    for (const source of sources.length > 0 ? sources : [EVERY_SOURCE]) {
+      database.run('INSERT OR REPLACE INTO shown VALUES (?, ?, ?, ?)', trigger, source, Date.now(), packed(figures));
+    }
+  });
+}
+
+/** The latest figures for any of a run's sources. Those of its own trigger go first. */
+export function readShown(data: string, { trigger, sources }: RunStart): Figures | undefined {
+  if (!existsSync(runsPath(data))) return undefined;
+  const rows = usingRuns(data, (database) =>
+    database.all<{ source: string; figures: ArrayBuffer }>(
+      'SELECT source, figures FROM shown WHERE time > ? ORDER BY started_by = ? DESC, time DESC',
+      Date.now() - SHOWN_KEPT_MS,
+      trigger,
+    ),
+  );
+  const row = rows.find(({ source }) => sources.length === 0 || source === EVERY_SOURCE || sources.includes(source));
+  return row && unpacked<Figures>(row.figures);
+}
+
+/** A publish that went through ends what its own trigger showed. A confirmed one ends what any of them showed. */
+export function forgetShown(data: string, start: RunStart, isConfirmed: boolean): void {
+  usingRuns(data, (database) => {
+    for (const source of [EVERY_SOURCE, ...start.sources]) {
+      database.run(
+        'DELETE FROM shown WHERE source = ? AND (? OR started_by = ?)',
+        source,
+        Number(isConfirmed),
+        start.trigger,
+      );
+    }
+  });
+}
+
 function kindOf({ action, outcome, counts }: RunSummary): keyof typeof KEPT {
   if (action === 'put' || action === 'delete') return 'pushed';
   if (outcome === 'unchanged') return counts.skipped > 0 ? 'skipping' : 'quiet';
   return outcome === 'changed' ? 'changed' : 'failed';
 }
 
-export function usingRuns<Result>(data: string, work: (database: Sqlite) => Result): Result {
+function usingRuns<Result>(data: string, work: (database: Sqlite) => Result): Result {
   const path = runsPath(data);
   let database: Sqlite | undefined;
   try {
@@ -93,10 +135,10 @@ function runOf({ id, summary }: Row): Run {
   return { id, ...unpacked<RunSummary>(summary) };
 }
 
-export function packed(value: object): Uint8Array {
+function packed(value: object): Uint8Array {
   return Buffer.from(JSON.stringify(value));
 }
 
-export function unpacked<Value>(bytes: ArrayBuffer): Value {
+function unpacked<Value>(bytes: ArrayBuffer): Value {
   return JSON.parse(Buffer.from(bytes).toString());
 }

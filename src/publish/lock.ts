@@ -1,13 +1,23 @@
 // Publishes take turns from their first download to their commit. A take-down needs only the catalogue, so it can
 // come in between.
 import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { openCatalogue } from '../catalogue/open.ts';
 import { AnotherPublish } from '../catalogue/transaction.ts';
-import { publishLock, tryLock } from '../support/lock.ts';
-import { incomingFolder } from './commit.ts';
+import { tryLock } from '../support/lock.ts';
 
 const RETRY_MS = 100;
+
+/** A publish holds this from its first download to its commit. */
+export function publishLock(data: string): string {
+  return join(data, 'publish.lock');
+}
+
+/** Holds what is downloaded until it is loaded. */
+export function incomingFolder(data: string): string {
+  return join(data, 'incoming');
+}
 
 /** Throws AnotherPublish if it is not this one's turn within a few seconds. */
 export async function asOnlyPublish<Result>(data: string, work: () => Promise<Result>): Promise<Result> {
