@@ -1,13 +1,13 @@
 import { convert } from '../commands/convert/convert.ts';
+import { planOf, type SourceOptions } from '../commands/convert/plan.ts';
+import { chosen } from '../commands/mapping-options.ts';
 import { FIELD_FORMATS, WRITERS } from '../formats/formats.ts';
 import { OUTPUTS } from '../model/outputs/outputs.ts';
 import { SYNTAXES } from '../rdf/syntaxes.ts';
 import { readFiles, STANDARD_INPUT } from '../sources/files.ts';
 import { UserError } from '../support/errors.ts';
 import { plural } from '../support/plural.ts';
-import { planOf, type SourceOptions } from './conversion-plan.ts';
 import { formatByName, formatSettings, type OutputOptions, writeConverted } from './convert-output.ts';
-import { chosen } from './mapping-options.ts';
 import { saySummary, sayWarnings } from './summary.ts';
 import { newReport, say, withProgress } from './terminal.ts';
 

@@ -1,7 +1,7 @@
+import { chosen } from '../commands/mapping-options.ts';
 import { ScriptFiles } from '../mapping/script-files.ts';
 import { GENERATORS } from '../model/generate/generators.ts';
 import { parseModel } from '../model/table.ts';
-import { chosen } from './mapping-options.ts';
 import { writeText } from './output.ts';
 import { sayWarnings } from './summary.ts';
 import { newReport } from './terminal.ts';

@@ -1,11 +1,11 @@
 import { convert } from '../commands/convert/convert.ts';
+import { planOf, type SourceOptions } from '../commands/convert/plan.ts';
+import { chosen } from '../commands/mapping-options.ts';
 import type { LocalGraph } from '../commands/query/local-graph.ts';
 import { RDF_SYNTAXES, type RdfSyntax, syntaxNamed } from '../commands/query/rdf-files.ts';
 import { READERS } from '../formats/formats.ts';
 import { readFiles } from '../sources/files.ts';
 import { UserError } from '../support/errors.ts';
-import { planOf, type SourceOptions } from './conversion-plan.ts';
-import { chosen } from './mapping-options.ts';
 import { saySummary } from './summary.ts';
 import { newReport, withProgress } from './terminal.ts';
 

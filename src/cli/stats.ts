@@ -1,3 +1,5 @@
+import { chosenSource, type SourceOptions } from '../commands/convert/plan.ts';
+import { chosen, defaultMapping, readingOf, withOptions } from '../commands/mapping-options.ts';
 import type { Counted } from '../commands/stats/counter.ts';
 import countingStep from '../commands/stats/counting-step.ts';
 import { Tally } from '../commands/stats/tally.ts';
@@ -8,8 +10,6 @@ import type { Site, Source } from '../site/site.ts';
 import { type NamedFile, readFiles, STANDARD_INPUT } from '../sources/files.ts';
 import { didYouMean, UserError } from '../support/errors.ts';
 import { plural } from '../support/plural.ts';
-import { chosenSource, type SourceOptions } from './conversion-plan.ts';
-import { chosen, defaultMapping, readingOf, withOptions } from './mapping-options.ts';
 import { formatNamed, writeResults } from './results.ts';
 import { STATS_FORMATS } from './stats-report.ts';
 import { sayWarnings } from './summary.ts';

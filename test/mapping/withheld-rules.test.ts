@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { defaultMapping } from '../../src/cli/mapping-options.ts';
 import conversionStep from '../../src/commands/convert/conversion-step.ts';
+import { defaultMapping } from '../../src/commands/mapping-options.ts';
 import inspectionStep from '../../src/commands/validate/inspection-step.ts';
 import { Mapping } from '../../src/mapping/mapping.ts';
 import { Processor } from '../../src/pipeline/processor.ts';

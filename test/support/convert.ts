@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
-import { defaultMapping } from '../../src/cli/mapping-options.ts';
 import { convert } from '../../src/commands/convert/convert.ts';
+import { defaultMapping } from '../../src/commands/mapping-options.ts';
 import { readBatches } from '../../src/formats/read.ts';
 import { Report } from '../../src/pipeline/report.ts';
 

@@ -1,10 +1,10 @@
-import { hasCatalogue, refuseLostCatalogue } from '../catalogue/open.ts';
-import type { Conversion } from '../commands/convert/steps/conversion.ts';
-import { FIELD_FORMATS, type Reading, WRITERS } from '../formats/formats.ts';
-import type { MappingSettings } from '../mapping/settings.ts';
-import type { Site, Source } from '../site/site.ts';
-import { UserError } from '../support/errors.ts';
-import { defaultMapping, type MappingOptions, readingOf, withOptions } from './mapping-options.ts';
+import { hasCatalogue, refuseLostCatalogue } from '../../catalogue/open.ts';
+import { FIELD_FORMATS, type Reading, WRITERS } from '../../formats/formats.ts';
+import type { MappingSettings } from '../../mapping/settings.ts';
+import type { Site, Source } from '../../site/site.ts';
+import { UserError } from '../../support/errors.ts';
+import { defaultMapping, type MappingOptions, readingOf, withOptions } from '../mapping-options.ts';
+import type { Conversion } from './steps/conversion.ts';
 
 export interface SourceOptions extends MappingOptions {
   site?: string;
@@ -23,7 +23,7 @@ export async function chosenSource(options: SourceOptions): Promise<{ site?: Sit
     if (options.source !== undefined) throw new UserError('--source needs --site.');
     return {};
   }
-  const { findSource, loadSite } = await import('../site/site.ts');
+  const { findSource, loadSite } = await import('../../site/site.ts');
   const site = loadSite(options.site);
   refuseLostCatalogue(site.data);
   return { site, source: findSource(site, options.source) };
