@@ -1,11 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
 const UNIT = { setupFiles: ['test/support/seed.ts'], testTimeout: 60_000, hookTimeout: 60_000 };
-/** They replace modules, which would then stay replaced for other files. */
+/** These files mock modules, so they run in isolation. */
 const MOCKING = ['test/publish/time-limit.test.ts', 'test/sources/html.test.ts', 'test/sparql/pool.test.ts'];
 
 export default defineConfig({
   test: {
+    globalSetup: ['test/support/build.ts'],
     // By default one core is left free, which on two is half.
     maxWorkers: '100%',
     projects: [
@@ -29,7 +30,7 @@ export default defineConfig({
           hookTimeout: 300_000,
         },
       },
-      // Each starts a remote engine, and runs the tests of its channel again on that.
+      // Each of these projects starts a remote engine, and runs its channel's tests against it.
       'test/*/vitest.config.ts',
     ],
   },

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -30,12 +30,31 @@ async function freshRepository() {
   return cwd;
 }
 
-// npm builds and packs it on the way, so this tests what `npm pack` gives too.
-test('installed from a git URL, it publishes and serves', async () => {
-  const cwd = tempDir();
-  writeFileSync(join(cwd, 'package.json'), '{}');
-  await outputOf(['npm', 'install', '--prefer-offline', `git+${pathToFileURL(await freshRepository())}`], { cwd, env });
-  const installed = { command: [join(cwd, 'node_modules/.bin/pressmark')], cwd, env };
+async function installGlobally(spec) {
+  const prefix = tempDir();
+  await outputOf(['npm', 'install', '--global', '--prefer-offline', '--prefix', prefix, spec], { cwd: prefix, env });
+  return prefix;
+}
+
+test('installed globally from a git URL, it works', { timeout: 600_000 }, async () => {
+  await expectWorking(await installGlobally(`git+${pathToFileURL(await freshRepository())}`));
+});
+
+test('its tarball works, and lacks the output of sources that were removed', { timeout: 600_000 }, async () => {
+  const cwd = await freshRepository();
+  await outputOf(['npm', 'ci', '--prefer-offline', '--ignore-scripts'], { cwd, env });
+  mkdirSync(join(cwd, 'dist'));
+  writeFileSync(join(cwd, 'dist/removed.js'), '');
+  const tarball = (await outputOf(['npm', 'pack', '--silent'], { cwd, env })).trim();
+  const prefix = await installGlobally(join(cwd, tarball));
+  expect(existsSync(join(prefix, 'lib/node_modules/pressmark/dist/removed.js'))).toBe(false);
+  await expectWorking(prefix);
+});
+
+async function expectWorking(prefix) {
+  // A program in this folder finds the global packages.
+  const cwd = join(prefix, 'lib');
+  const installed = { command: [join(prefix, 'bin/pressmark')], cwd, env };
 
   writeFileSync(join(cwd, 'export.xml'), collection([book('1', 'Atlas maior')]));
   expect((await pressmark(['init', 'site'], installed)).status).toBe(0);
@@ -47,4 +66,10 @@ test('installed from a git URL, it publishes and serves', async () => {
   expect(await gunzipped(await server.get('/dumps/all.ttl.gz'))).toContain('Atlas maior');
   expect((await server.get('/assets/site.css')).status).toBe(200);
   expect(await (await server.get('/assets/playground.js')).text()).toContain('marc-to-edm.fix');
-});
+
+  const program = `import { readRecords, toQuads } from 'pressmark';
+    for await (const quad of toQuads(readRecords('export.xml'))) console.log(quad.object.value);`;
+  expect(await outputOf([process.execPath, '--input-type=module', '--eval', program], { cwd })).toContain(
+    'Atlas maior',
+  );
+}

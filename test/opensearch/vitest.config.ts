@@ -13,7 +13,7 @@ export default defineProject({
       'test/publish/rule.test.ts',
     ],
     env: { RUNS: process.env.RUNS ?? '1' },
-    globalSetup: ['test/opensearch/start.ts'],
+    globalSetup: ['test/support/build.ts', 'test/opensearch/start.ts'],
     setupFiles: ['test/support/seed.ts'],
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -11,7 +11,7 @@ export default defineProject({
       'test/sparql/{datasets,terms}.test.ts',
       'test/publish/rule.test.ts',
     ],
-    globalSetup: ['test/virtuoso/setup.ts'],
+    globalSetup: ['test/support/build.ts', 'test/virtuoso/setup.ts'],
     setupFiles: ['test/support/seed.ts'],
     // The unit tests explore more sequences of publishes.
     env: { RUNS: process.env.RUNS ?? '1' },
