@@ -1,19 +1,9 @@
-import { compileScripts, type FixOptions } from './fix/compile.ts';
-import { ScriptFiles } from './mapping/script-files.ts';
-import type { DataRecord } from './support/record.ts';
-
+// What the package exports. docs/library.md describes it.
+export { type CompileOptions, compileFix } from './api/compile-fix.ts';
+export type { MarcjsRecord } from './api/marcjs.ts';
+export { type ReadRecordsOptions, readRecords } from './api/read-records.ts';
+export type { SkippedRecord } from './api/reporting.ts';
+export { type ToQuadsOptions, toQuads } from './api/to-quads.ts';
 export type { FixDefinition } from './fix/definition.ts';
 export { UserError } from './support/errors.ts';
 export type { DataRecord, MarcField, Value } from './support/record.ts';
-
-export interface CompileOptions extends FixOptions {
-  /** The script's file. Messages name it, and the files that the script names are looked for beside it first. */
-  path?: string;
-}
-
-/** Compiles a Fix script to a function that gives the fixed copy of a record, or null if the script rejects it. */
-export function compileFix(script: string, options: CompileOptions = {}): (record: DataRecord) => DataRecord | null {
-  const { path, ...rest } = options;
-  const fix = compileScripts([{ text: script, path }], { files: new ScriptFiles(process.cwd()), ...rest });
-  return (record) => fix.run(structuredClone(record));
-}

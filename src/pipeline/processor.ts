@@ -228,7 +228,9 @@ export class Processor {
       }
       if (raw.fault) throw new UserError(raw.fault);
       record = reader.parse(raw, this.#warn);
-      return reader.isTable ? this.#runRow(record, raw, current, texts) : this.#run(record, raw, current, texts);
+      return reader.isTable || work.table
+        ? this.#runRow(record, raw, current, texts)
+        : this.#run(record, raw, current, texts);
     } catch (error) {
       // A reader can only make out the 001.
       if (!record && this.mapping.idPath === '001') current.id = reader.identify(raw)?.trim() || undefined;

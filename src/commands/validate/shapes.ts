@@ -1,7 +1,8 @@
-import { DataFactory, type Quad, Store } from 'n3';
+import type { DatasetCore, Quad } from '@rdfjs/types';
 import SHACLValidator from 'rdf-validate-shacl';
 import { prefixedName } from '../../rdf/prefixes.ts';
-import { isBlank, RDF_TYPE, type Term, type Triple } from '../../rdf/terms.ts';
+import { datasetOf, quadsOf, rdf } from '../../rdf/rdfjs.ts';
+import { RDF_TYPE, type Term, type Triple } from '../../rdf/terms.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 
 const SH = 'http://www.w3.org/ns/shacl#';
@@ -20,28 +21,26 @@ export interface Breach {
 export class Shapes {
   readonly #validator: SHACLValidator;
   readonly #name: string;
-  readonly #shapes: Store;
+  readonly #shapes: DatasetCore;
 
   constructor(quads: Quad[], name: string) {
-    const shapes = new Store(quads);
-    const has = (property: string): boolean => shapes.countQuads(null, SH + property, null, null) > 0;
+    this.#name = name;
+    this.#shapes = datasetOf(quads);
+    const has = (property: string): boolean => this.#find(SH + property).length > 0;
     // Shapes that are passed over would let any data conform.
     if (has('sparql') || has('target')) throw new UserError(`${name}: SHACL-SPARQL is not supported. Use SHACL Core.`);
-    if (shapes.countQuads(null, 'http://www.w3.org/2002/07/owl#imports', null, null) > 0) {
+    if (this.#find('http://www.w3.org/2002/07/owl#imports').length > 0) {
       throw new UserError(`${name}: owl:imports is not followed. Remove it, and give each file with its own --shapes.`);
     }
-    const isClass = shapes.countQuads(null, RDF_TYPE, RDFS_CLASS, null) > 0;
+    const isClass = this.#find(RDF_TYPE, RDFS_CLASS).length > 0;
     if (!TARGETS.some(has) && !isClass) throw new UserError(`${name}: no shape has a target, such as sh:targetClass.`);
-    this.#name = name;
-    this.#shapes = shapes;
-    this.#validator = new SHACLValidator(shapes);
+    this.#validator = new SHACLValidator(this.#shapes);
   }
 
   /** The resources of a graph that a shape is aimed at by their class or their properties. */
   targetsIn(triples: Triple[]): Set<string> {
-    const named = (target: string): string[] =>
-      this.#shapes.getObjects(null, SH + target, null).map(({ value }) => value);
-    const implicit = this.#shapes.getSubjects(RDF_TYPE, RDFS_CLASS, null).map(({ value }) => value);
+    const named = (target: string): string[] => this.#find(SH + target).map(({ object }) => object.value);
+    const implicit = this.#find(RDF_TYPE, RDFS_CLASS).map(({ subject }) => subject.value);
     const classes = new Set<Term>([...named('targetClass'), ...implicit]);
     const [ofSubjects, ofObjects] = [new Set(named('targetSubjectsOf')), new Set(named('targetObjectsOf'))];
     const targets = new Set(named('targetNode'));
@@ -52,8 +51,8 @@ export class Shapes {
     return targets;
   }
 
-  async check(quads: Quad[]): Promise<Breach[]> {
-    const report = await this.#validator.validate(new Store(quads)).catch((error: unknown) => {
+  async check(triples: Triple[]): Promise<Breach[]> {
+    const report = await this.#validator.validate(datasetOf(quadsOf(triples))).catch((error: unknown) => {
       throw new UserError(`${this.#name}: the shapes cannot be used: ${messageOf(error)}.`);
     });
     return report.results.map(({ path, message, sourceConstraintComponent, value, focusNode, severity }) => {
@@ -69,14 +68,8 @@ export class Shapes {
       };
     });
   }
-}
 
-export function quadsOf(triples: Triple[]): Quad[] {
-  const { blankNode, literal, namedNode, quad } = DataFactory;
-  const resource = (name: string): Quad['subject'] => (isBlank(name) ? blankNode(name.slice(2)) : namedNode(name));
-  const term = (object: Term): Quad['object'] =>
-    typeof object === 'string'
-      ? resource(object)
-      : literal(object.text, object.datatype ? namedNode(object.datatype) : object.language);
-  return triples.map(([subject, predicate, object]) => quad(resource(subject), namedNode(predicate), term(object)));
+  #find(predicate: string, object?: string): Quad[] {
+    return [...this.#shapes.match(null, rdf.namedNode(predicate), object ? rdf.namedNode(object) : null)];
+  }
 }

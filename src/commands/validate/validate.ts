@@ -10,6 +10,7 @@ import { processAll } from '../../pipeline/pipeline.ts';
 import { type Finding, Processor, placeOf, type Work } from '../../pipeline/processor.ts';
 import type { Report } from '../../pipeline/report.ts';
 import { SeenIds } from '../../pipeline/seen-ids.ts';
+import { rdf } from '../../rdf/rdfjs.ts';
 import { withReferences } from '../../rdf/references.ts';
 import { RDF_TYPE, type Triple } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
@@ -17,7 +18,7 @@ import { garbledText } from './garbled-text.ts';
 import inspectionStep from './inspection-step.ts';
 import { LabelConflicts } from './label-conflicts.ts';
 import { Flaws, PropertyCount, type QualityReport } from './quality.ts';
-import { type Breach, quadsOf, Shapes } from './shapes.ts';
+import { type Breach, Shapes } from './shapes.ts';
 
 export interface Records {
   mapping: MappingSettings;
@@ -86,7 +87,7 @@ export class Validation {
             this.#violations.add(['Europeana would refuse the record', reason], record);
           }
           const others = new Set(linked.map(([subject]) => subject));
-          const breaches = await shapesFor(triples).check(quadsOf([...triples, ...linked]));
+          const breaches = await shapesFor(triples).check([...triples, ...linked]);
           for (const breach of breaches) if (!others.has(breach.focus)) this.#addBreach(breach, record);
         }
       }
@@ -103,7 +104,7 @@ export class Validation {
       view.about(target).some(([, predicate, object]) => predicate === RDF_TYPE && object === ownClass),
     );
     const records = ofClass.length > 0 ? ofClass : targets;
-    for (const breach of await shapes.check(quadsOf(triples))) this.#addBreach(breach, breach.focus);
+    for (const breach of await shapes.check(triples)) this.#addBreach(breach, breach.focus);
     for (const record of records) this.#properties.add(record, view.about(record), record);
     this.#report.counts.mapped += records.length;
   }
@@ -145,7 +146,10 @@ export class Validation {
       const known = used.size;
       for (const [, predicate] of triples) used.add(predicate);
       if (!shapes || used.size > known) {
-        shapes = new Shapes(new Parser().parse(shaclOf(model, (property) => used.has(property))), model.name);
+        shapes = new Shapes(
+          new Parser({ factory: rdf }).parse(shaclOf(model, (property) => used.has(property))),
+          model.name,
+        );
       }
       return shapes;
     };

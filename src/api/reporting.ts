@@ -1,0 +1,32 @@
+import { UserError, type Warn } from '../support/errors.ts';
+
+/** A record that could not be read or mapped. */
+export interface SkippedRecord {
+  /** Its file, number, line and identifier, as far as they are known. */
+  place: string;
+  reason: string;
+  id: string | undefined;
+}
+
+export interface ReportingOptions {
+  /** Receives each bad record, and the work goes on. Without it, the first bad record throws a UserError. */
+  onSkip?: (skipped: SkippedRecord) => void;
+  /** Receives the flaws that cost no record. Without it, the first of each kind is a warning of the process. */
+  warn?: (kind: string, example: string) => void;
+}
+
+export function withDefaults({ onSkip, warn }: ReportingOptions): Required<ReportingOptions> {
+  return { onSkip: onSkip ?? refuse, warn: warn ?? warnOnceEach() };
+}
+
+function refuse({ place, reason }: SkippedRecord): never {
+  throw new UserError(`${place}: ${reason}\nGive the option onSkip to go on without such records.`);
+}
+
+function warnOnceEach(): Warn {
+  const kinds = new Set<string>();
+  return (kind, example) => {
+    if (!kinds.has(kind)) process.emitWarning(`${kind}: ${example}`, 'PressmarkWarning');
+    kinds.add(kind);
+  };
+}
