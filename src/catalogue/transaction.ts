@@ -178,6 +178,18 @@ export class Transaction {
     this.database.run('UPDATE records SET generation = ?', this.after.generation().number);
   }
 
+  /** After `updateRegister`, lists the records that it changed. They come in groups, whose `ids` are a JSON list. */
+  changedRecords(): { datasets: string; isNew: number; ids: string }[] {
+    const sql = 'SELECT datasets, id > ? AS isNew, json_group_array(id) AS ids FROM records WHERE generation = ?';
+    return this.database.all(`${sql} GROUP BY 1, 2`, this.before.lastId(), this.before.generation().number + 1);
+  }
+
+  /** After `updateRegister`, lists the records that it withdrew, a page at a time. */
+  withdrawnRecords(): Generator<{ id: number }[]> {
+    const sql = 'SELECT id FROM records WHERE generation = ? AND copy IS NULL AND id > ? ORDER BY id LIMIT 10000';
+    return this.database.pages(sql, this.before.generation().number + 1);
+  }
+
   commit(reverting: Reverting): void {
     const { database } = this;
     const setup = this.before.setup();

@@ -65,7 +65,7 @@ export async function deriveAndTell(site: Site): Promise<void> {
   sayWarnings(report);
 }
 
-/** For millions of records this takes minutes, in which nothing else can be shown. */
+/** Indexing millions of records takes minutes, during which no progress can be shown. */
 function sayIndexing({ counts, unchanged }: Report): void {
   const changed = counts.mapped - unchanged;
   if (changed >= MANY_RECORDS) say(`Indexing ${plural(changed, 'record')}.`);
@@ -85,7 +85,7 @@ async function revertAndTell(site: Site, files: string[], options: Options): Pro
   say('If it followed a change to a script or the settings, undo that too, or the next publish will apply it again.');
 }
 
-/** A mistake in the settings is a failed run too: nobody may be reading what a nightly job says. */
+/** A mistake in the settings is recorded as a failed run, since nobody may be reading the output of a nightly job. */
 async function loadOrRecord(directory: string, files: string[], options: Options): Promise<Site> {
   try {
     return loadSite(directory);
@@ -105,7 +105,7 @@ async function recorded<Result extends Committed>(
   const recorder = new RunRecorder(site, say);
   const { report } = recorder;
   const run = (): Promise<Result> => work(report, recorder.confirmation(start, confirm, confirmCode));
-  return [await (dryRun ? recorder.rehearse(start, run) : recorder.record(start, run)), report];
+  return [await (dryRun ? recorder.recordDryRun(start, run) : recorder.record(start, run)), report];
 }
 
 function startOf(files: string[], { revert, full = false }: Options, loads: Load[] = []): RunStart {
@@ -128,7 +128,7 @@ function commitOptions({ dryRun }: Options): CommitOptions {
   const list = (change: string, { iri, label }: Entry): void => {
     process.stdout.write(`${change}\t${iri}\t${(label ?? '').replace(/[\0-\x1f\x7f-\x9f]/g, ' ')}\n`);
   };
-  // The reader may have had enough, as `head` does.
+  // A program such as `head` may close the pipe early, which is no error.
   if (dryRun) process.stdout.on('error', () => {});
   return { dryRun: dryRun ? list : undefined };
 }

@@ -49,7 +49,7 @@ export function sayPublication(report: Report, publication: Publication, isDryRu
   sayGeneration(publication, isDryRun, keptAbsentSentences(report));
 }
 
-/** `remarks` go on the same line, which is the one that people read. */
+/** `remarks` are added to the generation's line, since that is the line that people read. */
 export function sayGeneration(
   { generation, changes, comparison, refusal }: Committed,
   isDryRun: boolean = false,

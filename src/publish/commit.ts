@@ -1,4 +1,4 @@
-// What every change to a catalogue has in common, whether it loads records, reverts or withdraws.
+// The last stage of every change to a catalogue, whether it loads records, reverts or withdraws.
 import type { Entry, Generation } from '../catalogue/catalogue.ts';
 import type { Changes } from '../catalogue/register-update.ts';
 import { refuseMirror } from '../catalogue/role.ts';
@@ -12,23 +12,26 @@ import { type Confirmation, type Figures, judge, type Refusal } from './guard/gu
 import type { NewSetup } from './setup.ts';
 import { checkSettings } from './unused-settings.ts';
 
-/** How many records of each kind of change are compared. A dry run can take its time, and a first publish loses nothing. */
+/**
+ * How many records of each kind of change are compared. A dry run may take longer, and a first publish can lose
+ * nothing.
+ */
 const COMPARED = { usually: 1000, first: 200, dryRun: 20_000 };
 
 export interface Committed {
   generation: Generation;
   changes: Changes;
   comparison: Comparison;
-  /** What needed confirmation. It is empty if nothing did. */
+  /** The counts that needed confirmation. It is empty if none did. */
   figures: Figures;
   /** Why a dry run would have been refused. */
   refusal?: Refusal;
   /** Warnings about settings that do nothing. */
-  idleSettings: Warnings;
+  unusedSettings: Warnings;
 }
 
 export interface CommitOptions extends Confirmation {
-  /** Is told each change, and then nothing is committed. */
+  /** With this callback, each change is passed to it and nothing is committed. */
   dryRun?(change: keyof Changes, entry: Entry): void;
 }
 
@@ -44,7 +47,7 @@ export class Unconfirmed extends UserError {
   }
 }
 
-/** Runs `work` as the only publisher. Unless it commits, nothing changes. */
+/** Runs `work` in a transaction, which no other writer can share. Unless `work` commits, nothing changes. */
 export async function inTransaction<Result>(
   data: string,
   warn: Warn,
@@ -73,7 +76,8 @@ export function commit(
   const updated = transaction.updateRegister(setup, indexerOf(transaction.after, setup));
   const { generation, changes } = updated;
   const [triples, defaults] = [new TripleTally(), new DefaultTally(before.setup(), setup)];
-  // The other commands map no record, and what a take-down removes must not be quoted.
+  // Only a revertible publish is compared. Other commands map no record, and a report must not quote what a take-down
+  // removes.
   if (reverting === 'this') {
     // A dry run judges by the same sample as the publish after it, so that both give the same code.
     for (const pair of changedPairs(transaction, before.lastId() === 0 ? COMPARED.first : COMPARED.usually)) {
@@ -82,10 +86,10 @@ export function commit(
     }
     if (options.dryRun) for (const pair of changedPairs(transaction, COMPARED.dryRun)) triples.add(pair);
   }
-  const idleSettings: Warnings = new Map();
-  if (scripts) checkSettings(after, scripts, (kind, example) => addWarnings(idleSettings, kind, 1, () => [example]));
+  const unusedSettings: Warnings = new Map();
+  if (scripts) checkSettings(after, scripts, (kind, example) => addWarnings(unusedSettings, kind, 1, () => [example]));
   const verdict = judge(transaction, updated, wholeLoads, defaults.result(), options);
-  const committed = { generation, changes, comparison: triples.result(), idleSettings, ...verdict };
+  const committed = { generation, changes, comparison: triples.result(), unusedSettings, ...verdict };
   if (options.dryRun) {
     for (const entry of transaction.makesGeneration ? after.entries(generation.number) : []) {
       const old = before.entry(entry.id);
@@ -99,7 +103,7 @@ export function commit(
   return committed;
 }
 
-/** Finishes the upgrade of a catalogue. Any other transaction does so too. */
+/** Rebuilds the search index after an upgrade of the catalogue, as any other transaction would. */
 export function rebuildSearch(data: string, warn: Warn): Promise<Committed> {
   return inTransaction(data, warn, (transaction) => commit(transaction, transaction.before.setup(), 'earlier', {}));
 }

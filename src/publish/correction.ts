@@ -6,15 +6,18 @@ import type { Corrections } from '../sources/gather-exports.ts';
 import type { DatedFile } from '../sources/load-plan.ts';
 import type { Warn } from '../support/errors.ts';
 
-/** A corrected export replaces its first version. A record that it no longer names goes back to what earlier ones say. */
+/**
+ * Replaces an export by its corrected version. A record that the export no longer names goes back to what earlier
+ * exports say of it.
+ */
 export class Correction {
   readonly #transaction: Transaction;
   readonly #sourceLoad: SourceLoad;
   readonly #corrections: Corrections;
-  /** By date, the records on which the first version had the last word. */
+  /** For each corrected date, the records that the first version was the last to change. */
   readonly #named: Map<string, string[]>;
 
-  /** Forgets the first versions, so it must come before the corrected ones are loaded. */
+  /** This forgets the first versions, so it must run before the corrected ones are loaded. */
   constructor(transaction: Transaction, sourceLoad: SourceLoad, corrections: Corrections) {
     this.#transaction = transaction;
     this.#sourceLoad = sourceLoad;
@@ -23,7 +26,10 @@ export class Correction {
     transaction.dates.forget(sourceLoad.name, corrections.dates);
   }
 
-  /** After the load of the files `loaded`. `reload` applies what files say of some records, and spares those it finds. */
+  /**
+   * Restores the records that the corrected exports leave out. Call it once the files `loaded` are in. `reload` applies
+   * what earlier files say of these records, and spares each one that it finds.
+   */
   async finish(
     loaded: DatedFile[],
     warn: Warn,

@@ -1,4 +1,5 @@
-// Brings a load's input to local files. The catalogue is not locked meanwhile, so a take-down never waits for this.
+// The first stage of a publish: brings its input to local files. No transaction is open yet, so a take-down never waits
+// for a download.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf } from '../catalogue/content.ts';
@@ -17,29 +18,29 @@ import { fileError } from '../support/text-file.ts';
 /** What to load into one source. */
 export interface Load {
   source: Source;
-  /** Without these, whatever is new where the source's settings point. */
+  /** The files to load. Without them, whatever is new at the places in the source's settings is loaded. */
   files?: string[];
-  /** It is all that the source has, so that absent records are withdrawn. Nothing is passed over as loaded before. */
+  /** The input is all that the source has. Absent records are withdrawn, and no file is skipped as loaded before. */
   full: boolean;
 }
 
 export interface Gathering {
   site: Site;
-  /** From earlier loads of this source. */
+  /** What earlier loads of this source have noted. */
   loadState: Loaded['loadState'];
   dates?: Loaded['dates'];
-  /** For what is downloaded. */
+  /** The folder for downloads. */
   folder: string;
   warn: Warn;
 }
 
-/** The mark that says by which settings a source's files were read. */
+/** The entry in the load state that has a digest of the settings with which the source's files were read. */
 const READING = 'reading';
 
 export async function gather({ source, files, full }: Load, gathering: Gathering): Promise<Gathered> {
   const { site, loadState, folder, warn, dates = { latest: NO_DATE, whole: NO_DATE } } = gathering;
   const reading = readingOf(source);
-  // A catalogue from before this mark existed is taken to have been read as now.
+  // An older catalogue lacks this entry. Its files are taken to have been read with today's settings.
   const earlierReading = loadState.get(READING) ?? reading;
   if (files) {
     const named = await gatherExports(
@@ -49,7 +50,7 @@ export async function gather({ source, files, full }: Load, gathering: Gathering
       { loadState, dates },
       site.directory,
     );
-    // The source's other files have yet to be read in a new way.
+    // The earlier digest stays, since the source's other files have not been read with the new settings.
     named.loadState.set(READING, earlierReading);
     return named;
   }

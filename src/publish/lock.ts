@@ -1,28 +1,27 @@
-// Publishes take turns from their first download to their commit. A take-down needs only the catalogue, so it can
-// come in between.
+// The publish lock lets one publish run at a time, from its first download to its commit. A take-down needs only a
+// transaction, so it can run while a publish is downloading.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { openCatalogue } from '../catalogue/open.ts';
+import { prepareCatalogue } from '../catalogue/open.ts';
 import { AnotherPublish } from '../catalogue/transaction.ts';
 import { tryLock } from '../support/lock.ts';
 
 const RETRY_MS = 100;
 
-/** A publish holds this from its first download to its commit. */
 export function publishLock(data: string): string {
   return join(data, 'publish.lock');
 }
 
-/** Holds what is downloaded until it is loaded. */
+/** Downloads stay in this folder until they are loaded. */
 export function incomingFolder(data: string): string {
   return join(data, 'incoming');
 }
 
-/** Throws AnotherPublish if it is not this one's turn within a few seconds. */
+/** Runs `work` with the publish lock. It throws `AnotherPublish` if the lock is not free within a few seconds. */
 export async function asOnlyPublish<Result>(data: string, work: () => Promise<Result>): Promise<Result> {
-  // Opening the catalogue makes the folder for a new site.
-  openCatalogue(data).close();
+  // A new site needs its data folder before a lock can be made in it.
+  prepareCatalogue(data);
   const lock = tryLock(publishLock(data));
   if (!lock) throw new AnotherPublish();
   try {

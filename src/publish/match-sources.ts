@@ -12,20 +12,20 @@ export function namingOf({ mapping }: Source): Naming {
 }
 
 /** Matches the sources in the settings with those in the catalogue, and refuses what would change published ARKs. */
-export function reconcileSources(site: Site, transaction: Transaction): void {
+export function matchSources(site: Site, transaction: Transaction): void {
   const { before, copies, register } = transaction;
   const stored = before.setup().sources.map(({ name, naming }) => ({
     name,
     naming,
-    holdsRecords: copies.hasRecords(name),
+    hasRecords: copies.hasRecords(name),
     hasPublished: register.hasPublished(naming.shoulder),
   }));
   const newcomers = site.sources.filter(({ name }) => !stored.some((old) => old.name === name));
   for (const old of stored) {
     let source = site.sources.find(({ name }) => name === old.name);
     if (!source) {
-      source = takeHeir(newcomers, ({ mapping }) => mapping.minter.shoulder === old.naming.shoulder);
-      if (!source && old.holdsRecords) {
+      source = takeRenamed(newcomers, ({ mapping }) => mapping.minter.shoulder === old.naming.shoulder);
+      if (!source && old.hasRecords) {
         throw new UserError(
           `${site.place('sources')}: the source "${old.name}" is gone, but it still holds records. Put it back. ` +
             `To withdraw them first, publish an empty <collection/> to it with --full --confirm.`,
@@ -34,16 +34,16 @@ export function reconcileSources(site: Site, transaction: Transaction): void {
       if (source) transaction.renameSource(old.name, source.name);
       else transaction.removeSource(old.name);
     }
-    if (source && old.holdsRecords) refuseChange(site, source, old.naming, ['id']);
+    if (source && old.hasRecords) refuseChange(site, source, old.naming, ['id']);
     if (source && old.hasPublished && !isTestNaan(old.naming.naan)) {
       refuseChange(site, source, old.naming, [...SITE_SETTINGS, ...SOURCE_SETTINGS]);
     }
-    const isMoving = source && old.holdsRecords && source.mapping.minter.shoulder !== old.naming.shoulder;
-    const held = isMoving && register.heldUnder(old.naming.shoulder);
-    if (held) {
+    const isMoving = source && old.hasRecords && source.mapping.minter.shoulder !== old.naming.shoulder;
+    const takenDown = isMoving && register.heldUnder(old.naming.shoulder);
+    if (takenDown) {
       throw new UserError(
         `${site.place('sources', old.name, 'shoulder')}: under another shoulder, records that were withdrawn by hand ` +
-          `would be published again. Keep the shoulder, or first reinstate them, such as ${held}.`,
+          `would be published again. Keep the shoulder, or first reinstate them, such as ${takenDown}.`,
       );
     }
   }
@@ -53,14 +53,16 @@ export function reconcileSources(site: Site, transaction: Transaction): void {
   }
 }
 
-/** The setup for a revert. It undoes the renaming of a source, but not the promise that its published ARKs hold. */
+/**
+ * The setup for a revert. It undoes the renaming of a source, but keeps today's naming, so that published ARKs stay.
+ */
 export function revertSources(earlier: Setup, transaction: Transaction): Setup {
   const now = transaction.before.setup().sources;
   const newcomers = now.filter(({ name }) => !earlier.sources.some((old) => old.name === name));
   const sources = earlier.sources.map((old) => {
     let source = now.find(({ name }) => name === old.name);
     if (!source) {
-      source = takeHeir(newcomers, ({ naming }) => naming.shoulder === old.naming.shoulder);
+      source = takeRenamed(newcomers, ({ naming }) => naming.shoulder === old.naming.shoulder);
       if (source) transaction.renameSource(source.name, old.name);
     }
     return source && !isTestNaan(source.naming.naan) ? { ...old, naming: source.naming } : old;
@@ -68,10 +70,10 @@ export function revertSources(earlier: Setup, transaction: Transaction): Setup {
   return { ...earlier, sources };
 }
 
-/** A new name with the same shoulder is the same source, renamed. It is then no newcomer. */
-function takeHeir<Newcomer>(newcomers: Newcomer[], hasShoulder: (one: Newcomer) => boolean): Newcomer | undefined {
-  const heir = newcomers.findIndex(hasShoulder);
-  return heir < 0 ? undefined : newcomers.splice(heir, 1)[0];
+/** A new source with a missing source's shoulder is that source, renamed. This takes it out of `newcomers`. */
+function takeRenamed<Newcomer>(newcomers: Newcomer[], hasShoulder: (one: Newcomer) => boolean): Newcomer | undefined {
+  const index = newcomers.findIndex(hasShoulder);
+  return index < 0 ? undefined : newcomers.splice(index, 1)[0];
 }
 
 function refuseChange(site: Site, source: Source, old: Naming, settings: readonly (keyof Naming)[]): void {

@@ -1,3 +1,5 @@
+// A publish has three stages. gather.ts brings the input to local files, load.ts maps and stores its records in a
+// transaction, and commit.ts updates the register, asks the guard, and commits. withdraw.ts needs only the last.
 import { join } from 'node:path';
 import { PART } from '../ark/parts.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
@@ -7,37 +9,45 @@ import type { Gathered, Loaded } from '../sources/gather-exports.ts';
 import { UserError } from '../support/errors.ts';
 import { type CommitOptions, type Committed, commit, inTransaction } from './commit.ts';
 import { gather, type Load } from './gather.ts';
-import { dateNow, reportHeldElsewhere, SourceLoader } from './load.ts';
+import { dateNow, reportKeptByOthers, SourceLoader } from './load.ts';
 import { asOnlyPublish, incomingFolder, whenFree } from './lock.ts';
-import { reconcileSources, revertSources } from './match-sources.ts';
+import { matchSources, revertSources } from './match-sources.ts';
 import { setupOf } from './setup.ts';
 
 export interface Publication extends Committed {
+  /** How many stored records were mapped again, because their mapping had changed. */
   remapped: number;
 }
 
 export interface PublishOptions extends CommitOptions {
-  /** For showing progress: the files that are about to be read, and how many more of their bytes have been. */
+  /**
+   * These callbacks show progress: first the files that are about to be read, then each further number of bytes read.
+   */
   onFiles?(paths: string[]): void;
   onRead?(bytes: number): void;
-  /** All is read and mapped, and the register and the search index are next. */
+  /** This is called when all records are stored, before the register and the search index are updated. */
   onLoaded?(): void;
 }
 
-type Loaders = Map<Source, SourceLoader>;
+interface Stages {
+  gather?(): Promise<void>;
+  load(loaders: Map<Source, SourceLoader>, transaction: Transaction): Promise<void>;
+}
 
 export class NothingToPublish extends UserError {}
 
 /** Loads records into the catalogue in one transaction. If this throws, nothing has changed. */
 export function publish(site: Site, loads: Load[], report: Report, options: PublishOptions = {}): Promise<Publication> {
-  return withLoaders(site, report, options, async (loaders) => {
-    const gathered = new Map<Source, Gathered>();
-    for (const [load, loaded] of await loadedBefore(site, loads, report)) {
-      const folder = join(incomingFolder(site.data), load.source.name);
-      gathered.set(load.source, await gather(load, { ...loaded, site, folder, warn: report.warn }));
-    }
-    const hasInput = [...gathered].some(([{ oai }, { files }]) => oai || files.length > 0);
-    return publishing(site, loaders, report, options, async (transaction) => {
+  const gathered = new Map<Source, Gathered>();
+  return runPublish(site, report, options, {
+    async gather() {
+      for (const [load, loaded] of await loadedBefore(site, loads, report)) {
+        const folder = join(incomingFolder(site.data), load.source.name);
+        gathered.set(load.source, await gather(load, { ...loaded, site, folder, warn: report.warn }));
+      }
+    },
+    async load(loaders, transaction) {
+      const hasInput = [...gathered].some(([{ oai }, { files }]) => oai || files.length > 0);
       if (!hasInput && transaction.before.setup().sources.length === 0) {
         throw new NothingToPublish(`No files were given, and the sources in ${site.place('sources')} match none.`);
       }
@@ -48,7 +58,7 @@ export function publish(site: Site, loads: Load[], report: Report, options: Publ
         report.knownFiles += input.known;
         report.supersededFiles += input.superseded;
       }
-    });
+    },
   });
 }
 
@@ -59,12 +69,14 @@ export function publishChange(
   report: Report,
   change: (loader: SourceLoader, transaction: Transaction) => Promise<void>,
 ): Promise<Publication> {
-  return withLoaders(site, report, {}, (loaders) =>
-    publishing(site, loaders, report, {}, (transaction) => change(loaders.get(source) as SourceLoader, transaction)),
-  );
+  const load: Stages['load'] = (loaders, transaction) => change(loaders.get(source) as SourceLoader, transaction);
+  return runPublish(site, report, {}, { load });
 }
 
-/** Takes one record out of a source, if it holds it. It runs no script and applies no settings, so it needs no turn. */
+/**
+ * Takes one record out of a source, if the source has it. It runs no script and applies no settings, so it does not
+ * need the publish lock.
+ */
 export function deleteRecord(
   site: Site,
   { name }: Source,
@@ -77,15 +89,15 @@ export function deleteRecord(
     const sourceLoad = { name, shoulder, mappingHash: '', isConfirmed: false };
     if (localId.includes(PART) || !transaction.copies.drop(sourceLoad, localId)) return undefined;
     transaction.dates.set(name, [localId], dateNow(transaction, sourceLoad));
-    reportHeldElsewhere(transaction, sourceLoad, [], report);
+    reportKeptByOthers(transaction, sourceLoad, [], report);
     return { ...commit(transaction, setup, 'this', { confirm: true }), remapped: 0 };
   });
 }
 
-/** What each source has loaded so far. A mistake in the settings is told here, before anything is downloaded. */
+/** Reads what each source has loaded so far. It also checks the sources' settings, before anything is downloaded. */
 function loadedBefore(site: Site, loads: Load[], report: Report): Promise<[Load, Loaded][]> {
   return inTransaction(site.data, report.warn, (transaction) => {
-    reconcileSources(site, transaction);
+    matchSources(site, transaction);
     return loads.map((load): [Load, Loaded] => {
       const { name } = load.source;
       const dates = { latest: transaction.dates.latest(name), whole: transaction.dates.ofWholeExport(name) };
@@ -94,40 +106,28 @@ function loadedBefore(site: Site, loads: Load[], report: Report): Promise<[Load,
   });
 }
 
-async function withLoaders(
-  site: Site,
-  report: Report,
-  { confirm }: PublishOptions,
-  work: (loaders: Loaders) => Promise<Publication>,
-): Promise<Publication> {
-  const loaders: Loaders = new Map();
+async function runPublish(site: Site, report: Report, options: PublishOptions, stages: Stages): Promise<Publication> {
+  const loaders = new Map<Source, SourceLoader>();
   try {
     for (const source of site.sources)
-      loaders.set(source, await SourceLoader.open(source, site.data, report, confirm === true));
-    return await asOnlyPublish(site.data, () => work(loaders));
+      loaders.set(source, await SourceLoader.open(source, site.data, report, options.confirm === true));
+    return await asOnlyPublish(site.data, async () => {
+      await stages.gather?.();
+      const setup = setupOf(site, new Map([...loaders].map(([source, { mapping }]) => [source, mapping])));
+      const loadAndCommit = async (transaction: Transaction): Promise<Publication> => {
+        matchSources(site, transaction);
+        await stages.load(loaders, transaction);
+        let remapped = 0;
+        for (const loader of loaders.values()) remapped += await loader.remap(transaction);
+        for (const loader of loaders.values()) loader.reportKeptByOthers(transaction);
+        options.onLoaded?.();
+        return { ...commit(transaction, setup, 'this', options, report.wholeLoads), remapped };
+      };
+      return whenFree(() => inTransaction(site.data, report.warn, loadAndCommit));
+    });
   } finally {
     for (const loader of loaders.values()) loader.close();
   }
-}
-
-function publishing(
-  site: Site,
-  loaders: Loaders,
-  report: Report,
-  options: PublishOptions,
-  load: (transaction: Transaction) => Promise<void> | void,
-): Promise<Publication> {
-  const setup = setupOf(site, new Map([...loaders].map(([source, { mapping }]) => [source, mapping])));
-  const transact = async (transaction: Transaction): Promise<Publication> => {
-    reconcileSources(site, transaction);
-    await load(transaction);
-    let remapped = 0;
-    for (const loader of loaders.values()) remapped += await loader.remap(transaction);
-    for (const loader of loaders.values()) loader.reportHeldElsewhere(transaction);
-    options.onLoaded?.();
-    return { ...commit(transaction, setup, 'this', options, report.wholeLoads), remapped };
-  };
-  return whenFree(() => inTransaction(site.data, report.warn, transact));
 }
 
 /** Brings back the generation before the last publish, as a new one. */

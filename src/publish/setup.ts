@@ -10,11 +10,11 @@ import { VERSION } from '../support/package.ts';
 import { namingOf } from './match-sources.ts';
 import { type ScriptFacts, scriptFactsOf } from './unused-settings.ts';
 
-/** The one rights statement that is true of any object, until the site gives its own. */
+/** "Copyright not evaluated" is true of any object, so it is the default until the site gives its own statement. */
 const NOT_EVALUATED = 'http://rightsstatements.org/vocab/CNE/1.0/';
 
 export interface NewSetup extends Setup {
-  /** For the warnings of a publish. It is not stored. */
+  /** This is only for the warnings about unused settings, and is not stored. */
   scripts?: ScriptFacts;
 }
 
@@ -27,7 +27,7 @@ export function setupOf(site: Site, mappings: Map<Source, Mapping>): NewSetup {
     license: license ?? site.license,
     query,
   });
-  const held = site.sparql.datasets;
+  const offered = site.sparql.datasets;
   const setup: Setup = {
     version: VERSION,
     baseUrl: site.baseUrl,
@@ -37,7 +37,7 @@ export function setupOf(site: Site, mappings: Map<Source, Mapping>): NewSetup {
       ...site.sources.map((source) => dataset(source.name, source)),
       ...site.datasets.map((settings) => dataset(settings.name, settings)),
     ],
-    sparqlDatasets: held && !held.includes(ALL) ? [...new Set(held)].sort() : undefined,
+    sparqlDatasets: offered && !offered.includes(ALL) ? [...new Set(offered)].sort() : undefined,
     delivery: deliveryOf(site),
     searchFields: searchFieldsOf([...mappings.values()].map((mapping) => mapping.view().model)),
     isSearchRemote: site.search && true,

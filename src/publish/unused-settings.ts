@@ -1,8 +1,9 @@
-// Finds settings that are valid but do nothing, which is nearly always a slip in a name.
+// Finds settings and files that are valid but do nothing, which nearly always means that a name is mistyped.
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { Catalogue } from '../catalogue/catalogue.ts';
 import { modelsOf } from '../catalogue/models.ts';
+import { documentPages } from '../catalogue/search-documents.ts';
 import type { SearchDocument } from '../channels/search/document.ts';
 import { savedQuery } from '../channels/search/indexer.ts';
 import type { SearchQuery } from '../channels/search/query.ts';
@@ -14,7 +15,7 @@ import { fold, wordsOf } from '../support/fold.ts';
 import { packageFile } from '../support/package.ts';
 
 const SAMPLED_RECORDS = 1000;
-/** Hidden files, editors' backups, notes, and the modules that plugins import. */
+/** These files are not expected to be used: hidden files, editors' backups, notes, and modules that plugins import. */
 const NOT_FOR_SCRIPTS = /(^|[\\/])(\.|node_modules|README)|~$|\.(md|[cm]?[jt]s)$/;
 const CLASS_NAME = /(?<=\w[:/#])[A-Z]\w+/g;
 
@@ -38,7 +39,7 @@ export function scriptFactsOf({ directory, sources }: Site, mappings: Mapping[])
   };
 }
 
-/** Each name begins with `fixes/`. */
+/** Lists a folder's scripts and tables, by names that begin with `fixes/`. */
 function filesIn(folder: string): string[] {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
   return readdirSync(folder, { recursive: true, encoding: 'utf8' })
@@ -59,7 +60,7 @@ function hintFor(name: string, bundled: string[]): string {
   return nearest ? `Did you mean "${nearest}"? ${remedy}` : remedy;
 }
 
-/** `catalogue` is as the publish leaves it. */
+/** Warns of unused files, and of datasets whose query is probably mistyped. `catalogue` includes this publish. */
 export function checkSettings(catalogue: Catalogue, { unused, classes }: ScriptFacts, warn: Warn): void {
   for (const { name, hint } of unused) warn(`Nothing uses the file ${name}`, hint);
   const setup = catalogue.setup();
@@ -111,7 +112,5 @@ function termsOf(query: SearchQuery): QueryWord[] {
 
 function sampledDocuments(catalogue: Catalogue): SearchDocument[] {
   const ids = catalogue.sample(SAMPLED_RECORDS).map(({ id }) => id);
-  const sql =
-    'SELECT c.search FROM json_each(?) j CROSS JOIN records r ON r.id = j.value CROSS JOIN copies c ON c.id = r.copy';
-  return catalogue.database.all<{ search: string }>(sql, JSON.stringify(ids)).map(({ search }) => JSON.parse(search));
+  return [...documentPages(catalogue, ids)].flat().map(({ search }) => JSON.parse(search as string));
 }

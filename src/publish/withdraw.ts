@@ -11,7 +11,7 @@ export interface Withdrawal {
   erase?: boolean;
 }
 
-/** Withdraws records whatever their sources hold, until they are reinstated. */
+/** Takes records down until they are reinstated, whatever their sources say. */
 export function withdraw(
   site: Site,
   identifiers: string[],
@@ -26,42 +26,45 @@ export function withdraw(
       const whole = before.findLocal(part.shoulder, wholeOf(part.localId))?.iri;
       throw new UserError(`${part.iri} is a part of ${whole}, whose source record would still hold it. Erase that.`);
     }
-    const heir = successor === undefined ? undefined : successorOf(site, before, successor, entries);
+    const successorIri = successor === undefined ? undefined : successorOf(site, before, successor, entries);
     for (const entry of entries) {
       register.setTakedown(
         entry,
         erase || entry.takedown === 'erased' ? 'erased' : 'withdrawn',
-        heir ?? entry.successor,
+        successorIri ?? entry.successor,
       );
     }
-    // A new generation clears the dumps' folder of what a crash has left there.
+    // An erasure always makes a generation, because that clears any files that a crash left in the dumps' folder.
     if (erase) transaction.makesGeneration = true;
     return commit(transaction, before.setup(), 'earlier', { confirm: true });
   });
 }
 
-/** A record that stays withdrawn: no source holds it, or it is `within` one that is withdrawn. */
+/** A reinstated record that stays withdrawn, because no source has it or it is `within` one that is taken down. */
 type Absent = Entry & { within?: string };
 
 export function reinstate(site: Site, identifiers: string[], warn: Warn): Promise<Committed & { absent: Absent[] }> {
   return inTransaction(site.data, warn, (transaction) => {
     const { before, after, register } = transaction;
     const entries = identifiers.map((identifier) => entryOf(before, identifier));
-    const free = entries.find(({ takedown }) => takedown === null);
-    if (free?.source) throw new UserError(`${free.iri} is not withdrawn.`);
-    const whole = free && heldAbove(before, free);
-    if (free && whole)
-      throw new UserError(`${free.iri} is a part of ${whole.iri}, which is withdrawn. Reinstate that.`);
-    if (free)
-      throw new UserError(`${free.iri} was withdrawn by its source. Publish the record again to bring it back.`);
+    const other = entries.find(({ takedown }) => takedown === null);
+    if (other?.source) throw new UserError(`${other.iri} is not withdrawn.`);
+    const whole = other && takenDownAncestor(before, other);
+    if (other && whole)
+      throw new UserError(`${other.iri} is a part of ${whole.iri}, which is withdrawn. Reinstate that.`);
+    if (other)
+      throw new UserError(`${other.iri} was withdrawn by its source. Publish the record again to bring it back.`);
     for (const entry of entries) register.setTakedown(entry, null, null);
     const committed = commit(transaction, before.setup(), 'earlier', {});
     const absent = entries.filter(({ id }) => !after.entry(id)?.source);
-    return { ...committed, absent: absent.map((entry) => ({ ...entry, within: heldAbove(after, entry)?.iri })) };
+    return {
+      ...committed,
+      absent: absent.map((entry) => ({ ...entry, within: takenDownAncestor(after, entry)?.iri })),
+    };
   });
 }
 
-function heldAbove(catalogue: Catalogue, entry: Entry): Entry | undefined {
+function takenDownAncestor(catalogue: Catalogue, entry: Entry): Entry | undefined {
   return catalogue.ancestors(entry).find(({ takedown }) => takedown);
 }
 

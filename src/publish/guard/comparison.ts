@@ -1,4 +1,5 @@
-// What a publish does to the triples, from the stored records before and after it. A large change is sampled.
+// Finds what a publish does to the triples, by comparing the stored records before and after it. A large change is
+// sampled.
 import { type Catalogue, type Entry, namesIn } from '../../catalogue/catalogue.ts';
 import type { Transaction } from '../../catalogue/transaction.ts';
 import { quoted } from '../../pipeline/report.ts';
@@ -19,14 +20,14 @@ export interface Pair {
   before?: Version;
   after?: Version;
   /** How many records it stands for. This is over 1 in a sample. */
-  weight: number;
+  standsFor: number;
 }
 
 export interface Comparison {
   /** If fewer were compared than changed, the counts are estimates. */
   compared: number;
   records: number;
-  /** Those with examples come first, then those that lose most. */
+  /** Properties with examples come first, and then those that lose most. */
   properties: PropertyChange[];
 }
 
@@ -34,25 +35,19 @@ export interface PropertyChange {
   name: string;
   gained: number;
   lost: number;
-  /** From records that stay live. Only the values that differ are given; an empty text means none. */
+  /** Examples come from records that stay live. They give only the values that differ, and an empty text means none. */
   examples: { record: string; before: string; after: string }[];
 }
 
 /**
- * The records that a settled transaction changes. Each source's new records, its changed ones and the withdrawn ones are
- * sampled apart, up to `limit` each, so that a large change cannot hide a small one.
+ * Samples the records that a transaction changes, once its register is updated. Each source's new records, its changed
+ * ones and the withdrawn ones are sampled apart, up to `limit` each, so that a large change cannot hide a small one.
  */
-export function* changedPairs({ before, after }: Transaction, limit: number): Generator<Pair> {
-  const generation = after.generation().number;
-  if (generation === before.generation().number) return;
-  const rows = after.database.all<{ datasets: string; isNew: number; ids: string }>(
-    'SELECT datasets, id > ? AS isNew, json_group_array(id) AS ids FROM records WHERE generation = ? GROUP BY 1, 2',
-    before.lastId(),
-    generation,
-  );
+export function* changedPairs(transaction: Transaction, limit: number): Generator<Pair> {
+  const { before, after } = transaction;
   const sources = after.setup().sources.map(({ name }) => name);
   const groups = new Map<string, number[]>();
-  for (const { datasets, isNew, ids } of rows) {
+  for (const { datasets, isNew, ids } of transaction.changedRecords()) {
     const key = [isNew, ...namesIn(datasets).filter((name) => sources.includes(name))].join(' ');
     groups.set(key, (groups.get(key) ?? []).concat(JSON.parse(ids)));
   }
@@ -60,7 +55,7 @@ export function* changedPairs({ before, after }: Transaction, limit: number): Ge
     const size = Math.min(limit, ids.length);
     for (let i = 0; i < size; i++) {
       const id = ids[Math.floor((i * ids.length) / size)] as number;
-      const pair = { before: versionOf(before, id), after: versionOf(after, id), weight: ids.length / size };
+      const pair = { before: versionOf(before, id), after: versionOf(after, id), standsFor: ids.length / size };
       if (pair.before || pair.after) yield pair;
     }
   }
@@ -77,16 +72,16 @@ export class TripleTally {
   #compared = 0;
   #records = 0;
 
-  add({ before, after, weight }: Pair): void {
+  add({ before, after, standsFor }: Pair): void {
     this.#compared++;
-    this.#records += weight;
+    this.#records += standsFor;
     const [old, now] = [statementsOf(before), statementsOf(after)];
     const [lost, gained] = [missingFrom(now, old), missingFrom(old, now)];
     for (const name of new Set([...lost.keys(), ...gained.keys()])) {
       const change = this.#properties.get(name) ?? { name, gained: 0, lost: 0, examples: [] };
       this.#properties.set(name, change);
-      change.gained += weight * (gained.get(name)?.length ?? 0);
-      change.lost += weight * (lost.get(name)?.length ?? 0);
+      change.gained += standsFor * (gained.get(name)?.length ?? 0);
+      change.lost += standsFor * (lost.get(name)?.length ?? 0);
       if (!before || !after || change.examples.length >= EXAMPLES) continue;
       const record = `${after.entry.iri} (id ${after.entry.localId})`;
       change.examples.push({ record, before: listed(lost.get(name)), after: listed(gained.get(name)) });
@@ -103,7 +98,7 @@ export class TripleTally {
   }
 }
 
-/** By a key that is equal for equal triples. */
+/** A record's triples, under keys that are equal for equal triples. */
 type Statements = Map<string, { property: string; value: Term }>;
 
 /** A triple about something else, such as a subject's label, is named by the way to it: `dc:subject/rdfs:label`. */

@@ -12,7 +12,7 @@ export interface Defaulted {
   field: ModelField;
   value: Term;
   /** Records that had a value of their own, and now have the default. */
-  fallen: number;
+  replaced: number;
   /** New records, and those among them that have the default. */
   added: number;
   addedWithDefault: number;
@@ -29,7 +29,7 @@ export class DefaultTally {
     this.#after = after;
   }
 
-  add({ before, after, weight }: Pair): void {
+  add({ before, after, standsFor }: Pair): void {
     if (!after) return;
     const source = after.entry.source as string;
     const model = modelNamed(this.#after, source);
@@ -37,11 +37,12 @@ export class DefaultTally {
     this.#bySource.set(source, counts);
     for (const count of counts) {
       const { iri } = count.field;
-      count.isEstimate ||= weight > 1;
-      if (!before) count.added += weight;
-      if (holding(after, model, iri) !== 'default') continue;
-      if (!before) count.addedWithDefault += weight;
-      else if (holding(before, modelNamed(this.#before, before.entry.source), iri) === 'own') count.fallen += weight;
+      count.isEstimate ||= standsFor > 1;
+      if (!before) count.added += standsFor;
+      if (kindOfValue(after, model, iri) !== 'default') continue;
+      if (!before) count.addedWithDefault += standsFor;
+      else if (kindOfValue(before, modelNamed(this.#before, before.entry.source), iri) === 'own')
+        count.replaced += standsFor;
     }
   }
 
@@ -53,12 +54,12 @@ export class DefaultTally {
 function zeroCounts(source: string, model: Model): Defaulted[] {
   return model.shapes[0].fields.flatMap((field) => {
     const value = field.mandatory && !field.internal && defaultOf(field);
-    return value ? { source, field, value, fallen: 0, added: 0, addedWithDefault: 0, isEstimate: false } : [];
+    return value ? { source, field, value, replaced: 0, added: 0, addedWithDefault: 0, isEstimate: false } : [];
   });
 }
 
-/** What a record has for a property, apart from the values that the model gives every record. */
-function holding({ entry, triples }: Version, model: Model, property: string): 'own' | 'default' | 'nothing' {
+/** Tells whether a record's values for a property are its own or the default. The model's fixed values do not count. */
+function kindOfValue({ entry, triples }: Version, model: Model, property: string): 'own' | 'default' | 'nothing' {
   const fields = model.shapes[0].fields.filter(({ iri }) => iri === property);
   const keysOf = (terms: (Term | undefined)[]): string[] => terms.flatMap((term) => (term ? termKey(term) : []));
   const [fixed, defaults] = [keysOf(fields.map((field) => field.fixed)), keysOf(fields.map(defaultOf))];

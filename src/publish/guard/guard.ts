@@ -1,4 +1,4 @@
-// Decides whether a publish must be confirmed. It looks at the result, so that it holds whatever the cause was.
+// Decides whether a publish must be confirmed. It judges the result, so that it works whatever the cause was.
 import { createHash } from 'node:crypto';
 import type { Transaction, Updated } from '../../catalogue/transaction.ts';
 import type { WholeLoad } from '../../pipeline/report.ts';
@@ -15,11 +15,13 @@ const WAY_BACK =
 
 export const CONFIRMATION_CODE = new RegExp(`^[0-9a-f]{${CODE_LENGTH}}$`);
 
-/** For each kind of harm to each source, the number of records. It quotes no record. */
+/**
+ * The number of records, for each kind of harm to each source. It quotes no record, so it can be kept after an erasure.
+ */
 export type Figures = Record<string, number>;
 
 export interface Confirmation {
-  /** Goes ahead, within the bounds of `code` or else `shown`. */
+  /** The user asks to go ahead. `code`, or else `shown`, limits what this confirms. */
   confirm?: boolean;
   /** A refusal's code. The publish must do just what that refusal said. */
   code?: string;
@@ -60,7 +62,7 @@ export function judge(
       const loads = wholeLoads.filter((load) => load.source === source);
       return withdrawalConcerns(source, losses.get(source) ?? 0, sizes[source] ?? 0, loads);
     }),
-    ...defaults.flatMap((one) => fallConcerns(one, sizes[one.source] ?? 0)),
+    ...defaults.flatMap((one) => replacementConcerns(one, sizes[one.source] ?? 0)),
     ...defaults.flatMap((one) => untitledConcerns(one, generation.sizes[one.source] ?? 0)),
   ];
   const figures = Object.fromEntries(concerns.map(({ key, count }) => [key, count]));
@@ -96,8 +98,8 @@ function withdrawalConcerns(source: string, count: number, size: number, loads: 
   return [{ key: `${source} withdrawn`, count, message: sentences.filter(Boolean).join(' ') }];
 }
 
-function fallConcerns({ source, field, value, fallen, isEstimate }: Defaulted, size: number): Concern[] {
-  const count = Math.round(fallen);
+function replacementConcerns({ source, field, value, replaced, isEstimate }: Defaulted, size: number): Concern[] {
+  const count = Math.round(replaced);
   if (!isMany(count, size)) return [];
   const records = `${share(count, size, isEstimate)} records of "${source}"`;
   const message = `This would replace the "${field.name}" of ${records} by the default, ${shownTerm(value)}.`;
@@ -119,11 +121,8 @@ function share(count: number, size: number, isEstimate: boolean = false): string
 }
 
 /** A digest of what a refusal says, and of which records it would withdraw. */
-function codeOf({ after, makesGeneration }: Transaction, concerns: Concern[]): string {
+function codeOf(transaction: Transaction, concerns: Concern[]): string {
   const hash = createHash('sha256').update(JSON.stringify(concerns));
-  const sql = 'SELECT id FROM records WHERE generation = ? AND copy IS NULL AND id > ? ORDER BY id LIMIT 10000';
-  for (const page of makesGeneration ? after.database.pages<{ id: number }>(sql, after.generation().number) : []) {
-    hash.update(JSON.stringify(page));
-  }
+  for (const page of transaction.withdrawnRecords()) hash.update(JSON.stringify(page));
   return hash.digest('hex').slice(0, CODE_LENGTH);
 }

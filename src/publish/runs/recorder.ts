@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Catalogue } from '../../catalogue/catalogue.ts';
+import { erasedRecords } from '../../catalogue/history.ts';
 import { cataloguePath } from '../../catalogue/open.ts';
 import { quoted, Report } from '../../pipeline/report.ts';
 import { SETTINGS_FILE, type Site } from '../../site/site.ts';
@@ -20,7 +21,7 @@ const MAX_LENGTH = 1000;
 type Folders = Pick<Site, 'directory' | 'data'>;
 type Done = Committed & { remapped?: number };
 
-/** Keeps the report of one publish, however it ends. Trouble with that is said, and never fails the publish. */
+/** Saves the report of one publish, however it ends. A failure to save it is a warning, and never fails the publish. */
 export class RunRecorder {
   readonly report: Report;
   /** The run's number, once it is recorded. */
@@ -39,14 +40,14 @@ export class RunRecorder {
     });
   }
 
-  /** Adds to a confirmation without a code the figures that bound it. */
+  /** Builds the confirmation for a run. One without a code is limited to the figures that the user saw last. */
   confirmation(start: RunStart, confirm: boolean, code: string | undefined): Confirmation {
     if (code !== undefined) return { confirm: true, code };
     try {
       return { confirm, shown: confirm ? readShown(this.#site.data, start) : undefined };
-    } catch (trouble) {
+    } catch (error) {
       // What was shown is unknown, so only a code can confirm a loss.
-      this.#say(`Warning: earlier refusals could not be read. ${messageOf(trouble)}`);
+      this.#say(`Warning: earlier refusals could not be read. ${messageOf(error)}`);
       return { confirm, shown: {} };
     }
   }
@@ -55,7 +56,7 @@ export class RunRecorder {
     const began = new Date();
     try {
       const done = await work();
-      this.report.merge({ warnings: done.idleSettings, log: [] });
+      this.report.merge({ warnings: done.unusedSettings, log: [] });
       this.#save(start, began, done);
       return done;
     } catch (error) {
@@ -65,9 +66,9 @@ export class RunRecorder {
   }
 
   /** A dry run has no report. Only its figures are kept, for a confirmation that may follow. */
-  async rehearse<Result extends Done>(start: RunStart, work: () => Promise<Result>): Promise<Result> {
+  async recordDryRun<Result extends Done>(start: RunStart, work: () => Promise<Result>): Promise<Result> {
     const done = await work();
-    this.report.merge({ warnings: done.idleSettings, log: [] });
+    this.report.merge({ warnings: done.unusedSettings, log: [] });
     if (start.action !== 'revert') this.#write((data) => saveShown(data, start, done.figures));
     return done;
   }
@@ -91,14 +92,14 @@ export class RunRecorder {
     if (!existsSync(cataloguePath(data))) return;
     try {
       write(data);
-    } catch (trouble) {
-      this.#say(`Warning: this run was not recorded. ${messageOf(trouble)}`);
+    } catch (error) {
+      this.#say(`Warning: this run was not recorded. ${messageOf(error)}`);
     }
   }
 
   #details(error: string | undefined, comparison: Comparison | undefined): RunDetails {
-    const [secrets, erased] = [secretsOf(this.#site), erasedMarks(this.#site)];
-    const isKept = (message: string): boolean => !erased.some((mark) => message.includes(mark));
+    const [secrets, erased] = [secretsOf(this.#site), erasedMentions(this.#site)];
+    const isKept = (message: string): boolean => !erased.some((mention) => message.includes(mention));
     // A reader warns before a record's identifier is known, so the value that it quotes may be an erased record's.
     const unquoted = (example: string): string =>
       erased.length > 0 && !/ \(id .+\)$/.test(example) ? example.replace(/^"(?:[^"\\]|\\.)*" in /, '') : example;
@@ -140,12 +141,12 @@ function summaryOf(
 ): RunSummary {
   const { counts, read, unchanged, notices, knownFiles, supersededFiles, heldElsewhere, keptAbsent, warnings } = report;
   // A change of settings alone makes a generation too.
-  const isNews = done && Date.parse(done.generation.committedAt ?? '') >= began.getTime();
+  const isChanged = done && Date.parse(done.generation.committedAt ?? '') >= began.getTime();
   return {
     ...start,
     startedAt: began.toISOString(),
     seconds: (Date.now() - began.getTime()) / 1000,
-    outcome: done ? (isNews ? 'changed' : 'unchanged') : refused ? 'unconfirmed' : 'failed',
+    outcome: done ? (isChanged ? 'changed' : 'unchanged') : refused ? 'unconfirmed' : 'failed',
     counts: {
       ...counts,
       read,
@@ -163,22 +164,22 @@ function summaryOf(
   };
 }
 
-/** From the file's text, which holds every kind of source, and can be read when the settings have a mistake. */
+/** Finds the site's secrets in the text of its settings file, which works even when the settings have a mistake. */
 function secretsOf({ directory }: Folders): string[] {
   const path = join(directory, SETTINGS_FILE);
   const names = existsSync(path) ? (readFileSync(path, 'utf8').match(/(?<=\benv:)\w+/g) ?? []) : [];
   return names.map((name) => process.env[name]?.trim() ?? '');
 }
 
-/** How messages name the erased records, which their sources may still hold, under a former number too. */
-function erasedMarks({ data }: Folders): string[] {
+/**
+ * The phrases by which a message would name an erased record. Its source may still have it, even under a former number.
+ */
+function erasedMentions({ data }: Folders): string[] {
   const catalogue = new Catalogue(data);
   try {
-    return catalogue.database
-      .all<{ id: string; formerId: string | null }>(
-        "SELECT local_id AS id, former_id AS formerId FROM records WHERE takedown NOT NULL AND takedown = 'erased'",
-      )
-      .flatMap(({ id, formerId }) => [id, formerId ?? id])
+    return erasedRecords(catalogue)
+      .flatMap(({ id }) => catalogue.entry(id) ?? [])
+      .flatMap(({ localId, formerId }) => [localId, formerId ?? localId])
       .flatMap((id) => [`(id ${id})`, `(id ${quoted(id)})`]);
   } finally {
     catalogue.close();

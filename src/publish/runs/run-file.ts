@@ -1,4 +1,5 @@
-// Past runs have a file of their own, since a failed publish must leave the catalogue as it was.
+// Stores past runs, and the figures that refusals and dry runs have shown. They have a file of their own, since a
+// failed publish must leave the catalogue as it was.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../support/errors.ts';
@@ -7,21 +8,24 @@ import type { Figures } from '../guard/guard.ts';
 import type { Run, RunDetails, RunStart, RunSummary } from './run.ts';
 
 const MAX_RUNS = 500;
-/** Each source keeps so many of each kind, so that frequent runs which say little do not push out the others. */
+/**
+ * How many runs of each kind a source keeps, so that frequent runs in which nothing happens do not push out the others.
+ */
 const KEPT = { changed: 100, failed: 20, skipping: 20, pushed: 20, quiet: 3 };
-/** Long enough for a refusal on Friday to be confirmed after a long weekend. */
+/** Shown figures are kept long enough for a refusal on Friday to be confirmed after a long weekend. */
 const SHOWN_KEPT_MS = 7 * 86_400_000;
-/** Stands for the sources of a run that loads none, since a change of settings may touch them all. */
+/** This stands for the sources of a run that loads none, since a change of settings may touch them all. */
 const EVERY_SOURCE = '';
 
-// Blobs, since the driver aborts the process on text that damage has made invalid. Without a write-ahead log and with
-// secure_delete, what is removed is gone from the file at once.
+// The JSON is stored as blobs, since the driver aborts the process on text that damage has made invalid. With
+// secure_delete and no write-ahead log, what is deleted is gone from the file at once. `shelf` is a run's kind and
+// sources, by which `KEPT` counts.
 const SET_UP = `PRAGMA secure_delete = ON; CREATE TABLE IF NOT EXISTS runs (
   id INTEGER PRIMARY KEY AUTOINCREMENT, shelf TEXT NOT NULL, summary BLOB NOT NULL, details BLOB);
   CREATE TABLE IF NOT EXISTS shown (
   started_by TEXT, source TEXT, time INTEGER NOT NULL, figures BLOB NOT NULL, PRIMARY KEY (started_by, source))`;
 
-interface Row {
+interface StoredRun {
   id: number;
   summary: ArrayBuffer;
   details: ArrayBuffer | null;
@@ -31,7 +35,7 @@ export function runsPath(data: string): string {
   return join(data, 'runs.sqlite');
 }
 
-/** Gives its number. */
+/** Saves a run, deletes the oldest ones beyond the limits, and gives the run's number. */
 export function saveRun(data: string, summary: RunSummary, details: RunDetails): number {
   const kind = kindOf(summary);
   const shelf = [kind, ...summary.sources].join(' ');
@@ -46,22 +50,27 @@ export function saveRun(data: string, summary: RunSummary, details: RunDetails):
   });
 }
 
-/** The latest first. */
+/** Lists the runs, the latest first. */
 export function readRuns(data: string): Run[] {
   if (!existsSync(runsPath(data))) return [];
-  return usingRuns(data, (database) => database.all<Row>('SELECT id, summary FROM runs ORDER BY id DESC').map(runOf));
+  return usingRuns(data, (database) =>
+    database.all<StoredRun>('SELECT id, summary FROM runs ORDER BY id DESC').map(runOf),
+  );
 }
 
-/** It has no details if a record has been erased since. */
+/** A run has no details if any record has been erased since. */
 export function readRun(data: string, id: number): (Run & { details?: RunDetails }) | undefined {
   if (!existsSync(runsPath(data))) return undefined;
   return usingRuns(data, (database) => {
-    const [row] = database.all<Row>('SELECT id, summary, details FROM runs WHERE id = ?', id);
+    const [row] = database.all<StoredRun>('SELECT id, summary, details FROM runs WHERE id = ?', id);
     return row && { ...runOf(row), details: row.details ? unpacked<RunDetails>(row.details) : undefined };
   });
 }
 
-/** For erasing. A message may quote a record without naming it, so all of them go. The counts stay. */
+/**
+ * Deletes the details of all runs after an erasure, since a message may quote a record without naming it. The counts
+ * stay.
+ */
 export function forgetRunDetails(data: string): void {
   const path = runsPath(data);
   if (!existsSync(path)) return;
@@ -82,7 +91,7 @@ export function saveShown(data: string, { trigger, sources }: RunStart, figures:
   });
 }
 
-/** The latest figures for any of a run's sources. Those of its own trigger go first. */
+/** The latest figures shown for any of a run's sources. Figures shown to the same trigger are preferred. */
 export function readShown(data: string, { trigger, sources }: RunStart): Figures | undefined {
   if (!existsSync(runsPath(data))) return undefined;
   const rows = usingRuns(data, (database) =>
@@ -96,7 +105,10 @@ export function readShown(data: string, { trigger, sources }: RunStart): Figures
   return row && unpacked<Figures>(row.figures);
 }
 
-/** A publish that went through ends what its own trigger showed. A confirmed one ends what any of them showed. */
+/**
+ * After a publish succeeds, the figures shown to its trigger are forgotten. If it was confirmed, those of all triggers
+ * are.
+ */
 export function forgetShown(data: string, start: RunStart, isConfirmed: boolean): void {
   usingRuns(data, (database) => {
     for (const source of [EVERY_SOURCE, ...start.sources]) {
@@ -131,7 +143,7 @@ function usingRuns<Result>(data: string, work: (database: Sqlite) => Result): Re
   }
 }
 
-function runOf({ id, summary }: Row): Run {
+function runOf({ id, summary }: StoredRun): Run {
   return { id, ...unpacked<RunSummary>(summary) };
 }
 

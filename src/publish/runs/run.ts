@@ -21,14 +21,14 @@ export interface RunSummary extends RunStart {
   startedAt: string;
   seconds: number;
   outcome: 'changed' | 'unchanged' | 'failed' | 'unconfirmed';
-  /** The runs of an earlier release lack some counts. */
+  /** A run that an earlier release stored may lack some counts. */
   counts: Record<'read' | 'skipped', number> & Partial<Record<RunCount, number>>;
   /** Absent records that were not withdrawn, because an identifier was unreadable. */
   keptAbsent?: number;
-  /** What confirms a run that was refused. */
+  /** The code that confirms a run that was refused. */
   code?: string;
   warningCount: number;
-  /** Absent if nothing was committed. */
+  /** It is absent if nothing was committed. */
   published?: Changes & { generation: number };
 }
 
