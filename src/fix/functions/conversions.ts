@@ -1,10 +1,14 @@
+import { parseFields } from '../../formats/marcxml/parse.ts';
+import { fieldElements, MARC_NAMESPACE } from '../../formats/marcxml/writer.ts';
+import { isControlTag } from '../../formats/tags.ts';
 import { compileArefQuery } from '../../rdf/aref/query.ts';
-import { type DataRecord, isObject, type Value } from '../../support/record.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
+import { type DataRecord, isObject, type MarcField, type Value } from '../../support/record.ts';
+import { escapeXml } from '../../support/serialiser.ts';
 import type { FunctionDefinition } from '../definition.ts';
 import { flatSubfields, subfieldObjects } from '../marc/copies.ts';
-import { fieldsToXml, xmlToFields } from '../marc/xml.ts';
 import { changeLists, changeText, compilePath } from '../path.ts';
-import { asText, objectFromPairs, textOf } from '../values.ts';
+import { asText, isBlank, objectFromPairs, textOf } from '../values.ts';
 
 export const conversionFunctions: FunctionDefinition[] = [
   {
@@ -69,8 +73,37 @@ export const conversionFunctions: FunctionDefinition[] = [
   },
 ];
 
-function isControlTag(tag: string): boolean {
-  return tag === 'FMT' || tag.startsWith('00');
+/** The text is exactly Catmandu's: on one line, with the prefix `marc:`, and with its choice of escapes. */
+function fieldsToXml(fields: Value[]): string {
+  const escapeText = (text: string): string => text.replace(/[^\t\n\r]+/g, escapeXml).replaceAll("'", '&apos;');
+  const content = fieldElements(fields.flatMap(withoutBlanks), {
+    prefix: 'marc:',
+    indent: '',
+    newline: '',
+    escapeText,
+  });
+  return `<marc:record xmlns:marc="${MARC_NAMESPACE}">${content}</marc:record>`;
+}
+
+/** Catmandu's XML leaves out blank subfields, fields that have only those, and Aleph's FMT. */
+function withoutBlanks(field: Value): MarcField[] {
+  if (!Array.isArray(field)) return [];
+  const [tag = '', , , ...rest] = field.map(asText);
+  const subfields = rest.flatMap((code, i) =>
+    i % 2 === 1 || isBlank(rest[i + 1] ?? '') ? [] : { code, text: rest[i + 1] as string },
+  );
+  if (subfields[0] === undefined || tag === 'FMT') return [];
+  if (isControlTag(tag)) return [[tag, ' ', ' ', '_', subfields[0].text]];
+  const kept = subfields.flatMap(({ code, text }) => (code === '_' ? [] : [code, text]));
+  return [[tag, asText(field[1] ?? ' '), asText(field[2] ?? ' '), ...kept]];
+}
+
+function xmlToFields(xml: string): MarcField[] {
+  try {
+    return parseFields(xml, 1, () => {}, true);
+  } catch (error) {
+    throw new UserError(`The text is not well-formed MARC-XML: ${messageOf(error)}`);
+  }
 }
 
 function toMarcInJson(data: DataRecord): void {

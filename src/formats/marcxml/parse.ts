@@ -7,11 +7,16 @@ import { localName, xmlComplaint } from './xml.ts';
 const MAX_DEPTH = 100;
 const BARE_AMPERSAND = /&(?!#?[\w.-]{1,99};)[^<\n]{0,20}/;
 
-/** Parses one `<record>` element. `line` is where it starts in its file. */
-export function parseFields(xml: string, line: number, warn: Warn): MarcField[] {
+/**
+ * Parses one `<record>` element. `line` is where it starts in its file. With `isWrapped`, the XML may be any document,
+ * and the first record in it is read.
+ */
+export function parseFields(xml: string, line: number, warn: Warn, isWrapped = false): MarcField[] {
   const parser = new SaxesParser();
   const fields: MarcField[] = [];
   let depth = 0;
+  /** The depth of the record's fields. It is infinite before the record is found and after it ends. */
+  let fieldDepth = isWrapped ? Infinity : 2;
   let datafield: MarcField | undefined;
   /** The field whose last value is being read, and the depth of that value's element. */
   let reading: { field: MarcField; depth: number } | undefined;
@@ -36,17 +41,18 @@ export function parseFields(xml: string, line: number, warn: Warn): MarcField[] 
   parser.on('cdata', read);
   parser.on('opentag', (tag) => {
     if (++depth > MAX_DEPTH) fail(`its elements are nested deeper than the limit of ${MAX_DEPTH}`);
-    // Markup inside a value, such as <i>, gives its text.
-    if (depth === 1 || reading) return;
     const name = localName(tag.name);
+    if (isWrapped && fields.length === 0 && /^(leader|controlfield|datafield)$/.test(name)) fieldDepth = depth;
+    // Markup inside a value, such as <i>, gives its text.
+    if (depth < fieldDepth || reading) return;
     const { ind1, ind2, code } = tag.attributes;
-    if (depth === 2 && (name === 'leader' || name === 'controlfield')) {
+    if (depth === fieldDepth && (name === 'leader' || name === 'controlfield')) {
       reading = { field: [name === 'leader' ? 'LDR' : tagOf(tag), ' ', ' ', '_', ''], depth };
       fields.push(reading.field);
-    } else if (depth === 2 && name === 'datafield') {
+    } else if (depth === fieldDepth && name === 'datafield') {
       datafield = [tagOf(tag), ind1 || ' ', ind2 || ' '];
       fields.push(datafield);
-    } else if (depth === 3 && name === 'subfield' && datafield) {
+    } else if (depth === fieldDepth + 1 && name === 'subfield' && datafield) {
       if (!code) warn('A subfield has no code', datafield[0]);
       datafield.push(code ?? '', '');
       reading = { field: datafield, depth };
@@ -56,7 +62,8 @@ export function parseFields(xml: string, line: number, warn: Warn): MarcField[] 
   });
   parser.on('closetag', () => {
     if (depth === reading?.depth) reading = undefined;
-    if (depth-- === 2) datafield = undefined;
+    if (depth === fieldDepth) datafield = undefined;
+    if (depth-- < fieldDepth) fieldDepth = Infinity;
   });
   parser.write(xml).close();
   return fields;
