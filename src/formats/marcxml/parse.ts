@@ -2,9 +2,8 @@ import { SaxesParser, type SaxesTagPlain } from 'saxes';
 import { UserError, type Warn } from '../../support/errors.ts';
 import type { MarcField } from '../../support/record.ts';
 import { internTag } from '../tags.ts';
-import { localName, xmlComplaint } from './xml.ts';
+import { localName, MAX_DEPTH, xmlErrorText } from '../xml/syntax.ts';
 
-const MAX_DEPTH = 100;
 const BARE_AMPERSAND = /&(?!#?[\w.-]{1,99};)[^<\n]{0,20}/;
 
 /**
@@ -35,7 +34,7 @@ export function parseFields(xml: string, line: number, warn: Warn, isWrapped = f
   parser.on('error', (error) => {
     // The parser reads all that follows a bare & as a name, and so complains of something else further on.
     const bare = xml.includes('<!') ? undefined : BARE_AMPERSAND.exec(xml)?.[0];
-    fail(`its XML is not well-formed: ${bare ? `write the & in "${bare}" as &amp;` : xmlComplaint(error)}`);
+    fail(`its XML is not well-formed: ${bare ? `write the & in "${bare}" as &amp;` : xmlErrorText(error)}`);
   });
   parser.on('text', read);
   parser.on('cdata', read);

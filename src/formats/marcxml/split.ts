@@ -1,7 +1,7 @@
 import { UserError } from '../../support/errors.ts';
 import { Gatherer } from '../gatherer.ts';
 import { cutShort, type RawRecord, type Splitter } from '../reader.ts';
-import { Envelope } from './envelope.ts';
+import { MarcEnvelope } from './envelope.ts';
 
 // No markup is judged until this much of what follows it has arrived, so none is split between two chunks.
 const LOOKAHEAD = 4096;
@@ -27,9 +27,8 @@ interface OpenRecord {
 
 /** Cuts MARC-XML into records without parsing them, so that a broken one costs only itself. */
 export class MarcXmlSplitter implements Splitter {
-  readonly #rawRecords: RawRecord[] = [];
   readonly #gatherer = new Gatherer();
-  readonly #envelope = new Envelope((raw) => this.#rawRecords.push(raw));
+  readonly #envelope = new MarcEnvelope();
   readonly #markupByName = new Map<string, RegExp>();
   #decoder: TextDecoder | undefined;
   #record: OpenRecord | undefined;
@@ -49,7 +48,7 @@ export class MarcXmlSplitter implements Splitter {
     let rest = this.#scanWindows(seam);
     if (chunk.length > 2 * LOOKAHEAD) rest = this.#scanWindows(chunk.subarray(2 * LOOKAHEAD - rest.length));
     this.#waiting = rest;
-    return this.#rawRecords.splice(0);
+    return this.#envelope.rawRecords.splice(0);
   }
 
   end(): RawRecord[] {
@@ -58,7 +57,7 @@ export class MarcXmlSplitter implements Splitter {
     if (this.#record) throw cutShort(`it ends inside the record that starts at line ${this.#record.line}`);
     if (this.#inside) throw cutShort('it ends inside a comment or declaration');
     this.#envelope.end();
-    return this.#rawRecords;
+    return this.#envelope.rawRecords;
   }
 
   /** Gives back the bytes that must wait. */

@@ -1,5 +1,5 @@
 import { escapeXml } from '../../support/serialiser.ts';
-import { localName } from '../marcxml/xml.ts';
+import { localName } from './syntax.ts';
 
 /** Names are without their prefixes, which differ from one export to the next. */
 export interface Element {

@@ -1,11 +1,11 @@
-import { SaxesParser, type SaxesTagPlain } from 'saxes';
+import type { SaxesTagPlain } from 'saxes';
 import { UserError } from '../../support/errors.ts';
 import type { DataRecord } from '../../support/record.ts';
-import { localName, xmlComplaint } from '../marcxml/xml.ts';
-import { cutShort, MAX_RECORD_BYTES, type RawRecord, type Splitter, TOO_LARGE } from '../reader.ts';
+import { MAX_RECORD_BYTES, type RawRecord, type Splitter, TOO_LARGE } from '../reader.ts';
 import { type Element, elementOf } from './element.ts';
+import { Envelope } from './envelope.ts';
+import { localName } from './syntax.ts';
 
-const MAX_DEPTH = 100;
 const DECLARED = /^<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)["']/;
 
 /** Where a file is cut, and what is made of each element. */
@@ -17,27 +17,22 @@ export interface Cut {
 }
 
 /** Cuts any XML at a named element. Within an OAI-PMH reply it also reads the headers. */
-export class XmlSplitter implements Splitter {
-  readonly #parser = new SaxesParser({ xmlns: false } as const);
+export class XmlSplitter extends Envelope implements Splitter {
   readonly #decoder: TextDecoder;
   readonly #cut: Cut;
   readonly #wanted: string;
-  readonly #open: string[] = [];
   /** The record in hand, and its open elements. */
   readonly #building: Element[] = [];
   readonly #names = new Map<string, number>();
-  #rawRecords: RawRecord[] = [];
   #start = { line: 0, position: 0 };
   #lastTag = 0;
-  #header: Pick<RawRecord, 'oaiIdentifier' | 'deleted'> = {};
-  #oaiError: string | undefined;
-  #text = '';
   #records = 0;
   #hasBegun = false;
   #hasEmptyList = false;
   #wasOpening = false;
 
   constructor(head: Buffer, cut: Cut, encoding?: string) {
+    super({ fragment: false });
     this.#cut = cut;
     this.#wanted = `/${cut.element.split('/').filter(Boolean).map(localName).join('/')}`;
     const declared = DECLARED.exec(head.toString('latin1', 0, 200))?.[1];
@@ -47,27 +42,23 @@ export class XmlSplitter implements Splitter {
     } catch {
       throw new UserError(`its encoding, ${encoding ?? declared}, is not known. Save it as UTF-8.`);
     }
-    this.#parser.on('opentag', (tag) => this.#opened(tag));
-    this.#parser.on('closetag', () => this.#closed());
-    for (const event of ['text', 'cdata'] as const) this.#parser.on(event, (text) => this.#read(text));
-    this.#parser.on('error', (error) => this.#fail(`the XML is not well-formed: ${xmlComplaint(error)}`));
   }
 
   push(chunk: Buffer): RawRecord[] {
     const text = this.#decode(chunk);
     // A declaration after an empty line is a common slip, and harmless.
-    this.#parser.write(this.#hasBegun ? text : text.replace(/^(\s+)(<\?xml\s[^>]*>)/, '$2$1'));
+    this.parser.write(this.#hasBegun ? text : text.replace(/^(\s+)(<\?xml\s[^>]*>)/, '$2$1'));
     this.#hasBegun = true;
-    if (this.#parser.position - this.#lastTag > MAX_RECORD_BYTES) this.#fail('a text is longer than a record may be');
-    return this.#rawRecords.splice(0);
+    if (this.parser.position - this.#lastTag > MAX_RECORD_BYTES) this.fail('a text is longer than a record may be');
+    return this.rawRecords.splice(0);
   }
 
   end(): RawRecord[] {
-    if (this.#open[0]) throw cutShort(`<${this.#open[0]}> is never closed`);
-    this.#parser.write(this.#decode()).close();
+    this.checkAllClosed();
+    this.parser.write(this.#decode()).close();
     // A bare root is an empty export, and so is an OAI-PMH list without metadata.
     const isEmpty = this.#names.has('OAI-PMH') ? !this.#names.has('metadata') : this.#names.size <= 1;
-    if (this.#records > 0 || isEmpty || this.#hasEmptyList) return this.#rawRecords;
+    if (this.#records > 0 || isEmpty || this.#hasEmptyList) return this.rawRecords;
     throw new UserError(`it has no element <${this.#cut.element}>. ${adviceOn(this.#names)}`);
   }
 
@@ -79,82 +70,63 @@ export class XmlSplitter implements Splitter {
     }
   }
 
-  #opened({ name, attributes }: SaxesTagPlain): void {
-    const local = localName(name);
-    if (this.#open.push(local) > MAX_DEPTH) this.#fail(`elements are nested deeper than the limit of ${MAX_DEPTH}`);
-    this.#lastTag = this.#parser.position;
-    this.#text = '';
+  protected override opened(name: string, tag: SaxesTagPlain): void {
+    this.#lastTag = this.parser.position;
     this.#wasOpening = true;
     const parent = this.#building.at(-1);
     if (parent || this.#isRecord()) {
-      const element = elementOf(name, attributes);
-      if (!parent) this.#start = { line: this.#parser.line, position: this.#parser.position };
+      const element = elementOf(tag.name, tag.attributes);
+      if (!parent) this.#start = { line: this.parser.line, position: this.parser.position };
       if (!this.#isTooLarge()) parent?.children.push(element);
       this.#building.push(element);
       return;
     }
-    if (this.#names.size < 1000) this.#names.set(local, (this.#names.get(local) ?? 0) + 1);
-    if (this.#isIn('header')) this.#header = attributes.status === 'deleted' ? { deleted: true } : {};
-    if (this.#open.join('/') === 'OAI-PMH/error') this.#oaiError = attributes.code;
+    if (this.#names.size < 1000) this.#names.set(name, (this.#names.get(name) ?? 0) + 1);
+    if (this.#isOaiElement()) super.opened(name, tag);
   }
 
-  #read(text: string): void {
+  protected read(text: string): void {
     const element = this.#building.at(-1);
-    if (!element) this.#text += text;
+    if (!element) this.text += text;
     else if (!this.#isTooLarge()) element.children.push(text);
   }
 
-  #closed(): void {
+  protected override closed(name: string, text: string): void {
     const element = this.#building.pop();
-    this.#lastTag = this.#parser.position;
-    this.#hasEmptyList ||= !element && this.#wasOpening && this.#open.at(-1) === this.#wanted.split('/').at(-2);
+    this.#lastTag = this.parser.position;
+    this.#hasEmptyList ||= !element && this.#wasOpening && this.open.at(-1) === this.#wanted.split('/').at(-2);
     this.#wasOpening = false;
-    if (element) {
-      if (this.#building.length === 0) this.#emit(element);
-    } else if (this.#isIn('header/identifier')) {
-      this.#header.oaiIdentifier = this.#text.trim();
-    } else if (this.#isIn('header') && this.#header.deleted) {
-      this.#rawRecords.push({ bytes: new Uint8Array(), line: this.#parser.line, ...this.#header });
-    } else if (this.#oaiError && this.#oaiError !== 'noRecordsMatch') {
-      this.#fail(`this is the OAI-PMH error "${this.#oaiError}", not a list of records: ${this.#text.trim()}`);
-    }
-    this.#text = '';
-    this.#open.pop();
+    if (element && this.#building.length === 0) this.#emit(element);
+    else if (!element && this.#isOaiElement()) super.closed(name, text);
   }
 
   #emit(element: Element): void {
     this.#records++;
     const { line } = this.#start;
     if (this.#isTooLarge()) {
-      this.#rawRecords.push({ bytes: new Uint8Array(), line, fault: TOO_LARGE });
+      this.rawRecords.push({ bytes: new Uint8Array(), line, fault: TOO_LARGE });
       return;
     }
-    const { _isHidden, ...record } = this.#cut.recordOf(element, this.#header.oaiIdentifier);
-    this.#rawRecords.push({
-      bytes: Buffer.from(JSON.stringify(record)),
-      line,
-      ...this.#header,
-      ...(_isHidden && { deleted: true }),
-    });
+    const { _isHidden, ...record } = this.#cut.recordOf(element, this.header.oaiIdentifier);
+    const bytes = Buffer.from(JSON.stringify(record));
+    // `needsNotice` stays true, since the metadata of a deleted record may be a stub that lacks its identifier.
+    this.rawRecords.push({ bytes, line, ...this.header, ...(_isHidden && { deleted: true }) });
   }
 
   /** OAI-PMH has an element `record` of its own, which only wraps the metadata. */
   #isRecord(): boolean {
-    if (this.#open[0] !== 'OAI-PMH') return `/${this.#open.join('/')}`.endsWith(this.#wanted);
-    const isAny = this.#wanted === '/*' && this.#open.length === 5;
-    return this.#open[3] === 'metadata' && (isAny || `/${this.#open.join('/')}`.endsWith(this.#wanted));
+    if (this.open[0] !== 'OAI-PMH') return `/${this.open.join('/')}`.endsWith(this.#wanted);
+    const isAny = this.#wanted === '/*' && this.open.length === 5;
+    return this.open[3] === 'metadata' && (isAny || `/${this.open.join('/')}`.endsWith(this.#wanted));
   }
 
-  #isIn(part: string): boolean {
-    return this.#open[0] === 'OAI-PMH' && this.#open.slice(2).join('/') === `record/${part}`;
+  /** Whether the innermost open element is OAI-PMH's own. Other XML may use the same names for other things. */
+  #isOaiElement(): boolean {
+    return this.open[0] === 'OAI-PMH' && (this.open[3] ?? 'header') === 'header';
   }
 
   #isTooLarge(): boolean {
-    return this.#parser.position - this.#start.position > MAX_RECORD_BYTES;
-  }
-
-  #fail(reason: string): never {
-    throw new UserError(`at line ${this.#parser.line}, ${reason.replace(/[.: ]+$/, '')}.`);
+    return this.parser.position - this.#start.position > MAX_RECORD_BYTES;
   }
 }
 
