@@ -16,7 +16,7 @@ export interface ModelField {
   /** The label in other languages than that of the table. */
   labels: Partial<Record<Language, string>>;
   note: string;
-  holds: 'text' | 'link' | 'link or text' | 'entity';
+  valueKind: 'text' | 'link' | 'link or text' | 'entity';
   /** What an entity is described by. */
   shape?: Shape;
   datatype?: string;

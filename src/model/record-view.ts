@@ -42,7 +42,7 @@ export class RecordView {
       const rows = byProperty.get(predicate) ?? [];
       if (rows.some(({ fixed }) => fixed !== undefined && isSame(fixed, object))) continue;
       const misfit = typeof object === 'string' ? 'text' : 'link';
-      const field = rows.find((row) => isPublic(row) && row.holds !== misfit);
+      const field = rows.find((row) => isPublic(row) && row.valueKind !== misfit);
       if (field && !values.get(field)?.push(object)) values.set(field, [object]);
     }
     return [...values].sort(([a], [b]) => shape.fields.indexOf(a) - shape.fields.indexOf(b));

@@ -94,7 +94,7 @@ function parseField(row: Row): ModelField {
   if (!NAME.test(name) || name === 'record') {
     throw new UserError(`"${name}" cannot name a field. In the column "field", give it letters, digits, _ and -.`);
   }
-  const holds = holdsOf(row, iri);
+  const valueKind = valueKindOf(row, iri);
   const { valueConstraint, valueConstraintType } = row;
   const field: ModelField = {
     name,
@@ -102,11 +102,11 @@ function parseField(row: Row): ModelField {
     label: row.propertyLabel || name,
     labels: { en: row['propertyLabel@en'] || undefined, nl: row['propertyLabel@nl'] || undefined },
     note: row.note,
-    holds,
+    valueKind,
     // As the SPARQL store spells it: xsd:int becomes xsd:integer there.
     datatype: row.valueDataType ? makeLiteral('1', { datatype: iriOf(row.valueDataType) })?.datatype : undefined,
     constraint: valueConstraintType
-      ? parseConstraint(valueConstraintType, valueConstraint, holds !== 'text')
+      ? parseConstraint(valueConstraintType, valueConstraint, valueKind !== 'text')
       : undefined,
     mandatory: flag('mandatory'),
     repeatable: flag('repeatable', true),
@@ -124,7 +124,7 @@ function parseField(row: Row): ModelField {
 }
 
 function allowedTerm(field: ModelField, value: string): Term {
-  const term = field.holds === 'entity' ? undefined : termOf(field, value, () => {});
+  const term = field.valueKind === 'entity' ? undefined : termOf(field, value, () => {});
   if (term !== undefined) return term;
   // Spreadsheets rewrite dates and decimals in the user's own style.
   const example = field.datatype && !isOfType(value, field.datatype) && EXAMPLES.get(field.datatype);
@@ -139,7 +139,7 @@ function iriOf(name: string): string {
   throw new UserError(`"${name}" has no known prefix. Write the IRI in full.${hint}`);
 }
 
-function holdsOf({ valueNodeType, valueShape }: Row, iri: string): ModelField['holds'] {
+function valueKindOf({ valueNodeType, valueShape }: Row, iri: string): ModelField['valueKind'] {
   if (valueShape) return 'entity';
   const kinds = valueNodeType.toLowerCase().match(/\b(?!or\b)\w+/g) ?? [iri === RDF_TYPE ? 'iri' : 'literal'];
   if (kinds.some((kind) => !/^([iu]ri|literal)$/.test(kind))) {

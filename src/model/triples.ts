@@ -125,7 +125,7 @@ class Description {
         }
         continue;
       }
-      const localId = depth === 0 && isObject(value) && field.holds !== 'text' && this.#recordNamed(value);
+      const localId = depth === 0 && isObject(value) && field.valueKind !== 'text' && this.#recordNamed(value);
       if (localId) {
         // Text stands in for a record that is not published. A link to elsewhere holds either way.
         const otherwise = typeof term === 'object' ? term : undefined;

@@ -19,16 +19,16 @@ export function termOf(field: ModelField, value: Value, warn: Warn): Term | unde
   return undefined;
 }
 
-function uncheckedTerm({ name, holds, datatype }: ModelField, value: Value, warn: Warn): Term | undefined {
-  if (typeof value !== 'object') return holds === 'link' ? linkOf(value, warn) : literalOf(value, datatype);
+function uncheckedTerm({ name, valueKind, datatype }: ModelField, value: Value, warn: Warn): Term | undefined {
+  if (typeof value !== 'object') return valueKind === 'link' ? linkOf(value, warn) : literalOf(value, datatype);
   if (value === null) return undefined;
   if (!isObject(value) || (value.uri == null && value.label == null)) {
     const isEmpty = Object.keys(value).every((key) => key === 'record' || key === 'part');
     if (!isEmpty) warn(`A value of "${name}" is neither text nor a link, and was left out`, JSON.stringify(value));
     return undefined;
   }
-  const link = holds === 'text' ? undefined : linkOf(value.uri, warn);
-  if (link || holds === 'link') return link;
+  const link = valueKind === 'text' ? undefined : linkOf(value.uri, warn);
+  if (link || valueKind === 'link') return link;
   const literal = literalOf(value.label, datatype);
   const language = textOf(value.language);
   if (!literal || !language || datatype) return literal;

@@ -25,7 +25,8 @@ export async function planExport({ catalogue, index }: Searching, request: Searc
   // Hundreds of roles repeat the names of the contributors, and would be empty columns.
   const fields = fieldsOf(
     catalogue.setup(),
-    (one) => one.holds !== 'entity' && (!isHeading(one) || one.indexed || one.stored || one.facet || !!one.dublinCore),
+    (one) =>
+      one.valueKind !== 'entity' && (!isHeading(one) || one.indexed || one.stored || one.facet || !!one.dublinCore),
   );
   return { records, columns: fields.map(({ name }) => name) };
 }

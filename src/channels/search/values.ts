@@ -28,8 +28,8 @@ export function valuesOf(model: Model, iri: string, { triples, references }: Des
   const values: FieldValue[] = [];
   const add = (rows: ModelField[] | undefined, term: Term): void => {
     const misfit = typeof term === 'string' ? 'text' : 'link';
-    const field = rows?.find(({ holds }) => holds !== misfit);
-    if (!field || field.holds === 'entity' || fixed.has(term)) return;
+    const field = rows?.find(({ valueKind }) => valueKind !== misfit);
+    if (!field || field.valueKind === 'entity' || fixed.has(term)) return;
     if (typeof term === 'object') values.push({ field, text: term.text });
     else if (isCoded(field.iri, term)) values.push({ field, text: lastPart(term), label: labels.get(term) });
     else values.push({ field, text: labels.get(term) ?? term, link: term });
@@ -60,8 +60,8 @@ export function isTitle({ iri }: ModelField): boolean {
 }
 
 /** Persons, subjects, places and works: what records share, whether or not they link to an authority for it. */
-export function isHeading({ holds }: ModelField): boolean {
-  return holds === 'link or text';
+export function isHeading({ valueKind }: ModelField): boolean {
+  return valueKind === 'link or text';
 }
 
 function rowsOf(model: Model): { own: Rows; inParts: Rows; fixed: Set<Term | undefined> } {

@@ -52,13 +52,13 @@ function row(field: ModelField): Child {
 }
 
 function values(field: ModelField): Child {
-  return field.shape ? <a href={`#${field.shape.id}`}>{field.shape.label}</a> : rulesOf(field, field.holds);
+  return field.shape ? <a href={`#${field.shape.id}`}>{field.shape.label}</a> : rulesOf(field, field.valueKind);
 }
 
 /** `holds` names the kind of value, for a field that has no datatype. */
-export function rulesOf({ datatype, constraint, default: byDefault }: ModelField, holds: string): string {
+export function rulesOf({ datatype, constraint, default: byDefault }: ModelField, valueKind: string): string {
   const parts = [
-    datatype ? short(datatype) : holds,
+    datatype ? short(datatype) : valueKind,
     constraint && rule(constraint),
     byDefault && `by default ${byDefault}`,
   ];

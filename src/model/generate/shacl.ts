@@ -51,11 +51,11 @@ function rulesOf(rows: ModelField[]): string[] {
 }
 
 function valueRules(field: ModelField): string {
-  const { holds, shape, datatype, constraint } = field;
-  const rules = [`sh:nodeKind ${NODE_KINDS[holds]}`];
+  const { valueKind, shape, datatype, constraint } = field;
+  const rules = [`sh:nodeKind ${NODE_KINDS[valueKind]}`];
   if (shape) rules.push(`sh:node :${shape.id}`);
-  if (holds.endsWith('text') && constraint?.kind !== 'minLength') rules.push('sh:minLength 1');
-  if (datatype && holds === 'text') rules.push(`sh:datatype ${written(datatype)}`);
+  if (valueKind.endsWith('text') && constraint?.kind !== 'minLength') rules.push('sh:minLength 1');
+  if (datatype && valueKind === 'text') rules.push(`sh:datatype ${written(datatype)}`);
   if (constraint) rules.push(constraintRule(field, constraint));
   return rules.join(' ; ');
 }
@@ -65,7 +65,7 @@ function constraintRule(field: ModelField, constraint: Constraint): string {
   if ('bound' in constraint) return `sh:${constraint.kind} ${constraint.bound}`;
   if (constraint.kind === 'languageTag') return `sh:languageIn ( ${constraint.values.map(quoted).join(' ')} )`;
   const terms = constraint.values.flatMap((value) => {
-    const forms = field.holds === 'link or text' ? [value, { uri: value }] : [value];
+    const forms = field.valueKind === 'link or text' ? [value, { uri: value }] : [value];
     return forms.flatMap((form) => termOf(field, form, () => {}) ?? []);
   });
   return `sh:in ( ${terms.map(written).join(' ')} )`;

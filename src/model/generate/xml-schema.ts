@@ -51,7 +51,7 @@ ${elements.join('')}    </xs:sequence>
 function typeName(shape: Shape, field: ModelField): string {
   if (field.shape) return field.shape.id;
   if (restrictionOf(field)) return `${shape.id}.${field.name}`;
-  return field.holds === 'link or text' ? '_either' : `_${field.holds}`;
+  return field.valueKind === 'link or text' ? '_either' : `_${field.valueKind}`;
 }
 
 function ownType(shape: Shape): (field: ModelField) => string[] {
@@ -60,26 +60,26 @@ function ownType(shape: Shape): (field: ModelField) => string[] {
     if (!restriction) return [];
     return [
       `  <xs:simpleType name="${name}.value">${restriction}</xs:simpleType>`,
-      valueType(name, field.holds, `${name}.value`),
+      valueType(name, field.valueKind, `${name}.value`),
     ];
   };
 }
 
 /** `checked` is the type of the text, or for a link that of its URI. */
-function valueType(name: string, holds: ModelField['holds'], checked: string): string {
-  const uri = `<xs:attribute name="uri" type="${checked}"${holds === 'link' ? ' use="required"' : ''}/>`;
-  const attributes = (holds === 'text' ? '' : uri) + (holds === 'link' ? '' : LANGUAGE);
+function valueType(name: string, valueKind: ModelField['valueKind'], checked: string): string {
+  const uri = `<xs:attribute name="uri" type="${checked}"${valueKind === 'link' ? ' use="required"' : ''}/>`;
+  const attributes = (valueKind === 'text' ? '' : uri) + (valueKind === 'link' ? '' : LANGUAGE);
   return `  <xs:complexType name="${name}">
     <xs:simpleContent>
-      <xs:extension base="${holds === 'text' ? checked : 'xs:string'}">${attributes}</xs:extension>
+      <xs:extension base="${valueKind === 'text' ? checked : 'xs:string'}">${attributes}</xs:extension>
     </xs:simpleContent>
   </xs:complexType>`;
 }
 
-function restrictionOf({ holds, datatype = '', constraint }: ModelField): string | undefined {
-  if (holds !== 'text' && holds !== 'link') return undefined;
+function restrictionOf({ valueKind, datatype = '', constraint }: ModelField): string | undefined {
+  if (valueKind !== 'text' && valueKind !== 'link') return undefined;
   const local = datatype.startsWith(XSD) ? datatype.slice(XSD.length) : '';
-  const isTyped = holds === 'text' && BUILT_IN.test(local);
+  const isTyped = valueKind === 'text' && BUILT_IN.test(local);
   const facets = constraint ? facetsOf(constraint, isTyped) : '';
   if (!isTyped && !facets) return undefined;
   const base = isTyped ? `xs:${local}` : constraint?.kind.endsWith('Inclusive') ? 'xs:decimal' : 'xs:string';

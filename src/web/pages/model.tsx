@@ -59,12 +59,12 @@ function shapeTable(view: View, model: string, { id, label, fields }: Shape, anc
 }
 
 function row({ t, links, language }: View, model: string, field: ModelField, anchors: Set<string>): Child {
-  const { iri, name, fixed, shape, holds, repeatable, note } = field;
+  const { iri, name, fixed, shape, valueKind, repeatable, note } = field;
   // So that a term such as /model#shelfmark leads to its row.
   const anchor = lastPart(typeof fixed === 'string' ? fixed : iri);
   const { any, some, one, optional } = t.model.counts;
   const count = repeatable ? (isAlwaysThere(field) ? some : any) : isAlwaysThere(field) ? one : optional;
-  const values = shape ? <a href={`#${model}-${shape.id}`}>{shape.label}</a> : rulesOf(field, t.model.holds[holds]);
+  const values = shape ? <a href={`#${model}-${shape.id}`}>{shape.label}</a> : rulesOf(field, t.model.holds[valueKind]);
   return (
     <tr id={anchors.size < anchors.add(anchor).size ? anchor : undefined}>
       <th scope="row">{labelOf(field, language)}</th>

@@ -56,7 +56,7 @@ export class RecordFields {
       const fields = fitting.flatMap((shape) => rowsOf(shape).get(predicate) ?? []);
       if (fields.some(({ fixed }) => fixed !== undefined && termKey(fixed) === termKey(term))) continue;
       const misfit = typeof term === 'string' ? 'text' : 'link';
-      const field = fields.find(({ fixed, holds }) => fixed === undefined && holds !== misfit);
+      const field = fields.find(({ fixed, valueKind }) => fixed === undefined && valueKind !== misfit);
       if (!rows.get(field ?? predicate)?.terms.push(term))
         rows.set(field ?? predicate, { predicate, field, terms: [term] });
     }

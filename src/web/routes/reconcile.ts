@@ -188,7 +188,7 @@ async function typesOf(c: Context, view: View): Promise<Named[]> {
 }
 
 function propertiesOf({ live }: Web, onlyMain: boolean = false): Named[] {
-  const fields = fieldsOf(live.catalogue.setup(), (field) => field.holds !== 'entity');
+  const fields = fieldsOf(live.catalogue.setup(), (field) => field.valueKind !== 'entity');
   return fields
     .filter((field) => !onlyMain || field.dublinCore || field.stored)
     .map(({ name, label }) => ({ id: name, name: label }));
