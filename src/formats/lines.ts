@@ -1,7 +1,6 @@
 import { UserError, type Warn } from '../support/errors.ts';
 import type { MarcField } from '../support/record.ts';
-import { Gatherer } from './gatherer.ts';
-import { type RawRecord, type Splitter, textOf } from './reader.ts';
+import { Gatherer, type RawRecord, type Splitter, textOf } from './reader.ts';
 
 const NEWLINE = 0x0a;
 // DOS ends a text file with this byte.

@@ -1,6 +1,7 @@
 import { allowsJust, isFieldList, listOf } from '../fix/cataloguing/privacy.ts';
 import { compileScripts, type Fix, type FixFiles, type FixOptions, type Script } from '../fix/compile.ts';
 import type { CompiledCall } from '../fix/definition.ts';
+import { marcRead, trace } from '../fix/flow.ts';
 import { compileMarcPath, type Field, type MarcPath } from '../fix/marc/path.ts';
 import { marcFields } from '../formats/marc.ts';
 import { UserError } from '../support/errors.ts';
@@ -120,4 +121,20 @@ export class Privacy {
 function leaves(rules: Fix, field: Field): boolean {
   const view = rules.run({ record: [[...field]] });
   return view === null || (marcFields(view) ?? []).some((left) => left[0] === field[0] && left.length > 3);
+}
+
+/** Without these, MARC is no record. They are public in any case, as its type and in its ARK. */
+const ALWAYS_SHOWN = ['LDR', '001'];
+
+/** The MARC paths whose text the scripts put into the model's internal fields. */
+export function marcOfInternalFields(calls: readonly CompiledCall[], internal: string[]): string[] {
+  if (internal.length === 0) return [];
+  const paths = trace(calls, marcRead, { throughConditions: false })
+    .filter(({ writes }) => writes.flat().some((key) => internal.includes(key)))
+    .flatMap(({ sources }) => [...sources]);
+  return [...new Set(paths.filter(({ tag }) => !ALWAYS_SHOWN.includes(tag)).map(textOfPath))].sort();
+}
+
+function textOfPath({ tag, ind1 = '', ind2 = '', codes = '' }: MarcPath): string {
+  return `${tag}[${ind1},${ind2}]${codes}`;
 }

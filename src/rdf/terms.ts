@@ -30,3 +30,13 @@ export function isBlank(resource: Resource): boolean {
 export function termKey(term: Term): string {
   return typeof term === 'string' ? `<${term}` : `${term.language ?? term.datatype ?? ''}"${term.text}`;
 }
+
+/** The first label that these triples give each resource. */
+export function labelsOf(triples: Triple[]): Map<Resource, string> {
+  const labels = new Map<Resource, string>();
+  for (const [subject, predicate, object] of triples) {
+    if (predicate === RDFS_LABEL && typeof object === 'object' && !labels.has(subject))
+      labels.set(subject, object.text);
+  }
+  return labels;
+}

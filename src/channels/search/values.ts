@@ -1,8 +1,7 @@
 import type { Model, ModelField } from '../../model/model.ts';
 import type { Described } from '../../model/triples.ts';
-import { labelsOf } from '../../rdf/labels.ts';
 import { expandName } from '../../rdf/prefixes.ts';
-import { RDF_TYPE, RDFS_LABEL, type Term, XSD } from '../../rdf/terms.ts';
+import { labelsOf, RDF_TYPE, RDFS_LABEL, type Term, XSD } from '../../rdf/terms.ts';
 
 const WITH_YEAR = new Set(['gYear', 'gYearMonth', 'date', 'dateTime'].map((name) => XSD + name));
 const LANGUAGES = expandName('lang:');

@@ -1,4 +1,4 @@
-import { readEscape } from './escapes.ts';
+import { readEscape } from './classes.ts';
 import type { Translation } from './translate.ts';
 
 /** Text; the first of some groups that took part; the text on one side of the match; or the letter of `\U` and so on. */

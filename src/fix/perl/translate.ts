@@ -7,9 +7,9 @@ import {
   otherCases,
   posixSet,
   propertySet,
+  readEscape,
   shorthandSet,
 } from './classes.ts';
-import { readEscape } from './escapes.ts';
 
 export interface Translation {
   source: string;

@@ -1,5 +1,4 @@
-import { Gatherer } from '../gatherer.ts';
-import { cutShort, type RawRecord, type Splitter } from '../reader.ts';
+import { cutShort, Gatherer, type RawRecord, type Splitter } from '../reader.ts';
 import { numberAt } from './syntax.ts';
 
 const RECORD_END = 0x1d;

@@ -1,7 +1,6 @@
 import { UserError } from '../../support/errors.ts';
-import { Gatherer } from '../gatherer.ts';
 import { LineSplitter } from '../lines.ts';
-import { asBuffer, cutShort, type RawRecord, type Splitter } from '../reader.ts';
+import { asBuffer, cutShort, Gatherer, type RawRecord, type Splitter } from '../reader.ts';
 
 const NEWLINE = 0x0a;
 const QUOTE = 0x22;

@@ -1,7 +1,6 @@
 // JSON whose records stand inside a wrapper, as in {"count": 2, "results": [{...}, {...}]}.
 import { UserError } from '../../support/errors.ts';
-import { Gatherer } from '../gatherer.ts';
-import { cutShort, type RawRecord, type Splitter } from '../reader.ts';
+import { cutShort, Gatherer, type RawRecord, type Splitter } from '../reader.ts';
 
 const MAX_DEPTH = 100;
 const MAX_KEY_BYTES = 1024;

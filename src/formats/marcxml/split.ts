@@ -1,6 +1,5 @@
 import { UserError } from '../../support/errors.ts';
-import { Gatherer } from '../gatherer.ts';
-import { cutShort, type RawRecord, type Splitter } from '../reader.ts';
+import { cutShort, Gatherer, type RawRecord, type Splitter } from '../reader.ts';
 import { MarcEnvelope } from './envelope.ts';
 
 // No markup is judged until this much of what follows it has arrived, so none is split between two chunks.

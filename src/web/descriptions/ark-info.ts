@@ -1,8 +1,8 @@
 import { isTestNaan } from '../../ark/mint.ts';
 import { parseArk } from '../../ark/normalise.ts';
 import type { Entry } from '../../catalogue/catalogue.ts';
-import { labelsOf } from '../../rdf/labels.ts';
 import { expandName } from '../../rdf/prefixes.ts';
+import { labelsOf } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 
 // The codes of the Electronic Resource Citation for a value that is unavailable, and one that is withheld.
