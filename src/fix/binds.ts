@@ -1,10 +1,11 @@
+import { intern } from '../formats/tags.ts';
 import { UserError } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { type BindContext, type BindDefinition, REJECT, type Step } from './definition.ts';
 import { copyOfField } from './marc/copies.ts';
 import { compileMarcPaths, FieldFilter } from './marc/path.ts';
 import { compilePath, REMOVE, updateItems } from './path.ts';
-import { asNumber, asText, getKey, intern, isNumber, replaceContent, setKey, sortedKeys, textOf } from './values.ts';
+import { asNumber, asText, getKey, isNumber, replaceContent, setKey, sortedKeys, textOf } from './values.ts';
 
 const PATH_OPTION = { path: 'What to work on; the record by default.' };
 

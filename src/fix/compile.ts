@@ -50,12 +50,12 @@ const MAX_EVALUATION_DEPTH = 10;
 
 /** Compiles scripts that run one after another, and that share their macros and variables. */
 export function compileScripts(scripts: Script[], options: FixOptions = {}): Fix {
-  const spent: Spent = { rounds: 0, evaluations: 0, depth: 0 };
-  const compiler = new Compiler(options, new Vocabulary(options.plugins), spent);
+  const usage: Usage = { rounds: 0, evaluations: 0, depth: 0 };
+  const compiler = new Compiler(options, new Vocabulary(options.plugins), usage);
   const placed = scripts.flatMap((script) => compiler.steps(parseScript(script), TOP));
   const step = sequence(placed);
   const run = (record: DataRecord): DataRecord | null => {
-    spent.rounds = spent.evaluations = spent.depth = 0;
+    usage.rounds = usage.evaluations = usage.depth = 0;
     const result = step(record);
     if (result === undefined) return record;
     if (result === REJECT || result === null) return null;
@@ -69,7 +69,7 @@ export function compileScripts(scripts: Script[], options: FixOptions = {}): Fix
 }
 
 /** What the record in hand has used of its limits. */
-interface Spent {
+interface Usage {
   rounds: number;
   evaluations: number;
   depth: number;
@@ -91,7 +91,7 @@ class Compiler {
   model: Fix['model'];
   private readonly options: FixOptions;
   private readonly vocabulary: Vocabulary;
-  private readonly spent: Spent;
+  private readonly usage: Usage;
   private readonly warn: Warn;
   private readonly globals: Record<string, string>;
   private readonly macros = new Map<string, { body: Statement[]; defaults: Options }>();
@@ -100,10 +100,10 @@ class Compiler {
   private readonly evaluated = new Map<string, Step>();
   private statementCount = 0;
 
-  constructor(options: FixOptions, vocabulary: Vocabulary, spent: Spent) {
+  constructor(options: FixOptions, vocabulary: Vocabulary, usage: Usage) {
     this.options = options;
     this.vocabulary = vocabulary;
-    this.spent = spent;
+    this.usage = usage;
     this.warn = options.warn ?? (() => {});
     this.globals = Object.assign(Object.create(null), options.variables);
   }
@@ -198,7 +198,7 @@ class Compiler {
       body: () => sequence(this.steps(body, inner)),
       putMacro: (name) => this.macros.set(name, { body, defaults: options }),
       countRound: () => {
-        if (++this.spent.rounds > MAX_ROUNDS)
+        if (++this.usage.rounds > MAX_ROUNDS)
           throw new UserError(`Loops may go round at most ${MAX_ROUNDS} times for one record.`);
       },
     };
@@ -243,24 +243,24 @@ class Compiler {
   }
 
   private evaluate(text: string, data: Value): ReturnType<Step> {
-    const { spent } = this;
-    if (++spent.evaluations > MAX_EVALUATIONS || spent.depth >= MAX_EVALUATION_DEPTH) {
+    const { usage } = this;
+    if (++usage.evaluations > MAX_EVALUATIONS || usage.depth >= MAX_EVALUATION_DEPTH) {
       throw new UserError(
         `For one record, eval may run at most ${MAX_EVALUATIONS} scripts, ${MAX_EVALUATION_DEPTH} deep.`,
       );
     }
     if (this.evaluated.size > 100) this.evaluated.clear();
     const step = remember(this.evaluated, text, () => {
-      const confined = new Compiler({ warn: this.warn, log: this.options.log }, this.vocabulary, spent);
+      const confined = new Compiler({ warn: this.warn, log: this.options.log }, this.vocabulary, usage);
       return sequence(
         confined.steps(parseScript({ text, path: 'The text given to eval' }), { ...TOP, insideBind: true }),
       );
     });
-    spent.depth++;
+    usage.depth++;
     try {
       return step(data);
     } finally {
-      spent.depth--;
+      usage.depth--;
     }
   }
 }

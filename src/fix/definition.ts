@@ -59,7 +59,7 @@ export interface FixContext {
 }
 
 /** For the statements that act on the script itself. */
-export interface ScriptControl {
+interface ScriptControl {
   useModel(names: string[]): void;
   putVariable(name: string, value: string): void;
   include(name: string): Step;

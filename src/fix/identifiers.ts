@@ -1,6 +1,6 @@
 import isbn3 from 'isbn3';
 
-export interface Isbn {
+interface Isbn {
   /** With hyphens. An ISBN that starts with 979 has no short form. */
   short: string | undefined;
   long: string;

@@ -12,7 +12,7 @@ export interface Call {
   place: Place;
 }
 
-export interface Branch {
+interface Branch {
   condition: Call;
   /** The answer of the condition that makes the body run. */
   when: boolean;
@@ -126,13 +126,8 @@ class Parser {
 
   private callNamed(name: string, place: Place): Call {
     if (!this.takeChar('(')) {
-      throw new FixScriptError(
-        `Expected "(" after "${name}".${didYouMean(
-          name,
-          KEYWORDS.filter((word) => word !== name),
-        )}`,
-        place,
-      );
+      const others = KEYWORDS.filter((word) => word !== name);
+      throw new FixScriptError(`Expected "(" after "${name}".${didYouMean(name, others)}`, place);
     }
     const values: Argument[] = [];
     while (!this.takeChar(')')) {

@@ -1,12 +1,16 @@
+import { intern } from '../formats/tags.ts';
 import { UserError } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
-import { clone, intern, setKey, textOf } from './values.ts';
+import { clone, setKey, textOf } from './values.ts';
 
 /** Returned by a change to take the value out of its list or object. */
 export const REMOVE = Symbol('remove');
 
 /** Gives the new value, or nothing to leave the old one. */
 export type Change = (value: Value) => Value | undefined | typeof REMOVE;
+
+/** A statement that changes values, and never rejects the record. */
+type Edit = (data: Value) => Value | undefined;
 
 export interface Segment {
   kind: 'key' | 'index' | '*' | '$first' | '$last' | '$append' | '$prepend';
@@ -191,24 +195,18 @@ export class Path {
 }
 
 /** A statement that changes each string or number at a path, and leaves other values alone. */
-export function changeText(
-  path: string,
-  change: (text: string) => Value | undefined | typeof REMOVE,
-): (data: Value) => Value | undefined {
+export function changeText(path: string, change: (text: string) => Value | undefined | typeof REMOVE): Edit {
   return changeValues(path, (value) => {
     const text = typeof value === 'string' ? value : textOf(value);
     return text === undefined ? undefined : change(text);
   });
 }
 
-export function changeLists(
-  path: string,
-  change: (list: Value[]) => Value | undefined,
-): (data: Value) => Value | undefined {
+export function changeLists(path: string, change: (list: Value[]) => Value | undefined): Edit {
   return changeValues(path, (value) => (Array.isArray(value) ? change(value) : undefined));
 }
 
-export function changeValues(path: string, change: Change): (data: Value) => Value | undefined {
+export function changeValues(path: string, change: Change): Edit {
   const target = compilePath(path);
   return (data) => target.update(data, change);
 }

@@ -7,7 +7,7 @@ export interface PlacedStep {
   place: Place;
 }
 
-export interface PlacedBranch {
+interface PlacedBranch {
   test: Test;
   when: boolean;
   body: Step;
@@ -16,28 +16,28 @@ export interface PlacedBranch {
 
 /** The statement that is running. An interruption runs no `finally`, so it leaves this as it was. */
 let running: Place | undefined;
-let barred: { place: Place; problem: string } | undefined;
+let forcedFailure: { place: Place; problem: string } | undefined;
 
 /** Gives the statement at which this thread was interrupted, if it was in a script. */
 export function takeInterrupted(): Place | undefined {
   const place = running;
-  running = barred = undefined;
+  running = forcedFailure = undefined;
   return place;
 }
 
 /** While `work` runs, the statement at `place` fails with `problem` instead of running. */
 export function failingAt<Result>(place: Place, problem: string, work: () => Result): Result {
-  barred = { place, problem };
+  forcedFailure = { place, problem };
   try {
     return work();
   } finally {
-    barred = undefined;
+    forcedFailure = undefined;
   }
 }
 
 function enter(place: Place): void {
   running = place;
-  if (barred !== undefined && isSame(place, barred.place)) throw new Error(barred.problem);
+  if (forcedFailure !== undefined && isSame(place, forcedFailure.place)) throw new Error(forcedFailure.problem);
 }
 
 /** The script may have been compiled again since. */

@@ -91,12 +91,6 @@ export function replaceContent(object: DataRecord, content: DataRecord): void {
   for (const key of Object.keys(content)) setKey(object, key, content[key] as Value);
 }
 
-/** The engine's shared copy of a string, which it compares and looks up by address. */
-export function intern(text: string): string {
-  // Keys are shared, except those that are numbers, as most MARC tags are. Short strings in JSON are shared too.
-  return text.length <= 10 ? JSON.parse(JSON.stringify(text)) : (Object.keys({ [text]: 0 })[0] as string);
-}
-
 let copied = 0;
 
 export function clone<T extends Value>(value: T): T {

@@ -1,12 +1,11 @@
 // Aleph sequential: a system number, a tag, two indicators, a letter for the script, and the field.
 import type { Warn } from '../support/errors.ts';
 import type { DataRecord, MarcField } from '../support/record.ts';
-import type { Serialiser } from '../support/serialiser.ts';
 import { LineSplitter, readLines, type StartsRecord } from './lines.ts';
 import { addSubfields, isControlField, leaderOf } from './marc.ts';
 import { asBuffer, type RawRecord, type Reader } from './reader.ts';
 import { internTag, isControlTag, tagAt } from './tags.ts';
-import { checkReadsBack, fieldsToWrite, joinSubfields, unwritable } from './writable.ts';
+import { checkReadsBack, fieldsToWrite, joinSubfields, plainWriter, unwritable } from './writable.ts';
 
 const FORMAT = 'Aleph sequential';
 const NUMBER_LENGTH = 9;
@@ -38,21 +37,16 @@ export const alephReader: Reader = {
   identify: systemNumber,
 };
 
-export const alephWriter: Serialiser<DataRecord> = {
-  head: '',
-  separator: '',
-  tail: '',
-  write(record: DataRecord): string {
-    const fields = fieldsToWrite(record, FORMAT);
-    const id = String(record._id ?? '').trim();
-    if (!/^\d{1,9}$/.test(id)) {
-      throw unwritable(FORMAT, `its _id "${id}" is not a system number of up to 9 digits; set one with --fix`);
-    }
-    // Catmandu starts a record at FMT, and would run records without it together.
-    if (!fields.some(([tag]) => tag === 'FMT')) fields.unshift(['FMT', ' ', ' ', '_', formatCode(leaderOf(fields))]);
-    return fields.map((field) => fieldLine(id.padStart(NUMBER_LENGTH, '0'), field)).join('');
-  },
-};
+export const alephWriter = plainWriter((record) => {
+  const fields = fieldsToWrite(record, FORMAT);
+  const id = String(record._id ?? '').trim();
+  if (!/^\d{1,9}$/.test(id)) {
+    throw unwritable(FORMAT, `its _id "${id}" is not a system number of up to 9 digits; set one with --fix`);
+  }
+  // Catmandu starts a record at FMT, and would run records without it together.
+  if (!fields.some(([tag]) => tag === 'FMT')) fields.unshift(['FMT', ' ', ' ', '_', formatCode(leaderOf(fields))]);
+  return fields.map((field) => fieldLine(id.padStart(NUMBER_LENGTH, '0'), field)).join('');
+});
 
 function formatCode(leader: string): string {
   return Object.entries(FORMAT_CODES).find(([, type]) => type.test(leader.slice(6, 8)))?.[0] ?? 'BK';

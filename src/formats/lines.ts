@@ -1,6 +1,6 @@
 import { UserError, type Warn } from '../support/errors.ts';
 import type { MarcField } from '../support/record.ts';
-import { Gatherer, type RawRecord, type Splitter, textOf } from './reader.ts';
+import { type RawRecord, RecordBuffer, type Splitter, textOf } from './reader.ts';
 
 const NEWLINE = 0x0a;
 // DOS ends a text file with this byte.
@@ -12,8 +12,8 @@ export type StartsRecord = (bytes: Buffer, start: number, afterBlank: boolean) =
 /** Cuts a format whose records are whole lines. */
 export class LineSplitter implements Splitter {
   readonly #startsRecord: StartsRecord;
-  readonly #record = new Gatherer();
-  readonly #unfinishedLine = new Gatherer();
+  readonly #record = new RecordBuffer();
+  readonly #unfinishedLine = new RecordBuffer();
   #rawRecords: RawRecord[] = [];
   #line = 0;
   #recordLine = 0;

@@ -7,7 +7,7 @@ import { type Bytes, NOT_CSV, unpack } from './unpack.ts';
 const BATCH_BYTES = 256 * 1024;
 
 /** One file can be in more than one of these, so the user's word decides among them. */
-const ALIKE: ReaderName[][] = [
+const OVERLAPPING: ReaderName[][] = [
   ['mij', 'jsonl', 'json', 'geojson', 'jsonld'],
   ['ntriples', 'nquads', 'turtle', 'trig'],
   ['rdfxml', 'xml'],
@@ -51,23 +51,20 @@ export async function* readBatches(name: string, bytes: Bytes, reading: Reading 
     const { table } = splitter;
     let batch: Batch = { file, format, table, before: 0, rawRecords: [] };
     let size = 0;
+    const takeBatch = (): Batch => {
+      const full = batch;
+      batch = { ...full, before: full.before + full.rawRecords.length, rawRecords: [] };
+      size = 0;
+      return full;
+    };
     for await (const chunk of member.bytes) {
       batch.rawRecords = batch.rawRecords.concat(inFile(file, () => splitter.push(chunk)));
       size += chunk.length;
-      if (size < BATCH_BYTES) continue;
-      const before = batch.before + batch.rawRecords.length;
-      yield batch;
-      batch = { file, format, table, before, rawRecords: [] };
-      size = 0;
+      if (size >= BATCH_BYTES) yield takeBatch();
     }
     // A format that must see the whole file first gives all its records now.
     for (const raw of inFile(file, () => splitter.end())) {
-      if (size >= BATCH_BYTES) {
-        const before = batch.before + batch.rawRecords.length;
-        yield batch;
-        batch = { file, format, table, before, rawRecords: [] };
-        size = 0;
-      }
+      if (size >= BATCH_BYTES) yield takeBatch();
       batch.rawRecords.push(raw);
       size += raw.bytes.length;
     }
@@ -98,7 +95,7 @@ function formatOf(name: string, head: Buffer, { format: from, element, separator
   if (from && READERS[from].recognises(head)) return from;
   const cut = element && !from && CUT_FORMATS.find((format) => READERS[format].recognises(head));
   const found = cut || readers.find(([, reader]) => reader.recognises(head))?.[0];
-  if (from && found && !ALIKE.some((formats) => formats.includes(from) && formats.includes(found))) {
+  if (from && found && !OVERLAPPING.some((formats) => formats.includes(from) && formats.includes(found))) {
     throw new UserError(
       `${name}: this is ${READERS[found].title}, not ${READERS[from].title}. Give "${found}" as the format, or none.`,
     );

@@ -89,7 +89,7 @@ export function cutShort(how: string): UserError {
 const NOTHING: Buffer = Buffer.alloc(0);
 
 /** Collects the bytes of one record as chunks arrive. A record that lies within one chunk is not copied. */
-export class Gatherer {
+export class RecordBuffer {
   size = 0;
   #parts: Buffer[] = [];
   #chunk = NOTHING;

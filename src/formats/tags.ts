@@ -2,13 +2,18 @@
 const MAX_KNOWN = 10_000;
 const known = new Map<string, string>();
 
-// Of the ways to make a string at run time, parsing short ones as JSON is the one that gives the shared copy.
-const NUMERIC: string[] = JSON.parse(JSON.stringify(Array.from({ length: 1000 }, (_, n) => `${n + 1000}`.slice(1))));
+const NUMERIC = Array.from({ length: 1000 }, (_, n) => intern(String(n).padStart(3, '0')));
+
+/** Gives V8's shared copy of a string. */
+export function intern(text: string): string {
+  // V8 shares short strings that it parses from JSON, and object keys unless they are numbers, as most MARC tags are.
+  return text.length <= 10 ? JSON.parse(JSON.stringify(text)) : (Object.keys({ [text]: 0 })[0] as string);
+}
 
 export function internTag(tag: string): string {
   let shared = known.get(tag);
   if (shared === undefined) {
-    shared = JSON.parse(JSON.stringify(tag)) as string;
+    shared = intern(tag);
     if (tag.length === 3 && known.size < MAX_KNOWN) known.set(shared, shared);
   }
   return shared;

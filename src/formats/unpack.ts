@@ -14,7 +14,7 @@ export const NOT_CSV = 'this is a spreadsheet or another office document. Save t
 export type Bytes = AsyncIterable<Buffer>;
 
 /** A plain file, on its own or from inside an archive. */
-export interface Member {
+interface Member {
   name: string;
   head: Buffer;
   /** All of it, the head included. It must be read before the next member is asked for. */
@@ -27,14 +27,16 @@ export async function* unpack(name: string, packed: Bytes, depth = 0): AsyncGene
   const { head, bytes } = await peek(packed);
   if (head[0] === 0x1f && head[1] === 0x8b) {
     const gunzip = createGunzip({ chunkSize: 256 * 1024 });
-    yield* unpack(name, blaming(name, 'gzip', pipeline(bytes, gunzip, ignore)), depth + 1);
+    // The callback can ignore a failure, since the stream that is being read fails too.
+    const plain = pipeline(bytes, gunzip, () => {});
+    yield* unpack(name, namingErrors(name, 'gzip', plain), depth + 1);
   } else if (head.toString('latin1', 257, 262) === 'ustar') {
     yield* untar(name, bytes, depth);
   } else if (/^PK(\x03\x04|\x05\x06)/.test(head.toString('latin1', 0, 4))) {
     const { unzip } = await import('./zip.ts');
-    for await (const { path, open } of blaming(name, 'zip', unzip(name, bytes))) {
+    for await (const { path, open } of namingErrors(name, 'zip', unzip(name, bytes))) {
       if (OFFICE.test(path)) throw new UserError(`${name}: ${NOT_CSV}.`);
-      if (!CLUTTER.test(path)) yield* unpack(`${name} (${path})`, blaming(name, 'zip', open()), depth + 1);
+      if (!CLUTTER.test(path)) yield* unpack(`${name} (${path})`, namingErrors(name, 'zip', open()), depth + 1);
     }
   } else {
     yield { name, head, bytes };
@@ -47,10 +49,10 @@ async function* untar(name: string, bytes: Bytes, depth: number): AsyncGenerator
   const source = Readable.from(untilEndMarker(name, bytes));
   source.on('error', (error) => archive.destroy(error)).pipe(archive);
   try {
-    for await (const entry of blaming(name, 'tar', archive)) {
+    for await (const entry of namingErrors(name, 'tar', archive)) {
       const { name: path, type } = entry.header;
       if (type !== 'file' || CLUTTER.test(path)) entry.resume();
-      else yield* unpack(`${name} (${path})`, blaming(name, 'tar', entry as Bytes), depth + 1);
+      else yield* unpack(`${name} (${path})`, namingErrors(name, 'tar', entry as Bytes), depth + 1);
     }
   } finally {
     source.destroy();
@@ -88,7 +90,7 @@ async function peek(source: Bytes): Promise<{ head: Buffer; bytes: Bytes }> {
   return { head: start.subarray(0, HEAD_BYTES), bytes: bytes() };
 }
 
-async function* blaming<Item>(name: string, format: string, items: AsyncIterable<Item>): AsyncGenerator<Item> {
+async function* namingErrors<Item>(name: string, format: string, items: AsyncIterable<Item>): AsyncGenerator<Item> {
   try {
     yield* items;
   } catch (error) {
@@ -99,6 +101,3 @@ async function* blaming<Item>(name: string, format: string, items: AsyncIterable
 function damaged(name: string, format: string, reason: string): UserError {
   return new UserError(`${name}: the ${format} file is cut short or damaged (${reason}). Export or copy it again.`);
 }
-
-// A failed pipeline also fails the stream that is being read.
-function ignore(): void {}

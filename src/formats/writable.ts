@@ -1,7 +1,14 @@
 // What the MARC writers ask of a record. One that a format would change is refused, so that it is reported.
+
 import { UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord, MarcField, Value } from '../support/record.ts';
+import type { Serialiser } from '../support/serialiser.ts';
 import { isControlField, marcFields } from './marc.ts';
+
+/** A writer for a format in which records follow one another with nothing around them. */
+export function plainWriter(write: (record: DataRecord) => string): Serialiser<DataRecord> {
+  return { head: '', separator: '', tail: '', write };
+}
 
 export function unwritable(format: string, reason: string): UserError {
   return new UserError(`it cannot be written as ${format}: ${reason}`);

@@ -81,16 +81,16 @@ function synchronous(definition: FixDefinition): FixDefinition {
     new UserError(
       `"${definition.name}" is asynchronous, which a plugin cannot be. Load what it needs at the top of its module.`,
     );
-  const settled = <Result>(result: Result): Result => {
+  const notPromise = <Result>(result: Result): Result => {
     if (!(result instanceof Promise)) return result;
     // Left unhandled, its failure would end the process.
     result.catch(() => {});
     throw refusal();
   };
   const prepare = (context: BindContext, ...values: string[]): unknown => {
-    const run = settled(definition.prepare(context, ...values));
+    const run = notPromise(definition.prepare(context, ...values));
     if (types.isAsyncFunction(run)) throw refusal();
-    return typeof run === 'function' ? (data: Value) => settled(run(data)) : run;
+    return typeof run === 'function' ? (data: Value) => notPromise(run(data)) : run;
   };
   return { ...definition, prepare } as FixDefinition;
 }

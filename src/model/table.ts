@@ -78,11 +78,8 @@ function addField({ fields }: Shape, field: ModelField, replaceable: Set<ModelFi
 function linkShape(field: ModelField, { valueShape }: Row, shapes: Shape[]): void {
   if (!valueShape) return;
   field.shape = shapes.find(({ id }) => id === shapeName(valueShape));
-  const hint = didYouMean(
-    valueShape,
-    shapes.map(({ id }) => id),
-  );
-  if (!field.shape) throw new UserError(`no row has the shapeID "${valueShape}".${hint}`);
+  const ids = shapes.map(({ id }) => id);
+  if (!field.shape) throw new UserError(`no row has the shapeID "${valueShape}".${didYouMean(valueShape, ids)}`);
 }
 
 function parseField(row: Row): ModelField {

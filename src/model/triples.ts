@@ -72,7 +72,7 @@ class Description {
     if (depth > MAX_DEPTH) throw new UserError(`its entities are nested deeper than the limit of ${MAX_DEPTH}`);
     const fields = this.#fieldsFor(shape, data, depth);
     const given = ({ name }: ModelField): Value[] => listOf(Object.hasOwn(data, name) ? data[name] : undefined);
-    // Before anything is said, so that an entity is there whole or not at all.
+    // Before anything is objects, so that an entity is there whole or not at all.
     const missing = fields.find(
       (field) => field.mandatory && !(field.default ?? field.fixed) && !given(field).some(usableIn(field)),
     );
@@ -82,7 +82,7 @@ class Description {
     for (const field of fields) {
       // Nothing of an internal field is kept, its labels and entities included.
       if (field.internal) continue;
-      if (field.fixed) own.say(field.iri, field.fixed);
+      if (field.fixed) own.add(field.iri, field.fixed);
       if (field.fixed || this.#add(own, field, given(field), depth) > 0) continue;
       // A record with a title is not untitled.
       const title = field.iri === RDFS_LABEL && fields.find(({ iri, internal }) => TITLES.includes(iri) && !internal);
@@ -138,7 +138,7 @@ class Description {
       if (term === undefined) continue;
       first ??= term;
       count++;
-      own.say(field.iri, term);
+      own.add(field.iri, term);
       if (typeof term === 'string' && isObject(value) && !field.shape) this.#describeLink(term, value);
     }
     return count;
@@ -166,10 +166,10 @@ class Description {
 
   #describeLink(iri: string, { label, sameAs }: DataRecord): void {
     const literal = literalOf(label);
-    if (literal) this.#about(iri).say(RDFS_LABEL, literal);
+    if (literal) this.#about(iri).add(RDFS_LABEL, literal);
     for (const other of listOf(sameAs)) {
       const link = linkOf(other, this.#warn);
-      if (link && link !== iri) this.#about(iri).say(SAME_AS, link);
+      if (link && link !== iri) this.#about(iri).add(SAME_AS, link);
     }
   }
 
@@ -183,7 +183,7 @@ class Description {
   }
 }
 
-/** What is said about one subject, each thing once. */
+/** What is objects about one subject, each thing once. */
 class Statements {
   readonly subject: string;
   readonly triples: Triple[] = [];
@@ -193,14 +193,14 @@ class Statements {
     this.subject = subject;
   }
 
-  say(predicate: string, object: Term): void {
-    const said = this.#objects.get(predicate);
-    if (said === undefined) this.#objects.set(predicate, [object]);
-    else if (said instanceof Set) {
-      if (said.size === said.add(termKey(object)).size) return;
+  add(predicate: string, object: Term): void {
+    const objects = this.#objects.get(predicate);
+    if (objects === undefined) this.#objects.set(predicate, [object]);
+    else if (objects instanceof Set) {
+      if (objects.size === objects.add(termKey(object)).size) return;
     } else {
-      if (said.some((other) => isSame(other, object))) return;
-      if (said.push(object) > FEW) this.#objects.set(predicate, new Set(said.map(termKey)));
+      if (objects.some((other) => isSame(other, object))) return;
+      if (objects.push(object) > FEW) this.#objects.set(predicate, new Set(objects.map(termKey)));
     }
     this.triples.push([this.subject, predicate, object]);
   }

@@ -13,7 +13,7 @@ import { repairIri } from './iri.ts';
 import { makeLiteral } from './literal.ts';
 import { RDF_TYPE, type Resource, type Term, type Triple } from './terms.ts';
 
-export interface ArefOptions {
+interface ArefOptions {
   /** Starts the label of every blank node, so that those of two records stay apart. */
   blankPrefix: string;
   /** Takes its place for labels such as `_:shared1`, which the RDF readers give to a node of several records. */

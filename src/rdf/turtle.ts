@@ -13,7 +13,7 @@ export const ntriples: Serialiser<Triple[]> = {
     for (const triple of triples) {
       if (triple[0] !== previous) start = `${inFull(triple[0])} <`;
       previous = triple[0];
-      text += `${start}${triple[1]}> ${term(triple[2], inFull)} .\n`;
+      text += `${start}${triple[1]}> ${turtleTerm(triple[2], inFull)} .\n`;
     }
     return text;
   },
@@ -30,7 +30,7 @@ export const turtle: Serialiser<Triple[]> = {
       const [subject, predicate, object] = triple;
       if (subject !== previous?.[0]) text += `${previous ? ' .\n' : ''}\n${shortened(subject)}\n  ${verb(predicate)} `;
       else text += predicate === previous[1] ? ',\n    ' : ` ;\n  ${verb(predicate)} `;
-      text += term(object, shortened);
+      text += turtleTerm(object);
       previous = triple;
     }
     return text && `${text} .\n`;
@@ -57,7 +57,7 @@ function shortened(resource: Resource): string {
   return prefixedName(resource) ?? inFull(resource);
 }
 
-function term(value: Term, name: (resource: Resource) => string): string {
+export function turtleTerm(value: Term, name: (resource: Resource) => string = shortened): string {
   if (typeof value === 'string') return name(value);
   // Every escape that JSON writes is also one of Turtle's.
   const quoted = quote(value.text);

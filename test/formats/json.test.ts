@@ -1,7 +1,7 @@
 import { wktToGeoJSON } from '@terraformer/wkt';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { WrappedSplitter } from '../../src/formats/json/wrapped.ts';
+import { JsonSplitter } from '../../src/formats/json/split.ts';
 import { read } from './support.ts';
 
 const RECORDS = [{ id: 1, results: [{ id: 9 }] }, { id: '}"\\' }];
@@ -29,7 +29,7 @@ test('any records come out of any wrapper, in chunks of any size', () => {
   const object = fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 2 }), { maxKeys: 3 });
   const check = (before, records, size) => {
     const bytes = Buffer.from(JSON.stringify({ before, records, after: before }));
-    const splitter = new WrappedSplitter('records');
+    const splitter = new JsonSplitter('records');
     const rawRecords = [];
     for (let i = 0; i < bytes.length; i += size) rawRecords.push(...splitter.push(bytes.subarray(i, i + size)));
     expect([...rawRecords, ...splitter.end()].map(({ bytes }) => String(bytes))).toEqual(

@@ -1,7 +1,6 @@
 import type { FunctionDefinition } from '../definition.ts';
-import { compileMarcPath, type Field, fieldsOf } from '../marc/path.ts';
+import { compileMarcPath, type Field, fieldsOf, subfieldTexts } from '../marc/path.ts';
 import { compilePath } from '../path.ts';
-import { asText } from '../values.ts';
 
 // hdddmmss, where the last unit may have decimals; or decimal degrees, which are often written without their zeros.
 const COORDINATE = /^([NSEW+-]?)(?:(\d{1,3}(?:\.\d+)?)|(\d{3})(\d\d\.\d+)|(\d{3})(\d\d)(\d\d(?:\.\d+)?))$/;
@@ -28,7 +27,7 @@ export const marcCoordinates: FunctionDefinition = {
         const field = fields[at] as Field;
         const given = source.text(field, ' ')?.trim();
         if (!given) continue;
-        const isElsewhere = subfieldsOf(field, 'z').length > 0;
+        const isElsewhere = subfieldTexts(field, (code) => code === 'z').length > 0;
         const wkt = isElsewhere ? undefined : extentOf(field);
         if (wkt) target.create(data, wkt);
         else warn(`Coordinates ${isElsewhere ? 'are not of the Earth' : 'cannot be read'}, and were left out`, given);
@@ -38,13 +37,9 @@ export const marcCoordinates: FunctionDefinition = {
   },
 };
 
-function subfieldsOf(field: Field, code: string): string[] {
-  return field.filter((_, i) => i > 3 && i % 2 === 0 && field[i - 1] === code).map(asText);
-}
-
 function extentOf(field: Field): string | undefined {
   const [west, east, north, south] = SIDES.map((code, side) => {
-    const [text, ...others] = subfieldsOf(field, code);
+    const [text, ...others] = subfieldTexts(field, (other) => other === code);
     return text === undefined || others.length > 0 ? undefined : degreesOf(text, side < 2);
   });
   if (west === undefined || east === undefined || north === undefined || south === undefined) return undefined;

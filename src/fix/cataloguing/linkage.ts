@@ -1,7 +1,8 @@
+import { intern } from '../../formats/tags.ts';
 import { isObject, type Value } from '../../support/record.ts';
 import type { FunctionDefinition } from '../definition.ts';
 import type { Field } from '../marc/path.ts';
-import { asText, intern } from '../values.ts';
+import { asText } from '../values.ts';
 
 export function isOriginalScript(field: Value | undefined): field is Field {
   return Array.isArray(field) && field[0] === '880';

@@ -1,8 +1,9 @@
+import { intern } from '../../formats/tags.ts';
 import { UserError } from '../../support/errors.ts';
 import { isObject, type Value } from '../../support/record.ts';
-import { doNothing, type FixContext, type FunctionDefinition, type Step } from '../definition.ts';
+import { doNothing, type FunctionDefinition, type Step } from '../definition.ts';
 import { compileMarcPath, compileMarcPaths, type Field, FieldFilter, fieldsOf, type MarcPath } from '../marc/path.ts';
-import { asText, intern } from '../values.ts';
+import { asText } from '../values.ts';
 import { isOriginalScript, linkageOf } from './linkage.ts';
 
 const FIELD_NAME = /^(?:[\dA-Z*]{3}|[\w*]{3}(?=$|[$[]))(?:\[[^,\]]?,?[^,\]]?\])?\$?\w*$/;
@@ -15,7 +16,8 @@ const PASSWORD_PARAMETERS = [
   new RegExp(`(&amp;|[?&;])${PASSWORD_NAME}=[^\\s&#]*(?:&(?:amp;)?${PASSWORD_NAME}=[^\\s&#]*)*(&amp;|&|)`, 'gi'),
   new RegExp(`(%3F|%26)(?:${PASSWORD_NAME}%3D(?:(?!%26)[^\\s&#])*(%26|))+`, 'gi'),
 ];
-const MAY_HOLD_PASSWORD = /@|%40|[?&;]p\w{1,7}=|%(?:3F|26)p/i;
+const MAY_HAVE_PASSWORD = /@|%40|[?&;]p\w{1,7}=|%(?:3F|26)p/i;
+const MAX_CACHED_TAGS = 5000;
 const ALLOW_OPTION = { allow: 'MARC paths that are published all the same, as in `590, 561, 852x`.' };
 
 export const privacyFunctions: FunctionDefinition[] = [
@@ -42,7 +44,7 @@ export const privacyFunctions: FunctionDefinition[] = [
       const { except } = context.options;
       const spared = new FieldFilter(except === undefined ? [] : compileMarcPaths(except, context.warn));
       const withheld = listOf(paths).map((text) => compileMarcPath(text, context.warn));
-      return withholdingPaths(withheld, allowancesOf(context), spared);
+      return withholdingPaths(withheld, allowedBy(context.options.allow), spared);
     },
   },
   {
@@ -103,7 +105,7 @@ export const privacyFunctions: FunctionDefinition[] = [
           if (!Array.isArray(field)) continue;
           for (let i = 4; i < field.length; i += 2) {
             const text = field[i];
-            if (typeof text === 'string' && MAY_HOLD_PASSWORD.test(text)) field[i] = withoutPasswords(text);
+            if (typeof text === 'string' && MAY_HAVE_PASSWORD.test(text)) field[i] = withoutPasswords(text);
           }
         }
       };
@@ -127,9 +129,14 @@ export const privacyFunctions: FunctionDefinition[] = [
     },
     prepare(context, text) {
       const pattern = context.pattern(text);
-      const allowed = allowancesOf(context);
-      const isWithheld = byTag((tag) => pattern.test(tag));
-      return withholding(undefined, (field) => (isWithheld(field) ? allowedPart(field, allowed) : field));
+      const allowed = allowedBy(context.options.allow);
+      const withheldByTag = new Map<Value | undefined, boolean>();
+      return withholding(undefined, (field) => {
+        const cached = withheldByTag.get(field[0]);
+        const isWithheld = cached ?? pattern.test(asText(field[0]));
+        if (cached === undefined && withheldByTag.size < MAX_CACHED_TAGS) withheldByTag.set(field[0], isWithheld);
+        return isWithheld ? allowedPart(field, allowed) : field;
+      });
     },
   },
 ];
@@ -228,16 +235,12 @@ function allowsSubfield(allowed: MarcPath[], field: Field, code: string): boolea
   return allowed.some((path) => path.codes && path.matches(field) && path.selects(code));
 }
 
-function allowancesOf({ options: { allow = '' } }: FixContext): MarcPath[] {
-  return allowedBy(allow);
-}
-
 /** Whether a list of allowances names this very subfield. A whole field or a wildcard does not count. */
 export function allowsJust(allow: string, { tag, codes }: MarcPath): boolean {
   return allowedBy(allow).some((path) => path.tag === tag && path.codes === codes);
 }
 
-function allowedBy(list: string): MarcPath[] {
+function allowedBy(list = ''): MarcPath[] {
   return listOf(list).map((text) =>
     FIELD_NAME.test(asPath(text)) ? compileMarcPath(asPath(text)) : refuse(text, 'allowed'),
   );
@@ -266,17 +269,4 @@ function asPath(text: string): string {
 
 export function listOf(text: string): string[] {
   return text.match(/(?:\[[^\]]*\]|[^\s,|])+/g) ?? [];
-}
-
-/** Works out once for each tag what depends on the tag alone. */
-function byTag<Answer>(compute: (tag: string) => Answer): (field: Field) => Answer {
-  const answers = new Map<Value | undefined, Answer>();
-  return (field) => {
-    let answer = answers.get(field[0]);
-    if (answer === undefined) {
-      answer = compute(asText(field[0]));
-      if (answers.size < 5000) answers.set(field[0], answer);
-    }
-    return answer;
-  };
 }

@@ -1,7 +1,7 @@
 import type { ConditionDefinition, Test } from '../definition.ts';
 import { isUri, isWebUri, readIsbn, readIssn } from '../identifiers.ts';
 import { textOf } from '../values.ts';
-import { every, holdsFor } from './values.ts';
+import { every, trueExample } from './values.ts';
 
 export const identifierConditions: ConditionDefinition[] = [
   {
@@ -9,7 +9,7 @@ export const identifierConditions: ConditionDefinition[] = [
     name: 'is_valid_isbn',
     arguments: ['path'],
     summary: 'The values are ISBNs of a registered range, with the right check digit.',
-    example: holdsFor('is_valid_isbn(isbn)', { isbn: '0596002815' }),
+    example: trueExample('is_valid_isbn(isbn)', { isbn: '0596002815' }),
     prepare: (_, path) => everyText(path, (text) => readIsbn(text)?.checks === true),
   },
   {
@@ -17,7 +17,7 @@ export const identifierConditions: ConditionDefinition[] = [
     name: 'is_valid_issn',
     arguments: ['path'],
     summary: 'The values are ISSNs with the right check digit.',
-    example: holdsFor('is_valid_issn(issn)', { issn: '0028-0836' }),
+    example: trueExample('is_valid_issn(issn)', { issn: '0028-0836' }),
     prepare: (_, path) => everyText(path, (text) => Boolean(readIssn(text))),
   },
   {
@@ -25,7 +25,7 @@ export const identifierConditions: ConditionDefinition[] = [
     name: 'is_valid_orcid',
     arguments: ['path'],
     summary: 'The values have the form of a bare ORCID iD. As in Catmandu, the check digit is not tested.',
-    example: holdsFor('is_valid_orcid(orcid)', { orcid: '0000-0001-2345-672X' }),
+    example: trueExample('is_valid_orcid(orcid)', { orcid: '0000-0001-2345-672X' }),
     prepare: (_, path) => everyText(path, (text) => /^(?:\d{4}-){3}\d{3}[0-9X]$/.test(text)),
   },
   {
@@ -33,7 +33,7 @@ export const identifierConditions: ConditionDefinition[] = [
     name: 'is_uri',
     arguments: ['path'],
     summary: 'The values are URIs of any scheme, in ASCII.',
-    example: holdsFor('is_uri(link)', { link: 'urn:isbn:0596002815' }),
+    example: trueExample('is_uri(link)', { link: 'urn:isbn:0596002815' }),
     prepare: (_, path) => everyText(path, isUri),
   },
   {
@@ -41,7 +41,7 @@ export const identifierConditions: ConditionDefinition[] = [
     name: 'is_web_uri',
     arguments: ['path'],
     summary: 'The values are `http` or `https` URIs.',
-    example: holdsFor('is_web_uri(link)', { link: 'https://example.org/7' }),
+    example: trueExample('is_web_uri(link)', { link: 'https://example.org/7' }),
     prepare: (_, path) => everyText(path, (text) => isWebUri(text, ['http', 'https'])),
   },
   {
@@ -49,7 +49,7 @@ export const identifierConditions: ConditionDefinition[] = [
     name: 'is_http_uri',
     arguments: ['path'],
     summary: 'The values are `http` URIs.',
-    example: holdsFor('is_http_uri(link)', { link: 'http://example.org/7' }),
+    example: trueExample('is_http_uri(link)', { link: 'http://example.org/7' }),
     prepare: (_, path) => everyText(path, (text) => isWebUri(text, ['http'])),
   },
   {
@@ -57,7 +57,7 @@ export const identifierConditions: ConditionDefinition[] = [
     name: 'is_https_uri',
     arguments: ['path'],
     summary: 'The values are `https` URIs.',
-    example: holdsFor('is_https_uri(link)', { link: 'https://example.org/7' }),
+    example: trueExample('is_https_uri(link)', { link: 'https://example.org/7' }),
     prepare: (_, path) => everyText(path, (text) => isWebUri(text, ['https'])),
   },
 ];

@@ -2,7 +2,7 @@ import type { ConditionDefinition } from '../definition.ts';
 import { compileMarcPath, compileMarcPaths, type Field, fieldsOf } from '../marc/path.ts';
 import { compileMarcSpec } from '../marc/spec.ts';
 import { compilePattern } from '../perl/pattern.ts';
-import { holdsFor } from './values.ts';
+import { trueExample } from './values.ts';
 
 const SUBJECTS = {
   record: [
@@ -17,7 +17,7 @@ export const marcConditions: ConditionDefinition[] = [
     name: 'marc_has',
     arguments: ['marc_path'],
     summary: 'The record has the field, subfield or position; or any of several, with `|` between them.',
-    example: holdsFor("marc_has('650[,7]2')", SUBJECTS),
+    example: trueExample("marc_has('650[,7]2')", SUBJECTS),
     prepare({ warn }, marcPath) {
       const sources = compileMarcPaths(marcPath, warn);
       return (data) => {
@@ -37,7 +37,7 @@ export const marcConditions: ConditionDefinition[] = [
     arguments: ['marc_path'],
     summary:
       'The field is repeated; or, given codes or indicators, the first such field has more than one such subfield.',
-    example: holdsFor('marc_has_many(650)', SUBJECTS),
+    example: trueExample('marc_has_many(650)', SUBJECTS),
     prepare({ warn }, marcPath) {
       const source = compileMarcPath(marcPath, warn);
       const countsFields = /^.{1,3}(?:\/[0-9]+-[0-9]+)?$/.test(marcPath);
@@ -56,7 +56,7 @@ export const marcConditions: ConditionDefinition[] = [
     aliases: ['marc_match'],
     arguments: ['marc_path', 'pattern'],
     summary: 'There are such fields, and the text of every one matches the pattern.',
-    example: holdsFor("marc_all_match(650a, '^[A-Z]')", SUBJECTS),
+    example: trueExample("marc_all_match(650a, '^[A-Z]')", SUBJECTS),
     prepare({ warn }, marcPath, search) {
       const source = compileMarcPath(marcPath, warn);
       const pattern = compilePattern(search);
@@ -78,7 +78,7 @@ export const marcConditions: ConditionDefinition[] = [
     name: 'marc_any_match',
     arguments: ['marc_path', 'pattern'],
     summary: 'The text of some such field matches the pattern.',
-    example: holdsFor("marc_any_match(650a, '^Tides$')", SUBJECTS),
+    example: trueExample("marc_any_match(650a, '^Tides$')", SUBJECTS),
     prepare({ warn }, marcPath, search) {
       const source = compileMarcPath(marcPath, warn);
       const pattern = compilePattern(search);
@@ -97,7 +97,7 @@ export const marcConditions: ConditionDefinition[] = [
     name: 'marc_spec_has',
     arguments: ['marcspec'],
     summary: 'The MARCspec finds something.',
-    example: holdsFor("marc_spec_has('650$a{$2=\\gtt}')", SUBJECTS),
+    example: trueExample("marc_spec_has('650$a{$2=\\gtt}')", SUBJECTS),
     prepare(_, spec) {
       const read = compileMarcSpec(spec);
       return (data) => read(data).length > 0;

@@ -6,7 +6,7 @@ import { compilePattern } from '../perl/pattern.ts';
 import { asNumber, asText, isNumber, sortedKeys, textOf } from '../values.ts';
 
 /** An example of a condition that holds for the record. */
-export function holdsFor(condition: string, input: Example['input']): Example {
+export function trueExample(condition: string, input: Example['input']): Example {
   return { fix: `if ${condition} add_field(holds, yes) end`, input, result: { ...input, holds: 'yes' } };
 }
 
@@ -28,7 +28,7 @@ export const valueConditions: ConditionDefinition[] = [
     name: 'exists',
     arguments: ['path'],
     summary: 'There is a value at the path, even if it is null or empty.',
-    example: holdsFor('exists(title)', { title: '' }),
+    example: trueExample('exists(title)', { title: '' }),
     prepare(_, path) {
       const source = compilePath(path);
       return (data) => source.first(data) !== undefined;
@@ -39,7 +39,7 @@ export const valueConditions: ConditionDefinition[] = [
     name: 'all_match',
     arguments: ['path', 'pattern'],
     summary: 'There are values at the path, and all match the pattern.',
-    example: holdsFor("all_match(years.*, '^16')", { years: ['1662', '1665'] }),
+    example: trueExample("all_match(years.*, '^16')", { years: ['1662', '1665'] }),
     prepare: (_, path, pattern) => every(path, matcher(pattern)),
   },
   {
@@ -47,7 +47,7 @@ export const valueConditions: ConditionDefinition[] = [
     name: 'any_match',
     arguments: ['path', 'pattern'],
     summary: 'Some value at the path matches the pattern.',
-    example: holdsFor("any_match(subjects.*, '(?i)maps')", { subjects: ['Tides', 'Maps'] }),
+    example: trueExample("any_match(subjects.*, '(?i)maps')", { subjects: ['Tides', 'Maps'] }),
     prepare: (_, path, pattern) => some(path, matcher(pattern)),
   },
   {
@@ -55,7 +55,7 @@ export const valueConditions: ConditionDefinition[] = [
     name: 'all_equal',
     arguments: ['path', 'text'],
     summary: 'There are values at the path, and all are this text.',
-    example: holdsFor('all_equal(type, Map)', { type: 'Map' }),
+    example: trueExample('all_equal(type, Map)', { type: 'Map' }),
     prepare: (_, path, text) => every(path, (value) => textOf(value) === text),
   },
   {
@@ -63,7 +63,7 @@ export const valueConditions: ConditionDefinition[] = [
     name: 'any_equal',
     arguments: ['path', 'text'],
     summary: 'Some value at the path is this text.',
-    example: holdsFor('any_equal(languages.*, lat)', { languages: ['dut', 'lat'] }),
+    example: trueExample('any_equal(languages.*, lat)', { languages: ['dut', 'lat'] }),
     prepare: (_, path, text) => some(path, (value) => textOf(value) === text),
   },
   {
@@ -71,38 +71,29 @@ export const valueConditions: ConditionDefinition[] = [
     name: 'greater_than',
     arguments: ['path', 'number'],
     summary: 'The values are greater than the number. Text counts as the number that it starts with, else 0.',
-    example: holdsFor('greater_than(year, 1500)', { year: '1662' }),
-    prepare(_, path, number) {
-      const limit = asNumber(number);
-      return every(path, (value) => textOf(value) !== undefined && asNumber(value) > limit);
-    },
+    example: trueExample('greater_than(year, 1500)', { year: '1662' }),
+    prepare: (_, path, number) => everyNumber(path, asNumber(number), (value, limit) => value > limit),
   },
   {
     kind: 'condition',
     name: 'less_than',
     arguments: ['path', 'number'],
     summary: 'The values are less than the number. Text counts as the number that it starts with, else 0.',
-    example: holdsFor('less_than(year, 1501)', { year: '1493' }),
-    prepare(_, path, number) {
-      const limit = asNumber(number);
-      return every(path, (value) => textOf(value) !== undefined && asNumber(value) < limit);
-    },
+    example: trueExample('less_than(year, 1501)', { year: '1493' }),
+    prepare: (_, path, number) => everyNumber(path, asNumber(number), (value, limit) => value < limit),
   },
   {
     kind: 'condition',
     name: 'in',
     arguments: ['path', 'other_path'],
     summary: 'The value equals the other one, or is an item of that list or a key of that object.',
-    example: holdsFor('in(language, wanted)', { language: 'lat', wanted: ['dut', 'lat'] }),
+    example: trueExample('in(language, wanted)', { language: 'lat', wanted: ['dut', 'lat'] }),
     prepare(_, path, otherPath) {
       const [first, second] = [compilePath(path), compilePath(otherPath)];
       return (data) => {
         const [values, others] = [first.get(data), second.get(data)];
-        return (
-          values.length > 0 &&
-          values.length === others.length &&
-          values.every((value, i) => isIn(value, others[i] as Value))
-        );
+        if (values.length === 0 || values.length !== others.length) return false;
+        return values.every((value, i) => isIn(value, others[i] as Value));
       };
     },
   },
@@ -111,7 +102,7 @@ export const valueConditions: ConditionDefinition[] = [
     name: 'is_string',
     arguments: ['path'],
     summary: 'The values are texts that do not look like numbers.',
-    example: holdsFor('is_string(year)', { year: 'ca. 1662' }),
+    example: trueExample('is_string(year)', { year: 'ca. 1662' }),
     prepare: (_, path) => every(path, (value) => typeof value === 'string' && !isNumber(value)),
   },
   {
@@ -119,7 +110,7 @@ export const valueConditions: ConditionDefinition[] = [
     name: 'is_number',
     arguments: ['path'],
     summary: 'The values are numbers, or texts that look like them.',
-    example: holdsFor('is_number(year)', { year: '1662' }),
+    example: trueExample('is_number(year)', { year: '1662' }),
     prepare: (_, path) => every(path, isNumber),
   },
   {
@@ -127,7 +118,7 @@ export const valueConditions: ConditionDefinition[] = [
     name: 'is_array',
     arguments: ['path'],
     summary: 'The values are lists.',
-    example: holdsFor('is_array(authors)', { authors: ['Blaeu'] }),
+    example: trueExample('is_array(authors)', { authors: ['Blaeu'] }),
     prepare: (_, path) => every(path, Array.isArray),
   },
   {
@@ -135,7 +126,7 @@ export const valueConditions: ConditionDefinition[] = [
     name: 'is_object',
     arguments: ['path'],
     summary: 'The values are objects.',
-    example: holdsFor('is_object(author)', { author: { name: 'Blaeu' } }),
+    example: trueExample('is_object(author)', { author: { name: 'Blaeu' } }),
     prepare: (_, path) => every(path, isObject),
   },
   {
@@ -143,7 +134,7 @@ export const valueConditions: ConditionDefinition[] = [
     name: 'is_null',
     arguments: ['path'],
     summary: 'The values are there, and are null.',
-    example: holdsFor('is_null(year)', { year: null }),
+    example: trueExample('is_null(year)', { year: null }),
     prepare: (_, path) => every(path, (value) => value === null),
   },
   {
@@ -152,7 +143,7 @@ export const valueConditions: ConditionDefinition[] = [
     arguments: ['path'],
     options: STRICT_OPTION,
     summary: 'The values are true, 1 or the text `true`.',
-    example: holdsFor('is_true(digitised)', { digitised: '1' }),
+    example: trueExample('is_true(digitised)', { digitised: '1' }),
     prepare: ({ flag }, path) => every(path, booleanTest(true, flag('strict'))),
   },
   {
@@ -161,7 +152,7 @@ export const valueConditions: ConditionDefinition[] = [
     arguments: ['path'],
     options: STRICT_OPTION,
     summary: 'The values are false, 0 or the text `false`.',
-    example: holdsFor('is_false(digitised)', { digitised: false }),
+    example: trueExample('is_false(digitised)', { digitised: false }),
     prepare: ({ flag }, path) => every(path, booleanTest(false, flag('strict'))),
   },
   {
@@ -177,6 +168,10 @@ export const valueConditions: ConditionDefinition[] = [
     },
   },
 ];
+
+function everyNumber(path: string, limit: number, test: (value: number, limit: number) => boolean): Test {
+  return every(path, (value) => textOf(value) !== undefined && test(asNumber(value), limit));
+}
 
 function matcher(source: string): (value: Value) => boolean {
   const pattern = compilePattern(source);

@@ -1,7 +1,7 @@
 import { isObject, type Value } from '../../support/record.ts';
 import type { FixContext, FunctionDefinition, Step } from '../definition.ts';
 import { copyOfField } from '../marc/copies.ts';
-import { compileMarcPath, type Field, fieldsOf, type MarcPath } from '../marc/path.ts';
+import { compileMarcPath, type Field, fieldsOf, type MarcPath, subfieldTexts } from '../marc/path.ts';
 import { compileMarcSpec } from '../marc/spec.ts';
 import { compilePath, type Path } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';
@@ -190,13 +190,6 @@ export function fieldChooser(
     if (!source.matches(field)) return false;
     if (source.codes !== undefined)
       return source.subfields(field).some((value) => pattern?.test(asText(value)) ?? true);
-    return (
-      pattern?.test(
-        joinValues(
-          field.filter((_, index) => index > 3 && index % 2 === 0),
-          '',
-        ),
-      ) ?? true
-    );
+    return pattern?.test(subfieldTexts(field, () => true).join('')) ?? true;
   };
 }

@@ -1,7 +1,7 @@
 import { UserError } from '../../support/errors.ts';
 import type { Value } from '../../support/record.ts';
 import type { FunctionDefinition } from '../definition.ts';
-import { type Field, fieldsOf } from '../marc/path.ts';
+import { type Field, fieldsOf, subfieldTexts } from '../marc/path.ts';
 import { compilePath } from '../path.ts';
 import { asText, sliceText } from '../values.ts';
 import { MAP_OPTIONS, writer } from './marc-read.ts';
@@ -41,7 +41,7 @@ export const picaMap: FunctionDefinition = {
     const groups = context.flag('pluck') && codes ? [...codes] : [codes];
     const { value } = context.options;
     const read = (field: Field): Value[] => {
-      const texts = groups.flatMap((group) => subfieldsOf(field, group));
+      const texts = groups.flatMap((group) => subfieldTexts(field, (code) => !group || group.includes(code), 2));
       const parts = from === undefined ? texts : texts.map((text) => sliceText(text, start, end)).filter(Boolean);
       return value && parts.length > 0 ? [value] : parts;
     };
@@ -55,15 +55,6 @@ export const picaMap: FunctionDefinition = {
     );
   },
 };
-
-/** Without codes, all of them. */
-function subfieldsOf(field: Field, codes: string): string[] {
-  const texts: string[] = [];
-  for (let i = 2; i < field.length; i += 2) {
-    if (codes === '' || codes.includes(asText(field[i]))) texts.push(asText(field[i + 1]));
-  }
-  return texts;
-}
 
 function occurrenceTest(wanted = '*'): (occurrence: string) => boolean {
   if (wanted === '*') return () => true;

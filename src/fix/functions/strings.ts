@@ -173,11 +173,7 @@ export const stringFunctions: FunctionDefinition[] = [
     example: { fix: 'string(year)', input: { year: 1662 }, result: { year: '1662' } },
     prepare: (_, path) =>
       changeValues(path, (value) => {
-        const items = isObject(value)
-          ? sortedKeys(value).map((key) => value[key])
-          : Array.isArray(value)
-            ? value
-            : [value];
+        const items = isObject(value) ? sortedKeys(value).map((key) => value[key]) : [value].flat();
         const texts = items.map(textOf);
         return texts.includes(undefined) ? '' : texts.join('');
       }),

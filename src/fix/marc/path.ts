@@ -1,6 +1,7 @@
+import { intern } from '../../formats/tags.ts';
 import { UserError, type Warn } from '../../support/errors.ts';
 import { isObject, type Value } from '../../support/record.ts';
-import { asText, intern, sliceText } from '../values.ts';
+import { asText, sliceText } from '../values.ts';
 
 /** `[tag, ind1, ind2, code, value, ...]`. A script can put anything in a record, so the types are not relied on. */
 export type Field = Value[];
@@ -13,6 +14,13 @@ const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code)
 /** The items of `record`. Those that a path matches are fields. */
 export function fieldsOf(data: Value): readonly Value[] {
   return isObject(data) && Array.isArray(data.record) ? data.record : NO_FIELDS;
+}
+
+/** The values of the subfields with a wanted code. The first code is at `start`, which for PICA+ is 2. */
+export function subfieldTexts(field: Field, wanted: (code: string) => boolean, start = 3): string[] {
+  const texts: string[] = [];
+  for (let i = start; i < field.length; i += 2) if (wanted(asText(field[i]))) texts.push(asText(field[i + 1]));
+  return texts;
 }
 
 /** Catmandu ignores what it cannot read at the end of a path, so that is reported and not refused. */

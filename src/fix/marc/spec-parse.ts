@@ -13,7 +13,7 @@ export interface Comparison {
   right: Spec | string;
 }
 
-export interface SubfieldSpec {
+interface SubfieldSpec {
   code: string;
   index?: Range;
   characters?: Range;

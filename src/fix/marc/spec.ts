@@ -1,7 +1,7 @@
 import type { Value } from '../../support/record.ts';
 import { compilePattern } from '../perl/pattern.ts';
 import { asText, characters, compareText, sliceText } from '../values.ts';
-import { type Field, fieldsOf } from './path.ts';
+import { type Field, fieldsOf, subfieldTexts } from './path.ts';
 import { type Comparison, type Conditions, parseMarcSpec, type Range, type Spec } from './spec-parse.ts';
 
 interface SpecOptions {
@@ -15,12 +15,12 @@ type FieldTest = (field: Field, record: readonly Value[]) => boolean;
 export function compileMarcSpec(text: string, options: SpecOptions = {}): (data: Value) => string[][] {
   const spec = parseMarcSpec(text);
   const choose = fieldChooser(spec);
-  const holds = compileConditions(spec.conditions);
+  const passes = compileConditions(spec.conditions);
   const read = fieldReader(spec, options);
   return (data) => {
     const record = fieldsOf(data);
     return choose(record)
-      .map((field) => (holds(field, record) ? read(field, record) : []))
+      .map((field) => (passes(field, record) ? read(field, record) : []))
       .filter((texts) => texts.length > 0);
   };
 }
@@ -60,10 +60,10 @@ function fieldReader(spec: Spec, { pluck, invert }: SpecOptions): (field: Field,
     if (inverts && !subfield.index && !subfield.characters) {
       return (field) => (subfield === firstWhole ? subfieldTexts(field, (code) => !named.has(code)) : []);
     }
-    const holds = compileConditions(subfield.conditions);
+    const passes = compileConditions(subfield.conditions);
     return (field, record) => {
       let texts = subfieldTexts(field, (code) => code === subfield.code);
-      if (texts.length === 0 || !holds(field, record)) return [];
+      if (texts.length === 0 || !passes(field, record)) return [];
       if (subfield.index) {
         const [start, end] = bounds(subfield.index, texts.length);
         texts = inverts && !subfield.characters ? texts.toSpliced(start, end - start) : texts.slice(start, end);
@@ -72,12 +72,6 @@ function fieldReader(spec: Spec, { pluck, invert }: SpecOptions): (field: Field,
     };
   });
   return (field, record) => readers.flatMap((read) => read(field, record));
-}
-
-function subfieldTexts(field: Field, wanted: (code: string) => boolean): string[] {
-  const texts: string[] = [];
-  for (let i = 3; i < field.length; i += 2) if (wanted(asText(field[i]))) texts.push(asText(field[i + 1]));
-  return texts;
 }
 
 /** The start and end, as `slice` takes them. `#-2` is the last three. */
@@ -96,7 +90,7 @@ function cut(text: string, range: Range | undefined, inverts: boolean): string[]
 
 function compileConditions(conditions: Conditions): FieldTest {
   const groups = conditions.map((group) => group.map(compileComparison));
-  return (field, record) => groups.every((group) => group.some((holds) => holds(field, record)));
+  return (field, record) => groups.every((group) => group.some((passes) => passes(field, record)));
 }
 
 function compileComparison({ left, operator, right }: Comparison): FieldTest {

@@ -1,5 +1,5 @@
 import { messageOf, UserError } from '../../support/errors.ts';
-import { expandReplacement, type Piece, parseReplacement } from './replacement.ts';
+import { expandReplacement, parseReplacement, type ReplacementPart } from './replacement.ts';
 import { type Translation, translatePattern } from './translate.ts';
 
 export interface Match {
@@ -80,24 +80,24 @@ export class Pattern {
     return this.translation.groups.slice(1).map((number) => match[number] ?? null);
   }
 
-  private replacerOf(pieces: Piece[]): (text: string) => string {
+  private replacerOf(parts: ReplacementPart[]): (text: string) => string {
     const { once, everywhere } = this;
     const { kept } = this.translation;
-    const templates = pieces.map(templateOf);
+    const templates = parts.map(templateOf);
     if (kept.length === 0 && !templates.includes(undefined)) {
       const template = templates.join('');
       // The engine is slow to find that there is nothing to replace.
       return (text) => (once.test(text) ? text.replace(everywhere, template) : text);
     }
-    return (text) => text.replace(everywhere, (...found) => expandReplacement(pieces, found, kept));
+    return (text) => text.replace(everywhere, (...found) => expandReplacement(parts, found, kept));
   }
 }
 
-/** A piece in the engine's own notation, which is much faster than calling back for each match. */
-function templateOf(piece: Piece): string | undefined {
-  if (typeof piece === 'string') return piece.replaceAll('$', '$$$$');
-  if (!('groups' in piece) || piece.groups.length !== 1) return undefined;
-  const [number = 0] = piece.groups;
+/** A part in the engine's own notation, which is much faster than calling back for each match. */
+function templateOf(part: ReplacementPart): string | undefined {
+  if (typeof part === 'string') return part.replaceAll('$', '$$$$');
+  if (!('groups' in part) || part.groups.length !== 1) return undefined;
+  const [number = 0] = part.groups;
   if (number === 0) return '$&';
   return number < 100 ? `$${String(number).padStart(2, '0')}` : undefined;
 }

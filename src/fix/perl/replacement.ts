@@ -2,37 +2,39 @@ import { readEscape } from './classes.ts';
 import type { Translation } from './translate.ts';
 
 /** Text; the first of some groups that took part; the text on one side of the match; or the letter of `\U` and so on. */
-export type Piece = string | { groups: number[] } | { side: '`' | "'" } | { mode: string };
+export type ReplacementPart = string | { groups: number[] } | { side: '`' | "'" } | { mode: string };
 
 const SPECIAL = /\$([1-9]\d*)|\$\{([1-9]\d*)\}|\\([1-9])(?!\d)|\$\+\{(\w+)\}|\$([&`'])|\\([ULQEul])/y;
 
 /** Perl would also fill in `$name` and `@name` from the running program. Here they are plain text. */
-export function parseReplacement(text: string, { groups, names }: Translation): Piece[] {
-  const pieces: Piece[] = [];
-  const groupPiece = (numbers: number[]): Piece => ({ groups: numbers.flatMap((number) => groups[number] ?? []) });
+export function parseReplacement(text: string, { groups, names }: Translation): ReplacementPart[] {
+  const parts: ReplacementPart[] = [];
+  const groupPart = (numbers: number[]): ReplacementPart => ({
+    groups: numbers.flatMap((number) => groups[number] ?? []),
+  });
   for (let offset = 0; offset < text.length; ) {
     SPECIAL.lastIndex = offset;
     const match = SPECIAL.exec(text);
     if (match) {
       const [, plain, braced, slashed, name, sign, mode] = match;
-      if (mode) pieces.push({ mode });
-      else if (name) pieces.push(groupPiece(names.get(name) ?? []));
-      else if (sign === '`' || sign === "'") pieces.push({ side: sign });
-      else pieces.push(groupPiece([Number(plain ?? braced ?? slashed ?? 0)]));
+      if (mode) parts.push({ mode });
+      else if (name) parts.push(groupPart(names.get(name) ?? []));
+      else if (sign === '`' || sign === "'") parts.push({ side: sign });
+      else parts.push(groupPart([Number(plain ?? braced ?? slashed ?? 0)]));
       offset = SPECIAL.lastIndex;
       continue;
     }
     const { code, end } =
       text[offset] === '\\' ? readEscape(text, offset + 1) : { code: text.charCodeAt(offset), end: offset + 1 };
-    const before = typeof pieces.at(-1) === 'string' ? (pieces.pop() as string) : '';
-    pieces.push(before + String.fromCodePoint(code));
+    const before = typeof parts.at(-1) === 'string' ? (parts.pop() as string) : '';
+    parts.push(before + String.fromCodePoint(code));
     offset = end;
   }
-  return pieces;
+  return parts;
 }
 
 /** `found` is what `String.replace` passes: the match, its groups, its offset and the whole text. */
-export function expandReplacement(pieces: Piece[], found: unknown[], kept: number[]): string {
+export function expandReplacement(parts: ReplacementPart[], found: unknown[], kept: number[]): string {
   const firstOf = (numbers: number[]): string =>
     (numbers.map((number) => found[number]).find((group) => group !== undefined) as string | undefined) ?? '';
   const before = firstOf(kept);
@@ -42,14 +44,14 @@ export function expandReplacement(pieces: Piece[], found: unknown[], kept: numbe
   let result = before;
   let lasting = 'E';
   let nextLetter = '';
-  for (const piece of pieces) {
+  for (const part of parts) {
     let text: string;
-    if (typeof piece === 'string') text = piece;
-    else if ('groups' in piece) text = piece.groups[0] === 0 ? matched : firstOf(piece.groups);
-    else if ('side' in piece) text = piece.side === '`' ? whole.slice(0, start) : whole.slice(start + matched.length);
+    if (typeof part === 'string') text = part;
+    else if ('groups' in part) text = part.groups[0] === 0 ? matched : firstOf(part.groups);
+    else if ('side' in part) text = part.side === '`' ? whole.slice(0, start) : whole.slice(start + matched.length);
     else {
-      if (piece.mode === 'u' || piece.mode === 'l') nextLetter = piece.mode;
-      else lasting = piece.mode;
+      if (part.mode === 'u' || part.mode === 'l') nextLetter = part.mode;
+      else lasting = part.mode;
       continue;
     }
     if (lasting === 'U') text = text.toUpperCase();

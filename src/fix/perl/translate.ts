@@ -55,7 +55,7 @@ class Translator {
 
   translate(): Translation {
     const written = this.alternatives(0);
-    // The engine lets a negative look-around match between the two halves of a character such as an emoji.
+    // The engine lets a negative lookAround-around match between the two halves of a character such as an emoji.
     const marked = /\(\?<?!|\\B/.test(written) ? `(?:${written})(?=[^]|$)` : written;
     if (this.offset < this.text.length) throw new UserError('a ")" has no "("; write \\) for the bracket itself');
     const order = [...marked.matchAll(MARK)].flatMap(([, kind, id]) => (kind === '(' ? id : []));
@@ -134,8 +134,8 @@ class Translator {
       this.modes = [...new Set((reset ? '' : this.modes) + on)].filter((mode) => !off.includes(mode)).join('');
       return end === ')' ? '' : `(?:${inside()})`;
     }
-    const look = this.take(/\?<?[=!]/y);
-    if (look) return `(${look[0]}${inside()})`;
+    const lookAround = this.take(/\?<?[=!]/y);
+    if (lookAround) return `(${lookAround[0]}${inside()})`;
     if (this.take(/\?>/y)) return this.atomic(inside());
     const referred = this.take(/\?P=(\w+)\)/y);
     if (referred) return this.namedReference(referred[1] as string);

@@ -1,4 +1,4 @@
-import { cutShort, Gatherer, type RawRecord, type Splitter } from '../reader.ts';
+import { cutShort, type RawRecord, RecordBuffer, type Splitter } from '../reader.ts';
 import { numberAt } from './syntax.ts';
 
 const RECORD_END = 0x1d;
@@ -14,7 +14,7 @@ export function skipFiller(bytes: Buffer, from: number): number {
 
 /** Cuts at record terminators. The lengths in leaders are too often wrong to go by. */
 export class Iso2709Splitter implements Splitter {
-  readonly #record = new Gatherer();
+  readonly #record = new RecordBuffer();
   #read = 0;
   #offset = 0;
 

@@ -2,7 +2,7 @@ import { UserError } from '../../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../../support/record.ts';
 import type { RawRecord, Reader, ReadOptions, Splitter } from '../reader.ts';
 import { jsonReader, parseObject } from './json.ts';
-import { outlineOf, WrappedSplitter } from './wrapped.ts';
+import { JsonSplitter, outlineOf } from './split.ts';
 
 const REMEDY = 'Export it again in WGS 84 (EPSG:4326)';
 /** Within how many lists each type of geometry has its positions. */
@@ -25,7 +25,7 @@ export const geojsonReader: Reader = {
     if (options.element || /"type":"Feature"|"geometry":/.test(outlineOf(head))) {
       return jsonReader.splitter(head, options);
     }
-    return new WrappedSplitter('features', { crs: (raw) => checkSystem(parseObject(raw), '.') });
+    return new JsonSplitter('features', { crs: (raw) => checkSystem(parseObject(raw), '.') });
   },
 
   parse(raw: RawRecord): DataRecord {

@@ -2,8 +2,8 @@ import { messageOf, UserError } from '../../support/errors.ts';
 import { type DataRecord, isObject } from '../../support/record.ts';
 import type { Serialiser } from '../../support/serialiser.ts';
 import { asBuffer, type RawRecord, type Reader, type ReadOptions, textOf } from '../reader.ts';
+import { plainWriter } from '../writable.ts';
 import { isJsonLines, JsonLinesSplitter, JsonSplitter } from './split.ts';
-import { WrappedSplitter } from './wrapped.ts';
 
 const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
@@ -11,10 +11,8 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 export const jsonReader: Reader = {
   title: 'JSON',
   recognises: (head: Buffer) => /^(?:\{|\[\s*[{\]])/.test(head.toString().trimStart()),
-  splitter: (head: Buffer, { element }: ReadOptions = {}) => {
-    if (element) return new WrappedSplitter(element);
-    return isJsonLines(head) ? new JsonLinesSplitter() : new JsonSplitter();
-  },
+  splitter: (head: Buffer, { element }: ReadOptions = {}) =>
+    !element && isJsonLines(head) ? new JsonLinesSplitter() : new JsonSplitter(element),
   parse: parseObject,
   identify: ({ bytes }: RawRecord) => /"_id"\s*:\s*"([^"\\\ufffd]+)"\s*[,}]/.exec(asBuffer(bytes).toString())?.[1],
 };
@@ -24,7 +22,7 @@ export const jsonlReader: Reader = {
   title: 'JSON Lines',
   recognises: isJsonLines,
   splitter: (_: Buffer, { element }: ReadOptions = {}) =>
-    element ? new WrappedSplitter(element) : new JsonLinesSplitter(),
+    element ? new JsonSplitter(element) : new JsonLinesSplitter(),
 };
 
 export const jsonWriter: Serialiser<DataRecord> = {
@@ -34,12 +32,7 @@ export const jsonWriter: Serialiser<DataRecord> = {
   write: (record: DataRecord) => `\n${JSON.stringify(record)}`,
 };
 
-export const jsonlWriter: Serialiser<DataRecord> = {
-  head: '',
-  separator: '',
-  tail: '',
-  write: (record: DataRecord) => `${JSON.stringify(record)}\n`,
-};
+export const jsonlWriter = plainWriter((record) => `${JSON.stringify(record)}\n`);
 
 export function parseObject(raw: RawRecord): DataRecord {
   const text = textOf(raw);

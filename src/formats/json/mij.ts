@@ -1,11 +1,10 @@
 // MARC-in-JSON: {"leader": "...", "fields": [{"001": "7"}, {"245": {"ind1": "1", "ind2": "0", "subfields": [...]}}]}
 import { UserError, type Warn } from '../../support/errors.ts';
 import { type DataRecord, isObject, type MarcField, type Value } from '../../support/record.ts';
-import type { Serialiser } from '../../support/serialiser.ts';
 import { isControlField, marcRecord } from '../marc.ts';
 import { asBuffer, type RawRecord, type Reader } from '../reader.ts';
 import { internTag } from '../tags.ts';
-import { fieldsToWrite, splitLeader } from '../writable.ts';
+import { fieldsToWrite, plainWriter, splitLeader } from '../writable.ts';
 import { jsonReader, parseObject } from './json.ts';
 
 const FORMAT = 'MARC-in-JSON';
@@ -37,16 +36,11 @@ export const mijReader: Reader = {
 };
 
 /** One record on each line, as Catmandu writes it. */
-export const mijWriter: Serialiser<DataRecord> = {
-  head: '',
-  separator: '',
-  tail: '',
-  write(record: DataRecord): string {
-    const [leader, fields] = splitLeader(fieldsToWrite(record, FORMAT), FORMAT);
-    const start = leader === undefined ? '' : `"leader":${quote(leader)},`;
-    return `{${start}"fields":[${fields.map(fieldJson).join(',')}]}\n`;
-  },
-};
+export const mijWriter = plainWriter((record) => {
+  const [leader, fields] = splitLeader(fieldsToWrite(record, FORMAT), FORMAT);
+  const start = leader === undefined ? '' : `"leader":${quote(leader)},`;
+  return `{${start}"fields":[${fields.map(fieldJson).join(',')}]}\n`;
+});
 
 function readField(tag: string, content: Value | undefined, warn: Warn): MarcField {
   if (!isObject(content)) return [tag, ' ', ' ', '_', textIn(tag, content)];

@@ -1,60 +1,114 @@
 import { UserError } from '../../support/errors.ts';
 import { LineSplitter } from '../lines.ts';
-import { asBuffer, cutShort, Gatherer, type RawRecord, type Splitter } from '../reader.ts';
+import { asBuffer, cutShort, type RawRecord, RecordBuffer, type Splitter } from '../reader.ts';
 
-const NEWLINE = 0x0a;
-const QUOTE = 0x22;
-const COMMA = 0x2c;
-const BACKSLASH = 0x5c;
+const MAX_DEPTH = 100;
+const MAX_KEY_BYTES = 1024;
+const [NEWLINE, QUOTE, COMMA, SLASH, COLON, BACKSLASH] = [0x0a, 0x22, 0x2c, 0x2f, 0x3a, 0x5c];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
-/** White space, DOS's end-of-file mark, the separator of JSON text sequences, and a byte order mark. */
-const FILLER = new Set([0x09, NEWLINE, 0x0d, 0x20, 0x1a, 0x1e, 0xef, 0xbb, 0xbf]);
+/** What may stand between records: commas, white space, DOS's end-of-file mark, RFC 7464's separator, and a BOM. */
+const FILLER = new Set([COMMA, 0x09, NEWLINE, 0x0d, 0x20, 0x1a, 0x1e, 0xef, 0xbb, 0xbf]);
+const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}]|[^\s"[\]{}]+/g;
 
-/** Cuts objects out of an array, or out of a file in which they follow one another, by counting brackets. */
+/**
+ * Cuts objects out of JSON by counting brackets. They are in one list, or follow one another, or stand at a path such
+ * as `response.docs` in a wrapper. Lists on the way to that path, such as pages, are searched too.
+ */
 export class JsonSplitter implements Splitter {
-  readonly #record = new Gatherer();
-  #inList = false;
-  #depth = 0;
+  readonly #path: string;
+  readonly #isWrapped: boolean;
+  readonly #checks: Map<string, (raw: RawRecord) => void>;
+  readonly #record = new RecordBuffer();
+  /** The open brackets of the wrapper: null for a list, and for an object its latest key. */
+  readonly #open: (string | null)[] = [];
+  /** The paths of the first lists in the wrapper, which an error offers in place of a wrong path. */
+  readonly #lists = new Set<string>();
+  /** The bytes of the wrapper's latest string, which is a key if a colon follows. */
+  #text: number[] = [];
   #inString = false;
   #escaped = false;
+  #expectsRecord: boolean;
+  #isFound = false;
+  /** The number of open braces in the current record; 0 between records. */
+  #depth = 0;
   #line = 1;
-  #recordLine = 1;
+  #start = { line: 1, path: '' };
+
+  /** Each function in `checks` is called with the object at its path in the wrapper, and may throw. */
+  constructor(path = '', checks: Record<string, (raw: RawRecord) => void> = {}) {
+    this.#path = path.replace(/^\$?[./]|[./]\*$|\[\*?\]$/g, '').replaceAll('/', '.');
+    this.#checks = new Map(Object.entries(checks));
+    this.#isWrapped = path !== '';
+    this.#expectsRecord = !this.#isWrapped;
+  }
 
   push(chunk: Buffer): RawRecord[] {
     const rawRecords: RawRecord[] = [];
     for (let at = 0; at < chunk.length; ) {
-      if (this.#depth === 0 && chunk[at] !== OPEN_OBJECT) {
-        this.#between(chunk, at++);
-        continue;
-      }
-      if (this.#depth === 0) this.#recordLine = this.#line;
-      const end = this.#scan(chunk, at);
-      this.#record.add(chunk, at, end);
-      if (this.#depth === 0) rawRecords.push(Object.assign(this.#record.take(), { line: this.#recordLine }));
-      at = end;
+      const from = at;
+      if (this.#depth === 0) this.#betweenRecords(chunk[at++] as number);
+      if (this.#depth === 0) continue;
+      at = this.#scanRecord(chunk, at);
+      this.#record.add(chunk, from, at);
+      if (this.#depth > 0) break;
+      const raw = Object.assign(this.#record.take(), { line: this.#start.line });
+      if (this.#start.path === this.#path) rawRecords.push(raw);
+      else this.#checks.get(this.#start.path)?.(raw);
     }
     return rawRecords;
   }
 
   end(): RawRecord[] {
-    if (this.#depth > 0) throw cutShort(`the record that starts at line ${this.#recordLine} is never closed`);
-    if (this.#inList) throw cutShort('its list of records is never closed');
-    return [];
+    if (this.#depth > 0) throw cutShort(`the record that starts at line ${this.#start.line} is never closed`);
+    const around = this.#isWrapped ? 'the object around its' : 'its list of';
+    if (this.#open.length > 0) throw cutShort(`${around} records is never closed`);
+    if (this.#isFound || !this.#isWrapped) return [];
+    const others = this.#lists.size > 0 ? ` It has lists at ${[...this.#lists].join(', ')}.` : '';
+    throw new UserError(`it has no list of records at "${this.#path}".${others}`);
   }
 
-  #between(chunk: Buffer, at: number): void {
-    const byte = chunk[at] as number;
-    if (byte === NEWLINE) this.#line++;
-    else if (byte === (this.#inList ? CLOSE_LIST : OPEN_LIST)) this.#inList = !this.#inList;
-    else if (byte !== COMMA && !FILLER.has(byte)) {
-      const found = JSON.stringify(String.fromCharCode(byte));
-      const rule = byte === 0x2f ? 'JSON has no comments' : 'Each record must be a JSON object';
-      throw new UserError(`at line ${this.#line}, there is ${found} where a record should begin with "{". ${rule}.`);
+  #betweenRecords(byte: number): void {
+    if (byte === NEWLINE) {
+      this.#line++;
+      this.#inString = this.#escaped = false;
+    } else if (this.#inString) {
+      this.#inString = this.#escaped || byte !== QUOTE;
+      this.#escaped = !this.#escaped && byte === BACKSLASH;
+      if (this.#text.length < MAX_KEY_BYTES) this.#text.push(byte);
+    } else if (byte === OPEN_OBJECT || (byte === OPEN_LIST && (this.#isWrapped || this.#open.length === 0))) {
+      this.#enter(byte === OPEN_LIST);
+    } else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) {
+      const closed = this.#open.pop();
+      if (closed === undefined || (closed === null) !== (byte === CLOSE_LIST)) this.#fail('the brackets do not match');
+      if (this.#isWrapped && this.#open.at(-1) !== null) this.#expectsRecord = false;
+    } else if (this.#expectsRecord && !FILLER.has(byte)) {
+      const rule = byte === SLASH ? 'JSON has no comments' : 'Each record must be a JSON object';
+      this.#fail(`there is ${JSON.stringify(String.fromCharCode(byte))} where a record should begin with "{". ${rule}`);
+    } else if (byte === QUOTE) {
+      this.#inString = true;
+      this.#text = [byte];
+    } else if (byte === COLON && typeof this.#open.at(-1) === 'string') {
+      this.#open[this.#open.length - 1] = keyOf(Buffer.from(this.#text).toString());
     }
   }
 
+  #enter(isList: boolean): void {
+    const path = this.#open.filter((key) => key !== null).join('.');
+    const isWanted = path === this.#path;
+    this.#isFound ||= isWanted;
+    if (!isList && (isWanted || this.#checks.has(path))) {
+      this.#depth = 1;
+      this.#start = { line: this.#line, path };
+      return;
+    }
+    if (this.#open.push(isList ? null : '') > MAX_DEPTH)
+      this.#fail(`it is nested deeper than the limit of ${MAX_DEPTH}`);
+    if (isList && path && this.#lists.size < 6) this.#lists.add(JSON.stringify(path));
+    this.#expectsRecord = isWanted;
+  }
+
   /** Moves to the end of the record or of the chunk. */
-  #scan(chunk: Buffer, from: number): number {
+  #scanRecord(chunk: Buffer, from: number): number {
     let depth = this.#depth;
     let inString = this.#inString;
     let at = this.#escaped ? from + 1 : from;
@@ -78,6 +132,18 @@ export class JsonSplitter implements Splitter {
     this.#inString = inString;
     this.#escaped = at > chunk.length;
     return Math.min(at, chunk.length);
+  }
+
+  #fail(reason: string): never {
+    throw new UserError(`at line ${this.#line}, ${reason}.`);
+  }
+}
+
+function keyOf(quoted: string): string {
+  try {
+    return String(JSON.parse(quoted)).replaceAll('/', '.');
+  } catch {
+    return quoted;
   }
 }
 
@@ -103,4 +169,19 @@ export class JsonLinesSplitter extends LineSplitter {
 export function isJsonLines(head: Buffer): boolean {
   const [first = '', second = ''] = head.toString().trimStart().split(/\n\s*/, 2);
   return first.startsWith('{') && second.startsWith('{') && !/[[,:]$/.test(first.trimEnd());
+}
+
+/** The first object of a file, without white space and with all that is nested left out: `{"type":"A","parts":[]}`. */
+export function outlineOf(head: Buffer): string {
+  const text = head.toString().trimStart();
+  if (!/^(\[\s*)?\{/.test(text)) return '';
+  let outline = '';
+  let depth = 0;
+  for (const [token] of text.slice(text.indexOf('{')).matchAll(TOKENS)) {
+    if (token === '}' || token === ']') depth--;
+    if (depth <= 1) outline += token;
+    if (token === '{' || token === '[') depth++;
+    if (depth === 0) break;
+  }
+  return outline;
 }

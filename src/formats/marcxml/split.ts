@@ -1,5 +1,5 @@
 import { UserError } from '../../support/errors.ts';
-import { cutShort, Gatherer, type RawRecord, type Splitter } from '../reader.ts';
+import { cutShort, type RawRecord, RecordBuffer, type Splitter } from '../reader.ts';
 import { MarcEnvelope } from './envelope.ts';
 
 // No markup is judged until this much of what follows it has arrived, so none is split between two chunks.
@@ -26,7 +26,7 @@ interface OpenRecord {
 
 /** Cuts MARC-XML into records without parsing them, so that a broken one costs only itself. */
 export class MarcXmlSplitter implements Splitter {
-  readonly #gatherer = new Gatherer();
+  readonly #buffer = new RecordBuffer();
   readonly #envelope = new MarcEnvelope();
   readonly #markupByName = new Map<string, RegExp>();
   #decoder: TextDecoder | undefined;
@@ -124,7 +124,7 @@ export class MarcXmlSplitter implements Splitter {
 
   #finish(end: number, fault?: string): void {
     this.#take(end);
-    const raw = this.#gatherer.take();
+    const raw = this.#buffer.take();
     raw.line = this.#record?.line;
     this.#record = undefined;
     if (fault) raw.fault ??= fault;
@@ -136,7 +136,7 @@ export class MarcXmlSplitter implements Splitter {
   #take(end: number): void {
     const start = this.#at;
     const text = this.#text.slice(start, end);
-    if (this.#record) this.#gatherer.add(this.#bytes, start, end);
+    if (this.#record) this.#buffer.add(this.#bytes, start, end);
     else if (this.#inside ? this.#inside.keep : !this.#envelope.betweenRecords || /[^ \t\r\n]/.test(text)) {
       const decoded = this.#decoder?.decode(this.#bytes.subarray(start, end), { stream: true }) ?? '';
       this.#envelope.write(decoded, this.#line);

@@ -1,12 +1,11 @@
 // MarcEdit's text form, which is the Library of Congress's MARCMaker: =245  10$aTitle
 import type { Warn } from '../../support/errors.ts';
 import type { DataRecord, MarcField } from '../../support/record.ts';
-import type { Serialiser } from '../../support/serialiser.ts';
 import { LineSplitter, readLines, type StartsRecord } from '../lines.ts';
 import { addSubfields, isControlField, marcRecord } from '../marc.ts';
 import { asBuffer, type RawRecord, type Reader } from '../reader.ts';
 import { internTag, isControlTag, tagAt } from '../tags.ts';
-import { checkReadsBack, fieldsToWrite, joinSubfields, splitLeader, unwritable } from '../writable.ts';
+import { checkReadsBack, fieldsToWrite, joinSubfields, plainWriter, splitLeader, unwritable } from '../writable.ts';
 import { readMnemonics, writeMnemonics } from './mnemonics.ts';
 
 const FORMAT = 'MarcEdit .mrk';
@@ -32,19 +31,14 @@ export const mrkReader: Reader = {
     /^=001 {2}([^\r\n{\ufffd]+)[\r\n]/m.exec(asBuffer(bytes).toString())?.[1]?.replaceAll('\\', ' '),
 };
 
-export const mrkWriter: Serialiser<DataRecord> = {
-  head: '',
-  separator: '',
-  tail: '',
-  write(record: DataRecord): string {
-    const [leader, fields] = splitLeader(fieldsToWrite(record, FORMAT), FORMAT);
-    if (leader === undefined) throw unwritable(FORMAT, 'it has no leader');
-    // The file is UTF-8, and MarcEdit goes by the leader.
-    const unicode = leader.length === 24 ? `${leader.slice(0, 9)}a${leader.slice(10)}` : leader;
-    const marc8 = unicode.charAt(9) === ' ';
-    return `=LDR  ${writeMnemonics(unicode)}\n${fields.map((field) => fieldLine(field, marc8)).join('')}\n`;
-  },
-};
+export const mrkWriter = plainWriter((record) => {
+  const [leader, fields] = splitLeader(fieldsToWrite(record, FORMAT), FORMAT);
+  if (leader === undefined) throw unwritable(FORMAT, 'it has no leader');
+  // The file is UTF-8, and MarcEdit goes by the leader.
+  const unicode = leader.length === 24 ? `${leader.slice(0, 9)}a${leader.slice(10)}` : leader;
+  const marc8 = unicode.charAt(9) === ' ';
+  return `=LDR  ${writeMnemonics(unicode)}\n${fields.map((field) => fieldLine(field, marc8)).join('')}\n`;
+});
 
 /** A blank line alone does not end a record: a value that ends in a line break leaves one too. */
 function recordStarts(): StartsRecord {

@@ -1,7 +1,7 @@
 import { UserError } from '../../support/errors.ts';
 import type { DataRecord, Value } from '../../support/record.ts';
 import { MAX_RECORD_BYTES, type RawRecord, TOO_LARGE } from '../reader.ts';
-import type { Spelling } from './spelling.ts';
+import type { ArefEncoder } from './aref-encoder.ts';
 
 const MAX_DEPTH = 100;
 /** A blank node is written out in each record that has it. */
@@ -20,13 +20,13 @@ interface Node {
 
 /** Statements by subject, which become one record of aREF for each subject that has a name. */
 export class Graph {
-  readonly #spelling: Spelling;
+  readonly #encoder: ArefEncoder;
   readonly #nodes = new Map<string, Node>();
   #shared = 0;
   #repeated = 0;
 
-  constructor(spelling: Spelling) {
-    this.#spelling = spelling;
+  constructor(encoder: ArefEncoder) {
+    this.#encoder = encoder;
   }
 
   add(subject: string, key: string, object: string): void {
@@ -73,7 +73,7 @@ export class Graph {
     const describe = (node: Node, depth: number): DataRecord => {
       const values = new Map<string, Value[]>();
       for (const [key, objects] of byKey(node)) {
-        const declaration = this.#spelling.declarationOf(key);
+        const declaration = this.#encoder.declarationOf(key);
         if (declaration) namespaces.set(...declaration);
         values.set(
           key,

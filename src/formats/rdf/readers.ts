@@ -1,6 +1,5 @@
 import { jsonReader } from '../json/json.ts';
-import { isJsonLines } from '../json/split.ts';
-import { outlineOf } from '../json/wrapped.ts';
+import { isJsonLines, outlineOf } from '../json/split.ts';
 import type { Reader, Splitter } from '../reader.ts';
 import { namesIn } from '../xml/any.ts';
 

@@ -3,8 +3,8 @@ import oxigraph from 'oxigraph';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { refuseIso2022Jp } from '../iso-2022-jp.ts';
 import type { RawRecord, Splitter } from '../reader.ts';
+import { ArefEncoder } from './aref-encoder.ts';
 import { Graph } from './graph.ts';
-import { Spelling } from './spelling.ts';
 import { checkWholeXml } from './whole-xml.ts';
 
 const MAX_BYTES = 512 * 1024 * 1024;
@@ -40,8 +40,8 @@ export class GraphSplitter implements Splitter {
     if (this.#title === 'RDF/XML') checkWholeXml(this.#chunks);
     // Each part of a term is a call into WebAssembly. Node 20 now and then aborts when it has inlined such calls.
     setFlagsFromString('--no-turbo-inline-js-wasm-calls');
-    const spelling = new Spelling(this.#head);
-    const graph = new Graph(spelling);
+    const encoder = new ArefEncoder(this.#head);
+    const graph = new Graph(encoder);
     let count = 0;
     try {
       // Lenient, so that one IRI with a space in it does not cost the file. Terms are checked when they are mapped.
@@ -58,7 +58,7 @@ export class GraphSplitter implements Splitter {
         const property = predicate.value;
         // JSON-LD passes over a key that its context does not define.
         if (this.#title === 'JSON-LD' && !property.includes(':')) count--;
-        else graph.add(spelling.subject(subject), spelling.predicate(property), spelling.object(object));
+        else graph.add(encoder.subject(subject), encoder.predicate(property), encoder.object(object));
         free(step, quad, subject, predicate, object);
       }
     } catch (error) {
@@ -70,14 +70,14 @@ export class GraphSplitter implements Splitter {
     return graph.rawRecords();
   }
 
-  #explain(complaint: string): UserError {
-    if (/remote context/i.test(complaint)) {
+  #explain(message: string): UserError {
+    if (/remote context/i.test(message)) {
       return new UserError(
         'its "@context" is the address of another document, which is never fetched. ' +
           'Put the context itself in the file, or give "json" as the format to read it as plain JSON.',
       );
     }
-    return new UserError(`it cannot be read as ${this.#title}: ${complaint.replace(/\.$/, '')}.`);
+    return new UserError(`it cannot be read as ${this.#title}: ${message.replace(/\.$/, '')}.`);
   }
 }
 

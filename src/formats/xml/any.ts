@@ -4,7 +4,7 @@ import type { DataRecord, Value } from '../../support/record.ts';
 import { jsonReader } from '../json/json.ts';
 import type { Reader, ReadOptions } from '../reader.ts';
 import { childrenOf, type Element, markupWithin, textWithin } from './element.ts';
-import { adviceOn, XmlSplitter } from './split.ts';
+import { adviceOn, type Cut, XmlSplitter } from './split.ts';
 
 const NOT_TAGS = /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|<\?.*?\?>|<!DOCTYPE(?:[^[>]|\[.*?\])*>/gs;
 const START_TAG = /<(?:[\w.-]+:)?([\p{L}_][\p{L}\p{N}_.-]*)(?=[\s/>])/gu;
@@ -15,6 +15,16 @@ export function namesIn(head: Buffer): string[] {
   return text.startsWith('<')
     ? [...text.replace(NOT_TAGS, '').matchAll(START_TAG)].map(([, name]) => name as string)
     : [];
+}
+
+/** A reader for one kind of XML. Its splitter turns each record into JSON, which the workers then parse. */
+export function xmlFormat(title: string, recognises: Reader['recognises'], cut: Cut): Reader {
+  return {
+    ...jsonReader,
+    title,
+    recognises,
+    splitter: (head, options) => new XmlSplitter(head, cut, options?.encoding),
+  };
 }
 
 export const xmlReader: Reader = {

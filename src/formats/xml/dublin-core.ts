@@ -1,23 +1,16 @@
 import type { DataRecord } from '../../support/record.ts';
-import { jsonReader } from '../json/json.ts';
-import type { Reader, ReadOptions } from '../reader.ts';
-import { namesIn, objectOf } from './any.ts';
+import { namesIn, objectOf, xmlFormat } from './any.ts';
 import { childrenOf, type Element, textWithin } from './element.ts';
-import { XmlSplitter } from './split.ts';
 
-export const dublinCoreReader: Reader = {
-  ...jsonReader,
-  title: 'Dublin Core',
-  recognises(head: Buffer): boolean {
-    const names = namesIn(head);
-    const isMarc = names.includes('leader') || names.includes('datafield');
-    // A page of a harvest may begin with nothing but deletions.
-    const isAsked = names[0] === 'OAI-PMH' && /<request\s[^>]*metadataPrefix=["']oai_dc["']/.test(head.toString());
-    return !isMarc && (isAsked || (names.includes('dc') && head.includes('openarchives.org/OAI/2.0/oai_dc')));
-  },
-  splitter: (head: Buffer, { encoding }: ReadOptions = {}) =>
-    new XmlSplitter(head, { element: 'dc', recordOf }, encoding),
-};
+export const dublinCoreReader = xmlFormat('Dublin Core', isDublinCore, { element: 'dc', recordOf });
+
+function isDublinCore(head: Buffer): boolean {
+  const names = namesIn(head);
+  const isMarc = names.includes('leader') || names.includes('datafield');
+  // A page of a harvest may begin with nothing but deletions.
+  const isAsked = names[0] === 'OAI-PMH' && /<request\s[^>]*metadataPrefix=["']oai_dc["']/.test(head.toString());
+  return !isMarc && (isAsked || (names.includes('dc') && head.includes('openarchives.org/OAI/2.0/oai_dc')));
+}
 
 function recordOf(dc: Element, oaiIdentifier: string | undefined): DataRecord {
   const [own] = childrenOf(dc, 'identifier').map((one) => textWithin(one).trim());

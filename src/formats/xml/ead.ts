@@ -1,11 +1,9 @@
 // A finding aid in EAD 2002 or EAD3. Its tree of components becomes a list, which Fix can go through.
 import type { DataRecord } from '../../support/record.ts';
-import { jsonReader } from '../json/json.ts';
-import type { Reader, ReadOptions } from '../reader.ts';
-import { namesIn } from './any.ts';
+import { namesIn, xmlFormat } from './any.ts';
 import { childrenOf, descendantsOf, type Element, elementsAt, type Flow, proseOf } from './element.ts';
 import { PartNames } from './part-names.ts';
-import { type Cut, XmlSplitter } from './split.ts';
+import type { Cut } from './split.ts';
 
 const COMPONENT = /^c(0[1-9]|1[0-2])?$/;
 /** They only group other elements. */
@@ -15,16 +13,12 @@ const NAME = /^(persname|corpname|famname|name)$/;
 const STAFF_NOTE = /^(acqinfo|appraisal|processinfo)$/;
 const LINE = /^(p|item|defitem|chronitem|row|lb|addressline|bibref|blockquote)$/;
 
-export const eadReader: Reader = {
-  ...jsonReader,
-  title: 'EAD',
-  recognises(head: Buffer): boolean {
-    const names = namesIn(head);
-    return names[names[0] === 'OAI-PMH' ? names.indexOf('metadata') + 1 : 0] === 'ead';
-  },
-  splitter: (head: Buffer, { encoding }: ReadOptions = {}) =>
-    new XmlSplitter(head, { element: 'ead', recordOf }, encoding),
-};
+export const eadReader = xmlFormat('EAD', isEad, { element: 'ead', recordOf });
+
+function isEad(head: Buffer): boolean {
+  const names = namesIn(head);
+  return names[names[0] === 'OAI-PMH' ? names.indexOf('metadata') + 1 : 0] === 'ead';
+}
 
 function recordOf(ead: Element): ReturnType<Cut['recordOf']> {
   const [id] = [...elementsAt(ead, 'eadheader/eadid'), ...elementsAt(ead, 'control/recordid')];
@@ -76,11 +70,10 @@ function withoutInternal(element: Element): Element {
 
 const flow: Flow = ({ name }) => {
   if (name === 'head' || STAFF_NOTE.test(name)) return 'none';
-  return LINE.test(name)
-    ? 'line'
-    : /^(part|date|event|label|entry|quantity|unittype|extent|physfacet|dimensions)$/.test(name)
-      ? 'word'
-      : undefined;
+  if (LINE.test(name)) return 'line';
+  return /^(part|date|event|label|entry|quantity|unittype|extent|physfacet|dimensions)$/.test(name)
+    ? 'word'
+    : undefined;
 };
 
 /** Each element's name has a list of its occurrences, as `text` with the attributes. */
@@ -95,7 +88,7 @@ function unitOf(element: Element): DataRecord {
       const inner =
         child.name === 'langmaterial' ? /^language$/ : /^(origination|repository)$/.test(child.name) && NAME;
       const named = inner ? descendantsOf(child, inner) : [];
-      const parts = childrenOf(child, 'part').map((part) => proseOf(part));
+      const parts = partsOf(child);
       if (GROUP.test(child.name)) read(child);
       else if (named.length > 0)
         for (const one of named)
@@ -112,11 +105,11 @@ function unitOf(element: Element): DataRecord {
 }
 
 function nameOf(name: Element): string {
-  return (
-    childrenOf(name, 'part')
-      .map((part) => proseOf(part))
-      .join(', ') || proseOf(name, flow)
-  );
+  return partsOf(name).join(', ') || proseOf(name, flow);
+}
+
+function partsOf(element: Element): string[] {
+  return childrenOf(element, 'part').map((part) => proseOf(part));
 }
 
 function datesOf(structured: Element, attribute?: string): string[] {
@@ -125,10 +118,8 @@ function datesOf(structured: Element, attribute?: string): string[] {
 }
 
 function withNormal(structured: Element): Element {
-  return {
-    ...structured,
-    attributes: { ...structured.attributes, normal: datesOf(structured, 'standarddate').join('/') },
-  };
+  const normal = datesOf(structured, 'standarddate').join('/');
+  return { ...structured, attributes: { ...structured.attributes, normal } };
 }
 
 function labelOf({ unittitle, unitdate, unitid }: DataRecord): string {

@@ -61,13 +61,9 @@ export function proseOf(element: Element | undefined, flow: Flow = () => undefin
     const how = node === element ? undefined : flow(node, parent);
     if (how === 'none') return '';
     const text = node.children.map((child) => write(child, node)).join('');
-    return how === 'line'
-      ? `\n${text}\n`
-      : how === 'word'
-        ? ` ${text} `
-        : how === 'aside'
-          ? ` [${text.trim()}] `
-          : text;
+    if (how === 'line') return `\n${text}\n`;
+    if (how === 'aside') return ` [${text.trim()}] `;
+    return how === 'word' ? ` ${text} ` : text;
   };
   const lines = (element ? write(element) : '').split('\n');
   return lines

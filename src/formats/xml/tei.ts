@@ -1,23 +1,15 @@
 // A play in TEI. Its acts, scenes and speeches become a list in reading order, which Fix can go through.
 import type { DataRecord } from '../../support/record.ts';
-import { jsonReader } from '../json/json.ts';
-import type { Reader, ReadOptions } from '../reader.ts';
-import { namesIn } from './any.ts';
+import { namesIn, xmlFormat } from './any.ts';
 import { childrenOf, descendantsOf, type Element, elementsAt, type Flow, proseOf } from './element.ts';
 import { PartNames } from './part-names.ts';
-import { XmlSplitter } from './split.ts';
 
 const DIVISION = /^div[1-7]?$/;
 /** These are cited by number alone, as in 1.2.3. */
 const NUMBERED = /^(act|scene|)$/;
 
-export const teiReader: Reader = {
-  ...jsonReader,
-  title: 'TEI',
-  recognises: (head: Buffer) => /^(TEI|teiCorpus)$/.test(namesIn(head)[0] ?? ''),
-  splitter: (head: Buffer, { encoding }: ReadOptions = {}) =>
-    new XmlSplitter(head, { element: 'TEI', recordOf }, encoding),
-};
+const isTei = (head: Buffer): boolean => /^(TEI|teiCorpus)$/.test(namesIn(head)[0] ?? '');
+export const teiReader = xmlFormat('TEI', isTei, { element: 'TEI', recordOf });
 
 /** Of the readings in a `choice` or an `app`, the editor's. */
 function readingIn(alternatives: Element): Element | undefined {
@@ -30,11 +22,8 @@ const flow: Flow = (element, parent) => {
   if (parent && /^(choice|app|rdgGrp)$/.test(parent.name) && element !== readingIn(parent)) return 'none';
   if (name === 'lb' && attributes.break === 'no') return undefined;
   if (name === 'stage') return 'aside';
-  return /^(l|lg|p|ab|lb|head|item)$/.test(name)
-    ? 'line'
-    : /^(forename|surname|nameLink)$/.test(name)
-      ? 'word'
-      : undefined;
+  if (/^(l|lg|p|ab|lb|head|item)$/.test(name)) return 'line';
+  return /^(forename|surname|nameLink)$/.test(name) ? 'word' : undefined;
 };
 
 const lineOf = (element: Element | undefined): string => proseOf(element, flow).replaceAll('\n', ' ');
@@ -140,13 +129,13 @@ class Play {
   }
 
   /** Lists the passages within an element, and gives the links to its own. `place` is as in ['1', '2']. */
-  read(element: Element, parent: DataRecord, place: string[], holder: DataRecord): DataRecord[] {
+  read(element: Element, parent: DataRecord, place: string[], container: DataRecord): DataRecord[] {
     const contents = contentsOf(element);
     const hasDivisions = contents.some(({ name }) => DIVISION.test(name));
     const counts = new Map<string, number>();
     const links: DataRecord[] = [];
     let between: string[] = [];
-    let latest = holder;
+    let latest = container;
     for (const child of contents) {
       const isSpeech = child.name === 'sp';
       if (!isSpeech && !DIVISION.test(child.name)) {
@@ -163,7 +152,7 @@ class Play {
       this.passages.push(passage);
       // What stands before a speech sets its scene.
       if (isSpeech) Object.assign(passage, this.#speech(child), { before: between.filter(Boolean) });
-      else addText(latest, between, latest !== holder);
+      else addText(latest, between, latest !== container);
       const link = { part };
       if (!isSpeech) {
         passage.heading = childrenOf(child, 'head').map(lineOf).join(' ') || null;
@@ -171,9 +160,9 @@ class Play {
       }
       links.push(link);
       between = [];
-      latest = isSpeech ? passage : holder;
+      latest = isSpeech ? passage : container;
     }
-    addText(latest, between, latest !== holder);
+    addText(latest, between, latest !== container);
     return links;
   }
 

@@ -1,5 +1,7 @@
 import { PREFIXES, prefixedName } from '../../rdf/prefixes.ts';
-import { RDF_TYPE, type Term } from '../../rdf/terms.ts';
+import { RDF_TYPE } from '../../rdf/terms.ts';
+import { turtleTerm } from '../../rdf/turtle.ts';
+import { quote } from '../../support/serialiser.ts';
 import type { Constraint } from '../constraints.ts';
 import { isAlwaysThere, type Model, type ModelField, type Shape } from '../model.ts';
 import { rowsOf } from '../record-view.ts';
@@ -20,29 +22,29 @@ export function shaclOf(model: Model, wanted: (property: string) => boolean = ()
 function targetsOf({ fields }: Shape): string[] {
   const open = fields.filter(({ internal }) => !internal);
   const ownClass = open.find(({ iri, fixed }) => iri === RDF_TYPE && typeof fixed === 'string')?.fixed;
-  if (ownClass) return [`sh:targetClass ${written(ownClass)}`];
+  if (ownClass) return [`sh:targetClass ${turtleTerm(ownClass)}`];
   // Links have labels and other names too, and are not records for that.
   const telling = open.filter(({ iri }) => !/^(rdfs:label|owl:sameAs|rdf:type)$/.test(prefixedName(iri) ?? ''));
   const nested = new Set(open.flatMap(({ shape }) => shape?.fields.map(({ iri }) => iri) ?? []));
   const properties = new Set(telling.map(({ iri }) => iri).filter((iri) => !nested.has(iri)));
-  return [...properties].map((iri) => `sh:targetSubjectsOf ${written(iri)}`);
+  return [...properties].map((iri) => `sh:targetSubjectsOf ${turtleTerm(iri)}`);
 }
 
 function nodeShape(shape: Shape, isRoot: boolean, wanted: (property: string) => boolean): string {
   const properties = [...rowsOf(shape)]
     .filter(([iri, rows]) => wanted(iri) || rows.some(isAlwaysThere))
-    .flatMap(([iri, rows]) => rulesOf(rows).map((rules) => `sh:property [ sh:path ${written(iri)} ; ${rules} ]`));
-  const lines = ['a sh:NodeShape', `rdfs:label ${quoted(shape.label)}`, ...(isRoot ? targetsOf(shape) : [])];
+    .flatMap(([iri, rows]) => rulesOf(rows).map((rules) => `sh:property [ sh:path ${turtleTerm(iri)} ; ${rules} ]`));
+  const lines = ['a sh:NodeShape', `rdfs:label ${quote(shape.label)}`, ...(isRoot ? targetsOf(shape) : [])];
   return `:${shape.id}\n  ${[...lines, ...properties].join(' ;\n  ')} .\n`;
 }
 
 /** The rules for one property, which several rows may fill. */
 function rulesOf(rows: ModelField[]): string[] {
-  const fixed = rows.flatMap((row) => (row.fixed === undefined ? [] : `sh:hasValue ${written(row.fixed)}`));
+  const fixed = rows.flatMap((row) => (row.fixed === undefined ? [] : `sh:hasValue ${turtleTerm(row.fixed)}`));
   const open = rows.filter((row) => row.fixed === undefined);
   const [first] = open;
   if (!first) return fixed;
-  const rules = [`sh:name ${quoted(first.label)}`];
+  const rules = [`sh:name ${quote(first.label)}`];
   if (open.some(isAlwaysThere)) rules.push('sh:minCount 1');
   if (open.every(({ repeatable }) => !repeatable)) rules.push(`sh:maxCount ${rows.length}`);
   const choices = [...open.map(valueRules), ...fixed.map((rule) => rule.replace(/^\S+ (.*)/s, 'sh:in ( $1 )'))];
@@ -55,27 +57,18 @@ function valueRules(field: ModelField): string {
   const rules = [`sh:nodeKind ${NODE_KINDS[valueKind]}`];
   if (shape) rules.push(`sh:node :${shape.id}`);
   if (valueKind.endsWith('text') && constraint?.kind !== 'minLength') rules.push('sh:minLength 1');
-  if (datatype && valueKind === 'text') rules.push(`sh:datatype ${written(datatype)}`);
+  if (datatype && valueKind === 'text') rules.push(`sh:datatype ${turtleTerm(datatype)}`);
   if (constraint) rules.push(constraintRule(field, constraint));
   return rules.join(' ; ');
 }
 
 function constraintRule(field: ModelField, constraint: Constraint): string {
-  if (constraint.kind === 'pattern') return `sh:pattern ${quoted(constraint.pattern.source.replaceAll('\\/', '/'))}`;
+  if (constraint.kind === 'pattern') return `sh:pattern ${quote(constraint.pattern.source.replaceAll('\\/', '/'))}`;
   if ('bound' in constraint) return `sh:${constraint.kind} ${constraint.bound}`;
-  if (constraint.kind === 'languageTag') return `sh:languageIn ( ${constraint.values.map(quoted).join(' ')} )`;
+  if (constraint.kind === 'languageTag') return `sh:languageIn ( ${constraint.values.map(quote).join(' ')} )`;
   const terms = constraint.values.flatMap((value) => {
     const forms = field.valueKind === 'link or text' ? [value, { uri: value }] : [value];
     return forms.flatMap((form) => termOf(field, form, () => {}) ?? []);
   });
-  return `sh:in ( ${terms.map(written).join(' ')} )`;
-}
-
-function quoted(text: string): string {
-  return JSON.stringify(text);
-}
-
-function written(term: Term): string {
-  if (typeof term === 'string') return prefixedName(term) ?? `<${term}>`;
-  return quoted(term.text) + (term.datatype ? `^^${written(term.datatype)}` : '');
+  return `sh:in ( ${terms.map((term) => turtleTerm(term)).join(' ')} )`;
 }

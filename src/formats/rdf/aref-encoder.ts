@@ -10,7 +10,7 @@ const DECLARED =
   /(?:prefix\s+|xmlns:|")([a-z][a-z0-9]{0,30})(?::\s*<|\s*=\s*["']|"\s*:\s*")(\w+:[^\s<>"']*[/#])[>"']/gi;
 
 /** Writes the terms of one file as aREF. */
-export class Spelling {
+export class ArefEncoder {
   /** In order of preference. The file's own come last, since a script should not depend on the program that wrote it. */
   readonly #candidates: [prefix: string, namespace: string][];
   readonly #taken = new Map<string, string>();
