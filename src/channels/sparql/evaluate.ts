@@ -1,5 +1,6 @@
 import type { Store } from 'oxigraph/web.js';
 import { isSyntaxName, SYNTAXES } from '../../rdf/syntaxes.ts';
+import { syntaxErrorOf } from './oxigraph-errors.ts';
 import { formOf, type Query, RESULT_FORMATS, type ResultFormat, refuseOver } from './query.ts';
 
 /** Answers a query in full, or throws. */
@@ -19,19 +20,15 @@ export async function evaluate(store: Store, query: Query, maxResults: number): 
   if (formOf(text) !== 'select') return new TextEncoder().encode(run(text, mediaType));
   let table: string;
   try {
-    // One row too many is all that need be computed.
+    // One row over the limit is enough to refuse the query, so no more are computed.
     table = run(`${text}\nLIMIT ${maxResults + 1}`, mediaType);
   } catch (error) {
-    // The query has a LIMIT or closing VALUES of its own, or a mistake that should be told in its own words.
-    if (!isSyntaxError(error)) throw error;
+    // The query has a LIMIT or closing VALUES of its own, or a mistake, which is reported for the original text.
+    if (!syntaxErrorOf(error)) throw error;
     table = run(text, mediaType);
   }
   if (table.length > maxResults) refuseOver(maxResults, ROW_COUNTERS[format](table), 'rows');
   return new TextEncoder().encode(table);
-}
-
-export function isSyntaxError(error: unknown): boolean {
-  return error instanceof Error && error.message.startsWith('error at ');
 }
 
 const ROW_COUNTERS: Record<ResultFormat, (table: string) => number> = {

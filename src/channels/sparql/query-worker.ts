@@ -1,8 +1,9 @@
 // Answers queries from its own copy of the embedded index, on a thread of the pool.
 import { messageOf } from '../../support/errors.ts';
 import { transfer } from '../../support/thread-messages.ts';
-import { evaluate, isSyntaxError } from './evaluate.ts';
+import { evaluate } from './evaluate.ts';
 import { Oxigraph, type Snapshot } from './oxigraph.ts';
+import { isCrash, limitPassed, syntaxErrorOf } from './oxigraph-errors.ts';
 import type { Answer } from './pool.ts';
 import { type Limits, type Query, QueryError, TOO_DEEP, tooHungry } from './query.ts';
 import { localOf, withoutServices } from './service/local.ts';
@@ -10,7 +11,7 @@ import { localOf, withoutServices } from './service/local.ts';
 interface Setup {
   snapshot: Snapshot;
   patches: ArrayBuffer[];
-  /** The bytes that all patches, these and later ones, may take. */
+  /** How many bytes these patches and all later ones may take. */
   forPatches: number;
   limits: Limits;
 }
@@ -71,24 +72,14 @@ async function flattened(json: Uint8Array, as: 'json' | 'csv'): Promise<Uint8Arr
   return new TextEncoder().encode(flatten(JSON.parse(new TextDecoder().decode(json)), as));
 }
 
-function isCrash(error: unknown): boolean {
-  return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
-}
-
 function explain(error: unknown): QueryError {
   if (error instanceof QueryError) return error;
-  const message = messageOf(error);
-  if (isCrash(error) && /call stack|out of bounds/.test(message)) {
-    return new QueryError('limit', TOO_DEEP);
-  }
-  if (isCrash(error) || /string longer than/.test(message)) return tooHungry(limits);
-  // Oxigraph lists every character that could have come next.
-  const brief = message
-    .replace(/expected .*Prefix not found.*/s, 'a prefix is not declared. Add a PREFIX line for it.')
-    .replace(
-      /expected .*SELECT contains a variable that is unbound.*/s,
-      'a variable beside a COUNT or the like must be in GROUP BY.',
-    )
-    .replace(/, \['.*/s, ', or a name');
-  return new QueryError('invalid', isSyntaxError(error) ? `The query has a syntax ${brief}` : brief);
+  const limit = limitPassed(error);
+  if (limit) return limit === 'nesting' ? new QueryError('limit', TOO_DEEP) : tooHungry(limits);
+  const syntax = syntaxErrorOf(error);
+  if (!syntax) return new QueryError('invalid', messageOf(error));
+  return new QueryError(
+    'invalid',
+    `The query has a syntax error at ${syntax.line}:${syntax.column}: ${syntax.reason}.`,
+  );
 }

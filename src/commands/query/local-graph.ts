@@ -1,9 +1,10 @@
 import { closeSync } from 'node:fs';
 import type { Store } from 'oxigraph/web.js';
 import { Catalogue } from '../../catalogue/catalogue.ts';
-import { evaluate, isSyntaxError } from '../../channels/sparql/evaluate.ts';
+import { evaluate } from '../../channels/sparql/evaluate.ts';
 import { currentIndex, discardIndex, type SparqlIndex } from '../../channels/sparql/index-file.ts';
 import { isIntact, Oxigraph } from '../../channels/sparql/oxigraph.ts';
+import { isCrash, limitPassed, syntaxErrorOf } from '../../channels/sparql/oxigraph-errors.ts';
 import type { Limits, Query } from '../../channels/sparql/query.ts';
 import { hasService } from '../../channels/sparql/service/detect.ts';
 import { localOf } from '../../channels/sparql/service/local.ts';
@@ -13,14 +14,14 @@ import type { Site } from '../../site/site.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { type RdfSyntax, rdfDocuments } from './rdf-files.ts';
 
-/** All that WebAssembly can address. */
+/** WebAssembly cannot address more than this. */
 const MAX_MEGABYTES = 4096;
 const GROWTH_BYTES = 32 * 2 ** 20;
 
-/** A site's limits are there to protect its server. Here the only one who waits is the one who asks. */
+/** The command has no limits of its own. A site's limits are only there to protect its server. */
 export const LIMITS: Limits = { timeout: 0, queue: 0, maxResults: 1e9, memory: MAX_MEGABYTES };
 
-/** The triples of a site or of files, in memory. A thread can hold only one. */
+/** The triples of a site or of files, in memory. A thread can have only one such graph. */
 export class LocalGraph {
   readonly #oxigraph = new Oxigraph(MAX_MEGABYTES * 2 ** 20);
 
@@ -29,8 +30,8 @@ export class LocalGraph {
   }
 
   /**
-   * Takes the latest whole generation, and gives its datasets if it has only some. It must come before anything else is
-   * done with the graph.
+   * Loads the site's SPARQL index, and returns the names of its datasets if it covers only some. Call this before
+   * anything else is done with the graph.
    */
   async restoreSite(site: Site): Promise<string[] | undefined> {
     const { snapshot, patches, datasets } = await intactIndex(site);
@@ -49,7 +50,7 @@ export class LocalGraph {
     // Each load has blank nodes of its own, so the parts that may share one go in together.
     const withBlankNodes: Uint8Array[] = [];
     for await (const part of parts) {
-      // A copy, since a part lies in a much larger buffer.
+      // The part is copied, because it would keep a much larger buffer alive.
       const bytes = Buffer.from(part);
       if (bytes.includes('_:')) withBlankNodes.push(bytes);
       else if (bytes.length > 0) this.#load([bytes], options);
@@ -70,12 +71,12 @@ export class LocalGraph {
     this.store.update('INSERT { ?s ?p ?o } WHERE { GRAPH ?g { ?s ?p ?o } }; DROP NAMED');
   }
 
-  /** Call it while the graph is empty, to tell of a mistake before anything is read or fetched. */
+  /** Call this while the graph is empty, to report a mistake before anything is read or fetched. */
   checkSyntax({ text, base }: Query): void {
     try {
       this.store.query(text, { base_iri: base });
     } catch (error) {
-      if (isSyntaxError(error) || isCrash(error)) throw explained(error, text);
+      if (syntaxErrorOf(error) || isCrash(error)) throw explained(error, text);
     }
   }
 
@@ -124,25 +125,16 @@ async function intactIndex({ data, sparql }: Site): Promise<SparqlIndex> {
   }
 }
 
-function isCrash(error: unknown): boolean {
-  return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
-}
-
 function explained(error: unknown, text: string): UserError {
-  const message = messageOf(error);
-  if (isCrash(error) || /string longer than/.test(message)) {
+  if (limitPassed(error)) {
     return new UserError('The query is nested too deeply, or its result does not fit in memory. Narrow it down.');
   }
-  const [, line, column, expected = ''] = /^error at (\d+):(\d+): (.*)/s.exec(message) ?? [];
-  if (line === undefined) return new UserError(message);
-  // Oxigraph lists every character that could have come next.
-  let reason = expected.replace(/, \['.*/s, ', or a name');
-  if (expected.includes('Prefix not found')) reason = 'a prefix is not declared. Add a PREFIX line for it';
-  if (expected.includes('variable that is unbound'))
-    reason = 'a variable beside a COUNT or the like must be in GROUP BY';
+  const syntax = syntaxErrorOf(error);
+  if (!syntax) return new UserError(messageOf(error));
+  const { line, column, reason } = syntax;
   // The line is shown and not numbered, since our prefixes have been put before it.
-  const characters = [...(text.split('\n')[Number(line) - 1] ?? '').replaceAll('\t', ' ')];
-  const start = Math.max(0, Number(column) - 70);
-  const place = `${characters.slice(start, start + 100).join('')}\n  ${'^'.padStart(Number(column) - start)}`;
+  const characters = [...(text.split('\n')[line - 1] ?? '').replaceAll('\t', ' ')];
+  const start = Math.max(0, column - 70);
+  const place = `${characters.slice(start, start + 100).join('')}\n  ${'^'.padStart(column - start)}`;
   return new UserError(`The query has a syntax error: ${reason}.\n  ${place}`);
 }
