@@ -1,4 +1,4 @@
-// A publish that a server starts. It has a thread of its own, so that requests never wait for it.
+// Runs a publish that a server has started. It has a thread of its own, so that requests never wait for it.
 import { Catalogue } from '../catalogue/catalogue.ts';
 import type { Changes } from '../catalogue/register-update.ts';
 import { AnotherPublish } from '../catalogue/transaction.ts';
@@ -16,14 +16,9 @@ import { UserError } from '../support/errors.ts';
 export type Job =
   | { action: 'harvest'; source: string; full: boolean; confirm: boolean; code?: string }
   | { action: 'put'; source: string; id: string; body: Uint8Array }
-  /** With `waits`, the catalogue may be in use by one of the server's own jobs. */
+  /** With `waits`, a deletion waits for the catalogue, which another of the server's jobs may be using. */
   | { action: 'delete'; source: string; id: string; waits?: boolean }
   | { action: 'settings'; confirm: boolean; code?: string };
-
-interface Question extends Pick<Site, 'directory' | 'data'> {
-  job: Job;
-  trigger: Trigger;
-}
 
 export interface JobDone extends Changes {
   generation: number;
@@ -33,18 +28,18 @@ export interface JobDone extends Changes {
   supersededFiles?: number;
   heldElsewhere?: number;
   keptAbsent?: number;
-  /** Of the record that was put or deleted. */
+  /** The ARK of the record that was put or deleted. */
   id?: string;
   /** Skipped records and warnings. */
   messages: string[];
-  /** The number of its report, if that could be recorded. */
+  /** The number of the run's report, if that could be recorded. */
   run?: number;
 }
 
 export interface JobFailure {
   cause: 'busy' | 'unconfirmed' | 'record' | 'unknown' | 'other';
   error: string;
-  /** What confirms a job that was refused. */
+  /** The code with which a refused job can be confirmed. */
   code?: string;
   run?: number;
 }
@@ -54,7 +49,11 @@ const MAX_MESSAGES = 100;
 class BadRecord extends UserError {}
 class UnknownRecord extends UserError {}
 
-export async function runJob({ directory, data, job, trigger }: Question): Promise<JobDone | JobFailure> {
+export async function runJob(
+  { directory, data }: Pick<Site, 'directory' | 'data'>,
+  job: Job,
+  trigger: Trigger,
+): Promise<JobDone | JobFailure> {
   const messages: string[] = [];
   const recorder = new RunRecorder(
     { directory, data },
@@ -65,7 +64,7 @@ export async function runJob({ directory, data, job, trigger }: Question): Promi
   const start = { trigger, action: job.action, sources, full };
   try {
     const { generation, changes, id } = await recorder.record(start, async () => {
-      // Read anew, as the command would, or a server would undo what has been changed since it started.
+      // The settings are read again. Otherwise a server would undo changes made to them since it started.
       const site = loadSite(directory);
       const confirmation = 'confirm' in job ? recorder.confirmation(start, job.confirm, job.code) : {};
       const publication = await run(site, job, confirmation, report, messages);

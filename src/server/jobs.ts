@@ -19,8 +19,9 @@ export const MAX_WAITING_JOBS = 64;
 const TICK_MS = 250;
 const RETRY_SECONDS = { busy: 30, failed: 900 };
 
-/** The publishes that a server starts, on a schedule or on request. They run one after another, but a deletion
- * does not wait for a harvest. */
+const worker = inNewThread<typeof import('./job-worker.ts')>('server/job-worker');
+
+/** Runs a server's scheduled and requested publishes one after another. Only a deletion may overtake a harvest. */
 export class Jobs {
   readonly harvests: Map<string, HarvestState>;
   readonly #site: Site;
@@ -29,8 +30,7 @@ export class Jobs {
   readonly #queued = new Map<string, Promise<JobResult>>();
   #tail: Promise<unknown> = Promise.resolve();
   #deletions: Promise<unknown> = Promise.resolve();
-  /** The jobs that are waiting or running. */
-  readonly #inHand = new Set<Job>();
+  readonly #unfinished = new Set<Job>();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(site: Site, log: (message: string) => void) {
@@ -40,7 +40,7 @@ export class Jobs {
   }
 
   get isFull(): boolean {
-    return this.#inHand.size >= MAX_WAITING_JOBS;
+    return this.#unfinished.size >= MAX_WAITING_JOBS;
   }
 
   run(job: Job, trigger: Trigger = 'request'): Promise<JobResult> {
@@ -50,17 +50,17 @@ export class Jobs {
     // Changes to one record keep their order.
     const isSameRecord = (other: Job): boolean =>
       'id' in other && 'id' in job && other.source === job.source && other.id === job.id;
-    const earlier = [...this.#inHand].filter(isSameRecord);
+    const earlier = [...this.#unfinished].filter(isSameRecord);
     const goesAhead = job.action === 'delete' && earlier.every(({ action }) => action === 'delete');
     const turn = goesAhead ? this.#deletions : Promise.all([this.#tail, earlier.length > 0 && this.#deletions]);
-    this.#inHand.add(job);
+    this.#unfinished.add(job);
     const result = turn.then(async () => {
       this.#queued.delete(key);
       const done = await this.#runNow(
-        job.action === 'delete' ? { ...job, waits: this.#inHand.size > 1 } : job,
+        job.action === 'delete' ? { ...job, waits: this.#unfinished.size > 1 } : job,
         trigger,
       );
-      this.#inHand.delete(job);
+      this.#unfinished.delete(job);
       return done;
     });
     if (key) this.#queued.set(key, result);
@@ -69,7 +69,7 @@ export class Jobs {
     return result;
   }
 
-  /** Loads each source that has `every` now, since the server may have been down, and from then on. */
+  /** Loads each source that has `every` now, since the server may have been down, and then at that interval. */
   schedule(): void {
     const due = new Map<Source, number>(this.#site.sources.filter(({ every }) => every).map((source) => [source, 0]));
     const load = async (source: Source): Promise<void> => {
@@ -91,7 +91,7 @@ export class Jobs {
     }, TICK_MS).unref();
   }
 
-  /** Ends the schedule, and settles when the jobs in hand are done. */
+  /** Ends the schedule, and resolves when the accepted jobs are done. */
   async stop(): Promise<void> {
     clearInterval(this.#timer);
     await Promise.all([this.#tail, this.#deletions]);
@@ -101,19 +101,19 @@ export class Jobs {
     const state = job.action === 'harvest' ? this.harvests.get(job.source) : undefined;
     if (state) state.isRunning = true;
     const { directory, data } = this.#site;
-    const result = await inNewThread<typeof import('./job-worker.ts')>('server/job-worker')
-      .runJob({ directory, data, job, trigger })
+    const result = await worker
+      .runJob({ directory, data }, job, trigger)
       .catch((error): JobFailure => ({ cause: 'other', error: messageOf(error) }));
     if (state) {
       Object.assign(state, { isRunning: false, last: result });
       state['cause' in result ? 'failures' : 'successes']++;
       if (!('cause' in result)) state.lastSuccessAt = new Date().toISOString();
     }
-    this.#tell(job, result);
+    this.#logResult(job, result);
     return result;
   }
 
-  #tell(job: Job, result: JobResult): void {
+  #logResult(job: Job, result: JobResult): void {
     const subject = job.action === 'settings' ? 'The settings' : `Source "${job.source}"`;
     if ('cause' in result) {
       this.#log(`${subject}: nothing was published. ${result.error}`);

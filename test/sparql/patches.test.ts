@@ -43,7 +43,7 @@ test('a small change goes into the running engine, and into the thread that repl
 test('a refreshed snapshot goes on from the last one, and takes later patches', async () => {
   const { site, publish } = await served();
   await publish(books(2, 'Second'));
-  await inNewThread('channels/sparql/index-worker').buildIndex({ data: site.data, megabytes: 100 });
+  await inNewThread('channels/sparql/index-worker').buildIndex(site.data, 100);
   expect(snapshotOf(site)).toEqual({ generation: 2, isPatched: true });
   await publish(books(1, 'Third'));
   expect(await sparqlGraph(await site.start())).toEqual(linesOf(site.triples()));

@@ -71,7 +71,7 @@ export class DumpWriter {
   }
 }
 
-/** The compressed blocks of the dumps on disk, from which the next ones copy what has not changed. */
+/** Finds compressed blocks in the dumps on disk, so that a new dump can copy those that have not changed. */
 export class BlockCache {
   readonly #places = new Map<string, [path: string, block: DumpBlock]>();
 

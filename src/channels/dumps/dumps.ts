@@ -9,7 +9,7 @@ import type { LicenceCounts } from './licences.ts';
 export const MANIFEST = 'manifest.json';
 
 export interface DumpFile {
-  /** On disk, where each version has its own name so that a download under way is not disturbed. */
+  /** The name on disk. Each version has its own, so that a download under way is not disturbed. */
   file: string;
   bytes: number;
   sha256: string;
@@ -21,15 +21,15 @@ export interface DumpFile {
 export interface DumpBlock extends Omit<Segment, 'deflated'> {
   offset: number;
   length: number;
-  /** Of the bytes on disk, so that damage is not copied from one dump to the next. */
+  /** The checksum of the bytes on disk. It is checked so that damage is not copied from one dump to the next. */
   deflatedCrc: number;
 }
 
 export interface Dump extends Omit<DumpFile, 'blocks'> {
-  /** In its URL. */
+  /** The file name in the dump's URL. */
   name: string;
   dataset: string;
-  /** Of its format. */
+  /** The name of the dump's format. */
   title: string;
   mediaType: string;
 }
@@ -38,7 +38,7 @@ export interface Manifest {
   generation: Generation;
   dumps: Dump[];
   licences: [dataset: string, counts: LicenceCounts][];
-  /** By a key that changes with their content. */
+  /** Each file is listed under a key that changes with its content. */
   files: Record<string, DumpFile>;
 }
 
@@ -50,7 +50,7 @@ export function dumpsLock(data: string): string {
   return join(data, 'dumps.lock');
 }
 
-/** The dumps on disk, unless any is missing or cut short, or their licences were not counted. */
+/** Returns nothing if a dump is missing or cut short, or if the manifest is an older one without licences. */
 export function readManifest(data: string): Manifest | undefined {
   try {
     const manifest: Manifest = JSON.parse(readFileSync(join(dumpsFolder(data), MANIFEST), 'utf8'));

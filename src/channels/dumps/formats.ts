@@ -6,16 +6,16 @@ import { SYNTAXES, type Syntax } from '../../rdf/syntaxes.ts';
 import type { Serialiser } from '../../support/serialiser.ts';
 import type { ShownRecord } from '../shown-record.ts';
 
-/** The extension of the dump with which licences are counted. It has every record. */
-export const COUNTED = SYNTAXES.ntriples.extension;
+/** Licences are counted while the dump with this extension is written, because it has every record. */
+export const LICENCE_FORMAT = SYNTAXES.ntriples.extension;
 
 export interface DumpFormat extends Serialiser<ShownRecord> {
   title: string;
   extension: string;
   mediaType: string;
-  /** All, besides a record, that decides how it is written. */
+  /** Stands for the settings that affect the output. When it changes, blocks of earlier dumps are not reused. */
   style: string;
-  /** For a format whose head has a date. */
+  /** Gives the head and tail for a date, in a format whose head has one. */
   frameAt?(time: string): ReturnType<typeof dublinCoreFrame>;
 }
 

@@ -6,10 +6,10 @@ import type { LicenceCounts } from './licences.ts';
 
 export interface Segment {
   deflated: Uint8Array;
-  /** Of the text. */
+  /** The checksum and size are those of the uncompressed text. */
   crc: number;
   size: number;
-  /** Of its records, in the one format where they are counted. */
+  /** The licences of the segment's records. They are counted in only one format. */
   licences?: LicenceCounts;
 }
 
@@ -22,7 +22,7 @@ export async function compress(text: string | Uint8Array): Promise<Segment> {
   return { deflated: await promisify(deflateRaw)(bytes, options), crc: crc32(bytes), size: bytes.length };
 }
 
-/** What closes a file of these segments. */
+/** Returns the bytes that end a file of these segments. */
 export function gzipTrailer(segments: Omit<Segment, 'deflated'>[]): Uint8Array {
   let crc = 0;
   let size = 0;

@@ -2,13 +2,13 @@
 import { expandName } from '../../rdf/prefixes.ts';
 import type { ShownRecord } from '../shown-record.ts';
 
-/** The number of records under each licence. One that states none is counted under the name of its source. */
+/** The number of records under each licence. A record that states none is counted under the name of its source. */
 export type LicenceCounts = [licenceOrSource: string, records: number][];
 
 const DESCRIPTION = expandName('foaf:isPrimaryTopicOf');
 const LICENCE = expandName('dct:license');
 
-/** The licence of the data stands on the catalogue record. One on the thing itself says nothing about the data. */
+/** Reads the licences of the catalogue record. A licence on the thing that it describes is not one for the data. */
 export function licencesIn({ iri, triples, entry }: ShownRecord): LicenceCounts {
   const found: LicenceCounts = [];
   for (const [described, predicate, licence] of triples) {
@@ -19,7 +19,7 @@ export function licencesIn({ iri, triples, entry }: ShownRecord): LicenceCounts 
   return found.length > 0 ? found : [[entry.source as string, 1]];
 }
 
-/** Each licence once, the commonest first. */
+/** Adds up the counts of each licence, and puts the commonest first. */
 export function totalOf(counts: LicenceCounts): LicenceCounts {
   const totals = new Map<string, number>();
   for (const [licence, records] of counts) totals.set(licence, (totals.get(licence) ?? 0) + records);

@@ -3,7 +3,7 @@ import { Catalogue } from '../../catalogue/catalogue.ts';
 import { transfer } from '../../support/thread-messages.ts';
 import { type DumpFormat, dumpFormatsOf } from './formats.ts';
 import type { Segment } from './gzip.ts';
-import { type Order, segmentsOf } from './segments.ts';
+import { type BlockRequest, segmentsOf } from './segments.ts';
 
 let catalogue: Catalogue;
 let formats: DumpFormat[];
@@ -18,8 +18,8 @@ export function setUp({ data, stamp }: { data: string; stamp: string }): void {
   formats = dumpFormatsOf(catalogue);
 }
 
-export async function makeSegments(order: Order): Promise<Segment[]> {
-  const segments = await segmentsOf(catalogue, formats, order);
+export async function makeSegments(request: BlockRequest): Promise<Segment[]> {
+  const segments = await segmentsOf(catalogue, formats, request);
   // Each segment is the start of a larger buffer, which a message would copy whole.
   const trimmed = segments.map((segment) => ({ ...segment, deflated: new Uint8Array(segment.deflated) }));
   return transfer(

@@ -1,18 +1,22 @@
 import { liveEntriesOf } from '../../catalogue/blocks.ts';
 import { type Catalogue, namesIn } from '../../catalogue/catalogue.ts';
 import { ShownRecord } from '../shown-record.ts';
-import { COUNTED, type DumpFormat } from './formats.ts';
+import { type DumpFormat, LICENCE_FORMAT } from './formats.ts';
 import { compress, type Segment } from './gzip.ts';
 import { type LicenceCounts, licencesIn, totalOf } from './licences.ts';
 
-/** What is wanted of one block: a dataset's members there, in the format with this extension. */
-export interface Order {
+/** Asks for segments of one block of the catalogue. A segment has one dataset's records in one format. */
+export interface BlockRequest {
   block: number;
   wanted: [dataset: string, extension: string][];
 }
 
 /** Each record is read once and written once in each format, however many datasets it is in. */
-export function segmentsOf(catalogue: Catalogue, formats: DumpFormat[], { block, wanted }: Order): Promise<Segment[]> {
+export function segmentsOf(
+  catalogue: Catalogue,
+  formats: DumpFormat[],
+  { block, wanted }: BlockRequest,
+): Promise<Segment[]> {
   const members = new Map(wanted.map(([dataset]): [string, number[]] => [dataset, []]));
   const used = formats.filter((format) => wanted.some(([, extension]) => extension === format.extension));
   const texts = new Map(used.map(({ extension, separator }) => [extension, new BlockText(separator)]));
@@ -23,19 +27,19 @@ export function segmentsOf(catalogue: Catalogue, formats: DumpFormat[], { block,
     for (const name of names) members.get(name)?.push(entry.id);
     const record = new ShownRecord(catalogue, entry);
     for (const format of used) texts.get(format.extension)?.add(entry.id, format.write(record));
-    if (texts.has(COUNTED)) licences.set(entry.id, licencesIn(record));
+    if (texts.has(LICENCE_FORMAT)) licences.set(entry.id, licencesIn(record));
   }
   return Promise.all(
     wanted.map(async ([dataset, extension]) => {
       const records = members.get(dataset) ?? [];
       const segment = await compress(texts.get(extension)?.of(records) ?? '');
-      if (extension === COUNTED) segment.licences = totalOf(records.flatMap((id) => licences.get(id) ?? []));
+      if (extension === LICENCE_FORMAT) segment.licences = totalOf(records.flatMap((id) => licences.get(id) ?? []));
       return segment;
     }),
   );
 }
 
-/** One block's records in one format. They are bytes at once, so that the collector never has to move them. */
+/** One block's records in one format. They are kept as bytes, which the garbage collector never has to move. */
 class BlockText {
   readonly #separator: string;
   readonly #spans = new Map<number, [start: number, end: number]>();
@@ -59,7 +63,7 @@ class BlockText {
     this.#spans.set(record, [start, this.#size]);
   }
 
-  /** These records, in the order in which they were added. */
+  /** Returns the text of these records, which must be listed in the order in which they were added. */
   of(records: number[]): Uint8Array {
     const spans = records.map((record) => this.#spans.get(record)).filter((span) => span !== undefined);
     const bytes =

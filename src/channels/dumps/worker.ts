@@ -1,3 +1,4 @@
+// Builds the dumps of the latest generation, on a thread of its own. Unchanged blocks are copied from the last dumps.
 import { mkdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
@@ -12,14 +13,14 @@ import { removeAllBut, writeWhole } from '../../support/pending-file.ts';
 import { startThread, type Thread } from '../../support/threads.ts';
 import { BlockCache, DumpWriter } from './dump-file.ts';
 import { type DumpFile, dumpsFolder, MANIFEST, type Manifest, readManifest } from './dumps.ts';
-import { COUNTED, type DumpFormat, dumpFormatsOf } from './formats.ts';
+import { type DumpFormat, dumpFormatsOf, LICENCE_FORMAT } from './formats.ts';
 import type { Segment } from './gzip.ts';
 import { totalOf } from './licences.ts';
-import { type Order, segmentsOf } from './segments.ts';
+import { type BlockRequest, segmentsOf } from './segments.ts';
 
 type SegmentWorker = typeof import('./segment-worker.ts');
 
-/** Fewer are done before a thread would have started. */
+/** This many blocks are finished before another thread would have started. */
 const FEW_BLOCKS = 4;
 /** Each thread takes some 150 MB. */
 const SPARE_CORES = Math.min(availableParallelism() - 1, 3);
@@ -30,7 +31,7 @@ interface Plan {
   dataset: string;
   format: DumpFormat;
   key: string;
-  /** By block, where it has members. */
+  /** The key of each block's segment. It is undefined for a block without any of the dataset's records. */
   blockKeys: (string | undefined)[];
 }
 
@@ -38,7 +39,7 @@ export async function buildDumps(data: string): Promise<Manifest> {
   const folder = dumpsFolder(data);
   mkdirSync(folder, { recursive: true });
   const previous = readManifest(data)?.files ?? {};
-  // What a crash left behind may be all that fills the disk.
+  // Files that a crash left behind are removed first, since they may be what fills the disk.
   removeAllBut(folder, [MANIFEST, ...Object.values(previous).map(({ file }) => file)]);
   const catalogue = new Catalogue(data);
   try {
@@ -53,7 +54,7 @@ export async function buildDumps(data: string): Promise<Manifest> {
       return { name: `${dataset}.${extension}.gz`, dataset, title, mediaType, ...file };
     });
     const licences = plans
-      .filter(({ format }) => format.extension === COUNTED)
+      .filter(({ format }) => format.extension === LICENCE_FORMAT)
       .map(({ dataset, key }): Manifest['licences'][number] => {
         const blocks = Object.values((files[key] as DumpFile).blocks);
         return [dataset, totalOf(blocks.flatMap((block) => block.licences ?? []))];
@@ -91,14 +92,14 @@ async function build(
   const writers = new Map<Plan, DumpWriter>();
   const threads: Thread<SegmentWorker>[] = [];
   let made = 0;
-  const make = (order: Order): Promise<Segment[]> | Segment[] => {
-    if (order.wanted.length === 0) return [];
+  const make = (request: BlockRequest): Promise<Segment[]> | Segment[] => {
+    if (request.wanted.length === 0) return [];
     made++;
     while (made > FEW_BLOCKS && threads.length < SPARE_CORES)
       threads.push(startThread<SegmentWorker>('channels/dumps/segment-worker', { data, stamp }));
     return (
-      threads.find((thread) => thread.hasRoom(BLOCKS_AHEAD))?.call.makeSegments(order) ??
-      segmentsOf(catalogue, formats, order)
+      threads.find((thread) => thread.hasRoom(BLOCKS_AHEAD))?.call.makeSegments(request) ??
+      segmentsOf(catalogue, formats, request)
     );
   };
   const write = async (block: number, coming: Promise<Map<string, Segment>>, before?: Promise<void>): Promise<void> => {
@@ -111,7 +112,7 @@ async function build(
   const writing: Promise<void>[] = [];
   try {
     for (const plan of plans) {
-      // Dated by its members, so that every server writes the same bytes, in whichever generation it does so.
+      // A dump is dated by its records' last change, so that every server writes the same bytes at any time.
       const frame = plan.format.frameAt?.(lastChangeIn(catalogue, plan.dataset));
       writers.set(plan, new DumpWriter(dumpsFolder(data), { ...plan.format, ...frame }));
     }
@@ -122,7 +123,7 @@ async function build(
       written.catch(() => {});
       writing.push(written);
       if (writing.length > BLOCKS_AHEAD * (1 + threads.length)) await writing.shift();
-      // Lets the threads' answers in.
+      // The threads' results arrive only when the event loop gets a turn.
       await setImmediate();
     }
     await writing.at(-1);
@@ -137,15 +138,15 @@ async function build(
   }
 }
 
-/** A block's segments by key: those of the last dumps where nothing has changed, and else new ones. */
+/** Returns a block's segments by key. Unchanged ones come from the last dumps, and `make` makes the others. */
 async function segmentsFor(
   block: number,
   plans: Plan[],
   cache: BlockCache,
-  make: (order: Order) => Promise<Segment[]> | Segment[],
+  make: (request: BlockRequest) => Promise<Segment[]> | Segment[],
 ): Promise<Map<string, Segment>> {
   const segments = new Map<string, Segment>();
-  const wanted = new Map<string, Order['wanted'][number]>();
+  const wanted = new Map<string, BlockRequest['wanted'][number]>();
   for (const { blockKeys, dataset, format } of plans) {
     const key = blockKeys[block];
     if (!key || segments.has(key) || wanted.has(key)) continue;

@@ -20,7 +20,7 @@ const IDLE_MS = 60_000;
 export class SearchDropped extends Error {}
 
 export interface RunOptions {
-  /** Says that the client has gone. */
+  /** This is aborted when the client has gone. */
   signal?: AbortSignal;
   /** The time limit, which includes the wait for a turn. */
   seconds?: number;
@@ -45,7 +45,7 @@ interface Lane {
 /** Runs searches away from the thread that answers ARKs. They wait here, where they can still be dropped. */
 export class Searcher {
   readonly #setup: Setup;
-  /** In order of arrival. */
+  /** The jobs wait in order of arrival. */
   readonly #waiting = new Set<Job>();
   readonly #lanes = new Set<Lane>();
   #asked = 0;
@@ -164,7 +164,7 @@ export class Searcher {
     if (!this.#lanes.has(lane)) return;
     this.#end(lane);
     for (const job of lane.jobs) job.reject(error);
-    // A runner that could not even start is not replaced before the next search, or it would be for ever.
+    // A worker that could not even start is not replaced before the next search, to avoid an endless loop.
     if (!lane.isReady && this.#lanes.size === 0) {
       for (const job of this.#waiting) job.reject(error);
       this.#waiting.clear();
@@ -177,12 +177,12 @@ export class Searcher {
     this.#waiting.delete(job);
     const lane = [...this.#lanes].find(({ jobs }) => jobs.has(job));
     if (!lane) return;
-    // OpenSearch goes on with the request that it has, so the job keeps its place. Or clients could start any number.
+    // OpenSearch goes on with its request, so the job keeps its place. Otherwise clients could overload it.
     if (this.#setup.remote) lane.thread.call.drop(job.id).catch(() => {});
     else {
       lane.isSlow = true;
       this.#after(GRACE_MS, lane, () => this.#end(lane));
-      // Other searches of the same client, which are dropped in this same turn, should not start a process.
+      // The client's other searches are about to be dropped too, and should not start a process first.
       setImmediate(() => this.#dispatch());
     }
   }

@@ -1,4 +1,4 @@
-// What the search thread can be asked. Each task reads one generation, and takes and gives plain data.
+// The tasks that a search worker can run. Each task reads one generation, and takes and gives plain data.
 import { identifierKey } from '../../ark/normalise.ts';
 import { exportRows, planExport } from './export.ts';
 import { describeHeading } from './headings.ts';
@@ -15,7 +15,7 @@ export interface Match extends Item {
   match: boolean;
 }
 
-/** For each record, the texts of each field. A record that is not published has none. */
+/** The texts of each field of each record. A record that is not published has no texts. */
 type Columns = string[][][];
 
 export const TASKS = { search, overview, describeHeading, planExport, exportRows, reconcile, suggest, columns };

@@ -17,7 +17,7 @@ export class EmbeddedPool extends QueryPool {
   constructor(index: SparqlIndex, limits: Limits) {
     const { snapshot } = index;
     const patches = { ...index.patches };
-    // A weight is only an estimate.
+    // The size of patches is only an estimate, so they get twice the room.
     const forPatches = Math.ceil(2 * roomForLivePatches(snapshot));
     const threads: Threads = {
       size: limits.workers ?? threadsThatFit(snapshot, limits),
@@ -30,7 +30,7 @@ export class EmbeddedPool extends QueryPool {
     this.#patches = patches;
   }
 
-  /** The weight of the patches that it can still take. */
+  /** How many more bytes of patches the threads can take. */
   get room(): number {
     return roomForLivePatches(this.#snapshot) - this.#patches.bytes;
   }
@@ -43,7 +43,7 @@ export class EmbeddedPool extends QueryPool {
   }
 }
 
-/** Up to four, in two thirds of the memory of the machine or its container. */
+/** There are up to four threads, which together fit in two thirds of the machine's or container's memory. */
 function threadsThatFit({ bytes }: Snapshot, { memory }: Limits): number {
   const available = Math.min(totalmem(), process.constrainedMemory() || Infinity) * (2 / 3);
   return Math.max(1, Math.min(4, Math.floor(available / (bytes + memory * 2 ** 20))));

@@ -8,27 +8,20 @@ import { inNewThread } from '../../support/threads.ts';
 import { TooLarge } from './limit.ts';
 import { openSnapshot, type Snapshot } from './oxigraph.ts';
 
-/** A snapshot, and what brings it up to a generation. */
+/** A snapshot, with the patches that bring it up to a generation. */
 export interface SparqlIndex {
   generation: Generation;
-  /** Those whose members it holds, unless it holds every record. */
+  /** The datasets that the index covers, unless it covers every record. */
   datasets?: string[];
   snapshot: Snapshot;
   patches: Patches;
 }
 
-export interface Order {
-  data: string;
-  /** The most that the index may take. */
-  megabytes: number;
-}
-
-/** What became of an order. With `spoilt`, the last snapshot had no room for its patches, and has been removed. */
-export type Outcome = Pick<SparqlIndex, 'generation' | 'datasets'> | { refusal: string } | 'spoilt';
-
 /** Each new query thread replays the patches, so beyond this they go into a new snapshot. */
-const MAX_LIVE_WEIGHT = 32 * 2 ** 20;
-const LEAST_WEIGHT = 4 * 2 ** 20;
+const MAX_LIVE_PATCH_BYTES = 32 * 2 ** 20;
+const MIN_PATCH_BYTES = 4 * 2 ** 20;
+
+const worker = inNewThread<typeof import('./index-worker.ts')>('channels/sparql/index-worker');
 
 export function indexFolder(data: string): string {
   return join(data, 'sparql');
@@ -38,13 +31,13 @@ export function snapshotPath(data: string, { stamp }: Pick<Generation, 'stamp'>)
   return join(indexFolder(data), `${stamp}.snapshot`);
 }
 
-/** How much more may be patched before the index is built anew. A removed triple's memory is never free again. */
+/** How many more bytes may be patched before the index is built anew. A removed triple's memory is never free again. */
 export function roomForPatches({ bytes, patched }: Snapshot): number {
-  return Math.max(bytes / 4, LEAST_WEIGHT) - patched;
+  return Math.max(bytes / 4, MIN_PATCH_BYTES) - patched;
 }
 
 export function roomForLivePatches(snapshot: Snapshot): number {
-  return Math.min(roomForPatches(snapshot), MAX_LIVE_WEIGHT);
+  return Math.min(roomForPatches(snapshot), MAX_LIVE_PATCH_BYTES);
 }
 
 /** The snapshot on disk, if it can be patched up to the latest generation within `room`. The caller closes it. */
@@ -77,16 +70,13 @@ export async function currentIndex(
 ): Promise<SparqlIndex> {
   const open = (): SparqlIndex | undefined => openIndex(data, catalogue, roomForLivePatches);
   const build = async (): Promise<SparqlIndex> => {
-    const outcome = await inNewThread<typeof import('./index-worker.ts')>('channels/sparql/index-worker').buildIndex({
-      data,
-      megabytes,
-    });
-    if (outcome === 'spoilt') return build();
-    if ('refusal' in outcome) throw new TooLarge(outcome.refusal);
-    const path = snapshotPath(data, outcome.generation);
+    const built = await worker.buildIndex(data, megabytes);
+    if (built === 'retry') return build();
+    if ('refusal' in built) throw new TooLarge(built.refusal);
+    const path = snapshotPath(data, built.generation);
     const snapshot = openSnapshot(path);
     if (!snapshot) throw new Error(`${path} was written but cannot be read`);
-    return { ...outcome, snapshot, patches: { packed: [], bytes: 0 } };
+    return { ...built, snapshot, patches: { packed: [], bytes: 0 } };
   };
   return open() ?? exclusively(indexLock(data), async () => open() ?? build());
 }
@@ -95,7 +85,7 @@ export function indexLock(data: string): string {
   return join(data, 'sparql.lock');
 }
 
-/** Call it under `indexLock`. The folder stays, since a server may be looking in it. */
+/** Call this under `indexLock`. The folder stays, since a server may be looking in it. */
 export function removeSnapshots(data: string): void {
   mkdirSync(indexFolder(data), { recursive: true });
   for (const name of readdirSync(indexFolder(data))) rmSync(join(indexFolder(data), name), { force: true });

@@ -1,3 +1,4 @@
+// Builds the embedded index of the latest generation and saves it as a snapshot, on a thread of its own.
 import { closeSync, readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { blockNumbers, sparqlEntriesOf } from '../../catalogue/blocks.ts';
@@ -5,21 +6,23 @@ import { Catalogue } from '../../catalogue/catalogue.ts';
 import { removeAllBut } from '../../support/pending-file.ts';
 import {
   indexFolder,
-  type Order,
-  type Outcome,
   openIndex,
   removeSnapshots,
   roomForPatches,
+  type SparqlIndex,
   snapshotPath,
 } from './index-file.ts';
 import { IndexLimit } from './limit.ts';
 import { isIntact, Oxigraph } from './oxigraph.ts';
 import { addTriples, applyPatch } from './update.ts';
 
-/** More than most records take. */
+/** 'retry' means that the last snapshot had no room for its patches and was removed, so a new thread must start over. */
+type BuildResult = Pick<SparqlIndex, 'generation' | 'datasets'> | { refusal: string } | 'retry';
+
+/** Memory is reserved at this rate, which is more than most records take. */
 const BYTES_PER_RECORD = 16_384;
 
-export async function buildIndex({ data, megabytes }: Order): Promise<Outcome> {
+export async function buildIndex(data: string, megabytes: number): Promise<BuildResult> {
   const catalogue = new Catalogue(data);
   let limit: IndexLimit | undefined;
   try {
@@ -37,7 +40,7 @@ export async function buildIndex({ data, megabytes }: Order): Promise<Outcome> {
       limit.forgetRefusal();
     }
     const [folder, path] = [indexFolder(data), snapshotPath(data, generation)];
-    // What a crash left behind may be all that fills the disk.
+    // Files that a crash left behind are removed first, since they may be what fills the disk.
     removeAllBut(
       folder,
       readdirSync(folder).filter((name) => name.endsWith('.snapshot')),
@@ -51,20 +54,20 @@ export async function buildIndex({ data, megabytes }: Order): Promise<Outcome> {
       limit.rememberRefusal();
       return refuse(data, limit);
     }
-    // Without its dead triples it may yet fit.
+    // An index built from scratch may still fit, since it wastes no memory on removed triples.
     removeSnapshots(data);
-    return 'spoilt';
+    return 'retry';
   } finally {
     catalogue.close();
   }
 }
 
-function refuse(data: string, { refusal }: IndexLimit): Outcome {
+function refuse(data: string, { refusal }: IndexLimit): BuildResult {
   removeSnapshots(data);
   return { refusal };
 }
 
-/** Goes on from the last snapshot if it can, and gives the weight of all that has been patched into that. */
+/** Restores and patches the last snapshot if it can, and returns the estimated bytes of all its patches so far. */
 async function update(
   oxigraph: Oxigraph,
   data: string,
@@ -75,7 +78,7 @@ async function update(
   if (!index) return undefined;
   const { snapshot, patches } = index;
   try {
-    // Checked first, since a thread has only one store, and a failed restore would spoil it.
+    // The snapshot is checked first, since a failed restore would ruin the thread's only store.
     if (snapshot.bytes > megabytes * 2 ** 20 || !isIntact(snapshot)) return undefined;
     await oxigraph.restore(snapshot);
     for (const patch of patches.packed) applyPatch(oxigraph.store, patch);

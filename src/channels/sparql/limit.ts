@@ -1,4 +1,4 @@
-// How much the embedded index can hold, and what is said when that is not everything.
+// Estimates whether a catalogue fits in the embedded index, and words the messages for when it does not.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isInSparql } from '../../catalogue/blocks.ts';
@@ -7,13 +7,13 @@ import { isBlank } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
 import { writeWhole } from '../../support/pending-file.ts';
 
-/** Oxigraph has taken 290 to 370 for a catalogue's triples. */
+/** On real catalogues Oxigraph takes 290 to 370 bytes for each triple. */
 const BYTES_PER_TRIPLE = { least: 250, usual: 340 };
 const MAX_SAMPLE = 1000;
 /** A catalogue that did not fit is tried again when it has shrunk to this share. */
 const SHRUNK = 0.95;
 
-/** Its message is for the public too. */
+/** The catalogue does not fit in the embedded index. The message may be shown to the public. */
 export class TooLarge extends UserError {}
 
 export function onlyOf(datasets: string[]): string {
@@ -36,7 +36,7 @@ export class IndexLimit {
     if (this.#size.triples * BYTES_PER_TRIPLE.least > this.#megabytes * 2 ** 20) return true;
     try {
       const refused = JSON.parse(readFileSync(this.#path, 'utf8'));
-      return refused.megabytes >= this.#megabytes && this.#size.weight > refused.weight * SHRUNK;
+      return refused.megabytes >= this.#megabytes && this.#size.bytes > refused.bytes * SHRUNK;
     } catch {
       return false;
     }
@@ -54,7 +54,7 @@ export class IndexLimit {
   }
 
   rememberRefusal(): void {
-    writeWhole(this.#path, [Buffer.from(JSON.stringify({ megabytes: this.#megabytes, weight: this.#size.weight }))]);
+    writeWhole(this.#path, [Buffer.from(JSON.stringify({ megabytes: this.#megabytes, bytes: this.#size.bytes }))]);
   }
 
   forgetRefusal(): void {
@@ -63,10 +63,10 @@ export class IndexLimit {
 }
 
 interface Size {
-  /** Without those that records may share. */
+  /** This leaves out the triples that records may share, such as those about a person. */
   triples: number;
-  /** Grows with their number and with their text. */
-  weight: number;
+  /** A rough size, from the number of triples and the length of their text. */
+  bytes: number;
 }
 
 function sizeOf(catalogue: Catalogue): Size {
@@ -80,10 +80,10 @@ function sizeOf(catalogue: Catalogue): Size {
     if (!isInSparql(catalogue, entry)) continue;
     const own = catalogue.triples(entry).filter(([subject]) => subject.startsWith(entry.iri) || isBlank(subject));
     const text = own.reduce((sum, [, , object]) => sum + (typeof object === 'string' ? 0 : object.text.length), 0);
-    sample.push({ triples: own.length, weight: own.length * BYTES_PER_TRIPLE.least + text });
+    sample.push({ triples: own.length, bytes: own.length * BYTES_PER_TRIPLE.least + text });
   }
-  // One huge record would count for all that it stands for.
+  // The three largest are left out, since one huge record in a sample would be multiplied by `step`.
   const usual = sample.sort((a, b) => b.triples - a.triples).slice(step > 1 ? 3 : 0);
   const total = (measure: keyof Size): number => step * usual.reduce((sum, size) => sum + size[measure], 0);
-  return { triples: total('triples'), weight: total('weight') };
+  return { triples: total('triples'), bytes: total('bytes') };
 }

@@ -18,17 +18,17 @@ const MEMORY_SECTION = 5;
 const WASM = readFileSync(createRequire(import.meta.url).resolve('oxigraph/web_bg.wasm'));
 const WASM_HASH = createHash('sha256').update(WASM).digest('hex');
 
-/** What a snapshot holds. */
-export interface Contents {
+/** Describes the data in a snapshot. */
+interface Contents {
   generation: { number: number; stamp: string };
-  /** The weight of the patches that have gone into it since it was built. */
+  /** The estimated bytes of all patches that were applied since the index was built from scratch. */
   patched: number;
 }
 
 interface Header extends Contents {
   engine: string;
   bytes: number;
-  /** Of the memory. Nothing else would notice damage, and it would show as wrong answers. */
+  /** The checksum of the memory. Nothing else would notice damage, and it would show as wrong answers. */
   crc: number;
   tableLength: number;
   strings: [index: number, value: string][];
@@ -39,7 +39,7 @@ export interface Snapshot extends Header {
   fd: number;
 }
 
-/** A thread can hold only one. */
+/** An Oxigraph store that can be saved and restored. A thread can have only one. */
 export class Oxigraph {
   readonly store: Store;
   readonly #wasm: InitOutput;
@@ -47,7 +47,7 @@ export class Oxigraph {
   /** Asking for memory beyond `maxBytes` throws a WebAssembly.RuntimeError, after which the store is unusable. */
   constructor(maxBytes: number) {
     this.#wasm = initSync({ module: withMemoryLimit(WASM, Math.min(maxBytes, ADDRESS_SPACE)) });
-    // Always the first allocation, so it has the same address in every snapshot.
+    // The store is always the first allocation, so it has the same address in every snapshot.
     this.store = new Store();
   }
 
@@ -103,7 +103,7 @@ export class Oxigraph {
     );
   }
 
-  // The snapshot holds the random generator too, so UUID() would repeat itself after each restore.
+  // The snapshot includes the random generator too, so UUID() would repeat itself after each restore.
   // The generator takes a new seed after 64 kB; this draws more than that.
   #reseed(): void {
     const seventy = `{ ${'1 '.repeat(70)}}`;
@@ -167,7 +167,7 @@ function withMemoryLimit(wasm: Buffer, maxBytes: number): Uint8Array<ArrayBuffer
   const minimum = wasm.subarray(at + 2, end);
   const pages = Math.floor(maxBytes / PAGE);
   const maximum = [(pages & 0x7f) | 0x80, ((pages >> 7) & 0x7f) | 0x80, pages >> 14];
-  // One memory, with a minimum and a maximum.
+  // The section declares one memory, with a minimum and a maximum.
   const section = [1, 1, ...minimum, ...maximum];
   return Buffer.concat([
     wasm.subarray(0, start),

@@ -3,10 +3,10 @@ import { messageOf } from '../../support/errors.ts';
 import type { Thread } from '../../support/threads.ts';
 import { type Limits, type Query, QueryError } from './query.ts';
 
-/** A pool, and what it answers from. */
+/** A pool of query threads, and the generation that it answers from. */
 export interface Engine {
   generation: Reached;
-  /** Those whose members it holds, unless it holds every record. */
+  /** The datasets that the engine covers, unless it covers every record. */
   datasets?: string[];
   pool: QueryPool;
 }
@@ -20,12 +20,12 @@ export interface Answer {
 export type QueryThread = Thread<{ answer(query: Query): Promise<Answer> }>;
 
 export interface Threads {
-  /** How many there may be. */
+  /** The greatest number of threads. */
   size: number;
-  /** They only wait for a store. So another costs little, and ending one does not end the work on its query. */
+  /** The threads only wait for a remote store. One more then costs little, but ending one does not stop its query. */
   onlyWait?: boolean;
   start(): QueryThread;
-  /** Is called when the pool is closed and the last has ended. */
+  /** The pool calls this when it is closed and its last thread has ended. */
   release?(): void;
 }
 
@@ -36,9 +36,9 @@ const IDLE_MS = 120_000;
 interface Job {
   query: Query;
   slow: boolean;
-  /** When its time is up. */
+  /** The time at which the query passes the time limit. */
   due: number;
-  settle(result: Answer | QueryError): void;
+  finish(result: Answer | QueryError): void;
 }
 
 interface Runner {
@@ -53,7 +53,7 @@ interface Runner {
  * its query, slow queries never keep every thread from the quick ones.
  */
 export class QueryPool {
-  /** Settles when the first thread can take a query. */
+  /** Resolves when the first thread can take a query. */
   readonly ready: Promise<void>;
   readonly #source: Threads;
   readonly #limits: Limits;
@@ -87,7 +87,7 @@ export class QueryPool {
         query,
         slow: false,
         due: Date.now() + timeout * 1000,
-        settle(result) {
+        finish(result) {
           clearTimeout(deadline);
           if (result instanceof QueryError) reject(result);
           else resolve(result);
@@ -131,10 +131,10 @@ export class QueryPool {
     const slow = this.#runners.filter((runner) => runner.job?.slow);
     const untried = this.#waiting.some((job) => !job.slow);
     if (untried && this.#size > 1 && slow.length === this.#size) this.#postpone(slow.at(-1) as Runner);
-    // A spare is worth its memory only when every thread is held up.
-    const heldUp = this.#runners.every((runner) => runner.job?.slow);
+    // A spare thread is worth its memory only when every other is running a slow query.
+    const areAllSlow = this.#runners.every((runner) => runner.job?.slow);
     const wanted = this.#waiting.length > 0 || !this.#closing;
-    if (heldUp && wanted && this.#runners.length < this.#size) this.#start();
+    if (areAllSlow && wanted && this.#runners.length < this.#size) this.#start();
   }
 
   #next(): Job | undefined {
@@ -186,7 +186,7 @@ export class QueryPool {
   /** The runner has started, or has come to the end of a query. */
   #finished(runner: Runner, result?: Answer | QueryError, needsNewThread?: boolean): void {
     if (!this.#runners.includes(runner)) return;
-    if (result) runner.job?.settle(result);
+    if (result) runner.job?.finish(result);
     runner.ready = true;
     runner.job = undefined;
     this.#after(IDLE_MS, runner, () => {
@@ -199,24 +199,24 @@ export class QueryPool {
   #failed(runner: Runner, error: unknown): void {
     if (!this.#runners.includes(runner)) return;
     const failure = busy(`The SPARQL engine failed: ${messageOf(error)}.`);
-    runner.job?.settle(failure);
+    runner.job?.finish(failure);
     this.#stop(runner);
-    // One that could not even start is not replaced before the next query, or it would be for ever.
+    // A thread that could not even start is not replaced before the next query, to avoid an endless loop.
     if (runner.ready) this.#dispatch();
-    else if (this.#runners.length === 0) for (const job of this.#waiting.splice(0)) job.settle(failure);
+    else if (this.#runners.length === 0) for (const job of this.#waiting.splice(0)) job.finish(failure);
   }
 
   #abandon(job: Job, reason: QueryError): void {
-    job.settle(reason);
+    job.finish(reason);
     this.#waiting = this.#waiting.filter((other) => other !== job);
     const runner = this.#runners.find((one) => one.job === job);
     const stop = (): void => {
       if (runner) this.#stop(runner);
       this.#dispatch();
     };
-    // The store goes on with the query, so it keeps its place. Or clients that hang up could start any number.
+    // A remote store goes on with the query, so its thread stays taken. Otherwise clients could overload the store.
     if (runner && this.#source.onlyWait) this.#after(Math.max(job.due - Date.now(), 0), runner, stop);
-    // A quick query ends sooner than a thread starts.
+    // A quick query is left to finish, which takes less time than starting a new thread.
     else if (runner && !job.slow) this.#after(SLOW_MS, runner, stop);
     else stop();
   }

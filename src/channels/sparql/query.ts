@@ -11,7 +11,7 @@ export type ResultFormat = keyof typeof RESULT_FORMATS;
 
 export interface Query {
   text: string;
-  /** What relative IRIs in the query are resolved against. */
+  /** Relative IRIs in the query are resolved against this. */
   base: string;
   format: ResultFormat | SyntaxName;
   /** Turns the JSON of a SELECT into plain rows, while it is still on the query's thread. */

@@ -34,7 +34,7 @@ export function cellOf(binding: Binding | undefined): Cell {
   return isNumber ? Number(value) : value;
 }
 
-/** Solutions as one object for each row, or as CSV for a spreadsheet. */
+/** Writes solutions as JSON with one object for each row, or as CSV for a spreadsheet. */
 export function flatten({ head: { vars }, results }: Solutions, as: 'json' | 'csv'): string {
   const rows = results.bindings.map((row) => vars.map((name) => cellOf(bindingOf(row, name))));
   if (as === 'csv') return BYTE_ORDER_MARK + csvOf([vars, ...rows]);

@@ -1,14 +1,14 @@
 import type { Term } from '../../rdf/terms.ts';
 import { quote } from '../../support/serialiser.ts';
 
-/** A remote store has an IRI for each blank node, this and its label, so that a patch can find it again. */
+/** In a remote store a blank node is an IRI, made of this prefix and its label, so that a patch can find it again. */
 export const BLANK_PREFIX = 'urn:pressmark:blank:';
 
 export function isBlankLabel(text: string): boolean {
   return /^\w([\w.-]*[\w-])?$/.test(text);
 }
 
-/** An IRI or a literal as it is written in a query. Its IRI, language and datatype must have been checked. */
+/** Writes an IRI or a literal for a query. Its IRI, language and datatype must have been checked. */
 export function sparqlTerm(term: Term): string {
   if (typeof term === 'string') return `<${term}>`;
   if (term.language) return `${quote(term.text)}@${term.language}`;

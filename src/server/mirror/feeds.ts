@@ -3,7 +3,7 @@ import { messageOf } from '../../support/errors.ts';
 import { startThread } from '../../support/threads.ts';
 
 export const MAX_FEEDS = 8;
-/** A reader holds a snapshot, behind which the catalogue's log grows. A mirror pauses to drop a copy of millions. */
+/** An open feed keeps the write-ahead log growing. The limit is long, as a mirror pauses to delete a large old copy. */
 const STALL_MS = 10 * 60_000;
 const FRAMES_AHEAD = 6;
 
@@ -24,7 +24,7 @@ export class Feeds {
     return this.#open >= MAX_FEEDS;
   }
 
-  /** After a failure the stream ends without its last frame, by which the mirror knows. */
+  /** After a failure the stream ends without its 'end' frame, which tells the mirror that it is incomplete. */
   open(from: string | undefined, response?: Writable): ReadableStream<Uint8Array> {
     this.#open++;
     const thread = startThread<typeof import('./feed-worker.ts')>('server/mirror/feed-worker', {

@@ -1,10 +1,10 @@
-// The feed as bytes. A frame is two lengths, its compressed JSON, and its blobs, which are compressed already.
+// Turns a mirror's feed into bytes and back. A frame is two lengths, its compressed JSON, and its blobs, which are compressed already.
 import { pack, unpack } from '../../catalogue/content.ts';
 import type { Frame, Value } from '../../catalogue/feed.ts';
 
 const LENGTHS = 8;
 
-/** In the JSON, a blob is a list of where it starts and ends. */
+/** In the JSON, a blob is replaced by its start and end among the frame's blobs. */
 type Placed = Exclude<Value, Uint8Array> | [number, number];
 
 export function encodeFrame(frame: Frame): Buffer {

@@ -7,13 +7,16 @@ import type { LiveSite } from '../live-site.ts';
 import { askProgress, type Publisher } from './publisher.ts';
 
 const POLL_MS = 1000;
-/** After a refusal. A wrong token then stays under the limit on guesses, which other mirrors may share. */
-const REST_MS = 10_000;
-const SCRUB_REST_MS = 10 * 60_000;
+/** The pause after a refusal. It keeps a wrong token under the limit on guesses, which other mirrors may share. */
+const REFUSED_PAUSE_MS = 10_000;
+const SCRUB_RETRY_MS = 10 * 60_000;
+
+const fetchWorker = inNewThread<typeof import('./fetch-worker.ts')>('server/mirror/fetch-worker');
+const scrubWorker = inNewThread<typeof import('./scrub-worker.ts')>('server/mirror/scrub-worker');
 
 /** Keeps a site's catalogue in step with the publishing server's. */
 export class Mirror {
-  /** By the publishing server's clock: whatever the copy lacks has a later datestamp. */
+  /** The copy is complete up to this time, by the publishing server's clock. */
   currentAt: string | undefined;
   readonly #live: LiveSite;
   readonly #publisher: Publisher;
@@ -32,24 +35,24 @@ export class Mirror {
     return this.#failure === undefined;
   }
 
-  /** Follows for as long as the process runs. Settles when there is a copy to serve. */
+  /** Follows the publishing server for as long as the process runs. Resolves when there is a copy to serve. */
   async start(): Promise<void> {
     const hasCopy = (): boolean => positionOf(this.#live.catalogue.database) !== undefined;
     if (!hasCopy()) this.#log(`Fetching the catalogue from ${this.#publisher.url}.`);
     while (!hasCopy()) {
-      await this.#fetchAndTell();
+      await this.#fetchAndLog();
       if (!hasCopy()) await setTimeout(this.#pauseMs);
     }
     void this.#follow();
   }
 
-  /** One round. It tells of a failure, and does not throw. */
+  /** Fetches what is new, once. A failure is logged, not thrown. */
   async catchUp(): Promise<void> {
-    await this.#fetchAndTell();
+    await this.#fetchAndLog();
     try {
       if (Date.now() >= this.#scrubAfter) await this.#scrub();
     } catch (error) {
-      this.#scrubAfter = Date.now() + SCRUB_REST_MS;
+      this.#scrubAfter = Date.now() + SCRUB_RETRY_MS;
       this.#log(
         `What was erased may still be on this mirror's disk. It tries again in ten minutes. ${messageOf(error)}`,
       );
@@ -64,10 +67,10 @@ export class Mirror {
   }
 
   get #pauseMs(): number {
-    return this.isFollowing || this.#failure instanceof Outage ? POLL_MS : REST_MS;
+    return this.isFollowing || this.#failure instanceof Outage ? POLL_MS : REFUSED_PAUSE_MS;
   }
 
-  async #fetchAndTell(): Promise<void> {
+  async #fetchAndLog(): Promise<void> {
     const before = this.#failure;
     try {
       await this.#fetch();
@@ -75,9 +78,9 @@ export class Mirror {
       if (before) this.#log(`In step with ${this.#publisher.url} again.`);
     } catch (error) {
       this.#failure = error;
-      // One outage shows itself in several ways.
-      const isTold = error instanceof Outage ? before instanceof Outage : messageOf(before) === messageOf(error);
-      if (!isTold) this.#log(`Cannot follow ${this.#publisher.url}: ${messageOf(error)} This mirror keeps asking.`);
+      // One outage causes several different errors, and only the first is logged.
+      const isLogged = error instanceof Outage ? before instanceof Outage : messageOf(before) === messageOf(error);
+      if (!isLogged) this.#log(`Cannot follow ${this.#publisher.url}: ${messageOf(error)} This mirror keeps asking.`);
     }
   }
 
@@ -88,10 +91,7 @@ export class Mirror {
       this.currentAt = latest.currentAt;
       return;
     }
-    const fetched = await inNewThread<typeof import('./fetch-worker.ts')>('server/mirror/fetch-worker').fetchChanges(
-      site.data,
-      this.#publisher,
-    );
+    const fetched = await fetchWorker.fetchChanges(site.data, this.#publisher);
     this.currentAt = readState(catalogue.database, 'mirror')?.currentAt;
     if (fetched.isWhole && position) await this.#startOver();
   }
@@ -109,10 +109,7 @@ export class Mirror {
   async #scrub(): Promise<void> {
     const { catalogue, site } = this.#live;
     if (!readState(catalogue.database, 'mirror')?.needsScrub) return;
-    await inNewThread<typeof import('./scrub-worker.ts')>('server/mirror/scrub-worker').scrubCopy({
-      directory: site.directory,
-      mirrorOf: site.mirrorOf,
-    });
+    await scrubWorker.scrubCopy(site.directory, site.mirrorOf);
     this.#log(`What was erased on the publishing server is gone from ${site.data}.`);
   }
 }

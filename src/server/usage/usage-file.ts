@@ -20,14 +20,14 @@ export const USAGE_CHANNELS = [
 export type UsageChannel = (typeof USAGE_CHANNELS)[number];
 
 export interface UsageCount {
-  /** In UTC, as 2025-01. */
+  /** The month in UTC, such as 2025-01. */
   month: string;
   dataset: string;
   channel: UsageChannel;
   count: number;
 }
 
-// With these settings a commit does not wait for the disk, and a power cut can only lose the latest ones.
+// With these settings a commit does not wait for the disk, and a power cut can only lose the latest counts.
 const SET_UP = `PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
   CREATE TABLE IF NOT EXISTS counts (
     month TEXT, dataset TEXT, channel TEXT, count INTEGER NOT NULL, PRIMARY KEY (month, dataset, channel)
@@ -37,7 +37,7 @@ export function usagePath(data: string): string {
   return join(data, 'usage.sqlite');
 }
 
-/** What has been saved, by month and dataset. A running server is a few seconds ahead of it. */
+/** Returns the saved counts by month and dataset. A running server saves its counts every few seconds. */
 export function readUsage(data: string): UsageCount[] {
   const path = usagePath(data);
   if (!existsSync(path)) return [];
@@ -45,7 +45,7 @@ export function readUsage(data: string): UsageCount[] {
   try {
     database = new Sqlite(path);
     if (database.all("SELECT 1 FROM sqlite_schema WHERE name = 'counts'").length === 0) return [];
-    // As bytes, since the driver aborts the process on text that damage has made invalid.
+    // The rows are read as bytes, since the driver aborts the process on text that damage has made invalid.
     const rows = database.all<{ json: ArrayBuffer }>(
       `SELECT CAST(json_object('month', month, 'dataset', dataset, 'channel', channel, 'count', count) AS BLOB) AS json
        FROM counts ORDER BY month, dataset, channel`,
@@ -71,7 +71,7 @@ export class UsageFile {
     this.#write(counts, 'count + excluded.count', waitMs);
   }
 
-  /** For counts from a backup. A count only grows, so the higher of two is the later. */
+  /** Merges in counts from a backup. A count only grows, so the higher of two is the later. */
   raiseTo(counts: Iterable<UsageCount>): void {
     this.#write(counts, 'max(count, excluded.count)', 5000);
   }
@@ -98,7 +98,7 @@ export class UsageFile {
 
   #connect(waitMs: number): Sqlite {
     const inode = statSync(this.path, { throwIfNoEntry: false })?.ino;
-    // A file that somebody has removed would go on taking counts.
+    // If somebody has removed or replaced the file, the old connection would write counts that nobody can read.
     if (this.#open && this.#open.inode === inode) return this.#open.database;
     this.close();
     const database = new Sqlite(this.path, waitMs);

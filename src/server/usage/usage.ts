@@ -15,7 +15,7 @@ export class Usage {
   readonly #log: (message: string) => void;
   /** This month's latest requests, by their list of datasets, which is split only when they are saved. */
   readonly #recent = new Map<UsageChannel, Map<string, number>>();
-  /** It has one entry for each row of the file, so it stays small however long saving fails. */
+  /** This has one entry for each row of the file, so it stays small however long saving fails. */
   readonly #unsaved = new Map<string, UsageCount>();
   #month = { name: '', start: 0, end: 0 };
   #timer: NodeJS.Timeout | undefined;
@@ -27,7 +27,7 @@ export class Usage {
     this.#log = log;
   }
 
-  /** `datasets` has names with spaces between them, as in an entry. They are stored, so they must be the site's own. */
+  /** `datasets` lists names with spaces between them. They are stored, so they must never come from a client. */
   count(channel: UsageChannel, datasets: string = ALL): void {
     const now = Date.now();
     if (now >= this.#month.end || now < this.#month.start) this.#turnMonth(now);
@@ -39,7 +39,7 @@ export class Usage {
     }
   }
 
-  /** Never throws. What cannot be saved is kept for the next time. */
+  /** This never throws. What cannot be saved is kept for the next time. */
   save(): void {
     this.#gather();
     if (this.#unsaved.size === 0) return;

@@ -1,4 +1,4 @@
-// Whether another endpoint's answer is whole. Comunica would take a part of one for all of it.
+// Checks whether another endpoint's answer is whole. Comunica would take a part of one for all of it.
 import { SaxesParser } from 'saxes';
 import { RESULT_FORMATS } from '../query.ts';
 
@@ -8,7 +8,7 @@ export function mediaTypeOf({ headers }: Response): string {
   return headers.get('Content-Type')?.split(';')[0]?.trim().toLowerCase() ?? '';
 }
 
-/** Throws if its status or its headers tell of a failure. */
+/** Throws if the response's status or headers report a failure. */
 export function checkResponse(response: Response, body: Buffer): void {
   const { status, headers } = response;
   if (status !== 200) {
@@ -16,13 +16,13 @@ export function checkResponse(response: Response, body: Buffer): void {
     const words = text.replace(/\s+/g, ' ').trim();
     throw new Error(`it answered with status ${status}${words && `: ${words}`}`);
   }
-  // Virtuoso says so in a header only.
+  // Virtuoso reports a cut-off answer only in these headers.
   if (headers.has('X-SPARQL-MaxRows') || headers.get('X-SQL-State') === 'S1TAT') {
     throw new Error('it cut its answer short');
   }
 }
 
-/** What SPARQL results in JSON or XML hold. Nothing if they break off, as when an endpoint runs out of time. */
+/** Says what SPARQL results in JSON or XML contain. Returns nothing if they break off, as after a time-out. */
 export function kindOfResults(body: Buffer, type: string): 'results' | 'boolean' | undefined {
   try {
     const text = new TextDecoder().decode(body);

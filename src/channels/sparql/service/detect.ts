@@ -1,5 +1,5 @@
 const NAME = String.raw`\w\u00b7-\uffff`;
-/** Whatever can hold the word without being the keyword, and then the keyword. */
+/** Matches comments, IRIs, strings and names, where the word is no keyword, and captures it anywhere else. */
 const TOKEN = new RegExp(
   [
     String.raw`#[^\n\r]*`,

@@ -19,12 +19,12 @@ import {
   spanOf,
   type Tree,
 } from './syntax.ts';
-import { groupOf, isBlankCell, type Row, readTsv, type Table, valuesClause, variableList } from './table.ts';
+import { groupOf, isBlankCell, readTsv, type Table, type TsvRow, valuesClause, variableList } from './table.ts';
 
 const KEYS_PER_REQUEST = 250;
 const MAX_KEYS = KEYS_PER_REQUEST * MAX_REQUESTS;
 
-/** The text of an equal query without SERVICE. */
+/** Returns the text of a query that has the same results and no SERVICE. */
 export function inlineServices(local: Local, query: Query, limits: Limits): Promise<string> {
   return new Inliner(local, query, limits).run();
 }
@@ -50,7 +50,7 @@ class Inliner {
     if (this.#tree.datasets.clauses.length > 0) {
       throw refusal(this.#limits.services ?? {}, 'FROM cannot fetch a graph.');
     }
-    // All are checked before any is called, also those inside another, which that endpoint would call.
+    // Every SERVICE is checked before any is called, even a nested one, which the other endpoint would call.
     for (const clause of partsOf(this.#tree).filter(isService)) await this.#serviceOf(clause as PatternService);
     await this.#visitGroupsIn(this.#tree, { narrowing: [], left: [], correlated: false });
     return this.#textOf({ start: 0, end: this.#query.text.length });
@@ -66,7 +66,7 @@ class Inliner {
     return service;
   }
 
-  /** The outermost groups of a query or an expression: its WHERE, and those of EXISTS. */
+  /** Visits the outermost groups of a query or an expression: its WHERE, and those of EXISTS. */
   async #visitGroupsIn(root: Tree | Pattern, place: Place): Promise<void> {
     const isGroup = ({ type, subType }: Part): boolean => type === 'pattern' && subType === 'group';
     const where = root.type === 'query' ? root.where : undefined;
@@ -84,9 +84,9 @@ class Inliner {
       case 'bind':
         return this.#visitGroupsIn(pattern, place);
       case 'select':
-        // Its LIMIT and aggregates count solutions that do not matter outside it.
+        // A subquery is not narrowed, since its LIMIT and aggregates also count solutions that do not matter outside it.
         await this.#visitGroupsIn(pattern, { ...place, narrowing: [] });
-        return place.correlated ? undefined : this.#fix(pattern);
+        return place.correlated ? undefined : this.#inlineSubquery(pattern);
       case 'service':
         this.#replacements.set(pattern, groupOf(await this.#call(pattern, place.narrowing), this.#local.blankPrefix));
         return;
@@ -109,7 +109,7 @@ class Inliner {
   }
 
   /** Replaces a small subquery by its solutions. With LIMIT or RAND(), a second evaluation could give other ones. */
-  async #fix(subquery: Pattern): Promise<void> {
+  async #inlineSubquery(subquery: Pattern): Promise<void> {
     const table = await this.#select(`SELECT * { ${this.#textOf(spanOf(subquery))} } LIMIT ${MAX_KEYS + 1}`);
     if (table.rows.length <= MAX_KEYS) this.#replacements.set(subquery, groupOf(table, this.#local.blankPrefix));
   }
@@ -119,7 +119,7 @@ class Inliner {
     const variables = inScope(clause.patterns);
     const body = this.#groupText(clause.patterns);
     const keys = await this.#keys(service, common(alwaysBound(clause.patterns), inScope(narrowing.flat())), narrowing);
-    const answers: Row[][] = [];
+    const answers: TsvRow[][] = [];
     try {
       for (let at = 0; at < keys.rows.length; at += KEYS_PER_REQUEST) {
         const rows = keys.rows.slice(at, at + KEYS_PER_REQUEST);
@@ -163,14 +163,14 @@ class Inliner {
 
   #groupText(patterns: Pattern[]): string {
     const texts = patterns.map((pattern, i) => {
-      // With what stood between them left out, two runs of triples could lack a dot.
+      // Two runs of triples that were apart in the query may lack a dot between them, so a filter separates them.
       const gap = pattern.subType === 'bgp' && patterns[i + 1]?.subType === 'bgp' ? 'FILTER (true) ' : '';
       return this.#textOf(spanOf(pattern)) + gap;
     });
     return `{ ${texts.join(' ')} }`;
   }
 
-  /** A stretch of the query, with the replacements so far. */
+  /** Returns a part of the query's text, with the replacements made so far. */
   #textOf({ start, end }: { start: number; end: number }): string {
     const edits = [...this.#replacements].map(([pattern, text]) => ({ ...spanOf(pattern), text }));
     let [result, at] = ['', start];

@@ -5,9 +5,9 @@ import { refusal } from './listed.ts';
 
 /** The engine that has the site's own triples. */
 export interface Local {
-  /** The whole result of a SELECT. */
+  /** Returns the whole result of a SELECT. */
   tsv(text: string, base: string): string | Promise<string>;
-  /** What its IRIs for blank nodes begin with, if it has those. */
+  /** If the engine stores blank nodes as IRIs, they begin with this. */
   blankPrefix?: string;
 }
 

@@ -1,16 +1,16 @@
-// Which solutions of a SERVICE can matter to a query. Asking for too many only costs time, while asking for too few
+// Works out which solutions of a SERVICE can matter to a query. Asking for too many only costs time, while asking for too few
 // would lose rows unseen, so every rule here errs towards too many.
 import { alwaysBound, common, isService, mentioned, type Part, type Pattern, partsOf } from './syntax.ts';
 
-/** Groups to be joined. A solution matters only if it agrees with one of theirs. */
+/** Groups of patterns. A service's solution matters only if it agrees with a solution of their join. */
 export type Narrowing = Pattern[][];
 
 /** The place of a group in its query. */
 export interface Place {
   narrowing: Narrowing;
-  /** For the group of an OPTIONAL, what stands before it: its filters can read those variables. */
+  /** The patterns before an OPTIONAL, if this is its group. The group's filters can read their variables. */
   left: Pattern[];
-  /** Within EXISTS, where any expression can read variables from outside. */
+  /** This is true within EXISTS, where any expression can read variables from outside. */
   correlated: boolean;
 }
 

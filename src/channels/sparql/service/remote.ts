@@ -7,7 +7,7 @@ import { type Limits, QueryError } from '../query.ts';
 import { sparqlTerm } from '../terms.ts';
 import { Gate } from './gate.ts';
 import { failure, type Service } from './listed.ts';
-import type { Row } from './table.ts';
+import type { TsvRow } from './table.ts';
 
 /** The other endpoints, as one query sees them: its limits count over all its requests. */
 export class Remotes {
@@ -23,7 +23,7 @@ export class Remotes {
   }
 
   /** All the rows of a SELECT query, with a column for each of `variables`. */
-  async select(service: Service, query: string, variables: string[]): Promise<Row[]> {
+  async select(service: Service, query: string, variables: string[]): Promise<TsvRow[]> {
     // A label means something only within one answer.
     const blankPrefix = `_:remote${this.#answers++}x`;
     const blanks = new Map<string, string>();
@@ -34,7 +34,7 @@ export class Remotes {
     };
 
     let answer: Promise<Response> | undefined;
-    const rows: Row[] = [];
+    const rows: TsvRow[] = [];
     try {
       // As the only source, and of a known type, the endpoint gets the query as it is and nothing else.
       const solutions = await this.#engine.queryBindings(query, {

@@ -29,14 +29,14 @@ export function parse(text: string): Tree {
     return tree;
   } catch (error) {
     if (error instanceof RangeError) throw error;
-    const brief = messageOf(error).replace(/\nExpecting.*/s, '');
-    throw new QueryError('invalid', `The query has a syntax error. With SERVICE it must be SPARQL 1.1.\n${brief}`);
+    const reason = messageOf(error).replace(/\nExpecting.*/s, '');
+    throw new QueryError('invalid', `The query has a syntax error. With SERVICE it must be SPARQL 1.1.\n${reason}`);
   }
 }
 
 /** The parser ends a run of triples at its last dot, even if one more follows. So each member runs up to the next. */
 function widenMembers(tree: Tree): void {
-  // Inner groups first, while their own end is still their closing brace.
+  // Inner groups go first, while their own end is still their closing brace.
   for (const group of partsOf(tree).reverse() as Pattern[]) {
     if (group.type !== 'pattern' || !('patterns' in group) || group.subType === 'union') continue;
     let end = spanOf(group).end - 1;
@@ -52,7 +52,7 @@ export function spanOf(part: { loc: object }): { start: number; end: number } {
   return part.loc as { start: number; end: number };
 }
 
-/** A part and all within it, except for what is within those that `isLeaf` picks. */
+/** Lists a part and everything within it, without descending into the parts that `isLeaf` picks. */
 export function partsOf(root: unknown, isLeaf?: (part: Part) => boolean): Part[] {
   const parts: Part[] = [];
   const gather = (value: unknown): void => {
@@ -68,7 +68,7 @@ export function isService(part: Part): boolean {
   return part.type === 'pattern' && part.subType === 'service';
 }
 
-/** Every variable that is written anywhere in it. */
+/** Lists every variable that is written anywhere in a part. */
 export function mentioned(root: unknown): string[] {
   const variables = partsOf(root).filter(({ type, subType }) => type === 'term' && subType === 'variable');
   return [...new Set(variables.map((variable) => (variable as { value: string }).value))];

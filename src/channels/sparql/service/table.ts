@@ -2,11 +2,11 @@ import { quote } from '../../../support/serialiser.ts';
 import { blankNodeNamed } from '../terms.ts';
 
 /** Terms as SPARQL's TSV format writes them. An unbound variable is the empty string. */
-export type Row = string[];
+export type TsvRow = string[];
 
 export interface Table {
   variables: string[];
-  rows: Row[];
+  rows: TsvRow[];
 }
 
 export function readTsv(tsv: string): Table {
@@ -23,24 +23,24 @@ export function variableList(variables: string[]): string {
   return variables.map((name) => `?${name}`).join(' ');
 }
 
-/** For a table without blank nodes. */
+/** The table must have no blank nodes. */
 export function valuesClause({ variables, rows }: Table): string {
   const lines = rows.map((row) => `(${row.map((cell) => cell || 'UNDEF').join(' ')})`);
   return `VALUES (${variableList(variables)}) { ${lines.join(' ')} }`;
 }
 
-/** A group whose solutions are the rows of the table. With `blankPrefix`, the engine has IRIs for blank nodes. */
+/** Writes a group whose solutions are the rows of the table. With `blankPrefix`, the engine has IRIs for blank nodes. */
 export function groupOf(table: Table, blankPrefix?: string): string {
   if (blankPrefix) {
     const rows = table.rows.map((row) =>
       row.map((cell) => (isBlankCell(cell) ? `<${blankPrefix}${cell.slice(2)}>` : cell)),
     );
-    // Not as a subquery, from which Virtuoso would join no row with an unbound variable.
+    // This is not a subquery, because Virtuoso would then drop the rows that have an unbound variable.
     return `{ ${valuesClause({ ...table, rows })} }`;
   }
   // In OPTIONAL, Oxigraph would go through bare VALUES once for each row. A subquery gets a hash join.
   if (!table.rows.some((row) => row.some(isBlankCell))) return `{ SELECT * { ${valuesClause(table)} } }`;
-  // VALUES cannot hold a blank node, so each column becomes two: one for labels, and one for other terms.
+  // VALUES cannot contain a blank node, so each column becomes two: one for labels, and one for other terms.
   const split = valuesClause({
     variables: table.variables.flatMap((_, i) => [`pressmark_label${i}`, `pressmark_term${i}`]),
     rows: table.rows.map((row) => row.flatMap((cell) => (isBlankCell(cell) ? [quote(cell.slice(2)), ''] : ['', cell]))),
