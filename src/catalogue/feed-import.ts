@@ -3,11 +3,11 @@ import { UserError } from '../support/errors.ts';
 import { type Sqlite, sqliteCode } from '../support/sqlite.ts';
 import { Catalogue, namesIn } from './catalogue.ts';
 import { columnsOf, type Frame, type Head, LISTED, SHOWN, type Table, type Value } from './feed.ts';
-import { openCatalogue } from './open.ts';
+import { openCatalogue, withDatabase } from './open.ts';
 import { prunePatches } from './patches.ts';
 import type { Indexer } from './register-update.ts';
 import type { Setup } from './setup.ts';
-import { isSearchStale, readState, writeState } from './state.ts';
+import { isSearchStale, type MirrorState, readState, writeState } from './state.ts';
 
 type IndexerOf = (catalogue: Catalogue, setup: Setup) => Indexer;
 
@@ -21,8 +21,20 @@ interface Indexed {
 const BLANKS = { born: '0', arrival: '0', mapping: "''", failed: '0', source_digest: "''", source_record: "x''" };
 const TABLES: Table[] = ['generations', 'records', 'copies', 'referrals', 'patches'];
 
+export function mirrorStateOf({ database }: Catalogue): MirrorState {
+  return { ...readState(database, 'mirror'), position: positionOf(database) };
+}
+
+/** Records that erased records have no traces left in a mirror's data folder. */
+export function markScrubbed(data: string): void {
+  withDatabase(data, (database) => {
+    database.startWriting();
+    writeState(database, 'mirror', { ...readState(database, 'mirror'), needsScrub: false });
+  });
+}
+
 /** The mirror's position in the feed. It has none before its first copy, or after an upgrade has made search stale. */
-export function positionOf(database: Sqlite): string | undefined {
+function positionOf(database: Sqlite): string | undefined {
   return isSearchStale(database) ? undefined : readState(database, 'mirror')?.position;
 }
 

@@ -1,10 +1,12 @@
 // Writes the feed that mirrors follow: the public part of a catalogue, or what has changed in it.
+import { setTimeout } from 'node:timers/promises';
 import { marcFields } from '../formats/marc.ts';
 import { VERSION } from '../support/package.ts';
 import type { DataRecord } from '../support/record.ts';
 import type { Sqlite } from '../support/sqlite.ts';
 import { pack, unpack } from './content.ts';
 import { FORMAT } from './migrations.ts';
+import { openCatalogue } from './open.ts';
 import type { Setup } from './setup.ts';
 import { isSearchStale, readState } from './state.ts';
 
@@ -74,6 +76,20 @@ export function progressOf(database: Sqlite): Progress | undefined {
      ORDER BY publish DESC LIMIT 1`,
   );
   return last && !isSearchStale(database) ? { release: RELEASE, position: last.position, currentAt } : undefined;
+}
+
+/** Reads a feed through a connection of its own, which closes when the generator ends. */
+export async function* readFeed(data: string, from: string | undefined): AsyncGenerator<Frame> {
+  const database = openCatalogue(data);
+  try {
+    // A generation's time is set just after its commit. A mirror that read it sooner would misdate its dumps.
+    const undated =
+      'SELECT 1 FROM generations WHERE number = (SELECT max(number) FROM generations) AND committed_at IS NULL';
+    for (let tries = 0; tries < 20 && database.get(undated); tries++) await setTimeout(50);
+    yield* feedOf(database, from);
+  } finally {
+    database.close();
+  }
 }
 
 /** Gives the changes since a position, from one snapshot. For an unknown position it gives the whole catalogue. */

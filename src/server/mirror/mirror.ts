@@ -1,6 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { positionOf } from '../../catalogue/feed-import.ts';
-import { readState } from '../../catalogue/state.ts';
+import { mirrorStateOf } from '../../catalogue/feed-import.ts';
 import { messageOf, Outage } from '../../support/errors.ts';
 import { inNewThread } from '../../support/threads.ts';
 import type { LiveSite } from '../live-site.ts';
@@ -28,7 +27,7 @@ export class Mirror {
     this.#live = live;
     this.#publisher = { url: live.site.mirrorOf as string, token };
     this.#log = log;
-    this.currentAt = readState(live.catalogue.database, 'mirror')?.currentAt;
+    this.currentAt = mirrorStateOf(live.catalogue).currentAt;
   }
 
   get isFollowing(): boolean {
@@ -37,7 +36,7 @@ export class Mirror {
 
   /** Follows the publishing server for as long as the process runs. Resolves when there is a copy to serve. */
   async start(): Promise<void> {
-    const hasCopy = (): boolean => positionOf(this.#live.catalogue.database) !== undefined;
+    const hasCopy = (): boolean => mirrorStateOf(this.#live.catalogue).position !== undefined;
     if (!hasCopy()) this.#log(`Fetching the catalogue from ${this.#publisher.url}.`);
     while (!hasCopy()) {
       await this.#fetchAndLog();
@@ -86,13 +85,13 @@ export class Mirror {
 
   async #fetch(): Promise<void> {
     const { catalogue, site } = this.#live;
-    const [position, latest] = [positionOf(catalogue.database), await askProgress(this.#publisher)];
+    const [position, latest] = [mirrorStateOf(catalogue).position, await askProgress(this.#publisher)];
     if (position === latest.position) {
       this.currentAt = latest.currentAt;
       return;
     }
     const fetched = await fetchWorker.fetchChanges(site.data, this.#publisher);
-    this.currentAt = readState(catalogue.database, 'mirror')?.currentAt;
+    this.currentAt = mirrorStateOf(catalogue).currentAt;
     if (fetched.isWhole && position) await this.#startOver();
   }
 
@@ -108,7 +107,7 @@ export class Mirror {
 
   async #scrub(): Promise<void> {
     const { catalogue, site } = this.#live;
-    if (!readState(catalogue.database, 'mirror')?.needsScrub) return;
+    if (!mirrorStateOf(catalogue).needsScrub) return;
     await scrubWorker.scrubCopy(site.directory, site.mirrorOf);
     this.#log(`What was erased on the publishing server is gone from ${site.data}.`);
   }

@@ -1,18 +1,17 @@
 import { Catalogue } from '../../catalogue/catalogue.ts';
-import { openCatalogue } from '../../catalogue/open.ts';
-import { readState, writeState } from '../../catalogue/state.ts';
+import { markScrubbed } from '../../catalogue/feed-import.ts';
 import { scrub } from '../../publish/scrub.ts';
-import { loadSite, type Site } from '../../site/site.ts';
+import { loadSite } from '../../site/site.ts';
 
-export async function scrubCopy({ directory, mirrorOf }: Pick<Site, 'directory' | 'mirrorOf'>): Promise<void> {
+/** Removes the traces of erased records from a mirror's data folder. */
+export async function scrubCopy(directory: string, mirrorOf: string | undefined): Promise<void> {
   const site = { ...loadSite(directory), mirrorOf };
-  const database = openCatalogue(site.data);
+  const catalogue = new Catalogue(site.data);
   try {
-    // What cannot be built again afterwards, the server tries itself, and tells.
-    await scrub(site, new Catalogue(database), () => {});
-    database.startWriting();
-    writeState(database, 'mirror', { ...readState(database, 'mirror'), needsScrub: false });
+    // Warnings are ignored. If a channel cannot be rebuilt here, the server tries again and logs the failure.
+    await scrub(site, catalogue, () => {});
+    markScrubbed(site.data);
   } finally {
-    database.close();
+    catalogue.close();
   }
 }
