@@ -6,7 +6,7 @@ import type { Mirror } from '../server/mirror/mirror.ts';
 import { SiteContent } from '../site/content/content.ts';
 import { UserError } from '../support/errors.ts';
 import type { Web } from './context.ts';
-import { COMMON_HEADERS } from './http/headers.ts';
+import { addCommonHeaders } from './http/headers.ts';
 import { acceptedOf, CSV_OFFER, HTML_OFFER, JSON_OFFER } from './http/negotiate.ts';
 import { rateLimiter } from './http/rate-limit.ts';
 import { Links } from './links.ts';
@@ -24,11 +24,9 @@ import { modelRoutes } from './routes/model.ts';
 import { type LoggedRequest, monitoring } from './routes/monitoring.ts';
 import { oaiRoutes } from './routes/oai.ts';
 import { playgroundRoutes } from './routes/playground.ts';
-import { type QuickResolver, quickResolver } from './routes/quick-resolver.ts';
 import { reconcileRoutes } from './routes/reconcile.ts';
-import { recordRoutes } from './routes/records.ts';
 import { registryPaths, registryRoutes } from './routes/registry.ts';
-import { resolverRoutes } from './routes/resolver.ts';
+import { isForResolver, resolver } from './routes/resolver.ts';
 import { robotsRoutes } from './routes/robots.ts';
 import { savedQueryRoutes } from './routes/saved-queries.ts';
 import { searchRoutes } from './routes/search.ts';
@@ -56,32 +54,38 @@ export interface AppOptions {
 }
 
 export interface App {
-  fetch: Hono['fetch'];
-  answerQuickly: QuickResolver;
+  fetch(request: Request, bindings?: object): Promise<Response>;
 }
 
 export function createApp(live: LiveSite, log: (message: string) => void, options: AppOptions = {}): App {
   const { token, mirrorToken, mirror, logRequest } = options;
   const web: Web = { live, links: new Links(live.site), content: new SiteContent(live.site, log) };
-  const { measure, observe, routes } = monitoring(live, logRequest);
+  const { observe, routes: monitoringRoutes } = monitoring(live, logRequest);
+  const getPath = (request: Request): string => pathOf(request, web.links.root);
   const limited = rateLimiter(live.site, log);
-  const storyPaths = (): string[] =>
-    web.content.stories().flatMap((one) => ('content' in one ? `/stories/${one.name}` : []));
+  const sitemapPaths = (): string[] => [
+    ...web.content.stories().flatMap((one) => ('content' in one ? `/stories/${one.name}` : [])),
+    ...registryPaths(web),
+  ];
+  const onError = (error: Error, c: Context): Response => {
+    if (error instanceof HTTPException) return problem(c, web, error.status, error.message);
+    if (error instanceof UserError) return problem(c, web, 406, error.message);
+    log(`${c.req.method} ${c.req.path} failed: ${error.stack}`);
+    return problem(c, web, 500, 'The server failed to answer. Its log says why.');
+  };
 
-  const { fetch } = new Hono({ getPath: (request) => pathOf(request, web.links.root) })
-    // Before requests are logged, since each mirror asks every second.
+  // The resolver is an app of its own, because matching all routes and passing through middleware would slow it down.
+  const identifiers = new Hono({ getPath }).get('*', resolver(web)).onError(onError);
+  const site = new Hono({ getPath })
+    // The feed and the admin pages come before the common headers, which let any origin read an answer.
     .route('/', mirrorToken ? feedRoutes(web, mirrorToken, log) : new Hono())
-    .use(measure)
-    // Before the common headers, which let any origin read an answer.
     .route('/', token ? adminRoutes(web, token, log) : new Hono())
     .use((c, next) => {
-      for (const [name, value] of COMMON_HEADERS) c.header(name, value);
+      addCommonHeaders(c);
       return next();
     })
     .options('*', (c) => c.body(null, 204, PREFLIGHT))
     .on(['GET', 'POST'], EXPENSIVE, (c, next) => limited(costOf(c))(c, next))
-    .route('/', resolverRoutes(web))
-    .route('/', recordRoutes(web))
     .route('/', homeRoutes(web, token !== undefined))
     .route('/', assetRoutes(web, log))
     .route('/', searchRoutes(web))
@@ -95,13 +99,10 @@ export function createApp(live: LiveSite, log: (message: string) => void, option
     .route('/', storyRoutes(web))
     .route('/', reconcileRoutes(web))
     .route('/', playgroundRoutes(web))
-    .route(
-      '/',
-      sitemapRoutes(web, () => [...storyPaths(), ...registryPaths(web)]),
-    )
+    .route('/', sitemapRoutes(web, sitemapPaths))
     .route('/', robotsRoutes(web))
     .route('/', token ? sourceRoutes(web, token) : new Hono())
-    .route('/', routes)
+    .route('/', monitoringRoutes)
     .route('/', mirror ? lagRoutes(web, mirror) : new Hono())
     .route('/', modelRoutes(web))
     .notFound((c) => {
@@ -111,13 +112,18 @@ export function createApp(live: LiveSite, log: (message: string) => void, option
       c.header('Allow', /^\/(sparql|oai|reconcile)$/.test(path) ? 'GET, HEAD, POST, OPTIONS' : 'GET, HEAD, OPTIONS');
       return problem(c, web, 405, 'This address is read-only.');
     })
-    .onError((error, c) => {
-      if (error instanceof HTTPException) return problem(c, web, error.status, error.message);
-      if (error instanceof UserError) return problem(c, web, 406, error.message);
-      log(`${c.req.method} ${c.req.path} failed: ${error.stack}`);
-      return problem(c, web, 500, 'The server failed to answer. Its log says why.');
-    });
-  return { fetch, answerQuickly: quickResolver(web, observe) };
+    .onError(onError);
+
+  return {
+    async fetch(request: Request, bindings?: object): Promise<Response> {
+      const [started, path] = [performance.now(), getPath(request)];
+      const response = await (isForResolver(request.method, path) ? identifiers : site).fetch(request, bindings);
+      // Each mirror asks for the feed every second, which would fill the log.
+      const isFeed = mirrorToken && (path === '/feed' || path === '/feed/position');
+      if (!isFeed) observe(request.method, path, response.status, performance.now() - started);
+      return response;
+    },
+  };
 }
 
 /** For the rate limit. A client of fragments needs many pages for one query, and an export is many pages at once. */
@@ -135,6 +141,7 @@ function pathOf({ url }: Request, root: string): string {
 }
 
 function problem(c: Context, web: Web, status: ContentfulStatusCode, message: string): Response {
+  addCommonHeaders(c);
   c.header('Vary', 'Accept');
   // Caches may keep a 404 or 410 unasked, and a record can arrive or come back.
   c.header('Cache-Control', 'no-cache');

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener, type ServerResponse } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { messageOf, UserError } from '../support/errors.ts';
@@ -34,14 +34,13 @@ export async function listen(host: string, port: number, limits: Partial<Sending
   const name = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
   return {
     url: `http://${name}:${(server.address() as AddressInfo).port}`,
-    serve({ fetch, answerQuickly }: App): void {
+    serve({ fetch }: App): void {
       const outbox = new Outbox({ ...SENDING_LIMITS, ...limits });
       const listener = getRequestListener((request, bindings) => fetch(request, { ...bindings, outbox }));
-      const routes: typeof listener = (request, response) => {
-        outbox.watch(response as ServerResponse);
+      handle = (request, response) => {
+        outbox.watch(response);
         return listener(request, response);
       };
-      handle = (request, response) => answerQuickly(request, response, routes);
     },
     async drain(): Promise<void> {
       // A connection that is kept alive counts as in hand until it is closed.

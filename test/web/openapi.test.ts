@@ -62,6 +62,20 @@ test("it has the site's own facets and saved queries, with defaults of their typ
   expect(defaults).toEqual(['required', -1, 1.5, true, 800, '1900-01-31', 'dc:title']);
 });
 
+test('the bounds that it states for a parameter are those that are checked', async () => {
+  const bounded = ['/search', '/reconcile/properties'].flatMap((path) =>
+    api.paths[path].get.parameters.filter(({ schema }) => 'maximum' in schema).map((one) => ({ path, ...one })),
+  );
+  expect(bounded.map(({ name }) => name)).toEqual(['from', 'to', 'offset', 'limit', 'limit']);
+  for (const { path, name, schema } of bounded) {
+    const { minimum, maximum } = schema;
+    const answer = (value) => web.get(`${path}?${name}=${value}`, 'application/json');
+    for (const value of [minimum, maximum, '']) expect((await answer(value)).status).toBe(200);
+    for (const value of [minimum - 1, maximum + 1, 1.5, '9'.repeat(400)])
+      expect(await (await answer(value)).text()).toBe(`${name} must be a number from ${minimum} to ${maximum}.\n`);
+  }
+});
+
 const form = (fields) => ({ method: 'POST', body: new URLSearchParams(fields) });
 const REQUESTS = [
   ['search', 200, '/search?q=atlas&limit=1'],

@@ -22,7 +22,7 @@ async function served(settings) {
   const { app, log } = limitedApp(settings);
   const listener = await listen('127.0.0.1', 0);
   atEnd(() => listener.close());
-  listener.serve({ fetch: app.fetch, answerQuickly: (request, response, routes) => routes(request, response) });
+  listener.serve(app);
   return { url: listener.url, app, log };
 }
 

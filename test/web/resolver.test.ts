@@ -1,4 +1,9 @@
+import { once } from 'node:events';
+import { get as httpGet } from 'node:http';
 import { describe, expect, test } from 'vitest';
+import { readUsage } from '../../src/server/usage/usage-file.ts';
+import { listen } from '../../src/web/server.ts';
+import { atEnd } from '../support/clean-up.ts';
 import { linesOf, readGraph } from '../support/graphs.ts';
 import { book, deletion, field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
@@ -188,5 +193,82 @@ describe('settings', () => {
     const { get } = await opened(settings('baseUrl: https://example.org/data/'));
     for (const path of [ARK, `/data${ARK}`]) expect(redirect(await get(path))).toBe(`303 /data${ARK}.html`);
     expect(await (await get('/data')).text()).toContain('href="/data/sparql"');
+  });
+});
+
+describe('over HTTP', async () => {
+  const own = new TestSite(`
+baseUrl: http://127.0.0.1:8080/data
+sources:
+  catalogue: { shoulder: b1 }
+  linked: { shoulder: c1, fix: small.fix }
+datasets: { whole: { query: whole } }`);
+  const part = book('2', 'A part', field('773', { t: 'Whole', w: '1' }));
+  await own.publish([book('1', 'The whole 東京'), part, book('a-3'), book('4')], { source: 'catalogue' });
+  await own.publish([book('1', 'Its own', field('024', { a: 'https://example.org/ark:99999/b12.nt' }))], {
+    source: 'linked',
+  });
+  await own.withdraw('ark:99999/b14');
+  const logged = [];
+  const web = own.open({ logRequest: (line) => logged.push(line) });
+  const listener = await listen('127.0.0.1', 0);
+  listener.serve(web.app);
+  atEnd(() => listener.close());
+
+  async function ask(path, headers = {}) {
+    const [response] = await once(httpGet(listener.url + path, { headers }), 'response');
+    const { date, connection, 'keep-alive': _, ...rest } = response.headers;
+    return { status: response.statusCode, headers: rest, body: Buffer.concat(await response.toArray()).toString() };
+  }
+
+  test.each(['b11', 'b12', 'b1a=2D3', 'b14', 'b19', 'b1-1'])(
+    '%s is answered in one look-up just as it is from its whole entry, which a query calls for',
+    async (name) => {
+      for (const end of ['', '.ttl', '.nt', '.rdf', '.n3', '.jsonld', '.html', '.x', '/page']) {
+        const accepts = end ? ['*/*'] : ['', 'text/html', 'text/turtle;q=0.5, application/ld+json', 'image/png'];
+        for (const accept of accepts) {
+          const path = `/data/ark:99999/${name}${end}`;
+          // A page repeats its query in its links, but never this parameter.
+          const [short, long] = await Promise.all([ask(path, { accept }), ask(`${path}?lang=xx`, { accept })]);
+          expect(short).toEqual(long);
+          expect(short.headers).toMatchObject({
+            'access-control-allow-origin': '*',
+            'x-content-type-options': 'nosniff',
+          });
+        }
+      }
+    },
+  );
+
+  test('a request that fails does not fail those that arrive with it', async () => {
+    const responses = await Promise.all(['b19', 'b11', 'b14', 'b11.ttl'].map((name) => web.get(`/ark:99999/${name}`)));
+    expect(responses.map(({ status }) => status)).toEqual([404, 303, 410, 200]);
+  });
+
+  test('answers are logged and counted', async () => {
+    const counts = () => {
+      web.live.usage.save();
+      const rows = readUsage(own.data).filter(({ dataset }) => dataset === 'whole');
+      return ['ark', 'documents'].map((name) => rows.find(({ channel }) => channel === name)?.count ?? 0);
+    };
+    const before = counts();
+    await ask('/data/ark:99999/b11');
+    await ask('/data/ark:99999/b11.ttl');
+    expect(counts()).toEqual(before.map((count) => count + 1));
+    expect(logged.slice(-2)).toMatchObject([
+      { path: '/ark:99999/b11', status: 303 },
+      { path: '/ark:99999/b11.ttl', status: 200 },
+    ]);
+  });
+
+  test('a conditional request is answered without the document', async () => {
+    const { headers } = await ask('/ark:99999/b11.ttl');
+    expect(await ask('/ark:99999/b11.ttl', { 'if-none-match': headers.etag })).toMatchObject({ status: 304, body: '' });
+  });
+
+  test('a withdrawal shows at once', async () => {
+    expect((await ask('/ark:99999/b11.ttl')).status).toBe(200);
+    await own.withdraw('ark:99999/b11');
+    for (const path of ['/ark:99999/b11', '/ark:99999/b11.ttl']) expect((await ask(path)).status).toBe(410);
   });
 });

@@ -1,68 +1,53 @@
-// The description of every route that answers in JSON, with this site's own facets and saved queries.
+// Describes every route that answers in JSON, with this site's own facets and saved queries.
+import { z } from 'zod';
 import { facetFieldsOf } from '../../channels/search/facets.ts';
 import type { Parameter, ParameterType } from '../../site/content/saved-query.ts';
 import { VERSION } from '../../support/package.ts';
+import { workingQueries } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
-import { workingQueries } from '../routes/saved-queries.ts';
-import { FACET, MAX_LIMIT, ORDERS, PAGE_SIZE } from './parameters.ts';
-import { array, integer, named, object, REGISTRY_ENTRY, SCHEMAS, type Schema, string } from './responses.ts';
+import { FACET, HARVEST, HEADING, PROPERTIES, RECORD, REGISTRY, SEARCH, SPARQL, SUGGEST } from './parameters.ts';
+import { BATCH, EXTENSION } from './reconciliation.ts';
+import { RESPONSES } from './responses.ts';
 
-const PARAMETER_SCHEMAS: Record<ParameterType, Schema> = {
-  text: string,
-  integer,
-  decimal: { type: 'number' },
-  boolean: { type: 'boolean' },
-  year: integer,
-  date: { type: 'string', format: 'date' },
-  iri: { type: 'string', format: 'iri' },
+interface Operation {
+  id: string;
+  summary: string;
+  /** The schemas of the parameters by name, both those in the path and those in the query. */
+  takes?: Record<string, z.ZodType>;
+  /** The fields of a posted form. */
+  form?: Record<string, z.ZodType>;
+  gives: z.ZodType;
+  /** The media type of `gives`, if it is not plain JSON. */
+  type?: string;
+  hasCsv?: boolean;
+  /** The statuses that come with `gives`, if there are more than 200. */
+  statuses?: number[];
+}
+
+/** The keys are a method and a path, such as "get /search". */
+type Operations = Record<string, Operation>;
+
+const { Results, Heading, Dataset, RegistryEntry, Health, SavedQuery, Rows, SparqlResults, Named } = RESPONSES;
+const text = z.string();
+const anyObject = z.object();
+const PARAMETER_TYPES: Record<ParameterType, z.ZodType> = {
+  text,
+  integer: z.int(),
+  decimal: z.number(),
+  boolean: z.boolean(),
+  year: z.int(),
+  date: text.meta({ format: 'date' }),
+  iri: text.meta({ format: 'iri' }),
 };
-const PROBLEM = {
-  description: 'A message that names the cause: 400 for a mistake, 404, 429 past the rate limit, 500 past another, 503',
-  content: { 'text/plain': { schema: string }, 'application/json': { schema: object({ error: string }) } },
-};
-const SPARQL_JSON = 'application/sparql-results+json';
-
-function parameter(name: string, description: string, schema: Schema = string, required: boolean = false): object {
-  return { name, in: 'query', description, schema, ...(required && { required }) };
-}
-
-function inPath(name: string): object {
-  return { name, in: 'path', required: true, schema: string };
-}
-
-/** `statuses` are those that come with the answer. */
-function operation(
-  id: string,
-  summary: string,
-  parameters: object[],
-  answers: Record<string, Schema>,
-  statuses: number[] = [200],
-): object {
-  const content = Object.fromEntries(Object.entries(answers).map(([type, schema]) => [type, { schema }]));
-  return {
-    operationId: id,
-    summary,
-    parameters,
-    responses: {
-      ...Object.fromEntries(statuses.map((status) => [status, { description: 'The answer', content }])),
-      default: PROBLEM,
-    },
-  };
-}
-
-function get(id: string, summary: string, parameters: object[], schema: Schema, hasCsv: boolean = false): object {
-  return {
-    get: operation(id, summary, parameters, { 'application/json': schema, ...(hasCsv && { 'text/csv': string }) }),
-  };
-}
-
-function form(fields: Record<string, Schema>): object {
-  const schema = { type: 'object', properties: fields };
-  return { requestBody: { required: true, content: { 'application/x-www-form-urlencoded': { schema } } } };
-}
 
 export function openApiOf(web: Web, hasToken: boolean): object {
   const { site } = web.live;
+  const paths: Record<string, object> = {};
+  for (const [route, operation] of Object.entries({ ...siteOperations(web), ...FIXED, ...(hasToken && CHANGES) })) {
+    const [method = '', path = ''] = route.split(' ');
+    const described = { ...describe(method, path, operation), ...(route in CHANGES && { security: [{ token: [] }] }) };
+    paths[path] = { ...paths[path], [method]: described };
+  }
   return {
     openapi: '3.1.0',
     info: {
@@ -73,124 +58,180 @@ export function openApiOf(web: Web, hasToken: boolean): object {
       ...(site.contact && { contact: { email: site.contact } }),
     },
     servers: [{ url: site.baseUrl }],
-    paths: { ...cataloguePaths(web), ...queryPaths(web), ...RECONCILIATION, ...(hasToken && CHANGES) },
+    paths,
     components: {
-      schemas: SCHEMAS,
+      schemas: Object.fromEntries(
+        Object.entries(RESPONSES).map(([name, schema]) => [name, jsonSchemaOf(schema, name)]),
+      ),
       ...(hasToken && { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } }),
     },
   };
 }
 
-function cataloguePaths({ live }: Web): object {
-  const facets = [{ name: 'dataset', label: 'Dataset' }, ...facetFieldsOf(live.catalogue.setup())];
-  const search = [
-    parameter('q', 'Words, "a phrase", field:word, year:1600..1699, AND, OR, NOT'),
-    ...facets.map(({ name, label }) =>
-      parameter(FACET + name, `${label}: values that a record must have`, array(string)),
-    ),
-    parameter('from', 'The first year', integer),
-    parameter('to', 'The last year', integer),
-    parameter('sort', 'The order', { ...string, enum: ORDERS, default: ORDERS[0] }),
-    parameter('offset', 'How many results to skip', { ...integer, minimum: 0, default: 0 }),
-    parameter('limit', 'How many to give. CSV has them all.', {
-      ...integer,
-      minimum: 1,
-      maximum: MAX_LIMIT,
-      default: PAGE_SIZE,
-    }),
-  ];
-  const heading = [parameter('id', 'The IRI of the heading'), parameter('name', 'Or else its text')];
-  const health = { 'application/json': named('Health') };
-  const record = [
-    parameter('id', 'Its identifier', string, true),
-    parameter('format', 'The format', { const: 'jsonld' }, true),
-  ];
+function describe(method: string, path: string, operation: Operation): object {
+  const { id, summary, takes = {}, form, gives, type = 'application/json', hasCsv, statuses = [200] } = operation;
+  const parameters = Object.entries(takes).map(([name, schema]) => ({
+    name,
+    in: path.includes(`{${name}}`) ? 'path' : 'query',
+    description: schema.description,
+    required: schema.safeParse(undefined).success ? undefined : true,
+    schema: { ...jsonSchemaOf(schema), description: undefined },
+  }));
+  const bodyType = form ? 'application/x-www-form-urlencoded' : method === 'put' && '*/*';
+  const answer = {
+    description: 'The answer',
+    content: contentOf({ [type]: gives, ...(hasCsv && { 'text/csv': text }) }),
+  };
+  const problem = {
+    description:
+      'A message that names the cause: 400 for a mistake, 404, 429 past the rate limit, 500 past another, 503',
+    content: contentOf({ 'text/plain': text, 'application/json': z.object({ error: text }) }),
+  };
   return {
-    '/search': get('search', 'Search the records', search, named('Results'), true),
-    '/headings': get(
-      'heading',
-      'The records that name a person, subject or place',
-      [...heading, ...search],
-      { allOf: [named('Results'), object({ heading: named('Heading') })] },
-      true,
-    ),
-    '/records': { get: operation('record', 'One record', record, { 'application/ld+json': { type: 'object' } }) },
-    '/datasets': get('datasets', 'All datasets', [], array(named('Dataset'))),
-    '/datasets/{name}': get('dataset', 'One dataset, with its dumps', [inPath('name')], named('Dataset')),
-    '/registry': get('registry', 'The sources and services', [parameter('q', 'A search')], array(REGISTRY_ENTRY)),
-    '/registry/{name}': get('registryEntry', 'One source or service', [inPath('name')], REGISTRY_ENTRY),
-    '/health': { get: operation('health', 'The state of each channel; 503 during start-up', [], health, [200, 503]) },
-    '/openapi.json': get('openapi', 'This description', [], { type: 'object' }),
+    operationId: id,
+    summary,
+    parameters,
+    ...(bodyType && {
+      requestBody: { required: true, content: contentOf({ [bodyType]: form ? z.object(form) : z.any() }) },
+    }),
+    responses: { ...Object.fromEntries(statuses.map((status) => [status, answer])), default: problem },
   };
 }
 
-function queryPaths(web: Web): object {
-  const own = ({ name, type, description = '', default: otherwise }: Parameter): object => {
-    const isText = PARAMETER_SCHEMAS[type].type === 'string';
-    const value =
-      otherwise === undefined || isText ? otherwise : type === 'boolean' ? /true/i.test(otherwise) : Number(otherwise);
-    return parameter(name, description, { ...PARAMETER_SCHEMAS[type], default: value }, otherwise === undefined);
-  };
-  const saved = workingQueries(web).map(({ name, title = name, parameters }) => [
-    `/queries/${name}`,
-    get(`query-${name}`, title, parameters.map(own), named('Rows'), true),
-  ]);
-  const results = { [SPARQL_JSON]: named('SparqlResults') };
+function contentOf(schemas: Record<string, z.ZodType>): object {
+  return Object.fromEntries(Object.entries(schemas).map(([type, schema]) => [type, { schema: jsonSchemaOf(schema) }]));
+}
+
+/** Converts a schema. Within it, each of RESPONSES becomes a reference, except the one that is being defined. */
+function jsonSchemaOf(schema: z.ZodType, defined?: string): object {
+  const { $schema: _, ...converted } = z.toJSONSchema(schema, {
+    io: 'input',
+    override({ zodSchema, jsonSchema }) {
+      // Zod gives every integer the bounds of JavaScript's own.
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER)
+        Object.assign(jsonSchema, { minimum: undefined, maximum: undefined });
+      const name = Object.entries(RESPONSES).find(([, one]) => (one as unknown) === zodSchema)?.[0];
+      if (!name || name === defined) return;
+      for (const key of Object.keys(jsonSchema)) delete jsonSchema[key];
+      jsonSchema.$ref = `#/components/schemas/${name}`;
+    },
+  });
+  return converted;
+}
+
+function siteOperations(web: Web): Operations {
+  const facets = [{ name: 'dataset', label: 'Dataset' }, ...facetFieldsOf(web.live.catalogue.setup())].map(
+    ({ name, label }) => [FACET + name, z.array(text).optional().describe(`${label}: values that a record must have`)],
+  );
+  const search = { q: SEARCH.shape.q, ...Object.fromEntries(facets), ...(SEARCH.shape as object) };
+  const saved = workingQueries(web).map(({ name, title = name, parameters }): [string, Operation] => {
+    const takes = Object.fromEntries(parameters.map((parameter) => [parameter.name, savedParameter(parameter)]));
+    return [`get /queries/${name}`, { id: `query-${name}`, summary: title, takes, gives: Rows, hasCsv: true }];
+  });
   return {
-    '/queries': get('queries', 'The saved queries', [], array(named('SavedQuery'))),
+    'get /search': { id: 'search', summary: 'Search the records', takes: search, gives: Results, hasCsv: true },
+    'get /headings': {
+      id: 'heading',
+      summary: 'The records that name a person, subject or place',
+      takes: { ...HEADING.shape, ...search },
+      gives: Results.extend({ heading: Heading }),
+      hasCsv: true,
+    },
     ...Object.fromEntries(saved),
-    '/sparql': {
-      get: operation('sparql', 'A SPARQL query', [parameter('query', 'SELECT or ASK', string, true)], results),
-      post: { ...operation('sparqlPost', 'A long SPARQL query', [], results), ...form({ query: string }) },
-    },
   };
 }
 
-const SUGGEST = [parameter('prefix', 'What has been typed'), parameter('cursor', 'How many to skip', integer)];
-const RECONCILED = { 'application/json': { anyOf: [named('Candidates'), named('Columns')] } };
+function savedParameter({ type, description = '', default: given }: Parameter): z.ZodType {
+  const schema = PARAMETER_TYPES[type];
+  const value = schema.type === 'string' ? given : type === 'boolean' ? /true/i.test(given ?? '') : Number(given);
+  return (given === undefined ? schema : schema.default(value)).describe(description);
+}
 
-const RECONCILIATION = {
-  '/reconcile': {
-    get: operation('manifest', 'The manifest of the Reconciliation API 0.2', [], {
-      'application/json': named('Manifest'),
-    }),
-    post: {
-      ...operation('reconcile', 'Match a batch, or fetch columns', [], RECONCILED),
-      ...form({ queries: string, extend: string }),
-    },
+function jsonField(schema: z.ZodType): z.ZodType {
+  return text.meta({ contentMediaType: 'application/json', contentSchema: jsonSchemaOf(schema) }).optional();
+}
+
+const name = { name: text };
+const sparqlResults = { gives: SparqlResults, type: 'application/sparql-results+json' };
+
+const FIXED: Operations = {
+  'get /records': {
+    id: 'record',
+    summary: 'One record',
+    takes: { ...RECORD.shape, format: z.literal('jsonld').describe('The format') },
+    gives: anyObject,
+    type: 'application/ld+json',
   },
-  '/reconcile/suggest/{kind}': get(
-    'suggest',
-    'Complete a record, type or property',
-    [{ ...inPath('kind'), schema: { enum: ['entity', 'type', 'property'] } }, ...SUGGEST],
-    object({ result: array(named('Named')) }),
-  ),
-  '/reconcile/properties': get('properties', 'The columns on offer', [], object({ properties: array(named('Named')) })),
+  'get /datasets': { id: 'datasets', summary: 'All datasets', gives: z.array(Dataset) },
+  'get /datasets/{name}': { id: 'dataset', summary: 'One dataset, with its dumps', takes: name, gives: Dataset },
+  'get /registry': {
+    id: 'registry',
+    summary: 'The sources and services',
+    takes: REGISTRY.shape,
+    gives: z.array(RegistryEntry),
+  },
+  'get /registry/{name}': { id: 'registryEntry', summary: 'One source or service', takes: name, gives: RegistryEntry },
+  'get /health': {
+    id: 'health',
+    summary: 'The state of each channel; 503 during start-up',
+    gives: Health,
+    statuses: [200, 503],
+  },
+  'get /openapi.json': { id: 'openapi', summary: 'This description', gives: anyObject },
+  'get /queries': { id: 'queries', summary: 'The saved queries', gives: z.array(SavedQuery) },
+  'get /sparql': { id: 'sparql', summary: 'A SPARQL query', takes: SPARQL.shape, ...sparqlResults },
+  'post /sparql': { id: 'sparqlPost', summary: 'A long SPARQL query', form: SPARQL.shape, ...sparqlResults },
+  'get /reconcile': {
+    id: 'manifest',
+    summary: 'The manifest of the Reconciliation API 0.2',
+    gives: RESPONSES.Manifest,
+  },
+  'post /reconcile': {
+    id: 'reconcile',
+    summary: 'Match a batch, or fetch columns',
+    form: { queries: jsonField(BATCH), extend: jsonField(EXTENSION) },
+    gives: z.union([RESPONSES.Candidates, RESPONSES.Columns]),
+  },
+  'get /reconcile/suggest/{kind}': {
+    id: 'suggest',
+    summary: 'Complete a record, type or property',
+    takes: { kind: z.enum(['entity', 'type', 'property']), ...SUGGEST.shape },
+    gives: z.object({ result: z.array(Named) }),
+  },
+  'get /reconcile/properties': {
+    id: 'properties',
+    summary: 'The columns on offer',
+    takes: PROPERTIES.shape,
+    gives: z.object({ properties: z.array(Named) }),
+  },
 };
 
-function change(id: string, summary: string, parameters: object[], statuses?: number[]): object {
-  const outcome = { 'application/json': { type: 'object' } };
-  return { ...operation(id, summary, [inPath('name'), ...parameters], outcome, statuses), security: [{ token: [] }] };
-}
+const onRecord = { takes: { ...name, id: text }, gives: anyObject };
 
-const CHANGES = {
-  '/sources/{name}': { get: change('source', 'The state and result of the last harvest', []) },
-  '/sources/{name}/harvest': {
-    post: change(
-      'harvest',
-      'Load what is new; 202 if that goes on',
-      [
-        parameter('full', 'Withdraw what is absent', { type: 'boolean' }),
-        parameter('confirm', 'Go ahead with a large loss: the code from the 409, or true', { type: 'string' }),
-      ],
-      [200, 202],
-    ),
+/** These routes exist only when the site has a token. */
+const CHANGES: Operations = {
+  'get /sources/{name}': {
+    id: 'source',
+    summary: 'The state and result of the last harvest',
+    takes: name,
+    gives: anyObject,
   },
-  '/sources/{name}/records/{id}': {
-    put: {
-      ...change('putRecord', 'Publish one record; 201 if it is new', [inPath('id')], [200, 201]),
-      requestBody: { required: true, content: { '*/*': {} } },
-    },
-    delete: change('deleteRecord', 'Take a record out of the source', [inPath('id')]),
+  'post /sources/{name}/harvest': {
+    id: 'harvest',
+    summary: 'Load what is new; 202 if that goes on',
+    takes: { ...name, ...HARVEST.shape },
+    gives: anyObject,
+    statuses: [200, 202],
+  },
+  'put /sources/{name}/records/{id}': {
+    id: 'putRecord',
+    summary: 'Publish one record; 201 if it is new',
+    ...onRecord,
+    statuses: [200, 201],
+  },
+  'delete /sources/{name}/records/{id}': {
+    id: 'deleteRecord',
+    summary: 'Take a record out of the source',
+    ...onRecord,
   },
 };

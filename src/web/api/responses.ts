@@ -1,132 +1,119 @@
-import { LOADINGS } from '../descriptions/registry.ts';
+// The JSON that routes answer with. openapi.ts describes it, and the types of descriptions are inferred from it.
+import { z } from 'zod';
 
-export type Schema = Record<string, unknown>;
+export const LOADINGS = ['files', 'url', 'oai', 'sql', 'html'] as const;
 
-export const string: Schema = { type: 'string' };
-export const integer: Schema = { type: 'integer' };
+const text = z.string();
+const texts = z.array(text);
+const optionalText = text.optional();
+const integer = z.int();
+const byName = (description: string, values: z.ZodType): z.ZodType => z.record(text, values).describe(description);
 
-export function array(items: Schema): Schema {
-  return { type: 'array', items };
-}
+const marks = z.array(z.array(integer)).describe('The start and end of each match, in UTF-16 units');
+const Item = z.object({
+  id: text,
+  label: text.nullable(),
+  source: text.describe('The name of its source in the registry'),
+  fields: byName('The fields that the model marks as stored', texts),
+  highlights: z.array(z.object({ field: text, text, marks })),
+});
 
-export function object(required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema {
-  return { type: 'object', properties: { ...required, ...optional }, required: Object.keys(required) };
-}
+const Results = z.object({
+  total: integer,
+  items: z.array(Item),
+  facets: byName('By field, and `dataset`', z.array(z.object({ value: text, label: text, count: integer }))),
+  years: z.array(z.object({ count: integer, from: integer.optional(), to: integer.optional() })),
+  estimated: z.boolean().describe('Whether the counts of facets and years come from a sample'),
+  next: text.nullable().describe('The path of the next page'),
+});
 
-export function named(name: string): Schema {
-  return { $ref: `#/components/schemas/${name}` };
-}
+const Heading = z.object({
+  labels: texts,
+  fields: texts.describe('The fields in which it occurs'),
+  links: texts.describe('Its other identifiers'),
+  namesakes: integer.describe('How many records have its label, whatever they link it to'),
+});
 
-function byName(description: string, values: Schema): Schema {
-  return { type: 'object', description, additionalProperties: values };
-}
+const Dump = z.object({
+  name: text,
+  url: text,
+  format: text,
+  mediaType: text,
+  bytes: integer,
+  sha256: text,
+  modified: text,
+});
 
-const stringOrNull: Schema = { type: ['string', 'null'] };
-
-export const SCHEMAS: Record<string, Schema> = {
-  Results: object({
-    total: integer,
-    items: array(named('Item')),
-    facets: byName('By field, and `dataset`', array(object({ value: string, label: string, count: integer }))),
-    years: array(object({ count: integer }, { from: integer, to: integer })),
-    estimated: { type: 'boolean', description: 'Whether the counts of facets and years come from a sample' },
-    next: { ...stringOrNull, description: 'The path of the next page' },
-  }),
-  Heading: object({
-    labels: array(string),
-    fields: { ...array(string), description: 'In which it stands' },
-    links: { ...array(string), description: 'Other identifiers of it' },
-    namesakes: { ...integer, description: 'How many records have its label, whatever they link it to' },
-  }),
-  Item: object({
-    id: string,
-    label: stringOrNull,
-    source: { ...string, description: 'The name of its source in the registry' },
-    fields: byName('The fields that the model marks as stored', array(string)),
-    highlights: array(
-      object({
-        field: string,
-        text: string,
-        marks: { ...array(array(integer)), description: 'The start and end of each match, in UTF-16 units' },
-      }),
-    ),
-  }),
-  Dataset: object(
-    {
-      id: string,
-      name: string,
-      title: string,
-      license: { ...string, description: 'The first of `licenses`' },
-      licenses: { ...array(string), description: 'The licences of its members, the commonest first' },
-      records: integer,
-      dumps: array(named('Dump')),
-    },
-    { description: string, query: string, issued: string, modified: string },
-  ),
-  Dump: object({
-    name: string,
-    url: string,
-    format: string,
-    mediaType: string,
-    bytes: integer,
-    sha256: string,
-    modified: string,
-  }),
-  SavedQuery: object(
-    {
-      name: string,
-      title: string,
-      parameters: array(object({ name: string, type: string }, { default: string, description: string })),
-    },
-    { description: string },
-  ),
-  Rows: array(byName('By variable; null where it is unbound', { type: ['string', 'number', 'boolean', 'null'] })),
-  SparqlResults: object(
-    { head: object({}, { vars: array(string) }) },
-    { boolean: { type: 'boolean' }, results: object({ bindings: array({ type: 'object' }) }) },
-  ),
-  Health: object({
-    status: { enum: ['starting', 'ok', 'degraded'] },
-    generation: integer,
-    records: integer,
-    channels: byName('By channel', object({ state: string, generation: { type: ['integer', 'null'] } })),
-  }),
-  Named: object({ id: string, name: string }, { description: string }),
-  Manifest: object({
-    versions: array(string),
-    name: string,
-    identifierSpace: string,
-    schemaSpace: string,
-    defaultTypes: array(named('Named')),
-  }),
-  Candidates: byName('By the key of each query', object({ result: array(named('Candidate')) })),
-  Candidate: object(
-    { id: string, name: string, score: integer, match: { type: 'boolean' }, type: array(named('Named')) },
-    { description: string },
-  ),
-  Columns: object({
-    meta: array(named('Named')),
-    rows: byName('By record', byName('By property', array(object({ str: string })))),
-  }),
+const identity = { id: text, name: text, title: text, description: optionalText };
+const licensed = {
+  license: text.describe('The first of `licenses`'),
+  licenses: texts.describe('The licences of its records, the commonest first'),
+  records: integer,
 };
 
-const ALWAYS = { id: string, name: string, title: string, keywords: array(string) };
-const OPTIONAL = { description: string, homepage: string, publisher: string, license: string };
+const Dataset = z.object({
+  ...identity,
+  ...licensed,
+  query: optionalText,
+  issued: optionalText.describe('When it first had a record. An empty dataset has no dates.'),
+  modified: optionalText.describe('When its dumps last changed. Absent while there are none.'),
+  sparqlDatasets: texts.optional().describe('The datasets that are in SPARQL and fragments, unless every record is'),
+  dumps: z.array(Dump),
+});
+export type DescribedDataset = z.infer<typeof Dataset>;
 
-/** For OpenAPI. */
-export const REGISTRY_ENTRY: Schema = {
-  oneOf: [
-    object(
-      {
-        kind: { const: 'source' },
-        ...ALWAYS,
-        licenses: array(string),
-        loadedFrom: array({ enum: LOADINGS }),
-        records: integer,
-        dataset: string,
-      },
-      { ...OPTIONAL, modified: string },
-    ),
-    object({ kind: { const: 'service' }, ...ALWAYS, url: string, protocol: string }, OPTIONAL),
-  ],
+const registered = { ...identity, homepage: optionalText, publisher: optionalText, keywords: texts };
+const RegistryEntry = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('source'),
+    ...registered,
+    ...licensed,
+    loadedFrom: z.array(z.enum(LOADINGS)).describe('The settings that say where it is loaded from'),
+    modified: optionalText,
+    dataset: text,
+  }),
+  z.object({ kind: z.literal('service'), ...registered, license: optionalText, url: text, protocol: text }),
+]);
+export type RegistryEntry = z.infer<typeof RegistryEntry>;
+
+const parameters = z.array(z.object({ name: text, type: text, default: optionalText, description: optionalText }));
+const SavedQuery = z.object({ name: text, title: text, description: optionalText, parameters });
+const Rows = z.array(
+  byName('By variable; null where it is unbound', z.union([text, z.number(), z.boolean(), z.null()])),
+);
+
+const SparqlResults = z.object({
+  head: z.object({ vars: texts.optional() }),
+  boolean: z.boolean().optional(),
+  results: z.object({ bindings: z.array(z.object()) }).optional(),
+});
+
+const Health = z.object({
+  status: z.enum(['starting', 'ok', 'degraded']),
+  generation: integer,
+  records: integer,
+  channels: byName('By channel', z.object({ state: text, generation: integer.nullable() })),
+});
+
+const Named = z.object({ id: text, name: text, description: optionalText });
+export type Named = z.infer<typeof Named>;
+
+const Manifest = z.object({
+  versions: texts,
+  name: text,
+  identifierSpace: text,
+  schemaSpace: text,
+  defaultTypes: z.array(Named),
+});
+const Candidate = Named.extend({ score: integer, match: z.boolean(), type: z.array(Named) });
+const Candidates = byName('By the key of each query', z.object({ result: z.array(Candidate) }));
+const Columns = z.object({
+  meta: z.array(Named),
+  rows: byName('By record', byName('By property', z.array(z.object({ str: text })))),
+});
+
+/** The keys are the names that these schemas have in the OpenAPI document. */
+export const RESPONSES = {
+  ...{ Results, Heading, Item, Dataset, Dump, RegistryEntry, SavedQuery, Rows, SparqlResults, Health },
+  ...{ Named, Manifest, Candidates, Candidate, Columns },
 };

@@ -1,10 +1,10 @@
 import type { Context, MiddlewareHandler } from 'hono';
-import { HTTPException } from 'hono/http-exception';
-import { type Query, QueryError } from '../../channels/sparql/query.ts';
+import { formOf, type Query, QueryError } from '../../channels/sparql/query.ts';
 import type { Solutions } from '../../channels/sparql/rows.ts';
+import type { SavedQuery } from '../../site/content/saved-query.ts';
 import type { Web } from '../context.ts';
 import { heldDatasets, refusalOf } from '../descriptions/coverage.ts';
-import { unavailable } from '../http/errors.ts';
+import { refuse, unavailable } from '../http/errors.ts';
 
 const MAX_PAGE_MB = 2;
 /** An empty cell takes up no room in a result, but does on a page. */
@@ -33,7 +33,7 @@ export async function runQuery(
   } catch (error) {
     if (!(error instanceof QueryError)) throw error;
     if (error.kind === 'unavailable') return unavailable(c, 5, error.message);
-    throw new HTTPException(STATUS[error.kind], { message: error.message });
+    refuse(STATUS[error.kind], error.message);
   }
 }
 
@@ -56,7 +56,7 @@ export async function solveForPage(c: Context, web: Web, text: string): Promise<
 
 function tooLarge(limit: string, remedy: string = 'Add a LIMIT'): never {
   const message = `The result passes the limit of ${limit} for a page. ${remedy}, or choose another format.`;
-  throw new HTTPException(500, { message });
+  refuse(500, message);
 }
 
 export function labelCoverage(c: Context, datasets: string[] | undefined): void {
@@ -68,4 +68,13 @@ export function coverage({ live }: Web): MiddlewareHandler {
     labelCoverage(c, heldDatasets(live));
     return next();
   };
+}
+
+/** Lists the saved queries that can be run. */
+export function workingQueries({ content }: Web): (SavedQuery & { name: string })[] {
+  return content
+    .queries()
+    .flatMap((one) =>
+      'content' in one && formOf(one.content.text) === 'select' ? { name: one.name, ...one.content } : [],
+    );
 }

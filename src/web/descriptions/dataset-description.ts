@@ -1,33 +1,9 @@
 import { firstPublished } from '../../catalogue/listing.ts';
-import { type Dataset, datasetIri } from '../../catalogue/setup.ts';
+import { datasetIri } from '../../catalogue/setup.ts';
 import type { LiveSite } from '../../server/live-site.ts';
+import type { DescribedDataset } from '../api/responses.ts';
 import { heldDatasets, refusalOf } from './coverage.ts';
 import { licencesOf } from './licences.ts';
-
-/** As the JSON has it. */
-export interface DescribedDataset extends Dataset {
-  id: string;
-  /** The first of `licenses`. */
-  license: string;
-  /** Those of its members. */
-  licenses: string[];
-  records: number;
-  /** When it first had a record. An empty dataset has no dates. */
-  issued?: string;
-  /** When its dumps last changed, which they do with its members. Absent while there are none. */
-  modified?: string;
-  /** The datasets that SPARQL and fragments hold, unless they hold every record. */
-  sparqlDatasets?: string[];
-  dumps: {
-    name: string;
-    url: string;
-    format: string;
-    mediaType: string;
-    bytes: number;
-    sha256: string;
-    modified: string;
-  }[];
-}
 
 export function describeDatasets(live: LiveSite): DescribedDataset[] {
   const { catalogue } = live;

@@ -1,7 +1,8 @@
 // What every vocabulary says. The Dutch register merges them by IRI, so they must agree on each IRI and each value.
 import { ALL } from '../../catalogue/setup.ts';
 import type { Site } from '../../site/site.ts';
-import { type DescribedDataset, isInSparql } from './dataset-description.ts';
+import type { DescribedDataset } from '../api/responses.ts';
+import { isInSparql } from './dataset-description.ts';
 import { SENTENCES } from './sentences.ts';
 
 /** The lengths that Google Dataset Search accepts. */

@@ -1,8 +1,9 @@
 import type { Literal, Triple } from '../../rdf/terms.ts';
 import type { Site } from '../../site/site.ts';
+import type { RegistryEntry } from '../api/responses.ts';
 import { REGISTRY_TEXTS } from '../pages/text/registry.ts';
 import { APIS, publisherOf } from './facts.ts';
-import { licencesOfEntry, type RegistryEntry, registryIri } from './registry.ts';
+import { licencesOfEntry, registryIri } from './registry.ts';
 import { about, typed } from './statements.ts';
 
 /** By the protocol's name in lower case. */

@@ -5,41 +5,12 @@ import { parseSearch } from '../../channels/search/query.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { Site, Source } from '../../site/site.ts';
 import { fold, GAP } from '../../support/fold.ts';
+import { LOADINGS, type RegistryEntry } from '../api/responses.ts';
 import { describeDatasets } from './dataset-description.ts';
 
-/** The settings that say where a source is loaded from. */
-export const LOADINGS = ['files', 'url', 'oai', 'sql', 'html'] as const;
 export type Loading = (typeof LOADINGS)[number];
-
-interface Described {
-  id: string;
-  name: string;
-  title: string;
-  description?: string;
-  homepage?: string;
-  publisher?: string;
-  keywords: string[];
-  license?: string;
-}
-
-export interface SourceEntry extends Described {
-  kind: 'source';
-  /** Those of its records. `license` is the commonest. */
-  licenses: string[];
-  loadedFrom: Loading[];
-  records: number;
-  modified?: string;
-  dataset: string;
-}
-
-export interface ServiceEntry extends Described {
-  kind: 'service';
-  url: string;
-  protocol: string;
-}
-
-/** As the JSON has it. */
-export type RegistryEntry = SourceEntry | ServiceEntry;
+type SourceEntry = Extract<RegistryEntry, { kind: 'source' }>;
+export type ServiceEntry = Extract<RegistryEntry, { kind: 'service' }>;
 
 export function licencesOfEntry(entry: RegistryEntry): string[] {
   return entry.kind === 'source' ? entry.licenses : entry.license ? [entry.license] : [];

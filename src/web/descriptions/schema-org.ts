@@ -1,6 +1,6 @@
 import { RDF_TYPE, type Term, type Triple, XSD } from '../../rdf/terms.ts';
 import type { Site } from '../../site/site.ts';
-import type { DescribedDataset } from './dataset-description.ts';
+import type { DescribedDataset } from '../api/responses.ts';
 import {
   catalogueIri,
   catalogueSummary,

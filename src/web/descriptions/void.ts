@@ -4,7 +4,8 @@ import { ALL, datasetIri } from '../../catalogue/setup.ts';
 import type { Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { Site } from '../../site/site.ts';
-import { type DescribedDataset, isInSparql } from './dataset-description.ts';
+import type { DescribedDataset } from '../api/responses.ts';
+import { isInSparql } from './dataset-description.ts';
 import { about, typed } from './statements.ts';
 
 export function voidTriples({ site, catalogue }: LiveSite, dataset: DescribedDataset): Triple[] {

@@ -1,10 +1,10 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
-import { HTTPException } from 'hono/http-exception';
 import { expandName } from '../../rdf/prefixes.ts';
 import { type Literal, RDF_TYPE, type Triple, XSD } from '../../rdf/terms.ts';
 import type { Web } from '../context.ts';
-import { sendDocument } from '../http/caching.ts';
+import { sendDocument } from '../http/documents.ts';
+import { refuse } from '../http/errors.ts';
 import type { FragmentFormat } from './formats.ts';
 import { type Matches, matchPattern } from './match.ts';
 import { POSITIONS, pageOf, patternOf } from './pattern.ts';
@@ -20,7 +20,7 @@ export async function sendFragment(c: Context, web: Web, format: FragmentFormat)
   const matches = await matchPattern(c, web, patternOf(parameters), page, size);
   // A publish shifts the pages, and a client that read on would miss or repeat triples without knowing.
   if ((parameters.get('generation') ?? matches.generation) !== matches.generation) {
-    throw new HTTPException(410, { message: 'The data has changed since the page before. Start again at the first.' });
+    refuse(410, 'The data has changed since the page before. Start again at the first.');
   }
   const controls = controlsOf(address, matches, page, size);
   return sendDocument(c, format.write(matches.triples, controls, metadataGraph(address)), format.mediaType);
@@ -46,7 +46,7 @@ function addressOf(c: Context, web: Web): Address {
   try {
     decodeURIComponent(query);
   } catch {
-    throw new HTTPException(400, { message: 'The parameters must be percent-encoded UTF-8.' });
+    refuse(400, 'The parameters must be percent-encoded UTF-8.');
   }
   const { baseUrl } = web.live.site;
   const endpoint = isDirect(c, url, new URL(baseUrl)) ? url.origin + url.pathname : `${baseUrl}/fragments`;

@@ -1,8 +1,8 @@
-import { HTTPException } from 'hono/http-exception';
 import { isIri } from '../../rdf/iri.ts';
 import { makeLiteral } from '../../rdf/literal.ts';
 import { expandName } from '../../rdf/prefixes.ts';
 import type { Term } from '../../rdf/terms.ts';
+import { refuse } from '../http/errors.ts';
 
 export const POSITIONS = ['subject', 'predicate', 'object'] as const;
 export type Position = (typeof POSITIONS)[number];
@@ -31,7 +31,7 @@ export function patternOf(parameters: URLSearchParams, options: PatternOptions =
 /** The number of the page that is asked for, from 1. */
 export function pageOf(parameters: URLSearchParams): number {
   const text = single(parameters, 'page') || '1';
-  return /^[1-9]\d{0,8}$/.test(text) ? Number(text) : refuse('page must be a whole number from 1 to 999999999.');
+  return /^[1-9]\d{0,8}$/.test(text) ? Number(text) : refuse(400, 'page must be a whole number from 1 to 999999999.');
 }
 
 /** A term as a parameter gives it. */
@@ -43,24 +43,21 @@ export function termText(term: Term): string {
 
 function termOf(position: Position, text: string, { prefixedNames }: PatternOptions): Term {
   const iriOf = (name: string): string => /^<(.+)>$/.exec(name)?.[1] ?? (prefixedNames ? expandName(name) : name);
-  if (text.startsWith('_:')) refuse(`${position} cannot be a blank node. Use the IRI that a fragment gives for it.`);
+  if (text.startsWith('_:'))
+    refuse(400, `${position} cannot be a blank node. Use the IRI that a fragment gives for it.`);
   if (!text.startsWith('"')) {
     const iri = iriOf(text);
-    return isIri(iri) ? iri : refuse(`${position} must be an absolute IRI, or a text in double quotes.`);
+    return isIri(iri) ? iri : refuse(400, `${position} must be an absolute IRI, or a text in double quotes.`);
   }
   const [, value, language, datatype] = LITERAL.exec(text) ?? [];
-  if (value === undefined) refuse(`${position} must be written as "text", "text"@language or "text"^^datatype.`);
+  if (value === undefined) refuse(400, `${position} must be written as "text", "text"@language or "text"^^datatype.`);
   const literal = makeLiteral(value, { language, datatype: datatype && iriOf(datatype) });
-  if (!literal) refuse(`${position} has a malformed ${language ? 'language tag' : 'datatype'}.`);
+  if (!literal) refuse(400, `${position} has a malformed ${language ? 'language tag' : 'datatype'}.`);
   // A text that has been cleaned of control characters would match triples that the client did not ask for.
   return literal.datatype ? literal : { ...literal, text: value };
 }
 
 function single(parameters: URLSearchParams, name: string): string | undefined {
   const [value, ...others] = parameters.getAll(name);
-  return others.length > 0 ? refuse(`Give ${name} only once.`) : value;
-}
-
-function refuse(message: string): never {
-  throw new HTTPException(400, { message });
+  return others.length > 0 ? refuse(400, `Give ${name} only once.`) : value;
 }

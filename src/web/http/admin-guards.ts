@@ -1,6 +1,6 @@
 // What keeps other sites away from the admin pages.
 import type { MiddlewareHandler } from 'hono';
-import { HTTPException } from 'hono/http-exception';
+import { refuse } from './errors.ts';
 
 const POLICY = [
   "default-src 'none'",
@@ -28,7 +28,7 @@ export const privateHeaders: MiddlewareHandler = (c, next) => {
 export function sameOriginOnly(baseUrl: string): MiddlewareHandler {
   return ({ req }, next) => {
     if (req.method === 'GET' || req.method === 'HEAD' || isSameOrigin(req.raw, baseUrl)) return next();
-    throw new HTTPException(403, { message: 'This request came from another site, so nothing was done.' });
+    refuse(403, 'This request came from another site, so nothing was done.');
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Context } from 'hono';
-import { HTTPException } from 'hono/http-exception';
 import Negotiator from 'negotiator';
+import { refuse } from './errors.ts';
 
 export interface Offer {
   name: string;
@@ -33,14 +33,26 @@ const NICKNAMES: Record<string, string[]> = {
   rdfxml: ['xml', 'rdf+xml'],
 };
 
-/** The offer that `format` names, or else the best for the Accept header. Among equals the first offer wins. */
-export function negotiate<Chosen extends Offer>(c: Context, offers: Chosen[], format: string | undefined): Chosen {
-  if (format) return named(offers, format);
-  c.header('Vary', 'Accept');
-  const chosen = acceptedOf(c.req.header('Accept'), offers);
+/** Chooses the format of a response, and tells caches if that depends on the Accept header. */
+export function negotiate<Chosen extends Offer>(
+  c: Context,
+  offers: Chosen[],
+  format: string | undefined = c.req.query('format'),
+): Chosen {
+  if (!format) c.header('Vary', 'Accept');
+  return chooseOffer(offers, format, c.req.header('Accept'));
+}
+
+/** Returns the offer that `format` names, or else the best for the Accept header. Among equals the first offer wins. */
+export function chooseOffer<Chosen extends Offer>(
+  offers: Chosen[],
+  format: string | undefined,
+  accept?: string,
+): Chosen {
+  const chosen = format ? named(offers, format) : acceptedOf(accept, offers);
   if (chosen) return chosen;
   const types = offers.map(({ mediaType }) => mediaType).join(', ');
-  throw new HTTPException(406, { message: `None of the accepted types is on offer. Choose from: ${types}.` });
+  refuse(406, `None of the accepted types is on offer. Choose from: ${types}.`);
 }
 
 export function acceptedOf<Chosen extends Offer>(header: string | undefined, offers: Chosen[]): Chosen | undefined {
@@ -70,7 +82,7 @@ function named<Chosen extends Offer>(offers: Chosen[], format: string): Chosen {
     [name, extension, mediaType, ...(NICKNAMES[name] ?? [])].includes(wanted),
   );
   if (chosen) return chosen;
-  throw new HTTPException(400, { message: `format must be one of: ${offers.map(({ name }) => name).join(', ')}.` });
+  refuse(400, `format must be one of: ${offers.map(({ name }) => name).join(', ')}.`);
 }
 
 /** `name` has only letters, digits, _ and -. */

@@ -1,9 +1,9 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { MiddlewareHandler } from 'hono';
-import { HTTPException } from 'hono/http-exception';
 import type { LRUCache } from 'lru-cache';
 import type { Site } from '../../site/site.ts';
 import { plural } from '../../support/plural.ts';
+import { refuse } from './errors.ts';
 
 const MINUTE_MS = 60_000;
 /** Beyond this the client that has been quiet longest is forgotten. */
@@ -45,9 +45,10 @@ export function rateLimiter(
       }
       const seconds = Math.ceil((used - MINUTE_MS) / 1000);
       c.header('Retry-After', String(seconds));
-      throw new HTTPException(429, {
-        message: `You have passed the limit of ${plural(rateLimit, 'request')} a minute. Try again in ${plural(seconds, 'second')}.`,
-      });
+      refuse(
+        429,
+        `You have passed the limit of ${plural(rateLimit, 'request')} a minute. Try again in ${plural(seconds, 'second')}.`,
+      );
     };
 }
 

@@ -10,7 +10,7 @@ import { marcFields } from '../../formats/marc.ts';
 import { RecordView } from '../../model/record-view.ts';
 import { expandName } from '../../rdf/prefixes.ts';
 import { RDFS_LABEL, type Term } from '../../rdf/terms.ts';
-import { MAX_OFFSET, numberOf, PAGE_SIZE } from '../api/parameters.ts';
+import { PAGE_SIZE, REFERRERS, readParameters } from '../api/parameters.ts';
 import { DOCUMENTS } from '../links.ts';
 import { boxOf, shapeOf } from './geometry.ts';
 import type { Page } from './layout.tsx';
@@ -178,7 +178,7 @@ function referrers(view: View, entry: Entry, summary: RecordSummary): Child {
   const shown = new Set(described.map((iri) => catalogue.find(identifierKey(iri))?.id));
   const all = referrersOf(catalogue, entry).filter((id) => !shown.has(id));
   if (all.length === 0) return null;
-  const page = numberOf(view.parameters, 'page', 1, MAX_OFFSET) ?? 1;
+  const { page } = readParameters(REFERRERS, view.parameters);
   const records = all
     .slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)
     .flatMap((one) => readRecord(catalogue, one) ?? []);

@@ -1,6 +1,7 @@
 import type { Child } from 'hono/jsx';
 import { FACET } from '../api/parameters.ts';
-import { type Loading, licencesOfEntry, type RegistryEntry, type ServiceEntry } from '../descriptions/registry.ts';
+import type { RegistryEntry } from '../api/responses.ts';
+import { type Loading, licencesOfEntry, type ServiceEntry } from '../descriptions/registry.ts';
 import { RDF_OFFERS } from '../links.ts';
 import type { Page } from './layout.tsx';
 import { card, facts, notice, pageHead } from './parts/frame.tsx';

@@ -1,6 +1,6 @@
 import type { Context } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { sendDocument } from '../http/caching.ts';
+import { sendDocument } from '../http/documents.ts';
 import { type Page, renderPage } from './layout.tsx';
 import type { View } from './view.ts';
 

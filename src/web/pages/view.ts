@@ -1,9 +1,9 @@
 import type { Context } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
-import { HTTPException } from 'hono/http-exception';
 import Negotiator from 'negotiator';
 import { LANGUAGES, type Language } from '../../model/languages.ts';
 import type { Web } from '../context.ts';
+import { refuse } from '../http/errors.ts';
 import { bounded } from '../http/negotiate.ts';
 import { en, type Texts } from './text/en.ts';
 import { nl } from './text/nl.ts';
@@ -48,7 +48,7 @@ export function withOwnParameters(view: View, names: readonly string[], isList?:
     if ((unused.delete(name) || isList?.(name)) && value) parameters.append(name, value);
   }
   if (String(parameters).length <= MAX_REPEATED) return { ...view, parameters };
-  throw new HTTPException(414, { message: `The address of a page may have ${MAX_REPEATED} characters.` });
+  refuse(414, `The address of a page may have ${MAX_REPEATED} characters.`);
 }
 
 /** This page's address with some parameters changed, or taken out. */

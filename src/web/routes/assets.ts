@@ -4,11 +4,11 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { type Context, Hono } from 'hono';
 import { compress } from 'hono/compress';
-import { HTTPException } from 'hono/http-exception';
 import { getMimeType } from 'hono/utils/mime';
 import { packageFile, VERSION } from '../../support/package.ts';
 import { inNewThread } from '../../support/threads.ts';
 import type { Web } from '../context.ts';
+import { refuse } from '../http/errors.ts';
 import { PLAYGROUND_BUNDLE, PLAYGROUND_STYLES } from './playground.ts';
 
 const STYLES = ['fonts', 'base', 'layout', 'parts', 'search', 'record', 'figures'];
@@ -71,7 +71,7 @@ function loaderOf(name: string): (() => Promise<Bytes>) | undefined {
 /** An image from the site's folder. An SVG file can hold a script, which must not run when it is opened by itself. */
 export async function sendSiteImage(c: Context, path: string): Promise<Response> {
   const bytes = await readFile(path).catch(() => undefined);
-  if (!bytes) throw new HTTPException(404, { message: 'There is no such image.' });
+  if (!bytes) refuse(404, 'There is no such image.');
   c.header('Content-Security-Policy', "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox");
   return c.body(bytes, 200, headersFor(path.toLowerCase(), 3600));
 }

@@ -1,17 +1,16 @@
 import { type Context, Hono } from 'hono';
-import { HTTPException } from 'hono/http-exception';
-import type { Syntax } from '../../rdf/syntaxes.ts';
 import type { Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
-import { serialiseAll } from '../../support/serialiser.ts';
+import type { DescribedDataset } from '../api/responses.ts';
 import { overviewAt } from '../backends/search.ts';
 import type { Web } from '../context.ts';
-import { type DescribedDataset, describeDatasets } from '../descriptions/dataset-description.ts';
+import { describeDatasets } from '../descriptions/dataset-description.ts';
 import { dcatTriples } from '../descriptions/dcat.ts';
 import { catalogueJsonLd, datasetJsonLd, schemaTriples } from '../descriptions/schema-org.ts';
 import { tidied } from '../descriptions/statements.ts';
 import { voidDocument, voidTriples } from '../descriptions/void.ts';
-import { sendDocument } from '../http/caching.ts';
+import { sendJson, sendTriples } from '../http/documents.ts';
+import { refuse } from '../http/errors.ts';
 import { HTML_OFFER, JSON_OFFER, negotiate } from '../http/negotiate.ts';
 import { RDF_OFFERS } from '../links.ts';
 import { datasetPage, datasetsPage } from '../pages/datasets.tsx';
@@ -30,15 +29,19 @@ export function datasetRoutes(web: Web): Hono {
     })
     .get('/datasets/:name', (c) => {
       const dataset = describeDatasets(live).find(({ name }) => name === c.req.param('name'));
-      if (!dataset) throw new HTTPException(404, { message: 'There is no such dataset.' });
+      if (!dataset) refuse(404, 'There is no such dataset.');
       return send(c, web, dataset, async (view) =>
         datasetPage(view, dataset, await overviewAt(web, dataset.name), datasetJsonLd(live.site, dataset)),
       );
     })
     .get('/.well-known/void', (c) => {
-      const syntax = negotiate(c, RDF_OFFERS, c.req.query('format'));
+      const syntax = negotiate(c, RDF_OFFERS);
       const datasets = describeDatasets(live);
-      return sendTriples(c, syntax, [...voidDocument(live.site, datasets), ...triplesOf(live, datasets, 'dcat')]);
+      return sendTriples(
+        c,
+        syntax,
+        tidied([...voidDocument(live.site, datasets), ...triplesOf(live, datasets, 'dcat')]),
+      );
     });
 }
 
@@ -48,9 +51,10 @@ async function send(
   described: Described,
   pageOf: (view: View) => Promise<Page>,
 ): Promise<Response> {
-  const form = negotiate(c, [HTML_OFFER, JSON_OFFER, ...RDF_OFFERS], c.req.query('format'));
-  if ('serialiser' in form) return sendTriples(c, form, triplesOf(web.live, described, c.req.query('vocabulary')));
-  if (form === JSON_OFFER) return sendDocument(c, JSON.stringify(described), form.mediaType);
+  const form = negotiate(c, [HTML_OFFER, JSON_OFFER, ...RDF_OFFERS]);
+  if ('serialiser' in form)
+    return sendTriples(c, form, tidied(triplesOf(web.live, described, c.req.query('vocabulary'))));
+  if (form === JSON_OFFER) return sendJson(c, described);
   const view = viewOf(c, web);
   return sendPage(c, view, await pageOf(view));
 }
@@ -58,7 +62,7 @@ async function send(
 /** One vocabulary can be had alone, because the Dutch register reads a dataset once for each that describes it. */
 function triplesOf(live: LiveSite, described: Described, vocabulary: string | undefined): Triple[] {
   if (vocabulary && vocabulary !== 'dcat' && vocabulary !== 'schema') {
-    throw new HTTPException(400, { message: 'vocabulary must be dcat or schema.' });
+    refuse(400, 'vocabulary must be dcat or schema.');
   }
   const inDcat = (): Triple[] => [
     ...dcatTriples(live.site, described),
@@ -68,8 +72,4 @@ function triplesOf(live: LiveSite, described: Described, vocabulary: string | un
     ...(vocabulary === 'schema' ? [] : inDcat()),
     ...(vocabulary === 'dcat' ? [] : schemaTriples(live.site, described)),
   ];
-}
-
-function sendTriples(c: Context, { serialiser, mediaType }: Syntax, triples: Triple[]): Response {
-  return sendDocument(c, serialiseAll(serialiser(new Map()), [tidied(triples)]), mediaType);
 }

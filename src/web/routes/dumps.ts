@@ -2,14 +2,13 @@ import { createReadStream, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { type Context, Hono } from 'hono';
-import { HTTPException } from 'hono/http-exception';
 import parseRange from 'range-parser';
 import { dumpsFolder, type Manifest, readManifest } from '../../channels/dumps/dumps.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { Web } from '../context.ts';
 import { licencesOf } from '../descriptions/licences.ts';
-import { isFresh } from '../http/caching.ts';
-import { unavailable } from '../http/errors.ts';
+import { isFresh } from '../http/documents.ts';
+import { refuse, unavailable } from '../http/errors.ts';
 import { allowLongPauses } from '../http/slow-readers.ts';
 
 export function dumpRoutes({ live }: Web): Hono {
@@ -34,9 +33,9 @@ function sendDump(c: Context, live: LiveSite, manifest: Manifest | undefined): R
   if (!dump) {
     const dataset = wanted.split('.')[0];
     const siblings = manifest?.dumps.flatMap((one) => (one.dataset === dataset ? one.name : [])) ?? [];
-    if (siblings.length > 0) throw new HTTPException(404, { message: `Its dumps are: ${siblings.join(', ')}.` });
+    if (siblings.length > 0) refuse(404, `Its dumps are: ${siblings.join(', ')}.`);
     if (manifest && !catalogue.setup().datasets.some(({ name }) => name === dataset)) {
-      throw new HTTPException(404, { message: 'There is no such dataset. /datasets lists them.' });
+      refuse(404, 'There is no such dataset. /datasets lists them.');
     }
     return unavailable(c, 10, 'The dumps are not ready. /health shows their state.');
   }
@@ -82,7 +81,7 @@ function requestedRange(c: Context, size: number, etag: string): parseRange.Rang
   );
   if (ranges === -1) {
     c.header('Content-Range', `bytes */${size}`);
-    throw new HTTPException(416, { message: `The dump has ${size} bytes.` });
+    refuse(416, `The dump has ${size} bytes.`);
   }
   return ranges !== -2 && ranges.length === 1 ? ranges[0] : undefined;
 }

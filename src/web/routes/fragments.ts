@@ -16,7 +16,7 @@ const TABLE_ROWS = 50;
 /** Triple Pattern Fragments, which a browser gets as a table. */
 export function fragmentRoutes(web: Web): Hono {
   return new Hono().get('/fragments', coverage(web), async (c) => {
-    const format = negotiate(c, [...FRAGMENT_FORMATS, HTML_OFFER], c.req.query('format'));
+    const format = negotiate(c, [...FRAGMENT_FORMATS, HTML_OFFER]);
     web.live.usage.count('fragments');
     if (!('write' in format)) return sendTable(c, withOwnParameters(viewOf(c, web), [...POSITIONS, 'page', 'format']));
     return sendFragment(c, web, format);

@@ -5,7 +5,7 @@ import { overviewAt } from '../backends/search.ts';
 import type { Web } from '../context.ts';
 import { describeDatasets } from '../descriptions/dataset-description.ts';
 import { catalogueJsonLd } from '../descriptions/schema-org.ts';
-import { sendDocument } from '../http/caching.ts';
+import { sendJson } from '../http/documents.ts';
 import { apiPage } from '../pages/api.tsx';
 import { homePage } from '../pages/home.tsx';
 import { sendPage } from '../pages/send-page.ts';
@@ -19,9 +19,10 @@ export function homeRoutes(web: Web, hasToken: boolean): Hono {
       const [view, overview] = [viewOf(c, web), await overviewAt(web, ALL)];
       return sendPage(c, view, homePage(view, overview, catalogueJsonLd(live.site, describeDatasets(live))));
     })
+    .get('/.well-known/ark', (c) => c.text(`${web.links.root}/\n`))
     .get('/api', (c) => {
       const view = viewOf(c, web);
       return sendPage(c, view, apiPage(view));
     })
-    .get('/openapi.json', (c) => sendDocument(c, JSON.stringify(openApiOf(web, hasToken)), 'application/json'));
+    .get('/openapi.json', (c) => sendJson(c, openApiOf(web, hasToken)));
 }

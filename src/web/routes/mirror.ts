@@ -1,6 +1,6 @@
 import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
-import { progressOf } from '../../catalogue/feed.ts';
+import { feedProgress } from '../../catalogue/serving.ts';
 import { Feeds, MAX_FEEDS } from '../../server/mirror/feeds.ts';
 import type { Mirror } from '../../server/mirror/mirror.ts';
 import type { Web } from '../context.ts';
@@ -16,11 +16,11 @@ export function feedRoutes({ live }: Web, token: string, log: (message: string) 
   return new Hono()
     .use('/feed/*', bearerOnly(token, site.proxies))
     .get('/feed/position', (c) => {
-      const progress = progressOf(catalogue.database);
+      const progress = feedProgress(catalogue);
       return progress ? c.json(progress) : c.json(NOTHING_YET, 409);
     })
     .get('/feed', (c) => {
-      if (!progressOf(catalogue.database)) return c.json(NOTHING_YET, 409);
+      if (!feedProgress(catalogue)) return c.json(NOTHING_YET, 409);
       if (feeds.isFull)
         return c.json({ error: `The limit is ${MAX_FEEDS} feeds at once.` }, 503, { 'Retry-After': '1' });
       allowLongPauses(c);

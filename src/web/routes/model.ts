@@ -1,10 +1,10 @@
 import { type Context, Hono } from 'hono';
-import { HTTPException } from 'hono/http-exception';
 import { modelsOf } from '../../catalogue/models.ts';
 import { GENERATORS } from '../../model/generate/generators.ts';
 import type { Model } from '../../model/model.ts';
 import type { Web } from '../context.ts';
-import { sendDocument } from '../http/caching.ts';
+import { sendDocument } from '../http/documents.ts';
+import { refuse } from '../http/errors.ts';
 import { HTML_OFFER, negotiate } from '../http/negotiate.ts';
 import { MODEL_FILES, modelPage } from '../pages/model.tsx';
 import { sendPage } from '../pages/send-page.ts';
@@ -33,12 +33,12 @@ export function modelRoutes(web: Web): Hono {
 }
 
 function describe(c: Context, web: Web, models: Model[]): Response {
-  const form = negotiate(c, [HTML_OFFER, ...MODEL_FILES], c.req.query('format'));
+  const form = negotiate(c, [HTML_OFFER, ...MODEL_FILES]);
   if (form.name === 'html') {
     const view = viewOf(c, web);
     return sendPage(c, view, modelPage(view, models));
   }
-  if (!models[0]) throw new HTTPException(404, { message: 'No such model has been published.' });
+  if (!models[0]) refuse(404, 'No such model has been published.');
   // Turtle can be joined. The other files are each of one model, which the page's links name.
   const described = form.name === 'shacl' ? models : [models[0]];
   return sendDocument(c, described.map(GENERATORS[form.name]).join('\n'), form.mediaType);

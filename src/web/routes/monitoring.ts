@@ -1,4 +1,4 @@
-import { type Context, Hono, type MiddlewareHandler } from 'hono';
+import { type Context, Hono } from 'hono';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { ChannelState } from '../../channels/follower.ts';
 import type { LiveSite } from '../../server/live-site.ts';
@@ -12,8 +12,6 @@ export interface LoggedRequest {
   ms: number;
 }
 
-export type Observe = (method: string, path: string, status: number, ms: number) => void;
-
 const CHANNEL =
   /^\/(ark(?=:|%3a)|(?:records|sparql|fragments|queries|stories|reconcile|oai|search|headings|datasets|dumps|sources)(?=\/|$))/i;
 
@@ -21,7 +19,7 @@ const CHANNEL =
 export function monitoring(
   live: LiveSite,
   log?: (request: LoggedRequest) => void,
-): { measure: MiddlewareHandler; observe: Observe; routes: Hono } {
+): { observe(method: string, path: string, status: number, ms: number): void; routes: Hono } {
   const registry = registryOf(live);
   const registers = [registry];
   const requests = new Counter({
@@ -37,23 +35,18 @@ export function monitoring(
     buckets: [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10, 30],
     registers,
   });
-  const observe: Observe = (method, path, status, ms) => {
+  const observe = (method: string, path: string, status: number, ms: number): void => {
     const channel = CHANNEL.exec(path)?.[1]?.toLowerCase() ?? 'other';
     requests.inc({ channel, status });
     durations.observe({ channel }, ms / 1000);
     log?.({ time: new Date().toISOString(), method, path, status, ms: Math.round(ms * 10) / 10 });
-  };
-  const measure: MiddlewareHandler = async (c, next) => {
-    const started = performance.now();
-    await next();
-    observe(c.req.method, c.req.path, c.res.status, performance.now() - started);
   };
   const routes = new Hono()
     .get('/health', (c) => health(c, live))
     .get('/metrics', async (c) =>
       c.body(await registry.metrics(), 200, { 'Content-Type': registry.contentType, 'Cache-Control': 'no-store' }),
     );
-  return { measure, observe, routes };
+  return { observe, routes };
 }
 
 function channelsOf(live: LiveSite): Record<string, ChannelState> {

@@ -1,8 +1,6 @@
 // The Reconciliation API 0.2, which OpenRefine speaks.
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
-import { HTTPException } from 'hono/http-exception';
-import { z } from 'zod';
+import type { z } from 'zod';
 import { identifierKey } from '../../ark/normalise.ts';
 import { fieldsOf } from '../../catalogue/models.ts';
 import { itemOf, readRecord } from '../../channels/search/items.ts';
@@ -11,9 +9,12 @@ import type { Wanted } from '../../channels/search/reconcile/candidates.ts';
 import { BROWSE } from '../../channels/search/search.ts';
 import type { Match } from '../../channels/search/tasks.ts';
 import { didYouMean } from '../../support/errors.ts';
-import { MAX_OFFSET, numberOf } from '../api/parameters.ts';
+import { PROPERTIES, readParameters, SUGGEST } from '../api/parameters.ts';
+import { BATCH, EXTENSION, readJsonField } from '../api/reconciliation.ts';
+import type { Named } from '../api/responses.ts';
 import { ask } from '../backends/search.ts';
 import type { Web } from '../context.ts';
+import { queryBodyLimit, refuse } from '../http/errors.ts';
 import { idParameter } from '../links.ts';
 import { itemList } from '../pages/parts/items.tsx';
 import { typeName } from '../pages/parts/names.ts';
@@ -22,63 +23,20 @@ import { type View, viewOf } from '../pages/view.ts';
 
 const BATCH_SIZE = 50;
 const MAX_CANDIDATES = 100;
-const MAX_CELL_LENGTH = 4000;
-const MAX_EXTENDED = 1000;
-const MAX_LISTED = 100;
-const MAX_VALUES_LENGTH = 5 * MAX_CELL_LENGTH;
-const MAX_REQUEST_MB = 1;
 const SUGGESTIONS = 10;
 /** OpenRefine always reconciles against a type, so one must take in every record. */
 const ANY_RECORD = { id: 'Record', name: 'Any record' };
 
-const oneOrMore = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
-  z.preprocess((given) => [given ?? []].flat(), z.array(item).max(MAX_LISTED));
-// One odd cell must not fail its whole batch.
-const cell = z
-  .union([z.string(), z.number(), z.boolean()])
-  .nullish()
-  .transform((value) => String(value ?? '').slice(0, MAX_CELL_LENGTH));
-/** A cell that was reconciled against another service comes with that service's identifier. */
-const entity = z.object({ id: cell, name: cell }).transform(({ id, name }) => [id, name]);
-const batchSchema = z.record(
-  z.string(),
-  z.object({
-    query: cell,
-    type: oneOrMore(z.string()),
-    type_strict: z.string().nullish(),
-    limit: z.number().min(0).nullish(),
-    // Each value is compared with hundreds of records, on the thread that all searches share.
-    properties: oneOrMore(z.object({ pid: z.string(), v: oneOrMore(z.union([cell, entity])) })).refine(
-      (all) =>
-        all.flatMap(({ v }) => v).length <= MAX_LISTED &&
-        all.flatMap(({ v }) => v.flat()).join('').length <= MAX_VALUES_LENGTH,
-      `A query may have ${MAX_LISTED} values, with ${MAX_VALUES_LENGTH} characters in all`,
-    ),
-  }),
-);
-const extensionSchema = z.object({
-  ids: z.array(z.string()).max(MAX_EXTENDED),
-  properties: z.array(z.object({ id: z.string() })).max(MAX_LISTED),
-});
-
-interface Named {
-  id: string;
-  name: string;
-}
-
 export function reconcileRoutes(web: Web): Hono {
-  const limit = bodyLimit({
-    maxSize: MAX_REQUEST_MB * 2 ** 20,
-    onError: () => refuse(413, `The request is larger than the limit of ${MAX_REQUEST_MB} MB.`),
-  });
   const offered = (c: Context, all: Named[]): Response => {
-    const [wanted, from] = [plainWords(c.req.query('prefix') ?? ''), cursorOf(c)];
+    const { prefix, cursor } = readParameters(SUGGEST, new URL(c.req.url).searchParams);
+    const wanted = plainWords(prefix);
     const fitting = all.filter(({ id, name }) => ` ${plainWords(`${id} ${name}`)}`.includes(` ${wanted}`));
-    return c.json({ result: fitting.slice(from, from + SUGGESTIONS) });
+    return c.json({ result: fitting.slice(cursor, cursor + SUGGESTIONS) });
   };
   return new Hono()
     .get('/reconcile', (c) => answer(c, viewOf(c, web), c.req.query()))
-    .post('/reconcile', limit, async (c) => {
+    .post('/reconcile', queryBodyLimit, async (c) => {
       const fields = await c.req.parseBody().catch(() => ({}));
       if (!('queries' in fields || 'extend' in fields)) refuse(400, 'Post a form with the field queries or extend.');
       return answer(c, viewOf(c, web), fields);
@@ -87,15 +45,15 @@ export function reconcileRoutes(web: Web): Hono {
     .get('/reconcile/suggest/type', async (c) => offered(c, await typesOf(c, viewOf(c, web))))
     .get('/reconcile/suggest/property', (c) => offered(c, propertiesOf(web)))
     .get('/reconcile/properties', (c) => {
-      const limit = numberOf(new URL(c.req.url).searchParams, 'limit', 0, MAX_OFFSET);
-      return c.json({ type: c.req.query('type'), limit, properties: propertiesOf(web, true).slice(0, limit) });
+      const { type, limit } = readParameters(PROPERTIES, new URL(c.req.url).searchParams);
+      return c.json({ type, limit, properties: propertiesOf(web, true).slice(0, limit) });
     })
     .get('/reconcile/preview', (c) => preview(c, viewOf(c, web)));
 }
 
 async function answer(c: Context, view: View, { queries, extend }: Record<string, unknown>): Promise<Response> {
-  if (queries !== undefined) return c.json(await reconcile(c, view, parsed('queries', queries, batchSchema)));
-  if (extend !== undefined) return c.json(await extension(c, view, parsed('extend', extend, extensionSchema)));
+  if (queries !== undefined) return c.json(await reconcile(c, view, readJsonField('queries', queries, BATCH)));
+  if (extend !== undefined) return c.json(await extension(c, view, readJsonField('extend', extend, EXTENSION)));
   const { name, baseUrl, ark } = view.live.site;
   const service_url = `${baseUrl}/reconcile`;
   const suggest = ['entity', 'type', 'property'].map((kind) => [
@@ -116,7 +74,7 @@ async function answer(c: Context, view: View, { queries, extend }: Record<string
   });
 }
 
-async function reconcile(c: Context, view: View, batch: z.output<typeof batchSchema>): Promise<object> {
+async function reconcile(c: Context, view: View, batch: z.output<typeof BATCH>): Promise<object> {
   const queries = Object.entries(batch);
   if (queries.length > BATCH_SIZE) refuse(413, `A batch may have ${BATCH_SIZE} queries.`);
   view.live.usage.count('reconcile');
@@ -148,7 +106,7 @@ async function reconcile(c: Context, view: View, batch: z.output<typeof batchSch
   return Object.fromEntries(answers);
 }
 
-async function extension(c: Context, web: Web, { ids, properties }: z.output<typeof extensionSchema>): Promise<object> {
+async function extension(c: Context, web: Web, { ids, properties }: z.output<typeof EXTENSION>): Promise<object> {
   const meta = properties.map(({ id }) => propertyNamed(web, id));
   const table = await ask(c, web, 'columns', { ids, fields: meta.map(({ id }) => id) });
   const cells = (row: string[][] = []): object =>
@@ -160,11 +118,8 @@ async function extension(c: Context, web: Web, { ids, properties }: z.output<typ
 }
 
 async function suggestRecords(c: Context, web: Web): Promise<Response> {
-  const items = await ask(c, web, 'suggest', {
-    text: c.req.query('prefix') ?? '',
-    offset: cursorOf(c),
-    limit: SUGGESTIONS,
-  });
+  const { prefix, cursor } = readParameters(SUGGEST, new URL(c.req.url).searchParams);
+  const items = await ask(c, web, 'suggest', { text: prefix, offset: cursor, limit: SUGGESTIONS });
   return c.json({ result: items.map(entityOf) });
 }
 
@@ -201,23 +156,4 @@ function propertyNamed(web: Web, given: string): Named {
   const isIt = (text: string): boolean => text.toLowerCase() === given.trim().toLowerCase();
   const found = all[ids.indexOf(given)] ?? all.find(({ id }) => isIt(id)) ?? all.find(({ name }) => isIt(name));
   return found ?? refuse(400, `There is no property "${given}".${didYouMean(given, ids)}`);
-}
-
-function cursorOf(c: Context): number {
-  return numberOf(new URL(c.req.url).searchParams, 'cursor', 0, MAX_OFFSET) ?? 0;
-}
-
-function parsed<Content>(name: string, text: unknown, schema: z.ZodType<Content>): Content {
-  let json: unknown;
-  try {
-    json = JSON.parse(String(text));
-  } catch {
-    refuse(400, `${name} is not JSON.`);
-  }
-  const { data, error } = schema.safeParse(json);
-  return data ?? refuse(400, `${[name, ...(error?.issues[0]?.path ?? [])].join('.')}: ${error?.issues[0]?.message}.`);
-}
-
-function refuse(status: 400 | 404 | 413, message: string): never {
-  throw new HTTPException(status, { message });
 }

@@ -1,13 +1,14 @@
 import { type Context, Hono } from 'hono';
-import { HTTPException } from 'hono/http-exception';
 import type { Triple } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
-import { serialiseAll } from '../../support/serialiser.ts';
+import { REGISTRY, readParameters } from '../api/parameters.ts';
+import type { RegistryEntry } from '../api/responses.ts';
 import type { Web } from '../context.ts';
-import { type RegistryEntry, registryOf, searchRegistry } from '../descriptions/registry.ts';
+import { registryOf, searchRegistry } from '../descriptions/registry.ts';
 import { entryTriples, registryTriples } from '../descriptions/registry-dcat.ts';
 import { tidied } from '../descriptions/statements.ts';
-import { sendDocument } from '../http/caching.ts';
+import { sendJson, sendTriples } from '../http/documents.ts';
+import { refuse } from '../http/errors.ts';
 import { HTML_OFFER, JSON_OFFER, negotiate } from '../http/negotiate.ts';
 import { RDF_OFFERS } from '../links.ts';
 import { entryPage, registryPage } from '../pages/registry.tsx';
@@ -20,19 +21,20 @@ export function registryRoutes(web: Web): Hono {
   const { live } = web;
   return new Hono()
     .get('/registry', (c) => {
-      const form = negotiate(c, OFFERS, c.req.query('format'));
-      const { entries, mistake } = found(registryOf(live), c.req.query('q') ?? '');
+      const form = negotiate(c, OFFERS);
+      const { q = '' } = readParameters(REGISTRY, new URL(c.req.url).searchParams);
+      const { entries, mistake } = found(registryOf(live), q);
       if (form === HTML_OFFER) {
         const view = viewOf(c, web);
         return sendPage(c, view, registryPage(view, entries, mistake), mistake ? 400 : 200);
       }
-      if (mistake) throw new HTTPException(400, { message: mistake });
+      if (mistake) refuse(400, mistake);
       return sendData(c, form, entries, registryTriples(live.site, entries));
     })
     .get('/registry/:name', (c) => {
       const entry = registryOf(live).find(({ name }) => name === c.req.param('name'));
-      if (!entry) throw new HTTPException(404, { message: 'There is no such source or service.' });
-      const form = negotiate(c, OFFERS, c.req.query('format'));
+      if (!entry) refuse(404, 'There is no such source or service.');
+      const form = negotiate(c, OFFERS);
       if (form !== HTML_OFFER) return sendData(c, form, entry, entryTriples(live.site, entry));
       const view = viewOf(c, web);
       return sendPage(c, view, entryPage(view, entry));
@@ -54,7 +56,5 @@ function found(entries: RegistryEntry[], query: string): { entries: RegistryEntr
 }
 
 function sendData(c: Context, form: (typeof OFFERS)[number], json: object, triples: Triple[]): Response {
-  const body =
-    'serialiser' in form ? serialiseAll(form.serialiser(new Map()), [tidied(triples)]) : JSON.stringify(json);
-  return sendDocument(c, body, form.mediaType);
+  return 'serialiser' in form ? sendTriples(c, form, tidied(triples)) : sendJson(c, json);
 }

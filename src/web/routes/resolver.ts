@@ -1,57 +1,135 @@
-import { type Context, Hono } from 'hono';
-import { HTTPException } from 'hono/http-exception';
+// Resolves identifiers to records: ARKs by their own path, and any identifier through /records.
+// Crawlers follow ARKs by the million, so the resolver has no middleware and answers with `plainResponse`.
+import type { Context } from 'hono';
+import { LRUCache } from 'lru-cache';
 import { localIdOf } from '../../ark/mint.ts';
-import { type Ark, arkKey, parseArk, withPlainSigns } from '../../ark/normalise.ts';
+import { type Ark, arkKey, identifierKey, parseArk, withPlainSigns } from '../../ark/normalise.ts';
+import { PART } from '../../ark/parts.ts';
 import type { Catalogue, Entry } from '../../catalogue/catalogue.ts';
+import { enlargeCache } from '../../catalogue/serving.ts';
+import { marcFields } from '../../formats/marc.ts';
+import { marcxmlWriter } from '../../formats/marcxml/writer.ts';
+import { vocabularyOf } from '../../rdf/jsonld.ts';
+import type { Triple } from '../../rdf/terms.ts';
 import type { Site } from '../../site/site.ts';
+import { serialiseAll } from '../../support/serialiser.ts';
+import { RECORD, readParameters } from '../api/parameters.ts';
 import type { Web } from '../context.ts';
 import { arkInfo } from '../descriptions/ark-info.ts';
-import { sendDocument } from '../http/caching.ts';
-import { DOCUMENTS, fillTemplate } from '../links.ts';
-import { redirectToRecord, sendRecord } from './records.ts';
+import { describesLink, sendDescription } from '../http/documents.ts';
+import { refuse } from '../http/errors.ts';
+import { addCommonHeaders, plainResponse, requestHeader } from '../http/headers.ts';
+import { chooseOffer } from '../http/negotiate.ts';
+import { DOCUMENTS, type DocumentForm, fillTemplate, idParameter, type Links, type RDF_OFFERS } from '../links.ts';
+import { recordPage } from '../pages/record.tsx';
+import { sendPage } from '../pages/send-page.ts';
+import { viewOf } from '../pages/view.ts';
 
 const GLOBAL_RESOLVER = 'https://n2t.net/';
 const MAX_ARK_LENGTH = 4096;
 const MAX_QUALIFIER_PARTS = 32;
 
-export function resolverRoutes(web: Web): Hono {
-  return new Hono()
-    .get('/.well-known/ark', (c) => c.text(`${web.links.root}/\n`))
-    .get('*', (c, next) =>
-      /^\/ark(:|%3A)/i.test(c.req.path) ? web.live.catalogue.consistently(() => resolve(c, web)) : next(),
-    );
+/** Clients send few different Accept headers, and parsing one takes longer than finding the record. */
+const formsByAccept = new LRUCache<string, DocumentForm>({
+  max: 200,
+  memoMethod: (accept) => chooseOffer(DOCUMENTS, undefined, accept),
+});
+
+export function isForResolver(method: string, path: string): boolean {
+  return (method === 'GET' || method === 'HEAD') && (path === '/records' || /^\/ark(:|%3A)/i.test(path));
 }
 
-function resolve(c: Context, web: Web): Response {
+export function resolver(web: Web): (c: Context) => Promise<Response> {
+  enlargeCache(web.live.catalogue);
+  const read = batchedReads(web.live.catalogue);
+  return (c) => read(() => (c.req.path === '/records' ? resolveIdentifier(c, web) : resolveArk(c, web)));
+}
+
+/** Lets requests that arrive together share one read transaction, since beginning one costs as much as a look-up. */
+function batchedReads(catalogue: Catalogue): (read: () => Response) => Promise<Response> {
+  const waiting: { read(): Response; resolve(response: Response): void; reject(error: unknown): void }[] = [];
+  const readAll = (): void => {
+    const batch = waiting.splice(0);
+    try {
+      catalogue.consistently(() => {
+        for (const { read, resolve, reject } of batch) {
+          try {
+            resolve(read());
+          } catch (error) {
+            reject(error);
+          }
+        }
+      });
+    } catch (error) {
+      for (const { reject } of batch) reject(error);
+    }
+  };
+  return (read) =>
+    new Promise((resolve, reject) => {
+      if (waiting.push({ read, resolve, reject }) === 1) setImmediate(readAll);
+    });
+}
+
+function resolveArk(c: Context, web: Web): Response {
   const { site, catalogue } = web.live;
-  // From the URL as it was sent: an ARK may hold a percent sign, and a bare ? means something.
+  // This reads the URL as it was sent, since an ARK may contain a percent sign, and a bare ? asks for its metadata.
   const [, target = '', query] =
     /(\/ark(?::|%3A)[^?]*)(?:\?(.*))?/is.exec(c.req.url.replace(/^\w+:\/\/[^/]*/, '')) ?? [];
-  if (target.length > MAX_ARK_LENGTH) {
-    throw new HTTPException(414, { message: `The ARK is longer than the limit of ${MAX_ARK_LENGTH} characters.` });
-  }
+  if (target.length > MAX_ARK_LENGTH) refuse(414, `The ARK is longer than the limit of ${MAX_ARK_LENGTH} characters.`);
   const ark = parseArk(target.replace(/^\/ark%3A/i, '/ark:'));
-  if (!ark) throw new HTTPException(400, { message: 'This is not an ARK. An ARK looks like ark:99999/b1234.' });
+  if (!ark) refuse(400, 'This is not an ARK. An ARK looks like ark:99999/b1234.');
+  const isOurs = ark.naan === site.ark.naan;
+  const response = isOurs && query === undefined && inOneLookup(c, web, ark);
+  if (response) return response;
 
   const found = findRecord(catalogue, ark);
   if (!found) {
     const inflection = query === undefined ? '' : `?${query}`;
-    const elsewhere =
-      ark.naan === site.ark.naan ? fallback(site, withPlainSigns(ark)) : GLOBAL_RESOLVER + arkKey(ark) + inflection;
-    return c.redirect(new URL(elsewhere).href, 302);
+    const elsewhere = isOurs ? fallback(site, withPlainSigns(ark)) : GLOBAL_RESOLVER + arkKey(ark) + inflection;
+    return plainResponse(302, { Location: new URL(elsewhere).href });
   }
   if (query !== undefined && /^(\??|info=?(&.*)?)$/.test(query)) {
-    c.header(
-      'Link',
-      `<${web.links.root}/${encodeURI(arkKey(withPlainSigns({ ...ark, qualifier: '' })))}>; rel="describes"`,
-    );
-    return sendDocument(c, arkInfo(web.live, found.entry), 'text/plain');
+    const path = `${web.links.root}/${arkKey(withPlainSigns({ ...ark, qualifier: '' }))}`;
+    return sendDescription(c, path, arkInfo(web.live, found.entry), 'text/plain');
   }
-  const form = DOCUMENTS.find(({ extension }) => found.rest === `.${extension}`);
-  return form ? sendRecord(c, web, found.entry, form) : redirectToRecord(c, web, found.entry);
+  return sendRecord(c, web, found.entry, formNamedBy(found.rest));
 }
 
-/** The record with the longest ARK that this one begins with, and the qualifiers that are left. */
+/**
+ * Nearly every request is for a live record's redirect or RDF, which need only a few columns of the catalogue.
+ * Returns undefined if the request needs the record's whole entry.
+ */
+function inOneLookup(c: Context, web: Web, ark: Ark): Response | undefined {
+  const { catalogue, site } = web.live;
+  const key = arkKey({ naan: ark.naan, name: ark.name, qualifier: '' });
+  if (ark.qualifier) {
+    const form = formNamedBy(ark.qualifier);
+    const record = form && 'serialiser' in form && catalogue.shown(key, form.extension);
+    return record ? sendRdf(c, web, record, form) : undefined;
+  }
+  const datasets = catalogue.datasetsOf(key);
+  if (!datasets) return undefined;
+  const form = acceptedForm(c);
+  if (form.name === 'html' && site.sources.some(({ landingPage }) => landingPage)) return undefined;
+  return seeOther(web, datasets, `${web.links.root}/${key}.${form.extension}`);
+}
+
+function resolveIdentifier(c: Context, web: Web): Response {
+  const { id } = readParameters(RECORD, new URLSearchParams({ id: idParameter(c.req.url) }));
+  const format = c.req.query('format');
+  const entry = web.live.catalogue.find(identifierKey(id)) ?? refuse(404, 'No record has this identifier.');
+  return sendRecord(c, web, entry, format ? chooseOffer(DOCUMENTS, format) : undefined);
+}
+
+function formNamedBy(qualifier: string): DocumentForm | undefined {
+  return DOCUMENTS.find(({ extension }) => qualifier === `.${extension}`);
+}
+
+function acceptedForm(c: Context): DocumentForm {
+  return formsByAccept.memo(requestHeader(c, 'accept') ?? '');
+}
+
+/** Finds the record with the longest ARK that this one begins with, and returns the qualifiers that are left too. */
 function findRecord(catalogue: Catalogue, ark: Ark): { entry: Entry; rest: string } | undefined {
   const parts = ark.qualifier.match(/[/.][^/.]+/g) ?? [];
   for (let count = Math.min(parts.length, MAX_QUALIFIER_PARTS); count >= 0; count--) {
@@ -64,16 +142,81 @@ function findRecord(catalogue: Catalogue, ark: Ark): { entry: Entry; rest: strin
   return undefined;
 }
 
-/** Where a name of ours goes that the site never held. Never to the global resolver, which would send it back. */
+/** Says where to send an unknown ARK of our own NAAN. The global resolver is no use: it would send it back here. */
 function fallback({ ark: settings, sources }: Site, { name }: Ark): string {
   const minter = sources.map(({ mapping }) => mapping.minter).find(({ shoulder }) => name.startsWith(shoulder));
   const id = minter && localIdOf(minter, name);
   if (minter?.checkCharacter && id === undefined) {
-    throw new HTTPException(404, { message: 'This ARK is mistyped: its last character does not match the rest.' });
+    refuse(404, 'This ARK is mistyped: its last character does not match the rest.');
   }
   const template = settings.fallback;
   if (template && name && (id !== undefined || !template.includes('{id}'))) {
     return fillTemplate(template, { name, id: id ?? '' });
   }
-  throw new HTTPException(404, { message: 'No record has this ARK.' });
+  refuse(404, 'No record has this ARK.');
+}
+
+/** Sends the record in this form. Without a form, it redirects to the one that the client prefers. */
+function sendRecord(c: Context, web: Web, entry: Entry, form: DocumentForm | undefined): Response {
+  const { catalogue, usage } = web.live;
+  if (!entry.source) return tombstone(c, web.links, entry, form);
+  if (!form) return redirectToRecord(c, web, entry);
+  if ('serialiser' in form) return sendRdf(c, web, { ...entry, triples: catalogue.triples(entry) }, form);
+  usage.count(form.name === 'html' ? 'pages' : 'documents', entry.datasets);
+  if (form.name === 'html') {
+    addCommonHeaders(c);
+    c.header('Link', describesLink(entry.iri));
+    const view = viewOf(c, web);
+    return sendPage(c, view, recordPage(view, entry));
+  }
+  const view = catalogue.publicView(entry);
+  if (!marcFields(view)) refuse(404, 'This record did not come from MARC.');
+  return sendDescription(c, entry.iri, serialiseAll(marcxmlWriter, [view]), form.mediaType);
+}
+
+function sendRdf(
+  c: Context,
+  { live }: Web,
+  { iri, datasets, triples }: { iri: string; datasets: string; triples: Triple[] },
+  form: (typeof RDF_OFFERS)[number],
+): Response {
+  live.usage.count('documents', datasets);
+  // Only JSON-LD uses the model's names for properties.
+  const used = form.name === 'jsonld' && new Set(triples.map(([, predicate]) => predicate));
+  const properties = used ? live.catalogue.properties().filter((property) => used.has(property.iri)) : [];
+  return sendDescription(c, iri, serialiseAll(form.serialiser(vocabularyOf(properties)), [triples]), form.mediaType);
+}
+
+function redirectToRecord(c: Context, web: Web, { iri, source, localId, datasets }: Entry): Response {
+  const format = c.req.query('format');
+  const form = format ? chooseOffer(DOCUMENTS, format) : acceptedForm(c);
+  // The source's own system has a page for a record, but none for the parts that we make of it.
+  const isWholePage = form.name === 'html' && !localId.includes(PART);
+  const landingPage = isWholePage && web.live.site.sources.find(({ name }) => name === source)?.landingPage;
+  return seeOther(
+    web,
+    datasets,
+    landingPage ? fillTemplate(landingPage, { id: localId }) : web.links.document(iri, form),
+  );
+}
+
+/** An identifier names a thing and not a document, so it answers 303 See Other. */
+function seeOther({ live }: Web, datasets: string, location: string): Response {
+  live.usage.count('ark', datasets);
+  return plainResponse(303, { Vary: 'Accept', Location: location });
+}
+
+/** Answers for a withdrawn record. It shows no metadata, since that may be why the record was withdrawn. */
+function tombstone(c: Context, links: Links, { iri, changedAt, successor }: Entry, form?: DocumentForm): Response {
+  if (!successor) {
+    refuse(410, `The record ${iri} was withdrawn on ${changedAt.slice(0, 10)}. Its identifier will not be reused.`);
+  }
+  const own = links.arkPath(successor);
+  const format = c.req.query('format');
+  const address = own ? own + (format ? `?${new URLSearchParams({ format })}` : '') : new URL(successor).href;
+  // Browsers would keep a 301 for ever, and the record can be reinstated.
+  return plainResponse(301, {
+    'Cache-Control': 'no-cache',
+    Location: own && form ? links.document(successor, form) : address,
+  });
 }

@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import type { Web } from '../context.ts';
-import { sendDocument } from '../http/caching.ts';
+import { sendDocument } from '../http/documents.ts';
 
 /** Addresses without end. Each is a prefix, in which * stands for any text (RFC 9309). */
 const ENDLESS = [

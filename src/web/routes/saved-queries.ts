@@ -3,9 +3,10 @@ import { HTTPException } from 'hono/http-exception';
 import { formOf } from '../../channels/sparql/query.ts';
 import { bind, type SavedQuery } from '../../site/content/saved-query.ts';
 import { UserError } from '../../support/errors.ts';
-import { coverage, runQuery, solveForPage } from '../backends/sparql.ts';
+import { coverage, runQuery, solveForPage, workingQueries } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
-import { sendDocument } from '../http/caching.ts';
+import { sendJson } from '../http/documents.ts';
+import { refuse } from '../http/errors.ts';
 import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate } from '../http/negotiate.ts';
 import { sendResult } from '../http/slow-readers.ts';
 import { type Outcome, queriesPage, queryPage } from '../pages/queries.tsx';
@@ -18,7 +19,7 @@ export function savedQueryRoutes(web: Web): Hono {
     .use('/queries/*', coverage(web))
     .get('/queries', (c) => {
       const queries = workingQueries(web);
-      if (negotiate(c, [JSON_OFFER, HTML_OFFER], c.req.query('format')) === HTML_OFFER) {
+      if (negotiate(c, [JSON_OFFER, HTML_OFFER]) === HTML_OFFER) {
         const view = viewOf(c, web);
         return sendPage(c, view, queriesPage(view, queries));
       }
@@ -28,26 +29,17 @@ export function savedQueryRoutes(web: Web): Hono {
         description,
         parameters,
       }));
-      return sendDocument(c, JSON.stringify(listed), JSON_OFFER.mediaType);
+      return sendJson(c, listed);
     })
     .get('/queries/:name', async (c) => {
       const name = c.req.param('name');
-      const form = negotiate(c, [JSON_OFFER, CSV_OFFER, HTML_OFFER], c.req.query('format'));
+      const form = negotiate(c, [JSON_OFFER, CSV_OFFER, HTML_OFFER]);
       const saved = savedAs(web, name);
       web.live.usage.count('queries');
       if (form.name === 'html') return answerAsPage(c, viewOf(c, web), name, saved);
       const body = await runQuery(c, web, bound(c, saved), 'json', form.name).catch(blame(saved.place));
       return sendResult(c, body, form === CSV_OFFER ? csvHeaders(name) : { 'Content-Type': form.mediaType });
     });
-}
-
-/** Those that can be run. */
-export function workingQueries({ content }: Web): (SavedQuery & { name: string })[] {
-  return content
-    .queries()
-    .flatMap((one) =>
-      'content' in one && formOf(one.content.text) === 'select' ? { name: one.name, ...one.content } : [],
-    );
 }
 
 /** The values have been checked, so a query that the engine refuses is the fault of its file. */
@@ -62,16 +54,16 @@ type Placed = SavedQuery & { place: string };
 
 function savedAs({ content }: Web, name: string): Placed {
   const found = content.queries().find((one) => one.name === name);
-  if (!found) throw new HTTPException(404, { message: 'There is no such saved query. /queries lists them.' });
-  if ('problem' in found) throw new HTTPException(500, { message: found.problem });
+  if (!found) refuse(404, 'There is no such saved query. /queries lists them.');
+  if ('problem' in found) refuse(500, found.problem);
   if (formOf(found.content.text) === 'select') return { ...found.content, place: found.place };
-  throw new HTTPException(500, { message: `${found.place}: a saved query must be a SELECT.` });
+  refuse(500, `${found.place}: a saved query must be a SELECT.`);
 }
 
 function bound(c: Context, saved: SavedQuery): string {
   const given = [...new URL(c.req.url).searchParams];
   const values = new Map(given);
-  if (values.size < given.length) throw new HTTPException(400, { message: 'Give each parameter once.' });
+  if (values.size < given.length) refuse(400, 'Give each parameter once.');
   try {
     return bind(saved, values);
   } catch (error) {

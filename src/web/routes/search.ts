@@ -1,14 +1,14 @@
 import { Readable } from 'node:stream';
 import { type Context, Hono } from 'hono';
-import { HTTPException } from 'hono/http-exception';
 import { identifierKey } from '../../ark/normalise.ts';
 import { ALL } from '../../catalogue/setup.ts';
 import type { Results, Search } from '../../channels/search/search.ts';
 import { BYTE_ORDER_MARK, csvOf } from '../../support/csv-writer.ts';
-import { FACET, SEARCH_PARAMETERS, searchOf } from '../api/parameters.ts';
+import { FACET, HEADING, readParameters, SEARCH, searchOf } from '../api/parameters.ts';
 import { ask, SearchMistake } from '../backends/search.ts';
 import type { Web } from '../context.ts';
-import { sendDocument } from '../http/caching.ts';
+import { sendJson } from '../http/documents.ts';
+import { refuse } from '../http/errors.ts';
 import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate, type Offer } from '../http/negotiate.ts';
 import { headingPage } from '../pages/heading.tsx';
 import type { Page } from '../pages/layout.tsx';
@@ -21,29 +21,26 @@ const ROWS_AT_ONCE = 250;
 const PART_SECONDS = 120;
 /** A page is made on the thread that answers ARKs. */
 const MAX_ON_PAGE = 100;
+const PAGE_PARAMETERS = [...Object.keys(SEARCH.shape), ...Object.keys(HEADING.shape), 'format'];
 
 export function searchRoutes(web: Web): Hono {
   return new Hono()
     .get('/search', (c) => answer(c, web, formOf(c), {}, searchPage))
     .get('/headings', async (c) => {
-      const [{ id, name }, form] = [c.req.query(), formOf(c)];
-      if (!id && !name) {
-        throw new HTTPException(400, { message: 'Name a heading, as in /headings?id=IRI or ?name=TEXT.' });
-      }
+      const form = formOf(c);
+      const { id, name } = readParameters(HEADING, new URL(c.req.url).searchParams);
       // A record's own page lists what refers to it.
       const record = id && form === HTML_OFFER ? web.live.catalogue.find(identifierKey(id)) : undefined;
       if (record?.source) return c.redirect(web.links.page(record.iri), 303);
       const about = id ? { link: id } : { heading: name };
       const heading = await ask(c, web, 'describeHeading', about);
-      if (!heading) throw new HTTPException(404, { message: 'No record names this.' });
-      return answer(c, web, form, about, (view, outcome) => headingPage(view, heading, outcome), {
-        heading,
-      });
+      if (!heading) refuse(404, 'No record names this.');
+      return answer(c, web, form, about, (view, outcome) => headingPage(view, heading, outcome), { heading });
     });
 }
 
 function formOf(c: Context): Offer {
-  return negotiate(c, [HTML_OFFER, JSON_OFFER, CSV_OFFER], c.req.query('format'));
+  return negotiate(c, [HTML_OFFER, JSON_OFFER, CSV_OFFER]);
 }
 
 /** `more` goes into the JSON. */
@@ -58,7 +55,7 @@ async function answer(
   const given = viewOf(c, web);
   const search = { ...searchOf(given.parameters), ...about };
   const isPage = form === HTML_OFFER;
-  const view = isPage ? withOwnParameters(given, SEARCH_PARAMETERS, (name) => name.startsWith(FACET)) : given;
+  const view = isPage ? withOwnParameters(given, PAGE_PARAMETERS, (name) => name.startsWith(FACET)) : given;
   if (isPage) search.limit = Math.min(search.limit, MAX_ON_PAGE);
   let results: Results;
   try {
@@ -73,7 +70,7 @@ async function answer(
   if (isPage) return sendPage(c, view, pageOf(view, { search, results }));
   const offset = search.offset + search.limit;
   const next = offset < results.total ? hrefWith(view, { offset }) : null;
-  return sendDocument(c, JSON.stringify({ ...more, ...results, next }), form.mediaType);
+  return sendJson(c, { ...more, ...results, next });
 }
 
 async function sendExport(c: Context, web: Web, search: Search): Promise<Response> {

@@ -1,10 +1,10 @@
 import { Hono } from 'hono';
-import { HTTPException } from 'hono/http-exception';
 import { liveInRange } from '../../catalogue/blocks.ts';
 import { escapeXml } from '../../support/serialiser.ts';
 import type { Web } from '../context.ts';
 import { describeDatasets } from '../descriptions/dataset-description.ts';
-import { sendDocument } from '../http/caching.ts';
+import { sendDocument } from '../http/documents.ts';
+import { refuse } from '../http/errors.ts';
 
 /** Entries of the register in a part, which is made on the thread that answers ARKs. An index may have 50,000 parts. */
 export const PART_SIZE = 2000;
@@ -20,7 +20,7 @@ interface Listed {
 }
 
 /** `morePaths` gives further pages, by their escaped paths under `baseUrl`, such as /stories/maps. */
-export function sitemapRoutes(web: Web, morePaths: () => string[] = () => []): Hono {
+export function sitemapRoutes(web: Web, morePaths: () => string[]): Hono {
   const { catalogue, site } = web.live;
   const { root } = web.links;
   const { origin } = new URL(site.baseUrl);
@@ -37,7 +37,7 @@ export function sitemapRoutes(web: Web, morePaths: () => string[] = () => []): H
     .get('/sitemap-pages.xml', (c) => sendDocument(c, urlset(sitePages(web, morePaths())), XML))
     .get('/:file{sitemap-[1-9][0-9]*\\.xml}', (c) => {
       const part = Number(c.req.param('file').replace(/\D/g, ''));
-      if (part > parts()) throw new HTTPException(404, { message: 'There is no such part. /sitemap.xml lists them.' });
+      if (part > parts()) refuse(404, 'There is no such part. /sitemap.xml lists them.');
       const pages = liveInRange(catalogue, (part - 1) * PART_SIZE, part * PART_SIZE)
         .map(({ iri, changedAt }) => ({ path: web.links.page(iri), modified: changedAt }))
         .filter(({ path }) => origin.length + path.length < MAX_URL_LENGTH);

@@ -1,14 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { HTTPException } from 'hono/http-exception';
 import { MAX_RECORD_BYTES, TOO_LARGE } from '../../formats/reader.ts';
-import { CONFIRMATION_CODE } from '../../publish/guard/guard.ts';
 import type { Job } from '../../server/job-worker.ts';
 import { type JobResult, MAX_WAITING_JOBS } from '../../server/jobs.ts';
 import { isConfigured, type Source } from '../../site/site.ts';
+import { HARVEST, readParameters } from '../api/parameters.ts';
 import type { Web } from '../context.ts';
-import { unavailable } from '../http/errors.ts';
+import { refuse, unavailable } from '../http/errors.ts';
 import { bearerOnly } from '../http/token.ts';
 
 /** Less than proxies wait. A harvest that takes longer goes on after the answer. */
@@ -21,7 +20,7 @@ export function sourceRoutes({ live, links }: Web, token: string): Hono {
   const sourceOf = (c: Context): Source => {
     const source = live.site.sources.find(({ name }) => name === c.req.param('name'));
     if (source) return source;
-    throw new HTTPException(404, { message: 'There is no such source.' });
+    refuse(404, 'There is no such source.');
   };
   // So that a query that follows the answer sees the change, unless the whole index must be built again.
   const whenShown = async (result: JobResult): Promise<JobResult> => {
@@ -46,14 +45,9 @@ export function sourceRoutes({ live, links }: Web, token: string): Hono {
       const source = sourceOf(c);
       if (!isConfigured(source))
         return c.json({ error: 'This source has no files, url, oai, sql or html to load from.' }, 409);
-      const code = CONFIRMATION_CODE.exec(c.req.query('confirm') ?? '')?.[0];
-      const job = run(c, {
-        action: 'harvest',
-        source: source.name,
-        full: flag(c, 'full'),
-        confirm: code !== undefined || flag(c, 'confirm'),
-        code,
-      });
+      const { full, confirm } = readParameters(HARVEST, new URL(c.req.url).searchParams);
+      const code = typeof confirm === 'string' ? confirm : undefined;
+      const job = run(c, { action: 'harvest', source: source.name, full, confirm: confirm !== false, code });
       const result = await Promise.race([job, setTimeout(HARVEST_WAIT_MS, undefined, { ref: false })]);
       if (result) return answer(c, result);
       return c.json(live.jobs.harvests.get(source.name), 202, { Location: `${links.root}/sources/${source.name}` });
@@ -65,15 +59,6 @@ export function sourceRoutes({ live, links }: Web, token: string): Hono {
     .delete('/sources/:name/records/:id{.+}', async (c) =>
       answer(c, await run(c, { action: 'delete', source: sourceOf(c).name, id: c.req.param('id') })),
     );
-}
-
-function flag(c: Context, name: string): boolean {
-  const value = c.req.query(name) ?? 'false';
-  if (/^(true|1|)$/.test(value)) return true;
-  if (/^(false|0)$/.test(value)) return false;
-  throw new HTTPException(400, {
-    message: `${name} must be true or false${name === 'confirm' ? ', or the code of a refusal' : ''}.`,
-  });
 }
 
 function answer(c: Context, result: JobResult): Response {

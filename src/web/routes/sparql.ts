@@ -1,12 +1,12 @@
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { formOf, RESULT_FORMATS, type ResultFormat } from '../../channels/sparql/query.ts';
-import { serialiseAll } from '../../support/serialiser.ts';
+import { ONE_QUERY, readParameters, SPARQL } from '../api/parameters.ts';
 import { coverage, runForPage, runQuery, solveForPage } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
 import { coverageDescription, serviceDescription } from '../descriptions/sparql-service.ts';
-import { sendDocument } from '../http/caching.ts';
+import { sendTriples } from '../http/documents.ts';
+import { queryBodyLimit, refuse } from '../http/errors.ts';
 import { contentType, HTML_OFFER, negotiate } from '../http/negotiate.ts';
 import { sendResult } from '../http/slow-readers.ts';
 import { RDF_OFFERS } from '../links.ts';
@@ -14,7 +14,6 @@ import { sendPage } from '../pages/send-page.ts';
 import { type Outcome, sparqlPage } from '../pages/sparql.tsx';
 import { viewOf } from '../pages/view.ts';
 
-const MAX_REQUEST_MB = 1;
 const TABLE_OFFERS = Object.entries(RESULT_FORMATS).map(([name, mediaType]) => ({
   name: name as ResultFormat,
   mediaType,
@@ -23,17 +22,13 @@ const JSON_OFFER = { name: 'json', mediaType: RESULT_FORMATS.json } as const;
 
 /** The SPARQL 1.1 Protocol, for queries only. */
 export function sparqlRoutes(web: Web): Hono {
-  const limit = bodyLimit({
-    maxSize: MAX_REQUEST_MB * 2 ** 20,
-    onError: () => refuse(413, `The request is larger than the limit of ${MAX_REQUEST_MB} MB.`),
-  });
   return new Hono()
     .use('/sparql', coverage(web))
     .get('/sparql', (c) => {
       const parameters = new URL(c.req.url).searchParams;
       return parameters.has('query') || parameters.has('update') ? answer(c, web, parameters) : describe(c, web);
     })
-    .post('/sparql', limit, async (c) => answer(c, web, await postedParameters(c)));
+    .post('/sparql', queryBodyLimit, async (c) => answer(c, web, await postedParameters(c)));
 }
 
 async function postedParameters(c: Context): Promise<URLSearchParams> {
@@ -78,26 +73,22 @@ async function answerAsPage(c: Context, web: Web, parameters: URLSearchParams): 
 }
 
 function queryOf(parameters: URLSearchParams): string {
-  const [text, ...others] = parameters.getAll('query');
-  if (formOf(text ?? '') === 'update' || parameters.has('update')) refuse(403, 'This endpoint is read-only.');
-  if (!text?.trim() || others.length > 0) refuse(400, 'Send exactly one query.');
+  if (formOf(parameters.get('query') ?? '') === 'update' || parameters.has('update'))
+    refuse(403, 'This endpoint is read-only.');
+  const { query } = readParameters(SPARQL, parameters);
+  if (parameters.getAll('query').length > 1) refuse(400, ONE_QUERY);
   if (['default-graph-uri', 'named-graph-uri'].some((name) => parameters.getAll(name).some(Boolean))) {
     refuse(400, 'All the data is in the default graph. Leave out default-graph-uri and named-graph-uri.');
   }
   // Windows editors begin a file with a byte order mark, which the engine takes for a mistake.
-  return text.replace(/^\uFEFF/, '');
+  return query.replace(/^\uFEFF/, '');
 }
 
 async function describe(c: Context, web: Web): Promise<Response> {
-  const form = negotiate(c, [...RDF_OFFERS, HTML_OFFER], c.req.query('format'));
+  const form = negotiate(c, [...RDF_OFFERS, HTML_OFFER]);
   if (form.name === 'html') {
     const view = viewOf(c, web);
     return sendPage(c, view, await sparqlPage(view, c.req.query('edit')));
   }
-  const triples = [...serviceDescription(web.live.site), ...coverageDescription(web.live)];
-  return sendDocument(c, serialiseAll(form.serialiser(new Map()), [triples]), form.mediaType);
-}
-
-function refuse(status: 400 | 403 | 413 | 415, message: string): never {
-  throw new HTTPException(status, { message });
+  return sendTriples(c, form, [...serviceDescription(web.live.site), ...coverageDescription(web.live)]);
 }

@@ -7,6 +7,7 @@ import type { Solutions } from '../../channels/sparql/rows.ts';
 import type { Figure } from '../../site/content/story.ts';
 import { solveForPage } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
+import { refuse } from '../http/errors.ts';
 import { sendPage } from '../pages/send-page.ts';
 import { type Answered, storiesPage, storyPage } from '../pages/stories.tsx';
 import { viewOf } from '../pages/view.ts';
@@ -49,8 +50,8 @@ export function storyRoutes(web: Web): Hono {
       if (folder && IMAGE.test(name)) return sendSiteImage(c, join(folder, name));
       const view = viewOf(c, web);
       const story = web.content.stories(view.language).find((one) => one.name === name);
-      if (!story) throw new HTTPException(404, { message: 'There is no such story.' });
-      if ('problem' in story) throw new HTTPException(500, { message: story.problem });
+      if (!story) refuse(404, 'There is no such story.');
+      if ('problem' in story) refuse(500, story.problem);
       const { partsOf } = await import('../../site/content/story.ts');
       const parts: (string | Answered)[] = [];
       // In turn, so that one story never fills the queue.

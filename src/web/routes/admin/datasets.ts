@@ -1,5 +1,4 @@
 import { Hono } from 'hono';
-import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { DatasetFields } from '../../../site/dataset-yaml.ts';
 import { EditedMeanwhile, readSettings, replaceSettings } from '../../../site/settings-text.ts';
@@ -9,6 +8,7 @@ import { changedSettings } from '../../admin/dataset-checks.ts';
 import { previewOf } from '../../admin/preview.ts';
 import type { Tasks } from '../../admin/tasks.ts';
 import type { Web } from '../../context.ts';
+import { refuse } from '../../http/errors.ts';
 import { datasetListPage } from '../../pages/admin/datasets.tsx';
 import { type Editor, editorPage } from '../../pages/admin/editor.tsx';
 import { type AdminContext, type AdminEnv, sendAdminPage } from './context.ts';
@@ -34,7 +34,7 @@ export function datasetEditorRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
       const { yaml, version } = readSettings(directory);
       const [site, from] = [siteFrom(yaml, directory), c.req.param('name')];
       const fields = from === undefined ? BLANK : fieldsIn(site, from);
-      if (!fields) throw new HTTPException(404, { message: 'The settings have no such dataset.' });
+      if (!fields) refuse(404, 'The settings have no such dataset.');
       return show(c, site, { from, fields, version });
     })
     .on('POST', EDITORS, async (c) => {

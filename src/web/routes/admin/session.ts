@@ -2,10 +2,10 @@
 import { randomBytes } from 'node:crypto';
 import { Hono } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
-import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { LRUCache } from 'lru-cache';
 import type { Web } from '../../context.ts';
+import { refuse } from '../../http/errors.ts';
 import { isSame, tokenCheck } from '../../http/token.ts';
 import { FORM_TOKEN } from '../../pages/admin/frame.tsx';
 import { type SignInTrouble, signInPage } from '../../pages/admin/sign-in.tsx';
@@ -59,7 +59,7 @@ export function sessionRoutes(web: Web, token: string): Hono<AdminEnv> {
       c.set('formToken', session.formToken);
       c.set('isSignedIn', true);
       if (isReading || isSame(c.var.form?.get(FORM_TOKEN) ?? '', session.formToken)) return next();
-      throw new HTTPException(403, { message: 'This form is out of date, so nothing was done. Load its page again.' });
+      refuse(403, 'This form is out of date, so nothing was done. Load its page again.');
     })
     .post('/admin/sign-out', (c) => {
       sessions.delete(deleteCookie(c, SESSION, cookie) ?? '');

@@ -1,12 +1,12 @@
 // The overview, usage, harvests and the reports of runs.
 import { Hono } from 'hono';
-import { HTTPException } from 'hono/http-exception';
 import { readRun, readRuns } from '../../../publish/runs/run-file.ts';
 import { readUsage, type UsageCount } from '../../../server/usage/usage-file.ts';
 import { isConfigured, loadSite } from '../../../site/site.ts';
 import { UserError } from '../../../support/errors.ts';
 import type { Tasks } from '../../admin/tasks.ts';
 import type { Web } from '../../context.ts';
+import { refuse } from '../../http/errors.ts';
 import { overviewPage } from '../../pages/admin/overview.tsx';
 import { runPage, runsPage } from '../../pages/admin/runs.tsx';
 import { taskPage } from '../../pages/admin/task.tsx';
@@ -44,13 +44,13 @@ export function workRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
     .get('/admin/runs', (c) => sendAdminPage(c, web, (view) => runsPage(view, readRuns(data))))
     .get('/admin/runs/:id{[0-9]{1,15}}', (c) => {
       const run = readRun(data, Number(c.req.param('id')));
-      if (!run) throw new HTTPException(404, { message: 'There is no such run, or it is no longer kept.' });
+      if (!run) refuse(404, 'There is no such run, or it is no longer kept.');
       return sendAdminPage(c, web, (view) => runPage(view, run, readRuns(data)));
     })
     .post('/admin/sources/:name/harvest', (c) => {
       const source = loadSite(directory).sources.find(({ name }) => name === c.req.param('name'));
-      if (!source) throw new HTTPException(404, { message: 'There is no such source.' });
-      if (!isConfigured(source)) throw new HTTPException(409, { message: 'This source has nothing to load from.' });
+      if (!source) refuse(404, 'There is no such source.');
+      if (!isConfigured(source)) refuse(409, 'This source has nothing to load from.');
       return tasks.start(c, {
         job: { action: 'harvest', source: source.name, full: isSet(c, 'full'), ...confirmationIn(c) },
       });
@@ -58,7 +58,7 @@ export function workRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
     .post('/admin/publish', (c) => tasks.start(c, { job: { action: 'settings', ...confirmationIn(c) } }))
     .get('/admin/tasks/:id', (c) => {
       const task = tasks.get(c.req.param('id'));
-      if (!task) throw new HTTPException(404, { message: 'This page has expired. The list of runs has its report.' });
+      if (!task) refuse(404, 'This page has expired. The list of runs has its report.');
       if (!task.result) c.header('Refresh', String(REFRESH_SECONDS));
       const id = task.result?.run;
       const run = id === undefined ? undefined : orElse(() => readRun(data, id), undefined, []);
