@@ -4,17 +4,14 @@ import { digestOf } from './content.ts';
 import { ALL } from './setup.ts';
 
 const BLOCK_SIZE = 500;
+const LIVE_IN_BLOCK = `r.id >= ?1 * ${BLOCK_SIZE} AND r.id < (?1 + 1) * ${BLOCK_SIZE} AND r.copy NOT NULL`;
 
 export function blockNumbers(catalogue: Catalogue): number[] {
   return Array.from({ length: Math.floor(catalogue.lastId() / BLOCK_SIZE) + 1 }, (_, number) => number);
 }
 
 export function liveEntriesOf({ database }: Catalogue, block: number): FullEntry[] {
-  return database.all(
-    `${SELECT_FULL_ENTRIES} WHERE r.id >= ? AND r.id < ? AND r.copy NOT NULL ORDER BY r.id`,
-    block * BLOCK_SIZE,
-    (block + 1) * BLOCK_SIZE,
-  );
+  return database.all(`${SELECT_FULL_ENTRIES} WHERE ${LIVE_IN_BLOCK} ORDER BY r.id`, block);
 }
 
 /** Whether a record is live and in one of the datasets that the site offers over SPARQL. */
@@ -31,10 +28,8 @@ export function sparqlDatasetsOf(catalogue: Catalogue): string {
 }
 
 export function sparqlEntriesOf(catalogue: Catalogue, block: number): FullEntry[] {
-  return catalogue.database.all(
-    `${SELECT_FULL_ENTRIES} WHERE r.id >= ? AND r.id < ? AND r.copy NOT NULL AND ${IS_IN_SPARQL} ORDER BY r.id`,
-    ...[block * BLOCK_SIZE, (block + 1) * BLOCK_SIZE, sparqlDatasetsOf(catalogue)],
-  );
+  const sql = `${SELECT_FULL_ENTRIES} WHERE ${LIVE_IN_BLOCK} AND ${IS_IN_SPARQL} ORDER BY r.id`;
+  return catalogue.database.all(sql, block, sparqlDatasetsOf(catalogue));
 }
 
 /** Gives each dataset with members in a block a key, which changes whenever those members do. */
@@ -42,9 +37,8 @@ export function versionsOf({ database }: Catalogue, block: number): Map<string, 
   // Neighbouring records mostly share their datasets and generation, so grouping gives few rows.
   const groups = database.all<{ datasets: string; stamp: string; ids: string }>(
     `SELECT r.datasets, g.stamp, group_concat(r.id) AS ids FROM records r CROSS JOIN generations g ON g.number = r.generation
-     WHERE r.id >= ? AND r.id < ? AND r.copy NOT NULL GROUP BY 1, 2 ORDER BY 1, 2`,
-    block * BLOCK_SIZE,
-    (block + 1) * BLOCK_SIZE,
+     WHERE ${LIVE_IN_BLOCK} GROUP BY 1, 2 ORDER BY 1, 2`,
+    block,
   );
   const members = new Map<string, string>();
   for (const { datasets, stamp, ids } of groups) {

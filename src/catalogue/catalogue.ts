@@ -169,11 +169,8 @@ export class Catalogue {
   ancestors({ shoulder, localId }: Entry): Entry[] {
     const whole = wholeOf(localId);
     if (whole === localId) return [];
-    const copy = this.database.get<{ ancestors: string | null }>(
-      'SELECT ancestors FROM copies WHERE local_id = ? AND shoulder = ? AND retired IS NULL ORDER BY arrival DESC',
-      ...[localId, shoulder],
-    );
-    const names: string[] = JSON.parse(copy?.ancestors ?? '[]');
+    const sql = 'SELECT ancestors FROM copies WHERE local_id = ? AND shoulder = ? AND retired IS NULL';
+    const names: string[] = JSON.parse(this.database.value(`${sql} ORDER BY arrival DESC`, localId, shoulder) ?? '[]');
     return [...names.map((name) => partId(whole, name)), whole].flatMap((id) => this.findLocal(shoulder, id) ?? []);
   }
 
@@ -204,7 +201,7 @@ export class Catalogue {
   }
 
   lastId(): number {
-    return this.database.get<{ id: number | null }>('SELECT max(id) AS id FROM records')?.id ?? 0;
+    return this.database.value<number | null>('SELECT max(id) FROM records') ?? 0;
   }
 
   /** Lists the whole register, or only the entries that one generation changed. */
@@ -245,13 +242,13 @@ export class Catalogue {
 
   /** The live records that name this one by its number, as a part does its whole. */
   referrers({ id, shoulder, localId, formerId }: Entry): number[] {
-    const sql = `SELECT json_group_array(r.id) AS ids FROM referrals f
+    const sql = `SELECT json_group_array(r.id) FROM referrals f
       CROSS JOIN copies c ON c.id = f.copy AND c.shoulder = ? AND c.has_former_ids = ?
       CROSS JOIN records r ON r.shoulder = c.shoulder AND r.local_id = c.local_id AND r.copy = c.id WHERE f.target = ?`;
     return [localId, formerId].flatMap((target) =>
       [0, 1].flatMap((former): number[] => {
         if (target === null || this.findLive(shoulder, target, former === 1)?.id !== id) return [];
-        return JSON.parse(this.database.get<{ ids: string }>(sql, shoulder, former, target)?.ids ?? '[]');
+        return JSON.parse(this.database.value<string>(sql, shoulder, former, target) ?? '[]');
       }),
     );
   }

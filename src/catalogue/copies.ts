@@ -82,9 +82,9 @@ export class Copies {
   see({ name }: SourceLoad, localId: string, outcome: string): string | undefined {
     if (this.#database.run('INSERT OR IGNORE INTO seen VALUES (?, ?, ?)', name, localId, outcome)) return undefined;
     const where = 'WHERE source = ? AND local_id = ?';
-    const before = this.#database.get<{ outcome: string }>(`SELECT outcome FROM seen ${where}`, name, localId);
+    const before = this.#database.value<string>(`SELECT outcome FROM seen ${where}`, name, localId);
     this.#database.run(`UPDATE seen SET outcome = ? ${where}`, outcome, name, localId);
-    return before?.outcome;
+    return before;
   }
 
   /** Spares a skipped record from being withdrawn as absent. */
@@ -157,7 +157,7 @@ export class Copies {
     if (!this.#register.admits(sourceLoad.shoulder, localId, undefined, source.digest)) return;
     const old = this.#current(sourceLoad, localId);
     const sql = 'SELECT public_view AS view FROM copies WHERE id = ?';
-    const view = old && this.#database.get<{ view: ArrayBuffer | null }>(sql, old.id)?.view;
+    const view = old && this.#database.value<ArrayBuffer | null>(sql, old.id);
     const kept = !view || mayStay(old.mapping, unpack(view)) ? old : undefined;
     const isWaiting = !sourceLoad.isConfirmed && this.#displacedBy(sourceLoad, copy);
     const id = this.#database.insert(
@@ -224,23 +224,23 @@ export class Copies {
 
   /** The local identifier of the record that was harvested under an OAI identifier. */
   harvestedAs({ name }: SourceLoad, oaiIdentifier: string): string | undefined {
-    const sql = `SELECT local_id AS localId FROM copies INDEXED BY copies_by_oai_identifier
+    const sql = `SELECT local_id FROM copies INDEXED BY copies_by_oai_identifier
       WHERE source = ? AND oai_identifier = ? AND retired IS NULL`;
-    return this.#database.get<{ localId: string }>(sql, name, oaiIdentifier)?.localId;
+    return this.#database.value<string>(sql, name, oaiIdentifier);
   }
 
   /** How many of a source's published records the load has neither named nor spared. */
   countAbsent({ name }: SourceLoad): number {
-    const sql = `SELECT count(*) AS count FROM copies c WHERE source = ?1 AND retired IS NULL AND iri NOT NULL
+    const sql = `SELECT count(*) FROM copies c WHERE source = ?1 AND retired IS NULL AND iri NOT NULL
       AND ${IS_WHOLE} AND NOT EXISTS (SELECT 1 FROM seen WHERE source = ?1 AND local_id = c.local_id)`;
-    return this.#database.get<{ count: number }>(sql, name)?.count ?? 0;
+    return this.#database.value<number>(sql, name) ?? 0;
   }
 
   /** Filters a list of records to those that the load has neither named nor spared. */
   absentAmong({ name }: SourceLoad, localIds: string[]): string[] {
-    const sql = `SELECT value AS localId FROM json_each(?2)
+    const sql = `SELECT value FROM json_each(?2)
       WHERE NOT EXISTS (SELECT 1 FROM seen WHERE source = ?1 AND local_id = value)`;
-    return this.#database.all<{ localId: string }>(sql, name, JSON.stringify(localIds)).map(({ localId }) => localId);
+    return this.#database.column<string>(sql, name, JSON.stringify(localIds));
   }
 
   /**
@@ -263,8 +263,7 @@ export class Copies {
   *stale({ name, mappingHash, isConfirmed }: SourceLoad): Generator<SourceRecord[]> {
     const where = 'FROM copies INDEXED BY copies_by_mapping WHERE source = ? AND retired IS NULL';
     const next = (mapping: string): string | null | undefined =>
-      this.#database.get<{ hash: string | null }>(`SELECT min(mapping) AS hash ${where} AND mapping > ?`, name, mapping)
-        ?.hash;
+      this.#database.value<string | null>(`SELECT min(mapping) ${where} AND mapping > ?`, name, mapping);
     const sql = `SELECT id, local_id AS localId, source_record AS record ${where} AND mapping = ? AND id > ?
       AND ${IS_WHOLE} ORDER BY id LIMIT 200`;
     for (let mapping = next(''); mapping; mapping = next(mapping)) {
@@ -293,12 +292,12 @@ export class Copies {
     { localId, oaiIdentifier }: Pick<Copy, 'localId' | 'oaiIdentifier'>,
   ): boolean {
     if (!oaiIdentifier) return false;
-    const others = this.#database.all<{ localId: string }>(
-      `SELECT local_id AS localId FROM copies INDEXED BY copies_by_oai_identifier
+    const others = this.#database.column<string>(
+      `SELECT local_id FROM copies INDEXED BY copies_by_oai_identifier
        WHERE source = ? AND oai_identifier = ? AND retired IS NULL AND local_id <> ?`,
       ...[sourceLoad.name, oaiIdentifier, localId],
     );
-    for (const other of others) this.drop(sourceLoad, other.localId);
+    for (const other of others) this.drop(sourceLoad, other);
     return others.length > 0;
   }
 }

@@ -20,19 +20,19 @@ export class ExportDates {
   /** The dates of all that was loaded from the latest whole export on, oldest first. */
   all(source: string): string[] {
     const sql = `SELECT date FROM export_dates WHERE ${CURRENT} AND date >= ?2 ORDER BY date`;
-    return this.#database.all<{ date: string }>(sql, source, this.ofWholeExport(source)).map(({ date }) => date);
+    return this.#database.column<string>(sql, source, this.ofWholeExport(source));
   }
 
   latest(source: string): string {
     const sql = `SELECT date FROM export_dates WHERE ${CURRENT} ORDER BY date DESC LIMIT 1`;
-    return this.#database.get<{ date: string }>(sql, source)?.date ?? '';
+    return this.#database.value<string>(sql, source) ?? '';
   }
 
   /** The date of the source's latest whole export, or the empty string if it has had none. */
   ofWholeExport(source: string): string {
     const sql = `SELECT (SELECT date FROM export_dates WHERE id = export) AS date FROM record_dates
       WHERE ${CURRENT} AND local_id = ?2`;
-    return this.#database.get<{ date: string }>(sql, source, WHOLE_EXPORT)?.date ?? '';
+    return this.#database.value<string>(sql, source, WHOLE_EXPORT) ?? '';
   }
 
   /** Filters a list of records to those that an export after this date has changed or deleted. */
@@ -93,8 +93,8 @@ export class ExportDates {
   }
 
   #select(where: string, ...parameters: string[]): string[] {
-    const sql = `SELECT json_group_array(local_id) AS ids FROM record_dates WHERE ${CURRENT} AND ${where}`;
-    return JSON.parse(this.#database.get<{ ids: string }>(sql, ...parameters)?.ids ?? '[]');
+    const sql = `SELECT json_group_array(local_id) FROM record_dates WHERE ${CURRENT} AND ${where}`;
+    return JSON.parse(this.#database.value<string>(sql, ...parameters) ?? '[]');
   }
 
   #retire(where: string, source: string, parameter: string): void {

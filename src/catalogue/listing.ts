@@ -23,11 +23,8 @@ const OF_GROUP = 'records INDEXED BY records_by_sets WHERE datasets = ? AND past
 
 /** The position just before the first record that changed at or after this time. */
 export function positionAt({ database }: Catalogue, from: string): Position {
-  const last = database.get<{ number: number }>(
-    'SELECT number FROM dated_generations WHERE time < ? ORDER BY number DESC LIMIT 1',
-    from,
-  );
-  return { generation: (last?.number ?? 0) + 1, id: 0 };
+  const sql = 'SELECT number FROM dated_generations WHERE time < ? ORDER BY number DESC LIMIT 1';
+  return { generation: (database.value<number>(sql, from) ?? 0) + 1, id: 0 };
 }
 
 export function entriesAfter(catalogue: Catalogue, after: Position, scope: Scope, limit: number): FullEntry[] {
@@ -35,7 +32,7 @@ export function entriesAfter(catalogue: Catalogue, after: Position, scope: Scope
   const next = ({ where, values }: IndexRange, condition: string, ...bounds: number[]): Position[] => {
     const sql = `SELECT json_group_array(json_object('generation', generation, 'id', id)) AS json
       FROM (SELECT generation, id FROM ${where} AND ${condition} ORDER BY generation, id LIMIT ?)`;
-    return JSON.parse(catalogue.database.get<{ json: string }>(sql, ...values, ...bounds)?.json ?? '[]');
+    return JSON.parse(catalogue.database.value<string>(sql, ...values, ...bounds) ?? '[]');
   };
   let first: Position[] = [];
   for (const range of after.generation > last ? [] : rangesOf(catalogue, scope)) {
@@ -53,8 +50,8 @@ export function entriesAfter(catalogue: Catalogue, after: Position, scope: Scope
 export function countFrom(catalogue: Catalogue, { generation }: Position, scope: Scope): number {
   const last = lastGenerationOf(catalogue, scope);
   const countIn = ({ where, values }: IndexRange): number => {
-    const sql = `SELECT count(*) AS count FROM ${where} AND generation BETWEEN ? AND ?`;
-    return catalogue.database.get<{ count: number }>(sql, ...values, generation, last)?.count ?? 0;
+    const sql = `SELECT count(*) FROM ${where} AND generation BETWEEN ? AND ?`;
+    return catalogue.database.value<number>(sql, ...values, generation, last) ?? 0;
   };
   return rangesOf(catalogue, scope).reduce((sum, range) => sum + countIn(range), 0);
 }
@@ -65,7 +62,7 @@ export function generationAt({ database }: Catalogue, number: number): { stamp: 
 
 function lastGenerationOf({ database }: Catalogue, { until = '9' }: Scope): number {
   const sql = 'SELECT number FROM dated_generations WHERE time <= ? ORDER BY number DESC LIMIT 1';
-  return database.get<{ number: number }>(sql, until)?.number ?? 0;
+  return database.value<number>(sql, until) ?? 0;
 }
 
 /** The ranges of an index that cover a scope. They let a small dataset be listed without reading the whole register. */
@@ -112,6 +109,6 @@ export function firstPublished(catalogue: Catalogue, dataset: string): string | 
 /** The latest datestamp among a dataset's members, or the site's earliest if it has no members. */
 export function lastChangeIn(catalogue: Catalogue, dataset: string): string {
   const sql = "SELECT generation FROM records WHERE instr(' ' || datasets || ' ', ?) ORDER BY generation DESC LIMIT 1";
-  const last = catalogue.database.get<{ generation: number }>(sql, ` ${dataset} `);
-  return generationAt(catalogue, last?.generation ?? 1)?.time ?? new Date().toISOString();
+  const generation = catalogue.database.value<number>(sql, ` ${dataset} `) ?? 1;
+  return generationAt(catalogue, generation)?.time ?? new Date().toISOString();
 }

@@ -61,12 +61,8 @@ export function hasReached(catalogue: Catalogue, { number, stamp }: Reached): bo
  */
 export function patchBytesSince(catalogue: Catalogue, from: Reached): number | undefined {
   if (!hasReached(catalogue, from)) return undefined;
-  const { count = 0, bytes = 0 } =
-    catalogue.database.get<{ count: number; bytes: number }>(
-      'SELECT count(DISTINCT generation) AS count, total(index_bytes) AS bytes FROM patches WHERE generation > ?',
-      from.number,
-    ) ?? {};
-  return count === catalogue.generation().number - from.number ? bytes : undefined;
+  const sql = 'SELECT total(index_bytes) FROM patches WHERE generation > ? HAVING count(DISTINCT generation) = ?';
+  return catalogue.database.value(sql, from.number, catalogue.generation().number - from.number);
 }
 
 /** Reads the patches since a generation in order, one part at a time. */

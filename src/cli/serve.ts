@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { hasCatalogue } from '../catalogue/open.ts';
 import { claimAsMirror, refuseMirror } from '../catalogue/role.ts';
-import { isSearchStale } from '../catalogue/state.ts';
+import { hasOutdatedDocuments } from '../catalogue/search-documents.ts';
 import { LiveSite } from '../server/live-site.ts';
 import type { Mirror } from '../server/mirror/mirror.ts';
 import { DEFAULT_HOST, DEFAULT_PORT } from '../site/defaults.ts';
@@ -57,7 +57,7 @@ export async function serveCommand(files: string[], options: Options): Promise<v
     let mirror: Mirror | undefined;
     if (site.mirrorOf) mirror = await startMirror(live, tokens.mirrorToken as string);
     else if (live.catalogue.setup().sources.length === 0) await publishFirst(site, files, options);
-    else if (isSearchStale(live.catalogue.database)) await finishUpgrade(site);
+    else if (hasOutdatedDocuments(live.catalogue)) await finishUpgrade(site);
     // The SPARQL index is restored while the routes load.
     const started = live.start();
     const { createApp } = await import('../web/app.ts');

@@ -11,7 +11,7 @@ import { dateAfter } from '../sources/export-order.ts';
 import { readFiles } from '../sources/files.ts';
 import type { Gathered } from '../sources/gather-exports.ts';
 import type { DatedFile } from '../sources/load-plan.ts';
-import { Correction } from './correction.ts';
+import { beginCorrection } from './correction.ts';
 import publicationStep, { mappingHashOf } from './publication-step.ts';
 import { type Dated, type DatedWork, RecordWriter, type Stored } from './record-writer.ts';
 
@@ -59,7 +59,7 @@ export class SourceLoader {
     const { copies, dates } = transaction;
     const { files, whole, corrections } = gathered;
     const [sourceLoad, report] = [this.#sourceLoad, this.#report];
-    const correction = corrections && new Correction(transaction, sourceLoad, corrections);
+    const finishCorrection = corrections && beginCorrection(transaction, sourceLoad, corrections, report.warn);
     dates.forget(sourceLoad.name, whole?.replaces ?? []);
     if (whole) dates.setWholeExport(sourceLoad.name, whole.date);
     for (const { date } of files) dates.add(sourceLoad.name, date);
@@ -72,7 +72,7 @@ export class SourceLoader {
       isEmpty = false;
       if (result.outcome === 'skipped' && result.id === undefined) unidentified ??= place();
     });
-    await correction?.finish(files, report.warn, (earlier, localIds) =>
+    await finishCorrection?.(files, (earlier, localIds) =>
       this.#writer.write(
         transaction,
         this.#read(earlier),

@@ -75,6 +75,17 @@ export class Sqlite {
     return this.#prepare(this.#singles, sql).get(parameters) as Columns | undefined;
   }
 
+  /** The first column of the first row. */
+  value<Value>(sql: string, ...parameters: Parameter[]): Value | undefined {
+    const row = this.get<Record<string, Value>>(sql, ...parameters);
+    return row && Object.values(row)[0];
+  }
+
+  /** The first column of every row. */
+  column<Value>(sql: string, ...parameters: Parameter[]): Value[] {
+    return this.all<Record<string, Value>>(sql, ...parameters).map((row) => Object.values(row)[0] as Value);
+  }
+
   rollBack(): void {
     // After some failures, such as a full disk, SQLite has already done so.
     if (this.#connection?.inTransaction) this.exec('ROLLBACK');
