@@ -1,9 +1,9 @@
 import { digestOf } from '../../catalogue/content.ts';
+import { SiteRegister } from '../../catalogue/register/site-register.ts';
 import { identityOf } from '../../catalogue/register/takeover.ts';
 import { outlineOf } from '../../formats/xml/outline.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
 import type { StepDefinition } from '../../pipeline/step.ts';
-import { SiteRegister } from '../../pipeline/steps/site-register.ts';
 import {
   type Conversion,
   createConversion,

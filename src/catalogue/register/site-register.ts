@@ -1,14 +1,14 @@
 import { iriWithin, type OutlinedPart, partId, partName } from '../../ark/parts.ts';
-import { Catalogue } from '../../catalogue/catalogue.ts';
-import { mapResources } from '../../catalogue/content.ts';
-import { openCatalogue } from '../../catalogue/open.ts';
-import { parentsOf } from '../../catalogue/parts/known-parts.ts';
-import { nameParts, parentIn, renamer } from '../../catalogue/parts/naming.ts';
-import { ancestorsOf } from '../../catalogue/parts/recognition.ts';
-import { Register } from '../../catalogue/register/register.ts';
-import { displacedBy, type Identity, takeoverMessage } from '../../catalogue/register/takeover.ts';
 import type { Part } from '../../mapping/mapping.ts';
 import { UserError } from '../../support/errors.ts';
+import { Catalogue } from '../catalogue.ts';
+import { mapResources } from '../content.ts';
+import { openCatalogue } from '../open.ts';
+import { parentsOf } from '../parts/known-parts.ts';
+import { nameParts, parentIn, renamer } from '../parts/naming.ts';
+import { ancestorsOf } from '../parts/recognition.ts';
+import { Register } from './register.ts';
+import { displacedBy, type Identity, takeoverMessage } from './takeover.ts';
 
 /** What a source record and its parts are recognised by. */
 interface Source {
