@@ -17,7 +17,7 @@ export function isTestNaan(naan: string): boolean {
   return naan === TEST_NAAN || naan === '12345';
 }
 
-/** Nobody else can have used an identifier on this host, so it may still move to a public one. */
+/** Nobody else can have used an identifier on a loopback address, so it may still move to a public one. */
 export function isLoopback(address: string): boolean {
   return /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(\/|$)/.test(address);
 }
@@ -56,7 +56,8 @@ export function localIdOf({ naan, shoulder, checkCharacter }: Minter, name: stri
 
 const encoder = new TextEncoder();
 
-// With `=`, not `%`: HTTP clients turn %2D back into a hyphen, which a resolver ignores, so `a-1` would lead to `a1`.
+// The escape is `=`, because HTTP clients turn %2D back into a hyphen. A resolver ignores hyphens, so `a-1` would lead
+// to `a1`.
 export function escapeId(id: string): string {
   return id.replace(/[^A-Za-z0-9~*+@_$]+/g, (run) =>
     Array.from(encoder.encode(run), (byte) => `=${byte.toString(16).toUpperCase().padStart(2, '0')}`).join(''),

@@ -9,7 +9,7 @@ export interface Ark {
 export const BETANUMERIC = '0123456789bcdfghjkmnpqrstvwxz';
 
 const NAAN = new RegExp(`^[${BETANUMERIC}]+$`);
-// Hyphens, and what a word processor or a line break makes of them.
+// A resolver ignores hyphens, and also the dashes and spaces that word processors and line breaks put in their place.
 const IGNORED = /[-\u2010-\u2015\s]|%E2%80%9[0-5]|%20|%0[9AD]/g;
 
 export function isNaan(text: string): boolean {
@@ -40,12 +40,12 @@ export function withPlainSigns({ naan, name, qualifier }: Ark): Ark {
   return { naan, name: plain(name), qualifier: plain(qualifier) };
 }
 
-/** Equal for equal ARKs. For look-up only: RDF compares IRIs as strings, so triples keep the published spelling. */
+/** Gives one key for all spellings of an ARK. Triples keep the published spelling, as RDF compares IRIs as strings. */
 export function arkKey({ naan, name, qualifier }: Ark): string {
   return `ark:${naan}/${name}${qualifier}`;
 }
 
-/** What an identifier is filed under: its normal form if it is an ARK, else itself. */
+/** Gives the key by which the register finds an identifier: an ARK's normal form, or any other IRI unchanged. */
 export function identifierKey(iri: string): string {
   const ark = parseArk(iri);
   return ark?.name ? arkKey(ark) : iri;

@@ -8,9 +8,8 @@ import { Copies } from './copies.ts';
 import { ExportDates } from './export-dates.ts';
 import { cataloguePath, openCatalogue } from './open.ts';
 import { isWorthPatching, prunePatches, savePatch } from './patches.ts';
-import { keepRegister } from './register/kept.ts';
 import { Register } from './register/register.ts';
-import { savedRegisterPath } from './register/saved.ts';
+import { keepRegister, savedRegisterPath } from './register/saved.ts';
 import { type Changes, type Indexer, RegisterUpdate } from './register-update.ts';
 import type { Setup } from './setup.ts';
 import { isSearchStale, readState, writeState } from './state.ts';
@@ -121,7 +120,7 @@ export class Transaction {
     }
     const changed = (column: string): string =>
       `SELECT shoulder, local_id FROM copies WHERE ${column} = ${this.#publish}`;
-    this.register.holdReturned(
+    this.register.withdrawReturned(
       changed('retired'),
       `c.born = ${this.#publish} AND (c.shoulder, c.local_id) NOT IN (${changed('retired')})`,
     );

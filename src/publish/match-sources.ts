@@ -39,7 +39,7 @@ export function matchSources(site: Site, transaction: Transaction): void {
       refuseChange(site, source, old.naming, [...SITE_SETTINGS, ...SOURCE_SETTINGS]);
     }
     const isMoving = source && old.hasRecords && source.mapping.minter.shoulder !== old.naming.shoulder;
-    const takenDown = isMoving && register.heldUnder(old.naming.shoulder);
+    const takenDown = isMoving && register.firstTakenDown(old.naming.shoulder);
     if (takenDown) {
       throw new UserError(
         `${site.place('sources', old.name, 'shoulder')}: under another shoulder, records that were withdrawn by hand ` +

@@ -1,30 +1,13 @@
 // Keeps what the catalogue knows of each part: what it is recognised by, and which parts it is within.
-import {
-  iriWithin,
-  isPartOf,
-  type OutlinedPart,
-  PART,
-  partId,
-  partName,
-  type WholeName,
-  wholeIn,
-} from '../../ark/parts.ts';
-import { UserError } from '../../support/errors.ts';
+import { iriWithin, isPartOf, PART, partId, partName, type WholeName, wholeIn } from '../../ark/parts.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
 import { changedOutput, readDescription, type StoredOutput } from '../content.ts';
 import type { Register } from '../register/register.ts';
-import { nameParts, parentIn, renamer, storedVersions, type Version } from './naming.ts';
-import { ancestorsOf } from './recognition.ts';
+import { nameParts, parentIn, renamer, type ScriptedPart, storedVersions, type Version, withNames } from './naming.ts';
 
-/** A part as the mapping gives it. */
-export interface MappedPart {
-  localId: string;
-  output: StoredOutput;
-  /** The name of the part that its script makes it a part of. */
-  parent?: string;
-}
+export type MappedPart = ScriptedPart & { output: StoredOutput };
 
-/** A part under its registered name. */
+/** A part under its registered name, with the values for its row in `copies`. */
 export interface NamedPart {
   localId: string;
   output: StoredOutput;
@@ -32,11 +15,11 @@ export interface NamedPart {
   ancestors: string | null;
 }
 
-export interface NamedParts {
+interface NamedParts {
   /** The whole's own output, whose links to its parts have their registered names too. */
   output: StoredOutput;
   parts: NamedPart[];
-  /** To be called once the parts are sure to be stored. */
+  /** Saves the parts' traits and withdraws the suspects. The caller calls it once the parts are sure to be stored. */
   remember(): void;
 }
 
@@ -52,37 +35,28 @@ export class KnownParts {
 
   name(version: Version, whole: WholeName, output: StoredOutput, mapped: MappedPart[]): NamedParts {
     const { shoulder, localId, outline } = version;
-    const { names, doubts, isStored } = nameParts(this.#database, version);
-    const nameOf = (given: string): string => names.get(given) ?? given;
+    const { names, suspected, isStored } = nameParts(this.#database, version);
     const rename = [...names].some(([given, name]) => given !== name) && renamer(localId, whole.proposed, names);
     const renamed = (one: StoredOutput): StoredOutput => (rename ? changedOutput(one, rename) : one);
-    const parents = parentsOf(outline, mapped);
-    const used = new Set<string>();
-    const parts = mapped.map((part): NamedPart => {
-      const given = partName(part.localId);
-      const name = nameOf(given);
-      if (used.size === used.add(name).size) {
-        throw new UserError(`its script names a part "${name}", which is the name of another part`);
-      }
-      return {
-        localId: partId(localId, name),
-        output: renamed(part.output),
-        place: name === given ? null : given,
-        ancestors: listOf(ancestorsOf(given, (one) => parents.get(one)).map(nameOf)),
-      };
-    });
+    const parts = withNames(mapped, outline, names).map(({ part, name, ancestors }) => ({
+      localId: partId(localId, name),
+      output: renamed(part.output),
+      place: name === partName(part.localId) ? null : partName(part.localId),
+      ancestors: ancestors.length > 0 ? JSON.stringify(ancestors) : null,
+    }));
     const remember = (): void => {
-      this.#save(version, nameOf);
+      this.#save(version, names);
       if (!isStored) this.#noteAway(version, [...names.values()]);
       for (const part of parts) {
-        const causes = doubts.get(partName(part.localId));
-        if (causes) this.#register.holdInDoubt(shoulder, part.localId, iriWithin(whole, part.output.iri), causes);
+        const causes = suspected.get(partName(part.localId));
+        if (causes) this.#register.withdrawSuspect(shoulder, part.localId, iriWithin(whole, part.output.iri), causes);
       }
     };
     return { output: renamed(output), parts, remember };
   }
 
-  #save({ shoulder, localId, outline }: Version, nameOf: (given: string) => string): void {
+  #save({ shoulder, localId, outline }: Version, names: Map<string, string>): void {
+    const nameOf = (given: string): string => names.get(given) ?? given;
     for (const [order, { name, parent, ...traits }] of outline.entries()) {
       this.#database.run(
         `INSERT INTO known_parts VALUES (?, ?, ?, ?, NULL)
@@ -90,7 +64,8 @@ export class KnownParts {
         ...[shoulder, localId, nameOf(name), JSON.stringify({ ...traits, parent: nameOf(parent), place: name, order })],
       );
     }
-    // A place that this version does not fill must not give its ARK to a part that comes later.
+    // An imported part that is known only by its place is forgotten now, or a later part in that place would get its
+    // ARK.
     const sql = `DELETE FROM known_parts WHERE shoulder = ? AND whole = ? AND traits ->> 'isKnownByPlace'`;
     this.#database.run(sql, shoulder, localId);
   }
@@ -112,44 +87,27 @@ export class KnownParts {
     );
     for (const { shoulder, id } of wholes) {
       for (const version of storedVersions(database, shoulder, id)) {
-        this.#save(version, (given) => given);
+        this.#save(version, new Map());
         const rows = database.all<{ copy: number; localId: string; triples: ArrayBuffer }>(
           `SELECT id AS copy, local_id AS localId, triples FROM copies INDEXED BY copies_by_record
            WHERE ${isPartOf('?1')} AND shoulder = ?2 AND source_digest = ?3`,
           ...[id, shoulder, version.digest],
         );
-        const parents = parentsOf(
-          version.outline,
-          rows.map(({ localId, triples }) => ({
-            localId,
-            parent: parentIn(readDescription(triples, '').references, id),
-          })),
-        );
-        for (const { copy, localId } of rows) {
-          const ancestors = listOf(ancestorsOf(partName(localId), (one) => parents.get(one)));
-          if (ancestors) database.run('UPDATE copies SET ancestors = ? WHERE id = ?', ancestors, copy);
+        const parts = rows.map((row) => ({
+          ...row,
+          parent: parentIn(readDescription(row.triples, '').references, id),
+        }));
+        for (const { part, ancestors } of withNames(parts, version.outline, new Map())) {
+          if (ancestors.length === 0) continue;
+          database.run('UPDATE copies SET ancestors = ? WHERE id = ?', JSON.stringify(ancestors), part.copy);
         }
       }
     }
-    // A part that was withdrawn by hand now takes its own parts along.
-    const held = database.all<{ shoulder: string; id: string }>(
+    // In format 2, the take-down of a part did not hide the parts within it.
+    const takenDown = database.all<{ shoulder: string; id: string }>(
       `SELECT shoulder, local_id AS id FROM records INDEXED BY records_by_takedown
        WHERE takedown IS NOT NULL AND instr(local_id, '${PART}')`,
     );
-    for (const { shoulder, id } of held) this.#register.touchWithin(shoulder, id);
+    for (const { shoulder, id } of takenDown) this.#register.touchWithin(shoulder, id);
   }
-}
-
-/** The document has the last word on where a part belongs, since a script may leave that out. */
-export function parentsOf(
-  outline: OutlinedPart[],
-  mapped: Omit<MappedPart, 'output'>[],
-): Map<string, string | undefined> {
-  const parents = new Map(mapped.map(({ localId, parent }) => [partName(localId), parent]));
-  for (const { name, parent } of outline) parents.set(name, parent);
-  return parents;
-}
-
-function listOf(names: string[]): string | null {
-  return names.length > 0 ? JSON.stringify(names) : null;
 }

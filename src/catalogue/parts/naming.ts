@@ -1,12 +1,14 @@
 // Gives each part of a record the name that it has in the register. Nothing here writes to the catalogue.
 import { partIri } from '../../ark/mint.ts';
-import { isPartOf, type OutlinedPart, PART, partId, partName } from '../../ark/parts.ts';
+import { isPartOf, type OutlinedPart, PART, partId, partName, takeName } from '../../ark/parts.ts';
 import { outlineOf } from '../../formats/xml/outline.ts';
 import { expandName } from '../../rdf/prefixes.ts';
 import type { Reference } from '../../rdf/terms.ts';
+import { UserError } from '../../support/errors.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
 import { type Mapped, mapResources, unpack } from '../content.ts';
-import { type KnownPart, type Matches, recognise, suspects } from './recognition.ts';
+import { ancestorsOf, type KnownPart, type Matches, recognise } from './recognition.ts';
+import { suspects } from './suspects.ts';
 
 const IS_PART_OF = expandName('dct:isPartOf');
 const OF_WHOLE = `${isPartOf('?2')} AND shoulder = ?1`;
@@ -19,13 +21,39 @@ export interface Version {
   outline: OutlinedPart[];
 }
 
-export interface PartNaming {
+/** A part as its script gives it. `parent` names the part that the script makes it a part of. */
+export interface ScriptedPart {
+  localId: string;
+  parent?: string;
+}
+
+interface PartNaming {
   /** The registered names, by those that the reader gave. */
   names: Map<string, string>;
-  /** The parts to hold back, each with the withdrawn parts that it may be. All go by their registered names. */
-  doubts: Map<string, string[]>;
+  /** The parts that must be withdrawn as suspects, each with its causes. All go by their registered names. */
+  suspected: Map<string, string[]>;
   /** Whether this version is stored already, and is only being mapped again. */
   isStored: boolean;
+}
+
+/** Gives each of a script's parts its registered name, and those of the parts that it is within. */
+export function withNames<Part extends ScriptedPart>(
+  parts: Part[],
+  outline: OutlinedPart[],
+  names: Map<string, string>,
+): { part: Part; name: string; ancestors: string[] }[] {
+  const nameOf = (given: string): string => names.get(given) ?? given;
+  // The document decides where a part belongs, since a script may leave that out.
+  const parents = new Map(parts.map(({ localId, parent }) => [partName(localId), parent]));
+  for (const { name, parent } of outline) parents.set(name, parent);
+  const used = new Set<string>();
+  return parts.map((part) => {
+    const given = partName(part.localId);
+    const name = nameOf(given);
+    if (used.has(name)) throw new UserError(`its script names a part "${name}", which is the name of another part`);
+    used.add(name);
+    return { part, name, ancestors: ancestorsOf(given, (one) => parents.get(one)).map(nameOf) };
+  });
 }
 
 /** A part that is recognised keeps its name. Any other gets one that no part of this record has ever had. */
@@ -54,7 +82,7 @@ export function nameParts(database: Sqlite, { shoulder, localId, digest, outline
   const knownNames = new Set(known.map(({ name }) => name));
   const taken = new Set([...knownNames, ...registered.map(({ id }) => partName(id))]);
 
-  // A version that is stored already keeps its names. So does an identifier of which the register has only the name.
+  // A version that is stored already keeps its names. So does a part with an `id` that is registered but has no traits.
   const stored = new Map(
     copies.filter((copy) => copy.digest === digest).map(({ id, place }) => [place ?? partName(id), partName(id)]),
   );
@@ -79,22 +107,14 @@ export function nameParts(database: Sqlite, { shoulder, localId, digest, outline
   for (const { id, takedown, causes } of registered) {
     if (takedown) takenDown.set(partName(id), causes ? JSON.parse(causes) : [partName(id)]);
   }
-  const doubts = [...suspects(outline, known, matches, takenDown)].filter(([{ name }]) => !stored.has(name));
-  return {
-    names,
-    isStored: stored.size > 0,
-    doubts: new Map(doubts.map(([{ name }, causes]) => [names.get(name) as string, causes])),
-  };
+  const suspected = new Map<string, string[]>();
+  for (const [{ name }, causes] of suspects(outline, known, matches, takenDown)) {
+    if (!stored.has(name)) suspected.set(names.get(name) as string, causes);
+  }
+  return { names, suspected, isStored: stored.size > 0 };
 }
 
-function takeName(wanted: string, taken: Set<string>): string {
-  let name = wanted;
-  for (let number = 2; taken.has(name); number++) name = `${wanted}~${number}`;
-  taken.add(name);
-  return name;
-}
-
-/** Every part that a record has had, in the order of the version that last had it. Only an import notes `isPresent`. */
+/** Lists every part that a record has had, as it was last seen. Only rows from `ids import` have `isPresent`. */
 function lastSeen(
   database: Sqlite,
   shoulder: string,
@@ -105,7 +125,7 @@ function lastSeen(
     ...[shoulder, localId],
   );
   if (rows.length > 0) return rows.map(({ name, traits }) => ({ ...JSON.parse(traits), name }));
-  // An upgraded catalogue has no rows before its first change.
+  // A catalogue that was upgraded from format 2 has no rows until its first transaction.
   const outline = storedVersions(database, shoulder, localId).at(-1)?.outline ?? [];
   return outline.map((part) => ({ ...part, place: part.name }));
 }
@@ -130,7 +150,7 @@ export function parentIn(references: Reference[], whole: string): string | undef
   return link && partName(link.localId);
 }
 
-/** Prepares to put the registered names into the description of a whole, or of any of its parts. */
+/** Gives a function that puts the registered names into the description of a whole, or of any of its parts. */
 export function renamer(localId: string, iri: string, names: Map<string, string>): (description: Mapped) => Mapped {
   const changed = [...names].filter(([given, name]) => given !== name);
   const ids = new Map(changed.map(([given, name]) => [partId(localId, given), partId(localId, name)]));

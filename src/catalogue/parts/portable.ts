@@ -1,22 +1,26 @@
-// What parts are recognised by, in the form in which `ids export` and `ids import` take it to another site.
+// Writes and reads the column `known_parts`, in which `ids export` and `ids import` take the parts' traits to another
+// site.
 import { isPartOf, PART, partId, partName, wholeOf } from '../../ark/parts.ts';
 import { UserError } from '../../support/errors.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
 import type { Catalogue, Entry } from '../catalogue.ts';
 import { storedVersions } from './naming.ts';
 
-/** `knownParts` is JSON: traits by name. A part has its own, and a whole has those of its parts that have no ARK. */
+/**
+ * `knownParts` is JSON, with traits by part name. A part's entry has its own traits, and a whole's entry has those of
+ * its parts that have no ARK.
+ */
 export type PortableEntry = Entry & { knownParts?: string };
 
-interface Row {
+interface KnownRow {
   name: string;
   traits: string;
-  heldWith: string | null;
+  takedownWith: string | null;
   isPresent: number | null;
 }
 
-/** Those of a whole. `isPresent` says whether the stored version has the part, and is null if none with parts is stored. */
-const ROWS = `SELECT name, traits, takedown_with AS heldWith,
+/** Selects the known parts of a whole. `isPresent` is null if no version with parts is stored. */
+const ROWS = `SELECT name, traits, takedown_with AS takedownWith,
     iif(EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_record WHERE ${isPartOf('?2')} AND shoulder = ?1 AND retired IS NULL),
     EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_record
       WHERE local_id = ?2 || '${PART}' || name AND shoulder = ?1 AND retired IS NULL), NULL) AS isPresent
@@ -37,8 +41,8 @@ export function* portableEntries(catalogue: Catalogue): Generator<PortableEntry>
     } else if (wholes.has(`${shoulder} ${whole}`)) {
       const known =
         whole === localId
-          ? database.all<Row>(`${ROWS} AND ${UNREGISTERED}`, shoulder, whole)
-          : database.all<Row>(`${ROWS} AND name = ?3`, shoulder, whole, partName(localId));
+          ? database.all<KnownRow>(`${ROWS} AND ${UNREGISTERED}`, shoulder, whole)
+          : database.all<KnownRow>(`${ROWS} AND name = ?3`, shoulder, whole, partName(localId));
       const stored = corrections.get(`${shoulder} ${whole}`) ?? storedTraits(database, shoulder, whole);
       corrections.set(`${shoulder} ${whole}`, stored);
       for (const row of known) row.traits = stored.get(row.name) ?? row.traits;
@@ -49,7 +53,10 @@ export function* portableEntries(catalogue: Catalogue): Generator<PortableEntry>
   }
 }
 
-/** The traits of the stored version, where a revert or a restore has left those of a later one in `known_parts`. */
+/**
+ * After a revert or a restore, `known_parts` has the traits of a later version. This gives those of the stored one,
+ * where they differ.
+ */
 function storedTraits(database: Sqlite, shoulder: string, whole: string): Map<string, string> {
   const corrected = new Map<string, string>();
   const version = storedVersions(database, shoulder, whole).at(-1);
@@ -71,44 +78,53 @@ function storedTraits(database: Sqlite, shoulder: string, whole: string): Map<st
   return corrected;
 }
 
-function textOf(rows: Row[]): string | undefined {
-  const named = rows.map(({ name, traits, heldWith, isPresent }) => [
+function textOf(rows: KnownRow[]): string | undefined {
+  const named = rows.map(({ name, traits, takedownWith, isPresent }) => [
     name,
-    { ...JSON.parse(traits), ...(heldWith && { heldWith }), ...(isPresent !== null && { isPresent: isPresent === 1 }) },
+    {
+      ...JSON.parse(traits),
+      ...(takedownWith && { takedownWith: JSON.parse(takedownWith) }),
+      ...(isPresent !== null && { isPresent: isPresent === 1 }),
+    },
   ]);
   return rows.length > 0 ? JSON.stringify(Object.fromEntries(named)) : undefined;
 }
 
-/** For a part from version 0.2.0, which named it by its place. The next version of its whole says what it is. */
+/**
+ * Gives the traits of a part from format 2, which named it by its place. The next version of its whole says what it is.
+ */
 export function knownByPlace(localId: string): string {
   const name = partName(localId);
   return JSON.stringify({ [name]: { parent: '', place: name, keys: [], hints: [], isKnownByPlace: true } });
 }
 
-/** Takes in the `knownParts` of an entry that has just been registered. */
+/** Stores the `knownParts` of an entry that has just been registered. */
 export function enterParts(database: Sqlite, shoulder: string, localId: string, text: string): void {
   const whole = wholeOf(localId);
-  for (const [name, { heldWith = null, ...traits }] of parse(text, localId)) {
-    if (whole !== localId && partId(whole, name) !== localId) throw damaged(localId);
+  const parts = parse(text);
+  if (!parts?.every(([name]) => whole === localId || partId(whole, name) === localId)) {
+    throw new UserError(`the cell known_parts beside ${localId} is damaged. Import the table as "ids export" wrote it`);
+  }
+  for (const [name, { takedownWith, ...traits }] of parts) {
     const sql = 'INSERT OR IGNORE INTO known_parts VALUES (?, ?, ?, ?, ?)';
-    database.run(sql, shoulder, whole, name, JSON.stringify(traits), heldWith);
-  }
-}
-
-function parse(text: string, localId: string): [string, { heldWith?: string }][] {
-  try {
-    const parts = Object.entries<{ keys: unknown; hints: unknown; heldWith?: string }>(JSON.parse(text));
-    const isWhole = parts.every(
-      ([, { keys, hints, heldWith = '' }]) =>
-        Array.isArray(keys) && Array.isArray(hints) && typeof heldWith === 'string',
+    database.run(
+      sql,
+      shoulder,
+      whole,
+      name,
+      JSON.stringify(traits),
+      takedownWith ? JSON.stringify(takedownWith) : null,
     );
-    if (isWhole) return parts;
-  } catch {
-    // It is reported below.
   }
-  throw damaged(localId);
 }
 
-function damaged(localId: string): UserError {
-  return new UserError(`the cell known_parts beside ${localId} is damaged. Import the table as "ids export" wrote it`);
+function parse(text: string): [string, { takedownWith?: unknown }][] | undefined {
+  try {
+    const parts = Object.entries<Record<string, unknown>>(JSON.parse(text));
+    return parts.every(([, { keys, hints, takedownWith = [] }]) => [keys, hints, takedownWith].every(Array.isArray))
+      ? parts
+      : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -7,19 +7,22 @@ export interface KnownPart extends OutlinedPart {
   place: string;
   /** Whether the stored version of the record has it. */
   isPresent: boolean;
-  /** Whether the last version that was loaded lacked it. After a revert or a restore, that is not the stored one. */
+  /** Whether the last version that was loaded lacked it. After a revert or a restore, an earlier version is stored. */
   isAway?: boolean;
-  /** Only from an imported register that says nothing else of it. */
+  /** An imported register of format 2 says nothing of a part but its place, and sets this. */
   isKnownByPlace?: boolean;
 }
 
 export type Matches = Map<OutlinedPart, KnownPart>;
 type KeyOf = (part: OutlinedPart) => string | null | undefined;
 
-/** Only this many keys, which cover all that a part says, can find one that has been away. */
+/** A part's first keys cover all that it says. Only they can match a part that was absent from the stored version. */
 const EXACT_KEYS = 2;
 
-/** Pairs two parts only if no third could be meant. `certain` holds the pairs that are known already. */
+/**
+ * Matches new parts with known ones, but only where no third part could be meant. `certain` has the matches that are
+ * known already.
+ */
 export function recognise(outline: OutlinedPart[], known: KnownPart[], certain: Matches): Matches {
   const matches = new Map(certain);
   const found = new Set([...matches.values()].map(({ name }) => name));
@@ -63,7 +66,8 @@ export function recognise(outline: OutlinedPart[], known: KnownPart[], certain: 
   pairChildren('', '');
   outline.forEach(descend);
 
-  // A part has moved if it is the only one of its kind and its parent has stayed. Many series have their own "Letters".
+  // A part has moved if no other has the same content and its old parent is still there. Without the second condition,
+  // the "Letters" of one series would be taken for those of another.
   const [alike, oldAlike] = [
     groupBy(outline, ({ keys }) => keys[0]),
     groupBy(byPresence(known)[0], ({ keys }) => keys[0]),
@@ -77,7 +81,9 @@ export function recognise(outline: OutlinedPart[], known: KnownPart[], certain: 
   return matches;
 }
 
-/** Some exports count their identifiers anew each time. It shows when an unchanged part has traded its own. */
+/**
+ * Some exports number their `id` attributes anew each time. That shows when an unchanged part has another part's id.
+ */
 function areIdsShifted(outline: OutlinedPart[], present: KnownPart[]): boolean {
   const [ids, oldIds] = [new Set(outline.map(({ id }) => id)), new Set(present.map(({ id }) => id))];
   const oldAlike = groupBy(present, ({ keys }) => keys[0]);
@@ -88,70 +94,7 @@ function areIdsShifted(outline: OutlinedPart[], present: KnownPart[]): boolean {
   });
 }
 
-/**
- * Finds the parts that may be, or may have come out of, a part that is taken down.  It gives each with its causes: the names of
- * the parts that were withdrawn by hand. `takenDown` has the causes of every part that is taken down already.
- * Each part is judged by itself, even within a series that is taken down, because the series may be reinstated alone.
- */
-export function suspects(
-  outline: OutlinedPart[],
-  known: KnownPart[],
-  matches: Matches,
-  takenDown: Map<string, string[]>,
-): Map<OutlinedPart, string[]> {
-  const result = new Map<OutlinedPart, string[]>();
-  if (takenDown.size === 0) return result;
-  const byName = new Map(known.map((old) => [old.name, old]));
-  const found = new Set([...matches.values()].map(({ name }) => name));
-  const hiding = (name: string): string[] =>
-    [name, ...ancestorsOf(name, (one) => byName.get(one)?.parent)].filter((one) => takenDown.has(one));
-  const causesOf = (names: string[]): string[] => [...new Set(names.flatMap((name) => takenDown.get(name) ?? []))];
-
-  // The hints of a hidden part that is still there count only among its siblings.
-  const byHint = new Map<string, Set<string>>();
-  for (const { name, parent, hints, anywhere } of known) {
-    const signs = [
-      ...hints.map((hint) => (found.has(name) ? `${hint} ${parent}` : hint)),
-      ...(anywhere ? [anywhere] : []),
-    ];
-    for (const one of hiding(name))
-      for (const sign of signs) byHint.set(sign, (byHint.get(sign) ?? new Set()).add(one));
-  }
-  const lost = [...takenDown.keys()].filter((name) => !found.has(name));
-  // Erasing a whole leaves nothing to recognise its parts by, so then all that are lost count.
-  const justLost = known.length > 0 ? lost.filter((name) => wasThere(byName.get(name))) : lost;
-  const lostAnywhere = causesOf(justLost);
-  const lostBelow = groupBy(justLost, (name) => byName.get(name)?.parent);
-  const lostAt = groupBy(lost, (name) => byName.get(name)?.place ?? name);
-
-  const names = new Map([...matches].map(([part, old]) => [part.name, old.name])).set('', '');
-  const parents = new Map(outline.map(({ name, parent }) => [name, parent]));
-  for (const part of outline) {
-    const old = matches.get(part);
-    const had = new Set(old && [old.anywhere, ...old.hints]);
-    const gained = [part.anywhere, ...part.hints].filter((hint) => hint && !had.has(hint));
-    const signs = gained.flatMap((hint) => [`${hint}`, `${hint} ${names.get(part.parent)}`]);
-    const candidates = [
-      signs.flatMap((sign) => [...(byHint.get(sign) ?? [])]),
-      old ? hiding(old.name) : lostAt.get(part.name),
-      // A lost part may have been mistaken for a sibling that was edited.
-      old && !part.id && gained.length > 0 ? lostBelow.get(old.parent) : [],
-    ].flatMap((list) => list ?? []);
-    // A lost part may be any new part, or may have come back in an earlier form that had another ARK.
-    const isNewOrBack = !old || (!part.id && (!old.isPresent || old.isAway));
-    // A take-down of the part itself, or of one that it is still within, needs no further cause.
-    const own = [part.name, ...ancestorsOf(part.name, (one) => parents.get(one))].map((one) => names.get(one));
-    const causes = [...causesOf(candidates.filter((one) => !own.includes(one))), ...(isNewOrBack ? lostAnywhere : [])];
-    if (causes.length > 0) result.set(part, causes);
-  }
-  return result;
-}
-
-function wasThere(part: KnownPart | undefined): boolean {
-  return !!part && (part.isPresent || !part.isAway);
-}
-
-/** As deep as XML may be nested. It also ends a circle, which a script could make. */
+/** XML may be nested this deep. The limit also ends a cycle of parents, which a script could make. */
 const MAX_DEPTH = 100;
 
 /** The names of the parts that a part is within, the nearest first. */
@@ -165,7 +108,7 @@ function byPresence(parts: KnownPart[]): [present: KnownPart[], away: KnownPart[
   return [parts.filter(({ isPresent }) => isPresent), parts.filter(({ isPresent }) => !isPresent)];
 }
 
-function groupBy<Part>(parts: Part[], keyOf: (part: Part) => string | null | undefined): Map<string, Part[]> {
+export function groupBy<Part>(parts: Part[], keyOf: (part: Part) => string | null | undefined): Map<string, Part[]> {
   const groups = new Map<string, Part[]>();
   for (const part of parts) {
     const key = keyOf(part);

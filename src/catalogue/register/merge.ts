@@ -1,10 +1,11 @@
-// The register never goes back in time. A catalogue from a backup takes in whatever a saved register knows better.
+// Merges a saved register into a catalogue from a backup, so that a restore undoes no ARK, renumbering or take-down.
+// The saved register is attached as the schema `saved`.
 import { wholeIn } from '../../ark/parts.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
 import { type Entry, namesIn } from '../catalogue.ts';
 import { type Imports, readState, writeState } from '../state.ts';
 import type { Transaction } from '../transaction.ts';
-import { addPastDatasets, moveRecords, SET_ASIDE } from './renumbering.ts';
+import { moveRecords, SET_ASIDE, startRenumbering } from './renumbering.ts';
 
 type Schema = 'main' | 'saved';
 
@@ -20,16 +21,16 @@ export function mergeRegister(transaction: Transaction, path: string): boolean {
   let isRenumbered = false;
   for (const { shoulder } of shoulders) {
     const lead = compareImports(database, shoulder);
-    if (lead > 0) takeNumbers(transaction, shoulder);
+    if (lead > 0) copyNumbers(transaction, shoulder);
     addEntries(transaction, shoulder, lead >= 0);
     isRenumbered ||= lead > 0;
   }
   if (isEarlier && !isLater) return isRenumbered;
-  // A take-down in either register holds, unless the saved one is known to have lifted it.
-  if (isLater) liftHolds(transaction);
-  takeHolds(transaction, `s.takedown NOT NULL AND (${isLater} OR r.takedown IS NULL OR s.takedown = 'erased')`);
-  takeParts(database, isLater);
-  transaction.register.holdReturned(
+  // A take-down in either register stands, unless the saved one is known to have lifted it.
+  if (isLater) liftTakedowns(transaction);
+  copyTakedowns(transaction, `s.takedown NOT NULL AND (${isLater} OR r.takedown IS NULL OR s.takedown = 'erased')`);
+  copyParts(database, isLater);
+  transaction.register.withdrawReturned(
     `SELECT r.shoulder, r.local_id FROM ${BOTH} WHERE s.takedown NOT NULL AND r.id > ${transaction.before.lastId()}
      UNION ALL SELECT shoulder, local_id FROM touched`,
     `NOT EXISTS (SELECT 1 FROM ${BOTH} WHERE r.shoulder = c.shoulder AND r.local_id = c.local_id AND s.copy NOT NULL)`,
@@ -37,18 +38,24 @@ export function mergeRegister(transaction: Transaction, path: string): boolean {
   return isRenumbered;
 }
 
-/** Tells the harvesters of every set that has held a record. Call it after settling, when all entries can be read. */
+/**
+ * Notes every set that a record was in by the saved register, so that its harvesters are told. It must run after
+ * `updateRegister`, when all entries can be read.
+ */
 export function mergeDatasets(transaction: Transaction): void {
   const sql = `SELECT r.id, r.datasets, r.past_datasets AS pastDatasets, s.datasets || ' ' || s.past_datasets AS saved
     FROM ${BOTH} WHERE (r.datasets, r.past_datasets) <> (s.datasets, s.past_datasets) AND r.id > ? ORDER BY r.id LIMIT 1000`;
-  for (const page of transaction.database.pages<Pick<Entry, 'id' | 'datasets' | 'pastDatasets'> & { saved: string }>(
-    sql,
-  )) {
-    for (const entry of page) addPastDatasets(transaction, entry, namesIn(entry.saved.trim()));
+  const { database } = transaction;
+  for (const page of database.pages<Pick<Entry, 'id' | 'datasets' | 'pastDatasets'> & { saved: string }>(sql)) {
+    for (const { id, datasets, pastDatasets, saved } of page) {
+      const left = namesIn(saved.trim()).filter((name) => !namesIn(datasets).includes(name));
+      const past = [...new Set([...namesIn(pastDatasets), ...left])].sort().join(' ');
+      if (past !== pastDatasets) database.run('UPDATE records SET past_datasets = ? WHERE id = ?', past, id);
+    }
   }
 }
 
-/** Whether one register has been through all that the other has. */
+/** Whether the `later` register has seen every commit of the `earlier` one. */
 function continues(database: Sqlite, later: Schema, earlier: Schema): boolean {
   const publishes = (schema: Schema): string => `(SELECT value + 0 FROM ${schema}.state WHERE name = 'publishes')`;
   return !!database.get(`SELECT 1 FROM ${later}.generations WHERE ${publishes(later)} >= ${publishes(earlier)}
@@ -60,7 +67,10 @@ function importsOf(database: Sqlite, schema: Schema): Imports {
   return JSON.parse(row?.value ?? '{}');
 }
 
-/** Positive if the saved register has the later numbers for a shoulder, and negative if the catalogue has. */
+/**
+ * Gives a positive number if the saved register has a shoulder's later numbers, and a negative one if the catalogue
+ * has.
+ */
 function compareImports(database: Sqlite, shoulder: string): number {
   const timeIn = (schema: Schema): number => importsOf(database, schema)[shoulder]?.time ?? 0;
   const hasMore = (one: Schema, other: Schema): boolean =>
@@ -68,22 +78,19 @@ function compareImports(database: Sqlite, shoulder: string): number {
       `SELECT * FROM ${one}.renumberings WHERE shoulder = ? EXCEPT SELECT * FROM ${other}.renumberings LIMIT 1`,
       shoulder,
     );
-  // Version 0.2.0 did not note when it imported a table.
+  // Format 2 did not store the time of an import, so then the register with more pairs is the later one.
   return timeIn('saved') - timeIn('main') || (hasMore('saved', 'main') ? 1 : -Number(hasMore('main', 'saved')));
 }
 
 /** Each record gets the number that its ARK has in the saved register, and its copies go with it. */
-function takeNumbers(transaction: Transaction, shoulder: string): void {
+function copyNumbers(transaction: Transaction, shoulder: string): void {
   const { database } = transaction;
   const run = (sql: string): number => database.run(sql, shoulder);
   const whole = wholeIn('local_id');
-  database.exec(
-    'CREATE TEMP TABLE IF NOT EXISTS renumbering (old TEXT PRIMARY KEY, new TEXT UNIQUE, applies) WITHOUT ROWID',
-  );
-  database.exec('DELETE FROM renumbering');
+  startRenumbering(database);
   run(`INSERT INTO renumbering SELECT r.local_id, s.local_id, 1 FROM ${BOTH}
        WHERE r.shoulder = ?1 AND s.shoulder = ?1 AND r.local_id <> s.local_id`);
-  // The saved register cannot tell the new number of a record that it lacks, so that record only makes way.
+  // A record that the saved register lacks has no known new number. It is set aside if another record needs its number.
   run(`INSERT OR IGNORE INTO renumbering SELECT local_id, '${SET_ASIDE}' || key, 1 FROM main.records
        WHERE shoulder = ?1 AND key NOT IN (SELECT key FROM saved.records)
        AND local_id IN (SELECT local_id FROM saved.records WHERE shoulder = ?1)`);
@@ -119,8 +126,10 @@ function addEntries({ database, before }: Transaction, shoulder: string, areNumb
   );
 }
 
-/** A saved register may leave out entries, but none that is held. */
-function liftHolds({ database, register }: Transaction): void {
+/**
+ * Lifts the take-downs that the saved register lacks. It may leave out other entries, but never one that is taken down.
+ */
+function liftTakedowns({ database, register }: Transaction): void {
   const entries = database.all<Entry>(
     `SELECT id, shoulder, local_id AS localId FROM main.records r INDEXED BY records_by_takedown WHERE takedown IS NOT NULL
      AND NOT EXISTS (SELECT 1 FROM saved.records WHERE key = r.key AND takedown NOT NULL)`,
@@ -128,7 +137,7 @@ function liftHolds({ database, register }: Transaction): void {
   for (const entry of entries) register.setTakedown(entry, null, null);
 }
 
-function takeHolds({ database, register }: Transaction, condition: string): void {
+function copyTakedowns({ database, register }: Transaction, condition: string): void {
   const entries = database.all<Entry>(
     `SELECT r.id, r.shoulder, r.local_id AS localId, s.takedown, s.successor FROM ${BOTH}
      WHERE (r.takedown, r.successor) IS NOT (s.takedown, s.successor) AND ${condition}`,
@@ -137,7 +146,7 @@ function takeHolds({ database, register }: Transaction, condition: string): void
 }
 
 /** A part that has come since the backup must be recognised, or it would get another ARK and escape its take-down. */
-function takeParts(database: Sqlite, isLater: boolean): void {
+function copyParts(database: Sqlite, isLater: boolean): void {
   database.exec(`INSERT OR ${isLater ? 'REPLACE' : 'IGNORE'} INTO main.known_parts
     SELECT k.shoulder, coalesce(r.local_id, k.whole), k.name, k.traits, k.takedown_with FROM saved.known_parts k
     LEFT JOIN saved.records s ON s.shoulder = k.shoulder AND s.local_id = k.whole

@@ -1,3 +1,4 @@
+// The register says which record owns each identifier, and which records are taken down. It is the table `records`.
 import { isLoopback, isTestNaan, partIri } from '../../ark/mint.ts';
 import { identifierKey, parseArk } from '../../ark/normalise.ts';
 import { isPartOf, PART, partId, partName, type WholeName, wholeIn, wholeOf } from '../../ark/parts.ts';
@@ -19,16 +20,20 @@ interface Owner {
 const OWNER = 'SELECT id, shoulder, local_id AS localId, iri, pinned, takedown FROM records';
 const OF_PARTS = `${isPartOf('?1')} AND shoulder = ?2`;
 const OF_WHOLE = 'shoulder = ?1 AND whole = ?2';
-const IN_DOUBT = 'A part is held back until "pressmark reinstate", as it may be one that was withdrawn by hand';
+const SUSPECTED = 'A part is held back until "pressmark reinstate", as it may be one that was withdrawn by hand';
 export const HELD_BACK = 'A record stays withdrawn until "pressmark reinstate"';
 
-/** The register of identifiers during one publish: who owns which, and which records must be looked at again. */
+/**
+ * The register during one transaction. Its temporary table `touched` lists the records whose entries must be updated
+ * before the commit, and `moved` the local identifiers that links must be resolved for again. `claims` and
+ * `substitutes` reserve identifiers for new records.
+ */
 export class Register {
   /** Whether nothing had been published before. */
   readonly wasEmpty: boolean;
   readonly #database: Sqlite;
   readonly #warn: Warn;
-  #heldFormerly: Set<string> | undefined;
+  #takenDownNumbers: Set<string> | undefined;
 
   constructor(database: Sqlite, warn: Warn) {
     this.#database = database;
@@ -46,19 +51,19 @@ export class Register {
     return !!this.#database.get('SELECT 1 FROM records WHERE shoulder = ? LIMIT 1', shoulder);
   }
 
-  /** The identifier of a record that was withdrawn by hand, if there is one. */
-  heldUnder(shoulder: string): string | undefined {
+  /** Gives the identifier of any record under a shoulder that is taken down. */
+  firstTakenDown(shoulder: string): string | undefined {
     return this.#database.get<Owner>(`${OWNER} WHERE shoulder = ? AND takedown NOT NULL LIMIT 1`, shoulder)?.iri;
   }
 
   /** Whether a copy may be stored. It reserves the identifier, and throws if that is another record's. */
   admits(shoulder: string, localId: string, iri: string | undefined, digest: string): boolean {
-    const own = this.#ownerOf(shoulder, localId);
+    const own = this.find(shoulder, localId);
     if (own?.takedown === 'erased') {
       this.#warn(HELD_BACK, own.iri);
       return false;
     }
-    if (!own && this.#mayBeHeld(shoulder, localId)) {
+    if (!own && this.#hasTakenDownNumber(shoulder, localId)) {
       this.#warn('A new record was held back, as it has the former number of one that was withdrawn by hand', localId);
       return false;
     }
@@ -82,10 +87,10 @@ export class Register {
 
   /** The identifier that an admitted record will have. */
   nameOf(shoulder: string, localId: string, proposed: string): WholeName {
-    const where = 'WHERE shoulder = ? AND local_id = ?';
-    const own = this.#database.get<Owner>(`${OWNER} ${where}`, shoulder, localId);
+    const own = this.find(shoulder, localId);
     if (own) return { proposed, iri: nextIri(own.iri, proposed, own.pinned === 1) };
-    const substitute = this.#database.get<{ iri: string }>(`SELECT iri FROM substitutes ${where}`, shoulder, localId);
+    const sql = 'SELECT iri FROM substitutes WHERE shoulder = ? AND local_id = ?';
+    const substitute = this.#database.get<{ iri: string }>(sql, shoulder, localId);
     return { proposed, iri: substitute?.iri ?? proposed };
   }
 
@@ -96,7 +101,7 @@ export class Register {
     successor: string | null,
   ): void {
     this.#database.run('UPDATE records SET takedown = ?, successor = ? WHERE id = ?', takedown, successor, id);
-    // A whole is settled before its parts.
+    // The whole is touched first, because its entry must be updated before those of its parts.
     this.touch(shoulder, localId);
     this.touchWithin(shoulder, localId);
     if (takedown === 'erased') {
@@ -112,7 +117,7 @@ export class Register {
       name,
     );
     if (takedown !== null) return;
-    // A part that was held back is released once the last of its causes is reinstated.
+    // A suspect is released once the last of its causes is reinstated.
     const waiting = this.#database.all<{ name: string; causes: string }>(
       `UPDATE known_parts INDEXED BY known_parts_by_takedown
        SET takedown_with = (SELECT json_group_array(value) FROM json_each(takedown_with) WHERE value <> ?3)
@@ -120,7 +125,7 @@ export class Register {
       ...[shoulder, whole, name],
     );
     for (const part of waiting.filter(({ causes }) => causes === '[]')) {
-      const entry = this.#ownerOf(shoulder, partId(whole, part.name));
+      const entry = this.find(shoulder, partId(whole, part.name));
       if (entry) this.setTakedown(entry, null, null);
     }
   }
@@ -129,8 +134,8 @@ export class Register {
    * Withdraws a part until it is reinstated itself, or all the parts named in `causes` are. A part that has no entry
    * gets one for that. A part that was withdrawn by hand stays so.
    */
-  holdInDoubt(shoulder: string, localId: string, iri: string, causes: string[]): void {
-    const isDown = !!this.#ownerOf(shoulder, localId)?.takedown;
+  withdrawSuspect(shoulder: string, localId: string, iri: string, causes: string[]): void {
+    const isDown = !!this.find(shoulder, localId)?.takedown;
     this.#database.run(
       `UPDATE known_parts SET takedown_with = (SELECT json_group_array(value) FROM
          (SELECT value FROM json_each(takedown_with) UNION SELECT value FROM json_each(?4)))
@@ -145,15 +150,15 @@ export class Register {
     );
     const sql = `UPDATE records SET takedown = 'withdrawn' WHERE shoulder = ? AND local_id = ?`;
     this.#database.run(sql, shoulder, localId);
-    this.#warn(IN_DOUBT, `${iri}, for the part ${[...new Set(causes)].join(' or ')}`);
+    this.#warn(SUSPECTED, `${iri}, for the part ${[...new Set(causes)].join(' or ')}`);
   }
 
   /**
-   * Holds back the parts that a revert or a restore brings back, if it takes away a withdrawn part of the same whole.
+   * Withdraws the parts that a revert or a restore brings back, if it takes away a withdrawn part of the same whole.
    * One of them may be that part under an earlier ARK, as when its title was corrected. `gone` is a query for the
    * `shoulder, local_id` of what may have been taken away, and `isBack` is a condition on a stored copy `c`.
    */
-  holdReturned(gone: string, isBack: string): void {
+  withdrawReturned(gone: string, isBack: string): void {
     const parts = this.#database.all<{ shoulder: string; localId: string; wholeIri: string; causes: string }>(
       `WITH lost AS MATERIALIZED (
          SELECT shoulder, ${wholeIn('local_id')} AS whole, substr(local_id, instr(local_id, '${PART}') + 1) AS name
@@ -169,13 +174,13 @@ export class Register {
        WHERE c.retired IS NULL AND ${isBack}`,
     );
     for (const { shoulder, localId, wholeIri, causes } of parts) {
-      this.holdInDoubt(shoulder, localId, partIri(wholeIri, partName(localId)), JSON.parse(causes));
+      this.withdrawSuspect(shoulder, localId, partIri(wholeIri, partName(localId)), JSON.parse(causes));
       this.touch(shoulder, localId);
       this.touchWithin(shoulder, localId);
     }
   }
 
-  #ownerOf(shoulder: string, localId: string): Owner | undefined {
+  find(shoulder: string, localId: string): Owner | undefined {
     return this.#database.get<Owner>(`${OWNER} WHERE shoulder = ? AND local_id = ?`, shoulder, localId);
   }
 
@@ -193,7 +198,10 @@ export class Register {
     this.#database.run('INSERT OR IGNORE INTO touched VALUES (?, ?)', shoulder, localId);
   }
 
-  /** When another source's copy of a record comes to be shown, so are that copy's parts. */
+  /**
+   * Touches the parts of all touched records, since another source's copy of a record may come to be shown with its own
+   * parts.
+   */
   touchParts(shoulder: string): void {
     this.#database.run(
       `INSERT OR IGNORE INTO touched SELECT c.shoulder, c.local_id FROM touched t
@@ -204,21 +212,17 @@ export class Register {
   }
 
   /** An export of the old system must not bring out, under a new ARK, what was withdrawn or erased. */
-  #mayBeHeld(shoulder: string, localId: string): boolean {
-    const sql =
-      'SELECT shoulder, former_id AS id FROM records INDEXED BY records_by_takedown WHERE takedown IS NOT NULL';
-    this.#heldFormerly ??= new Set(
-      this.#database
-        .all<{ shoulder: string; id: string | null }>(sql)
-        .flatMap((held) => (held.id === null ? [] : `${held.shoulder} ${held.id}`)),
-    );
+  #hasTakenDownNumber(shoulder: string, localId: string): boolean {
+    const sql = `SELECT shoulder || ' ' || former_id AS id FROM records INDEXED BY records_by_takedown
+      WHERE takedown IS NOT NULL AND former_id NOT NULL`;
+    this.#takenDownNumbers ??= new Set(this.#database.all<{ id: string }>(sql).map(({ id }) => id));
     return (
-      this.#heldFormerly.has(`${shoulder} ${localId}`) &&
+      this.#takenDownNumbers.has(`${shoulder} ${localId}`) &&
       !this.#database.get('SELECT 1 FROM copies WHERE local_id = ? AND shoulder = ?', localId, shoulder)
     );
   }
 
-  /** Gives the identifier's owner, if that is another record. */
+  /** Reserves an identifier for a record. If it belongs to another record, this gives that owner instead. */
   #claim(iri: string, shoulder: string, localId: string): Owner | undefined {
     const key = identifierKey(iri);
     const sql = 'INSERT OR IGNORE INTO claims SELECT ?, ?, ? WHERE NOT EXISTS (SELECT 1 FROM records WHERE key = ?)';
@@ -234,7 +238,10 @@ export class Register {
 
 const BEFORE_NAME = /^.*?\/ark:\/?[^/]+\//;
 
-/** The identifier that a record has from now on. Only that of a trial may change, and a pinned one keeps its name. */
+/**
+ * Gives the identifier that a record has from now on. It changes only on a trial site, with a test NAAN or a loopback
+ * address, and even there a pinned record keeps the name after the NAAN.
+ */
 export function nextIri(iri: string, proposed: string, pinned: boolean): string {
   if (iri === proposed) return iri;
   const wanted = pinned ? iri.replace(BEFORE_NAME, (own) => BEFORE_NAME.exec(proposed)?.[0] ?? own) : proposed;

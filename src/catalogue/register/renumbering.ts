@@ -1,9 +1,9 @@
-// Changes to the register itself: new local identifiers for its records, or entries from another site's.
+// Does the work of `ids import`: it gives records new local identifiers, or adds entries from another site's register.
 import { identifierKey } from '../../ark/normalise.ts';
 import { isPartOf, PART, wholeIn } from '../../ark/parts.ts';
 import { UserError } from '../../support/errors.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
-import { type Entry, namesIn } from '../catalogue.ts';
+import type { Entry } from '../catalogue.ts';
 import { enterParts } from '../parts/portable.ts';
 import { readState, writeState } from '../state.ts';
 import type { Transaction } from '../transaction.ts';
@@ -19,7 +19,7 @@ export type Registration = Pick<Entry, 'iri' | 'shoulder' | 'localId' | 'formerI
   knownParts?: string;
 };
 
-/** No record's identifier holds a control character, so one that begins with this is out of every record's way. */
+/** An entry that gives up its number gets a local identifier with this prefix. No real one has a control character. */
 export const SET_ASIDE = '\x01';
 
 const recordWith = (condition: string): string => `EXISTS (SELECT 1 FROM records WHERE shoulder = ?1 AND ${condition})`;
@@ -33,7 +33,7 @@ export function renumber(
   pairs: Renumbering[],
 ): { renumbered: number; unknown: string[] } {
   const { database } = transaction;
-  database.exec('CREATE TEMP TABLE renumbering (old TEXT PRIMARY KEY, new TEXT UNIQUE, applies) WITHOUT ROWID');
+  startRenumbering(database);
   for (const pair of pairs) database.run('INSERT INTO renumbering VALUES (?, ?, 0)', pair.old, pair.new);
   const run = (sql: string): number => database.run(sql, shoulder);
 
@@ -42,7 +42,7 @@ export function renumber(
   const rows = database.all<{ old: string }>(`SELECT old FROM renumbering WHERE NOT ${IS_KNOWN}`, shoulder);
   const unknown = rows.map(({ old }) => old);
   if (unknown.length === pairs.length) return { renumbered: 0, unknown };
-  // Parts go with their record, also those that a source holds but that were never shown.
+  // Parts go with their record, also those that a source has but that were never shown.
   // Without the index's name, SQLite would go through all copies for each row.
   for (const table of ['records r', 'copies r INDEXED BY copies_by_record']) {
     run(`INSERT OR IGNORE INTO renumbering SELECT r.local_id, new || substr(r.local_id, length(old) + 1), 0
@@ -62,6 +62,12 @@ export function renumber(
   return { renumbered, unknown };
 }
 
+/** Makes an empty temporary table `renumbering`. Only the pairs in which `applies` is set are carried out. */
+export function startRenumbering(database: Sqlite): void {
+  database.exec(`CREATE TEMP TABLE IF NOT EXISTS renumbering (old TEXT PRIMARY KEY, new TEXT UNIQUE, applies) WITHOUT ROWID;
+    DELETE FROM renumbering`);
+}
+
 /** Carries out the temporary table `renumbering`, for an import or a restore. Gives how many records have moved. */
 export function moveRecords(transaction: Transaction, shoulder: string): number {
   const { database, before, dates } = transaction;
@@ -70,6 +76,7 @@ export function moveRecords(transaction: Transaction, shoulder: string): number 
   run(`INSERT OR IGNORE INTO touched SELECT shoulder, ${next} FROM copies
        WHERE ${RENUMBERED} AND EXISTS (SELECT 1 FROM referrals WHERE copy = id)`);
 
+  // The numbers change in two steps, through a temporary prefix, so that no two are equal on the way.
   const renumbered = run(
     `UPDATE records SET former_id = local_id, local_id = '\x02' || ${next}, pinned = 1 WHERE ${RENUMBERED}`,
   );
@@ -80,7 +87,7 @@ export function moveRecords(transaction: Transaction, shoulder: string): number 
   run(
     `UPDATE copies SET local_id = ${next}, has_former_ids = 1, oai_identifier = NULL, mapping = 'former' WHERE ${RENUMBERED}`,
   );
-  // The dates are kept by number, and would now speak of other records.
+  // Export dates are stored by record number, and would now apply to other records.
   for (const { name, naming } of renumbered > 0 ? before.setup().sources : []) {
     if (naming.shoulder === shoulder) dates.forgetRecords(name);
   }
@@ -99,7 +106,10 @@ function noteImport(transaction: Transaction, shoulder: string): void {
   writeState(database, 'imports', imports);
 }
 
-/** A table that is imported again must not move overlapping numbers again. A few rows may be the same by chance. */
+/**
+ * Drops the pairs of a table that was imported before, which would move overlapping numbers a second time. A table
+ * counts as such if at least half of its pairs are repeats, since a few may be the same by chance.
+ */
 function passOverRepeats(database: Sqlite, shoulder: string, size: number): void {
   const isRepeat = `${recordWith('local_id = new AND former_id = old')}
     OR EXISTS (SELECT 1 FROM renumberings WHERE shoulder = ?1 AND old = renumbering.old AND new = renumbering.new)`;
@@ -153,17 +163,6 @@ function makeWay(database: Sqlite, shoulder: string, count: number): void {
   }
 }
 
-/** Notes that harvesters of these sets may hold a record, so that they are told if it is not in them. */
-export function addPastDatasets(
-  { database }: Transaction,
-  { id, datasets, pastDatasets }: Pick<Entry, 'id' | 'datasets' | 'pastDatasets'>,
-  names: string[],
-): void {
-  const past = new Set([...namesIn(pastDatasets), ...names.filter((name) => !namesIn(datasets).includes(name))]);
-  const text = [...past].sort().join(' ');
-  if (text !== pastDatasets) database.run('UPDATE records SET past_datasets = ? WHERE id = ?', text, id);
-}
-
 /** Adds an identifier to the register, withdrawn until its record is published. Gives false if it is there already. */
 export function enter(transaction: Transaction, entry: Registration): boolean {
   const { iri, shoulder, localId, formerId, takedown, successor, pinned } = entry;
@@ -183,7 +182,7 @@ export function enter(transaction: Transaction, entry: Registration): boolean {
     ...[shoulder, localId, formerId, iri, key, Number(pinned), takedown, successor, generation, generation],
   );
   if (entry.knownParts) enterParts(database, shoulder, localId, entry.knownParts);
-  // A source may hold a record that was never published.
+  // A source may have a copy of the erased record, although it was never published.
   if (takedown === 'erased') {
     database.run(`DELETE FROM copies WHERE (local_id = ?1 OR ${isPartOf('?1')}) AND shoulder = ?2`, localId, shoulder);
   }

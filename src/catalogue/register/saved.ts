@@ -1,23 +1,95 @@
-// The register of identifiers in a file of its own, without any record's content, so that it can outlive a catalogue.
-import { mkdirSync, rmSync } from 'node:fs';
+// Keeps a copy of the register in a file of its own, so that ARKs and take-downs survive the loss of the catalogue. The
+// copy has no record's content.
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { PART } from '../../ark/parts.ts';
+import { PART, wholeIn } from '../../ark/parts.ts';
 import { renameDurably } from '../../support/pending-file.ts';
-import type { Sqlite } from '../../support/sqlite.ts';
-import { BACKUPS } from '../open.ts';
+import { Sqlite, sqliteCode } from '../../support/sqlite.ts';
+import { BACKUPS, withDatabase } from '../open.ts';
 import { KnownParts } from '../parts/known-parts.ts';
 import { Register } from './register.ts';
 
-export const SAVED_COLUMNS =
+const SAVED_COLUMNS =
   'id, shoulder, local_id, former_id, iri, key, pinned, takedown, successor, copy, datasets, past_datasets';
 
-/** Any other entry follows from its record's identifier, and a large site has millions of them. */
-export const DECISIVE = `pinned OR takedown NOT NULL OR instr(local_id, '${PART}')
+/**
+ * Selects the entries that cannot be worked out again from a record's identifier. A large site has millions of others.
+ */
+const DECISIVE = `pinned OR takedown NOT NULL OR instr(local_id, '${PART}')
   OR (shoulder, local_id) IN (SELECT shoulder, whole FROM main.known_parts)`;
 
-/** Where the register is kept, for a restore that cannot read the catalogue. */
+const TAKEN_DOWN = 'SELECT id FROM main.records INDEXED BY records_by_takedown WHERE takedown IS NOT NULL';
+const TOUCHED_PARTS = `SELECT shoulder, local_id FROM touched WHERE instr(local_id, '${PART}')`;
+const TOUCHED_WHOLES = `SELECT shoulder, ${wholeIn('local_id')} AS whole FROM (${TOUCHED_PARTS})`;
+/** Selects the decisive entries that a transaction may have changed. The parameter is the last id from before it. */
+const CHANGED = `${TAKEN_DOWN} UNION ALL SELECT id FROM main.records WHERE id > ?1 AND (pinned OR instr(local_id, '${PART}'))
+  UNION ALL SELECT r.id FROM (${TOUCHED_PARTS} UNION ${TOUCHED_WHOLES}) CROSS JOIN main.records r USING (shoulder, local_id)`;
+
 export function savedRegisterPath(data: string): string {
   return join(data, '..', BACKUPS, 'register.sqlite');
+}
+
+/** The catalogue before a transaction. */
+interface Previous {
+  publishes: number;
+  stamp: string;
+  lastId: number;
+}
+
+/**
+ * Brings the saved register up to date after a commit. It is written anew only if it has missed a commit, or if
+ * `isRenamed` says that any entry may have another number or ARK.
+ */
+export function keepRegister(database: Sqlite, path: string, previous: Previous, isRenamed: boolean): void {
+  if (!existsSync(path)) {
+    const isNeeded = database.get(`${CHANGED} UNION ALL SELECT 1 FROM renumberings LIMIT 1`, previous.lastId);
+    if (isNeeded) saveRegister(database, path, DECISIVE);
+  } else if (isRenamed || !update(database, path, previous)) {
+    saveRegister(database, path, DECISIVE);
+  }
+}
+
+/** Writes one commit's changes. It gives false if the file is damaged or has missed a commit. */
+function update(database: Sqlite, path: string, { publishes, stamp, lastId }: Previous): boolean {
+  let isAttached = false;
+  try {
+    database.run('ATTACH ? AS saved', path);
+    isAttached = true;
+    const inStep = `SELECT 1 FROM saved.state WHERE name = 'publishes' AND value + 0 = ?
+      AND ? = (SELECT stamp FROM saved.generations ORDER BY rowid DESC LIMIT 1)`;
+    if (database.all(inStep, publishes, stamp).length === 0) return false;
+    database.exec('BEGIN');
+    database.run(
+      `REPLACE INTO saved.records SELECT ${SAVED_COLUMNS} FROM main.records WHERE id IN (${CHANGED}
+       UNION ALL SELECT id FROM saved.records INDEXED BY records_by_takedown WHERE takedown IS NOT NULL)`,
+      lastId,
+    );
+    // Erased wholes are listed too, because erasing deletes their parts without touching them.
+    const wholes = database.all<{ shoulder: string; whole: string }>(`${TOUCHED_WHOLES} UNION SELECT shoulder, local_id
+      FROM main.records INDEXED BY records_by_takedown WHERE takedown IS NOT NULL AND takedown = 'erased'`);
+    // Each whole gets its own statements, since SQLite would go through all parts for a list of pairs.
+    for (const { shoulder, whole } of wholes) {
+      const where = 'WHERE shoulder = ? AND whole = ?';
+      database.run(`DELETE FROM saved.known_parts ${where}`, shoulder, whole);
+      database.run(`INSERT INTO saved.known_parts SELECT * FROM main.known_parts ${where}`, shoulder, whole);
+    }
+    database.exec(`INSERT INTO saved.generations SELECT number, stamp FROM main.generations
+        WHERE number > (SELECT number FROM saved.generations ORDER BY rowid DESC LIMIT 1);
+      UPDATE saved.state SET value = (SELECT value FROM main.state WHERE name = 'publishes') WHERE name = 'publishes';
+      COMMIT`);
+    return true;
+  } catch (error) {
+    if (sqliteCode(error)) return false;
+    throw error;
+  } finally {
+    database.rollBack();
+    if (isAttached) database.exec('DETACH saved');
+  }
+}
+
+/** Saves a site's decisive entries for another site to merge. */
+export function lendRegister(data: string, path: string): void {
+  withDatabase(data, (database) => saveRegister(database, path, DECISIVE));
 }
 
 /** Saves the entries that meet a condition in SQL. The connection must not be in a transaction. */
@@ -47,7 +119,10 @@ export function saveRegister(database: Sqlite, path: string, condition: string =
   }
 }
 
-/** An upgraded catalogue learns its parts in its first transaction. Here it learns them only for the saved register. */
+/**
+ * A catalogue from format 2 learns its parts in its first transaction. Before that, this learns them for the saved
+ * register alone.
+ */
 function saveStoredParts(database: Sqlite): void {
   database.exec('BEGIN IMMEDIATE');
   new KnownParts(database, new Register(database, () => {}));
@@ -57,7 +132,12 @@ function saveStoredParts(database: Sqlite): void {
   database.exec('COMMIT');
 }
 
-/** The stamp of the first generation, by which one site's catalogue or saved register is told from another's. */
-export function originOf(database: Sqlite): string | undefined {
-  return database.get<{ stamp: string }>('SELECT stamp FROM generations ORDER BY number LIMIT 1')?.stamp;
+/** Reads the first generation's stamp from a catalogue's or saved register's file. It tells one site from another. */
+export function originOf(path: string): string | undefined {
+  const database = new Sqlite(path);
+  try {
+    return database.get<{ stamp: string }>('SELECT stamp FROM generations ORDER BY number LIMIT 1')?.stamp;
+  } finally {
+    database.close();
+  }
 }

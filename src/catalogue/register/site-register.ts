@@ -1,12 +1,10 @@
-import { iriWithin, type OutlinedPart, partId, partName } from '../../ark/parts.ts';
+import { iriWithin, type OutlinedPart, partId } from '../../ark/parts.ts';
 import type { Part } from '../../mapping/mapping.ts';
 import { UserError } from '../../support/errors.ts';
 import { Catalogue } from '../catalogue.ts';
 import { mapResources } from '../content.ts';
 import { openCatalogue } from '../open.ts';
-import { parentsOf } from '../parts/known-parts.ts';
-import { nameParts, parentIn, renamer } from '../parts/naming.ts';
-import { ancestorsOf } from '../parts/recognition.ts';
+import { nameParts, parentIn, renamer, withNames } from '../parts/naming.ts';
 import { Register } from './register.ts';
 import { displacedBy, type Identity, takeoverMessage } from './takeover.ts';
 
@@ -17,7 +15,7 @@ interface Source {
   identity: Identity | undefined;
 }
 
-/** Answers as a site's register would during a publish. It writes only temporary tables, so it needs no lock. */
+/** Tells `convert --site` what a publish would name and hide. It writes only temporary tables, so it needs no lock. */
 export class SiteRegister {
   readonly #catalogue: Catalogue;
   readonly #register: Register;
@@ -31,13 +29,14 @@ export class SiteRegister {
   }
 
   /** Whether the record is withdrawn by hand or erased, or has the former number of one that is. */
-  isHeld(localId: string): boolean {
-    const sql = 'SELECT takedown FROM records WHERE shoulder = ? AND local_id = ?';
-    const entry = this.#catalogue.database.get<{ takedown: string | null }>(sql, this.#shoulder, localId);
+  isTakenDown(localId: string): boolean {
+    const entry = this.#register.find(this.#shoulder, localId);
     return entry ? entry.takedown !== null : !this.#register.admits(this.#shoulder, localId, undefined, '');
   }
 
-  /** A record and its public parts under the site's identifiers. It throws where a publish would skip the record. */
+  /**
+   * Gives a record and its public parts under the site's identifiers. It throws where a publish would skip the record.
+   */
   named(source: Source, whole: Part, parts: Part[]): Part[] {
     const { database } = this.#catalogue;
     const version = { ...source, shoulder: this.#shoulder, localId: whole.localId };
@@ -50,18 +49,13 @@ export class SiteRegister {
     if (source.identity && displaced) throw new UserError(takeoverMessage(source.identity, displaced));
     if (parts.length === 0) return [movedTo(whole, name.iri)];
 
-    const { names, doubts } = nameParts(database, version);
+    const { names, suspected } = nameParts(database, version);
     const rename = renamer(whole.localId, whole.iri, names);
-    const idOf = (given: string): string => partId(whole.localId, names.get(given) ?? given);
-    const parents = parentsOf(
-      source.outline,
-      parts.map(({ localId, references }) => ({ localId, parent: parentIn(references, whole.localId) })),
-    );
-    const isHidden = (given: string): boolean => doubts.has(names.get(given) ?? given) || this.isHeld(idOf(given));
-    const shown = parts.flatMap((part) => {
-      const given = partName(part.localId);
-      if ([given, ...ancestorsOf(given, (one) => parents.get(one))].some(isHidden)) return [];
-      const renamed = { ...rename(part), localId: idOf(given) };
+    const isHidden = (one: string): boolean => suspected.has(one) || this.isTakenDown(partId(whole.localId, one));
+    const scripted = parts.map((part) => ({ ...part, parent: parentIn(part.references, whole.localId) }));
+    const shown = withNames(scripted, source.outline, names).flatMap(({ part, name: own, ancestors }) => {
+      if ([own, ...ancestors].some(isHidden)) return [];
+      const renamed = { ...rename(part), localId: partId(whole.localId, own) };
       return movedTo(renamed, nameOf(renamed.localId, iriWithin(name, renamed.iri)));
     });
     return [movedTo({ ...whole, ...rename(whole) }, name.iri), ...shown];

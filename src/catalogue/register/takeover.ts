@@ -1,11 +1,13 @@
-// A 001 is unique only within the organisation that 003 names, so another library's record may come with one of ours.
+// Stops another library's record from taking over one of our ARKs. A 001 is unique only within the organisation that
+// 003 names, so such a record may come with the 001 of one of ours.
 import { marcFields } from '../../formats/marc.ts';
 import { fold, wordsOf } from '../../support/fold.ts';
 import type { DataRecord } from '../../support/record.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
+import type { Catalogue } from '../catalogue.ts';
 import { unpack } from '../content.ts';
 
-/** The public view of a live record, or else what was noted of it. */
+/** These columns give a live record's public view, or else the 003 and title that were saved when it was withdrawn. */
 const LAST_KNOWN = `c.public_view AS view, t.agency, t.title FROM records r
   LEFT JOIN copies c ON c.id = r.copy AND NOT c.has_former_ids
   LEFT JOIN last_titles t ON t.record = r.id AND r.copy IS NULL`;
@@ -25,6 +27,8 @@ interface Published extends Identity {
   iri: string;
 }
 
+type LastKnown = Partial<Identity> & { view: ArrayBuffer | null };
+
 /** Gives nothing for a record that is not MARC, or has no title. */
 export function identityOf(view: DataRecord): Identity | undefined {
   const fields = marcFields(view);
@@ -33,7 +37,7 @@ export function identityOf(view: DataRecord): Identity | undefined {
   return title ? { agency: fields?.find(([tag]) => tag === '003')?.[4]?.trim() ?? '', title } : undefined;
 }
 
-/** Notes what a record was, as it is withdrawn and its copy is about to go. */
+/** Saves a record's 003 and title when it is withdrawn, because its copy is about to be deleted. */
 export function rememberTitle(database: Sqlite, record: number, copy: number): void {
   const sql = 'SELECT public_view AS view FROM copies WHERE id = ? AND NOT has_former_ids';
   const shown = database.get<{ view: ArrayBuffer }>(sql, copy);
@@ -42,23 +46,20 @@ export function rememberTitle(database: Sqlite, record: number, copy: number): v
   else database.run('DELETE FROM last_titles WHERE record = ?', record);
 }
 
-/** For a restore: notes what each record that is now withdrawn last was in the catalogue that is replaced. */
-export function carryTitles(from: Sqlite, to: Sqlite): void {
+/** Copies the last 003 and title of each withdrawn record from the catalogue that a restore replaces. */
+export function carryTitles({ database: from }: Catalogue, { database: to }: Catalogue): void {
   const withdrawn = `SELECT id, key, local_id AS localId FROM main.records
     WHERE copy IS NULL AND takedown IS NOT 'erased' AND id > ? ORDER BY id LIMIT 1000`;
   for (const page of to.pages<{ id: number; key: string; localId: string }>(withdrawn)) {
     for (const { id, key, localId } of page) {
-      const row = from.get<Partial<Identity> & { view: ArrayBuffer | null }>(
-        `SELECT ${LAST_KNOWN} WHERE r.key = ? AND r.local_id = ?`,
-        ...[key, localId],
-      );
-      const { agency = '', title } = identityIn(row);
+      const sql = `SELECT ${LAST_KNOWN} WHERE r.key = ? AND r.local_id = ?`;
+      const { agency = '', title } = identityIn(from.get(sql, key, localId));
       if (title) saveTitle(to, id, { agency, title });
     }
   }
 }
 
-function identityIn(row: (Partial<Identity> & { view: ArrayBuffer | null }) | undefined): Partial<Identity> {
+function identityIn(row: LastKnown | undefined): Partial<Identity> {
   return (row?.view ? identityOf(unpack(row.view)) : row) ?? {};
 }
 
@@ -73,7 +74,7 @@ export function displacedBy(
   identity: Identity,
 ): Published | undefined {
   // A version that has been let in before is only being mapped again.
-  const row = database.get<Partial<Identity> & { record: number; iri: string; view: ArrayBuffer | null }>(
+  const row = database.get<LastKnown & { record: number; iri: string }>(
     `SELECT r.id AS record, r.iri, ${LAST_KNOWN}
      WHERE r.shoulder = ?1 AND r.local_id = ?2 AND NOT EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_record
        WHERE local_id = ?2 AND shoulder = ?1 AND source_digest = ?3 AND retired IS NULL AND iri NOT NULL AND NOT failed)`,
@@ -84,7 +85,7 @@ export function displacedBy(
   return { record: row.record, iri: row.iri, agency, title };
 }
 
-/** Why a record is skipped, and the remedy. */
+/** Says why a record is skipped, and gives the remedy. */
 export function takeoverMessage(identity: Identity, published: Published): string {
   const describe = ({ agency, title }: Identity): string =>
     `${JSON.stringify(title.slice(0, SHOWN_LENGTH))} with ${agency ? `003 ${JSON.stringify(agency)}` : 'no 003'}`;

@@ -30,7 +30,7 @@ export async function backup(site: Site, path: string, warn: Warn): Promise<{ ge
   const existing = statSync(path, { throwIfNoEntry: false });
   if (existing && !existing.isFile()) throw new UserError(`${path} is not a file. Give a name such as site.tar.gz.`);
   if (existing && !/\.(tar\.gz|tgz)$/.test(path)) throw new UserError(`${path} is there already, and is not a backup.`);
-  // This also refuses or upgrades another format here, and not in the copy.
+  // This opens the catalogue, so an older format is upgraded in the site itself, and not only in the copy.
   refuseMirror(site.data);
   const files = new Map([...ownFiles(site, resolve(path)), ...(await outsideFiles(site, warn))]);
   const output = new PendingFile(path, 0o600);
@@ -64,7 +64,7 @@ async function addAll(archive: Pack, files: [name: string, path: string][]): Pro
   try {
     for (const [name, path] of files) {
       const { size, mode, mtime } = statSync(path);
-      // A file that grows meanwhile, such as a log, is saved as far as it went.
+      // A file that grows during the backup, such as a log, is saved at the size that it had at first.
       const content = size > 0 ? createReadStream(path, { end: size - 1, highWaterMark: 2 ** 20 }) : [];
       await pipeline(content, archive.entry({ name, size, mode: mode & 0o777, mtime }));
     }
@@ -86,7 +86,7 @@ function ownFiles({ directory, sources }: Site, output: string): [string, string
     .filter(([name, path]) => /\.(yaml|fix|csv|[cm]?js)$/.test(name) || !(exports.has(path) || isBackup(path)));
 }
 
-/** Scripts, tables, plugins and stores that the site uses from elsewhere. */
+/** Lists the scripts, tables, plugins and stores that the site uses from outside its folder. */
 async function outsideFiles({ directory, sources }: Site, warn: Warn): Promise<[string, string][]> {
   const used = new Set<string>();
   for (const { mapping } of sources) {

@@ -14,11 +14,11 @@ import { createGunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
 import { Catalogue, type Generation } from '../../catalogue/catalogue.ts';
 import { hasHadCatalogue, markAsCopy } from '../../catalogue/data-folder.ts';
-import { BACKUPS, cataloguePath, copyCatalogue, openCatalogue } from '../../catalogue/open.ts';
+import { BACKUPS, cataloguePath, copyCatalogue } from '../../catalogue/open.ts';
 import { mergeDatasets, mergeRegister } from '../../catalogue/register/merge.ts';
-import { originOf, savedRegisterPath, saveRegister } from '../../catalogue/register/saved.ts';
+import { IN_USE, openReplaced, UNREADABLE } from '../../catalogue/register/replaced.ts';
+import { originOf, savedRegisterPath } from '../../catalogue/register/saved.ts';
 import { carryTitles } from '../../catalogue/register/takeover.ts';
-import { isMirror, mirrorRefusal } from '../../catalogue/role.ts';
 import { purgeRemovedRecords } from '../../catalogue/scrub.ts';
 import { CHANNELS } from '../../channels/channels.ts';
 import { indexerOf } from '../../channels/search/indexer.ts';
@@ -28,13 +28,10 @@ import { SETTINGS_FILE } from '../../site/site.ts';
 import { messageOf, UserError, type Warn } from '../../support/errors.ts';
 import { tryLock } from '../../support/lock.ts';
 import { renameDurably, syncFolder } from '../../support/pending-file.ts';
-import { Sqlite, sqliteCode } from '../../support/sqlite.ts';
 import { fileError } from '../../support/text-file.ts';
 import { CATALOGUE_ENTRY } from './backup.ts';
 import { hasDamagedUsage, restoreUsage, USAGE_ENTRY } from './usage.ts';
 
-const UNREADABLE = 'The catalogue that is replaced could not be read';
-const IN_USE = 'The site is in use. Stop "pressmark serve" and any publish first.';
 const DATA_ENTRIES = [CATALOGUE_ENTRY, USAGE_ENTRY];
 
 export interface Restored {
@@ -48,8 +45,8 @@ export interface Restored {
 export async function restore(path: string, directory: string, force: boolean, warn: Warn): Promise<Restored> {
   const data = join(directory, 'data');
   let scratch: string | undefined;
-  let old: Sqlite | undefined;
-  let turn: Sqlite | undefined;
+  let old: Catalogue | undefined;
+  let lock: ReturnType<typeof tryLock>;
   try {
     if (mkdirSync(directory, { recursive: true })) syncFolder(dirname(directory));
     scratch = mkdtempSync(join(directory, '.pressmark-'));
@@ -65,29 +62,28 @@ export async function restore(path: string, directory: string, force: boolean, w
       );
     }
     const wasUsed = hasHadCatalogue(data);
-    const [origin, { committedAt }] = readFrom(
-      openCatalogue(join(unpacked, 'data')),
-      (database) => [originOf(database), new Catalogue(database).generation()] as const,
-    );
-    // Not through `asOnlyPublish`, which opens the catalogue: that may be lost, and must not be open elsewhere.
-    turn = existsSync(data) ? tryLock(publishLock(data), 1000) : undefined;
-    if (existsSync(data) && !turn) throw new UserError(IN_USE);
+    const backedUp = new Catalogue(join(unpacked, 'data'));
+    const { committedAt } = backedUp.generation();
+    backedUp.close();
+    const origin = originOf(cataloguePath(join(unpacked, 'data')));
+    // `asOnlyPublish` is no use here, because it opens the catalogue, which may be lost and must not be open elsewhere.
+    lock = existsSync(data) ? tryLock(publishLock(data), 1000) : undefined;
+    if (existsSync(data) && !lock) throw new UserError(IN_USE);
     const ownRegister = join(scratch, 'register.sqlite');
-    old = wasUsed || existsSync(cataloguePath(data)) ? takeAlone(data, ownRegister, warn) : undefined;
-    if (old && isMirror(old)) throw mirrorRefusal(data);
+    old = wasUsed || existsSync(cataloguePath(data)) ? openReplaced(data, ownRegister, warn) : undefined;
     const register = old ? ownRegister : keptRegister(data, origin, warn);
     const generation = await renew(join(unpacked, 'data'), join(scratch, 'data'), register, old, warn);
-    const isInformed = old ? originOf(old) === origin : register !== undefined;
+    const isOwnRegister = register !== undefined && originOf(register) === origin;
 
-    // Anywhere else than in the site's own data folder, the site may still be running.
-    if (!(old ? originOf(old) === origin : wasUsed)) {
+    // A backup that is restored outside its site's own data folder is a copy, and the original may still be running.
+    if (!(old ? isOwnRegister : wasUsed)) {
       makeFolder(data);
       markAsCopy(data);
     }
 
     const replaced = join(directory, BACKUPS, `replaced-${Date.now()}`);
     if (hasDamagedUsage(data, warn)) inTheWay.push(USAGE_ENTRY);
-    // Their files one by one, since the folder may be a mount point.
+    // The databases' files are moved one by one, since the data folder may be a mount point.
     const databases = inTheWay.includes(USAGE_ENTRY) ? DATA_ENTRIES : [CATALOGUE_ENTRY];
     const databaseFiles = databases.flatMap((name) => [name, `${name}-wal`, `${name}-shm`]);
     for (const name of new Set([...inTheWay, ...databaseFiles])) {
@@ -102,18 +98,18 @@ export async function restore(path: string, directory: string, force: boolean, w
     return {
       generation,
       replaced: inTheWay.length > 0 ? replaced : undefined,
-      knownUntil: isInformed ? undefined : (committedAt ?? undefined),
+      knownUntil: isOwnRegister ? undefined : (committedAt ?? undefined),
     };
   } catch (error) {
     throw error instanceof UserError ? error : fileError((error as NodeJS.ErrnoException).path ?? directory, error);
   } finally {
     old?.close();
-    turn?.close();
+    lock?.close();
     if (scratch) rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-/** Gives the names of the files, those in `data/` aside. */
+/** Unpacks a backup, and gives the names of its files outside `data/`. */
 async function unpackInto(path: string, folder: string): Promise<string[]> {
   const names: string[] = [];
   const archive = extract();
@@ -141,48 +137,26 @@ async function unpackInto(path: string, folder: string): Promise<string[]> {
   return names.filter((name) => !DATA_ENTRIES.includes(name));
 }
 
-/** Opens the catalogue that is to be replaced, so that no other program can, and saves its register if that is whole. */
-function takeAlone(data: string, register: string, warn: Warn): Sqlite | undefined {
-  let database: Sqlite | undefined;
-  try {
-    database = openCatalogue(data);
-    database.exec('PRAGMA busy_timeout = 1000; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT');
-    const [check] = database.all<{ quick_check: string }>("PRAGMA quick_check('records')");
-    if (check?.quick_check !== 'ok') throw new UserError(`${cataloguePath(data)} is damaged.`);
-    saveRegister(database, register);
-    return database;
-  } catch (error) {
-    database?.close();
-    if (sqliteCode(error) === 'SQLITE_BUSY') throw new UserError(IN_USE);
-    warn(UNREADABLE, cataloguePath(data));
-    return undefined;
-  }
-}
-
+/** Gives the path of the saved register, if it belongs to the same site as the backup. */
 function keptRegister(data: string, origin: string | undefined, warn: Warn): string | undefined {
   const path = savedRegisterPath(data);
   try {
-    return existsSync(path) && readFrom(new Sqlite(path), originOf) === origin ? path : undefined;
+    return existsSync(path) && originOf(path) === origin ? path : undefined;
   } catch (error) {
     warn('The saved register could not be read', `${path}: ${messageOf(error)}`);
     return undefined;
   }
 }
 
-function readFrom<Result>(database: Sqlite, read: (database: Sqlite) => Result): Result {
-  try {
-    return read(database);
-  } finally {
-    database.close();
-  }
-}
-
-/** Makes the backup's generation the newest, so that harvesters fetch everything again. */
+/**
+ * Merges the register into the unpacked catalogue, and copies that to `data`. Every record gets a new datestamp, so
+ * that harvesters fetch everything again.
+ */
 async function renew(
   unpacked: string,
   data: string,
   register: string | undefined,
-  old: Sqlite | undefined,
+  old: Catalogue | undefined,
   warn: Warn,
 ): Promise<Generation> {
   const generation = await inTransaction(unpacked, warn, (transaction) => {
@@ -194,12 +168,12 @@ async function renew(
     transaction.redate();
     if (register) mergeDatasets(transaction);
     try {
-      if (old) carryTitles(old, transaction.database);
+      if (old) carryTitles(old, transaction.after);
     } catch (error) {
       // Only the register of that catalogue was checked for damage.
       warn(UNREADABLE, messageOf(error));
     }
-    // Nothing is left of what was erased since the backup, once this is copied.
+    // After this purge and the copy below, no trace is left of the records that were erased since the backup.
     purgeRemovedRecords(transaction.after);
     transaction.commit(isRenumbered ? 'nothing' : 'earlier');
     return updated.generation;

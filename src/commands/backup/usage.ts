@@ -28,7 +28,7 @@ export function hasDamagedUsage(data: string, warn: Warn): boolean {
   }
 }
 
-/** What the site has counted since the backup stays. */
+/** Restores the backup's counts, and keeps any that the site has raised since. */
 export function restoreUsage(unpacked: string, data: string, warn: Warn): void {
   const file = new UsageFile(data);
   try {

@@ -25,7 +25,7 @@ export default conversionStep;
 
 function siteAccess(mapping: Mapping, register: SiteRegister): SiteAccess {
   return {
-    isTakenDown: (localId) => register.isHeld(localId),
+    isTakenDown: (localId) => register.isTakenDown(localId),
     publish(record, { id }) {
       // The register recognises a record by what it was before the scripts changed it.
       const digest = digestOf(JSON.stringify(record));

@@ -1,18 +1,12 @@
 import { join } from 'node:path';
-import { openCatalogue } from '../../catalogue/open.ts';
 import { mergeRegister } from '../../catalogue/register/merge.ts';
-import { DECISIVE, saveRegister } from '../../catalogue/register/saved.ts';
+import { lendRegister } from '../../catalogue/register/saved.ts';
 import { commit, inTransaction } from '../../publish/commit.ts';
 
 /** Gives a throw-away site the ARKs and take-downs of the real one. Both are named by their data folders. */
 export async function borrowRegister(from: string, to: string): Promise<void> {
   const path = join(to, 'register.sqlite');
-  const database = openCatalogue(from);
-  try {
-    saveRegister(database, path, DECISIVE);
-  } finally {
-    database.close();
-  }
+  lendRegister(from, path);
   await inTransaction(
     to,
     () => {},

@@ -12,16 +12,16 @@ import { UserError, type Warn } from '../../support/errors.ts';
 import { readText } from '../../support/text-file.ts';
 import { type RegisterRow, readIdTable } from './id-table.ts';
 
-export interface Imported {
+interface Imported {
   kind: 'renumbered' | 'registered';
   count: number;
-  /** Live records that the table gives no new identifier. */
+  /** How many live records the table gives no new identifier. */
   left: number;
 }
 
 /** Gives records new local identifiers under their old ARKs, or takes over a register. It is all or nothing. */
 export function importIds(site: Site, path: string, sourceName: string | undefined, warn: Warn): Promise<Imported> {
-  // A publish that is downloading may be fetching records under their old numbers.
+  // The import waits for a publish that is still downloading, since that may fetch records under their old numbers.
   return asOnlyPublish(site.data, () => importTable(site, path, sourceName, warn));
 }
 
@@ -57,7 +57,10 @@ function importTable(site: Site, path: string, sourceName: string | undefined, w
   });
 }
 
-/** A table from version 0.2.0 has no column for parts. Each is known by its place, unless it had left its whole. */
+/**
+ * A table that was exported from format 2 has no column for parts. Each is known by its place, unless it had left its
+ * whole.
+ */
 function withParts(rows: RegisterRow[]): RegisterRow[] {
   const isGone = ({ status }: RegisterRow): boolean => status?.toLowerCase() === 'withdrawn';
   const unplaced = rows.filter(({ id, known_parts }) => known_parts === undefined && wholeOf(id) !== id);

@@ -1,6 +1,6 @@
 // A spreadsheet takes a column of identifiers for numbers, and saves them as it shows them.
 
-export interface Damage {
+interface Damage {
   cell: string;
   /** What the spreadsheet has done, to stand before the cell in a message. */
   what: string;
@@ -8,7 +8,7 @@ export interface Damage {
 
 const SCIENTIFIC = /^\d(?:[.,]\d+E\+?|E\+)\d+$/i;
 const ERROR = /^#(?:#+|N\/A|(?:REF|VALUE|NUM|NULL|DIV\/0)!|NAME\?)$/;
-/** The groups of two are India's. */
+/** This matches digits in groups of three, or of two as in India. */
 const GROUPED = /^[1-9]\d{0,2}([,'’ \u00a0\u202f])(?:\d{2,3}\1)*\d{3}(?:[.,]0+)?$/;
 /** Inventory numbers look like these too, so they count only in a column that has nothing but formatted numbers. */
 const WITH_POINTS = /^[1-9]\d{0,2}(?:\.\d{3})+(?:,0+)?$/;
@@ -19,7 +19,10 @@ const LONG = /^[1-9]\d{15,}$/;
 /** A column counts as rounded if real numbers would look so in only one table of this many. */
 const ODDS = 1000;
 
-/** The first sign that a column has been changed. One cell often cannot tell, since real numbers end in zeros too. */
+/**
+ * Finds the first sign that a spreadsheet has changed a column. One cell often cannot tell, since real numbers end in
+ * zeros too.
+ */
 export function damageIn(column: string[]): Damage | undefined {
   const matching = (pattern: RegExp): string | undefined => column.find((cell) => pattern.test(cell));
   const areAll = (...patterns: RegExp[]): boolean => column.every((cell) => patterns.some((one) => one.test(cell)));

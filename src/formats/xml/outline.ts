@@ -4,9 +4,9 @@ import { hash } from 'node:crypto';
 import type { OutlinedPart, Traits } from '../../ark/parts.ts';
 import { type DataRecord, isObject, type Value } from '../../support/record.ts';
 
-/** Shorter text, such as "Yes, my lord", is said by many. */
+/** Text that is shorter than this, such as "Yes, my lord", is too common to identify a speech. */
 const DISTINCTIVE_LENGTH = 20;
-/** The reader adds this to a name that the document has twice. */
+/** The reader adds this suffix to a name that the document has twice. */
 const REPEAT = /~\d+$/;
 
 interface Node {
@@ -18,13 +18,13 @@ interface Node {
   place: string;
   before?: Node;
   after?: Node;
-  /** The digest of what it says itself, and that of its descendants too. */
+  /** `own` is the digest of the part's own content, and `all` covers its descendants too. */
   own: string;
   all: string;
   descendants: number;
 }
 
-/** Gives nothing for a record of another format, whose script names its parts for good. */
+/** Lists the parts of an EAD or TEI record. In any other format, the script gives each part a lasting name. */
 export function outlineOf({ _format, components, passages }: DataRecord): OutlinedPart[] | undefined {
   if (_format !== 'ead' && _format !== 'tei') return undefined;
   const isPlay = _format === 'tei';
@@ -117,7 +117,7 @@ function traitsOfSpeech({ part, own, before, after }: Node): Traits {
   };
 }
 
-/** Its heading goes last, since that is often a number, which changes when another is inserted. */
+/** An act's or scene's heading is its last key, since it is often a number that changes when another is inserted. */
 function traitsOfDivision(node: Node): Traits {
   const { part, children } = node;
   const byLeaf = (end: 0 | -1): string | null => {
