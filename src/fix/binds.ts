@@ -200,7 +200,7 @@ export const binds: BindDefinition[] = [
         try {
           return body(data);
         } catch {
-          // A loop past its limit must still stop the record, or one around this would go on for ever.
+          // If the error was the limit on loops, this throws it again. Otherwise an enclosing loop would never end.
           context.countRound();
           return {};
         }
@@ -234,7 +234,7 @@ function eachField(context: BindContext, only: FieldFilter | undefined): Step {
     if (!isObject(data) || !Array.isArray(data.record)) return undefined;
     const fields = data.record;
     let visited = false;
-    // Made only once the statements remove or add a field.
+    // The list of fields is copied only when the statements remove or add one.
     let changed: Value[] | undefined;
     for (let i = 0; i < fields.length; i++) {
       const field = fields[i] as Value;

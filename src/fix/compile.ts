@@ -32,7 +32,7 @@ export interface FixOptions {
   warn?: Warn;
   report?: Warn;
   log?: (message: string) => void;
-  /** Is told of each function, condition and bind, in the order in which they would run. */
+  /** Is called while compiling, for each function, condition and bind, in the order in which they would run. */
   onCall?: (call: CompiledCall) => void;
 }
 
@@ -68,7 +68,7 @@ export function compileScripts(scripts: Script[], options: FixOptions = {}): Fix
   return compiler.model ? { run, model: compiler.model } : { run };
 }
 
-/** What the record in hand has used of its limits. */
+/** How much of each limit the current record has used. */
 interface Usage {
   rounds: number;
   evaluations: number;
@@ -78,7 +78,7 @@ interface Usage {
 interface Scope {
   /** The variables given by the macro calls and includes that led here. */
   locals: Options;
-  /** Those macros and files. */
+  /** The names of those macros and included files, by which recursion is found. */
   callers: readonly string[];
   depth: number;
   insideBind: boolean;

@@ -4,7 +4,7 @@ import type { Place } from './errors.ts';
 import type { Path } from './path.ts';
 import type { Pattern } from './perl/pattern.ts';
 
-/** Returned by a statement to reject the record. */
+/** A statement returns this to reject the record. */
 export const REJECT = Symbol('reject');
 
 /**
@@ -14,7 +14,7 @@ export const REJECT = Symbol('reject');
 export type Step = (data: Value) => Value | undefined | typeof REJECT;
 export type Test = (data: Value) => boolean;
 
-/** For a statement whose work is done when the script is compiled. */
+/** The step of a statement whose work is done when the script is compiled. */
 export const doNothing: Step = () => undefined;
 
 export interface FixStore {
@@ -35,14 +35,14 @@ export interface FixFiles {
 
 export type Options = Readonly<Record<string, string | undefined>>;
 
-/** What `prepare` is given. It holds all that a plugin needs, so a plugin imports nothing. */
+/** What `prepare` is given. It has all that a plugin needs, so a plugin imports nothing. */
 export interface FixContext {
   options: Options;
   /** Whether an option is given, and is not empty or 0. */
   flag(option: string): boolean;
   variables: Options;
   warn: Warn;
-  /** For the quality report alone. Absent when nobody asked for one. */
+  /** Adds a finding to the quality report of `validate`. It is absent when no report was asked for. */
   report?: Warn;
   log(message: string): void;
   /** Reads a file named relative to the script. */
@@ -53,12 +53,12 @@ export interface FixContext {
   path(text: string): Path;
   pattern(text: string): Pattern;
   reject: typeof REJECT;
-  /** Inside a bind, other parts of the record may hold on to the data that a statement is given. */
+  /** Whether the statement is in a bind. The record then refers to `data`, so `data` must be changed in place. */
   insideBind: boolean;
   script: ScriptControl;
 }
 
-/** For the statements that act on the script itself. */
+/** Serves the statements that act on the script itself, such as `include` and `put_var`. */
 interface ScriptControl {
   useModel(names: string[]): void;
   putVariable(name: string, value: string): void;
@@ -91,7 +91,7 @@ export interface Example {
 interface Declaration {
   name: string;
   aliases?: string[];
-  /** Names, in order. `name?` may be left out, and `name...` takes all the rest. */
+  /** The names of the arguments, in order. `name?` may be left out, and `name...` takes all the rest. */
   arguments?: string[];
   /** What each option does. The name `*` stands for any. */
   options?: Record<string, string>;

@@ -2,7 +2,7 @@ import { messageOf, UserError } from '../support/errors.ts';
 
 export interface Script {
   text: string;
-  /** Names the script in errors, and is where the files that it names are looked for. */
+  /** The path names the script in errors, and the files that the script uses are looked for beside it. */
   path?: string;
 }
 
@@ -40,7 +40,7 @@ export class FixScriptError extends FixError {}
 /** The script failed on one record. */
 export class FixRunError extends FixError {}
 
-/** What a script says of a record with `error`. The script is not at fault, so its line is not shown. */
+/** Is thrown by the Fix function `error`. The script is not at fault, so the message does not quote its line. */
 export class RecordRefused extends UserError {}
 
 export function runError(error: unknown, place: Place): FixRunError {

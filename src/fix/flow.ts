@@ -1,4 +1,4 @@
-// Follows values through a compiled script, without running it. When in doubt, it takes a value to be passed on.
+// Traces where values go in a compiled script, without running it. In doubt, it assumes that a value is passed on.
 import type { Block, CompiledCall } from './definition.ts';
 import { compileMarcPath, compileMarcPaths, type MarcPath } from './marc/path.ts';
 import { parseMarcSpec, type Spec } from './marc/spec-parse.ts';
@@ -60,7 +60,7 @@ export function trace<Source>(
   return [...flows.values()];
 }
 
-/** The MARC that a call tests, copies or loops over. What it only edits or removes is not read. */
+/** The MARC paths that a call tests, copies or loops over. A field that it only edits or removes does not count. */
 export function marcRead(call: CompiledCall): MarcPath[] {
   const { definition, options } = call;
   if (definition.name === 'marc_coordinates') return [compileMarcPath('034defg')];
@@ -150,7 +150,7 @@ function pathsOfSpec({ tag, subfields, conditions }: Spec): MarcPath[] {
   ];
 }
 
-/** A path with wildcards, as it is meant in a loop over some fields: `***a` within `650` is `650a`. */
+/** Narrows a path with wildcards to the fields of its loop: `***a` within a loop over `650` is `650a`. */
 function narrowed(path: MarcPath, only: MarcPath): MarcPath[] {
   if (!path.hasWildcard) return [path];
   const tag = [...path.tag].map((own, i) => (own === '*' ? only.tag[i] : own));

@@ -1,7 +1,7 @@
 import isbn3 from 'isbn3';
 
 interface Isbn {
-  /** With hyphens. An ISBN that starts with 979 has no short form. */
+  /** The ten-digit form, with hyphens. An ISBN that starts with 979 has none. */
   short: string | undefined;
   long: string;
   checks: boolean;
@@ -18,7 +18,7 @@ export function readIsbn(text: string): Isbn | undefined {
   return { short: isbn.isbn10h, long: isbn.isbn13h, checks: digits === isbn.isbn13 || digits === isbn.isbn10 };
 }
 
-/** An ISSN with its hyphen, or null if its check digit is wrong. */
+/** Gives an ISSN with its hyphen, null if its check digit is wrong, and undefined if the text is no ISSN. */
 export function readIssn(text: string): string | null | undefined {
   const digits = text.toUpperCase().replace(/[^0-9X]/g, '');
   if (!/^[0-9]{7}[0-9X]$/.test(digits)) return undefined;
@@ -33,7 +33,7 @@ export function isUri(text: string): boolean {
 
 const LABEL = /^[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?$/i;
 
-/** A URI of one of the schemes, whose host is an IPv4 address or a domain name with a top-level part. */
+/** Whether the text is a URI of one of the schemes, whose host is an IPv4 address or a full domain name. */
 export function isWebUri(text: string, schemes: string[]): boolean {
   const [, scheme = '', host = ''] = /^(\w+):\/\/([^/?#:]+)(?::[0-9]+)?(?:[/?#]|$)/.exec(text) ?? [];
   if (!schemes.includes(scheme.toLowerCase()) || !isUri(text)) return false;

@@ -3,7 +3,7 @@ import { UserError } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { clone, setKey, textOf } from './values.ts';
 
-/** Returned by a change to take the value out of its list or object. */
+/** A `Change` returns this to take the value out of its list or object. */
 export const REMOVE = Symbol('remove');
 
 /** Gives the new value, or nothing to leave the old one. */
@@ -16,7 +16,7 @@ export interface Segment {
   kind: 'key' | 'index' | '*' | '$first' | '$last' | '$append' | '$prepend';
   key: string;
   index: number;
-  /** Every object inherits this key, so reading it takes a slower check. */
+  /** Whether every object inherits this key, such as `constructor`. Reading it then takes a slower check. */
   inherited: boolean;
 }
 
@@ -48,7 +48,7 @@ export class Path {
   private readonly fixed: number;
   readonly hasWildcard: boolean;
   private readonly last: Segment | undefined;
-  /** The key in the commonest paths, `key` and `key.$append`, which are worth a short cut. */
+  /** The key, if the path is just `key` or `key.$append`. These are the commonest paths, and have a fast route. */
   private readonly key: string | undefined;
   private readonly appends: boolean;
 
@@ -84,7 +84,7 @@ export class Path {
     return value !== undefined && test(value);
   }
 
-  /** False when nothing is there. */
+  /** Unlike `Array.every`, this is false when there are no values. */
   every(data: Value, test: (value: Value) => boolean): boolean {
     if (!this.hasWildcard) return this.some(data, test);
     const values = this.get(data);
@@ -117,7 +117,7 @@ export class Path {
     return result === data ? undefined : result;
   }
 
-  /** As `create`, with a value made from the one that is there. */
+  /** Writes as `create` does, but makes the new value from the old one. */
   createWith(data: Value, make: (old: Value | undefined) => Value): Value | undefined {
     const result = this.build(data, 0, null, make);
     return result === data ? undefined : result;
@@ -142,7 +142,7 @@ export class Path {
     if (this.last !== undefined) this.update(data, removal);
   }
 
-  /** The lists and objects that hold the path's last segment. */
+  /** The lists and objects in which the path's last segment is looked up. */
   parents(data: Value): Value[] {
     const values: Value[] = [];
     this.collect(data, 0, this.segments.length - 1, values);
@@ -163,7 +163,7 @@ export class Path {
     else if (Array.isArray(node)) for (const item of node) this.collect(item, at + 1, end, values);
   }
 
-  /** What belongs where `node` is. A write through a value of the wrong type is dropped, as in Catmandu. */
+  /** Writes below `node`, and gives what replaces it. As in Catmandu, a parent of the wrong type drops the write. */
   private build(
     node: Value | undefined,
     at: number,
@@ -225,7 +225,7 @@ export function child(node: Value, next: Segment): Value | undefined {
 
 let onMiss: ((object: DataRecord, key: string) => void) | undefined;
 
-/** While `work` runs, tells of each key that a path looks for in vain. */
+/** While `work` runs, calls `watcher` with each key that a path looks for and does not find. */
 export function watchMisses<Result>(watcher: NonNullable<typeof onMiss>, work: () => Result): Result {
   onMiss = watcher;
   try {

@@ -1,4 +1,4 @@
-// How compiled statements are put together. This is the inner loop of every conversion.
+// Joins compiled statements into sequences and branches. This is the inner loop of every conversion.
 import { doNothing, REJECT, type Step, type Test } from './definition.ts';
 import { type Place, runError } from './errors.ts';
 
@@ -14,7 +14,7 @@ interface PlacedBranch {
   place: Place;
 }
 
-/** The statement that is running. An interruption runs no `finally`, so it leaves this as it was. */
+/** The statement that is running. A time-out stops the script without running `finally`, so this then names it. */
 let running: Place | undefined;
 let forcedFailure: { place: Place; problem: string } | undefined;
 
@@ -40,12 +40,12 @@ function enter(place: Place): void {
   if (forcedFailure !== undefined && isSame(place, forcedFailure.place)) throw new Error(forcedFailure.problem);
 }
 
-/** The script may have been compiled again since. */
+/** Places are compared by content, because the script may have been compiled again in between. */
 function isSame(one: Place, other: Place): boolean {
   return one.offset === other.offset && one.script.text === other.script.text;
 }
 
-/** So that a macro's or an included file's statements can join those around them. */
+/** The statements of each sequence, so that a macro or an included file is inlined in the sequence around it. */
 const partsOf = new WeakMap<Step, PlacedStep[]>([[doNothing, []]]);
 
 export function sequence(all: PlacedStep[]): Step {
@@ -98,7 +98,7 @@ export function choice(branches: PlacedBranch[], otherwise: Step): Step {
   };
 }
 
-/** Runs a bind for what it changes in place. */
+/** Runs a bind as `do` does: its changes stay, but its result does not replace the record. */
 export function withoutResult(step: Step): Step {
   return step === doNothing ? step : (data) => (step(data) === REJECT ? REJECT : undefined);
 }

@@ -1,4 +1,4 @@
-// Values as Perl sees them, since that is what existing scripts count on.
+// Treats values as Perl does, because scripts that were written for Catmandu count on that.
 import { UserError } from '../support/errors.ts';
 import type { DataRecord, Value } from '../support/record.ts';
 
@@ -19,7 +19,7 @@ export function textOf(value: Value | undefined): string | undefined {
   );
 }
 
-/** Text for a place where any value must give some: booleans are 1 and 0, and null is empty. */
+/** Gives text for any value: booleans are 1 and 0, null is empty, and lists and objects are JSON. */
 export function asText(value: Value | undefined): string {
   if (typeof value === 'string') return value;
   if (typeof value === 'boolean') return value ? '1' : '0';
@@ -57,7 +57,7 @@ export function sortedKeys(object: DataRecord): string[] {
 
 const SURROGATE = /[\ud800-\udfff]/;
 
-/** Something whose `length` and `slice` count code points. */
+/** Gives the text, or a list of its characters, so that `length` and `slice` count code points. */
 export function characters(text: string): string | string[] {
   return SURROGATE.test(text) ? [...text] : text;
 }
@@ -77,14 +77,14 @@ export function setKey(object: DataRecord, key: string, value: Value): void {
   else Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
 }
 
-/** An object from keys and values in turn. */
+/** Makes an object from a list in which keys and values alternate. */
 export function objectFromPairs(items: readonly Value[]): DataRecord {
   const object: DataRecord = {};
   for (let i = 0; i < items.length; i += 2) setKey(object, asText(items[i]), items[i + 1] ?? null);
   return object;
 }
 
-/** Gives an object new content, for when something else holds on to it. */
+/** Replaces an object's content in place, so that whatever refers to the object sees the change. */
 export function replaceContent(object: DataRecord, content: DataRecord): void {
   if (object === content) return;
   for (const key of Object.keys(object)) delete object[key];

@@ -1,4 +1,4 @@
-// Aleph sequential: a system number, a tag, two indicators, a letter for the script, and the field.
+// In Aleph sequential, each line has a system number, a tag, two indicators, a letter for the script, and the field.
 import type { Warn } from '../support/errors.ts';
 import type { DataRecord, MarcField } from '../support/record.ts';
 import { LineSplitter, readLines, type StartsRecord } from './lines.ts';
@@ -12,7 +12,7 @@ const NUMBER_LENGTH = 9;
 const CONTENT_COLUMN = 18;
 const LINE = /^\d{9} \w{3}.. [A-Za-z](?: |$)/s;
 
-/** Aleph's codes for all but books, by leader/06-07. */
+/** Aleph's FMT codes, each with the leader/06-07 that it stands for. Any other record is a book, BK. */
 const FORMAT_CODES = {
   SE: /^a[bis]/,
   MP: /^[ef]/,
@@ -63,7 +63,7 @@ function recordStarts(): StartsRecord {
     let number = 0;
     for (let at = start; at < start + NUMBER_LENGTH; at++) {
       const digit = (bytes[at] as number) - 0x30;
-      // A line without a number belongs to the record before it, and breaks that.
+      // A line without a system number joins the record before it, which is then reported as broken.
       if (!(digit >= 0 && digit <= 9)) return false;
       number = number * 10 + digit;
     }
@@ -96,7 +96,7 @@ function fieldLine(number: string, field: MarcField): string {
   const plain = isControlTag(tag) ? value.replaceAll(' ', '^') : value;
   const line = `${number} ${tag}${ind1}${ind2} L ${isControlField(field) ? plain : joinSubfields(field, '$$')}`;
   if (/[\r\n]/.test(line)) throw unwritable(FORMAT, `field ${tag} holds a line break`);
-  // Some exports keep Aleph's ^ for blanks in other formats too. There it means what it means here.
+  // A ^ that is already in a control field stands for a blank too, so reading it back as one is no change.
   const meant: MarcField =
     isControlField(field) && isControlTag(tag) ? [tag, ind1, ind2, '_', value.replaceAll('^', ' ')] : field;
   checkReadsBack(meant, FORMAT, (warn) => readField(line, warn));

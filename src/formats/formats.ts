@@ -19,7 +19,7 @@ import { dublinCoreReader } from './xml/dublin-core.ts';
 import { eadReader } from './xml/ead.ts';
 import { teiReader } from './xml/tei.ts';
 
-/** By their names for `--from`. A file is read by the first that recognises it. */
+/** The input formats, by their names for `--from`. A file is read by the first that recognises it. */
 export const READERS = {
   rdfxml: rdfxmlReader,
   nquads: nquadsReader,
@@ -44,7 +44,7 @@ export const READERS = {
   csv: csvReader,
 } satisfies Record<ReaderName, Reader>;
 
-/** Formats that take records as they are, by their names for `--to`. */
+/** The output formats that write a record as it is, by their names for `--to`. */
 export const WRITERS = {
   marcxml: exactMarcxmlWriter,
   iso2709: iso2709Writer,
@@ -57,14 +57,14 @@ export const WRITERS = {
 
 export type { ReaderName };
 
-/** Without a format, each file's is told by its content. */
+/** How to read a file. Without a `format`, it is recognised by its content. */
 export interface Reading extends ReadOptions {
   format?: ReaderName;
 }
 
 export type WriterName = keyof typeof WRITERS;
 
-/** Formats that are made of a record's fields, and cannot be read back as that record. Their code is in `fields/`. */
+/** The output formats that are made from chosen fields of a record, and cannot be read back as that record. */
 export const FIELD_FORMATS = { csv: 'CSV', tsv: 'TSV', template: 'text from a template', solr: 'Solr updates' };
 
 export type FieldFormatName = keyof typeof FIELD_FORMATS;

@@ -90,7 +90,7 @@ export function readLines(
     }
     number++;
   }
-  // These formats have no closing mark, so this is the only sign of a cut.
+  // These formats have no end marker, so a missing final line break is the only sign of a truncated file.
   if (raw.bytes.at(-1) !== NEWLINE)
     warn('The last line has no end, so the file may be cut short', `line ${number - 1}`);
   return fields;

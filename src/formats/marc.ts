@@ -35,7 +35,7 @@ export function marcFields(record: DataRecord): MarcField[] | undefined {
   return isList && !isPica(fields as MarcField[]) ? (fields as MarcField[]) : undefined;
 }
 
-/** PICA+ has the same shape, but tags such as 021A and 003@. */
+/** PICA+ records have the same structure as MARC's, and differ in their tags, such as 021A and 003@. */
 function isPica(fields: MarcField[]): boolean {
   return fields.length > 0 && fields.every(([tag]) => /^[012]\d\d[A-Z@]$/.test(tag));
 }
@@ -48,7 +48,7 @@ export function isControlField(field: MarcField): boolean {
   return field[3] === '_' && field.length === 5;
 }
 
-/** What a record describes, by leader/06. */
+/** Tells the kind of record from leader/06. */
 export function marcKind(fields: MarcField[]): 'bibliographic' | 'holdings' | 'authority' {
   const type = leaderOf(fields).charAt(6);
   if (type === 'z') return 'authority';

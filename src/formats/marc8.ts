@@ -7,14 +7,14 @@ interface Character {
   combining: boolean;
 }
 
-// A set is known by the last letter of the escape sequence that calls it up.
+// A character set is named by the last character of the escape sequence that selects it.
 const [ASCII, ANSEL, EACC] = ['B', 'E', '1'];
 const UNKNOWN: Character = { text: '\ufffd', combining: false };
 const ESCAPE = /\x1b([ -/]*)([0-~])/y;
 const REFERENCE = /&#x([0-9A-Fa-f]{4,6});/y;
-/** The marks around text that does not sort, the joiner and the non-joiner. They are the same in every set. */
+/** These codes are the same in every set: the start and end of non-sorting text, the joiner and the non-joiner. */
 const CONTROLS: Record<number, string> = { 136: '\x98', 137: '\x9c', 141: '\u200d', 142: '\u200c' };
-/** The second halves of the ligature and the double tilde. In Unicode the first half spans both letters. */
+/** The second halves of the ligature and the double tilde are dropped: in Unicode the first spans both letters. */
 const SECOND_HALVES = [0x6c, 0x7b];
 
 const sets = new Map<string, Map<number, Character>>();
@@ -46,7 +46,7 @@ export function isPlainMarc8(bytes: string): boolean {
 /** Decodes one subfield or control field, given with one character for each byte. */
 export function decodeMarc8(bytes: string, warn: Warn): string {
   if (isPlainMarc8(bytes)) return bytes;
-  // The sets in use for bytes below and above 128.
+  // g0 is the character set in use for bytes below 128, and g1 the one for bytes above.
   let [g0, g1] = [ASCII, ANSEL];
   let text = '';
   // MARC-8 puts accents before their letter, and Unicode after it.
@@ -61,7 +61,7 @@ export function decodeMarc8(bytes: string, warn: Warn): string {
       const name = final === 's' ? ASCII : final;
       at += sequence.length;
       if (!/^\$?[(,)-]?!?$/.test(middle) || characterSet(name).size === 0) flaw ??= sequence;
-      // A stray escape calls up no set.
+      // An escape byte that selects no set is dropped, and the character after it is read as text.
       if (middle === '' && !/[bgps]/.test(final)) at -= final.length;
       else if (/[)-]/.test(middle)) g1 = name;
       else g0 = name;
@@ -106,7 +106,7 @@ function inHex(bytes: string): string {
   return Array.from(bytes, (byte) => `0x${byte.charCodeAt(0).toString(16).toUpperCase()}`).join(' ');
 }
 
-/** By the lossless convention, a character that MARC-8 lacks is written as in XML. */
+/** MARC 21's lossless conversion writes a character that MARC-8 lacks as an XML reference, such as `&#x20AC;`. */
 function referredCharacter(hex: string): string | undefined {
   const point = Number.parseInt(hex, 16);
   const valid = point >= 0x20 && point <= 0x10ffff && (point < 0xd800 || point > 0xdfff);

@@ -1,4 +1,4 @@
-// Apart from the readers themselves, so that a server starts without loading them.
+// The names are kept apart from the readers, so that a server can check its settings without loading the readers.
 const MARC = ['marcxml', 'iso2709', 'mij', 'mrk', 'aleph'] as const;
 const XML = ['oai_dc', 'ead', 'tei', 'xml'] as const;
 const RDF = ['turtle', 'ntriples', 'rdfxml', 'jsonld', 'trig', 'nquads'] as const;

@@ -34,12 +34,12 @@ export const picaReader: Reader = {
 
   identify({ bytes }: RawRecord): string | undefined {
     const text = asBuffer(bytes).toString();
-    // Records that ran together have no one identifier.
+    // If several records ran together, it is not known which 003@ identifies this one.
     return text.split('003@ ').length === 2 ? IDENTIFIER.exec(text)?.[1] : undefined;
   },
 };
 
-/** `[tag, occurrence, code, value, ...]`, as in Catmandu. */
+/** Parses a field to `[tag, occurrence, code, value, ...]`, as Catmandu does. */
 function fieldOf(line: string): string[] {
   const [, tag, occurrence = '', mark, rest = ''] = FIELD.exec(line) ?? [];
   // The plain form writes a dollar sign in a value as two.
@@ -53,7 +53,7 @@ function fieldOf(line: string): string[] {
   return [tag, occurrence, ...subfields.flatMap((subfield) => [subfield.charAt(0), subfield.slice(1)])];
 }
 
-/** The binary form ends a record with 1D where the normalised one ends its line. */
+/** Binary PICA+ ends each record with the byte 1D. With line breaks in its place, it is normalised PICA+. */
 function withLineEnds(chunk: Buffer): Buffer {
   return chunk.includes(0x1d) ? Buffer.from(chunk.map((byte) => (byte === 0x1d ? 0x0a : byte))) : chunk;
 }

@@ -3,10 +3,10 @@ import { READERS, type ReaderName, type Reading } from './formats.ts';
 import type { RawRecord, Reader, Table } from './reader.ts';
 import { type Bytes, NOT_CSV, unpack } from './unpack.ts';
 
-// Pipes and archives give small chunks, which are not worth a message to a thread each.
+// Records go to a worker in batches of at least this size, since pipes and archives give very small chunks.
 const BATCH_BYTES = 256 * 1024;
 
-/** One file can be in more than one of these, so the user's word decides among them. */
+/** A file can be valid in several formats of one group, so within a group the user's choice is never refused. */
 const OVERLAPPING: ReaderName[][] = [
   ['mij', 'jsonl', 'json', 'geojson', 'jsonld'],
   ['ntriples', 'nquads', 'turtle', 'trig'],
@@ -16,7 +16,7 @@ const OVERLAPPING: ReaderName[][] = [
 /** The formats that `element` applies to. */
 const CUT_FORMATS: ReaderName[] = ['xml', 'mij', 'json'];
 
-/** Files that people bring by mistake, by how they begin. */
+/** How the files begin that people give by mistake, each with the advice to show. */
 const UNREADABLE: [start: RegExp, advice: string][] = [
   [
     /^(\xff\xfe|\xfe\xff|(\0\0\0|\0)?[\t-~]\0+[\t-~]\0)/,
@@ -73,7 +73,7 @@ export async function* readBatches(name: string, bytes: Bytes, reading: Reading 
   if (members === 0) throw new UserError(`${name}: the archive holds no files.`);
 }
 
-/** The beginning of a file as the readers look at it. */
+/** Converts the beginning of a file to UTF-8, in which the readers recognise their formats. */
 function inUtf8(head: Buffer, encoding: string | undefined): Buffer {
   if (encoding === undefined) return head;
   try {
@@ -88,7 +88,7 @@ function formatOf(name: string, head: Buffer, { format: from, element, separator
   const advice = UNREADABLE.find(([start]) => start.test(latin1))?.[1];
   if (advice) throw new UserError(`${name}: ${advice}.`);
   const readers = Object.entries(READERS) as [ReaderName, Reader][];
-  // Catmandu calls MARC-XML so.
+  // In Catmandu the type "XML" means MARC-XML, so its users may give "xml" by mistake.
   if (from === 'xml' && !element && /<(\w+:)?controlfield\s/.test(latin1)) {
     throw new UserError(`${name}: this is MARC-XML. Give "marcxml" as the format, or an element to cut it as any XML.`);
   }
@@ -104,7 +104,7 @@ function formatOf(name: string, head: Buffer, { format: from, element, separator
   if (format) return format;
   const titles = readers.map(([, reader]) => reader.title).join(', ');
   const start = JSON.stringify(head.toString('utf8', 0, 60));
-  // The quotation comes last, where a secret that it cuts short is looked for.
+  // The quotation must come last: a secret that it cuts in half is only found and hidden at the end of a message.
   const remedy = 'If it is a table, give "csv" as the format.';
   throw new UserError(
     `${name}: the format is not recognised. Pressmark reads ${titles}. ${remedy} The file begins ${start}.`,

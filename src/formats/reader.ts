@@ -10,7 +10,7 @@ export const TOO_LARGE = `it is larger than the limit of ${MAX_RECORD_BYTES / 10
 /** One record as it was cut from a file, not yet parsed. */
 export interface RawRecord {
   bytes: Uint8Array;
-  /** Where it starts in its file: a line in text formats, else a byte offset. */
+  /** Where the record starts in its file: a `line` in text formats, and a byte `offset` in others. */
   line?: number;
   offset?: number;
   /** Why the record is broken, when cutting already showed it. `bytes` may then be only its beginning. */
@@ -19,14 +19,14 @@ export interface RawRecord {
   encoding?: string;
   /** The identifier in the OAI-PMH header around it. */
   oaiIdentifier?: string;
-  /** Its envelope says that it is deleted or suppressed. Without bytes, the raw record is that notice alone. */
+  /** Whether the envelope marks the record as deleted or suppressed. Without bytes, this is a deletion notice. */
   deleted?: boolean;
 }
 
 /** What the beginning of a file shows of its table. */
 export interface Table {
   columns: string[];
-  /** Those whose decimals are meant, since they have a value such as `1.1` or `'1.0`. */
+  /** The columns in which a final `.0` is meant, as is shown by a value such as `1.1` or `'1.0`. */
   decimalColumns: string[];
 }
 
@@ -38,13 +38,13 @@ export interface Splitter {
   end(): RawRecord[];
 }
 
-/** What a file cannot say for itself. Each format takes those that apply to it. */
+/** Settings for what cannot be told from a file itself. Each format uses those that apply to it. */
 export interface ReadOptions {
-  /** Of CSV. */
+  /** The character between the cells of CSV. */
   separator?: string;
-  /** Of CSV, and of XML that declares none or the wrong one. */
+  /** The encoding of CSV, or of XML that declares none or the wrong one. */
   encoding?: string;
-  /** Where XML is cut, or the path to the list of records in JSON. */
+  /** The XML element of one record, or the path to the list of records in JSON. */
   element?: string;
   /** The XML elements whose inner markup is kept. */
   markup?: string[];
@@ -53,11 +53,11 @@ export interface ReadOptions {
 /** An input format. Splitting is cheap and runs on the main thread; parsing runs in the workers. */
 export interface Reader {
   title: string;
-  /** Its records are rows, whose keys are headings that someone has typed. */
+  /** Whether the records are rows of a table, whose keys are headings that someone has typed. */
   isTable?: boolean;
   /** Whether a file that begins with these bytes (64 kB, if it has that many) is in this format. */
   recognises(head: Buffer): boolean;
-  /** A promise, for a format whose parser is loaded only when it is needed. */
+  /** Gives a promise if the format's parser is loaded only when it is needed. */
   splitter(head: Buffer, options?: ReadOptions): Splitter | Promise<Splitter>;
   /** Throws a UserError for a broken record. */
   parse(raw: RawRecord, warn: Warn): DataRecord;
@@ -97,7 +97,7 @@ export class RecordBuffer {
   #end = 0;
 
   add(chunk: Buffer, start: number, end: number): void {
-    // Past the limit nothing more is kept. The beginning is enough to name the record.
+    // Bytes past the size limit are counted but not kept. The beginning is enough to name the record in the error.
     const full = this.size > MAX_RECORD_BYTES;
     this.size += end - start;
     if (full) return;

@@ -1,4 +1,4 @@
-// Fix compares tags all the time. When both sides are V8's one shared copy of a string, that compares two pointers.
+// Fix compares tags all the time. Tags are interned, so that V8 compares two pointers and not their characters.
 const MAX_KNOWN = 10_000;
 const known = new Map<string, string>();
 
@@ -28,7 +28,7 @@ export function tagAt(bytes: Uint8Array, at: number): string {
   return internTag(String.fromCharCode(a + 0x30, b + 0x30, c + 0x30));
 }
 
-/** Whether a field with this tag holds plain text, in the formats that do not say. FMT is Aleph's. */
+/** Whether this is the tag of a control field, for formats that do not mark those. FMT is Aleph's. */
 export function isControlTag(tag: string): boolean {
   return tag.startsWith('00') || tag === 'LDR' || tag === 'FMT';
 }

@@ -5,7 +5,7 @@ import { HEAD_BYTES } from './reader.ts';
 
 const MAX_NESTING = 4;
 const TAR_BLOCK = 512;
-// What archivers on macOS and Windows add beside the real files.
+// Archivers on macOS and Windows add these beside the real files.
 const CLUTTER = /(^|\/)(\._[^/]*|\.DS_Store|Thumbs\.db|__MACOSX\/.*)$/;
 // Excel's and LibreOffice's own files are zip archives with these in them.
 const OFFICE = /^(\[Content_Types\]\.xml$|_rels\/|docProps\/|xl\/|mimetype$|Configurations2\/)/;
@@ -17,11 +17,11 @@ export type Bytes = AsyncIterable<Buffer>;
 interface Member {
   name: string;
   head: Buffer;
-  /** All of it, the head included. It must be read before the next member is asked for. */
+  /** The whole content, with the head. It must be read before the next member is asked for. */
   bytes: Bytes;
 }
 
-/** Opens gzip, tar and zip, told by their content, until plain files remain. */
+/** Opens gzip, tar and zip files, which are recognised by their content, until only plain files remain. */
 export async function* unpack(name: string, packed: Bytes, depth = 0): AsyncGenerator<Member> {
   if (depth > MAX_NESTING) throw new UserError(`${name}: archives are nested deeper than the limit of ${MAX_NESTING}.`);
   const { head, bytes } = await peek(packed);

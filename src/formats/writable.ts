@@ -1,4 +1,4 @@
-// What the MARC writers ask of a record. One that a format would change is refused, so that it is reported.
+// Checks that the MARC writers share. A record that a format would change is refused, so that the user hears of it.
 
 import { UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord, MarcField, Value } from '../support/record.ts';
@@ -36,7 +36,7 @@ export function fieldsToWrite(record: DataRecord, format: string): MarcField[] {
   });
 }
 
-/** For formats that keep the leader apart from the fields. */
+/** Separates the leader from the other fields, for formats that write it apart. */
 export function splitLeader(fields: MarcField[], format: string): [leader: string | undefined, others: MarcField[]] {
   const others = fields.filter((field) => field[0] !== 'LDR');
   if (fields.length - others.length > 1) throw unwritable(format, 'it has more than one leader');
@@ -53,7 +53,7 @@ export function joinSubfields(field: MarcField, delimiter: string, spell?: (valu
   return text;
 }
 
-/** Formats that mark subfields with a delimiter cannot hold every field. Reading one back is the sure test. */
+/** A format with subfield delimiters cannot represent every field. This refuses one that reads back differently. */
 export function checkReadsBack(field: MarcField, format: string, read: (warn: Warn) => MarcField | undefined): void {
   if (!/^[0-9A-Za-z]{3}$/.test(field[0])) throw unwritable(format, `the tag "${field[0]}" is not 3 letters or digits`);
   const back = read(() => {});

@@ -30,7 +30,7 @@ export async function* unzip(name: string, bytes: AsyncIterable<Buffer>): AsyncG
   }
 }
 
-/** The table of contents comes last, so the archive goes to a file: one without a name, which cannot be left behind. */
+/** A zip's index is at its end, so it is copied to disk. The file is unlinked at once, so none is left behind. */
 async function spool(bytes: AsyncIterable<Buffer>): Promise<number> {
   const path = join(tmpdir(), `pressmark-${randomUUID()}.zip`);
   let descriptor: number | undefined;

@@ -29,7 +29,7 @@ const MARC_PATH = /^\w{3}\$?[a-z0-9]?$/;
 const BUNDLED_MODEL = 'edm';
 export const MAX_ID_LENGTH = 255;
 const MAX_PARTS = 100_000;
-/** What takes the place of the bundled mapping for MARC, by the `_format` that a reader gives its records. */
+/** The bundled mappings for records that are not MARC, by the `_format` that their reader gives them. */
 const OTHER_MAPPINGS = { oai_dc: 'dc-to-edm.fix', ead: 'ead-to-edm.fix', tei: 'tei-to-edm.fix' };
 
 export interface Description extends Described {
@@ -40,21 +40,21 @@ export interface Part extends Description {
   localId: string;
 }
 
-/** The way of one source record to its triples, step by step. */
+/** Takes a source record to its triples. Callers use `identify`, `status`, `publicView`, `fix` and `describe`. */
 export class Mapping {
   readonly model: Model | undefined;
-  /** Changes with anything, plugins and stores aside, that could change what a record is mapped to. */
+  /** This hash changes whenever the result of mapping a record could, except through plugins and stores. */
   readonly hash: string;
-  /** Changes with what decides which records are suppressed and which fields are withheld, and with nothing else. */
+  /** This hash changes only with the rules for which records are suppressed and which fields are withheld. */
   readonly privacyHash: string;
-  /** Whether a plugin or a store has a part in that. Their digest must then be added to `privacyHash`. */
+  /** Whether those rules use a plugin or a store. The caller must then add their digest to `privacyHash`. */
   readonly privacyUsesExtensions: boolean;
   readonly idPath: string;
   /** The scripts and tables that were read, by path. */
   readonly texts: ReadonlyMap<string, string>;
-  /** All that the scripts and settings give as arguments, and so every field that they name. */
+  /** Every argument in the scripts and settings. The names of all the fields that they use are among these. */
   readonly named: string[] = [];
-  /** Absent if `withhold` names nothing. */
+  /** Finds misspelt names in `withhold`. It is absent if `withhold` is empty. */
   readonly misspelt: MisspeltNames | undefined;
   readonly #minter: Minter;
   #view: { model: Model; tables: TextFile[] } | undefined;
@@ -63,7 +63,7 @@ export class Mapping {
   readonly #byFormat = new Map<unknown, () => Fix>();
   readonly #privacy: Privacy;
   readonly #withoutInternal: Fix | undefined;
-  /** Absent once the scripts have passed it. */
+  /** Checks that the scripts do not depend on withheld fields. It is removed once they have passed. */
   #check: (() => void) | undefined;
   readonly #idField: string | undefined;
   readonly #marcId: Fix | undefined;
@@ -94,7 +94,7 @@ export class Mapping {
     this.#scripts = compile(scripts, calls);
     if (scripts.length === 1 && scripts.every((script) => 'bundled' in script)) {
       for (const [format, bundled] of Object.entries(OTHER_MAPPINGS)) {
-        // Ours are compiled when they are needed. A site's own copies must be read now, to count in the hash.
+        // Bundled mappings are compiled on first use. A site's own copies must be read now, to count in the hash.
         let fix =
           settings.isSite && existsSync(join(directory, 'fixes')) ? compile([{ bundled }], otherCalls) : undefined;
         this.#byFormat.set(format, () => {
@@ -142,7 +142,7 @@ export class Mapping {
     this.#check = undefined;
   }
 
-  /** The model by which its triples are read, for search and Dublin Core: its own, or else the bundled one. */
+  /** The model by which search and Dublin Core read the triples: the mapping's own, or else the bundled one. */
   view(): { model: Model; tables: TextFile[] } {
     if (!this.#view) {
       const tables = [readBundledModel(BUNDLED_MODEL)];
@@ -156,14 +156,14 @@ export class Mapping {
     const field = this.#idField;
     let found = record._id;
     if (this.#marcId && marcFields(record)) found = this.#marcId.run({ record: record.record ?? null })?.ids;
-    // A column's name may hold a full stop.
+    // A column's name may contain a full stop, so the name is tried whole before it is read as a path.
     else if (field !== undefined)
       found = Object.hasOwn(record, field) ? record[field] : compilePath(field).first(record);
     const id = field !== undefined && Array.isArray(found) ? found[0] : found;
     return (typeof id === 'string' || typeof id === 'number' ? String(id).trim() : '') || undefined;
   }
 
-  /** The identifier, for a step that cannot do without one. */
+  /** Gives the identifier back, and throws if it is missing or cannot be used. */
   requireId(id: string | undefined): string {
     if (id === undefined) {
       const remedy = this.#idField === undefined ? ' or _id. Name another with --id, or the setting "id"' : '';
@@ -176,13 +176,14 @@ export class Mapping {
     return id;
   }
 
-  /** Decided on the source record, before any script can hide the signs. */
+  /** The status is read from the source record, before a script can remove the fields that show it. */
   status(record: DataRecord): 'live' | 'deleted' | 'suppressed' | 'holdings' {
     const fields = marcFields(record) ?? [];
     const kind = marcKind(fields);
     if (kind === 'holdings') return 'holdings';
     if (isDeleted(fields)) {
-      // An authority's number may be a book's too. Scripts that refuse such records must refuse their deletions.
+      // An authority record may have the same number as a book, which its deletion must not remove. Running the scripts
+      // makes it fail here, if they refuse authority records.
       if (kind === 'authority') this.fix(structuredClone(record));
       return 'deleted';
     }
@@ -191,12 +192,12 @@ export class Mapping {
 
   /** Removes what must not be published. It changes the record that it is given. */
   publicView(record: DataRecord): DataRecord | null {
-    // Without a site or a model, the scripts of a conversion may have seen the whole record already.
+    // A conversion with no site and no model gives its scripts the whole record, so they need no check.
     if (this.model) this.checkScripts();
     return this.#privacy.publicView(record);
   }
 
-  /** A public view as it is shown: its MARC lacks what fills internal fields, and fits the schema of MARC-XML. */
+  /** Prepares a public view for display: removes the MARC that fills internal fields, and makes it valid MARC-XML. */
   repaired(view: DataRecord): DataRecord {
     const fields = marcFields(this.#withoutInternal?.run({ ...view }) ?? view);
     return fields ? { ...view, record: repairMarc(fields, this.#warn) } : view;
@@ -204,7 +205,7 @@ export class Mapping {
 
   /** Runs the scripts, which change the record. Null means that they rejected it. */
   fix(record: DataRecord): DataRecord | null {
-    // A table or template gets a record that is not MARC from here, and not from its public view.
+    // Output as a table or by a template skips `publicView`, so withheld names must be removed here as well.
     if (!this.#privacy.names.isEmpty && !marcFields(record)) this.#privacy.names.removeFrom(record);
     return (this.#byFormat.get(record._format)?.() ?? this.#scripts).run(record);
   }
@@ -214,7 +215,7 @@ export class Mapping {
     return this.#describeAs(fixed, this.#given(fixed) ?? mintArk(this.#minter, this.requireId(id)), id);
   }
 
-  /** The further records that a script has put in `_parts`. If one is at fault, the whole record is. */
+  /** Describes the further records that a script has put in `_parts`. An error in one fails the whole record. */
   describeParts({ _parts: given }: DataRecord, id: string | undefined, wholeIri: string): Part[] {
     if (given == null) return [];
     const parts = [given].flat();

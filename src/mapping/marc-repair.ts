@@ -2,7 +2,7 @@ import { isControlField } from '../formats/marc.ts';
 import type { Warn } from '../support/errors.ts';
 import type { MarcField } from '../support/record.ts';
 
-// What MARC21slim.xsd allows.
+// These patterns say what the schema MARC21slim.xsd allows.
 const LEADER = /^[\d ]{5}[\dA-Za-z ][\dA-Za-z][\dA-Za-z ]{3}[2 ]{2}[\d ]{5}[\dA-Za-z ]{3}(?:4500| {4})$/;
 const CONTROL_TAG = /^00[1-9A-Za-z]$/;
 const DATA_TAG = /^(?!00)(?:[\dA-Z]{3}|[\da-z]{3})$/;
@@ -41,11 +41,11 @@ export function repairMarc(fields: MarcField[], warn: Warn): MarcField[] {
 function repairLeader(given: string | undefined, note: Warn): string {
   // Position 09 says that the text is Unicode, as it is in XML whatever it was before.
   if (given !== undefined && LEADER.test(given)) return `${given.slice(0, 9)}a${given.slice(10)}`;
-  // Without its two lengths, a system's habit is one value in a report and not one for each record.
+  // The two lengths are zeroed, so that the report shows a recurring fault as one example and not one for each record.
   const example = given?.replace(/^\d{5}(.{7})\d{5}/, (_, codes: string) => `00000${codes}00000`);
   note(given === undefined ? 'a leader was added' : 'a leader was repaired', example ?? '');
   const plain = (given ?? '').replace(/[^\dA-Za-z]/g, ' ');
-  // Where a leader has lost spaces, only its beginning is sure to be in place.
+  // If a leader has the wrong length, only its first eight positions can be trusted.
   const sure = plain.length === 24 ? plain : plain.slice(0, 8).padEnd(24);
   const type = sure.charAt(6).trim() || 'a';
   return `00000${sure.charAt(5)}${type}${sure.slice(7, 9)}a2200000${sure.slice(17, 20)}4500`;

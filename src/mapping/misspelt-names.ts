@@ -18,7 +18,7 @@ export class MisspeltNames {
     this.#withheld = withheld;
   }
 
-  /** Why a table with these headings cannot be used. */
+  /** Gives the reason to refuse a table, if one of its headings looks like a misspelt withheld name. */
   refusalOf(headings: string[]): string | undefined {
     const [name, heading] = this.#misspeltAmong(headings)?.map((text) => JSON.stringify(text)) ?? [];
     return (
@@ -28,7 +28,7 @@ export class MisspeltNames {
     );
   }
 
-  /** Those that no heading matches. */
+  /** Gives the names in `withhold` that match none of the headings. */
   absentFrom(headings: string[]): string[] {
     const folded = new Set(headings.map(foldName));
     const has = (name: string): boolean => folded.has(foldName(name));
@@ -37,7 +37,7 @@ export class MisspeltNames {
       .filter((name) => !MARC_TAG.test(name) && !has(name) && !has(lastKeyOf(name)));
   }
 
-  /** A record has no headings, and may simply lack the withheld field, so this can only warn. */
+  /** Checks a record that is not a table's row. It may simply lack the withheld field, so this only warns. */
   checkRecord(record: DataRecord, warn: Warn): void {
     const [name, key] = this.#misspeltAmong([...keysIn(record, new Set())]) ?? [];
     if (name) warn('A field is named nearly as one in "withhold", and was not withheld', `${key}, not ${name}`);
@@ -62,7 +62,7 @@ export class MisspeltNames {
   }
 }
 
-/** One begins with the other, or they differ by a slip of the hand: one letter, or two that are swapped. */
+/** Whether one name begins with the other, or they differ by a typing error: one letter, or two in a long name. */
 function isAlike(name: string, key: string): boolean {
   const length = Math.min(name.length, key.length);
   if (length < 3) return false;

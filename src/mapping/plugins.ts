@@ -29,7 +29,7 @@ const declaration = z.strictObject({
 
 /** Loads a user's own functions, conditions and binds. A module's default export is one declaration or a list. */
 export async function loadPlugins(paths: string[]): Promise<FixDefinition[]> {
-  // Standard output holds the records, which a plugin's console.log would spoil.
+  // Records are written to standard output, so a plugin's console.log is sent to standard error.
   globalThis.console = new Console(process.stderr);
   const definitions: FixDefinition[] = [];
   const declaredIn = new Map<string, string>();
@@ -75,7 +75,7 @@ async function loadPlugin(path: string): Promise<FixDefinition[]> {
   });
 }
 
-/** Refuses promises, which would pass for an empty record or for a condition that holds. */
+/** Refuses promises, which would be mistaken for an empty record or for a true condition. */
 function synchronous(definition: FixDefinition): FixDefinition {
   const refusal = (): UserError =>
     new UserError(
@@ -83,7 +83,7 @@ function synchronous(definition: FixDefinition): FixDefinition {
     );
   const notPromise = <Result>(result: Result): Result => {
     if (!(result instanceof Promise)) return result;
-    // Left unhandled, its failure would end the process.
+    // If the promise were rejected with no handler, the process would end.
     result.catch(() => {});
     throw refusal();
   };

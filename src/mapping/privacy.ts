@@ -20,9 +20,9 @@ export type Shows = (field: Field) => boolean;
 
 /** Decides which of a source's records are suppressed, and what is withheld from the others. */
 export class Privacy {
-  /** All that these decisions follow from. */
+  /** The rules and settings that these decisions depend on, from which the privacy hash is made. */
   readonly inputs: unknown[] = [];
-  /** Whether they also follow from a plugin or a store, whose content is not among the `inputs`. */
+  /** Whether the decisions also depend on a plugin or a store, whose content is not among the `inputs`. */
   usesExtensions = false;
   readonly names: WithheldNames;
   /** The statements of the site's own rules. */
@@ -110,7 +110,7 @@ export class Privacy {
     try {
       return !this.#own || leaves(this.#own, field);
     } catch {
-      // A site's rules may well refuse a record of one field, which says nothing about that field.
+      // A site's rules may throw on this one-field test record. That does not mean that they withhold the field.
       return true;
     } finally {
       this.#isProbing = false;
@@ -123,7 +123,7 @@ function leaves(rules: Fix, field: Field): boolean {
   return view === null || (marcFields(view) ?? []).some((left) => left[0] === field[0] && left.length > 3);
 }
 
-/** Without these, MARC is no record. They are public in any case, as its type and in its ARK. */
+/** A MARC record needs these fields. They are public in any case, as the record's type and in its ARK. */
 const ALWAYS_SHOWN = ['LDR', '001'];
 
 /** The MARC paths whose text the scripts put into the model's internal fields. */

@@ -1,9 +1,9 @@
-// Apart from the Mapping itself, so that a server starts without loading the Fix compiler.
+// The settings are kept apart from the Mapping itself, so that a server starts without loading the Fix compiler.
 import type { Minter } from '../ark/mint.ts';
 import type { Script } from '../fix/errors.ts';
 import type { ExtensionFiles } from './extensions.ts';
 
-/** A script's text, its file with the place in the settings that names it, or the name of one of ours. */
+/** A script is given as text, as a file with the place in the settings that names it, or as a bundled name. */
 export type ScriptSource = Script | { file: string; namedAt?: string } | { bundled: string };
 
 /** Plain data, from which each worker builds its own Mapping. */

@@ -5,14 +5,14 @@ import { foldName } from './headings.ts';
 /** A table's second column with the heading `donor` is called `donor_2`. */
 const REPEATED = /^(.+)_\d\d?$/;
 
-/** What `withhold` means for a record that is not MARC: a column or field of that name, at any depth. */
+/** Applies `withhold` to a record that is not MARC: a column or field of that name is removed, at any depth. */
 export class WithheldNames {
   readonly entries: string[];
   readonly #paths: Keys[];
 
   constructor(entries: string[]) {
     this.entries = entries.map((entry) => entry.normalize().trim());
-    // A heading may hold a comma or a full stop, so an entry is taken whole as well as in parts.
+    // A heading may contain a comma or a full stop, so an entry is tried whole as well as in parts.
     const names = this.entries.flatMap((entry) => [entry, ...entry.split(',')]).map((name) => name.trim());
     // Librarians write dc:title for what a record has as dc.title.
     const paths = names.flatMap((name) => [[name], keysOf(name.replaceAll(':', '.'))]);

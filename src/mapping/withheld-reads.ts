@@ -1,4 +1,4 @@
-// A script is not shown what is withheld, so its rule for keeping records back by such a field would never apply.
+// Scripts never see withheld fields, so a rule that rejects records by one would never apply. This finds such rules.
 import type { CompiledCall } from '../fix/definition.ts';
 import { describePlace, FixScriptError } from '../fix/errors.ts';
 import { keysRead, marcRead, trace } from '../fix/flow.ts';
@@ -9,13 +9,13 @@ import type { ScriptFiles } from './script-files.ts';
 import type { WithheldNames } from './withheld-names.ts';
 
 const REFUSING = ['reject', 'error'];
-/** The bundled mapping reads these in case they are allowed, and so does a site's copy of one of its files. */
+/** The bundled mapping reads these local fields in case a site allows them, so a site's copy of it may do so too. */
 const READ_IF_ALLOWED = ['59*', '69*'];
 
 interface Withheld {
-  /** As `allow` would name it. */
+  /** The field or subfield, written as an entry of `allow`. */
   name: string;
-  /** False for a field such as 561, which is shown or not by its first indicator. */
+  /** This is false for a field such as 561, which is withheld or not by its first indicator. */
   isAlways: boolean;
 }
 
@@ -28,7 +28,7 @@ interface Setting {
   names: WithheldNames;
   files: ScriptFiles;
   warn: Warn;
-  /** Whether these are the site's own privacy rules. One of them that finds nothing leaves something public. */
+  /** Whether the calls are the site's own privacy rules. If such a rule sees nothing, private data may stay public. */
   arePrivacyRules?: boolean;
 }
 
@@ -82,7 +82,7 @@ export function checkReads(calls: readonly CompiledCall[], setting: Setting): vo
   }
 }
 
-/** Tries sample fields against the rules themselves. A wildcard or a range counts as shown if any of it is. */
+/** Finds what is withheld by running the rules on sample fields. A wildcard or range is shown if any of it is. */
 function withheldIn(path: MarcPath, shows: Shows): Withheld[] {
   const tags = tagsOf(path.tag);
   const isList = path.codes !== undefined && !/[-^]/.test(path.codes);

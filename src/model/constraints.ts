@@ -87,6 +87,6 @@ export function isOfType(text: string, datatype: string): boolean {
   if (SPELLINGS.get(datatype)?.test(text) === false) return false;
   if (!WITH_DAY.has(datatype)) return true;
   const [, year, month, day] = /^(-?\d+)-(\d\d)-(\d\d)/.exec(text) ?? [];
-  // The calendar repeats every 400 years.
+  // The calendar repeats every 400 years, which brings any year within the range of Date.
   return !day || Number(day) <= new Date(Date.UTC(2000 + (Number(year) % 400), Number(month), 0)).getUTCDate();
 }

@@ -10,14 +10,14 @@ export const DUBLIN_CORE = [
 /** One row of the table: a field of the mapped record, and the property that it becomes. */
 export interface ModelField {
   name: string;
-  /** Empty for an internal field that names no property. */
+  /** The IRI of the property. It is empty for an internal field that names none. */
   iri: string;
   label: string;
   /** The label in other languages than that of the table. */
   labels: Partial<Record<Language, string>>;
   note: string;
   valueKind: 'text' | 'link' | 'link or text' | 'entity';
-  /** What an entity is described by. */
+  /** The shape that describes the value, if the value is an entity. */
   shape?: Shape;
   datatype?: string;
   constraint?: Constraint;
@@ -26,7 +26,7 @@ export interface ModelField {
   /** The one value that every entity of the shape has. No script gives it. */
   fixed?: Term;
   default?: string;
-  /** Checked like the others, and never published. */
+  /** An internal field is checked like the others, but is never published. */
   internal: boolean;
   indexed: boolean;
   stored: boolean;
@@ -43,7 +43,7 @@ export interface Shape {
 
 export interface Model {
   name: string;
-  /** The first is the record's own. */
+  /** The first shape describes the record itself, and the others its nested entities. */
   shapes: [Shape, ...Shape[]];
   /** The fields of all shapes that scripts fill and the public sees, each name once. */
   fields: ModelField[];

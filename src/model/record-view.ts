@@ -25,7 +25,7 @@ export class RecordView {
     return this.#bySubject.get(subject) ?? [];
   }
 
-  /** A name in two scripts has two labels. */
+  /** Gives all the labels of a link. A name that is written in two scripts has two. */
   labelsOf(link: string): string[] {
     const labels: string[] = [];
     for (const [, predicate, object] of this.about(link)) {
@@ -34,7 +34,7 @@ export class RecordView {
     return labels;
   }
 
-  /** The values of an entity in the order of the table, without those that every such entity has. */
+  /** Gives an entity's values by field, in the order of the model's table. Fixed values are left out. */
   fields(subject: string, shape: Shape): [ModelField, Term[]][] {
     const values = new Map<ModelField, Term[]>();
     const byProperty = rowsOf(shape);

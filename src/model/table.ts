@@ -100,7 +100,7 @@ function parseField(row: Row): ModelField {
     labels: { en: row['propertyLabel@en'] || undefined, nl: row['propertyLabel@nl'] || undefined },
     note: row.note,
     valueKind,
-    // As the SPARQL store spells it: xsd:int becomes xsd:integer there.
+    // The datatype is normalised as the SPARQL store does it: xsd:int becomes xsd:integer.
     datatype: row.valueDataType ? makeLiteral('1', { datatype: iriOf(row.valueDataType) })?.datatype : undefined,
     constraint: valueConstraintType
       ? parseConstraint(valueConstraintType, valueConstraint, valueKind !== 'text')

@@ -9,11 +9,11 @@ import { linkOf, literalOf, termOf, textOf, textOfTerm } from './values.ts';
 const SAME_AS = 'http://www.w3.org/2002/07/owl#sameAs';
 const TITLES = ['dc:title', 'dct:title'].map(expandName);
 const MAX_DEPTH = 20;
-/** Below this, looking through a list is faster than making a set. */
+/** Up to this many values, searching a list for repeats is faster than making a set. */
 const FEW = 12;
 
 export interface Described {
-  /** The subject's own come first. */
+  /** The triples about the record itself come first. */
   triples: Triple[];
   references: Reference[];
 }
@@ -35,7 +35,7 @@ export function describer(model: Model, warn: Warn): Describe {
 /** A model has hundreds of rows and a record fills few, so the rows are found from the record's keys. */
 interface Plan {
   positions: Map<string, number>;
-  /** The rows that act even when the record lacks their field. */
+  /** The rows that are mandatory, fixed or have a default, and so apply even when the record lacks their field. */
   always: number[];
 }
 
@@ -67,12 +67,12 @@ class Description {
     return { triples, references: this.#references };
   }
 
-  /** Describes an entity, unless it lacks a mandatory field, which is then given. */
+  /** Adds the triples of an entity. If it lacks a mandatory field, adds none and returns that field. */
   entity(shape: Shape, data: DataRecord, subject: string, depth: number): ModelField | undefined {
     if (depth > MAX_DEPTH) throw new UserError(`its entities are nested deeper than the limit of ${MAX_DEPTH}`);
     const fields = this.#fieldsFor(shape, data, depth);
     const given = ({ name }: ModelField): Value[] => listOf(Object.hasOwn(data, name) ? data[name] : undefined);
-    // Before anything is objects, so that an entity is there whole or not at all.
+    // This is checked before any triple is added, so that an entity is described whole or not at all.
     const missing = fields.find(
       (field) => field.mandatory && !(field.default ?? field.fixed) && !given(field).some(usableIn(field)),
     );
@@ -84,7 +84,7 @@ class Description {
       if (field.internal) continue;
       if (field.fixed) own.add(field.iri, field.fixed);
       if (field.fixed || this.#add(own, field, given(field), depth) > 0) continue;
-      // A record with a title is not untitled.
+      // A record without a label takes its first title as one, in preference to the default label.
       const title = field.iri === RDFS_LABEL && fields.find(({ iri, internal }) => TITLES.includes(iri) && !internal);
       if (title && this.#add(own, field, given(title).filter(usableIn(title)).slice(0, 1), depth) > 0) continue;
       if (field.default !== undefined) {
@@ -110,7 +110,7 @@ class Description {
     return found.map((position) => shape.fields[position] as ModelField);
   }
 
-  /** Gives the number of values that were kept. */
+  /** Adds the triples for one field's values, and gives the number of values that were kept. */
   #add(own: Statements, field: ModelField, values: Value[], depth: number): number {
     let first: Term | undefined;
     let count = 0;
@@ -127,7 +127,7 @@ class Description {
       }
       const localId = depth === 0 && isObject(value) && field.valueKind !== 'text' && this.#recordNamed(value);
       if (localId) {
-        // Text stands in for a record that is not published. A link to elsewhere holds either way.
+        // Text is used only if the named record is not published. An outside link is kept in either case.
         const otherwise = typeof term === 'object' ? term : undefined;
         if (typeof term !== 'string' || field.repeatable) {
           this.#references.push({ predicate: field.iri, localId, otherwise });
@@ -151,7 +151,7 @@ class Description {
     return name === '/' ? whole : partId(whole, name);
   }
 
-  /** The IRI of an entity within the record. Without a depth it is only named. */
+  /** Describes a nested entity, and gives its IRI. Without a `depth`, it gives the IRI and adds no triples. */
   #nested(parent: string, field: ModelField, value: Value, before: number, depth?: number): string | undefined {
     if (!isObject(value)) {
       if (textOf(value)) this.#warn(`A value of "${field.name}" has no fields, and was left out`, textOf(value));
@@ -183,7 +183,7 @@ class Description {
   }
 }
 
-/** What is objects about one subject, each thing once. */
+/** The triples about one subject, without repeats. */
 class Statements {
   readonly subject: string;
   readonly triples: Triple[] = [];

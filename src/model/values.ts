@@ -9,7 +9,7 @@ import type { ModelField } from './model.ts';
 
 const MAY_CHANGE_IN_NFC = /[^\0-\u02ff]/;
 
-/** What a value is published as. It is text, or an object with a `uri`, a `label` or both. */
+/** Turns a field's value into an RDF term. The value is text, or an object with a `uri`, a `label` or both. */
 export function termOf(field: ModelField, value: Value, warn: Warn): Term | undefined {
   const term = uncheckedTerm(field, value, warn);
   if (term === undefined) return undefined;
@@ -40,7 +40,7 @@ function uncheckedTerm({ name, valueKind, datatype }: ModelField, value: Value, 
 export function linkOf(value: Value | undefined, warn: Warn): string | undefined {
   const text = textOf(value);
   if (!text) return undefined;
-  // geo:52.4,4.9 is an IRI of its own, and no name with a prefix.
+  // `dct:Text` is expanded, but `geo:52.4,4.9` is not: it is a whole IRI, although `geo` is also a prefix.
   const full = text.startsWith('http') || !/^\w+:[A-Za-z]/.test(text) ? text : expandName(text);
   const iri = repairIri(full);
   if (!iri) warn('A link is not a valid IRI, and was left out', text);

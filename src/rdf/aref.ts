@@ -14,12 +14,12 @@ import { makeLiteral } from './literal.ts';
 import { RDF_TYPE, type Resource, type Term, type Triple } from './terms.ts';
 
 interface ArefOptions {
-  /** Starts the label of every blank node, so that those of two records stay apart. */
+  /** This starts the label of every blank node, so that the nodes of two records stay apart. */
   blankPrefix: string;
-  /** Takes its place for labels such as `_:shared1`, which the RDF readers give to a node of several records. */
+  /** This replaces `blankPrefix` for labels such as `_:shared1`, which mark a node that several records share. */
   sharedPrefix?: string;
   warn: Warn;
-  /** For a record whose `_id` is no IRI. */
+  /** The subject to use if the record's `_id` is not an IRI. */
   subject?: string;
 }
 
@@ -31,7 +31,7 @@ export function arefToTriples(record: DataRecord, options: ArefOptions): Triple[
   return new Decoder(record, options).decode(record);
 }
 
-// A mapping uses the same few predicates for every record. null stands for a key that is none.
+// A mapping uses the same few predicates for every record, so they are cached. Null marks a key that is no predicate.
 const commonPredicates = new Map<string, string | null>();
 
 class Decoder {
@@ -142,7 +142,7 @@ class Decoder {
   }
 
   private blank(): Resource {
-    // The letter keeps the first node of the prefix r11 apart from the eleventh of r1.
+    // Without the "b", node 1 of the prefix r11 and node 11 of the prefix r1 would have the same label.
     return `_:${this.options.blankPrefix}b${++this.blankCount}`;
   }
 }
@@ -151,7 +151,7 @@ function isReserved(key: string): boolean {
   return key.startsWith('_') && !key.startsWith('_:');
 }
 
-/** With a subject to fall back on, a key such as `dct_creator` is taken for a predicate. */
+/** Whether the record's keys are subjects. If there is a fallback subject, `dct_creator` counts as a predicate. */
 function isSubjectMap(record: DataRecord, hasFallback: boolean): boolean {
   const subjects = Object.keys(record).filter((key) => !isReserved(key) && isObject(record[key]));
   return subjects.some((key) => hasScheme(key) || key.startsWith('_:') || (!hasFallback && isPrefixedName(key)));

@@ -1,5 +1,5 @@
-// The grammar of RFC 3987. The SPARQL store refuses a whole load over one IRI that breaks it.
-// It allows spaces other than ASCII's, but we do not: JSON-LD readers drop such an IRI in silence.
+// IRIs are checked by the grammar of RFC 3987, because the SPARQL store refuses a whole load over one bad IRI.
+// The RFC allows non-ASCII spaces, but we do not: JSON-LD readers drop such an IRI in silence.
 const UCS =
   '\\u00A1-\\u167F\\u1681-\\u1FFF\\u200B-\\u2027\\u202A-\\u202E\\u2030-\\u205E\\u2060-\\u2FFF\\u3001-\\uD7FF' +
   '\\uF900-\\uFDCF\\uFDF0-\\uFEFE\\uFF00-\\uFFEF\\u{10000}-\\u{1FFFD}\\u{20000}-\\u{2FFFD}\\u{30000}-\\u{3FFFD}';
@@ -12,9 +12,9 @@ const IRI = new RegExp(
 const STRAY_PERCENT = /%(?![0-9A-Fa-f]{2})/;
 const NEEDS_ESCAPE = new RegExp(`${STRAY_PERCENT.source}|[^${PLAIN}:@/?]`, 'gu');
 const WEB_WITHOUT_HOST = /^https?:(?!\/\/[^/?#:])/i;
-// Parsers that resolve against a base remove these segments and others keep them, so two would read different IRIs.
+// Some parsers remove the segments . and .. and others keep them, so an IRI with one would be read in two ways.
 const DOT_SEGMENT = /^[^?#]*\/\.\.?(?:[/?#]|$)/;
-/** Most IRIs, which one quick test can pass. */
+/** Most IRIs match this quick pattern, and need no further check. */
 const ORDINARY = /^https?:\/\/[a-z][a-z0-9.-]*\/[\w/:-]*$/;
 const MAX_LENGTH = 65_536;
 
@@ -32,7 +32,7 @@ export function repairIri(text: string): string | undefined {
   const trimmed = text.trim();
   if (isIri(trimmed)) return trimmed;
   const [, origin, rest = '', fragment] = /^([a-z]+:\/\/[^/?#\s]+)([/?][^#]*)?(?:#(.*))?$/is.exec(trimmed) ?? [];
-  // With a line break inside, or a second address after a space, the cause is not plain.
+  // A line break, or a second URL after a space, leaves it unclear what was meant, so there is no repair.
   if (origin === undefined || /[\0-\x1f]|\s[a-z]+:\/\//i.test(trimmed)) return undefined;
   const escaped = origin + escapePart(rest) + (fragment === undefined ? '' : `#${escapePart(fragment)}`);
   const repaired = DOT_SEGMENT.test(escaped) && URL.canParse(escaped) ? new URL(escaped).href : escaped;

@@ -9,7 +9,7 @@ export function vocabularyOf(properties: { iri: string; name: string }[]): Vocab
 }
 
 export function contextOf(vocabulary: Vocabulary): Record<string, { '@id': string }> {
-  // No prefixes: with a prefix `geo`, a reader would expand the link `geo:52.4,4.9`.
+  // The context declares no prefixes: with a prefix `geo`, a reader would wrongly expand the link `geo:52.4,4.9`.
   return Object.fromEntries([...vocabulary].map(([iri, name]) => [name, { '@id': iri }]));
 }
 
@@ -35,9 +35,9 @@ export function jsonld(vocabulary: Vocabulary): Serialiser<Triple[]> {
       }
       let text = '';
       for (const [subject, properties] of nodes) {
-        // IRIs and the names of fields hold nothing that needs an escape.
+        // IRIs and the names of fields have no characters that JSON must escape.
         text += `${text && ',\n'}{"@id":"${subject}"`;
-        // Always a list, so that a program reads one value as it reads several.
+        // Values are always in a list, so that a program reads one value as it reads several.
         for (const [key, values] of properties) text += `,"${key}":[${values}]`;
         text += '}';
       }

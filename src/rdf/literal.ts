@@ -3,7 +3,7 @@ import { type Literal, XSD } from './terms.ts';
 
 const SUSPECT = /[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]/;
 const NOT_IN_XML = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
-// A well-formed tag of RFC 5646, without the irregular ones that it keeps for history.
+// Matches a well-formed language tag of RFC 5646, except the irregular "grandfathered" ones.
 const LANGUAGE_TAG = new RegExp(
   '^(?:(?:[a-z]{2,3}(?:-[a-z]{3}){0,3}|[a-z]{4,8})(?:-[a-z]{4})?(?:-(?:[a-z]{2}|[0-9]{3}))?' +
     '(?:-(?:[a-z0-9]{5,8}|[0-9][a-z0-9]{3}))*(?:-[0-9a-wyz](?:-[a-z0-9]{2,8})+)*(?:-x(?:-[a-z0-9]{1,8})+)?' +
@@ -33,7 +33,7 @@ export function makeLiteral(text: string, options?: { language?: string; datatyp
 
 const XSD_STRING = `${XSD}string`;
 
-/** The store's spelling of a value, or nothing for text that it does not read as one and so leaves alone. */
+/** Gives a value as the SPARQL store rewrites it, or nothing for invalid text, which the store leaves alone. */
 type Canonical = (text: string) => string | undefined;
 
 const REWRITTEN = new Map<string, { datatype: string; canonical: Canonical }>();

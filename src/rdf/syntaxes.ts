@@ -11,7 +11,7 @@ export interface Syntax {
   serialiser(vocabulary: Vocabulary): Serialiser<Triple[]>;
 }
 
-/** In order of preference, for a client that accepts several equally. */
+/** The RDF syntaxes that we write. A client that accepts several equally gets the first of them. */
 export const SYNTAXES = {
   turtle: { title: 'Turtle', mediaType: 'text/turtle', extension: 'ttl', serialiser: () => turtle },
   jsonld: { title: 'JSON-LD', mediaType: 'application/ld+json', extension: 'jsonld', serialiser: jsonld },

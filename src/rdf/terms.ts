@@ -1,8 +1,8 @@
 export interface Literal {
   text: string;
-  /** In lower case, as the SPARQL store gives it back. */
+  /** The tag is in lower case, as the SPARQL store gives it back. */
   language?: string;
-  /** Absent for plain text. */
+  /** Plain text has no datatype. */
   datatype?: string;
 }
 
@@ -11,7 +11,7 @@ export type Resource = string;
 export type Term = Resource | Literal;
 export type Triple = [subject: Resource, predicate: string, object: Term];
 
-/** A property whose value is another record of the same source, which only a catalogue can tell is published. */
+/** A link to another record of the same source. It becomes a triple once the catalogue shows if that is published. */
 export interface Reference {
   predicate: string;
   localId: string;
@@ -26,7 +26,7 @@ export function isBlank(resource: Resource): boolean {
   return resource.startsWith('_:');
 }
 
-/** Equal for equal terms. The catalogue stores digests of these, so their form is part of its format. */
+/** Gives equal terms the same key. The catalogue stores digests of these keys, so their form must not change. */
 export function termKey(term: Term): string {
   return typeof term === 'string' ? `<${term}` : `${term.language ?? term.datatype ?? ''}"${term.text}`;
 }

@@ -2,7 +2,7 @@ import type { FunctionDefinition } from '../definition.ts';
 import { compileMarcPath, type Field, fieldsOf, subfieldTexts } from '../marc/path.ts';
 import { compilePath } from '../path.ts';
 
-// hdddmmss, where the last unit may have decimals; or decimal degrees, which are often written without their zeros.
+// A coordinate is hdddmmss, whose last unit may have decimals, or decimal degrees, often without leading zeros.
 const COORDINATE = /^([NSEW+-]?)(?:(\d{1,3}(?:\.\d+)?)|(\d{3})(\d\d\.\d+)|(\d{3})(\d\d)(\d\d(?:\.\d+)?))$/;
 const SIDES = ['d', 'e', 'f', 'g'];
 

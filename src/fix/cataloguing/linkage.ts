@@ -9,7 +9,7 @@ export function isOriginalScript(field: Value | undefined): field is Field {
 }
 
 /**
- * From $6: the tag that a field stands for, and a key that it shares with its partner in the other script.
+ * Reads from $6 the tag that a field stands for, and a key that it shares with its partner in the other script.
  * An 880 with the occurrence number 00 has no partner.
  */
 export function linkageOf(field: Field): { tag: string; pair: string | undefined } | undefined {
@@ -50,7 +50,7 @@ export const marcRetag880: FunctionDefinition = {
       for (const field of regular) if (Array.isArray(field)) partners.set(linkageOf(field)?.pair, field);
       const retagged = data.record.filter(isOriginalScript).map((field) => {
         const { tag = '880', pair } = linkageOf(field) ?? {};
-        // Nothing stands for the leader or a control field.
+        // An 880 cannot stand for the leader or a control field, so one that claims to keeps its tag.
         if (!/^(?!00)\d{3}$/.test(tag)) return field;
         const partner = pair && /^(?:[16]|7[0-3])/.test(tag) ? partners.get(pair) : undefined;
         return [intern(tag), ...field.slice(1), ...(partner ? inherited(partner, field, inherit) : [])];

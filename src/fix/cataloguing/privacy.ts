@@ -7,10 +7,10 @@ import { asText } from '../values.ts';
 import { isOriginalScript, linkageOf } from './linkage.ts';
 
 const FIELD_NAME = /^(?:[\dA-Z*]{3}|[\w*]{3}(?=$|[$[]))(?:\[[^,\]]?,?[^,\]]?\])?\$?\w*$/;
-/** Mistyped entries, such as 5OO, ISBN or 85642 for indicators. They would withhold nothing. */
+/** Matches mistyped entries, which would withhold nothing: 5OO with letters, ISBN, or 85642 for 856[4,2]. */
 const NO_FIELD = /^(?:\d[\dX*]?[OIl]|[A-Z]{3}\w|\d{5})/;
 const PASSWORD_NAME = '(?:pass(?:word|wd)?|pwd?)';
-/** A proxy's link holds another address, which is percent-encoded. */
+/** Matches `name:password@` in a URL, and also percent-encoded, as in the URL that a proxy's link contains. */
 const LOGINS = /(:\/\/)[^\s/?#:]*:[^\s/?#]*@|(%3A%2F%2F)(?:(?!%2F|%3[AF])[^\s/?#&])*%3A(?:(?!%[23]F)[^\s/?#&])*%40/gi;
 const PASSWORD_PARAMETERS = [
   new RegExp(`(&amp;|[?&;])${PASSWORD_NAME}=[^\\s&#]*(?:&(?:amp;)?${PASSWORD_NAME}=[^\\s&#]*)*(&amp;|&|)`, 'gi'),
@@ -167,14 +167,14 @@ function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: Fie
   });
 }
 
-/** Gives what is left of a field. It sees an 880 as a stand-in, under the tag that the 880 stands for. */
+/** Gives what is left of a field. An 880 is passed as a stand-in, which has the tag that its $6 names. */
 type Filter = (field: Field, isStandIn?: boolean) => Field | undefined;
 
 function withholding(only: FieldFilter | undefined, filter: Filter): Step {
   return (data) => {
     if (!isObject(data) || !Array.isArray(data.record)) return undefined;
     const all = data.record;
-    // Made only once a field changes.
+    // The list of fields is copied only when one of them changes.
     let fields: Value[] | undefined;
     let gone: Set<string | undefined> | undefined;
     for (let i = 0; i < all.length; i++) {
@@ -208,7 +208,7 @@ function withoutSubfields(field: Field, path: MarcPath, allowed: MarcPath[]): Fi
   return found ? keeping(field, (code) => !names(path, code) || allowsSubfield(allowed, field, code)) : field;
 }
 
-/** A code of two letters, or of none, is not among those that a negated path lists either. */
+/** Whether a path selects a code. A malformed code, of two letters or none, is selected by every negated path. */
 function names(path: MarcPath, code: string): boolean {
   return code.length === 1 ? path.selects(code) : path.negated;
 }
@@ -216,12 +216,12 @@ function names(path: MarcPath, code: string): boolean {
 function allowedPart(field: Field, allowed: MarcPath[]): Field | undefined {
   if (allowed.length === 0) return undefined;
   if (allowsField(allowed, field)) return field;
-  // An allowance such as ***9 opens a subfield of the public fields, and no field of its own.
+  // An allowance such as ***9 applies to fields that are public already, and makes no withheld field public.
   const named = allowed.filter(({ tag }) => tag !== '***');
   return keeping(field, (code) => code === '6' || allowsSubfield(named, field, code));
 }
 
-/** The field with these subfields alone, unless no more than its links are left. */
+/** Keeps only the chosen subfields. Gives nothing if only the linking subfields $6 and $8 would remain. */
 function keeping(field: Field, keeps: (code: string) => boolean): Field | undefined {
   const kept = field.filter((_, i) => i < 3 || keeps(asText(field[i % 2 === 1 ? i : i - 1])));
   return kept.some((code, i) => i > 2 && i % 2 === 1 && code !== '6' && code !== '8') ? kept : undefined;
@@ -251,7 +251,7 @@ export function isFieldList(list: string): boolean {
   return listOf(list).every((text) => FIELD_NAME.test(asPath(text)) && !NO_FIELD.test(text));
 }
 
-/** It reads an entry more widely than an allowance: X00 is every tag that ends so, and 852H is 852h too. */
+/** An entry of `withhold` is read more widely than one of `allow`: X00 is any tag ending in 00, 852H also 852h. */
 function withheldBy(text: string): MarcPath[] {
   if (!isFieldList(text)) refuse(text, 'withheld');
   const path = asPath(text).replace(/^[\dx]{3}/i, (tag) => tag.replace(/x/gi, '*'));

@@ -1,9 +1,10 @@
 // ISBD punctuation announces the next part of a description, so it is stray once that part stands alone.
 
-// Letters below U+0300 are in NFC already.
+// UNTIDY finds text that may need `tidy`. Letters below U+0300 are in NFC already, so they do not count.
 const UNTIDY = /[^ -;=-~\xa1-\u02ff]| (?: |$)|^ /;
 const NON_SORTING = /<<([^<>]*)>>/g;
-// Non-sorting marks as control characters, and the direction marks that MARC-8 needs and Unicode text does not.
+// These are the control characters around non-sorting text, and direction marks, which MARC-8 needs but Unicode does
+// not.
 const INVISIBLE = /[\x88\x89\x98\x9c\u200b\u200e\u200f\u202a-\u202e\ufeff]/g;
 const STRAY = new RegExp(`<<|${INVISIBLE.source}|[^\\S ]| (?: |$)|^ `);
 const MARKS = '[,:;=/\u060c\u061b';
@@ -14,7 +15,7 @@ const HAS_CONTENT = /[\p{L}\p{N}\p{So}]/u;
 /** The last word is looked for in this much of the text, so that a long note costs no more than a short one. */
 const TAIL = 24;
 
-/** Text with single spaces, and without the marks that are meant for a machine. */
+/** Gives the text in NFC with single spaces, and without non-sorting marks and invisible characters. */
 export function tidy(text: string): string {
   if (!UNTIDY.test(text)) return text;
   if (!STRAY.test(text)) return text.normalize('NFC');
@@ -29,12 +30,12 @@ export class Punctuation {
     this.#abbreviations = new Set(abbreviations.map((word) => word.trim().replace(/\.$/, '')));
   }
 
-  /** Tidy text as it should stand alone; empty if it is nothing but punctuation. */
+  /** Removes stray punctuation from the ends of tidied text. Text that is only punctuation becomes empty. */
   finish(text: string): string {
     const beginsWell = isAsciiWord(text.charCodeAt(0));
     const bare = this.withoutMark(beginsWell ? text : text.replace(/^(?:[,:;=/] )+/, ''));
     if (!beginsWell && !HAS_CONTENT.test(bare)) return '';
-    // One pair of brackets may have enclosed several subfields.
+    // A pair of brackets may have enclosed several subfields, so a bracket that lacks its partner is given one.
     if (!BRACKET.test(bare)) return bare;
     const [open, close] = [bare.indexOf('['), bare.indexOf(']')];
     const before = close >= 0 && (open < 0 || close < open) ? '[' : '';
@@ -55,7 +56,7 @@ export class Punctuation {
     return left + (hasOwn ? ' ' : separator) + right;
   }
 
-  /** How many characters before `end` are a mark or a space. */
+  /** The length of the removable punctuation mark or space that ends at `end`; 0 if there is none. */
   #markAt(text: string, end: number): number {
     if (end === 0 || isAsciiWord(text.charCodeAt(end - 1))) return 0;
     const last = text.charAt(end - 1);
@@ -68,7 +69,7 @@ export class Punctuation {
   }
 
   #ownsStop(text: string, at: number): boolean {
-    // Most stops follow a number, or a plain word after a space, which takes no pattern to find.
+    // Most full stops follow a number or an ASCII word, which are quicker to find without a regular expression.
     if (isDigit(text.charCodeAt(at - 1))) return false;
     let start = at;
     while (start > 0 && isAsciiLetter(text.charCodeAt(start - 1))) start--;
@@ -76,7 +77,7 @@ export class Punctuation {
       return at - start === 1 || this.#abbreviations.has(text.slice(start, at));
     }
     const before = text.slice(Math.max(0, at + 1 - TAIL), at);
-    // Three make an ellipsis. A second or a fourth is the end of the field.
+    // Three full stops are an ellipsis, which stays. A second or a fourth only ends the field.
     if (before.endsWith('.')) return before.endsWith('..') && !before.endsWith('...');
     if (before.endsWith('. ')) return true;
     const word = LAST_WORD.exec(before.slice(before.lastIndexOf(' ') + 1))?.[0];

@@ -71,7 +71,7 @@ function joinSubfields(
     }
     const part = tidy(asText(field[i + 1]));
     if (!part) continue;
-    // The mark before a subfield that is left out goes with it, and the mark after it stays.
+    // When a subfield is left out, the punctuation before it is dropped, and the punctuation at its end is kept.
     if (skipped !== undefined) text = punctuation.withoutMark(text) + (/ ?[:;=,]$/.exec(tidy(skipped))?.[0] ?? '');
     text = text ? punctuation.join(text, previous === '3' ? ': ' : (separators.get(code) ?? ' '), part) : part;
     previous = code;
@@ -97,7 +97,7 @@ function separatorsOf(options: Options): Map<string, string> {
   return separators;
 }
 
-// A mapping has many statements, and one table.
+// The many marc_text statements of a mapping share one table of abbreviations, so it is prepared only once.
 const byTable = new WeakMap<object, Punctuation>();
 
 function punctuationOf({ variables: { abbreviations }, readTable }: FixContext): Punctuation {

@@ -5,7 +5,7 @@ import { compilePath } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';
 import { asNumber, asText, isNumber, sortedKeys, textOf } from '../values.ts';
 
-/** An example of a condition that holds for the record. */
+/** Makes the manual's example for a condition that is true of `input`. */
 export function trueExample(condition: string, input: Example['input']): Example {
   return { fix: `if ${condition} add_field(holds, yes) end`, input, result: { ...input, holds: 'yes' } };
 }
@@ -187,7 +187,7 @@ function booleanTest(wanted: boolean, strict: boolean): (value: Value) => boolea
     value === wanted || value === String(wanted) || (isNumber(value) && asNumber(value) === Number(wanted));
 }
 
-/** Perl's smart match. */
+/** Compares as Perl's smart match operator `~~` does, which Catmandu uses for `in`. */
 function isIn(value: Value, other: Value): boolean {
   if (other === null) return value === null;
   if (Array.isArray(other)) {

@@ -197,7 +197,7 @@ export function createEach(target: Path, data: Value, values: readonly Value[]):
 
 type Keeper = (from: Value, into: Value | undefined, sparse: Set<Value[]>) => Value | undefined;
 
-/** Copies what is at a path. Under `*`, items keep their positions until all paths are done, so that their keys meet. */
+/** Copies what is at a path. List items keep their index until the end, so that two paths fill the same item. */
 function keeper(path: Path): Keeper {
   const star = path.segments.findIndex(({ kind }) => kind === '*');
   const head = star < 0 ? path : new Path(path.segments.slice(0, star));

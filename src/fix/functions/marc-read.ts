@@ -119,13 +119,13 @@ function takesEachField(target: Path): boolean {
   return /^(?:\$.*|[0-9]+)$/.test(target.segments.at(-1)?.key ?? '');
 }
 
-/** The commonest statement of all, so it builds no lists on the way. */
+/** Runs a plain `marc_map`. This is the commonest statement of all, so it builds no temporary lists. */
 function mapText(source: MarcPath, target: Path, separator: string): Step {
   const separately = takesEachField(target);
   return (data) => {
     const fields = fieldsOf(data);
     let joined: string | undefined;
-    // The count is taken first, as the target may be the record's own list.
+    // The count is taken first, because the statement may append to `record` itself.
     const count = fields.length;
     for (let i = source.find(fields, 0); i >= 0 && i < count; i = source.find(fields, i + 1)) {
       const text = source.text(fields[i] as Field, separator);

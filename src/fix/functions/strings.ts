@@ -156,7 +156,7 @@ export const stringFunctions: FunctionDefinition[] = [
     summary: 'Formats a value, or the items of a list, as Perl’s `sprintf` does.',
     example: { fix: "format(number, 'b%06d')", input: { number: '417' }, result: { number: 'b000417' } },
     prepare(_, path, format) {
-      // An absurd width is refused now, and not at each record.
+      // This trial refuses an excessive width when the script is compiled, and not again for each record.
       sprintf(format, []);
       return changeValues(path, (value) => {
         if (Array.isArray(value)) return sprintf(format, value);

@@ -167,7 +167,7 @@ export const structureFunctions: FunctionDefinition[] = [
   },
 ];
 
-/** Empties a value of what is empty, and tells whether anything is left. */
+/** Removes nulls, blank texts and empty containers from a value, and tells whether anything is left. */
 function vacuum(value: Value): boolean {
   if (typeof value === 'string') return !isBlank(value);
   if (typeof value !== 'object') return true;

@@ -11,7 +11,7 @@ const STAR = 42;
 const NO_FIELDS: readonly Value[] = [];
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code));
 
-/** The items of `record`. Those that a path matches are fields. */
+/** Gives the items of `record`. They may be any values, until a path has matched them as fields. */
 export function fieldsOf(data: Value): readonly Value[] {
   return isObject(data) && Array.isArray(data.record) ? data.record : NO_FIELDS;
 }
@@ -39,7 +39,7 @@ export function compileMarcPaths(text: string, warn?: Warn): MarcPath[] {
 /** A tag, with `*` or `.` for any character; then optional indicators, subfield codes and positions. */
 export class MarcPath {
   readonly tag: string;
-  /** As written, as in `abc`, `a-c` or `^0-9`. */
+  /** The subfield codes as they were written, such as `abc`, `a-c` or `^0-9`. */
   readonly codes: string | undefined;
   readonly from: number | undefined;
   readonly length: number;
@@ -102,7 +102,7 @@ export class MarcPath {
     );
   }
 
-  /** Without codes in the path, any lower-case letter, digit or `_`. */
+  /** Whether the path selects a subfield code. A path without codes selects lower-case letters, digits and `_`. */
   selects(code: Value | undefined): boolean {
     const text = typeof code === 'string' ? code : asText(code);
     if (text.length !== 1) return false;
@@ -115,7 +115,7 @@ export class MarcPath {
     return false;
   }
 
-  /** Whether `text` would give any. */
+  /** Whether `text(field)` would give a string. */
   hasText(field: Field): boolean {
     return this.from === undefined ? this.hasSubfield(field) : this.text(field) !== undefined;
   }
@@ -162,7 +162,7 @@ function fits(wanted: number | undefined, found: number): boolean {
 /** The fields that any of some paths match, as in `100|7**|264[,1]|856u`. */
 export class FieldFilter {
   private readonly paths: MarcPath[];
-  /** For each character, a bit for each of the three places in a tag where some path allows it. */
+  /** For each ASCII character, bits 0 to 2 say at which positions of a tag some path allows it. */
   private readonly places = new Uint8Array(128);
 
   constructor(paths: MarcPath[]) {
@@ -175,7 +175,7 @@ export class FieldFilter {
     }
   }
 
-  /** A quick test that turns most other tags away. */
+  /** Rules out most tags quickly. True only means that a path might match. */
   mayMatch(tag: Value | undefined): boolean {
     if (typeof tag !== 'string' || tag.length !== 3) return true;
     const { places } = this;

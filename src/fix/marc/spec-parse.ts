@@ -1,10 +1,10 @@
 // The syntax of MARCspec: https://marcspec.github.io/MARCspec/marc-spec.html
 import { UserError } from '../../support/errors.ts';
 
-/** Positions from 0; `#` is the last. */
+/** Positions count from 0, and `#` is the last. */
 export type Range = [from: number | '#', to: number | '#'];
 
-/** All the groups must hold, and one comparison in each. */
+/** The conditions are met when each group has at least one true comparison. */
 export type Conditions = Comparison[][];
 
 export interface Comparison {
@@ -90,7 +90,7 @@ function range(text: string | undefined): Range | undefined {
   return [from, to];
 }
 
-/** A side of a comparison may leave out the tag, or be left out itself, and then means what the condition is on. */
+/** A side of a comparison may lack its tag, or be absent. The field or subfield being tested then fills the gap. */
 function parseConditions(text: string, tag: string, part: string, characters: string | undefined): Conditions {
   const side = (written: string): Spec | string => {
     if (written.startsWith('\\')) return written.slice(1).replaceAll('\\s', ' ');

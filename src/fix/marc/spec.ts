@@ -107,7 +107,7 @@ function compileComparison({ left, operator, right }: Comparison): FieldTest {
   };
 }
 
-/** A side with the tag of the field in hand, and no index of its own, means that very field. */
+/** A side of a comparison that has the tag of the field being tested, and no index, reads only that field. */
 function sideReader(side: Spec | string): (field: Field, record: readonly Value[]) => string[] {
   if (typeof side === 'string') {
     const text = side.replace(/\\([${}!=~?|])/g, '$1');

@@ -1,3 +1,4 @@
+// Translates Perl's character classes and escapes. A set is written as the inside of a `[...]` for the flag `u`.
 import { UserError } from '../../support/errors.ts';
 
 export interface CharacterSet {
@@ -9,7 +10,7 @@ const BLANK = '\\t \\xa0\\u1680\\u2000-\\u200a\\u202f\\u205f\\u3000';
 const VERTICAL = '\\n-\\r\\x85\\u2028\\u2029';
 const INVISIBLE = '\\p{Cc}\\p{Cs}\\p{Cn}';
 
-/** For each POSIX name: the Unicode set, and the ASCII one of `(?a)`. A leading ^ negates. */
+/** Each POSIX name has a Unicode set, and an ASCII set that is used under `(?a)`. A leading ^ negates. */
 const POSIX = new Map<string, [string, string]>([
   ['alpha', ['\\p{Alphabetic}', 'A-Za-z']],
   ['alnum', ['\\p{Alphabetic}\\p{Nd}', 'A-Za-z0-9']],
@@ -29,7 +30,7 @@ const POSIX = new Map<string, [string, string]>([
 
 const SHORTHANDS: Record<string, string> = { d: 'digit', s: 'space', w: 'word' };
 
-/** The blocks that cataloguers strip or look for. JavaScript knows scripts, but no blocks. */
+/** The Unicode blocks that cataloguers' scripts use. JavaScript knows Unicode's scripts, but not its blocks. */
 const BLOCKS = new Map([
   ['basiclatin', '\\x00-\\x7f'],
   ['latin1', '\\x80-\\xff'],
@@ -76,7 +77,8 @@ export function propertySet(written: string, negated: boolean): CharacterSet {
   const script = /^(?:sc|script)\s*[=:]\s*(.*)/i.exec(name)?.[1];
   const words = (script ?? name.replace(/^L[&_]$/, 'LC')).split(/[\s_-]+|(?<=[a-z])(?=[A-Z])/);
   const titled = words.map((word) => word.charAt(0).toUpperCase() + word.slice(1).toLowerCase()).join('_');
-  // Perl counts in the signs that scripts share. For alphabets, newer Unicode has added the common accents to those.
+  // Perl matches by Script_Extensions. For alphabets we use Script, since newer Unicode counts common accents in the
+  // former.
   const property = /^(?:Han|Hiragana|Katakana|Hangul|Arabic|Devanagari)$/.test(titled) ? 'Script_Extensions' : 'Script';
   const spellings = script ? [`Script=${titled}`] : [words.join('_'), titled, loose, `${property}=${titled}`];
   const known = spellings.find(isProperty);
@@ -92,14 +94,14 @@ function isProperty(name: string): boolean {
   }
 }
 
-/** What matches one character of any of the sets, or with `negated` of none. */
+/** Writes a pattern for one character that is in any of the sets or, with `negated`, in none. */
 export function classSource(sets: CharacterSet[], negated: boolean): string {
   const plain = sets.flatMap((set) => (set.negated ? [] : set.inside)).join('');
   const complements = sets.flatMap((set) => (set.negated ? set.inside : []));
   if (complements.length === 0) return `[${negated ? '^' : ''}${plain}]`;
   if (sets.length === 1) return `[${negated ? '' : '^'}${complements[0]}]`;
   const outside = `${complements.map((inside) => `(?=[${inside}])`).join('')}[^${plain}]`;
-  // Not an alternation: its branches could overlap, and a repeat of it would backtrack without end.
+  // An alternation would be simpler, but its branches could overlap, and repeating it would backtrack exponentially.
   return negated ? `(?:${outside})` : `(?:(?!${outside})[^])`;
 }
 

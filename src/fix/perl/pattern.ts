@@ -3,7 +3,7 @@ import { expandReplacement, parseReplacement, type ReplacementPart } from './rep
 import { type Translation, translatePattern } from './translate.ts';
 
 export interface Match {
-  /** From group 1; null for one that took no part. */
+  /** The captured texts, from group 1 on. A group that took no part in the match is null. */
   groups: (string | null)[];
   /** The named groups that took part. */
   named: [name: string, text: string][];
@@ -52,12 +52,12 @@ export class Pattern {
     return this.replacerOf(parseReplacement(replacement, this.translation));
   }
 
-  /** The same, for a replacement in which no character is special. */
+  /** A function that replaces every match with a text in which no character is special. */
   plainReplacer(replacement: string): (text: string) => string {
     return this.replacerOf([replacement]);
   }
 
-  /** As Perl's `split`: groups are kept as parts, and empty parts at the end are dropped. */
+  /** Splits as Perl does: captured groups are kept as parts, and empty parts at the end are dropped. */
   split(text: string): (string | null)[] {
     const parts: (string | null)[] = [];
     const { everywhere } = this;
@@ -86,14 +86,14 @@ export class Pattern {
     const templates = parts.map(templateOf);
     if (kept.length === 0 && !templates.includes(undefined)) {
       const template = templates.join('');
-      // The engine is slow to find that there is nothing to replace.
+      // V8's `replace` is slow when there is no match, so `test` comes first.
       return (text) => (once.test(text) ? text.replace(everywhere, template) : text);
     }
     return (text) => text.replace(everywhere, (...found) => expandReplacement(parts, found, kept));
   }
 }
 
-/** A part in the engine's own notation, which is much faster than calling back for each match. */
+/** Writes a part in the `$1` notation of `String.replace`, which is much faster than a callback for each match. */
 function templateOf(part: ReplacementPart): string | undefined {
   if (typeof part === 'string') return part.replaceAll('$', '$$$$');
   if (!('groups' in part) || part.groups.length !== 1) return undefined;

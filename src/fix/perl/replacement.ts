@@ -1,7 +1,7 @@
 import { readEscape } from './classes.ts';
 import type { Translation } from './translate.ts';
 
-/** Text; the first of some groups that took part; the text on one side of the match; or the letter of `\U` and so on. */
+/** A part is plain text, the first of some groups that matched, the text beside the match, or a mode such as `\U`. */
 export type ReplacementPart = string | { groups: number[] } | { side: '`' | "'" } | { mode: string };
 
 const SPECIAL = /\$([1-9]\d*)|\$\{([1-9]\d*)\}|\\([1-9])(?!\d)|\$\+\{(\w+)\}|\$([&`'])|\\([ULQEul])/y;
@@ -66,7 +66,7 @@ export function expandReplacement(parts: ReplacementPart[], found: unknown[], ke
   return result;
 }
 
-/** Perl has no rule for a final sigma. */
+/** Unlike JavaScript, Perl lowers Σ to σ even at the end of a word. */
 export function lowerCase(text: string): string {
   return (text.includes('Σ') ? text.replaceAll('Σ', 'σ') : text).toLowerCase();
 }

@@ -32,7 +32,7 @@ export function sprintf(format: string, values: readonly Value[]): string {
   );
 }
 
-/** The sign or radix mark, and what follows any padding zeros. */
+/** Formats a value in two parts, between which padding zeros go: its sign or radix prefix, and the rest. */
 function convert(value: Value | undefined, letter: string, flags: string, precision?: number): [string, string] {
   if (letter === 's') return ['', sliceText(asText(value), 0, precision)];
   const number = asNumber(value);

@@ -1,4 +1,4 @@
-// Perl's pattern syntax, rewritten as JavaScript's.
+// Translates a regular expression from Perl's syntax to JavaScript's.
 import { UserError } from '../../support/errors.ts';
 import {
   type CharacterSet,
@@ -14,18 +14,18 @@ import {
 export interface Translation {
   source: string;
   flags: string;
-  /** For each of Perl's groups from 0, its number in `source`, which has extra groups of its own. */
+  /** The number in `source` of each of Perl's groups, from 0. They differ because the translation adds groups. */
   groups: number[];
   /** Perl's numbers for each group name. */
   names: Map<string, number[]>;
-  /** The groups that hold the text before a `\K`. */
+  /** The groups that capture the text before a `\K`. */
   kept: number[];
 }
 
 const MAX_DEPTH = 200;
 const END = '(?=\\n?$)';
 const QUANTIFIER = /[*+?]|\{\s*(?:(\d+)\s*(?:(,)\s*(\d*))?|,\s*(\d+))\s*\}/y;
-// Groups and references are numbered last, since a possessive repeat puts a new group before ones already read.
+// Groups and references are placeholders until the end, since a possessive repeat inserts a group before earlier ones.
 const MARK = /\0([(\\])(\w+)\0/g;
 const open = (id: string | number): string => `\0(${id}\0`;
 const reference = (id: string | number): string => `\0\\${id}\0`;
@@ -55,7 +55,8 @@ class Translator {
 
   translate(): Translation {
     const written = this.alternatives(0);
-    // The engine lets a negative lookAround-around match between the two halves of a character such as an emoji.
+    // V8 lets a negative look-around match between the two halves of a surrogate pair. The added look-ahead prevents
+    // it.
     const marked = /\(\?<?!|\\B/.test(written) ? `(?:${written})(?=[^]|$)` : written;
     if (this.offset < this.text.length) throw new UserError('a ")" has no "("; write \\) for the bracket itself');
     const order = [...marked.matchAll(MARK)].flatMap(([, kind, id]) => (kind === '(' ? id : []));

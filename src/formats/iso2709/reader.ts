@@ -10,7 +10,7 @@ import { Iso2709Splitter, skipFiller } from './split.ts';
 import { ENTRY_LENGTH, FIELD_END, LEADER_LENGTH, numberAt, readField } from './syntax.ts';
 
 const FIELD_END_BYTE = FIELD_END.charCodeAt(0);
-/** A terminator inside a field, with the indicators that follow it. */
+/** Matches a field terminator inside a field, with the indicators that follow it. */
 const STRAY_END = /\x1e(?:[ -~]{0,2}(?=\x1f))?/g;
 
 export const iso2709Reader: Reader = {
@@ -66,7 +66,7 @@ export const iso2709Reader: Reader = {
   },
 };
 
-/** The start and end of each field, or nothing if the directory does not account for the data exactly. */
+/** Gives the start and end of each field, or nothing if the directory does not match the data exactly. */
 function boundsByDirectory(bytes: Buffer, base: number): number[] | undefined {
   const bounds: number[] = [];
   let total = 0;
@@ -81,7 +81,7 @@ function boundsByDirectory(bytes: Buffer, base: number): number[] | undefined {
   return base + total + 1 === bytes.length ? bounds : undefined;
 }
 
-/** For systems that count characters instead of bytes, and for records too long for their directory's digits. */
+/** Finds fields by their terminators. Directories are wrong if they count characters, or overflow their digits. */
 function boundsByTerminators(latin1: string, base: number, entries: number, warn: Warn): number[] {
   const bounds: number[] = [];
   let start = base;
@@ -101,7 +101,7 @@ function boundsByTerminators(latin1: string, base: number, entries: number, warn
 
 interface Encoded {
   bytes: Buffer;
-  /** A repaired record was encoded twice as a whole, and parts of it may have been more often. */
+  /** "repaired utf-8" was encoded as UTF-8 twice. Some of its subfields may have been encoded more often still. */
   encoding: 'ascii' | 'utf-8' | 'repaired utf-8' | 'marc-8';
 }
 
@@ -117,7 +117,7 @@ function withEncoding(bytes: Buffer, warn: Warn): Encoded {
   }
   if (saysUtf8 && numberAt(bytes, 0, 5) === bytes.length) return { bytes, encoding: 'utf-8' };
 
-  // Accented Latin in MARC-8 is all but never valid UTF-8. Another script in the upper half can be, by chance.
+  // MARC-8 with accents is almost never valid UTF-8, but a non-Latin set, chosen by an escape, can be so by chance.
   const text = bytes.toString();
   if (!saysUtf8 && /\x1b\$?[)-]/.test(text)) return { bytes, encoding: 'marc-8' };
   const leader = text.slice(0, LEADER_LENGTH);
@@ -133,7 +133,7 @@ function decodeRepeatedUtf8(text: string): string {
   return bytes ? decodeRepeatedUtf8(bytes.toString()) : text;
 }
 
-/** The UTF-8 bytes that were mistaken for Latin-1 to give this text, if it can have come about so. */
+/** If the text could be UTF-8 that was mistaken for Latin-1, gives the original bytes. */
 function utf8Within(text: string): Buffer | undefined {
   if (/[^\0-\xff]/.test(text)) return undefined;
   const bytes = Buffer.from(text, 'latin1');

@@ -2,7 +2,7 @@ import { cutShort, type RawRecord, RecordBuffer, type Splitter } from '../reader
 import { numberAt } from './syntax.ts';
 
 const RECORD_END = 0x1d;
-/** What editors and transfers leave between records: line ends, padding, DOS's end-of-file mark, a byte order mark. */
+/** Editors and transfers leave these between records: line ends, padding, DOS's end-of-file mark and a BOM. */
 const FILLER = new Set([0x00, 0x09, 0x0a, 0x0d, 0x1a, RECORD_END, 0x20, 0xef, 0xbb, 0xbf]);
 const LEADER = /\d{5}[a-z][^\x1e]{4}22\d{5}[^\x1e]{3}45/g;
 
@@ -12,7 +12,7 @@ export function skipFiller(bytes: Buffer, from: number): number {
   return at;
 }
 
-/** Cuts at record terminators. The lengths in leaders are too often wrong to go by. */
+/** Cuts a file at its record terminators, because the record lengths in leaders are too often wrong. */
 export class Iso2709Splitter implements Splitter {
   readonly #record = new RecordBuffer();
   #read = 0;
@@ -49,7 +49,7 @@ export class Iso2709Splitter implements Splitter {
       rawRecords.push(raw);
       return;
     }
-    // A record that lost its end must not take the next one with it.
+    // The length is wrong, perhaps because a terminator is missing. Any further leader starts a record of its own.
     let start = 0;
     for (const { index } of bytes.toString('latin1').matchAll(LEADER)) {
       if (index === 0) continue;

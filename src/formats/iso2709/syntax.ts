@@ -10,7 +10,7 @@ export const LEADER_LENGTH = 24;
 /** A directory entry has a tag, four digits for the field's length and five for its position. */
 export const ENTRY_LENGTH = 12;
 
-/** NaN unless the bytes are all digits. */
+/** Reads a decimal number, and gives NaN unless the bytes are all digits. */
 export function numberAt(bytes: Uint8Array, at: number, width: number): number {
   let number = 0;
   for (let i = at; i < at + width; i++) {
@@ -20,7 +20,7 @@ export function numberAt(bytes: Uint8Array, at: number, width: number): number {
   return number;
 }
 
-/** A field from its text, without the terminator. */
+/** Parses the text of one field, which is given without its terminator. */
 export function readField(tag: string, text: string, warn: Warn): MarcField {
   const first = text.indexOf(DELIMITER);
   // Local systems have control fields with other tags, and Danish MARC has subfields in its 001.

@@ -5,7 +5,7 @@ import { jsonReader, parseObject } from './json.ts';
 import { JsonSplitter, outlineOf } from './split.ts';
 
 const REMEDY = 'Export it again in WGS 84 (EPSG:4326)';
-/** Within how many lists each type of geometry has its positions. */
+/** For each type of geometry, the number of lists that enclose a position. */
 const NESTING = new Map(
   Object.entries({ Point: 0, MultiPoint: 1, LineString: 1, MultiLineString: 2, Polygon: 2, MultiPolygon: 3 }),
 );
@@ -15,7 +15,7 @@ export const geojsonReader: Reader = {
 
   recognises(head: Buffer): boolean {
     const outline = head.toString().trimStart().startsWith('{') ? outlineOf(head) : '';
-    // With its keys sorted, a long file names its type only at the end.
+    // If a file's keys are sorted, "type" comes after all the features, and so may lie beyond the head.
     const beginsWithFeatures = outline.endsWith('"features":[') && /"coordinates"\s*:/.test(head.toString());
     return outline.includes('"type":"FeatureCollection"') || beginsWithFeatures;
   },
@@ -50,7 +50,7 @@ export const geojsonReader: Reader = {
   identify: () => undefined,
 };
 
-/** RFC 7946 allows only WGS 84, but older files name a system of their own. */
+/** RFC 7946 allows only WGS 84, but older files may name another coordinate system, which is refused. */
 function checkSystem(crs: Value | undefined, stop = ''): void {
   if (!isObject(crs)) return;
   const { name, code, href } = isObject(crs.properties) ? crs.properties : crs;
@@ -60,7 +60,7 @@ function checkSystem(crs: Value | undefined, stop = ''): void {
   }
 }
 
-/** Well-Known Text, without heights. An empty geometry has none. */
+/** Writes a geometry as Well-Known Text, without heights. An empty geometry gives nothing. */
 function wktOf(geometry: Value, depth = 0): string | undefined {
   const { type, coordinates, geometries, crs } = isObject(geometry) ? geometry : ({} as DataRecord);
   checkSystem(crs);

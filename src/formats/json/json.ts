@@ -46,7 +46,7 @@ export function parseObject(raw: RawRecord): DataRecord {
   return LONG_NUMBER.test(text) ? JSON.parse(text.replace(STRING_OR_NUMBER, quoteIfInexact)) : value;
 }
 
-/** Alma's identifiers have more digits than a JavaScript number holds. */
+/** Turns a long integer into text. Alma's identifiers have more digits than a JavaScript number keeps. */
 function quoteIfInexact(token: string): string {
   return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
 }

@@ -35,7 +35,7 @@ export const mijReader: Reader = {
   identify: ({ bytes }: RawRecord) => /"001"\s*:\s*"([^"\\\ufffd]+)"\s*\}/.exec(asBuffer(bytes).toString())?.[1],
 };
 
-/** One record on each line, as Catmandu writes it. */
+/** Writes one record on each line, as Catmandu does. */
 export const mijWriter = plainWriter((record) => {
   const [leader, fields] = splitLeader(fieldsToWrite(record, FORMAT), FORMAT);
   const start = leader === undefined ? '' : `"leader":${quote(leader)},`;

@@ -107,7 +107,7 @@ export class JsonSplitter implements Splitter {
     this.#expectsRecord = isWanted;
   }
 
-  /** Moves to the end of the record or of the chunk. */
+  /** Gives the position after the record's closing brace, or the end of the chunk if the record goes on. */
   #scanRecord(chunk: Buffer, from: number): number {
     let depth = this.#depth;
     let inString = this.#inString;
@@ -118,7 +118,7 @@ export class JsonSplitter implements Splitter {
         inString = !inString;
       } else if (byte === NEWLINE) {
         this.#line++;
-        // No string spans lines, so a lost quotation mark spoils only its own record.
+        // A JSON string cannot span lines. Ending it here keeps a lost quotation mark from breaking later records.
         inString = false;
       } else if (inString) {
         if (byte === BACKSLASH) at++;
@@ -147,7 +147,7 @@ function keyOf(quoted: string): string {
   }
 }
 
-/** One record on each line. Unlike counting brackets, this finds the next record whatever is wrong with the last. */
+/** Cuts at each line. Unlike counting brackets, this finds the next record however broken the last one is. */
 export class JsonLinesSplitter extends LineSplitter {
   constructor() {
     super(() => true);
@@ -171,7 +171,7 @@ export function isJsonLines(head: Buffer): boolean {
   return first.startsWith('{') && second.startsWith('{') && !/[[,:]$/.test(first.trimEnd());
 }
 
-/** The first object of a file, without white space and with all that is nested left out: `{"type":"A","parts":[]}`. */
+/** Gives a file's first object without white space or nested content, as in `{"type":"A","parts":[]}`. */
 export function outlineOf(head: Buffer): string {
   const text = head.toString().trimStart();
   if (!/^(\[\s*)?\{/.test(text)) return '';

@@ -32,7 +32,7 @@ export function parseFields(xml: string, line: number, warn: Warn, isWrapped = f
   };
 
   parser.on('error', (error) => {
-    // The parser reads all that follows a bare & as a name, and so complains of something else further on.
+    // The parser takes what follows a bare & for an entity's name, so its own error points to the wrong place.
     const bare = xml.includes('<!') ? undefined : BARE_AMPERSAND.exec(xml)?.[0];
     fail(`its XML is not well-formed: ${bare ? `write the & in "${bare}" as &amp;` : xmlErrorText(error)}`);
   });

@@ -7,7 +7,8 @@ const GT = 0x3e;
 const QUOTE = 0x22;
 const APOSTROPHE = 0x27;
 
-// What each byte asks of the text that holds it.
+// KINDS has flags for each byte value. Text with a WIDE byte is decoded as UTF-8, text with an ENTITY byte is unescaped
+// and checked, and an UNUSUAL byte leaves the record to the full parser.
 const WIDE = 1;
 const ENTITY = 2;
 const UNUSUAL = 4;
@@ -16,12 +17,12 @@ const KINDS = new Uint8Array(256).fill(UNUSUAL, 0, 0x20).fill(WIDE, 0x80);
 KINDS[0x26] = ENTITY;
 KINDS[0x09] = KINDS[0x0a] = KINDS[0x20] = SPACE;
 KINDS[0x0d] = SPACE | UNUSUAL;
-// `]]>` is an error in text. Writers nearly always escape `>`, so it is enough to look closer when one is there.
+// `]]>` is an error in text. Writers nearly always escape `>`, so only text with a bare one needs checking.
 KINDS[GT] = ENTITY;
 // U+FFFE and U+FFFF, which XML forbids, begin with this byte.
 KINDS[0xef] = WIDE | ENTITY;
 
-/** The characters that stand for themselves in an attribute, by their bytes. */
+/** For each byte, its character if that needs no unescaping in an attribute. */
 const IN_ATTRIBUTE = Array.from({ length: 256 }, (_, byte) =>
   /[ !#-%(-;=-~]/.test(String.fromCharCode(byte)) ? String.fromCharCode(byte) : undefined,
 );
@@ -69,11 +70,11 @@ let acceptedTag = '<record>';
 
 /**
  * Reads an ordinary UTF-8 record several times faster than an XML parser. It gives nothing for anything unusual or
- * broken, which `parseFields` then judges. A property test holds the two equal.
+ * broken, which `parseFields` then reads. A property test checks that the two agree.
  */
 export function quickParseFields(bytes: Buffer): MarcField[] | undefined {
   const latin1 = bytes.toString('latin1');
-  // The records of a file nearly all begin alike.
+  // The records of a file nearly all have the same start tag, so the last accepted one is tried first.
   if (!latin1.startsWith(acceptedTag)) {
     const [tag, prefix = '', attributes = ''] = RECORD_TAG.exec(latin1.slice(0, 4096)) ?? [];
     const names: string[] = attributes.match(/[\w:]+=/g) ?? [];
@@ -120,7 +121,7 @@ class Scanner {
     let tag: string | undefined;
     let ind1: string | undefined;
     let ind2: string | undefined;
-    // Three turns for three attributes: if one fails, its value stays missing.
+    // The three attributes may come in any order. One that cannot be read stays undefined.
     for (let turn = 0; turn < 3; turn++) {
       if (tag === undefined && this.skip(TAG)) tag = this.tag();
       else if (ind1 === undefined && this.skip(IND1)) ind1 = this.character();
@@ -133,14 +134,15 @@ class Scanner {
       if (code === undefined) return undefined;
       const value = this.content(elements.subfieldEnd);
       if (value === undefined) return undefined;
-      // Half of all fields have one subfield, and an array that grows takes room for twenty more items.
+      // The first subfield goes in the literal: half of all fields have no other, and `push` reserves twenty more
+      // slots.
       if (field === undefined) field = [tag, ind1, ind2, code, value];
       else field.push(code, value);
     }
     return this.skip(elements.datafieldEnd) ? (field ?? [tag, ind1, ind2]) : undefined;
   }
 
-  /** Moves past white space. */
+  /** Skips white space, and tells whether what follows is other than an end tag. */
   nextIsStartTag(): boolean {
     const { bytes } = this;
     const last = bytes.length - 1;
@@ -160,7 +162,7 @@ class Scanner {
     return true;
   }
 
-  /** Moves past an attribute's value of this many bytes. */
+  /** Skips a quoted attribute value, and tells whether it had exactly `width` bytes. */
   quoted(width: number): boolean {
     const { bytes, at } = this;
     const quote = bytes[at];
@@ -179,7 +181,7 @@ class Scanner {
     return tagAt(bytes, at + 1);
   }
 
-  /** The text from the end of a start tag to its end tag. */
+  /** Reads the text between the end of a start tag and the given end tag. */
   content(end: Markup): string | undefined {
     const { bytes } = this;
     if (bytes[this.at] !== GT) return undefined;

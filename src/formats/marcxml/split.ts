@@ -2,7 +2,7 @@ import { UserError } from '../../support/errors.ts';
 import { cutShort, type RawRecord, RecordBuffer, type Splitter } from '../reader.ts';
 import { MarcEnvelope } from './envelope.ts';
 
-// No markup is judged until this much of what follows it has arrived, so none is split between two chunks.
+// The last bytes of a chunk are scanned only with the next chunk, so that no tag is split between two.
 const LOOKAHEAD = 4096;
 // V8 makes strings up to about this size five times faster than larger ones.
 const WINDOW = 96 * 1024;
@@ -14,7 +14,7 @@ const IN_ENVELOPE = new RegExp(
   'g',
 );
 const START_TAG = /<[^\s/>]+(?:[^"'<>]|"[^"<]*"|'[^'<]*')*>/y;
-// OAI-PMH and SRU call their wrappers "record" too. The first child tells them from MARC.
+// OAI-PMH and SRU call their wrappers "record" too. A wrapper is told from a MARC record by its first child.
 const WRAPPER_CHILD = /\s*(?:<!--(?:(?!-->).)*-->\s*)*<(?:[\w.-]+:)?(?:header|metadata|record[A-Z]\w*)[\s/>]/sy;
 const ENDINGS: Record<string, RegExp> = { '!--': /-->/g, '![CDATA[': /\]\]>/g, '?': /\?>/g };
 const DOCTYPE_END = /\]\s{0,99}>/g;
@@ -24,25 +24,25 @@ interface OpenRecord {
   markup: RegExp;
 }
 
-/** Cuts MARC-XML into records without parsing them, so that a broken one costs only itself. */
+/** Cuts MARC-XML into records without parsing them, so that a broken record does not stop the rest of the file. */
 export class MarcXmlSplitter implements Splitter {
   readonly #buffer = new RecordBuffer();
   readonly #envelope = new MarcEnvelope();
   readonly #markupByName = new Map<string, RegExp>();
   #decoder: TextDecoder | undefined;
   #record: OpenRecord | undefined;
-  /** Inside a comment, CDATA section, instruction or DTD: what ends it, and whether the envelope must see it. */
+  /** Is set inside a comment, CDATA section, instruction or DTD. `keep` says that the envelope must be given it. */
   #inside: { ending: RegExp; keep: boolean } | undefined;
   #line = 1;
   /** The end of the last chunk, which waits for what follows it. */
   #waiting: Buffer = Buffer.alloc(0);
-  /** The window being scanned, and the same bytes as one character each, so that positions agree. */
+  /** The bytes being scanned. `#text` has the same bytes as Latin-1, so that positions in the two agree. */
   #bytes: Buffer = Buffer.alloc(0);
   #text = '';
   #at = 0;
 
   push(chunk: Buffer): RawRecord[] {
-    // Only the seam between two chunks is copied.
+    // Only the bytes around the boundary of two chunks are copied. The rest is scanned in place.
     const seam = Buffer.concat([this.#waiting, chunk.subarray(0, 2 * LOOKAHEAD)]);
     let rest = this.#scanWindows(seam);
     if (chunk.length > 2 * LOOKAHEAD) rest = this.#scanWindows(chunk.subarray(2 * LOOKAHEAD - rest.length));
@@ -59,7 +59,7 @@ export class MarcXmlSplitter implements Splitter {
     return this.#envelope.rawRecords;
   }
 
-  /** Gives back the bytes that must wait. */
+  /** Scans the bytes, and gives back their end, which must wait for the next chunk. */
   #scanWindows(bytes: Buffer): Buffer {
     let at = 0;
     while (bytes.length - at > LOOKAHEAD) {
@@ -151,7 +151,7 @@ export class MarcXmlSplitter implements Splitter {
 function declaredDecoder(head: string): TextDecoder {
   const label = /^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)/.exec(head)?.[1] ?? 'utf-8';
   try {
-    // A declaration that reads as ASCII is not in UTF-16, whatever it says. Alma's API says so of UTF-8.
+    // A declaration that is readable as ASCII cannot be in UTF-16. Alma's API wrongly declares UTF-16 for UTF-8.
     return new TextDecoder(/^(utf-?16|(us-)?ascii)/i.test(label) ? 'utf-8' : label);
   } catch {
     throw new UserError(`it declares the encoding "${label}", which is unknown. Save it as UTF-8.`);

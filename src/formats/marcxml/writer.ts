@@ -12,10 +12,10 @@ type Escape = (text: string, tag: string) => string;
 /** `prefix` is the namespace prefix with its colon. */
 type Style = { prefix: string; indent: string; newline: string; escapeText: Escape };
 
-/** For showing a published record, which must not fail: characters that XML cannot hold are left out. */
+/** Shows a published record. That must not fail, so characters that XML forbids are left out. */
 export const marcxmlWriter = writerWith(escapeXml);
 
-/** For converting, which must not lose anything unsaid: a record with such a character is refused. */
+/** Converts a record. Nothing may be lost in silence, so a record with a character that XML forbids is refused. */
 export const exactMarcxmlWriter = writerWith((text, tag) => {
   if (!NEEDS_ESCAPE.test(text)) return text;
   const code = NOT_IN_XML.exec(text)?.[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');

@@ -1,12 +1,12 @@
-// The names in braces that MARCMaker and MarcEdit write for characters.
+// MARCMaker and MarcEdit write some characters as mnemonics, which are names in braces, such as {dollar}.
 import type { Warn } from '../../support/errors.ts';
 import { decodeMarc8 } from '../marc8.ts';
 
-/** Characters that the format itself uses. */
+/** These characters are part of the format's syntax, so a value must have them as mnemonics. */
 const RESERVED = new Map(Object.entries({ dollar: '$', bsol: '\\', lcub: '{', rcub: '}', '0A': '\n', '0D': '\r' }));
 const RESERVED_NAMES = new Map(Array.from(RESERVED, ([name, character]) => [character, `{${name}}`]));
 
-/** The names of MARC-8's codes: for each run, its first code and the names in order. */
+/** The mnemonics for MARC-8's codes. Each entry has a code, and the names of that code and the ones after it. */
 const RUNS: [first: number, names: string][] = [
   [0x1b, 'esc'],
   [0x24, 'curren'],
@@ -38,7 +38,7 @@ export function readMnemonics(text: string, marc8: boolean, warn: Warn): string 
     return RESERVED.get(name) ?? whole;
   });
   if (!coded) return plain;
-  // Characters that are already Unicode pass through the decoder as references.
+  // Characters that are already Unicode are written as `&#x...;`, so that the MARC-8 decoder gives them back.
   const bytes = text
     .replace(/[^\0-\x7e]/gu, (character) => `&#x${character.codePointAt(0)?.toString(16).padStart(4, '0')};`)
     .replace(MNEMONIC, (whole, name: string) => RESERVED.get(name) ?? marc8Of(name, marc8) ?? whole);
@@ -48,7 +48,7 @@ export function readMnemonics(text: string, marc8: boolean, warn: Warn): string 
 function marc8Of(name: string, marc8: boolean): string | undefined {
   if (CODES.has(name)) return CODES.get(name);
   if (marc8 && /^[A-F][0-9A-F]$/.test(name)) return String.fromCharCode(Number.parseInt(name, 16));
-  // A letter and its accent, as in {eacute}.
+  // A mnemonic may also be a letter followed by the name of its accent, as in {eacute}.
   const accent = CODES.get(name.slice(1));
   return accent && accent >= '\xe0' && /^[A-Za-z]/.test(name) ? accent + name.charAt(0) : undefined;
 }

@@ -34,7 +34,7 @@ export const mrkReader: Reader = {
 export const mrkWriter = plainWriter((record) => {
   const [leader, fields] = splitLeader(fieldsToWrite(record, FORMAT), FORMAT);
   if (leader === undefined) throw unwritable(FORMAT, 'it has no leader');
-  // The file is UTF-8, and MarcEdit goes by the leader.
+  // The file is written as UTF-8, so leader/09 must say so: MarcEdit takes the encoding from there.
   const unicode = leader.length === 24 ? `${leader.slice(0, 9)}a${leader.slice(10)}` : leader;
   const marc8 = unicode.charAt(9) === ' ';
   return `=LDR  ${writeMnemonics(unicode)}\n${fields.map((field) => fieldLine(field, marc8)).join('')}\n`;

@@ -5,13 +5,13 @@ import { PREFIXES } from '../../rdf/prefixes.ts';
 import { RDF_TYPE, XSD } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
 
-/** A prefix as Turtle, XML or JSON-LD declares it. */
+/** Matches the declaration of a prefix in Turtle, XML or JSON-LD. */
 const DECLARED =
   /(?:prefix\s+|xmlns:|")([a-z][a-z0-9]{0,30})(?::\s*<|\s*=\s*["']|"\s*:\s*")(\w+:[^\s<>"']*[/#])[>"']/gi;
 
 /** Writes the terms of one file as aREF. */
 export class ArefEncoder {
-  /** In order of preference. The file's own come last, since a script should not depend on the program that wrote it. */
+  /** The prefixes to try, in order. The file's own come last, so that keys do not depend on the exporting program. */
   readonly #candidates: [prefix: string, namespace: string][];
   readonly #taken = new Map<string, string>();
   readonly #keys = new Map([[RDF_TYPE, 'a']]);

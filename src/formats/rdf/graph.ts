@@ -4,10 +4,10 @@ import { MAX_RECORD_BYTES, type RawRecord, TOO_LARGE } from '../reader.ts';
 import type { ArefEncoder } from './aref-encoder.ts';
 
 const MAX_DEPTH = 100;
-/** A blank node is written out in each record that has it. */
+/** A shared blank node is copied into each record that uses it. This limits the statements copied in one file. */
 const MAX_REPEATED = 5_000_000;
 
-/** A subject or a blank node. In `statements`, each key is followed by its object: a blank node, or a text of aREF. */
+/** A subject or a blank node. In `statements`, keys alternate with their objects: blank nodes, or aREF strings. */
 interface Node {
   name: string;
   statements: (string | Node)[];
@@ -18,7 +18,7 @@ interface Node {
   sharedLabel?: string;
 }
 
-/** Statements by subject, which become one record of aREF for each subject that has a name. */
+/** Collects statements by subject, and makes one aREF record of each subject with the blank nodes that it uses. */
 export class Graph {
   readonly #encoder: ArefEncoder;
   readonly #nodes = new Map<string, Node>();
@@ -31,7 +31,7 @@ export class Graph {
 
   add(subject: string, key: string, object: string): void {
     const { statements } = this.#node(subject);
-    // A literal has one of these marks, and the label of a blank node never.
+    // An aREF literal always contains @ or ^, and the label of a blank node never does.
     const blank = object.startsWith('_:') && !/[@^]/.test(object) ? this.#node(object) : undefined;
     if (blank) blank.uses++;
     statements.push(key, blank ?? object);
@@ -41,7 +41,7 @@ export class Graph {
     const all = [...this.#nodes.values()];
     const roots = all.filter(({ uses }) => uses === 0);
     for (const root of roots) this.#claim(root);
-    // What is left hangs on a ring of blank nodes.
+    // Any node still without a record belongs to a cycle of blank nodes, which becomes a record of its own.
     for (const node of all) if (!node.root) roots.push(this.#claim(node));
     return roots.map((root) => this.#rawRecordOf(root));
   }
@@ -88,7 +88,7 @@ export class Graph {
       isTooDeep ||= depth > MAX_DEPTH;
       if (isTooDeep) return null;
       if (node.root !== root) this.#repeated += node.statements.length / 2;
-      // Numbered by record, so that a record stays the same from one export to the next.
+      // Labels are numbered within each record, so that a record stays the same from one export to the next.
       const label = node.sharedLabel ?? (node.uses > 1 ? `_:n${labels.size + 1}` : undefined);
       if (label) labels.set(node, label);
       return { ...(label && { _id: label }), ...describe(node, depth) };
@@ -103,7 +103,8 @@ export class Graph {
         'its subjects share so many blank nodes that the records would be too large. Give those IRIs.',
       );
     }
-    // A label is no identifier, so a subject without a name takes aREF's other form, which has no `_id`.
+    // A blank node's label is no lasting identifier, so its record is written as `{ label: description }`, without
+    // `_id`.
     const record = isNamed ? { _id: name, ...description } : { [name]: description };
     const bytes = Buffer.from(
       JSON.stringify({ ...record, ...(namespaces.size > 0 && { _ns: Object.fromEntries(namespaces) }) }),

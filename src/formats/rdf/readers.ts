@@ -10,7 +10,7 @@ const QUAD_LINE = new RegExp(`${TRIPLE}${RESOURCE}\\s*\\.$`);
 const TURTLE_START =
   /^(?:@prefix\s|@base\s|prefix\s+[\w.-]*:\s*<|base\s+<|(?:<\w+:[^<>\s]*>|_:\S+|\[\])\s+(?:<\w+:\/\/|a\s|\{))/i;
 
-// TriG is Turtle with graphs, and N-Quads N-Triples with them. So the wider parser reads both of each pair.
+// TriG is a superset of Turtle, and N-Quads of N-Triples, so the parser of the superset reads both of each pair.
 export const turtleReader = rdfReader('Turtle', 'application/trig', isTurtle);
 export const trigReader = rdfReader('TriG', 'application/trig', isTurtle);
 
@@ -28,7 +28,7 @@ export const rdfxmlReader = rdfReader('RDF/XML', 'application/rdf+xml', (head) =
   return names[0] === 'RDF' && !names.includes('datafield');
 });
 
-/** With a remote context, as in a IIIF manifest, it is of more use as plain JSON. */
+/** JSON-LD with a remote context, such as a IIIF manifest, is not recognised: it is more useful as plain JSON. */
 export const jsonldReader = rdfReader('JSON-LD', 'application/ld+json', (head) => {
   const outline = head.includes('"@') ? outlineOf(head) : '';
   if (outline === '' || isJsonLines(head) || /"@context"\s*:\s*(\[\s*)?"/.test(head.toString())) return false;
@@ -53,7 +53,7 @@ function isTurtle(head: Buffer): boolean {
   return TURTLE_START.test(lines.join(' ')) || TRIPLE_LINE.test(lines[0] ?? '');
 }
 
-/** Up to a hundred, without comments. */
+/** Gives up to a hundred lines from the start of a file, leaving out blank lines and comments. */
 function firstLines(head: Buffer): string[] {
   const text = head.toString().trimStart();
   if (!/^[#@<_[pb]/i.test(text)) return [];

@@ -44,7 +44,8 @@ export class GraphSplitter implements Splitter {
     const graph = new Graph(encoder);
     let count = 0;
     try {
-      // Lenient, so that one IRI with a space in it does not cost the file. Terms are checked when they are mapped.
+      // Parsing is lenient, so that one IRI with a space does not fail the file. Terms are checked when they are
+      // mapped.
       const parsed = oxigraph.parse(this.#chunks.splice(0), { format: this.#mediaType, lenient: true });
       const quads = parsed[Symbol.iterator]();
       for (let step = quads.next(); !step.done; step = quads.next()) {
@@ -56,7 +57,8 @@ export class GraphSplitter implements Splitter {
         }
         const { subject, predicate, object } = quad;
         const property = predicate.value;
-        // JSON-LD passes over a key that its context does not define.
+        // JSON-LD says to ignore a key that the context does not define, but the lenient parser gives it as a
+        // predicate.
         if (this.#title === 'JSON-LD' && !property.includes(':')) count--;
         else graph.add(encoder.subject(subject), encoder.predicate(property), encoder.object(object));
         free(step, quad, subject, predicate, object);
@@ -81,7 +83,7 @@ export class GraphSplitter implements Splitter {
   }
 }
 
-/** Left to itself, WebAssembly's memory grows until the file ends, and each growth costs a whole garbage collection. */
+/** Unless terms are freed, WebAssembly's memory keeps growing, and each growth costs a full garbage collection. */
 function free(...objects: object[]): void {
   for (const object of objects) (object as { free(): void }).free();
 }

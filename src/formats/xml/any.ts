@@ -1,4 +1,4 @@
-// Any XML as records, in a shape that does not depend on how many of an element there happen to be.
+// Reads any XML as records. Child elements always become lists, so that a script works for one of them as for many.
 import { UserError } from '../../support/errors.ts';
 import type { DataRecord, Value } from '../../support/record.ts';
 import { jsonReader } from '../json/json.ts';
@@ -43,7 +43,7 @@ export const xmlReader: Reader = {
   },
 };
 
-/** Only where there can be no doubt: `record`, or `mods` within `modsCollection`. */
+/** Guesses the element of a record only where there is no doubt, as with `mods` within `modsCollection`. */
 function evidentElement(names: string[]): string {
   const [root = '', first] = names;
   if (root === 'OAI-PMH') return '*';
@@ -66,7 +66,7 @@ export function objectOf(element: Element, kept: Set<string>): DataRecord {
       entries.push([`${name}@`, children.map((child) => ({ ...child.attributes, _text: plainText(child) }))]);
     }
   }
-  // Only a record's own element gets here with text in it.
+  // Only a record's root can have text here, since `contentOf` turns any other element with text into a string.
   if (kept.has(element.name)) entries.push(['_text', markupWithin(element).trim()]);
   else if (hasText(element)) entries.push(['_text', plainText(element)]);
   return Object.fromEntries(entries);
@@ -77,7 +77,7 @@ function contentOf(element: Element, kept: Set<string>): Value {
   return hasText(element) || childrenOf(element).length === 0 ? plainText(element) : objectOf(element, kept);
 }
 
-/** A line that goes on indented was only wrapped. */
+/** A line break followed by indentation only wraps the text in the file, so it becomes a space. */
 function plainText(element: Element): string {
   return textWithin(element)
     .trim()

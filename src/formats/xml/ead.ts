@@ -1,4 +1,4 @@
-// A finding aid in EAD 2002 or EAD3. Its tree of components becomes a list, which Fix can go through.
+// Reads a finding aid in EAD 2002 or EAD3. Its tree of components becomes a list, which Fix can loop over.
 import type { DataRecord } from '../../support/record.ts';
 import { namesIn, xmlFormat } from './any.ts';
 import { childrenOf, descendantsOf, type Element, elementsAt, type Flow, proseOf } from './element.ts';
@@ -6,10 +6,10 @@ import { PartNames } from './part-names.ts';
 import type { Cut } from './split.ts';
 
 const COMPONENT = /^c(0[1-9]|1[0-2])?$/;
-/** They only group other elements. */
+/** These elements only group others, so their children are read as if they stood outside them. */
 const GROUP = /^(did|descgrp|controlaccess|physdescset|daogrp|daoset)$/;
 const NAME = /^(persname|corpname|famname|name)$/;
-/** Notes for the staff, which may also stand within a note that is published. */
+/** These notes are for staff. They are left out of the text of any public note that contains them. */
 const STAFF_NOTE = /^(acqinfo|appraisal|processinfo)$/;
 const LINE = /^(p|item|defitem|chronitem|row|lb|addressline|bibref|blockquote)$/;
 
@@ -28,10 +28,10 @@ function recordOf(ead: Element): ReturnType<Cut['recordOf']> {
 
   const components: DataRecord[] = [];
   const names = new PartNames();
-  /** Lists the components within an element, and gives the links to its own. */
+  /** Adds all the components within an element to the list, and gives links to its direct children. */
   const visit = (element: Element, parent: DataRecord, place: string): DataRecord[] =>
     componentsOf(element).flatMap((child, index) => {
-      // An internal component is counted, so that opening it later renames no other.
+      // An internal component keeps its number, so that making it public later does not rename the others.
       if (isInternal(child)) return [];
       const own = `${place}${index + 1}`;
       const unit = unitOf(withoutInternal(child));
@@ -39,7 +39,7 @@ function recordOf(ead: Element): ReturnType<Cut['recordOf']> {
       const component: DataRecord = { _part: link.part, position: index + 1, parent, unit };
       components.push(component);
       component.children = visit(child, link, `${own}/`);
-      // Without its title, which would stand in for it if it were withdrawn.
+      // The link has no label, since that would still show the component's title after it was withdrawn.
       return { part: link.part };
     });
   const unit = unitOf(withoutInternal(whole));
@@ -59,7 +59,7 @@ function isInternal({ attributes }: Element): boolean {
   return attributes.audience?.trim().toLowerCase() === 'internal';
 }
 
-/** Also without its components, which are units of their own. */
+/** Copies an element without what is marked internal, and without its components, which are read separately. */
 function withoutInternal(element: Element): Element {
   const children = element.children.flatMap((child) => {
     if (typeof child === 'string') return child;
@@ -76,7 +76,7 @@ const flow: Flow = ({ name }) => {
     : undefined;
 };
 
-/** Each element's name has a list of its occurrences, as `text` with the attributes. */
+/** Describes one unit: each element's name maps to a list of its occurrences, as `text` with the attributes. */
 function unitOf(element: Element): DataRecord {
   const unit = new Map<string, DataRecord[]>();
   const add = (key: string, one: Element, text: string = proseOf(one, flow)): void => {

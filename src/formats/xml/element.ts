@@ -1,12 +1,12 @@
 import { escapeXml } from '../../support/serialiser.ts';
 import { localName } from './syntax.ts';
 
-/** Names are without their prefixes, which differ from one export to the next. */
+/** A parsed element. Names lack their namespace prefixes, which differ from one export to the next. */
 export interface Element {
   name: string;
   attributes: Record<string, string>;
   children: (Element | string)[];
-  /** Its tag as it was written, for markup that is kept. */
+  /** The tag as it was written, which is needed when inner markup is kept. */
   written: { name: string; attributes: Record<string, string> };
 }
 
@@ -54,7 +54,7 @@ export function markupWithin({ children }: Element): string {
 /** How an element takes part in running text: on lines of its own, as a word of its own, in brackets, or not at all. */
 export type Flow = (element: Element, parent?: Element) => 'line' | 'word' | 'aside' | 'none' | undefined;
 
-/** Running text as it reads, whatever its indentation. */
+/** Gives an element's running text with single spaces, however the file is indented. */
 export function proseOf(element: Element | undefined, flow: Flow = () => undefined): string {
   const write = (node: Element | string, parent?: Element): string => {
     if (typeof node === 'string') return node.replace(/[ \t\r\n]+/g, ' ');

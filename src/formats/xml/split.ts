@@ -21,7 +21,7 @@ export class XmlSplitter extends Envelope implements Splitter {
   readonly #decoder: TextDecoder;
   readonly #cut: Cut;
   readonly #wanted: string;
-  /** The record in hand, and its open elements. */
+  /** The open elements of the record that is being read, from its root inwards. */
   readonly #building: Element[] = [];
   readonly #names = new Map<string, number>();
   #start = { line: 0, position: 0 };
@@ -37,7 +37,7 @@ export class XmlSplitter extends Envelope implements Splitter {
     this.#wanted = `/${cut.element.split('/').filter(Boolean).map(localName).join('/')}`;
     const declared = DECLARED.exec(head.toString('latin1', 0, 200))?.[1];
     try {
-      // A file that could be read this far is not in UTF-16, whatever a Windows program has declared.
+      // A declaration that is readable as ASCII cannot be in UTF-16, although some Windows programs say so.
       this.#decoder = new TextDecoder(encoding ?? declared?.replace(/^utf-16.*/i, 'utf-8'), { fatal: true });
     } catch {
       throw new UserError(`its encoding, ${encoding ?? declared}, is not known. Save it as UTF-8.`);
@@ -46,7 +46,7 @@ export class XmlSplitter extends Envelope implements Splitter {
 
   push(chunk: Buffer): RawRecord[] {
     const text = this.#decode(chunk);
-    // A declaration after an empty line is a common slip, and harmless.
+    // XML forbids white space before the declaration, but that slip is common and harmless, so the two are swapped.
     this.parser.write(this.#hasBegun ? text : text.replace(/^(\s+)(<\?xml\s[^>]*>)/, '$2$1'));
     this.#hasBegun = true;
     if (this.parser.position - this.#lastTag > MAX_RECORD_BYTES) this.fail('a text is longer than a record may be');

@@ -1,17 +1,17 @@
-// A play in TEI. Its acts, scenes and speeches become a list in reading order, which Fix can go through.
+// Reads a play in TEI. Its acts, scenes and speeches become a list in reading order, which Fix can loop over.
 import type { DataRecord } from '../../support/record.ts';
 import { namesIn, xmlFormat } from './any.ts';
 import { childrenOf, descendantsOf, type Element, elementsAt, type Flow, proseOf } from './element.ts';
 import { PartNames } from './part-names.ts';
 
 const DIVISION = /^div[1-7]?$/;
-/** These are cited by number alone, as in 1.2.3. */
+/** Divisions of these types, or of none, are cited by number alone, as in 1.2.3. */
 const NUMBERED = /^(act|scene|)$/;
 
 const isTei = (head: Buffer): boolean => /^(TEI|teiCorpus)$/.test(namesIn(head)[0] ?? '');
 export const teiReader = xmlFormat('TEI', isTei, { element: 'TEI', recordOf });
 
-/** Of the readings in a `choice` or an `app`, the editor's. */
+/** Picks the editor's preferred reading from the alternatives in a `choice` or an `app`. */
 function readingIn(alternatives: Element): Element | undefined {
   return childrenOf(alternatives, /^(corr|expan|reg|lem)$/)[0] ?? childrenOf(alternatives, /^(?!note$|wit)/)[0];
 }
@@ -43,7 +43,7 @@ function recordOf(tei: Element): DataRecord {
   const play = new Play(characters);
   const whole = { part: '/', label: titles[0]?.text ?? '[Untitled]' };
   const texts = [...childrenOf(tei, 'text'), ...elementsAt(tei, 'text/group/text')];
-  // Takes what stands outside every division and speech.
+  // This collects the text that stands outside every division and speech.
   const outside: DataRecord = {};
   const children = play.read({ ...tei, children: texts.flatMap(stagedIn) }, whole, [], outside);
   const dated = [
@@ -88,7 +88,7 @@ function stagedIn(text: Element): Element[] {
       if (section.name === 'body' && !isFrame) return one;
       const isStaged = /^(prologue|epilogue)$/.test(type ?? '') || descendantsOf(one, /^sp$/).length > 0;
       if (!isStaged) return [];
-      // With a type, so that it does not take the first act's number.
+      // The division gets a type that is not cited by number alone, so that it does not take the first act's number.
       const own = type && !NUMBERED.test(type) ? type : section.name;
       return { ...one, name: 'div', attributes: { ...one.attributes, type: own } };
     }),
@@ -113,7 +113,7 @@ function personOf(person: Element): DataRecord {
   return {
     name: surname ? [surname, forenames].filter(Boolean).join(', ') : plain,
     role: role ?? null,
-    // DraCor names the character in Wikidata as its analysis.
+    // The DraCor corpora put a character's Wikidata link in the attribute `ana`.
     ref: ref ?? sameAs ?? (ana?.includes('wikidata.org/entity/') ? ana : null),
     idno: Object.fromEntries(numbers),
   };
@@ -150,7 +150,7 @@ class Play {
       const part = this.#names.take(child.attributes.id, own.join('/'));
       const passage: DataRecord = { _part: part, kind, citation: own.join('.'), position: links.length + 1, parent };
       this.passages.push(passage);
-      // What stands before a speech sets its scene.
+      // Stage directions and other text before a speech are kept with that speech.
       if (isSpeech) Object.assign(passage, this.#speech(child), { before: between.filter(Boolean) });
       else addText(latest, between, latest !== container);
       const link = { part };
@@ -178,7 +178,7 @@ class Play {
   }
 }
 
-/** What is not spoken goes in brackets after a speech, and is the text of a division that has none. */
+/** Adds unspoken text to a passage: in brackets after a speech, and as it is to a division. */
 function addText(passage: DataRecord, lines: string[], isSpeech: boolean): void {
   const added = lines.filter(Boolean).map((line) => (isSpeech ? `[${line}]` : line));
   if (added.length > 0) passage.text = [passage.text, ...added].filter(Boolean).join('\n');

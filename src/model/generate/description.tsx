@@ -55,7 +55,7 @@ function values(field: ModelField): Child {
   return field.shape ? <a href={`#${field.shape.id}`}>{field.shape.label}</a> : rulesOf(field, field.valueKind);
 }
 
-/** `holds` names the kind of value, for a field that has no datatype. */
+/** Describes the values that a field allows. `valueKind` is the wording for a field that has no datatype. */
 export function rulesOf({ datatype, constraint, default: byDefault }: ModelField, valueKind: string): string {
   const parts = [
     datatype ? short(datatype) : valueKind,

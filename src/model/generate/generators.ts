@@ -4,7 +4,7 @@ import { descriptionPage } from './description.tsx';
 import { shaclOf } from './shacl.ts';
 import { xmlSchemaOf } from './xml-schema.ts';
 
-/** What follows from a model table, by the names for `pressmark model --to`. */
+/** The documents that can be generated from a model, by their names for `pressmark model --to`. */
 export const GENERATORS = {
   shacl: (model) => shaclOf(model),
   xsd: xmlSchemaOf,

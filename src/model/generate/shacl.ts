@@ -18,12 +18,12 @@ export function shaclOf(model: Model, wanted: (property: string) => boolean = ()
   return `# Made by "pressmark model" from the model table.\n${head}\n${shapes.join('\n')}`;
 }
 
-/** How the records of this model are known in a graph: by their class, or else by a property that they have. */
+/** Gives the SHACL targets that find this model's records: their class, or else the properties that they have. */
 function targetsOf({ fields }: Shape): string[] {
   const open = fields.filter(({ internal }) => !internal);
   const ownClass = open.find(({ iri, fixed }) => iri === RDF_TYPE && typeof fixed === 'string')?.fixed;
   if (ownClass) return [`sh:targetClass ${turtleTerm(ownClass)}`];
-  // Links have labels and other names too, and are not records for that.
+  // Linked resources have these properties too, so they do not show that a subject is a record.
   const telling = open.filter(({ iri }) => !/^(rdfs:label|owl:sameAs|rdf:type)$/.test(prefixedName(iri) ?? ''));
   const nested = new Set(open.flatMap(({ shape }) => shape?.fields.map(({ iri }) => iri) ?? []));
   const properties = new Set(telling.map(({ iri }) => iri).filter((iri) => !nested.has(iri)));

@@ -65,7 +65,7 @@ function ownType(shape: Shape): (field: ModelField) => string[] {
   };
 }
 
-/** `checked` is the type of the text, or for a link that of its URI. */
+/** `checked` is the XML Schema type of the element's text or, for a link, of its `uri` attribute. */
 function valueType(name: string, valueKind: ModelField['valueKind'], checked: string): string {
   const uri = `<xs:attribute name="uri" type="${checked}"${valueKind === 'link' ? ' use="required"' : ''}/>`;
   const attributes = (valueKind === 'text' ? '' : uri) + (valueKind === 'link' ? '' : LANGUAGE);

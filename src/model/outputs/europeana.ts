@@ -1,4 +1,5 @@
-// The three-class form that Europeana takes. Its schema is of XML, so the order of elements matters.
+// Writes the EDM that Europeana takes in: a ProvidedCHO, its WebResources and an Aggregation. Europeana validates it
+// with an XML Schema, so the order of elements matters.
 
 import { expandName } from '../../rdf/prefixes.ts';
 import { RDF_TYPE, type Term, type Triple } from '../../rdf/terms.ts';
@@ -12,7 +13,7 @@ import { languageAttribute, plainTexts } from './plain-text.ts';
 export interface Delivery {
   dataProvider: string;
   provider: string;
-  /** For the records that state no rights of their own. */
+  /** The rights statement for records that have none of their own. */
   rights: string;
 }
 
@@ -38,10 +39,10 @@ const ELEMENTS = new Map([
 ]);
 const PROVIDED_OBJECT = expandName('edm:ProvidedCHO');
 const DATES = ['dc:date', 'dct:created', 'dct:issued'];
-/** Not in Europeana's schema. They make the date of a record that has none written out. */
+/** Europeana's schema lacks these properties. They give the dc:date of a record that has no other date. */
 const YEARS = ['sem:hasBeginTimeStamp', 'sem:hasEndTimeStamp'];
 const TEXT_ONLY = ['dc:identifier', 'dc:language', 'dc:title', 'dct:alternative'];
-/** What a labelled link is declared to be. */
+/** For each property, the contextual class under which a link with a label is described. */
 const CONTEXTS: Record<string, string> = {
   'dc:creator': 'edm:Agent',
   'dc:contributor': 'edm:Agent',
@@ -134,7 +135,7 @@ function objectOf(record: Published): string {
     const labels = view.labelsOf(object).map((label, at) => text(at === 0 ? 'skos:prefLabel' : 'skos:altLabel', label));
     if (labels.length > 0) contexts.set(object, node(CONTEXTS[name], object, labels));
   }
-  // Europeana counts a score as text, and has it say "no linguistic content".
+  // Europeana counts a score as text, which needs a language. "zxx" means "no linguistic content".
   if (isScore(record) && !names.has('dc:language')) lines.add(text('dc:language', 'zxx'));
   const years = new Set(YEARS.flatMap((name) => valuesOf(record, name).map(textOfTerm)));
   if (years.size > 0 && !DATES.some((name) => names.has(name))) lines.add(text('dc:date', [...years].join('/')));

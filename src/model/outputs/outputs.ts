@@ -10,7 +10,7 @@ export interface OutputSettings {
   delivery: Partial<Delivery>;
 }
 
-/** Formats that follow from a model, by their names for `--to`. */
+/** The output formats that are made from a record's triples and its model, by their names for `--to`. */
 export const OUTPUTS = {
   oai_dc: (model, { baseUrl }) => dublinCoreList(model, baseUrl),
   edm: (_, { delivery }) => europeana(delivery),

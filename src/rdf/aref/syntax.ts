@@ -52,12 +52,13 @@ export function readResource(text: string, namespaces: Namespaces): Reading | un
 export function readObject(text: string, namespaces: Namespaces): Reading {
   if (text.endsWith('@')) return { kind: 'literal', text: text.slice(0, -1) };
   if (BLANK_NODE.test(text)) return { kind: 'blank', text: text.slice(2) };
-  // Markup with a datatype, as in `<b>A</b>^<urn:x:html>`, also begins and ends in this way.
+  // A typed literal such as `<b>A</b>^<urn:x:html>` is in angle brackets too, but is no IRI.
   const bracketed = text.startsWith('<') && text.endsWith('>') && !text.includes('^<');
   if (bracketed || isPrefixedName(text)) {
     const iri = markedIri(text, namespaces);
     if (iri === undefined) return { kind: 'literal', text, doubt: 'value looks like an IRI but is none, kept as text' };
-    // Classes and other individuals mostly start with a capital, and words in running text do not.
+    // `foaf_Person` is surely meant as an IRI. A lower-case name such as `dc_motor` may be plain text, so it gets a
+    // warning.
     const doubt =
       !bracketed && /^[^_]*_[a-z]/.test(text)
         ? 'value read as a prefixed name (end it with @ if it is text)'
