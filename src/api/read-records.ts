@@ -6,7 +6,7 @@ import { READERS } from '../formats/formats.ts';
 import type { ReaderName } from '../formats/names.ts';
 import { type Batch, readBatches } from '../formats/read.ts';
 import type { RawRecord } from '../formats/reader.ts';
-import { placeOf } from '../pipeline/processor.ts';
+import { placeOf } from '../pipeline/batch-processor.ts';
 import { quoted } from '../pipeline/report.ts';
 import { holdsDeletions } from '../sources/export-names.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';

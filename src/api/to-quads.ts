@@ -3,8 +3,8 @@ import { Parser } from 'n3';
 import conversionStep from '../commands/convert/conversion-step.ts';
 import { planOf } from '../commands/convert/plan.ts';
 import type { Batch } from '../formats/read.ts';
-import { processAll } from '../pipeline/pipeline.ts';
-import { type Processed, Processor, placeOf } from '../pipeline/processor.ts';
+import { BatchProcessor, type ProcessedBatch, placeOf } from '../pipeline/batch-processor.ts';
+import { processInParallel } from '../pipeline/parallel.ts';
 import { rdf } from '../rdf/rdfjs.ts';
 import { UserError } from '../support/errors.ts';
 import { type DataRecord, isObject } from '../support/record.ts';
@@ -41,7 +41,7 @@ let callCount = 0;
 export async function* toQuads(records: Records, options: ToQuadsOptions = {}): AsyncGenerator<Quad, void, undefined> {
   const { onSkip, warn } = withDefaults(options);
   const { log = console.error } = options;
-  const tell = (messages: Pick<Processed, 'warnings' | 'log'>): void => {
+  const tell = (messages: Pick<ProcessedBatch, 'warnings' | 'log'>): void => {
     for (const line of messages.log) log(line);
     for (const [kind, { examples }] of messages.warnings) for (const example of examples) warn(kind, example);
   };
@@ -52,7 +52,7 @@ export async function* toQuads(records: Records, options: ToQuadsOptions = {}): 
     // The scripts get only the public view, so one that rejects by a private field would reject nothing.
     processor.mapping.checkScripts();
     tell(processor.takeMessages());
-    for await (const [batch, processed] of processAll(processor, batchesOf(records))) {
+    for await (const [batch, processed] of processInParallel(processor, batchesOf(records))) {
       tell(processed);
       for (const [index, result] of processed.results.entries()) {
         if (result.outcome !== 'skipped') continue;
@@ -74,12 +74,12 @@ async function openProcessor({
   id,
   stores,
   plugins,
-}: ToQuadsOptions): Promise<Processor> {
+}: ToQuadsOptions): Promise<BatchProcessor> {
   const scripts = fix === undefined ? undefined : [fix].flat();
   const given = { site, source, id, fix: scripts, var: variables, store: stores, plugin: plugins };
   const { mapping, conversion } = await planOf('ntriples', given);
   // `convert --fix` shows a script the whole record, as Catmandu does. Here it is run as a site would run it.
-  return Processor.open(conversionStep, mapping, scripts ? { ...conversion, scripts: 'site' } : conversion);
+  return BatchProcessor.open(conversionStep, mapping, scripts ? { ...conversion, scripts: 'site' } : conversion);
 }
 
 /** Turns records back into JSON Lines, which threads can share. A batch has records that follow each other in a file. */

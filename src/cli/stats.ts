@@ -3,8 +3,8 @@ import { chosen, defaultMapping, readingOf, withOptions } from '../commands/mapp
 import type { Counted } from '../commands/stats/counter.ts';
 import countingStep from '../commands/stats/counting-step.ts';
 import { Tally } from '../commands/stats/tally.ts';
-import { processAll } from '../pipeline/pipeline.ts';
-import { Processor, placeOf } from '../pipeline/processor.ts';
+import { BatchProcessor, placeOf } from '../pipeline/batch-processor.ts';
+import { processInParallel } from '../pipeline/parallel.ts';
 import type { Report } from '../pipeline/report.ts';
 import type { Site, Source } from '../site/site.ts';
 import { type NamedFile, readFiles, STANDARD_INPUT } from '../sources/files.ts';
@@ -62,7 +62,7 @@ async function count(files: string[], options: Options, tally: Tally, report: Re
   const { mapping: base = defaultMapping(), reading: own } = source ?? {};
   const mapping = withOptions({ ...base, scripts: [], ...(!options.fix && { plugins: [], stores: {} }) }, options);
   const reading = readingOf(options, own);
-  const processor = await Processor.open(countingStep, mapping, {
+  const processor = await BatchProcessor.open(countingStep, mapping, {
     path: options.values,
     isFixed: options.fix !== undefined,
   });
@@ -74,7 +74,7 @@ async function count(files: string[], options: Options, tally: Tally, report: Re
       input.map((file) => (typeof file === 'string' ? file : file.path)),
       report,
       async (onRead) => {
-        for await (const [work, { results, output, ...messages }] of processAll(
+        for await (const [work, { results, output, ...messages }] of processInParallel(
           processor,
           readFiles(input, reading, onRead),
         )) {

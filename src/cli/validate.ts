@@ -12,7 +12,7 @@ import { textReport } from '../commands/validate/text-report.ts';
 import { type Records, Validation } from '../commands/validate/validate.ts';
 import { READERS } from '../formats/formats.ts';
 import type { MappingSettings } from '../mapping/settings.ts';
-import { Processor, storedWork } from '../pipeline/processor.ts';
+import { BatchProcessor, storedBatches } from '../pipeline/batch-processor.ts';
 import type { Report } from '../pipeline/report.ts';
 import { quadsOf } from '../rdf/rdfjs.ts';
 import { isSyntaxName, SYNTAXES, type Syntax } from '../rdf/syntaxes.ts';
@@ -103,7 +103,7 @@ async function checkFiles(
 ): Promise<void> {
   const from = options.from === undefined ? undefined : chosen('--from', options.from, { ...READERS, ...SYNTAXES });
   const checkGraph = async (paths: string[], syntax?: Syntax): Promise<void> => {
-    const { model } = (await Processor.open(inspectionStep, mapping, undefined)).mapping;
+    const { model } = (await BatchProcessor.open(inspectionStep, mapping, undefined)).mapping;
     await validation.addGraph(readGraph(paths, syntax), model, shapesOf(options.shapes ?? []));
   };
   if (from !== undefined && isSyntaxName(from)) return checkGraph(files, SYNTAXES[from]);
@@ -144,7 +144,7 @@ async function checkSite(validation: Validation, site: Site, options: Options): 
       await validation.addRecords({
         ...checksOf(options),
         mapping: withOptions(mapping, options),
-        input: storedWork(name, catalogue.sourceRecords(name)),
+        input: storedBatches(name, catalogue.sourceRecords(name)),
         catalogue,
         prefix: sources.length > 1 ? `${name}:` : '',
       });

@@ -1,16 +1,16 @@
-// Processes batches of raw records on another core, for pipeline.ts.
+// Processes batches of raw records on another core, for parallel.ts.
 import { transfer } from '../support/thread-messages.ts';
-import { type Job, type Processed, Processor, type Work } from './processor.ts';
+import { BatchProcessor, type InputBatch, type ProcessedBatch, type ProcessorSetup } from './batch-processor.ts';
 
-let processor: Processor;
+let processor: BatchProcessor;
 
-export async function setUp(job: Job): Promise<void> {
-  processor = await Processor.inThread(job);
+export async function setUp(setup: ProcessorSetup): Promise<void> {
+  processor = await BatchProcessor.inThread(setup);
   // The main thread has already reported the warnings about the scripts.
   processor.takeMessages();
 }
 
-export function processBatch(work: Work): Processed {
-  const processed = processor.process(work);
+export function processBatch(batch: InputBatch): ProcessedBatch {
+  const processed = processor.process(batch);
   return transfer(processed, [processed.output.buffer]);
 }

@@ -4,7 +4,7 @@ import type { Transaction } from '../catalogue/transaction.ts';
 import type { Batch } from '../formats/read.ts';
 import { digestOfExtensions } from '../mapping/extensions.ts';
 import type { Mapping } from '../mapping/mapping.ts';
-import { Processor, storedWork } from '../pipeline/processor.ts';
+import { BatchProcessor, storedBatches } from '../pipeline/batch-processor.ts';
 import { quoted, type Report } from '../pipeline/report.ts';
 import type { Source } from '../site/site.ts';
 import { dateAfter } from '../sources/export-order.ts';
@@ -17,7 +17,7 @@ import { type Dated, type DatedWork, RecordWriter, type Stored } from './record-
 
 /** Brings one source up to date within a publish. */
 export class SourceLoader {
-  readonly #processor: Processor;
+  readonly #processor: BatchProcessor;
   readonly #sourceLoad: SourceLoad;
   readonly #reading: Source['reading'];
   readonly #report: Report;
@@ -31,7 +31,7 @@ export class SourceLoader {
     isConfirmed: boolean,
   ): Promise<SourceLoader> {
     const task = { data, source: name, extensionsDigest: await digestOfExtensions(mapping) };
-    const processor = await Processor.open(publicationStep, mapping, task);
+    const processor = await BatchProcessor.open(publicationStep, mapping, task);
     report.merge(processor.takeMessages());
     const sourceLoad = {
       name,
@@ -42,7 +42,7 @@ export class SourceLoader {
     return new SourceLoader(processor, sourceLoad, reading, report);
   }
 
-  private constructor(processor: Processor, sourceLoad: SourceLoad, reading: Source['reading'], report: Report) {
+  private constructor(processor: BatchProcessor, sourceLoad: SourceLoad, reading: Source['reading'], report: Report) {
     this.#processor = processor;
     this.#sourceLoad = sourceLoad;
     this.#reading = reading;
@@ -114,7 +114,7 @@ export class SourceLoader {
   /** Maps the stored source records again whose copies an earlier mapping made, and gives their number. */
   async remap(transaction: Transaction): Promise<number> {
     let count = 0;
-    const stale = storedWork(this.#sourceLoad.name, transaction.copies.stale(this.#sourceLoad));
+    const stale = storedBatches(this.#sourceLoad.name, transaction.copies.stale(this.#sourceLoad));
     await this.#writer.write(transaction, stale, (result, _, place) => {
       if (result.outcome === 'skipped') this.#report.skip(place(), result.reason);
       else count++;

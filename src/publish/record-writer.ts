@@ -1,8 +1,8 @@
 // Runs a source's records through its mapping, writes each result to the catalogue, and counts it in the report.
 import type { Copies, SourceLoad } from '../catalogue/copies.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
-import { processAll } from '../pipeline/pipeline.ts';
-import { type Processor, placeOf, type Result, type Work } from '../pipeline/processor.ts';
+import { type BatchProcessor, type InputBatch, placeOf, type RecordResult } from '../pipeline/batch-processor.ts';
+import { processInParallel } from '../pipeline/parallel.ts';
 import type { Report } from '../pipeline/report.ts';
 import type { StepResult } from '../pipeline/step.ts';
 import { timeOf } from '../sources/export-order.ts';
@@ -12,17 +12,17 @@ import { isStillPublic } from './publication-step.ts';
 
 export type Dated = Pick<DatedFile, 'date' | 'isWhole'>;
 /** Stored records that are mapped again have no date. */
-export type DatedWork = Work & Partial<Dated>;
-export type Stored = Result | { id?: string; outcome: 'superseded' };
+export type DatedWork = InputBatch & Partial<Dated>;
+export type Stored = RecordResult | { id?: string; outcome: 'superseded' };
 
 export class RecordWriter {
-  readonly #processor: Processor;
+  readonly #processor: BatchProcessor;
   readonly #sourceLoad: SourceLoad;
   readonly #report: Report;
   /** The records that the input has deleted so far, whether or not the source had them. */
   readonly deleted: string[] = [];
 
-  constructor(processor: Processor, sourceLoad: SourceLoad, report: Report) {
+  constructor(processor: BatchProcessor, sourceLoad: SourceLoad, report: Report) {
     this.#processor = processor;
     this.#sourceLoad = sourceLoad;
     this.#report = report;
@@ -41,7 +41,7 @@ export class RecordWriter {
     const { copies, dates } = transaction;
     const { name } = this.#sourceLoad;
     const wholeDate = dates.ofWholeExport(name);
-    for await (const [batch, { results, ...messages }] of processAll(this.#processor, input)) {
+    for await (const [batch, { results, ...messages }] of processInParallel(this.#processor, input)) {
       const work: DatedWork = batch;
       const { date, rawRecords } = work;
       if (!only) this.#report.merge(messages);
@@ -66,13 +66,13 @@ export class RecordWriter {
   }
 
   /** The local identifier of the record that a result changes or deletes, if there is one. */
-  #affectedId({ copies }: Transaction, result: Result, oaiIdentifier: string | undefined): string | undefined {
+  #affectedId({ copies }: Transaction, result: RecordResult, oaiIdentifier: string | undefined): string | undefined {
     if (result.outcome === 'skipped' || result.outcome === 'holdings') return undefined;
     if (result.outcome !== 'notice') return result.id;
     return oaiIdentifier && (copies.harvestedAs(this.#sourceLoad, oaiIdentifier) ?? localIdIn(oaiIdentifier));
   }
 
-  #writeOne(copies: Copies, result: Result, oaiIdentifier: string | undefined): Result {
+  #writeOne(copies: Copies, result: RecordResult, oaiIdentifier: string | undefined): RecordResult {
     const sourceLoad = this.#sourceLoad;
     if (result.outcome === 'notice' && oaiIdentifier && !copies.dropHarvested(sourceLoad, oaiIdentifier)) {
       const localId = localIdIn(oaiIdentifier);

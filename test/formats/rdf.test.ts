@@ -6,7 +6,7 @@ import conversionStep from '../../src/commands/convert/conversion-step.ts';
 import { defaultMapping } from '../../src/commands/mapping-options.ts';
 import { readBatches } from '../../src/formats/read.ts';
 import { compileFix } from '../../src/index.ts';
-import { Processor } from '../../src/pipeline/processor.ts';
+import { BatchProcessor } from '../../src/pipeline/batch-processor.ts';
 import { vocabularyOf } from '../../src/rdf/jsonld.ts';
 import { SYNTAXES } from '../../src/rdf/syntaxes.ts';
 import { serialiseAll } from '../../src/support/serialiser.ts';
@@ -72,7 +72,7 @@ test.each(['turtle', 'ntriples', 'rdfxml', 'jsonld'])(
   'with no script, a graph in %s comes out the same',
   async (name) => {
     const mapping = defaultMapping();
-    const processor = await Processor.open(conversionStep, mapping, {
+    const processor = await BatchProcessor.open(conversionStep, mapping, {
       to: 'ntriples',
       scripts: 'bundled',
       baseUrl: '',

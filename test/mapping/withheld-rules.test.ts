@@ -3,7 +3,7 @@ import conversionStep from '../../src/commands/convert/conversion-step.ts';
 import { defaultMapping } from '../../src/commands/mapping-options.ts';
 import inspectionStep from '../../src/commands/validate/inspection-step.ts';
 import { Mapping } from '../../src/mapping/mapping.ts';
-import { Processor } from '../../src/pipeline/processor.ts';
+import { BatchProcessor } from '../../src/pipeline/batch-processor.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { packageFile } from '../../src/support/package.ts';
 import { readText } from '../../src/support/text-file.ts';
@@ -100,7 +100,7 @@ test('without a site, the rule is refused only where the script does not see the
 test('without a site, a rule is refused before any record is read, if the script gets the public view', async () => {
   const mapping = { ...defaultMapping(), scripts: [{ text: 'use_model(edm) reject marc_has(949)' }] };
   const open = (to) =>
-    Processor.open(to === 'inspect' ? inspectionStep : conversionStep, mapping, { to, scripts: 'given' });
+    BatchProcessor.open(to === 'inspect' ? inspectionStep : conversionStep, mapping, { to, scripts: 'given' });
   for (const to of ['inspect', 'turtle', 'oai_dc', 'csv', 'solr']) await expect(open(to)).rejects.toThrow('"withdraw"');
   await expect(open('marcxml')).resolves.toBeDefined();
 });

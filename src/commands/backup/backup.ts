@@ -8,7 +8,7 @@ import { Catalogue, type Generation } from '../../catalogue/catalogue.ts';
 import { BACKUPS, cataloguePath, copyCatalogue, hasCatalogue } from '../../catalogue/open.ts';
 import { refuseMirror } from '../../catalogue/role.ts';
 import { pluginFiles } from '../../mapping/extensions.ts';
-import { Processor } from '../../pipeline/processor.ts';
+import { BatchProcessor } from '../../pipeline/batch-processor.ts';
 import type { Site } from '../../site/site.ts';
 import { messageOf, UserError, type Warn } from '../../support/errors.ts';
 import { matchFiles } from '../../support/match-files.ts';
@@ -92,7 +92,7 @@ async function outsideFiles({ directory, sources }: Site, warn: Warn): Promise<[
   for (const { mapping } of sources) {
     for (const path of [...pluginFiles(mapping.plugins ?? []), ...Object.values(mapping.stores ?? {})]) used.add(path);
     try {
-      const processor = await Processor.open(inspectionStep, mapping, undefined);
+      const processor = await BatchProcessor.open(inspectionStep, mapping, undefined);
       for (const path of processor.mapping.texts.keys()) used.add(path);
     } catch (error) {
       // A mistake in a script is no reason to go without a backup.

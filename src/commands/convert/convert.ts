@@ -1,7 +1,7 @@
 import type { Batch } from '../../formats/read.ts';
 import type { MappingSettings } from '../../mapping/settings.ts';
-import { processAll } from '../../pipeline/pipeline.ts';
-import { Processor, placeOf } from '../../pipeline/processor.ts';
+import { BatchProcessor, placeOf } from '../../pipeline/batch-processor.ts';
+import { processInParallel } from '../../pipeline/parallel.ts';
 import type { Report } from '../../pipeline/report.ts';
 import { SeenIds } from '../../pipeline/seen-ids.ts';
 import conversionStep from './conversion-step.ts';
@@ -14,20 +14,20 @@ export async function* convert(
   input: AsyncIterable<Batch>,
   report: Report,
 ): AsyncGenerator<Uint8Array> {
-  const processor = await Processor.open(conversionStep, mapping, conversion);
+  const processor = await BatchProcessor.open(conversionStep, mapping, conversion);
   const { head, separator, tail, empty = head + tail, names } = processor.step;
   const seen = new SeenIds();
   let started = false;
   report.merge(processor.takeMessages());
 
-  for await (const [work, { results, output, ...messages }] of processAll(processor, input)) {
+  for await (const [batch, { results, output, ...messages }] of processInParallel(processor, input)) {
     report.merge(messages);
     results.forEach((result, index) => {
       if (result.outcome === 'notice') report.notices++;
-      else if (result.outcome === 'skipped') report.skip(placeOf(work, index, result.id), result.reason);
+      else if (result.outcome === 'skipped') report.skip(placeOf(batch, index, result.id), result.reason);
       else report.counts[result.outcome]++;
       if (names && result.outcome === 'mapped' && result.id !== undefined && seen.repeats(result.id)) {
-        report.warn('An identifier is repeated; both records were written under it', placeOf(work, index, result.id));
+        report.warn('An identifier is repeated; both records were written under it', placeOf(batch, index, result.id));
       }
     });
     if (output.length === 0) continue;

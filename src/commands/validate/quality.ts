@@ -1,5 +1,5 @@
 import type { Model } from '../../model/model.ts';
-import type { Finding } from '../../pipeline/processor.ts';
+import type { Finding } from '../../pipeline/batch-processor.ts';
 import { prefixedName } from '../../rdf/prefixes.ts';
 import type { Triple } from '../../rdf/terms.ts';
 

@@ -6,8 +6,8 @@ import { shaclOf } from '../../model/generate/shacl.ts';
 import type { Model } from '../../model/model.ts';
 import { refusalsOf } from '../../model/outputs/europeana.ts';
 import { RecordView } from '../../model/record-view.ts';
-import { processAll } from '../../pipeline/pipeline.ts';
-import { type Finding, Processor, placeOf, type Work } from '../../pipeline/processor.ts';
+import { BatchProcessor, type Finding, type InputBatch, placeOf } from '../../pipeline/batch-processor.ts';
+import { processInParallel } from '../../pipeline/parallel.ts';
 import type { Report } from '../../pipeline/report.ts';
 import { SeenIds } from '../../pipeline/seen-ids.ts';
 import { rdf } from '../../rdf/rdfjs.ts';
@@ -22,7 +22,7 @@ import { type Breach, Shapes } from './shapes.ts';
 
 export interface Records {
   mapping: MappingSettings;
-  input: AsyncIterable<Work> | Iterable<Work>;
+  input: AsyncIterable<InputBatch> | Iterable<InputBatch>;
   /** Without shapes of the user's, data is checked against those of its model. */
   shapes: Shapes | undefined;
   /** Whether it is a violation that Europeana would refuse a record. */
@@ -48,17 +48,17 @@ export class Validation {
 
   /** Maps records and checks each. */
   async addRecords({ mapping, input, shapes, forEuropeana, catalogue, prefix = '' }: Records): Promise<void> {
-    const processor = await Processor.open(inspectionStep, mapping, undefined);
+    const processor = await BatchProcessor.open(inspectionStep, mapping, undefined);
     const { model } = processor.mapping;
     const shapesFor = this.#shapesFor(model, shapes);
     const seen = new SeenIds();
     this.#report.merge(processor.takeMessages());
-    for await (const [work, processed] of processAll(processor, input)) {
+    for await (const [batch, processed] of processInParallel(processor, input)) {
       this.#report.merge(processed);
       for (const [index, result] of processed.results.entries()) {
         if (result.outcome === 'notice') continue;
         this.#report.counts[result.outcome]++;
-        const place = result.id === undefined ? placeOf(work, index, undefined) : prefix + result.id;
+        const place = result.id === undefined ? placeOf(batch, index, undefined) : prefix + result.id;
         for (const finding of result.findings ?? []) this.#findings.add(finding, place);
         if (result.outcome === 'skipped') this.#skipped.add(['A record is skipped', result.reason], place);
         if (!('description' in result && result.description)) continue;
@@ -79,7 +79,7 @@ export class Validation {
           if (seen.repeats(iri)) {
             this.#findings.add(
               ['An identifier is repeated, and the last record wins', record],
-              placeOf(work, index, undefined),
+              placeOf(batch, index, undefined),
             );
           }
           this.#addFlawsOfText(iri, triples, record);

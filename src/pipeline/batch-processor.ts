@@ -18,14 +18,14 @@ import type { Step, StepDefinition, StepResult } from './step.ts';
 import { eachInTime, MAX_OVERDUE, secondsFor } from './time-limit.ts';
 
 /** Records from a file, or source records from the catalogue that are to be mapped again. */
-export interface Work extends Omit<Batch, 'format'> {
+export interface InputBatch extends Omit<Batch, 'format'> {
   format: Batch['format'] | 'stored';
   /** Of stored records. After a change of system, a record's own is no longer the one that it is known by. */
   ids?: string[];
 }
 
 /** All that a thread needs to know. */
-export interface Job {
+export interface ProcessorSetup {
   mapping: MappingSettings;
   /** The module that defines the step. */
   module: string;
@@ -39,11 +39,11 @@ export type Finding = [kind: string, value: string];
 type Outcome = StepResult | { outcome: 'notice' } | { outcome: 'skipped'; reason: string };
 
 /** An inspection gives each record's `findings`, where the other tasks count them as warnings. */
-export type Result = { id?: string; findings?: Finding[] } & Outcome;
+export type RecordResult = { id?: string; findings?: Finding[] } & Outcome;
 
-export interface Processed {
+export interface ProcessedBatch {
   /** One for each raw record. */
-  results: Result[];
+  results: RecordResult[];
   /** What a conversion wrote. */
   output: Uint8Array<ArrayBuffer>;
   warnings: Warnings;
@@ -58,7 +58,7 @@ export interface Processed {
 }
 
 interface Current {
-  work: Work;
+  batch: InputBatch;
   index: number;
   id?: string;
   findings?: Finding[];
@@ -81,8 +81,8 @@ const STORED: Pick<Reader, 'parse' | 'identify' | 'isTable'> = {
 };
 
 /** Parses, maps and serialises batches of records: the work that threads share. */
-export class Processor {
-  readonly job: Job;
+export class BatchProcessor {
+  readonly setup: ProcessorSetup;
   mapping: Mapping;
   step: Step;
   readonly #definition: StepDefinition<unknown>;
@@ -99,34 +99,34 @@ export class Processor {
     definition: StepDefinition<Settings>,
     mapping: MappingSettings,
     settings: Settings,
-  ): Promise<Processor> {
+  ): Promise<BatchProcessor> {
     const extensions = await indexExtensions(mapping);
-    const job = { mapping, module: definition.module, settings, extensions };
-    return new Processor(definition, job, await openExtensions(extensions));
+    const setup = { mapping, module: definition.module, settings, extensions };
+    return new BatchProcessor(definition, setup, await openExtensions(extensions));
   }
 
   /** Makes a thread's copy of the main thread's processor. */
-  static async inThread(job: Job): Promise<Processor> {
-    const { default: definition } = await import(new URL(`../${job.module}.js`, import.meta.url).href);
-    return new Processor(definition, job, await openExtensions(job.extensions));
+  static async inThread(setup: ProcessorSetup): Promise<BatchProcessor> {
+    const { default: definition } = await import(new URL(`../${setup.module}.js`, import.meta.url).href);
+    return new BatchProcessor(definition, setup, await openExtensions(setup.extensions));
   }
 
-  private constructor(definition: StepDefinition<unknown>, job: Job, extensions: Extensions) {
+  private constructor(definition: StepDefinition<unknown>, setup: ProcessorSetup, extensions: Extensions) {
     this.#definition = definition;
     this.#extensions = extensions;
-    this.#decimalIds = new DecimalIds(definition.siteData?.(job.settings), job.mapping.minter.shoulder);
-    [this.mapping, this.step] = this.#prepare(job);
-    this.job = { ...job, mapping: { ...job.mapping, texts: this.mapping.texts } };
+    this.#decimalIds = new DecimalIds(definition.siteData?.(setup.settings), setup.mapping.minter.shoulder);
+    [this.mapping, this.step] = this.#prepare(setup);
+    this.setup = { ...setup, mapping: { ...setup.mapping, texts: this.mapping.texts } };
   }
 
-  #prepare(job: Job): [Mapping, Step] {
-    const mapping = new Mapping(job.mapping, {
+  #prepare(setup: ProcessorSetup): [Mapping, Step] {
+    const mapping = new Mapping(setup.mapping, {
       ...this.#extensions,
       warn: this.#warn,
       report: this.#definition.listsFindings ? this.#warn : undefined,
       log: (line) => this.#log.push(line),
     });
-    return [mapping, this.#definition.create(mapping, job.settings, this.#warn)];
+    return [mapping, this.#definition.create(mapping, setup.settings, this.#warn)];
   }
 
   readonly #warn: Warn = (kind, example) => {
@@ -136,32 +136,32 @@ export class Processor {
       return;
     }
     addWarnings(this.#warnings, kind, 1, () => [
-      at ? `${quoted(example)} in ${placeOf(at.work, at.index, at.id)}` : example,
+      at ? `${quoted(example)} in ${placeOf(at.batch, at.index, at.id)}` : example,
     ]);
   };
 
   /** After a record has passed its time limit, the batch is done again, and that record fails where it was stuck. */
-  process(work: Work): Processed {
-    if (this.#overdueCount >= MAX_OVERDUE) return { ...this.#finish(work, [], [], new Map()), isGivenUp: true };
-    const refusal = work.table && this.mapping.misspelt?.refusalOf(work.table.columns);
-    if (refusal) return { ...this.#finish(work, [], [], new Map()), refusal };
-    const limits = work.rawRecords.map(({ bytes }) =>
-      secondsFor(work.format === 'stored' ? unpackedSize(bytes) : bytes.length),
+  process(batch: InputBatch): ProcessedBatch {
+    if (this.#overdueCount >= MAX_OVERDUE) return { ...this.#finish(batch, [], [], new Map()), isGivenUp: true };
+    const refusal = batch.table && this.mapping.misspelt?.refusalOf(batch.table.columns);
+    if (refusal) return { ...this.#finish(batch, [], [], new Map()), refusal };
+    const limits = batch.rawRecords.map(({ bytes }) =>
+      secondsFor(batch.format === 'stored' ? unpackedSize(bytes) : bytes.length),
     );
     const extended = [...limits];
     const overdue = new Map<number, Overdue>();
     for (;;) {
       const texts: string[] = [];
-      const results: Result[] = [];
+      const results: RecordResult[] = [];
       const interruption = eachInTime(extended, (index) => {
         const findings = this.#definition.listsFindings ? [] : undefined;
-        this.#current = { work, index, findings };
+        this.#current = { batch, index, findings };
         const result = this.#attempt(this.#current, texts, overdue.get(index));
         results.push(findings ? { ...result, findings } : result);
       });
       const id = this.#current?.id;
       this.#current = undefined;
-      if (!interruption) return this.#finish(work, results, texts, overdue);
+      if (!interruption) return this.#finish(batch, results, texts, overdue);
 
       const place = takeInterrupted();
       this.#startAfresh();
@@ -175,29 +175,29 @@ export class Processor {
       // One that is stuck again, on its way to that statement or after it, is not run a third time.
       overdue.set(index, { id, place: overdue.has(index) ? undefined : place, problem });
       if (this.#overdueCount + overdue.size >= MAX_OVERDUE) {
-        return { ...this.#finish(work, [], [], overdue), isGivenUp: true };
+        return { ...this.#finish(batch, [], [], overdue), isGivenUp: true };
       }
     }
   }
 
-  #attempt(current: Current, texts: string[], overdue: Overdue | undefined): Result {
-    const raw = current.work.rawRecords[current.index] as RawRecord;
+  #attempt(current: Current, texts: string[], overdue: Overdue | undefined): RecordResult {
+    const raw = current.batch.rawRecords[current.index] as RawRecord;
     if (!overdue) return this.#processOne(raw, current, texts);
     const { id, place, problem } = overdue;
     if (!place) return { id, outcome: 'skipped', reason: problem };
     return failingAt(place, problem, () => this.#processOne(raw, current, texts));
   }
 
-  #finish(work: Work, results: Result[], texts: string[], late: Map<number, Overdue>): Processed {
+  #finish(batch: InputBatch, results: RecordResult[], texts: string[], late: Map<number, Overdue>): ProcessedBatch {
     this.#decimalIds.close();
-    const absent = work.table && work.before === 0 ? this.mapping.misspelt?.absentFrom(work.table.columns) : [];
+    const absent = batch.table && batch.before === 0 ? this.mapping.misspelt?.absentFrom(batch.table.columns) : [];
     for (const name of absent ?? [])
-      this.#warn('A table lacks a column that "withhold" names', `${name} in ${work.file}`);
+      this.#warn('A table lacks a column that "withhold" names', `${name} in ${batch.file}`);
     if (this.step.endBatch) texts.push(this.step.endBatch());
     const output = joinAsBytes(texts, this.step.separator);
     const overdue = [...late].map(
       ([index, { id, place, problem }]) =>
-        `${placeOf(work, index, id)}: ${place ? new FixRunError(problem, place).message : problem}`,
+        `${placeOf(batch, index, id)}: ${place ? new FixRunError(problem, place).message : problem}`,
     );
     this.#overdueCount += overdue.length;
     return { results, output, overdue, refusal: this.#headings?.refusal, ...this.takeMessages() };
@@ -207,28 +207,28 @@ export class Processor {
   #startAfresh(): void {
     this.step.close?.();
     this.#decimalIds.close();
-    [this.mapping, this.step] = this.#prepare(this.job);
+    [this.mapping, this.step] = this.#prepare(this.setup);
     this.takeMessages();
   }
 
-  takeMessages(): Pick<Processed, 'warnings' | 'log'> {
+  takeMessages(): Pick<ProcessedBatch, 'warnings' | 'log'> {
     const warnings = this.#warnings;
     this.#warnings = new Map();
     return { warnings, log: this.#log.splice(0) };
   }
 
-  #processOne(raw: RawRecord, current: Current, texts: string[]): Result {
-    const { work } = current;
-    const reader = work.format === 'stored' ? STORED : READERS[work.format];
+  #processOne(raw: RawRecord, current: Current, texts: string[]): RecordResult {
+    const { batch } = current;
+    const reader = batch.format === 'stored' ? STORED : READERS[batch.format];
     let record: DataRecord | undefined;
     try {
       if (raw.deleted && raw.bytes.length === 0) {
-        if (raw.oaiIdentifier && this.step.notice) texts.push(this.step.notice(raw.oaiIdentifier, work.format));
+        if (raw.oaiIdentifier && this.step.notice) texts.push(this.step.notice(raw.oaiIdentifier, batch.format));
         return { outcome: 'notice' };
       }
       if (raw.fault) throw new UserError(raw.fault);
       record = reader.parse(raw, this.#warn);
-      return reader.isTable || work.table
+      return reader.isTable || batch.table
         ? this.#runRow(record, raw, current, texts)
         : this.#run(record, raw, current, texts);
     } catch (error) {
@@ -238,20 +238,20 @@ export class Processor {
     }
   }
 
-  #run(record: DataRecord, raw: RawRecord, current: Current, texts: string[]): Result {
-    const { work, index } = current;
-    current.id = work.ids?.[index] ?? this.mapping.identify(record);
-    if (this.mapping.misspelt && !work.table && !marcFields(record))
+  #run(record: DataRecord, raw: RawRecord, current: Current, texts: string[]): RecordResult {
+    const { batch, index } = current;
+    current.id = batch.ids?.[index] ?? this.mapping.identify(record);
+    if (this.mapping.misspelt && !batch.table && !marcFields(record))
       this.mapping.misspelt.checkRecord(record, this.#warn);
-    const context = { id: current.id, raw, file: work.file, number: work.before + index + 1, texts };
+    const context = { id: current.id, raw, file: batch.file, number: batch.before + index + 1, texts };
     return { id: current.id, ...this.step.run(record, context) };
   }
 
-  #runRow(row: DataRecord, raw: RawRecord, current: Current, texts: string[]): Result {
+  #runRow(row: DataRecord, raw: RawRecord, current: Current, texts: string[]): RecordResult {
     this.#headings ??= new HeadingCheck(this.mapping.named);
     // Such a row is skipped without an identifier, so that a full load does not withdraw the record that was meant.
     const id = this.mapping.identify(row);
-    if (id !== undefined) this.#decimalIds.check(id, this.job.mapping.id ?? '_id', current.work.table);
+    if (id !== undefined) this.#decimalIds.check(id, this.setup.mapping.id ?? '_id', current.batch.table);
     return this.#headings.watch(row, () => this.#run(row, raw, current, texts));
   }
 }
@@ -263,7 +263,7 @@ function unpackedSize(packed: Uint8Array): number {
 }
 
 /** Source records from the catalogue, as work. */
-export function* storedWork(source: string, pages: Iterable<SourceRecord[]>): Generator<Work> {
+export function* storedBatches(source: string, pages: Iterable<SourceRecord[]>): Generator<InputBatch> {
   for (const page of pages) {
     const rawRecords = page.map(({ record }) => ({ bytes: new Uint8Array(record) }));
     yield {
@@ -277,7 +277,11 @@ export function* storedWork(source: string, pages: Iterable<SourceRecord[]>): Ge
 }
 
 /** Where a record is, in the words of a message. */
-export function placeOf({ file, format, before, rawRecords }: Work, index: number, id: string | undefined): string {
+export function placeOf(
+  { file, format, before, rawRecords }: InputBatch,
+  index: number,
+  id: string | undefined,
+): string {
   const { line, offset } = rawRecords[index] ?? {};
   const position = line === undefined ? (offset === undefined ? '' : ` at byte ${offset}`) : ` at line ${line}`;
   const record = format === 'stored' ? 'stored record' : `record ${before + index + 1}${position}`;

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../support/errors.ts';
 import { transfer } from '../support/thread-messages.ts';
 import { startThread, type Thread } from '../support/threads.ts';
-import type { Processed, Processor, Work } from './processor.ts';
+import type { BatchProcessor, InputBatch, ProcessedBatch } from './batch-processor.ts';
 import { MAX_OVERDUE, tooManyOverdue } from './time-limit.ts';
 
 type Worker = typeof import('./worker.ts');
@@ -14,8 +14,8 @@ const MAX_THREADS = 7;
 const BATCHES_PER_THREAD = 4;
 
 interface Slot {
-  work: Work;
-  processed?: Processed;
+  batch: InputBatch;
+  processed?: ProcessedBatch;
   done?: Promise<void>;
 }
 
@@ -23,39 +23,39 @@ interface Slot {
  * Processes batches on every core and yields them in input order. The main thread reads and writes, and takes a batch
  * itself whenever the others are busy.
  */
-export async function* processAll(
-  own: Processor,
-  input: AsyncIterable<Work> | Iterable<Work>,
-): AsyncGenerator<[Work, Processed]> {
+export async function* processInParallel(
+  own: BatchProcessor,
+  input: AsyncIterable<InputBatch> | Iterable<InputBatch>,
+): AsyncGenerator<[InputBatch, ProcessedBatch]> {
   const slots: Slot[] = [];
   let threads: Thread<Worker>[] = [];
   let bytes = 0;
   const overdue: string[] = [];
-  async function* finished(keep: number): AsyncGenerator<[Work, Processed]> {
+  async function* finished(keep: number): AsyncGenerator<[InputBatch, ProcessedBatch]> {
     for (let slot = slots[0]; slot && (slot.processed || slots.length > keep); slot = slots[0]) {
       await slot.done;
       slots.shift();
-      const processed = slot.processed as Processed;
-      if (processed.refusal) throw new UserError(`${slot.work.file}: ${processed.refusal}.`);
+      const processed = slot.processed as ProcessedBatch;
+      if (processed.refusal) throw new UserError(`${slot.batch.file}: ${processed.refusal}.`);
       overdue.push(...processed.overdue);
       if (processed.isGivenUp || overdue.length >= MAX_OVERDUE) throw tooManyOverdue(overdue.at(-1) as string);
-      yield [slot.work, processed];
+      yield [slot.batch, processed];
     }
   }
   try {
-    for await (const work of input) {
-      if (work.rawRecords.length === 0) continue;
-      const size = work.rawRecords.reduce((sum, raw) => sum + raw.bytes.length, 0);
+    for await (const batch of input) {
+      if (batch.rawRecords.length === 0) continue;
+      const size = batch.rawRecords.reduce((sum, raw) => sum + raw.bytes.length, 0);
       bytes += size;
       if (bytes > SMALL_INPUT_BYTES && threads.length === 0) {
         threads = Array.from({ length: Math.min(availableParallelism() - 1, MAX_THREADS) }, () =>
-          startThread<Worker>('pipeline/worker', own.job),
+          startThread<Worker>('pipeline/worker', own.setup),
         );
       }
       // The threads' results arrive only when the event loop gets a turn.
       if (threads.length > 0) await setImmediate();
       const thread = threads.find((one) => one.hasRoom(BATCHES_PER_THREAD));
-      slots.push(thread ? send(thread, work, size) : { work, processed: own.process(work) });
+      slots.push(thread ? send(thread, batch, size) : { batch, processed: own.process(batch) });
       yield* finished(3 * BATCHES_PER_THREAD * threads.length);
     }
     yield* finished(0);
@@ -64,17 +64,17 @@ export async function* processAll(
   }
 }
 
-function send(thread: Thread<Worker>, work: Work, size: number): Slot {
+function send(thread: Thread<Worker>, batch: InputBatch, size: number): Slot {
   // Raw records point into larger buffers, which a message would copy whole.
   const packed = Buffer.allocUnsafeSlow(size);
   let at = 0;
-  for (const raw of work.rawRecords) {
+  for (const raw of batch.rawRecords) {
     packed.set(raw.bytes, at);
     raw.bytes = packed.subarray(at, at + raw.bytes.length);
     at += raw.bytes.length;
   }
-  const slot: Slot = { work };
-  slot.done = thread.call.processBatch(transfer(work, [packed.buffer])).then((processed) => {
+  const slot: Slot = { batch };
+  slot.done = thread.call.processBatch(transfer(batch, [packed.buffer])).then((processed) => {
     slot.processed = processed;
   });
   // A failure is thrown when the slot's turn comes.
