@@ -1,7 +1,7 @@
 import type { DatasetCore, Quad } from '@rdfjs/types';
 import SHACLValidator from 'rdf-validate-shacl';
 import { prefixedName } from '../../rdf/prefixes.ts';
-import { datasetOf, quadsOf, rdf } from '../../rdf/rdfjs.ts';
+import { datasetOf, rdf } from '../../rdf/rdfjs.ts';
 import { RDF_TYPE, type Term, type Triple } from '../../rdf/terms.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 
@@ -51,8 +51,8 @@ export class Shapes {
     return targets;
   }
 
-  async check(triples: Triple[]): Promise<Breach[]> {
-    const report = await this.#validator.validate(datasetOf(quadsOf(triples))).catch((error: unknown) => {
+  async check(quads: Quad[]): Promise<Breach[]> {
+    const report = await this.#validator.validate(datasetOf(quads)).catch((error: unknown) => {
       throw new UserError(`${this.#name}: the shapes cannot be used: ${messageOf(error)}.`);
     });
     return report.results.map(({ path, message, sourceConstraintComponent, value, focusNode, severity }) => {

@@ -10,7 +10,7 @@ import { BatchProcessor, type Finding, type InputBatch, placeOf } from '../../pi
 import { processInParallel } from '../../pipeline/parallel.ts';
 import type { Report } from '../../pipeline/report.ts';
 import { SeenIds } from '../../pipeline/seen-ids.ts';
-import { rdf } from '../../rdf/rdfjs.ts';
+import { quadsOf, rdf } from '../../rdf/rdfjs.ts';
 import { withReferences } from '../../rdf/references.ts';
 import { RDF_TYPE, type Triple } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
@@ -87,7 +87,7 @@ export class Validation {
             this.#violations.add(['Europeana would refuse the record', reason], record);
           }
           const others = new Set(linked.map(([subject]) => subject));
-          const breaches = await shapesFor(triples).check([...triples, ...linked]);
+          const breaches = await shapesFor(triples).check(quadsOf([...triples, ...linked]));
           for (const breach of breaches) if (!others.has(breach.focus)) this.#addBreach(breach, record);
         }
       }
@@ -104,7 +104,7 @@ export class Validation {
       view.about(target).some(([, predicate, object]) => predicate === RDF_TYPE && object === ownClass),
     );
     const records = ofClass.length > 0 ? ofClass : targets;
-    for (const breach of await shapes.check(triples)) this.#addBreach(breach, breach.focus);
+    for (const breach of await shapes.check(quadsOf(triples))) this.#addBreach(breach, breach.focus);
     for (const record of records) this.#properties.add(record, view.about(record), record);
     this.#report.counts.mapped += records.length;
   }
