@@ -6,10 +6,10 @@ import { flatten } from '../rows.ts';
 import { type Local, withoutServices } from '../service/local.ts';
 import { BLANK_PREFIX } from '../terms.ts';
 import type { StoreClient } from './client.ts';
-import { graphOf, type Holding, readHolding } from './control.ts';
 import { graphFor } from './graphs.ts';
 import { parseQuery } from './parse.ts';
 import { Solver } from './solver.ts';
+import { graphOf, type Holding, readHolding } from './state.ts';
 import { booleanAs, solutionsOf, tableAs } from './tables.ts';
 
 /** How long a query waits for a patch to be finished. */

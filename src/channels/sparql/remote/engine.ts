@@ -8,8 +8,8 @@ import { type Query, QueryError } from '../query.ts';
 import { accessOf } from './access.ts';
 import type { StoreAnswer } from './answer.ts';
 import { StoreClient } from './client.ts';
-import { type Holding, readHolding } from './control.ts';
 import { updateStore } from './follow.ts';
+import { type Holding, readHolding } from './state.ts';
 import { isOfAnother, weightToPatch } from './update.ts';
 
 const LOOK_MS = 2000;

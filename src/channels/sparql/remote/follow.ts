@@ -8,7 +8,7 @@ import { inNewThread } from '../../../support/threads.ts';
 import { indexLock } from '../index-file.ts';
 import { accessOf } from './access.ts';
 import { StoreClient } from './client.ts';
-import { type Holding, readHolding } from './control.ts';
+import { type Holding, readHolding } from './state.ts';
 import { bringUpToDate, type Errand, isOfAnother, weightToPatch } from './update.ts';
 
 /** Up to these, the work is a few milliseconds: less than starting a thread. */

@@ -7,9 +7,9 @@ import { type Limits, refuseOver } from '../query.ts';
 import { inScope, mentioned, type Tree } from '../service/syntax.ts';
 import { Names } from './names.ts';
 import { asSelect, parseQuery } from './parse.ts';
+import { triplesIn } from './query-writer.ts';
 import type { Solver } from './solver.ts';
 import { storedTerm } from './terms.ts';
-import { triplesIn } from './writer.ts';
 
 const DESCRIBED_AT_ONCE = 200;
 

@@ -5,9 +5,9 @@ import type { Binding } from '../rows.ts';
 import type { Tree } from '../service/syntax.ts';
 import { OutOfTime, Refusal, type Rows, type StoreClient, TooLong } from './client.ts';
 import { asSelect } from './parse.ts';
+import { columnsOf, QueryWriter } from './query-writer.ts';
 import type { TermTable } from './tables.ts';
 import { termIn } from './terms.ts';
-import { columnsOf, QueryWriter } from './writer.ts';
 
 /** An answer takes several times its own size while it is read and rewritten. */
 const MEMORY_PER_BYTE = 4;

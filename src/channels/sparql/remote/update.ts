@@ -4,9 +4,9 @@ import { hasReached, partsSince, patchBytesSince } from '../../../catalogue/patc
 import { UserError } from '../../../support/errors.ts';
 import type { StoreAccess } from './access.ts';
 import { Refusal, StoreClient } from './client.ts';
-import { graphOf, type Holding, readHolding, type Slot, writeHolding } from './control.ts';
 import { drop } from './drop.ts';
 import { applyPart, load } from './load.ts';
+import { graphOf, type Holding, readHolding, type Slot, writeHolding } from './state.ts';
 
 export interface Errand {
   data: string;
