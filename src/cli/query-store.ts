@@ -3,7 +3,7 @@ import { type Query, QueryError } from '../channels/sparql/query.ts';
 import { accessOf } from '../channels/sparql/remote/access.ts';
 import { answerFromStore } from '../channels/sparql/remote/answer.ts';
 import { StoreClient } from '../channels/sparql/remote/client.ts';
-import { updateStore } from '../channels/sparql/remote/follow.ts';
+import { updateStore } from '../channels/sparql/remote/update.ts';
 import { LIMITS } from '../commands/query/local-graph.ts';
 import type { Site } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
@@ -17,8 +17,8 @@ export async function askStore(site: Site, query: Query): Promise<{ answer: stri
   await updateStore(site, catalogue).finally(() => catalogue.close());
   const limits = { ...LIMITS, timeout: SECONDS, services: site.sparql.services };
   try {
-    const { body, holding } = await answerFromStore(new StoreClient(accessOf(site)), query, limits);
-    return { answer: new TextDecoder().decode(body), datasets: holding.datasets };
+    const { body, state } = await answerFromStore(new StoreClient(accessOf(site)), query, limits);
+    return { answer: new TextDecoder().decode(body), datasets: state.datasets };
   } catch (error) {
     throw error instanceof QueryError ? new UserError(error.message) : error;
   }

@@ -22,7 +22,7 @@ export async function planExport({ catalogue, index }: Searching, request: Searc
     throw new UserError(`An export may have ${limit} records. Narrow the search, or download a dump.`);
   }
   const records = await index.find(selection, request.order, 0, MAX_EXPORTED);
-  // Hundreds of roles repeat the names of the contributors, and would be empty columns.
+  // The model has a field for each of hundreds of roles. They only repeat the contributors, so they get no column.
   const fields = fieldsOf(
     catalogue.setup(),
     (one) =>
@@ -31,7 +31,7 @@ export async function planExport({ catalogue, index }: Searching, request: Searc
   return { records, columns: fields.map(({ name }) => name) };
 }
 
-/** Lines of CSV, each with the record's identifier and then its columns. */
+/** Writes lines of CSV, each with the record's identifier and then its columns. */
 export function exportRows({ catalogue }: Searching, { records, columns }: Export): string {
   const rows = records.flatMap((number) => {
     const record = readRecord(catalogue, number);

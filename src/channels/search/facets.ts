@@ -1,12 +1,11 @@
 import { fieldsOf, modelsOf } from '../../catalogue/models.ts';
 import { ALL, type Setup } from '../../catalogue/setup.ts';
 import type { ModelField } from '../../model/model.ts';
-import { yearFacetOf } from './brief.ts';
 import type { Bar } from './histogram.ts';
 import { readRecord } from './items.ts';
 import { facetKey, headingKey } from './keys.ts';
 import type { Searching, Selection, Tally } from './search-index.ts';
-import { type FieldValue, isHeading } from './values.ts';
+import { type FieldValue, isHeading, yearFacetOf } from './values.ts';
 
 export interface FacetValue {
   value: string;
@@ -15,20 +14,20 @@ export interface FacetValue {
 }
 
 export interface Facets {
-  /** By field, and `dataset`; the commonest values first. */
+  /** The values of each facet field and of `dataset`, the commonest first. */
   facets: Record<string, FacetValue[]>;
   years: Bar[];
   /** Whether the counts come from a sample. */
   estimated: boolean;
 }
 
-/** The facets that list values, as the histogram's does not. */
+/** Lists the facets that are shown as lists of values, which are all but the year's histogram. */
 export function facetFieldsOf(setup: Setup): ModelField[] {
   const drawn = new Set(modelsOf(setup).map(yearFacetOf));
   return fieldsOf(setup, (field) => field.facet && !drawn.has(field) && field.name !== 'dataset');
 }
 
-/** The keys that a heading has in any field. The subject "Map" is not the type of that name. */
+/** Lists the keys of a heading in all heading fields. Other facets are left out: the subject "Map" is not the type. */
 export function keysOfHeading(setup: Setup, text: string): string[] {
   const name = text.normalize('NFC');
   const fields = fieldsOf(setup, (field) => field.facet && isHeading(field));

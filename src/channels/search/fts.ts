@@ -1,14 +1,12 @@
-// Searches in the syntax of SQLite's FTS5. Words hold no quotes or other ASCII signs, so they stay words.
+// Translates our queries to the syntax of SQLite's FTS5. Folded words have no ASCII signs, so they need no escaping.
 import { fieldColumn, KEYS_COLUMN } from '../../catalogue/search-tables.ts';
 import { datasetWord, yearWord } from '../../support/fold.ts';
 import { titleKey } from './keys.ts';
-import { EVERYTHING, type SearchQuery } from './query.ts';
+import { distinct, EVERYTHING, type Phrase, type SearchQuery } from './query.ts';
 import type { Selection } from './search-index.ts';
 
-/** Ranking takes time by the square of the words that stand in a query again. */
+/** The time to rank grows with the square of the number of repeated words, so a query with more is not ranked. */
 const MAX_REPEATS = 24;
-
-type Phrase = Extract<SearchQuery, { kind: 'words' }>;
 
 export function matchOf({ query, keys = [], years }: Selection, fields: string[]): string {
   const parts = keys.map((key) => `("${[key].flat().join('" OR "')}")`);
@@ -52,7 +50,7 @@ function expressionOf(query: SearchQuery, fields: string[]): string {
     case 'or':
       return `(${joined(query.parts, 'OR')})`;
     default: {
-      // FTS5's NOT only takes away from something.
+      // In FTS5, NOT needs something on its left to subtract from.
       const parts = query.kind === 'not' ? [query] : query.parts;
       const wanted = parts.filter(({ kind }) => kind !== 'not');
       const unwanted = parts.flatMap((part) => (part.kind === 'not' ? part.part : []));
@@ -67,7 +65,7 @@ function rangeOf(from: number, to: number): string {
   return `(${prefixes.map((prefix) => `"${prefix}" *`).join(' OR ')})`;
 }
 
-/** The fewest prefixes that cover the words from one year to another. */
+/** Finds the fewest prefixes that cover the words from one year to another. */
 function prefixesOf(prefix: string, from: string, to: string): string[] {
   if (prefix === '') return prefixesOf(from.charAt(0), from, to);
   const [least, most] = [prefix.padEnd(from.length, '0'), prefix.padEnd(from.length, '9')];
@@ -75,10 +73,6 @@ function prefixesOf(prefix: string, from: string, to: string): string[] {
   return least >= from && most <= to
     ? [prefix]
     : [...'0123456789'].flatMap((next) => prefixesOf(prefix + next, from, to));
-}
-
-function distinct<Part extends SearchQuery>(parts: Part[]): Part[] {
-  return [...new Map(parts.map((part) => [JSON.stringify(part), part])).values()];
 }
 
 function phrasesIn(query: SearchQuery): Phrase[] {

@@ -12,13 +12,13 @@ import { type FieldValue, isHeading } from './values.ts';
 const SAME_AS = expandName('owl:sameAs');
 const EXAMPLES = 40;
 
-/** A person, subject or place, as far as the first records that name it tell. */
+/** Describes a person, subject or place, from the first records that name it. */
 export interface Heading {
-  /** The commonest first. */
+  /** Its names, the commonest first. */
   labels: string[];
-  /** The fields in which it stands. */
+  /** The fields in which it occurs. */
   fields: string[];
-  /** Other identifiers of it; for a heading that was asked for by name, all. */
+  /** Its identifiers, except the one that it was asked for by. */
   links: string[];
   /** How many records have its label, whatever they link it to. */
   namesakes: number;

@@ -1,25 +1,24 @@
 import { fold, UNSPACED, wordsOf } from '../../support/fold.ts';
-import type { SearchQuery } from './query.ts';
+import type { Phrase, SearchQuery } from './query.ts';
 
-export type Phrase = Extract<SearchQuery, { kind: 'words' }>;
-/** Places in a text, as JavaScript counts them. The end is not included. */
+/** A stretch of text to highlight, in UTF-16 units. The end is not included. */
 export type Mark = [start: number, end: number];
 
 const EXCERPT_LENGTH = 220;
 const LEAD = 60;
-/** With the invisible signs that `fold` drops, and those that it spells out, such as ™. */
+/** A word's characters include the invisible signs that `fold` drops, and those that it spells out, such as ™. */
 const IN_WORD = '[\\p{L}\\p{N}\\p{M}\\u02b0-\\u02ff\\u05f3\\u05f4]|(?![\\p{Z}\\p{P}])\\p{Changes_When_NFKC_Casefolded}';
 const HEBREW_QUOTE = `(?<=[\\u05d0-\\u05ea]\\p{M}*)["“”'’]{1,2}(?=[\\u05d0-\\u05ea])`;
 const SPACED = `(?:(?!${UNSPACED.source})(?:${IN_WORD})|${HEBREW_QUOTE})`;
-/** What `fold` makes one word of, or more. A mark on an unspaced character may end up with what follows it. */
+/** Matches text that `fold` turns into one word or more. It may join an accent on a CJK character to the next word. */
 const WORD = new RegExp(`${UNSPACED.source}(?:[\\p{M}\\uff9e\\uff9f]+${SPACED}*)?|${SPACED}+`, 'gu');
 
-/** What a query looks for, without what it excludes. */
+/** Lists the phrases that a query looks for, and not those that it excludes. */
 export function phrasesOf(query: SearchQuery): Phrase[] {
   return query.kind === 'words' ? [query] : 'parts' in query ? query.parts.flatMap(phrasesOf) : [];
 }
 
-/** Where the phrases stand in a text as it was written, and which of them do. */
+/** Finds where the phrases occur in an unfolded text, and which of them do. */
 export function marksIn(text: string, phrases: Phrase[]): { marks: Mark[]; found: Phrase[] } {
   const folded = phrases.length > 0 ? fold(text).toLowerCase() : '';
   const likely = phrases.filter(({ words }) => folded.includes(words[0] as string));
@@ -44,14 +43,14 @@ export function marksIn(text: string, phrases: Phrase[]): { marks: Mark[]; found
   return { marks, found: [...found] };
 }
 
-/** The part of a long text around its first mark. */
+/** Cuts a long text down to the part around its first highlight. */
 export function excerptOf(text: string, marks: Mark[]): { text: string; marks: Mark[] } {
   const [first] = marks;
   if (!first || text.length <= EXCERPT_LENGTH) return { text, marks };
   const space = text.indexOf(' ', first[0] - LEAD);
   const start = first[0] <= LEAD ? 0 : space >= 0 && space < first[0] ? space + 1 : first[0];
   const most = Math.max(start + EXCERPT_LENGTH, first[1]);
-  // Not between the halves of a character.
+  // The excerpt must not end between the halves of a surrogate pair.
   const limit = /[\udc00-\udfff]/.test(text.charAt(most)) ? most + 1 : most;
   const lastSpace = text.lastIndexOf(' ', limit);
   const end = limit >= text.length ? text.length : lastSpace >= first[1] ? lastSpace : limit;

@@ -2,10 +2,10 @@ import { MAX_YEAR } from '../../support/fold.ts';
 
 const MAX_BARS = 36;
 const WIDTHS = [1, 2, 5, 10, 20, 25, 50];
-/** So few of the earliest or latest years go into one bar, or one papyrus would squeeze five centuries of print. */
+/** This share of the earliest and latest years goes into an open-ended bar, so that outliers do not set the scale. */
 const TAIL = 0.005;
 
-/** Inclusive. A first or last one that takes in all the rest lacks one end. */
+/** Both years are included. The first period may lack `from`, and the last may lack `to`. */
 export interface Period {
   from?: number;
   to?: number;
@@ -28,7 +28,7 @@ export function histogramOf(records: number[][]): Bar[] {
   return bars;
 }
 
-/** The periods to draw, given how often each year occurs. */
+/** Chooses the periods to draw, given how often each year occurs. */
 export function periodsOf(frequencies: Map<number, number>): Period[] {
   const years = [...frequencies].sort(([a], [b]) => a - b);
   if (years.length === 0) return [];

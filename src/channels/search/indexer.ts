@@ -8,7 +8,7 @@ import { EmbeddedIndex } from './embedded.ts';
 import { Matcher } from './match.ts';
 import { parseSearch, type SearchQuery } from './query.ts';
 
-/** When searches go elsewhere, only a record's keys stay here: its page finds what links to it by them. */
+/** With OpenSearch, the embedded index keeps only the keys, by which a record's page finds what links to it. */
 const UNSEARCHED = { text: {}, facets: '', year: null, title: '' };
 
 /** Sorts records into their datasets, and keeps the search index in step, during one publish. */

@@ -2,14 +2,14 @@ import type { Catalogue, Entry } from '../../catalogue/catalogue.ts';
 import { modelOf } from '../../catalogue/models.ts';
 import type { SourceSetup } from '../../catalogue/setup.ts';
 import { RDFS_LABEL } from '../../rdf/terms.ts';
-import { excerptOf, type Mark, marksIn, type Phrase } from './highlight.ts';
-import { type SearchedText, textsOf } from './texts.ts';
-import { type FieldValue, isTitle, valuesOf } from './values.ts';
+import { excerptOf, type Mark, marksIn } from './highlight.ts';
+import type { Phrase } from './query.ts';
+import { type FieldValue, isTitle, type SearchedText, textsOf, valuesOf } from './values.ts';
 
 const MAX_EXCERPTS = 2;
 
 export interface Highlight {
-  /** `label` for the record's label. */
+  /** The name of a field, or `label` for the record's label. */
   field: string;
   text: string;
   marks: Mark[];
@@ -23,7 +23,7 @@ export interface Item {
   source: string;
   /** The values of the fields that the model marks as `stored`. */
   fields: Record<string, string[]>;
-  /** The matches in those, and then excerpts with the matches that they do not show. */
+  /** The matches in the label and the stored fields, and then excerpts of other fields for any remaining matches. */
   highlights: Highlight[];
 }
 
@@ -33,7 +33,7 @@ export interface ReadRecord {
   texts(): SearchedText[];
 }
 
-/** Nothing for a record that has been withdrawn. */
+/** Gives nothing for a record that has been withdrawn. */
 export function readRecord(catalogue: Catalogue, record: number): ReadRecord | undefined {
   const entry = catalogue.entry(record);
   if (!entry?.source) return undefined;
@@ -49,7 +49,7 @@ export function readRecord(catalogue: Catalogue, record: number): ReadRecord | u
   };
 }
 
-/** Its label, or else its first title. */
+/** Gives a record's label, or else its first title. */
 export function nameOfRecord(catalogue: Catalogue, { id, label }: Entry): string | undefined {
   return label ?? readRecord(catalogue, id)?.entry.label ?? undefined;
 }
@@ -67,7 +67,7 @@ export function itemOf({ entry: { iri, label, source }, values, texts }: ReadRec
 
 function highlightsOf({ label, fields }: Item, texts: SearchedText[], phrases: Phrase[]): Highlight[] {
   const unshown = new Set(phrases);
-  const look = (text: string, names: string[], among: Iterable<Phrase> = phrases): Mark[] => {
+  const marksOf = (text: string, names: string[], among: Iterable<Phrase> = phrases): Mark[] => {
     const fitting = [...among].filter(({ field }) => names.some((name) => (field ?? name) === name));
     const { marks, found } = marksIn(text, fitting);
     for (const phrase of found) unshown.delete(phrase);
@@ -76,13 +76,14 @@ function highlightsOf({ label, fields }: Item, texts: SearchedText[], phrases: P
   const fieldsWithLabel = texts.flatMap(({ field, text }) => (text === label ? field : []));
   const stored = texts.filter(({ field, text }) => fields[field]?.includes(text));
   const highlights = [
-    { field: 'label', text: label ?? '', marks: look(label ?? '', fieldsWithLabel) },
-    ...stored.map(({ field, text }) => ({ field, text, marks: look(text, [field]) })),
+    { field: 'label', text: label ?? '', marks: marksOf(label ?? '', fieldsWithLabel) },
+    ...stored.map(({ field, text }) => ({ field, text, marks: marksOf(text, [field]) })),
   ].filter(({ marks }) => marks.length > 0);
   const limit = highlights.length + MAX_EXCERPTS;
   for (const { field, text } of texts) {
     if (unshown.size === 0 || highlights.length === limit) break;
-    if (look(text, [field], unshown).length > 0) highlights.push({ field, ...excerptOf(text, look(text, [field])) });
+    if (marksOf(text, [field], unshown).length > 0)
+      highlights.push({ field, ...excerptOf(text, marksOf(text, [field])) });
   }
   return highlights;
 }

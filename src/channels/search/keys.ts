@@ -4,12 +4,12 @@ import { hash } from 'node:crypto';
 import { identifierKey } from '../../ark/normalise.ts';
 import { fold, wordsOf } from '../../support/fold.ts';
 
-/** A sign that `fold` never leaves, so that no query can spell a key. */
+/** Every key begins with this sign. `fold` removes it from text, so no query can spell a key. */
 const SIGN = '§';
 const VALUE_LENGTH = 17;
 const suffixes = new Map<string, string>();
 
-/** A heading in a field that is not a facet. Case and closing punctuation do not count. */
+/** Makes the key of a heading in a field that is not a facet. Case and closing punctuation do not count. */
 export function headingKey(text: string): string {
   return keyOf(`heading ${plainHeading(text)}`);
 }
@@ -41,7 +41,7 @@ export function linkKey(iri: string): string {
   return keyOf(`link ${identifierKey(iri)}`);
 }
 
-/** Takes what `plainWords` gives. */
+/** `words` must come from `plainWords`. */
 export function titleKey(words: string): string {
   return keyOf(`title ${words}`);
 }
@@ -50,7 +50,7 @@ export function plainWords(text: string): string {
   return wordsOf(fold(text)).join(' ');
 }
 
-/** A title in full, and without its subtitle, as people cite it. */
+/** Gives a title in full, and also without its subtitle, as people cite it. */
 export function formsOfTitle(title: string): string[] {
   const cut = title.search(/ ?[:;] | [/=] /);
   return (cut > 0 ? [title, title.slice(0, cut)] : [title]).map(plainWords).filter(Boolean);

@@ -15,12 +15,12 @@ let latest = { version: '', overviews: new Map<string, Overview>() };
 export async function overview(searching: Searching, dataset: string): Promise<Overview> {
   if (latest.version !== searching.version) latest = { version: searching.version, overviews: new Map() };
   const { overviews } = latest;
-  const known = overviews.get(dataset) ?? (await survey(searching, dataset));
+  const known = overviews.get(dataset) ?? (await makeOverview(searching, dataset));
   overviews.set(dataset, known);
   return known;
 }
 
-async function survey(searching: Searching, dataset: string): Promise<Overview> {
+async function makeOverview(searching: Searching, dataset: string): Promise<Overview> {
   const { catalogue, index } = searching;
   const members: [string, string] = ['dataset', dataset];
   const within = (...filters: Search['filters']): Search => ({ ...BROWSE, filters: [members, ...filters] });

@@ -9,7 +9,9 @@ export type SearchQuery =
   | { kind: 'and' | 'or'; parts: SearchQuery[] }
   | { kind: 'not'; part: SearchQuery };
 
-/** What a query may name. */
+export type Phrase = Extract<SearchQuery, { kind: 'words' }>;
+
+/** The fields and datasets that a query may name. */
 export interface Searchable {
   fields: SearchField[];
   datasets: string[];
@@ -24,7 +26,7 @@ const MIN_PREFIX = 2;
 // Only a field's name ends in a colon. One before a space or a slash is punctuation, as in a pasted title or address.
 const TOKEN = /[()]|\p{L}[\p{L}\d_-]*:(?=[^\s/):])|["“”„][^"“”„]*(?:["“”]\*?|$)|[^\s()"“”„]*[^\s()"“”„:]/gu;
 const YEARS = /^(-?\d{1,6})?(?:\.\.|(?<=\d)[-–](?=\d)|…)(-?\d{1,6})?$/;
-/** Signs that people type where a record has one word: for the ayn or alif of Qurʼān, and the hyphens of an ISBN. */
+/** People type these signs within what a record has as one word: the apostrophe in Qurʼān, the hyphens of an ISBN. */
 const WITHIN_WORD = /(?<=[\p{L}\p{M}])['‘’`](?=\p{L})|(?<=^"?(?=[\d-]{12,16}[\dx]"?$)[\d-]+)-/giu;
 
 /** Reads words, "phrases", field:value, year ranges, AND, OR and NOT. A query without a word finds nothing. */
@@ -138,7 +140,7 @@ class Parser {
   #years(field: string, first: string | undefined, last: string | undefined): SearchQuery {
     const [from, to] = [Math.max(Number(first ?? -MAX_YEAR), -MAX_YEAR), Math.min(Number(last ?? MAX_YEAR), MAX_YEAR)];
     if (from > to) throw new UserError(`The range ${first}..${last} runs backwards. Write each year in full.`);
-    // A range is dearer than a word.
+    // A range costs about as much as ten words.
     this.#count(from === to ? 1 : 10);
     return { kind: 'years', field, from, to };
   }
@@ -151,6 +153,10 @@ class Parser {
   #take(token: string): boolean {
     return this.#tokens[0] === token && this.#tokens.shift() === token;
   }
+}
+
+export function distinct<Part extends SearchQuery>(parts: Part[]): Part[] {
+  return [...new Map(parts.map((part) => [JSON.stringify(part), part])).values()];
 }
 
 function joined(kind: 'and' | 'or', given: (SearchQuery | undefined)[]): SearchQuery | undefined {

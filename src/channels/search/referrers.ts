@@ -6,7 +6,7 @@ import { EVERYTHING } from './query.ts';
 
 const MAX_REFERRERS = 1_000_000;
 
-// A record's page is made on the thread that answers ARKs, and a crawler asks for each page of a series' parts.
+// The lists are cached because they are made on the main thread, and a crawler asks for every page of a long one.
 const referrers = new LRUCache<string, number[]>({
   max: 1000,
   maxSize: 2 * MAX_REFERRERS,

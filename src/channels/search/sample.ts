@@ -7,7 +7,7 @@ import { type Counts, MAX_FACET_VALUES, type Tally } from './search-index.ts';
 export const MAX_COUNTED = 10_000;
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
-/** One record from each stretch of the list, at a place that a catalogue that repeats itself cannot fall in step with. */
+/** Takes one record from each stretch of the list. The place varies, so that no repeating pattern biases it. */
 export function sampleOf(records: number[]): number[] {
   if (records.length <= MAX_COUNTED) return records;
   return Array.from({ length: MAX_COUNTED }, (_, stretch) => {

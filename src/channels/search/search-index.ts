@@ -3,7 +3,7 @@ import type { Catalogue } from '../../catalogue/catalogue.ts';
 import type { Bar } from './histogram.ts';
 import type { SearchQuery } from './query.ts';
 
-/** What a match in these fields counts for, against 1 elsewhere. */
+/** In ranking, a match in one of these fields has this weight, and any other match has 1. */
 const WEIGHTS: Record<string, number> = { title: 8, alternativeTitle: 4, creator: 4, subject: 2 };
 
 export const MAX_FACET_VALUES = 20;
@@ -11,12 +11,12 @@ export const MAX_FACET_VALUES = 20;
 /** Ties go by the order of the register. */
 export type Order = 'relevance' | 'oldest' | 'newest' | 'title';
 
-/** A query, narrowed. */
+/** A query with the filters that narrow it. */
 export interface Selection {
   query: SearchQuery;
-  /** All are required; of a list among them, any one. */
+  /** A record must have all these keys. Where an item is a list, any one key of that list will do. */
   keys?: (string | string[])[];
-  /** Of the year facet. */
+  /** A record must have a value of the year facet in this range. */
   years?: [from: number, to: number];
 }
 
@@ -24,39 +24,39 @@ export interface Selection {
 export interface Tally {
   key: string;
   count: number;
-  /** The first that has the value. */
+  /** The first record that has the value. The value's text is read from it, since a key is only a digest. */
   record: number;
 }
 
 export interface Counts {
   total: number;
   datasets: Map<string, number>;
-  /** By field, the commonest. */
+  /** The commonest values of each field. */
   values: Map<string, Tally[]>;
   years: Bar[];
   /** Whether all but the total was counted in a sample. */
   estimated: boolean;
 }
 
-type Soon<Answer> = Answer | Promise<Answer>;
+type Awaitable<Answer> = Answer | Promise<Answer>;
 
 export interface SearchIndex {
-  count(selection: Selection): Soon<number>;
-  has(selection: Selection): Soon<boolean>;
-  /** Numbers in the register. */
-  find(selection: Selection, order: Order, offset: number, limit: number): Soon<number[]>;
-  tally(selection: Selection, fields: string[], datasets: string[]): Soon<Counts>;
+  count(selection: Selection): Awaitable<number>;
+  has(selection: Selection): Awaitable<boolean>;
+  /** Gives the records' numbers in the register. */
+  find(selection: Selection, order: Order, offset: number, limit: number): Awaitable<number[]>;
+  tally(selection: Selection, fields: string[], datasets: string[]): Awaitable<Counts>;
 }
 
 /** One generation of the catalogue, and the index that is searched for it. */
 export interface Searching {
   catalogue: Catalogue;
   index: SearchIndex;
-  /** Changes whenever the answers may, so that counts can be kept until then. */
+  /** This changes whenever the answers may change, so counts can be cached by it. */
   version: string;
 }
 
-/** Before the first publish. */
+/** This stands in for the index before the first publish. */
 export const EMPTY_INDEX = {
   count: (): number => 0,
   has: (): boolean => false,

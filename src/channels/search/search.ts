@@ -34,7 +34,7 @@ export interface Results extends Facets {
 
 export const BROWSE: Search = { text: '', filters: [], order: 'relevance' };
 
-// Paging and sorting leave the counts as they are.
+// Counts are cached, because they are the same for every page and every order of a search.
 const counted = new LRUCache<string, Facets & { total: number }>({ max: 200 });
 
 /** Throws a UserError for a mistake in the query. */

@@ -1,33 +1,50 @@
+// Reads a record's triples as the fields of its model: the values that are shown, and the texts that are searched.
 import type { Model, ModelField } from '../../model/model.ts';
 import type { Described } from '../../model/triples.ts';
 import { expandName } from '../../rdf/prefixes.ts';
-import { labelsOf, RDF_TYPE, RDFS_LABEL, type Term, XSD } from '../../rdf/terms.ts';
+import { labelsOf, RDF_TYPE, RDFS_LABEL, type Term, type Triple, XSD } from '../../rdf/terms.ts';
 
 const WITH_YEAR = new Set(['gYear', 'gYearMonth', 'date', 'dateTime'].map((name) => XSD + name));
 const LANGUAGES = expandName('lang:');
 const TITLES = new Set([RDFS_LABEL, expandName('dc:title'), expandName('dct:title')]);
+/** If a script names no model, text that the bundled model has no field for is searched in this one. */
+const OTHER_TEXT = 'description';
 
-/** A value of one of a record's fields, as people know it. */
+/** A value of one of a record's fields, in the form that people read. */
 export interface FieldValue {
   field: ModelField;
   /** Text, the label of a link, or the code of a class or language. */
   text: string;
-  /** What a code is called. */
+  /** The name of the class or language, if `text` is its code. */
   label?: string;
   link?: string;
 }
 
-type Rows = Map<string, ModelField[]>;
-const rowsOfModel = new WeakMap<Model, { own: Rows; inParts: Rows; fixed: Set<Term | undefined> }>();
+/** Text as it was written, and the field in which a query finds it. */
+export interface SearchedText {
+  field: string;
+  text: string;
+  datatype?: string;
+}
 
-/** What a record says itself: they do not depend on which other records are published. */
+/** A model's fields by property: those of the record itself, and those of the things within it. */
+interface FieldLookup {
+  own: Map<string, ModelField[]>;
+  inParts: Map<string, ModelField[]>;
+  /** The model gives these values to every record, so they say nothing about one. */
+  fixed: Set<Term | undefined>;
+}
+
+const lookups = new WeakMap<Model, FieldLookup>();
+
+/** Lists a record's values. They come from the record alone, and do not depend on which others are published. */
 export function valuesOf(model: Model, iri: string, { triples, references }: Described): FieldValue[] {
-  const { own, inParts, fixed } = rowsOf(model);
+  const { own, inParts, fixed } = lookupOf(model);
   const labels = labelsOf(triples);
   const values: FieldValue[] = [];
-  const add = (rows: ModelField[] | undefined, term: Term): void => {
+  const add = (fields: ModelField[] | undefined, term: Term): void => {
     const misfit = typeof term === 'string' ? 'text' : 'link';
-    const field = rows?.find(({ valueKind }) => valueKind !== misfit);
+    const field = fields?.find(({ valueKind }) => valueKind !== misfit);
     if (!field || field.valueKind === 'entity' || fixed.has(term)) return;
     if (typeof term === 'object') values.push({ field, text: term.text });
     else if (isCoded(field.iri, term)) values.push({ field, text: lastPart(term), label: labels.get(term) });
@@ -39,6 +56,47 @@ export function valuesOf(model: Model, iri: string, { triples, references }: Des
   }
   for (const { predicate, otherwise } of references) if (otherwise) add(own.get(predicate), otherwise);
   return values;
+}
+
+/**
+ * Lists the texts that a record is found by. The index and the highlights both use this, so that each hit can show its
+ * reason. With `everything`, text that has no indexed field is included too.
+ */
+export function textsOf(model: Model, everything: boolean, iri: string, record: Described): SearchedText[] {
+  const { own, inParts, fixed } = lookupOf(model);
+  const labels = allLabelsOf(record.triples);
+  const texts: SearchedText[] = [];
+  const add = (fields: ModelField[] | undefined, predicate: string, term: Term, otherwise?: string): void => {
+    const field = fields?.find(({ indexed }) => indexed)?.name ?? otherwise;
+    if (!field) return;
+    if (typeof term === 'object') {
+      texts.push({ field, text: term.text, datatype: term.datatype });
+      return;
+    }
+    const names = labels.get(term);
+    if (isCoded(predicate, term)) texts.push({ field, text: lastPart(term) });
+    else if (!names) texts.push({ field, text: term });
+    for (const text of names ?? []) texts.push({ field, text });
+  };
+  for (const [subject, predicate, object] of record.triples) {
+    if (typeof object === 'string' && fixed.has(object)) continue;
+    const otherwise = everything && typeof object === 'object' ? OTHER_TEXT : undefined;
+    add((subject === iri ? own : inParts).get(predicate), predicate, object, otherwise);
+  }
+  // A reference to another record is indexed by this record's own words for it, whether or not that one is published.
+  for (const { predicate, otherwise } of record.references)
+    if (otherwise) add(own.get(predicate), predicate, otherwise);
+  return texts;
+}
+
+/** Collects every label of each subject, since a name that is written in two scripts has two. */
+function allLabelsOf(triples: Triple[]): Map<string, string[]> {
+  const labels = new Map<string, string[]>();
+  for (const [subject, predicate, object] of triples) {
+    if (predicate !== RDFS_LABEL || typeof object === 'string') continue;
+    if (!labels.get(subject)?.push(object.text)) labels.set(subject, [object.text]);
+  }
+  return labels;
 }
 
 /** Classes and languages go by the last part of their IRI. */
@@ -58,26 +116,31 @@ export function isTitle({ iri }: ModelField): boolean {
   return TITLES.has(iri);
 }
 
-/** Persons, subjects, places and works: what records share, whether or not they link to an authority for it. */
+/** A heading is a person, subject, place or work that records share, with or without a link to an authority. */
 export function isHeading({ valueKind }: ModelField): boolean {
   return valueKind === 'link or text';
 }
 
-function rowsOf(model: Model): { own: Rows; inParts: Rows; fixed: Set<Term | undefined> } {
-  let rows = rowsOfModel.get(model);
-  if (!rows) {
-    const [root, ...nested] = model.shapes;
-    const fixed = new Set(model.shapes.flatMap(({ fields }) => fields.map((field) => field.fixed)));
-    rows = { own: byProperty(root.fields), inParts: byProperty(nested.flatMap(({ fields }) => fields)), fixed };
-    rowsOfModel.set(model, rows);
-  }
-  return rows;
+/** Finds the facet that is drawn as a histogram. */
+export function yearFacetOf({ fields }: Model): ModelField | undefined {
+  return fields.find(({ facet, datatype }) => facet && hasYears(datatype));
 }
 
-function byProperty(fields: ModelField[]): Rows {
-  const rows: Rows = new Map();
-  for (const field of fields) {
-    if (!field.internal && field.fixed === undefined) rows.set(field.iri, [...(rows.get(field.iri) ?? []), field]);
+function lookupOf(model: Model): FieldLookup {
+  let lookup = lookups.get(model);
+  if (!lookup) {
+    const [root, ...nested] = model.shapes;
+    const fixed = new Set(model.shapes.flatMap(({ fields }) => fields.map((field) => field.fixed)));
+    lookup = { own: byProperty(root.fields), inParts: byProperty(nested.flatMap(({ fields }) => fields)), fixed };
+    lookups.set(model, lookup);
   }
-  return rows;
+  return lookup;
+}
+
+function byProperty(fields: ModelField[]): Map<string, ModelField[]> {
+  const found = new Map<string, ModelField[]>();
+  for (const field of fields) {
+    if (!field.internal && field.fixed === undefined) found.set(field.iri, [...(found.get(field.iri) ?? []), field]);
+  }
+  return found;
 }

@@ -18,7 +18,7 @@ export const sparqlChannel: Channel = {
   title: 'The SPARQL index',
   folder: indexFolder,
   async update(site, catalogue) {
-    if (site.sparql.store) await (await import('./remote/follow.ts')).updateStore(site, catalogue);
+    if (site.sparql.store) await (await import('./remote/update.ts')).updateStore(site, catalogue);
     else closeSync((await currentIndex(site.data, catalogue, site.sparql.indexMemory)).snapshot.fd);
   },
   follower({ site, catalogue, log }) {
@@ -40,7 +40,7 @@ export const sparqlChannel: Channel = {
     removeSnapshots(site.data);
     // Once the patches have been scrubbed away, the store would need a full load.
     if (site.sparql.store && !site.mirrorOf)
-      await (await import('./remote/follow.ts')).updateLockedStore(site, catalogue);
+      await (await import('./remote/update.ts')).updateLockedStore(site, catalogue);
   },
 };
 

@@ -12,13 +12,13 @@ import { layoutOf } from './layout.ts';
 const MAX_CHARACTERS = 3_000_000;
 const BACK_OFF_MS = [100, 400, 1600, 6400, 25_600];
 
-interface Outcome {
+interface ItemResult {
   _id: string;
   status: number;
   error?: Failure;
 }
 
-/** Sends these records, or else all that are live. `alias` must be one, or a deleted index would be made again. */
+/** Sends these records, or else all that are live. Writing to an alias keeps a deleted index from being made again. */
 export async function sendRecords(
   connection: Connection,
   alias: string,
@@ -31,7 +31,7 @@ export async function sendRecords(
     for (const batch of batchesOf(catalogue, records)) {
       await sending;
       sending = send(connection, path, batch);
-      // Lets the request leave, so that the engine works while the next batch is made.
+      // This lets the request leave, so that the engine works while the next batch is made.
       await Promise.race([sending, setTimeout(2)]);
     }
   } finally {
@@ -60,7 +60,7 @@ async function send(connection: Connection, path: string, actions: string[]): Pr
 
 /** Sends actions once, and gives those that the engine was too busy for. */
 async function refusedOf(connection: Connection, path: string, actions: string[]): Promise<string[]> {
-  let items: { index?: Outcome; delete?: Outcome }[];
+  let items: { index?: ItemResult; delete?: ItemResult }[];
   try {
     ({ items = [] } = await connection.bulk<{ items?: typeof items }>(path, actions.join('')));
   } catch (error) {
@@ -68,11 +68,11 @@ async function refusedOf(connection: Connection, path: string, actions: string[]
     throw error;
   }
   return actions.filter((_, at) => {
-    const outcome = items[at]?.index ?? items[at]?.delete;
-    if (!outcome) throw new Outage(connection.says('gave only part of an answer'));
-    const { _id, status, error } = outcome;
+    const result = items[at]?.index ?? items[at]?.delete;
+    if (!result) throw new Outage(connection.says('gave only part of an answer'));
+    const { _id, status, error } = result;
     if (!error || status === 429) return !!error;
-    // Its reason may quote the record.
+    // The engine's reason is left out, because it may quote the record.
     if (status === 400) throw new UserError(connection.says(`refused record ${_id} of the register (${error.type})`));
     throw new Outage(connection.says(`could not store records (${error.type})`));
   });

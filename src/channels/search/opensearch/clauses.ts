@@ -1,8 +1,8 @@
-// Our queries in OpenSearch's language.
+// Translates our queries to OpenSearch's query language.
 import { ALL } from '../../../catalogue/setup.ts';
 import { datasetWord, yearWord } from '../../../support/fold.ts';
 import { phrasesOf } from '../highlight.ts';
-import type { SearchQuery } from '../query.ts';
+import { distinct, type Phrase, type SearchQuery } from '../query.ts';
 import { type Selection, weightOf } from '../search-index.ts';
 import { ALL_TEXT, textField, tokensOf } from './layout.ts';
 
@@ -11,9 +11,7 @@ const MAX_RANKED = 48;
 /** By default a phrase is tried with only fifty words that begin with its prefix. */
 const EVERY_EXPANSION = 2 ** 31 - 1;
 
-type Words = Extract<SearchQuery, { kind: 'words' }>;
-
-/** What a record must match, all of it. */
+/** Gives the clauses that a record must all match. */
 export function filtersOf({ query, keys = [], years }: Selection): object[] {
   return [
     clauseOf(query),
@@ -22,17 +20,18 @@ export function filtersOf({ query, keys = [], years }: Selection): object[] {
   ];
 }
 
-/** What raises a record's rank. Nothing, for a query without words. */
+/** Gives the clauses that raise a record's rank. A query without words has none. */
 export function rankingOf(query: SearchQuery, fields: string[]): object[] {
-  const weighty = fields.filter((field) => weightOf(field) > 1);
-  const distinct = new Map(phrasesOf(query).map((phrase) => [JSON.stringify(phrase), phrase]));
-  return [...distinct.values()].slice(0, MAX_RANKED).flatMap((whole) => {
-    // A prefix within a phrase is too dear to look for again in each field.
-    const isCut = whole.isPrefix && whole.words.length > 1;
-    const phrase = isCut ? { ...whole, words: whole.words.slice(0, -1), isPrefix: false } : whole;
-    if (phrase.field !== undefined) return phraseClause(phrase, weightOf(phrase.field));
-    return [phraseClause(phrase), ...weighty.map((field) => phraseClause({ ...phrase, field }, weightOf(field) - 1))];
-  });
+  const boosted = fields.filter((field) => weightOf(field) > 1);
+  return distinct(phrasesOf(query))
+    .slice(0, MAX_RANKED)
+    .flatMap((whole) => {
+      // A prefix within a phrase is too costly to look for again in each field.
+      const isCut = whole.isPrefix && whole.words.length > 1;
+      const phrase = isCut ? { ...whole, words: whole.words.slice(0, -1), isPrefix: false } : whole;
+      if (phrase.field !== undefined) return phraseClause(phrase, weightOf(phrase.field));
+      return [phraseClause(phrase), ...boosted.map((field) => phraseClause({ ...phrase, field }, weightOf(field) - 1))];
+    });
 }
 
 function clauseOf(query: SearchQuery): object {
@@ -52,7 +51,7 @@ function clauseOf(query: SearchQuery): object {
   }
 }
 
-function phraseClause({ field, words, isPrefix }: Words, boost: number = 1): object {
+function phraseClause({ field, words, isPrefix }: Phrase, boost: number = 1): object {
   const name = field === undefined ? ALL_TEXT : textField(field);
   const tokens = words.flatMap(tokensOf);
   const text = tokens.join(' ');

@@ -10,7 +10,7 @@ const WRITE_TIMEOUT_MS = 120_000;
 
 /** What a thread needs of a site that searches in OpenSearch. */
 export interface RemoteSearch extends SearchSettings {
-  /** Of the settings, for messages. */
+  /** Where the settings are in the site's file, for messages. */
   place: string;
   isMirror: boolean;
 }
@@ -25,7 +25,7 @@ export class Busy extends Outage {}
 
 type Request = Parameters<Client['transport']['request']>;
 
-/** Whatever goes wrong is an Outage, whose message is for the log and not for the public. */
+/** Sends requests to OpenSearch. Any failure is an Outage, whose message is for the log and not for the public. */
 export class Connection {
   readonly alias: string;
   readonly #remote: Remote;
@@ -46,7 +46,7 @@ export class Connection {
     return this.#send({ method: body ? 'POST' : 'GET', path, body }, { requestTimeout: READ_TIMEOUT_MS });
   }
 
-  /** A change of the indexes or their alias. */
+  /** Changes an index or an alias, and checks that the engine confirms it. */
   async change(method: 'PUT' | 'POST' | 'DELETE', path: string, body?: object): Promise<void> {
     const answer = await this.#write<{ acknowledged?: boolean; _shards?: { failed: number } }>({ method, path, body });
     if (!answer.acknowledged && answer._shards?.failed !== 0) throw new Outage(this.says('did not confirm a change'));
@@ -56,7 +56,7 @@ export class Connection {
     return this.#write({ method: 'POST', path, bulkBody: lines });
   }
 
-  /** A sentence about the engine. */
+  /** Makes a message about the engine, without any secret in it. */
   says(what: string): string {
     return withoutSecrets(`OpenSearch at ${this.#remote.shownAs} ${what}.`, this.#remote.secrets);
   }

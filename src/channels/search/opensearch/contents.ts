@@ -1,4 +1,4 @@
-// Each index says in its `_meta` what it holds. No process keeps that anywhere else.
+// Each index describes its contents in its `_meta`. No process keeps that description anywhere else.
 
 import type { Catalogue } from '../../../catalogue/catalogue.ts';
 import { digestOf } from '../../../catalogue/content.ts';
@@ -19,36 +19,34 @@ export interface Contents {
   /** The stamp of the catalogue's first generation. */
   origin: string;
   layout: number;
-  /** Of all that makes a new index necessary when it changes. */
+  /** When this digest changes, the index must be rebuilt. */
   digest: string;
   generation: Reached;
-  /** The stamps of the generations that led up to it, by which a mirror knows that it is only behind. */
+  /** The stamps of earlier generations. A mirror that finds its own here knows that it is only behind. */
   earlier: string[];
   records: number;
-  /** The generation that it is on its way to. Until then it holds part of each. */
+  /** During an update this is the generation being written, and the index has part of both. */
   next: Reached | null;
 }
 
-export interface Held {
+export interface FoundIndex {
   name: string;
-  /** Nothing for an index that Pressmark did not make. */
+  /** This is missing if Pressmark did not make the index. */
   contents: Contents | undefined;
 }
+
+export type OwnIndex = FoundIndex & { contents: Contents };
 
 type Mappings = Record<string, { mappings: { _meta?: { pressmark?: Contents } } }>;
 
 /** The indexes that a name, an alias or a pattern stands for. */
-export async function indexesAt(connection: Connection, target: string): Promise<Held[]> {
+export async function indexesAt(connection: Connection, target: string): Promise<FoundIndex[]> {
   const path = `/${target}/_mapping?ignore_unavailable=true&allow_no_indices=true`;
   const indexes = Object.entries(await connection.read<Mappings>(path));
   return indexes.map(([name, index]) => ({ name, contents: index?.mappings?._meta?.pressmark }));
 }
 
-export function metaOf(contents: Contents): object {
-  return { _meta: { pressmark: contents } };
-}
-
-/** What an index says once it holds the generation that the catalogue shows. */
+/** Describes an index that has the catalogue's current generation. */
 export function contentsFor(catalogue: Catalogue, alias: string): Contents {
   const { number, stamp, liveRecords } = catalogue.generation();
   const { baseUrl, version, sources } = catalogue.setup();

@@ -1,4 +1,4 @@
-// How a record lies in the index.
+// The fields of the index in OpenSearch, and how a record is put in them.
 import { hash } from 'node:crypto';
 import type { Setup } from '../../../catalogue/setup.ts';
 import { datasetWord, GAP, MAX_YEAR, wordsOf, yearOf } from '../../../support/fold.ts';
@@ -12,15 +12,15 @@ export const LAYOUT = 2;
 /** The most records that one request may ask for. */
 export const WINDOW = 10_000;
 
-/** Holds the text of all fields, so that a word is one clause of a query however many fields there are. */
+/** This field has the text of all fields, so that a word is one clause of a query however many fields there are. */
 export const ALL_TEXT = 'text';
 
-/** In characters. OpenSearch would cut a token at 255 UTF-16 units. */
-const PIECE = 100;
+/** Longer words are split after this many characters, because OpenSearch would cut a token at 255 UTF-16 units. */
+const CHUNK = 100;
 const UNDATED = MAX_YEAR + 1;
 const UNTITLED = 2 ** 16;
 
-/** By a digest, since a model's names may hold dots and other signs that mean something to OpenSearch. */
+/** A field is named by a digest, since a model's names may have signs, such as dots, that OpenSearch interprets. */
 export function textField(name: string): string {
   return `text_${hash('sha1', name).slice(0, 16)}`;
 }
@@ -29,15 +29,15 @@ export function facetField(name: string): string {
   return `facet_${facetSuffix(name)}`;
 }
 
-/** A long word becomes a phrase of pieces, of which only the last is short. No word begins with their plus sign. */
+/** Splits a long word into chunks. All but the first begin with a plus sign, so that they match no whole word. */
 export function tokensOf(word: string): string[] {
-  if (word.length < PIECE) return [word];
+  if (word.length < CHUNK) return [word];
   const letters = [...word];
-  const pieces: string[] = [];
-  for (let at = 0; at <= letters.length; at += PIECE) {
-    pieces.push((at > 0 ? '+' : '') + letters.slice(at, at + PIECE).join(''));
+  const chunks: string[] = [];
+  for (let at = 0; at <= letters.length; at += CHUNK) {
+    chunks.push((at > 0 ? '+' : '') + letters.slice(at, at + CHUNK).join(''));
   }
-  return pieces;
+  return chunks;
 }
 
 /** The settings and mappings of a new index. */
@@ -105,5 +105,5 @@ export function layoutOf(setup: Setup): (record: number, document: SearchDocumen
 }
 
 function spaced(words: string[]): string {
-  return (words.some(({ length }) => length >= PIECE) ? words.flatMap(tokensOf) : words).join(' ');
+  return (words.some(({ length }) => length >= CHUNK) ? words.flatMap(tokensOf) : words).join(' ');
 }

@@ -18,7 +18,7 @@ const TIMEOUT = '15s';
 const MAX_SKIPPING_MS = 15_000;
 const MAX_DISTINCT_YEARS = 60_000;
 
-/** For each order: the fields that it sorts by, and a number that rises with them, with a width to count it by. */
+/** `sort` has the fields to sort by. `band` rises with them, and is counted in steps of `width` to skip far. */
 const ORDERS = {
   relevance: { sort: ['record'], band: 'record', width: WINDOW / 2 },
   oldest: { sort: ['oldest', 'record'], band: 'oldest', width: 1 },
@@ -39,7 +39,7 @@ interface Answer {
   aggregations?: Record<string, { buckets: Bucket[] } | undefined>;
 }
 
-/** Searches one index of OpenSearch. Whether that holds a whole generation is for the caller to see to. */
+/** Searches one index of OpenSearch. The caller must make sure that it has a whole generation. */
 export class RemoteIndex implements SearchIndex {
   readonly #connection: Connection;
   readonly #path: string;
@@ -52,7 +52,7 @@ export class RemoteIndex implements SearchIndex {
   }
 
   async count(selection: Selection): Promise<number> {
-    return (await this.#survey(filtersOf(selection), {})).hits.total.value;
+    return (await this.#aggregate(filtersOf(selection), {})).hits.total.value;
   }
 
   async has(selection: Selection): Promise<boolean> {
@@ -99,7 +99,7 @@ export class RemoteIndex implements SearchIndex {
       aggs: { first: { min: { field: 'record' } } },
     });
     const members = datasets.map((name) => ({ term: { keys: datasetWord(name) } }));
-    const answer = await this.#survey(filter, {
+    const answer = await this.#aggregate(filter, {
       ...Object.fromEntries(fields.map((field) => [facetField(field), commonest(field)])),
       ...(members.length > 0 && { datasets: { filters: { filters: members } } }),
       years: { terms: { field: 'years', size: MAX_DISTINCT_YEARS } },
@@ -119,19 +119,19 @@ export class RemoteIndex implements SearchIndex {
     };
   }
 
-  /** Asked for apart, since a record with two years in one period counts once. */
+  /** The bars take a request of their own, because a record with two years in one period must count once. */
   async #bars(filter: object[], years: Bucket[]): Promise<Bar[]> {
     const periods = periodsOf(new Map(years.map(({ key, doc_count }) => [key as number, doc_count])));
     if (periods.length === 0) return [];
     const ranges = periods.map(({ from = -MAX_YEAR, to = MAX_YEAR }) => ({ from, to: to + 1 }));
-    const bars = bucketsOf(await this.#survey(filter, { bars: { range: { field: 'years', ranges } } }), 'bars');
+    const bars = bucketsOf(await this.#aggregate(filter, { bars: { range: { field: 'years', ranges } } }), 'bars');
     return periods.map((period, at) => ({ ...period, count: bars[at]?.doc_count ?? 0 }));
   }
 
-  /** Counts its way to near an offset, which spares paging through all that comes before. */
+  /** Finds a filter that skips to just before an offset, which saves paging through all earlier results. */
   async #bandAt(filter: object[], order: Order, offset: number): Promise<{ from: object; passed: number }> {
     const { band, width } = ORDERS[order];
-    const answer = await this.#survey(filter, {
+    const answer = await this.#aggregate(filter, {
       bands: { histogram: { field: band, interval: width, min_doc_count: 1 } },
     });
     let [start, passed, counted] = [0, 0, 0];
@@ -143,7 +143,7 @@ export class RemoteIndex implements SearchIndex {
     return { from: { range: { [band]: { gte: start } } }, passed };
   }
 
-  #survey(filter: object[], aggs: object): Promise<Answer> {
+  #aggregate(filter: object[], aggs: object): Promise<Answer> {
     return this.#search({ query: { bool: { filter } }, size: 0, track_total_hits: true, aggs });
   }
 

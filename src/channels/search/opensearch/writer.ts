@@ -1,31 +1,32 @@
-// Brings OpenSearch up to the catalogue, from whatever it holds now.
+// Brings OpenSearch up to the catalogue, from whatever state it is in.
 
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Catalogue } from '../../../catalogue/catalogue.ts';
 import { refuseCopy } from '../../../catalogue/data-folder.ts';
 import { changedSince } from '../../../catalogue/history.ts';
-import { hasReached, type Reached } from '../../../catalogue/patches.ts';
+import type { Reached } from '../../../catalogue/patches.ts';
 import { hasOutdatedDocuments } from '../../../catalogue/search-documents.ts';
 import { Outage } from '../../../support/errors.ts';
 import { exclusively } from '../../../support/lock.ts';
+import { type UpdateSteps, updateOrRebuild } from '../../remote-update.ts';
 import { sendRecords } from './bulk.ts';
 import type { Connection } from './connection.ts';
-import { type Contents, contentsFor, type Held, indexesAt, metaOf, recordsIn } from './contents.ts';
+import { type Contents, contentsFor, type FoundIndex, indexesAt, type OwnIndex, recordsIn } from './contents.ts';
 import { definitionOf } from './layout.ts';
 
-/** Searches wait for an update, but go on during a rebuild. So more changes than this go into a new index. */
+/** Searches wait during an update, but not during a rebuild. So more changes than this go into a new index. */
 const MAX_UPDATED = 20_000;
 const SUFFIX = /^-[0-9a-f]{12}$/;
 
-/** Gives the generation that it has reached. It holds the catalogue meanwhile, so that must be its own. */
+/** Gives the generation that was reached. It keeps a read transaction open, so `catalogue` must not be shared. */
 export function bringUpToDate(connection: Connection, data: string, catalogue: Catalogue): Promise<Reached> {
   return exclusively(join(data, 'search.lock'), async () => {
     refuseCopy(data);
     try {
       const { number, stamp } = catalogue.beginRead();
       if (hasOutdatedDocuments(catalogue)) throw new Outage('The catalogue is still being upgraded.');
-      if (number > 0) await new Writer(connection, catalogue).run();
+      if (number > 0) await updateIndex(connection, catalogue);
       return { number, stamp };
     } finally {
       catalogue.endRead();
@@ -33,93 +34,78 @@ export function bringUpToDate(connection: Connection, data: string, catalogue: C
   });
 }
 
-class Writer {
-  readonly #connection: Connection;
-  readonly #catalogue: Catalogue;
-  readonly #wanted: Contents;
-
-  constructor(connection: Connection, catalogue: Catalogue) {
-    this.#connection = connection;
-    this.#catalogue = catalogue;
-    this.#wanted = contentsFor(catalogue, connection.alias);
+async function updateIndex(connection: Connection, catalogue: Catalogue): Promise<void> {
+  const { alias } = connection;
+  const wanted = contentsFor(catalogue, alias);
+  const shown = await indexesAt(connection, alias);
+  const foreign = shown.find((one) => !isOurs(one, wanted));
+  if (foreign) {
+    const owner = foreign.contents ? `the site at ${foreign.contents.baseUrl}` : 'something else';
+    const remedy = `Choose another search.index, or delete the index ${foreign.name}`;
+    throw new Outage(connection.says(`uses the name ${alias} for ${owner}. ${remedy}`));
   }
-
-  async run(): Promise<void> {
-    const { alias } = this.#connection;
-    const shown = await indexesAt(this.#connection, alias);
-    const foreign = shown.find((one) => !this.#isOurs(one));
-    if (foreign) {
-      const owner = foreign.contents ? `the site at ${foreign.contents.baseUrl}` : 'something else';
-      const remedy = `Choose another search.index, or delete the index ${foreign.name}`;
-      throw new Outage(this.#connection.says(`uses the name ${alias} for ${owner}. ${remedy}`));
-    }
-    await this.#deleteAllBut(shown);
-    if (shown.length !== 1 || !(await this.#update(shown[0] as Held))) await this.#rebuild(shown);
+  // An interrupted rebuild leaves an index that the alias does not lead to.
+  for (const one of await indexesAt(connection, `${alias}-*`)) {
+    const isShown = shown.some(({ name }) => name === one.name);
+    if (!isShown && isOurs(one, wanted)) await connection.change('DELETE', `/${one.name}`);
   }
-
-  /** A site that is built afresh has another origin, and one that moves has another address. */
-  #isOurs({ name, contents }: Held): boolean {
-    const { alias, origin, baseUrl } = this.#wanted;
-    const isNamedSo = contents?.alias === alias && name.startsWith(alias) && SUFFIX.test(name.slice(alias.length));
-    return isNamedSo && (contents.origin === origin || contents.baseUrl === baseUrl);
-  }
-
-  /** Gives whether the index could be brought up to date where it is. */
-  async #update({ name, contents }: Held): Promise<boolean> {
-    const [wanted, catalogue] = [this.#wanted, this.#catalogue];
-    if (contents?.layout !== wanted.layout || contents.digest !== wanted.digest) return false;
-    const { generation, next } = contents;
-    if (!hasReached(catalogue, generation) || (next && !hasReached(catalogue, next))) return false;
-    if (generation.stamp === wanted.generation.stamp) return this.#isComplete(name);
-
-    const changed = changedSince(catalogue, generation.number, MAX_UPDATED + 1);
-    if (changed.length > MAX_UPDATED) return false;
-    await this.#note(name, { ...contents, next: wanted.generation });
-    return this.#fill(name, changed);
-  }
-
-  async #rebuild(old: Held[]): Promise<void> {
-    const [connection, wanted] = [this.#connection, this.#wanted];
-    const { alias } = connection;
-    const name = `${alias}-${randomBytes(6).toString('hex')}`;
-    const { settings, mappings } = definitionOf(this.#catalogue.setup());
-    await connection.change('PUT', `/${name}`, {
-      settings,
-      mappings: { ...mappings, ...metaOf({ ...wanted, next: wanted.generation }) },
-      aliases: { [writeAlias(name)]: {} },
-    });
-    if (!(await this.#fill(name))) throw new Outage(connection.says('does not hold the records that it was sent'));
-    // In one step, so that the alias always leads to one whole index.
-    const actions = [{ add: { index: name, alias } }, ...old.map((one) => ({ remove_index: { index: one.name } }))];
-    await connection.change('POST', '/_aliases', { actions });
-  }
-
-  /** Gives whether the index is whole after it. */
-  async #fill(name: string, records?: number[]): Promise<boolean> {
-    await sendRecords(this.#connection, writeAlias(name), this.#catalogue, records);
-    await this.#connection.change('POST', `/${name}/_refresh`);
-    const isComplete = await this.#isComplete(name);
-    if (isComplete) await this.#note(name, this.#wanted);
-    return isComplete;
-  }
-
-  async #isComplete(name: string): Promise<boolean> {
-    return (await recordsIn(this.#connection, name)) === this.#wanted.records;
-  }
-
-  #note(name: string, contents: Contents): Promise<void> {
-    return this.#connection.change('PUT', `/${name}/_mapping`, metaOf(contents));
-  }
-
-  /** Clears away what interrupted rebuilds have left. */
-  async #deleteAllBut(kept: Held[]): Promise<void> {
-    for (const one of await indexesAt(this.#connection, `${this.#connection.alias}-*`)) {
-      const isKept = kept.some(({ name }) => name === one.name);
-      if (!isKept && this.#isOurs(one)) await this.#connection.change('DELETE', `/${one.name}`);
-    }
-  }
+  const current = shown.length === 1 ? (shown[0] as OwnIndex) : undefined;
+  await updateOrRebuild(catalogue, current, stepsFor(connection, catalogue, wanted, shown));
 }
 
-function writeAlias(name: string): string {
-  return `${name}-write`;
+/** The origin or the address must match: a site that is built afresh changes the one, and a move the other. */
+function isOurs({ name, contents }: FoundIndex, { alias, origin, baseUrl }: Contents): boolean {
+  const isNamedSo = contents?.alias === alias && name.startsWith(alias) && SUFFIX.test(name.slice(alias.length));
+  return isNamedSo && (contents.origin === origin || contents.baseUrl === baseUrl);
+}
+
+function stepsFor(
+  connection: Connection,
+  catalogue: Catalogue,
+  wanted: Contents,
+  old: FoundIndex[],
+): UpdateSteps<OwnIndex> {
+  const { alias } = connection;
+  const changedIn = ({ generation }: Contents): number[] => changedSince(catalogue, generation.number, MAX_UPDATED + 1);
+  const verify = async ({ name }: FoundIndex): Promise<boolean> =>
+    (await recordsIn(connection, name)) === wanted.records;
+  const mark = async (name: string, contents: Contents): Promise<OwnIndex> => {
+    await connection.change('PUT', `/${name}/_mapping`, metaOf(contents));
+    return { name, contents };
+  };
+  const send = async (name: string, records?: number[]): Promise<void> => {
+    await sendRecords(connection, `${name}-write`, catalogue, records);
+    await connection.change('POST', `/${name}/_refresh`);
+  };
+  return {
+    progressOf: ({ contents }) => ({ generation: contents.generation, updatingTo: contents.next }),
+    canUpdate: ({ contents }) =>
+      contents.layout === wanted.layout &&
+      contents.digest === wanted.digest &&
+      changedIn(contents).length <= MAX_UPDATED,
+    markUpdating: ({ name, contents }, next) => mark(name, { ...contents, next }),
+    sendChanges: ({ name, contents }) => send(name, changedIn(contents)).then(() => true),
+    verify,
+    markUpdated: ({ name }) => mark(name, wanted),
+    async build() {
+      const name = `${alias}-${randomBytes(6).toString('hex')}`;
+      const { settings, mappings } = definitionOf(catalogue.setup());
+      await connection.change('PUT', `/${name}`, {
+        settings,
+        mappings: { ...mappings, ...metaOf({ ...wanted, next: wanted.generation }) },
+        aliases: { [`${name}-write`]: {} },
+      });
+      await send(name);
+      if (await verify({ name, contents: wanted })) return mark(name, wanted);
+      throw new Outage(connection.says('does not hold the records that it was sent'));
+    },
+    swap: ({ name }) =>
+      connection.change('POST', '/_aliases', {
+        actions: [{ add: { index: name, alias } }, ...old.map((one) => ({ remove_index: { index: one.name } }))],
+      }),
+  };
+}
+
+function metaOf(contents: Contents): object {
+  return { _meta: { pressmark: contents } };
 }

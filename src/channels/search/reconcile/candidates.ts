@@ -7,13 +7,13 @@ import type { Searching } from '../search-index.ts';
 import { Finder, type Property } from './finder.ts';
 import { identifierScore, isIdentifier, PLAUSIBLE, propertyScorer, titleScorer } from './scores.ts';
 
-/** What properties count for beside a title. */
+/** If both a title and properties are given, the properties make up this share of the score. */
 const PROPERTY_WEIGHT = 0.4;
 const LEAST_SCORE = 25;
 
 export interface Wanted {
   text: string;
-  /** The record must be of one of them, or with `allTypes` of each. */
+  /** The record must have one of these types, or with `allTypes` all of them. */
   types: string[];
   allTypes: boolean;
   /** Any of a field's values will do. */
@@ -25,7 +25,7 @@ export interface Candidate {
   record: ReadRecord;
   /** From 0 to 100. */
   score: number;
-  /** It agrees in everything, and no other record could be meant. */
+  /** Whether the record agrees in everything, and no other record could be meant. */
   match: boolean;
 }
 

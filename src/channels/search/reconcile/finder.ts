@@ -17,7 +17,7 @@ const MAX_WORDS = 24;
 const MAX_NARROWING = 200;
 const STEM_LENGTH = 3;
 
-/** Any of the values will do. */
+/** A record agrees with a property if it has any of the values. */
 export type Property = [field: ModelField, values: string[]];
 
 /** Asks the index for the records that are worth comparing with one row. */
@@ -35,7 +35,7 @@ export class Finder {
     this.#index = index;
     this.#indexed = fieldsOf(catalogue.setup(), ({ indexed }) => indexed);
     this.#ofType = anyOf(this.#phrases(({ iri }) => iri === RDF_TYPE, types));
-    // A property that is left out only leaves more records to compare.
+    // The query is kept to a bounded size. Leaving a property out of it only gives more records to compare.
     let terms = 0;
     this.#withProperties = properties
       .flatMap(([field, values]) => this.#having(field, values))
@@ -89,15 +89,15 @@ export class Finder {
   }
 
   async #similar(words: string[]): Promise<number[]> {
-    // A word that no record has is misspelt, and seldom in its first letters.
+    // A word that no record has is probably misspelt. Its first letters are seldom wrong, so they are used as a prefix.
     const known = await Promise.all(words.map((word) => this.#index.has({ query: phrase(undefined, [word]) })));
-    const mended = words.flatMap((word, at) => {
+    const corrected = words.flatMap((word, at) => {
       if (known[at]) return phrase(undefined, [word]);
       return word.length > STEM_LENGTH ? phrase(undefined, [[...word].slice(0, STEM_LENGTH).join('')], true) : [];
     });
     // The longest words are the rarest, and so the quickest.
     const longest = words.toSorted((a, b) => b.length - a.length).slice(0, 5);
-    for (const parts of [mended, anyOf(longest.map((word) => phrase(undefined, [word])))]) {
+    for (const parts of [corrected, anyOf(longest.map((word) => phrase(undefined, [word])))]) {
       const found = parts.length > 0 ? await this.#find([...parts, ...this.#ofType], MAX_SIMILAR) : [];
       if (found.length === 0) continue;
       const isCut = found.length === MAX_SIMILAR && this.#withProperties.length > 0;
@@ -111,7 +111,7 @@ export class Finder {
     return this.#index.find({ query, keys }, 'relevance', 0, limit);
   }
 
-  /** A query for the records that could agree with any of the values, or none if the index cannot tell. */
+  /** Makes a query for the records that could agree with any of the values, or none if the index cannot tell. */
   #having(field: ModelField, values: string[]): SearchQuery[] {
     const years = values.flatMap((value) => yearIn(value) ?? []);
     if (isDate(field) && years.length === values.length) {
@@ -125,7 +125,7 @@ export class Finder {
     if (!field.indexed) return [];
     if (isIdentifier(field))
       return anyOf(this.#phrases(({ name }) => name === field.name, values.flatMap(spellingsOf)));
-    // A link is indexed by its label.
+    // A link is indexed by its label, so an IRI cannot narrow the search.
     const wordLists = values.map((value) => (isIri(value) ? [] : wordsIn(value).filter((word) => !isInitial(word))));
     if (wordLists.some((words) => words.length === 0)) return [];
     return anyOf(wordLists.map((words) => ({ kind: 'and', parts: words.map((word) => phrase(field.name, [word])) })));

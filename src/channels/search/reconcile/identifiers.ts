@@ -1,10 +1,10 @@
-// Standard numbers, as people paste them.
+// Recognises ISBNs, OCLC numbers and other standard numbers in the forms in which people paste them.
 import ISBN from 'isbn3';
 
 const SCHEME = /^(urn:is[bs]n:|info:(doi|lccn)\/|https?:\/\/(dx\.)?doi\.org\/|(isbn(-1[03])?|issn|doi|lccn)\b:?)\s*/i;
 const OCLC = /^(?:\(OCoLC\) ?(?:oc[mn]|on)?|oc[mn])0*(\d+)$/i;
 
-/** The ways in which a record may hold a number. Two spellings of one number have the same first. */
+/** Lists the ways in which a record may spell a number. The first is the same for every spelling of that number. */
 export function spellingsOf(given: string): string[] {
   const oclc = OCLC.exec(given.trim())?.[1];
   if (oclc) return [`http://www.worldcat.org/oclc/${oclc}`];

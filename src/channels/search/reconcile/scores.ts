@@ -8,9 +8,9 @@ import { formsOfTitle, plainWords } from '../keys.ts';
 import { type FieldValue, hasYears, isTitle } from '../values.ts';
 import { isSameNumber } from './identifiers.ts';
 
-/** From here up, a record may well be the one that is meant, though another fits better. */
+/** A record with at least this score may be the one that is meant, even if another fits better. */
 export const PLAUSIBLE = 0.9;
-/** Levenshtein's time goes by the square. */
+/** Only this many characters are compared, because an edit distance takes quadratic time. */
 const MAX_COMPARED = 300;
 const AUTHOR = expandName('mrel:aut');
 const ARTICLE = /^(the|an?|de|het|een|der|die|das|eine?|les?|la|l|une?|el|il) /;
@@ -57,7 +57,7 @@ function titleLikeness(own: string, given: string): number {
   const [a, b] = [withoutArticle(own), withoutArticle(given)];
   // People leave out an article, and stop typing a long title.
   if (`${a} `.startsWith(`${b} `)) return PLAUSIBLE + (0.08 * b.length) / a.length;
-  // A cell may hold the author and the year too.
+  // A cell may have the author and the year too.
   return Math.max(likeness(a, b), ` ${b} `.includes(` ${a} `) ? 0.25 + (0.5 * a.length) / b.length : 0);
 }
 
@@ -76,7 +76,7 @@ export function propertyScorer(field: ModelField, values: string[]): (record: Re
   return (record) => best(record.values.filter(counts).map(score));
 }
 
-/** Of "1688", "[1688?]", "c1688", "1688.0" and "1688-01-01T00:00:00Z". */
+/** Finds the year in "1688", "[1688?]", "c1688", "1688.0" and "1688-01-01T00:00:00Z". */
 export function yearIn(text: string): number | undefined {
   const year = /^-?\d{1,4}(?=(\.0)?$)|(?<!\d)\d{4}(?!\d)/.exec(text.trim())?.[0];
   return year === undefined ? undefined : Number(year);
@@ -86,7 +86,7 @@ export function isDate({ datatype, dublinCore }: ModelField): boolean {
   return hasYears(datatype) || dublinCore === 'date';
 }
 
-/** "Joan Blaeu" and "J. Blaeu" agree with "Blaeu, Joan, 1596-1673". Near numbers are not alike. */
+/** "Joan Blaeu" and "J. Blaeu" agree with "Blaeu, Joan, 1596-1673". Numbers must be equal to agree. */
 function agreement({ field, text, link }: FieldValue, own: string, given: string, wanted: string): number {
   if (given === link) return 1;
   if (isIdentifier(field)) return Number(isSameNumber(link ?? text, given));
@@ -102,7 +102,7 @@ export function isInitial(word: string): boolean {
   return /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]$/u.test(word);
 }
 
-/** By letters, for misspellings, or by words, for another order. Texts that differ are never plausible. */
+/** Compares by letters, for misspellings, and by words, for another order. The score stays below PLAUSIBLE. */
 function likeness(a: string, b: string): number {
   const [x, y] = [a.slice(0, MAX_COMPARED), b.slice(0, MAX_COMPARED)];
   const byLetters = 1 - distance(x, y) / Math.max(x.length, y.length, 1);

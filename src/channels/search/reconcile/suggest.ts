@@ -7,7 +7,7 @@ import type { Searching } from '../search-index.ts';
 
 const MAX_WORDS = 24;
 
-/** Records for what has been typed so far, or the one whose identifier was pasted. */
+/** Suggests records for what has been typed so far, or the one whose identifier was pasted. */
 export async function suggest(
   { catalogue, index }: Searching,
   { text, offset, limit }: Page & { text: string },

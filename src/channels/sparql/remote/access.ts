@@ -2,7 +2,7 @@ import { ENV_REFERENCE, remoteOf, secretOf } from '../../../site/secrets.ts';
 import type { Site } from '../../../site/site.ts';
 import type { Remote } from '../../../support/secrets.ts';
 
-/** Not from `baseUrl`: when that changed, the old graphs would stay, out of reach of withdrawals and erasures. */
+/** This does not depend on `baseUrl`, because after a move no withdrawal or erasure would reach the old graphs. */
 const GRAPH_PREFIX = 'urn:pressmark:graph:';
 
 export type Protocol = 'query' | 'update' | 'graphStore';
@@ -10,7 +10,7 @@ export type Protocol = 'query' | 'update' | 'graphStore';
 /** All that is needed to reach a site's store, as plain data that can pass between threads. */
 export interface StoreAccess {
   addresses: Record<Protocol, Remote>;
-  /** For answering a challenge. A token is sent unasked, as the `authorization` of each address. */
+  /** The account answers an authentication challenge. A token is always sent, in each address's `authorization`. */
   account?: { username: string; password: string };
   graphPrefix: string;
 }

@@ -9,7 +9,7 @@ import type { StoreClient } from './client.ts';
 import { graphFor } from './graphs.ts';
 import { parseQuery } from './parse.ts';
 import { Solver } from './solver.ts';
-import { graphOf, type Holding, readHolding } from './state.ts';
+import { graphOf, readState, type StoreState } from './state.ts';
 import { booleanAs, solutionsOf, tableAs } from './tables.ts';
 
 /** How long a query waits for a patch to be finished. */
@@ -18,29 +18,29 @@ const PAUSE_MS = 50;
 const MAX_TRIES = 3;
 
 export interface StoreAnswer extends Answer {
-  /** What the store held from the first moment of the query to the last. */
-  holding: Holding;
+  /** The state that the store was in from the start of the query to its end. */
+  state: StoreState;
 }
 
 /** Answers a query in full and from one whole generation, or throws. */
 export async function answerFromStore(client: StoreClient, query: Query, limits: Limits): Promise<StoreAnswer> {
   for (let tries = 0; tries < MAX_TRIES; tries++) {
-    const holding = await wholeHolding(client);
-    const solver = new Solver(client, graphOf(client, holding.slot), limits);
+    const state = await stateBetweenUpdates(client);
+    const solver = new Solver(client, graphOf(client, state.slot), limits);
     const body = await evaluate(solver, query, limits).catch((error) => {
       if (!(error instanceof RangeError)) throw error;
       throw /call stack/.test(error.message) ? new QueryError('limit', TOO_DEEP) : tooHungry(limits);
     });
-    // Every change to the graph begins with a change to this.
-    if (JSON.stringify(await readHolding(client)) === JSON.stringify(holding)) return { body, holding };
+    // Every change to the graph begins with a change of the state, so an equal state means an unchanged graph.
+    if (JSON.stringify(await readState(client)) === JSON.stringify(state)) return { body, state };
   }
   throw updating();
 }
 
-async function wholeHolding(client: StoreClient): Promise<Holding> {
+async function stateBetweenUpdates(client: StoreClient): Promise<StoreState> {
   for (const until = Date.now() + WAIT_MS; Date.now() < until; await setTimeout(PAUSE_MS)) {
-    const holding = await readHolding(client);
-    if (holding && !holding.patchingTo) return holding;
+    const state = await readState(client);
+    if (state && !state.patchingTo) return state;
   }
   throw updating();
 }

@@ -8,18 +8,18 @@ import { type Query, QueryError } from '../query.ts';
 import { accessOf } from './access.ts';
 import type { StoreAnswer } from './answer.ts';
 import { StoreClient } from './client.ts';
-import { updateStore } from './follow.ts';
-import { type Holding, readHolding } from './state.ts';
-import { isOfAnother, weightToPatch } from './update.ts';
+import { type GraphState, readState } from './state.ts';
+import { isOfAnother, patchSize, updateStore } from './update.ts';
 
-const LOOK_MS = 2000;
+const POLL_MS = 2000;
 const THREADS = 8;
 
 /** Brings a site's store up to date, and gives the engine that answers from it. */
 export async function remoteEngine(site: Site, catalogue: Catalogue, current: Engine | undefined): Promise<Engine> {
-  const holding = (current ? undefined : await meanwhile(site, catalogue)) ?? (await updateStore(site, catalogue));
+  const state =
+    (current ? undefined : await earlierGeneration(site, catalogue)) ?? (await updateStore(site, catalogue));
   const engine = (current as RemoteEngine | undefined) ?? new RemoteEngine(site, catalogue);
-  engine.note(holding);
+  engine.note(state);
   await engine.pool.ready.catch((error) => {
     engine.pool.close();
     throw error;
@@ -27,20 +27,20 @@ export async function remoteEngine(site: Site, catalogue: Catalogue, current: En
   return engine;
 }
 
-/** An earlier, whole generation that can be answered from during the full load that comes next. */
-async function meanwhile(site: Site, catalogue: Catalogue): Promise<Holding | undefined> {
-  const holding = await readHolding(new StoreClient(accessOf(site)));
-  const isWhole = holding && !holding.patchingTo && hasReached(catalogue, holding.generation);
-  return isWhole && weightToPatch(catalogue, holding) === undefined ? holding : undefined;
+/** If a full load is needed, gives the earlier, whole generation that can answer queries until it is done. */
+async function earlierGeneration(site: Site, catalogue: Catalogue): Promise<GraphState | undefined> {
+  const state = await readState(new StoreClient(accessOf(site)));
+  const isWhole = state && !state.patchingTo && hasReached(catalogue, state.generation);
+  return isWhole && patchSize(catalogue, state) === undefined ? state : undefined;
 }
 
-/** Others change the store too, so its generation is the one that was last seen there. */
+/** Other processes change the store too, so this engine's generation is the one that was last seen there. */
 class RemoteEngine extends QueryPool implements Engine {
   generation: Reached = unknown();
   datasets: string[] | undefined;
   readonly pool: QueryPool = this;
   readonly #client: StoreClient;
-  readonly #isOurs: (holding: Holding) => boolean;
+  readonly #isOurs: (state: GraphState) => boolean;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(site: Site, catalogue: Catalogue) {
@@ -53,22 +53,22 @@ class RemoteEngine extends QueryPool implements Engine {
     super({ size: site.sparql.workers ?? THREADS, onlyWait: true, start }, site.sparql);
     this.#client = new StoreClient(access);
     // A mirror's catalogue may be behind the store.
-    this.#isOurs = (holding) =>
-      site.mirrorOf ? !isOfAnother(catalogue, holding) : hasReached(catalogue, holding.generation);
-    this.#timer = setTimeout(() => this.#look(), LOOK_MS).unref();
+    this.#isOurs = (state) =>
+      site.mirrorOf ? !isOfAnother(catalogue, state) : hasReached(catalogue, state.generation);
+    this.#timer = setTimeout(() => this.#poll(), POLL_MS).unref();
   }
 
-  /** Says whether it can be answered from. If not, the channel finds the engine out of date, and mends the store. */
-  note(holding: Holding | undefined): boolean {
-    const isOurs = holding !== undefined && this.#isOurs(holding);
-    this.generation = isOurs ? holding.generation : unknown();
-    if (isOurs) this.datasets = holding.datasets;
+  /** Takes on the store's state, and tells whether it is ours. If not, the follower updates the store again. */
+  note(state: GraphState | undefined): boolean {
+    const isOurs = state !== undefined && this.#isOurs(state);
+    this.generation = isOurs ? state.generation : unknown();
+    if (isOurs) this.datasets = state.datasets;
     return isOurs;
   }
 
   protected override async ask(query: Query, signal?: AbortSignal): Promise<Answer> {
     const answer = (await super.ask(query, signal)) as StoreAnswer;
-    if (this.note(answer.holding)) return answer;
+    if (this.note(answer.state)) return answer;
     throw new QueryError('unavailable', 'The SPARQL store does not hold this catalogue. Try again shortly.');
   }
 
@@ -78,10 +78,10 @@ class RemoteEngine extends QueryPool implements Engine {
     super.close();
   }
 
-  /** So that a store that is down or wiped is noticed, with or without queries. */
-  async #look(): Promise<void> {
+  /** Polling notices a store that is down or wiped, even while nobody queries it. */
+  async #poll(): Promise<void> {
     try {
-      this.note(await readHolding(this.#client));
+      this.note(await readState(this.#client));
     } catch {
       this.note(undefined);
     }
@@ -89,7 +89,7 @@ class RemoteEngine extends QueryPool implements Engine {
   }
 }
 
-/** Its stamp is in no cache. */
+/** Stands for an unknown generation. Its random stamp matches no cached answer, and no generation of the catalogue. */
 function unknown(): Reached {
   return { number: 0, stamp: randomUUID() };
 }

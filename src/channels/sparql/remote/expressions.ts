@@ -15,7 +15,7 @@ import { type Names, notStandard, xsd } from './names.ts';
 import { comparison, extreme, isText, NO_VALUE, NUMBERS, type Operand, yearIn } from './order.ts';
 import { needsStandIn, quoted, STAND_IN, storedTerm } from './terms.ts';
 
-/** Some arguments are written several times, which nesting multiplies. */
+/** Some arguments are written several times, so the text of a nested expression can grow exponentially. */
 const MAX_LENGTH = 2 ** 21;
 const CASTS = 'boolean integer decimal float double string date dateTime'.split(' ').map((name) => XSD + name);
 const DATED = 'gYear gYearMonth date dateTime'.split(' ').flatMap((name) => [xsd(name), `<${STAND_IN}${XSD}${name}>`]);
@@ -26,7 +26,7 @@ const TESTS = [
   ...['||', '&&', '!', '=', '!=', ...ORDERINGS, 'in', 'notin', 'bound', 'sameterm', 'langmatches', 'regex'],
   ...['isiri', 'isuri', 'isblank', 'isliteral', 'isnumeric', 'strstarts', 'strends', 'contains'],
 ];
-/** These take a constant as a term, which the store can look up. */
+/** These operators get a constant just as it is stored, so that the store can look it up in its index. */
 const MATCHES = ['=', '!=', 'in', 'notin', 'sameterm'];
 const BEYOND_ASCII = /[^\0-\x7f]/;
 const WORD = String.raw`\p{L}\p{M}\p{Nd}\p{Pc}`;
@@ -59,7 +59,7 @@ const REWRITTEN: Record<string, (...args: string[]) => string> = {
 export class ExpressionWriter {
   /** Whether the store needs to know the base of relative IRIs. */
   makesIris = false;
-  /** Those of the SELECT that is being written, and the variables that are written in their place, if any. */
+  /** Maps each aggregate of the current SELECT to the variable that replaces it. If unset, aggregates stay in place. */
   aggregates: Map<string, string> | undefined;
   readonly #names: Names;
   readonly #objects: Set<string>;
@@ -76,7 +76,7 @@ export class ExpressionWriter {
     return part.type === 'term' && part.subType === 'variable' && this.#objects.has(part.value);
   }
 
-  /** For a value that a variable gets. Virtuoso would make an integer of a test's outcome. */
+  /** Writes a value that is bound to a variable. A test is cast to boolean, which Virtuoso would give as an integer. */
   value(expression: Expression): string {
     const isTest =
       expression.subType === 'patternOperation' ||
@@ -128,11 +128,13 @@ export class ExpressionWriter {
     const [first = ''] = texts;
     if (!ON_TEXT.includes(operator) || args[0]?.subType !== 'variable') return call();
     texts[0] = `IF(${isText(first)}, ${first}, ${NO_VALUE})`;
-    // Virtuoso would make false of the error, and so true of its negation.
+    // Virtuoso would turn an error in REGEX into false, and so its negation into true.
     return operator === 'regex' ? `IF(${isText(first)}, ${call()}, ${NO_VALUE})` : call();
   }
 
-  /** Virtuoso would take an unbound variable for empty text, and garble what comes from VALUES as it does a constant. */
+  /**
+   * Virtuoso would take an unbound variable for empty text, and garble what comes from VALUES as it does a constant.
+   */
   #concat(args: Expression[], texts: string[]): string {
     const needed = args
       .map((argument) =>
@@ -161,7 +163,7 @@ export class ExpressionWriter {
     if (aggregation === 'group_concat')
       return joined(inside, 'separator' in aggregate ? aggregate.separator : ' ', named);
     const call = named(`${aggregation.toUpperCase()}(${inside})`);
-    // Of no rows, Virtuoso would give no value.
+    // The sum or average of no rows is 0, but Virtuoso would give no value.
     return this.aggregates && (aggregation === 'sum' || aggregation === 'avg') ? `COALESCE(${call}, 0)` : call;
   }
 }
@@ -171,7 +173,7 @@ export function bounded(text: string): string {
   return text;
 }
 
-/** To Virtuoso, \w and \b know only ASCII. */
+/** Spells out \w and \b in a regular expression, because in Virtuoso they match only ASCII. */
 function forAllScripts(pattern: string): string {
   const edge = `(?:(?<=[${WORD}])(?![${WORD}])|(?<![${WORD}])(?=[${WORD}]))`;
   const spelled: Record<string, string> = { '\\w': `[${WORD}]`, '\\W': `[^${WORD}]`, '\\b': edge };
@@ -181,13 +183,13 @@ function forAllScripts(pattern: string): string {
   );
 }
 
-/** Virtuoso holds a constant beyond ASCII in another encoding than its data, and garbles a mix. SUBSTR converts it. */
+/** Virtuoso keeps a non-ASCII constant in another encoding than its data, and garbles a mix. SUBSTR converts it. */
 function computable(literal: Literal): string {
   const isWide = !literal.datatype && !literal.language && BEYOND_ASCII.test(literal.text);
   return isWide ? `SUBSTR(${constant(literal)}, 1)` : constant(literal);
 }
 
-/** Virtuoso makes question marks of a separator beyond ASCII, so a character that no record has stands in for it. */
+/** Virtuoso turns a non-ASCII separator into question marks, so a character that no record has stands in for it. */
 function joined(argument: string, separator: string, named: (call: string) => string): string {
   if (!BEYOND_ASCII.test(separator)) return named(`GROUP_CONCAT(${argument}; SEPARATOR=${quoted(separator)})`);
   const replacement = computable({ text: separator.replace(/[\\$]/g, '\\$&') });
@@ -197,7 +199,7 @@ function joined(argument: string, separator: string, named: (call: string) => st
 
 function constant(literal: Literal): string {
   const { text, datatype = '' } = literal;
-  // A number with many digits is here to be calculated with, and not to be matched.
+  // A query calculates with a number of many digits, so that keeps its own datatype and gets no stand-in.
   if (needsStandIn(literal))
     return NUMBERS.includes(datatype) && /^-?[\d.]+$/.test(text) ? sparqlTerm(literal) : storedTerm(literal);
   return datatype === `${XSD}integer` || datatype === `${XSD}boolean` ? text : storedTerm(literal);

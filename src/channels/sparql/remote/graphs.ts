@@ -15,7 +15,7 @@ const DESCRIBED_AT_ONCE = 200;
 
 type Found = AsyncGenerator<(Term | undefined)[]>;
 
-/** As N-Triples. */
+/** Answers a CONSTRUCT or DESCRIBE query, as N-Triples. */
 export async function graphFor(solver: Solver, tree: Tree, base: string, { maxResults }: Limits): Promise<string> {
   const lines = new Set<string>();
   let length = 0;
@@ -32,7 +32,7 @@ export async function graphFor(solver: Solver, tree: Tree, base: string, { maxRe
   return [...lines].join('');
 }
 
-/** The solutions that make a graph. Repeats are left out unless they are sorted or counted, or each gets a node. */
+/** Fetches a graph's solutions, without repeats unless they are sorted or limited, or each gets a blank node. */
 async function solutions(
   solver: Solver,
   tree: Tree,
@@ -65,7 +65,7 @@ async function* constructed(solver: Solver, tree: QueryConstruct, base: string):
   }
 }
 
-/** As Oxigraph does: what is said of each resource, and of the blank nodes that this leads to. */
+/** Like Oxigraph, this gives the triples about each resource, and about the blank nodes that those lead to. */
 async function* described(solver: Solver, tree: QueryDescribe, base: string): Found {
   const names = new Names(tree.context, base);
   const variables =
@@ -75,7 +75,7 @@ async function* described(solver: Solver, tree: QueryDescribe, base: string): Fo
     one.type === 'term' && one.subType === 'namedNode' ? names.iri(one) : [],
   );
   const seen = new Set([...(rows.length > 0 ? named : []), ...rows.flat()].filter((term) => typeof term === 'string'));
-  // With FROM there is nothing to describe them from.
+  // FROM can name only empty graphs, so with it there is nothing to describe.
   const waiting = tree.datasets.clauses.length > 0 ? [] : [...seen];
   while (waiting.length > 0) {
     const subjects = waiting.splice(0, DESCRIBED_AT_ONCE).map(storedTerm).join(' ');

@@ -13,7 +13,7 @@ const MAGIC = new RegExp(
   'i',
 );
 
-/** What the terms of one query stand for. Variables get new names, so nothing of their spelling reaches the store. */
+/** Resolves and checks the terms of one query. Variables get new names, so the client's own never reach the store. */
 export class Names {
   readonly base: string;
   readonly #prefixes = new Map<string, string>();
@@ -38,7 +38,7 @@ export class Names {
     return iri;
   }
 
-  /** In the spelling that we publish. */
+  /** Normalises a literal to the spelling in which we publish it. */
   literal({ value, langOrIri: kind }: TermLiteral): Literal {
     const literal = makeLiteral(
       value,
@@ -46,11 +46,11 @@ export class Names {
     );
     if (!literal)
       throw new QueryError('invalid', `The text ${JSON.stringify(value)} has a malformed language or datatype.`);
-    // Without its control characters it would match what was not asked for.
+    // Plain text keeps its control characters, because without them it would match what was not asked for.
     return literal.datatype ? literal : { ...literal, text: value };
   }
 
-  /** Without the question mark. */
+  /** Gives a variable's new name, without the question mark. */
   variable(name: string): string {
     if (!this.#variables.has(name)) this.#variables.set(name, `v${this.#variables.size}`);
     return this.#variables.get(name) as string;
@@ -61,7 +61,7 @@ export class Names {
     return `?${this.variable(term.subType === 'variable' ? term.value : `_:${term.label}`)}`;
   }
 
-  /** One that the query does not have. */
+  /** Makes a variable that the query does not use. */
   unused(): string {
     return `?${this.variable(` ${this.#variables.size}`)}`;
   }

@@ -1,15 +1,16 @@
-// How values are compared and sorted. A store sees no value in a year under a stand-in, such as one before 1. And Virtuoso
-// puts values of different kinds in an order of its own, where the standard has an error.
+// Writes comparisons and sort keys for the store. A store cannot order a year that has a stand-in datatype (see
+// terms.ts), such as one before the year 1. Virtuoso also orders values of different kinds, where the standard gives an
+// error.
 import { type Literal, XSD } from '../../../rdf/terms.ts';
 import { QueryError } from '../query.ts';
 import { xsd } from './names.ts';
 import { needsStandIn, STAND_IN } from './terms.ts';
 
-/** An error, which leaves a variable unbound and fails a filter. Virtuoso ends the whole query on most others. */
+/** This raises an error, which leaves a variable unbound and fails a filter. Most other errors end Virtuoso's query. */
 export const NO_VALUE = 'COALESCE()';
 export const NUMBERS = 'integer decimal float double'.split(' ').map((name) => XSD + name);
 const FAR_YEAR = `<${STAND_IN}${XSD}gYear>`;
-/** Added to any year, it gives the same number of digits. */
+/** Adding this to any year gives a positive number of a fixed length, so that years can be sorted as text. */
 const SHIFT = '5000000000000';
 
 /** One side of a comparison, as it is written for the store. */
@@ -27,7 +28,7 @@ export const isText = (term: string): string =>
 const isYear = (term: string): string => `DATATYPE(${term}) IN (${xsd('gYear')}, ${FAR_YEAR})`;
 const isFarYear = (term: string): string => `DATATYPE(${term}) = ${FAR_YEAR} && REGEX(STR(${term}), "^-?[0-9]{4}")`;
 
-/** For `<`, `>`, `<=` and `>=`. */
+/** Writes a comparison with `<`, `>`, `<=` or `>=`. */
 export function comparison(operator: string, left: Operand, right: Operand): string {
   const sides = [left, right];
   const plain = `(${left.text} ${operator} ${right.text})`;
@@ -46,7 +47,7 @@ export function comparison(operator: string, left: Operand, right: Operand): str
   }
   const variable = sides.find(({ isObject }) => isObject);
   if (!variable) return plain;
-  // Without STR, Virtuoso puts any text after a constant beyond ASCII.
+  // Without STR, Virtuoso sorts any text after a constant that has non-ASCII characters.
   const texts = sides.map((side) => (side === variable && !literal.datatype ? `STR(${side.text})` : side.text));
   return `IF(${isLike(variable.text, literal)}, ${texts.join(` ${operator} `)}, ${NO_VALUE})`;
 }
@@ -56,9 +57,9 @@ function isLike(term: string, { datatype, language = '' }: Literal): string {
   return NUMBERS.includes(datatype) ? `isNumeric(${term})` : `DATATYPE(${term}) = <${datatype}>`;
 }
 
-/** What to sort by in place of a value of the data. Virtuoso sorts by the beginning of a long text, unless it is STR(). */
+/** Gives the keys that sort a value correctly. Virtuoso compares only the beginning of a long text, except in STR(). */
 export function sortKeys(term: string): string[] {
-  // As text, since Virtuoso takes a key that it can reduce to a number for the place of a column.
+  // This key is text, because Virtuoso takes a key that reduces to a number for the position of a column.
   const era = `IF(${isFarYear(term)}, STR(${yearIn(term)} + ${SHIFT}), STR(${SHIFT} + 1))`;
   return [
     `IF(STRLEN(STR(${term})) > 0 && isLiteral(${term}), ${era}, "0")`,
@@ -67,7 +68,7 @@ export function sortKeys(term: string): string[] {
   ];
 }
 
-/** The MIN or the MAX of a variable. `named` gives what to write for an aggregate. */
+/** Writes the MIN or the MAX of a variable. `named` gives what to write for an aggregate. */
 export function extreme(aggregate: 'MIN' | 'MAX', variable: string, named: (call: string) => string): string {
   const far = (side: '<' | '>'): string => {
     const ranked = `CONCAT(STR(${yearIn(variable)} + ${SHIFT}), STR(${variable}))`;

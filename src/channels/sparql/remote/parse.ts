@@ -4,7 +4,7 @@ import { QueryError } from '../query.ts';
 import { parser, type Tree } from '../service/syntax.ts';
 
 const BACKSLASH = '\\u005C';
-/** Characters that would end a string if their \u escape were replaced before the query is read, as the parser does. */
+/** The parser replaces \u escapes before it reads a query, and these characters would then end a string too soon. */
 const ESCAPES: Record<string, string> = { '22': '"', '27': "'", '5c': BACKSLASH, '0a': 'n', '0d': 'r' };
 
 export function parseQuery(text: string): Tree {
@@ -18,10 +18,10 @@ export function parseQuery(text: string): Tree {
     return tree;
   } catch (error) {
     if (error instanceof RangeError) throw error;
-    const brief = messageOf(error)
+    const message = messageOf(error)
       .replace(/\nExpecting.*/s, '')
       .replace(/^Unknown prefix.*/s, '$& is not declared. Add a PREFIX line for it.');
-    const [, line, rest = brief] = /^Parse error on line (\d+)(.*)/s.exec(brief) ?? [];
+    const [, line, rest = message] = /^Parse error on line (\d+)(.*)/s.exec(message) ?? [];
     const place = line ? ` at ${line}:${/\n(-*)\^/.exec(rest)?.[1]?.length ?? 0}` : '';
     throw new QueryError(
       'invalid',
@@ -30,7 +30,7 @@ export function parseQuery(text: string): Tree {
   }
 }
 
-/** The solutions of a query of any form, as a SELECT of some of its variables. */
+/** Turns a query of any form into a SELECT of some of its variables. */
 export function asSelect(tree: Tree, names: string[]): QuerySelect {
   const variables = names.map((value) => ({ type: 'term', subType: 'variable', value }) as TermVariable);
   const where = tree.where ?? { type: 'pattern', subType: 'group', patterns: [], loc: tree.loc };

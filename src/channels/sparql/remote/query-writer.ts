@@ -1,4 +1,4 @@
-// The store never gets a client's text, only what is written here from its parsed form.
+// Writes a client's query anew from its parsed form. The store never gets the client's own text.
 import type {
   BasicGraphPattern,
   Expression,
@@ -24,13 +24,13 @@ import { storedTerm } from './terms.ts';
 /** The aggregates that give one of their values. */
 const PICKS = ['min', 'max', 'sample'];
 const NONE = '<urn:pressmark:none>';
-/** More than any graph has, and twice this fits in 32 bits. */
+/** This is more rows than any graph has, and a LIMIT plus an OFFSET of this size still fit in 32 bits. */
 const MANY = 1_000_000_000;
 
 /** The triples of a pattern or a template, with those within [ ] and ( ). */
 export function triplesIn(parts: BasicGraphPattern): [Term, TripleNesting['predicate'], Term][] {
   const termOf = (node: GraphNode): Term => (node.type === 'tripleCollection' ? node.identifier : node);
-  // The subject of several triples is one part.
+  // A [ ] or ( ) that is the subject of several triples is expanded only once.
   const seen = new Set<string>();
   const within = (node: GraphNode): ReturnType<typeof triplesIn> =>
     node.type === 'tripleCollection' && seen.size < seen.add(node.identifier.label).size ? triplesIn(node.triples) : [];
@@ -46,7 +46,7 @@ export function columnsOf(query: QuerySelect): string[] {
   return query.variables[0]?.type === 'wildcard' ? names.sort() : names;
 }
 
-/** Such a subquery is grouped in place, where Virtuoso can filter it and subtract it. */
+/** A subquery that only counts or sums is not wrapped in another, so that Virtuoso can use FILTER and MINUS on it. */
 function onlyTallies({ variables, solutionModifiers }: QuerySelect): boolean {
   const parts = partsOf([variables, solutionModifiers]) as { aggregation?: string }[];
   return (
@@ -70,7 +70,7 @@ export class QueryWriter {
     this.#expressions = new ExpressionWriter(this.names, mentioned(objects), ({ patterns }) => this.#tested(patterns));
   }
 
-  /** For each column in `spelled` there is one more, with its text, and with `_text` after its name. */
+  /** Each column in `spelled` is also selected as a string, with `_text` after its name. */
   write(spelled: string[] = []): string {
     const extra = spelled.map((name) => this.names.variable(name)).map((name) => `(STR(?${name}) AS ?${name}_text)`);
     const text = this.#select(this.#query, `${extra.join(' ')} FROM ${this.#graph} FROM NAMED ${this.#graph}`);
@@ -138,7 +138,7 @@ export class QueryWriter {
     if (offset) yield `OFFSET ${Math.min(offset, MANY)}`;
   }
 
-  /** What a sort key stands for, if that is the object of some triple. */
+  /** Gives the expression that a sort key stands for, if its value is the object of some triple. */
   #objectIn(key: Expression, { variables }: QuerySelect): Expression | undefined {
     const name = key.subType === 'variable' && key.value;
     const column = variables.find((one) => one.type === 'pattern' && one.variable.value === name);
@@ -151,7 +151,7 @@ export class QueryWriter {
     return `{ ${patterns.map((pattern) => this.#pattern(pattern)).join('\n')} }`;
   }
 
-  /** The group of a MINUS or an EXISTS. With a GROUP BY in it, Virtuoso would give every row the values of the last. */
+  /** Writes the group of a MINUS or EXISTS. With GROUP BY in it, Virtuoso would give each row the last one's values. */
   #tested(patterns: Pattern[]): string {
     if (partsOf(patterns).some((part) => (part as Partial<QuerySelect>).solutionModifiers?.group)) {
       throw new QueryError(
@@ -185,14 +185,14 @@ export class QueryWriter {
       case 'select':
         return this.#select(pattern);
       case 'graph':
-        // To the public there is no named graph.
+        // The public endpoint has no named graphs.
         return this.#nothing();
       case 'service':
         throw new QueryError('invalid', 'Write SERVICE without escapes.');
     }
   }
 
-  /** Each names its graph, since in places, such as an EXISTS that is selected, Virtuoso forgets FROM and reads all. */
+  /** Each pattern names its graph, because in places, such as a selected EXISTS, Virtuoso ignores FROM. */
   #triples(parts: BasicGraphPattern): string {
     const triples = triplesIn(parts);
     const lines = triples.map(
@@ -232,7 +232,7 @@ export class QueryWriter {
   #inlineValues(pattern: PatternValues): string {
     const text = this.#values(pattern);
     if (pattern.values.length !== 1 || !text.includes(`^^<${XSD}boolean>`)) return text;
-    // In a lone row, Virtuoso would make an integer of a boolean.
+    // If VALUES has only one row, Virtuoso turns a boolean into an integer. So the row is written twice.
     return `{ SELECT DISTINCT * { ${this.#values({ ...pattern, values: [...pattern.values, ...pattern.values] })} } }`;
   }
 

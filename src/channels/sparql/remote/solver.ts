@@ -11,7 +11,7 @@ import { termIn } from './terms.ts';
 
 /** An answer takes several times its own size while it is read and rewritten. */
 const MEMORY_PER_BYTE = 4;
-/** A longer one would not fit in a string. */
+/** A longer answer would not fit in a string. */
 const MAX_MEGABYTES = 500;
 
 /** Gets the solutions of one client's query from one graph of the store, within the limits. */
@@ -28,17 +28,17 @@ export class Solver {
     this.#megabytes = Math.min(limits.memory / MEMORY_PER_BYTE, MAX_MEGABYTES);
   }
 
-  /** As a SELECT, since stores differ in how they answer an ASK. */
+  /** Sends an ASK as a SELECT, since stores differ in how they answer an ASK. */
   async ask(tree: Tree, base: string): Promise<boolean> {
     const { order: _, ...solutionModifiers } = tree.solutionModifiers;
     const query = limited(asSelect({ ...tree, solutionModifiers }, []), 1);
     return (await this.select(query, base)).rows.length > 0;
   }
 
-  /** With a `unit`, no more rows than `maxResults` are let through. */
+  /** If `unit` is given, more than `maxResults` rows are refused, with that word in the message. */
   async select(tree: Tree, base: string, unit?: 'rows' | 'triples'): Promise<TermTable> {
     const { maxResults } = this.#limits;
-    // Stores have limits of their own on a LIMIT of sorted rows, and it would save them little.
+    // A sorted query gets no LIMIT: stores refuse a large one there, and it would save them little.
     const query =
       unit && !tree.solutionModifiers.order ? limited(tree as QuerySelect, maxResults + 1) : (tree as QuerySelect);
     const writer = new QueryWriter(query, base, this.#graph);
@@ -62,7 +62,7 @@ export class Solver {
     return { variables, rows: rows.map((row) => keys.map((key) => termIn(exact(row[key], row[`${key}_text`])))) };
   }
 
-  /** For what is made of several answers, or is larger than they are. */
+  /** Applies the size limit to a result that is made here from the store's answers. */
   checkLength(length: number): void {
     if (length > this.#megabytes * 2 ** 20) throw this.#tooLong();
   }

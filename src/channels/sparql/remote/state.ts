@@ -1,19 +1,19 @@
-// The store itself records what it holds, so that any process can go on from the truth after any failure.
+// The store's control graph records which generation its data graph has.
 import type { Reached } from '../../../catalogue/patches.ts';
 import { Outage } from '../../../support/errors.ts';
 import { Refusal, type StoreClient } from './client.ts';
 import { quoted } from './terms.ts';
 
 const READ_SECONDS = 10;
-const HOLDS = '<urn:pressmark:holds>';
+const STATE_PROPERTY = '<urn:pressmark:holds>';
 
-/** Of the two data graphs, one is answered from and the other takes a full load. */
+/** There are two data graphs. Queries read one, and a full load goes into the other. */
 export type Slot = 'a' | 'b';
 
-export interface Holding {
-  /** The highest counts, so one added triple changes it all. No store need do more than that at once. */
+export interface StoreState {
+  /** The state with the highest serial counts. Adding one triple thus changes it, which any store does atomically. */
   serial: number;
-  /** The stamp of the catalogue's first generation, by which another catalogue is told from ours. */
+  /** The stamp of the catalogue's first generation, which tells our catalogue from another. */
   origin?: string;
   slot: Slot;
   generation: Reached;
@@ -22,32 +22,36 @@ export interface Holding {
   patchingTo?: Reached;
 }
 
+export type GraphState = Omit<StoreState, 'serial'>;
+
 export function graphOf({ access }: StoreClient, name: Slot | 'control' | 'none'): string {
   return access.graphPrefix + name;
 }
 
-export async function readHolding(client: StoreClient): Promise<Holding | undefined> {
-  return (await entriesOf(client)).map((text): Holding => JSON.parse(text)).sort((a, b) => b.serial - a.serial)[0];
+export async function readState(client: StoreClient): Promise<StoreState | undefined> {
+  return (await entriesOf(client)).map((text): StoreState => JSON.parse(text)).sort((a, b) => b.serial - a.serial)[0];
 }
 
-export async function writeHolding(client: StoreClient, next: Omit<Holding, 'serial'>): Promise<Holding> {
+export async function writeState(client: StoreClient, next: GraphState): Promise<void> {
   const old = await entriesOf(client);
-  const holding = { ...next, serial: Math.max(0, ...old.map((text) => JSON.parse(text).serial)) + 1 };
+  const state = { ...next, serial: Math.max(0, ...old.map((text) => JSON.parse(text).serial)) + 1 };
   const graph = `<${graphOf(client, 'control')}>`;
   const data = (texts: string[]): string =>
-    `DATA { GRAPH ${graph} { ${graph} ${HOLDS} ${texts.map(quoted).join(', ')} } }`;
-  await client.update(`INSERT ${data([JSON.stringify(holding)])}`);
+    `DATA { GRAPH ${graph} { ${graph} ${STATE_PROPERTY} ${texts.map(quoted).join(', ')} } }`;
+  await client.update(`INSERT ${data([JSON.stringify(state)])}`);
   if (old.length > 0) await client.update(`DELETE ${data(old)}`);
-  return holding;
 }
 
 async function entriesOf(client: StoreClient): Promise<string[]> {
   const graph = `<${graphOf(client, 'control')}>`;
   try {
-    const { rows } = await client.select(`SELECT ?entry { GRAPH ${graph} { ${graph} ${HOLDS} ?entry } }`, READ_SECONDS);
+    const { rows } = await client.select(
+      `SELECT ?entry { GRAPH ${graph} { ${graph} ${STATE_PROPERTY} ?entry } }`,
+      READ_SECONDS,
+    );
     return rows.map(({ entry }) => String(entry?.value));
   } catch (error) {
-    // A store that is starting may answer anything, and asking this again costs nothing.
+    // A store that is starting may answer anything. As an outage, this cheap query is soon tried again.
     throw error instanceof Refusal ? new Outage(error.message) : error;
   }
 }

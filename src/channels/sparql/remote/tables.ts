@@ -1,4 +1,4 @@
-// SPARQL's formats for results, as Oxigraph writes them.
+// Writes SPARQL's result formats just as Oxigraph does.
 import { isBlank, type Term, XSD } from '../../../rdf/terms.ts';
 import { escapeXml } from '../../../support/serialiser.ts';
 import type { ResultFormat } from '../query.ts';

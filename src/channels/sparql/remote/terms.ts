@@ -44,7 +44,7 @@ export function quoted(text: string): string {
   return plain.replace(/\\\\([uU])?/g, (all, u) => (u ? `\\\\\\u00${u.charCodeAt(0).toString(16)}` : all));
 }
 
-/** A checked term as the store has it, in the syntax that N-Triples and SPARQL share. */
+/** Writes a valid term as the store has it, in the syntax that N-Triples and SPARQL share. */
 export function storedTerm(term: Term): string {
   if (typeof term === 'string') return isBlank(term) ? `<${BLANK_PREFIX}${term.slice(2)}>` : `<${term}>`;
   if (term.language) return `${quoted(term.text)}@${term.language}`;
@@ -56,7 +56,7 @@ export function storedLine([subject, predicate, object]: Triple): string {
   return `${storedTerm(subject)} <${predicate}> ${storedTerm(object)} .\n`;
 }
 
-/** A term in the store's answer, as we published it. Nothing for one that a query has made and that is not valid. */
+/** Turns a term of the store's answer back into ours. An invalid one, which a query has made, gives nothing. */
 export function termIn(binding: Binding | undefined): Term | undefined {
   if (!binding) return undefined;
   const value = String(binding.value);

@@ -1,85 +1,118 @@
+// Brings a site's SPARQL store up to its catalogue: by patches if it can, and otherwise by a full load.
 import { Catalogue } from '../../../catalogue/catalogue.ts';
-import { generationAt } from '../../../catalogue/listing.ts';
-import { hasReached, partsSince, patchBytesSince } from '../../../catalogue/patches.ts';
-import { UserError } from '../../../support/errors.ts';
-import type { StoreAccess } from './access.ts';
+import { refuseCopy } from '../../../catalogue/data-folder.ts';
+import { firstStamp, isMirrored } from '../../../catalogue/history.ts';
+import { partsSince, patchBytesSince } from '../../../catalogue/patches.ts';
+import type { Site } from '../../../site/site.ts';
+import { Outage, UserError } from '../../../support/errors.ts';
+import { exclusively } from '../../../support/lock.ts';
+import { inNewThread } from '../../../support/threads.ts';
+import { isInHistory, type Progress, type UpdateSteps, updateOrRebuild } from '../../remote-update.ts';
+import { indexLock } from '../index-file.ts';
+import { accessOf, type StoreAccess } from './access.ts';
 import { Refusal, StoreClient } from './client.ts';
-import { drop } from './drop.ts';
-import { applyPart, load } from './load.ts';
-import { graphOf, type Holding, readHolding, type Slot, writeHolding } from './state.ts';
+import { applyPart, drop, load } from './load.ts';
+import { type GraphState, graphOf, readState, type Slot, writeState } from './state.ts';
 
-export interface Errand {
-  data: string;
-  access: StoreAccess;
+/** Work up to this size takes a few milliseconds, which is less than starting a thread. */
+const SMALL = { patchBytes: 2 ** 20, records: 100 };
+
+/** Gives the state of the store afterwards. A mirror only reads that state. */
+export function updateStore(site: Site, catalogue: Catalogue): Promise<GraphState> {
+  return exclusively(indexLock(site.data), () => updateLockedStore(site, catalogue));
 }
 
-/** The weight of the patches that bring a store up to date. Nothing if it needs a full load. */
-export function weightToPatch(catalogue: Catalogue, holding: Holding | undefined): number | undefined {
-  // Half a patch can be finished only by the patches that it was a part of.
-  if (!holding || !hasReached(catalogue, holding.patchingTo ?? holding.generation)) return undefined;
-  return catalogue.consistently(() => patchBytesSince(catalogue, holding.generation));
+/** Call it under `indexLock`. */
+export async function updateLockedStore(site: Site, catalogue: Catalogue): Promise<GraphState> {
+  // A mirror must not write: its catalogue may be behind, and its lock is not the publishing server's. Only `serve`
+  // sets `mirrorOf`, so other commands ask the catalogue.
+  const isReadOnly = site.mirrorOf || isMirrored(catalogue);
+  if (!isReadOnly) refuseCopy(site.data);
+  const access = accessOf(site);
+  const state = await readState(new StoreClient(access));
+  if (isReadOnly) {
+    if (state && !isOfAnother(catalogue, state)) return state;
+    throw new Outage(
+      `The SPARQL store does not hold this catalogue under <${access.graphPrefix}>. The publishing server has ` +
+        'yet to load it, or has another sparql.store.',
+    );
+  }
+  const bytes = patchSize(catalogue, state);
+  const isSmall = bytes === undefined ? catalogue.lastId() <= SMALL.records : bytes <= SMALL.patchBytes;
+  if (isSmall) return writeStore(site.data, access);
+  return inNewThread<typeof import('./update.ts')>('channels/sparql/remote/update').writeStore(site.data, access);
 }
 
-/** Leaves the store with the latest generation in one graph, and nothing in the other. Call it under the lock. */
-export async function bringUpToDate({ data, access }: Errand): Promise<Holding> {
+/** Gives the size in bytes of the patches that bring a store up to date, or nothing if it needs a full load. */
+export function patchSize(catalogue: Catalogue, state: GraphState | undefined): number | undefined {
+  if (!state || !isInHistory(catalogue, progressOf(state))) return undefined;
+  return catalogue.consistently(() => patchBytesSince(catalogue, state.generation));
+}
+
+export function isOfAnother(catalogue: Catalogue, { origin }: GraphState): boolean {
+  return origin !== undefined && origin !== firstStamp(catalogue);
+}
+
+/** Leaves the store with the latest generation in one graph, and nothing in the other. */
+export async function writeStore(data: string, access: StoreAccess): Promise<GraphState> {
   const client = new StoreClient(access);
   const catalogue = new Catalogue(data);
-  let holding: Holding;
+  let state: GraphState;
   try {
-    const found = await readHolding(client);
+    const found = await readState(client);
     catalogue.beginRead();
-    refuseAnother(client, catalogue, found);
-    holding = (found && (await patch(client, catalogue, found))) ?? (await reload(client, catalogue, found));
+    if (found && isOfAnother(catalogue, found)) {
+      throw new UserError(
+        `The SPARQL store has another catalogue under <${access.graphPrefix}>. Give this site a ` +
+          `sparql.store.graphPrefix of its own, or to replace the other, drop the graph <${graphOf(client, 'control')}>.`,
+      );
+    }
+    state = await updateOrRebuild(catalogue, found, stepsFor(client, catalogue, otherSlot(found)));
   } finally {
     catalogue.close();
   }
-  // The graph that was replaced, or what an interrupted load left.
-  await drop(client, graphOf(client, otherSlot(holding)));
-  return holding;
+  // The other graph is the one that was replaced, or has what an interrupted load left.
+  await drop(client, graphOf(client, otherSlot(state)));
+  return state;
 }
 
-export function isOfAnother(catalogue: Catalogue, { origin }: Holding): boolean {
-  return origin !== undefined && origin !== generationAt(catalogue, 1)?.stamp;
-}
-
-function refuseAnother(client: StoreClient, catalogue: Catalogue, holding: Holding | undefined): void {
-  if (!holding || !isOfAnother(catalogue, holding)) return;
-  throw new UserError(
-    `The SPARQL store has another catalogue under <${client.access.graphPrefix}>. Give this site a ` +
-      `sparql.store.graphPrefix of its own, or to replace the other, drop the graph <${graphOf(client, 'control')}>.`,
-  );
-}
-
-/** Nothing if there is no way by patches. */
-async function patch(client: StoreClient, catalogue: Catalogue, holding: Holding): Promise<Holding | undefined> {
-  if (weightToPatch(catalogue, holding) === undefined) return undefined;
-  const next = holdingOf(catalogue, holding.slot);
-  if (next.generation.stamp === holding.generation.stamp) return holding;
-  await writeHolding(client, { ...holding, patchingTo: next.generation });
-  try {
-    for (const part of partsSince(catalogue, holding.generation))
-      await applyPart(client, graphOf(client, holding.slot), part);
-  } catch (error) {
-    // It would refuse this patch every time.
-    if (error instanceof Refusal && error.isAboutContent) return undefined;
-    throw error;
-  }
-  return writeHolding(client, next);
-}
-
-async function reload(client: StoreClient, catalogue: Catalogue, holding: Holding | undefined): Promise<Holding> {
-  const slot = otherSlot(holding);
-  await drop(client, graphOf(client, slot));
-  await load(client, catalogue, graphOf(client, slot));
-  return writeHolding(client, holdingOf(catalogue, slot));
-}
-
-function holdingOf(catalogue: Catalogue, slot: Slot): Omit<Holding, 'serial'> {
+function stepsFor(client: StoreClient, catalogue: Catalogue, freeSlot: Slot): UpdateSteps<GraphState> {
   const { number, stamp } = catalogue.generation();
-  const [origin, datasets] = [generationAt(catalogue, 1)?.stamp, catalogue.setup().sparqlDatasets];
-  return { origin, slot, generation: { number, stamp }, datasets };
+  const latest = {
+    origin: firstStamp(catalogue),
+    generation: { number, stamp },
+    datasets: catalogue.setup().sparqlDatasets,
+  };
+  return {
+    progressOf,
+    canUpdate: (state) => patchSize(catalogue, state) !== undefined,
+    markUpdating: (state, patchingTo) => writeState(client, { ...state, patchingTo }),
+    async sendChanges({ generation, slot }) {
+      try {
+        for (const part of partsSince(catalogue, generation)) await applyPart(client, graphOf(client, slot), part);
+        return true;
+      } catch (error) {
+        if (error instanceof Refusal && error.isAboutContent) return false;
+        throw error;
+      }
+    },
+    async markUpdated({ slot }) {
+      await writeState(client, { ...latest, slot });
+      return { ...latest, slot };
+    },
+    async build() {
+      await drop(client, graphOf(client, freeSlot));
+      await load(client, catalogue, graphOf(client, freeSlot));
+      return { ...latest, slot: freeSlot };
+    },
+    swap: (built) => writeState(client, built),
+  };
 }
 
-function otherSlot(holding: Holding | undefined): Slot {
-  return holding?.slot === 'a' ? 'b' : 'a';
+function progressOf({ generation, patchingTo }: GraphState): Progress {
+  return { generation, updatingTo: patchingTo };
+}
+
+function otherSlot(state: GraphState | undefined): Slot {
+  return state?.slot === 'a' ? 'b' : 'a';
 }
