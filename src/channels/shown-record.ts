@@ -33,13 +33,13 @@ export class ShownRecord {
     return dublinCoreElement(modelNamed(this.#catalogue.setup(), this.entry.source), this);
   }
 
-  /** A `record` element, or nothing if this is not MARC. */
+  /** Writes a `record` element, or gives nothing if the record is not MARC. */
   marcxml(): string | undefined {
     const view = this.#catalogue.publicView(this.entry);
     try {
       return marcFields(view) && marcxmlWriter.write(view);
     } catch (error) {
-      // JSON can look like MARC and hold what MARC cannot.
+      // A JSON record can look like MARC and yet contain what MARC-XML cannot express.
       if (error instanceof UserError) return undefined;
       throw error;
     }

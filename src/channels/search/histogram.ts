@@ -6,7 +6,7 @@ const WIDTHS = [1, 2, 5, 10, 20, 25, 50];
 const TAIL = 0.005;
 
 /** Both years are included. The first period may lack `from`, and the last may lack `to`. */
-export interface Period {
+interface Period {
   from?: number;
   to?: number;
 }

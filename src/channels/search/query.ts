@@ -12,7 +12,7 @@ export type SearchQuery =
 export type Phrase = Extract<SearchQuery, { kind: 'words' }>;
 
 /** The fields and datasets that a query may name. */
-export interface Searchable {
+interface Searchable {
   fields: SearchField[];
   datasets: string[];
 }
