@@ -1,8 +1,7 @@
 // Gathers the files and downloads of one load, and works out what the source must remember of them.
 import { existsSync } from 'node:fs';
-import type { Version } from '../support/http.ts';
 import type { Chosen } from './choose-files.ts';
-import { DOWNLOAD_KEY, type Download } from './downloads.ts';
+import { DOWNLOAD_KEY, type Download, type Version } from './downloads.ts';
 import { type MissingFiles, missingFiles } from './export-names.ts';
 import { dateOfChanges, inExportOrder, NO_DATE } from './export-order.ts';
 import { namedFile } from './files.ts';

@@ -4,8 +4,9 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { SaxesParser } from 'saxes';
 import { datestamp } from '../formats/oai.ts';
-import { download, failure, Interruption, patiently } from '../support/http.ts';
+import { failure, TemporaryFailure, withRetries } from '../support/http.ts';
 import { type Remote, withoutSecrets } from '../support/secrets.ts';
+import { download } from './downloads.ts';
 import type { NamedFile } from './files.ts';
 
 const MAX_STARTS = 4;
@@ -49,7 +50,7 @@ export async function harvest(
   throw failure(remote, `its resumption tokens expired before the end of the list, ${MAX_STARTS} times in a row`);
 }
 
-/** Gives nothing if a token expires, for there is no offset to go on from. */
+/** Gives nothing if a token expires, because the list must then be started again. */
 async function list(remote: Remote, first: Record<string, string>, folder: string): Promise<Harvest | undefined> {
   const pages: NamedFile[] = [];
   const tokens = new Set<string>();
@@ -67,7 +68,7 @@ async function list(remote: Remote, first: Record<string, string>, folder: strin
     // A token promises more records. FOLIO reports its own failures in the middle of a list as noRecordsMatch.
     const isEmptyList = error?.code === 'noRecordsMatch' && request === first;
     if (error && !isEmptyList) throw failure(remote, `it answered ${error.code}: ${error.text}`);
-    // Taken for the end of the list, it would make the rest seem absent.
+    // If this answer were taken for the end of the list, the remaining records would seem absent.
     if (!error && !reply.hasList) throw failure(remote, 'its answer has neither a list of records nor an error');
     if (!error) pages.push(page);
     if (error || !token) return { pages, responseDate };
@@ -78,7 +79,7 @@ async function list(remote: Remote, first: Record<string, string>, folder: strin
   throw failure(remote, `its list is over the limit of ${MAX_PAGES} pages`);
 }
 
-/** One unit before, since records may have changed later within that second or day. */
+/** The argument `from` is one second or day before `since`, as records may have changed later in that second or day. */
 async function fromOf(remote: Remote, since: string, path: string): Promise<string> {
   const { head } = await ask(remote, { verb: 'Identify' }, path);
   const hasSeconds = elementIn(head, 'granularity')?.text.includes('hh');
@@ -93,14 +94,14 @@ function ask(remote: Remote, request: Record<string, string>, path: string): Pro
     for (const name of ['verb', 'metadataPrefix', 'set', 'from', 'until']) url.searchParams.delete(name);
   }
   for (const [name, value] of Object.entries(request)) url.searchParams.set(name, value);
-  return patiently(remote, async () => {
-    await download(remote, url, path, { accepts: mayHoldError });
+  return withRetries(remote, async () => {
+    await download(remote, url, path, { accepts: mayBeOaiError });
     return readReply(remote, path);
   });
 }
 
 /** Against the protocol, some repositories give errors such as noRecordsMatch an HTTP status of their own. */
-function mayHoldError({ status, headers }: Response): boolean {
+function mayBeOaiError({ status, headers }: Response): boolean {
   return [400, 404, 422].includes(status) && /^(text|application)\/xml\b/i.test(headers.get('Content-Type') ?? '');
 }
 
@@ -112,7 +113,7 @@ function readReply(remote: Remote, path: string): Reply {
     throw failure(remote, `its answer is not OAI-PMH. It begins ${JSON.stringify(head.slice(0, 60))}`);
   }
   const end = /<\/(?:[\w.-]+:)?OAI-PMH\s*>/.exec(tail);
-  if (!end) throw new Interruption('the answer is cut short');
+  if (!end) throw new TemporaryFailure('the answer is cut short');
   const date = elementIn(start, 'responseDate')?.text ?? '';
   // The protocol's times are in UTC, with or without the Z.
   const time = Date.parse(/T[\d:.]+$/.test(date) ? `${date}Z` : date);

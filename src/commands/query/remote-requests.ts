@@ -1,15 +1,12 @@
-import { setTimeout } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import { RESULT_FORMATS } from '../../channels/sparql/query.ts';
 import { checkResponse, kindOfResults, mediaTypeOf } from '../../channels/sparql/service/answer.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
-import { VERSION } from '../../support/package.ts';
+import { discard, readBody, send, temporaryFailureOf, withRetries } from '../../support/http.ts';
 import { syntaxNamed } from './rdf-files.ts';
 
 const MAX_ANSWER_MB = 256;
-const MAX_TRIES = 10;
 const MAX_WAIT_SECONDS = 120;
-const CLOSED = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'];
 const RESULT_TYPES: string[] = [RESULT_FORMATS.json, RESULT_FORMATS.xml];
 
 /**
@@ -38,13 +35,13 @@ export class RemoteRequests {
     this.#ending.abort();
   }
 
-  /** Asks an empty question, since many endpoints do not describe themselves. */
+  /** Sends an empty ASK query, since many endpoints do not describe themselves. */
   async isEndpoint(address: string): Promise<boolean> {
     const url = new URL(address);
     url.search += `${url.search && '&'}query=ASK%7B%7D`;
     try {
       const response = await this.#send(url.href, { headers: { Accept: RESULT_TYPES.join(', ') } });
-      await response.body?.cancel();
+      await discard(response);
       const isEndpoint =
         (response.ok && RESULT_TYPES.includes(mediaTypeOf(response))) || /\/sparql\/?$/.test(url.pathname);
       if (isEndpoint) this.#endpoints.add(address);
@@ -56,10 +53,10 @@ export class RemoteRequests {
 
   readonly fetch = async (input: string | URL | Request, init?: RequestInit): Promise<Response> => {
     let address = input instanceof Request ? input.url : String(input);
-    // Comunica would read an endpoint's description, which may be missing, or out of date about what it holds.
+    // Comunica would read an endpoint's description, which may be missing, or out of date about its data.
     if (this.#endpoints.has(address) && !init?.body)
       return new Response('', { headers: { 'Content-Type': 'text/turtle' } });
-    // It puts a query after a second question mark, if the address has one already.
+    // Comunica puts a query after a second question mark, if the address has one already.
     address = address.replace(/(\?.*)\?query=/, '$1&query=');
     try {
       const asksResults = new Headers(init?.headers).get('Accept')?.startsWith(RESULT_FORMATS.json) ?? false;
@@ -70,37 +67,31 @@ export class RemoteRequests {
     }
   };
 
-  async #send(address: string, init: RequestInit = {}): Promise<Response> {
-    const headers = new Headers(init.headers);
-    headers.set('User-Agent', `Pressmark/${VERSION}`);
-    for (let tries = 1; ; tries++) {
-      // A signal of its own, or the shared one would gather a listener for each request.
-      const signal = AbortSignal.any([this.#ending.signal]);
-      const request = (): Promise<Response> =>
-        fetch(address, { method: init.method, body: init.body, headers, signal });
-      // While a join holds the thread, a kept connection can be closed unnoticed.
-      const response = await request().catch((error) =>
-        CLOSED.includes(error.cause?.code) ? request() : Promise.reject(error),
-      );
-      const seconds = Number(response.headers.get('Retry-After') ?? Number.NaN);
-      const asksToWait = [429, 503].includes(response.status) && seconds <= MAX_WAIT_SECONDS;
-      if (!asksToWait || tries === MAX_TRIES) return response;
-      await response.body?.cancel();
-      await setTimeout(seconds * 1000, undefined, { signal });
-    }
+  /** A person is waiting, so a request is repeated only if the server asks for a short pause. */
+  #send(address: string, { method, headers, body }: RequestInit = {}): Promise<Response> {
+    // Each request has its own signal, because the shared one would gather a listener for each.
+    const signal = AbortSignal.any([this.#ending.signal]);
+    const attempt = async (isLastTry: boolean): Promise<Response> => {
+      const response = await send(address, { method, headers, body, signal, followRedirects: true }).catch((error) => {
+        throw new UserError(error.message);
+      });
+      const busy = temporaryFailureOf(response);
+      if (isLastTry || busy?.retryAfter === undefined || busy.retryAfter > MAX_WAIT_SECONDS) return response;
+      await discard(response);
+      throw busy;
+    };
+    return withRetries({ shownAs: address, secrets: [] }, attempt, signal);
   }
 }
 
 function failureOf(address: string, error: unknown): string {
-  // All that fetch itself says is "fetch failed".
-  const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-  const reason = (messageOf(cause) || `the connection failed (${cause.code})`).replace(/\.$/, '');
-  return `${address.replace(/[?&]query=.*/s, '')} failed: ${reason}.`;
+  return `${address.replace(/[?&]query=.*/s, '')} failed: ${messageOf(error).replace(/\.$/, '')}.`;
 }
 
 async function whole(response: Response, asksResults: boolean): Promise<Response> {
   const { headers, url } = response;
-  let [body, type] = [await bodyOf(response), mediaTypeOf(response)];
+  let [body, type] = [await readBody(response, MAX_ANSWER_MB * 2 ** 20), mediaTypeOf(response)];
+  if (!body) throw new Error(`its answer passes the limit of ${MAX_ANSWER_MB} MB`);
   checkResponse(response, body);
   if (type === 'text/html') throw new Error('it answered with a web page, not with RDF or SPARQL results');
   if (type === 'application/json' && asksResults) type = RESULT_FORMATS.json;
@@ -113,15 +104,4 @@ async function whole(response: Response, asksResults: boolean): Promise<Response
   const checked = new Response(body, { headers: { 'Content-Type': type, ...(link && { Link: link }) } });
   // After a redirect, relative IRIs and a fragment's controls go by the new address.
   return Object.defineProperty(checked, 'url', { value: url });
-}
-
-async function bodyOf({ body }: Response): Promise<Buffer<ArrayBuffer>> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body ?? []) {
-    size += chunk.length;
-    if (size > MAX_ANSWER_MB * 2 ** 20) throw new Error(`its answer passes the limit of ${MAX_ANSWER_MB} MB`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }

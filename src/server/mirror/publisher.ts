@@ -1,6 +1,7 @@
-// How a mirror speaks to the publishing server.
+// A mirror's requests to the publishing server. None is retried here, because the mirror soon asks again anyway.
 import { type Frame, type Progress, RELEASE } from '../../catalogue/feed.ts';
-import { messageOf, Outage, UserError } from '../../support/errors.ts';
+import { Outage, UserError } from '../../support/errors.ts';
+import { ConnectionFailure, chunksOf, discard, send } from '../../support/http.ts';
 import { decodeFrames } from './frames.ts';
 
 export interface Publisher {
@@ -32,26 +33,27 @@ export async function* fetchFeed(publisher: Publisher, from: string = ''): Async
 }
 
 async function ask({ url, token }: Publisher, path: string, signal?: AbortSignal): Promise<Response> {
-  const headers = { Authorization: `Bearer ${token}` };
-  const response = await fetch(url.replace(/\/+$/, '') + path, { headers, signal, redirect: 'manual' }).catch(cutOff);
+  const response = await send(url.replace(/\/+$/, '') + path, { authorization: `Bearer ${token}`, signal }).catch(
+    cutOff,
+  );
   const { ok, status } = response;
   if (ok) return response;
-  await response.body?.cancel();
+  await discard(response);
   if (status >= 500) throw new Outage(`it answers ${status}.`);
   throw new UserError(REFUSALS[status] ?? `it answers ${status}. Give the address of the publishing server itself.`);
 }
 
-async function* bodyOf({ body }: Response): AsyncGenerator<Uint8Array> {
+async function* bodyOf(response: Response): AsyncGenerator<Uint8Array> {
   try {
-    yield* body ?? [];
+    yield* chunksOf(response);
   } catch (error) {
     cutOff(error);
   }
 }
 
 function cutOff(error: unknown): never {
-  const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
-  throw new Outage(`it does not answer (${cause?.code ?? messageOf(cause ?? error)}).`);
+  const { reason } = error instanceof ConnectionFailure ? error : new ConnectionFailure(error);
+  throw new Outage(`it does not answer (${reason}).`);
 }
 
 function ofOurRelease(progress: Progress): Progress {

@@ -1,9 +1,18 @@
-// Fetches pages as a guest should: one at a time, with pauses, where robots.txt allows, and only from the named site.
+// Fetches the pages of a website politely: one at a time, with pauses, where robots.txt allows, and only from the named site.
 import { setTimeout } from 'node:timers/promises';
 import { MIMEType } from 'node:util';
 import robotsModule from 'robots-parser';
 import type { HtmlSettings } from '../../site/html-settings.ts';
-import { failure, Interruption, interrupted, interruptionOf, patiently, USER_AGENT } from '../../support/http.ts';
+import {
+  discard,
+  failure,
+  REDIRECTS,
+  readBody,
+  send,
+  temporaryFailureOf,
+  USER_AGENT,
+  withRetries,
+} from '../../support/http.ts';
 import type { Remote } from '../../support/secrets.ts';
 
 // Its types describe an ES module, which it is not.
@@ -14,12 +23,11 @@ const MAX_REDIRECTS = 10;
 const MAX_CRAWL_DELAY_SECONDS = 3600;
 const MAX_ROBOTS_BYTES = 1_000_000;
 const REQUEST_MS = 120_000;
-const REDIRECTS = [301, 302, 303, 307, 308];
 const HTML_TYPES = ['text/html', 'application/xhtml+xml'];
 
 export interface Fetched {
   kind: 'page';
-  /** After any redirects. */
+  /** The address after any redirects. */
   address: string;
   bytes: Buffer;
   charset?: string;
@@ -54,7 +62,7 @@ export class Visitor {
     return url.href;
   }
 
-  /** Throws if the site as a whole cannot be read: it is down, stays busy, or its robots.txt is not to be had. */
+  /** Throws if the site as a whole cannot be read: it is down, stays busy, or its robots.txt cannot be fetched. */
   page(address: string): Promise<Fetched | Missed> {
     return this.#follow(address, async (next) => {
       const robots = await this.#robotsOf(new URL(next).origin);
@@ -97,26 +105,17 @@ export class Visitor {
 
   #ask(address: string, maxBytes: number, types?: string[]): Promise<Answer> {
     const { authorization } = this.#remote;
-    const headers = {
-      'User-Agent': USER_AGENT,
-      ...(types && { Accept: `${types}, */*;q=0.1` }),
-      ...(authorization && { Authorization: authorization }),
-    };
-    return patiently(this.#named(address), async (isLastTry) => {
+    const headers = types && { Accept: `${types}, */*;q=0.1` };
+    return withRetries(this.#named(address), async (isLastTry) => {
       await this.#pause(address);
+      let response: Response | undefined;
       try {
-        const signal = AbortSignal.timeout(REQUEST_MS);
-        const response = await fetch(address, { headers, signal, redirect: 'manual' }).catch(interrupted);
-        try {
-          return await answerOf(response, address, maxBytes, types);
-        } catch (error) {
-          // One page that always fails must not keep the rest of a site from being published.
-          if (isLastTry && response.status === 500) return { kind: 'failed', reason: 'the server answered 500' };
-          throw error instanceof Interruption ? error : interrupted(error as Error);
-        } finally {
-          await response.body?.cancel().catch(() => {});
-        }
+        response = await send(address, { headers, authorization, signal: AbortSignal.timeout(REQUEST_MS) });
+        // One page that always fails must not keep the rest of a site from being published.
+        if (isLastTry && response.status === 500) return { kind: 'failed', reason: 'the server answered 500' };
+        return await answerOf(response, address, maxBytes, types);
       } finally {
+        if (response) await discard(response);
         this.#lastAnswer = performance.now();
       }
     });
@@ -134,12 +133,12 @@ export class Visitor {
 }
 
 async function answerOf(response: Response, address: string, maxBytes: number, types?: string[]): Promise<Answer> {
-  const { status, headers, body } = response;
+  const { status, headers } = response;
   const location = headers.get('Location');
   // Headers arrive as Latin-1, and browsers read this one as UTF-8.
   if (REDIRECTS.includes(status) && location) return { kind: 'moved', to: Buffer.from(location, 'latin1').toString() };
-  const interruption = interruptionOf(response);
-  if (interruption) throw interruption;
+  const temporary = temporaryFailureOf(response);
+  if (temporary) throw temporary;
   if (status !== 200) {
     return {
       kind: status === 404 || status === 410 ? 'gone' : 'failed',
@@ -150,17 +149,12 @@ async function answerOf(response: Response, address: string, maxBytes: number, t
   const type = typeOf(headers);
   if (types && type && !types.includes(type.essence))
     return { kind: 'not HTML', reason: `it is ${type.essence}, not HTML` };
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body ?? []) {
-    size += chunk.length;
-    if (size > maxBytes) return { kind: 'failed', reason: `it is over the limit of ${maxBytes / 1_000_000} MB` };
-    chunks.push(chunk);
-  }
-  return { kind: 'page', address, bytes: Buffer.concat(chunks), charset: type?.params.get('charset') ?? undefined };
+  const bytes = await readBody(response, maxBytes);
+  if (!bytes) return { kind: 'failed', reason: `it is over the limit of ${maxBytes / 1_000_000} MB` };
+  return { kind: 'page', address, bytes, charset: type?.params.get('charset') ?? undefined };
 }
 
-/** Nothing if the server names none, and the answer is then taken for a page. */
+/** Gives nothing if the server names no media type. The answer is then taken for a page. */
 function typeOf(headers: Headers): MIMEType | undefined {
   try {
     return new MIMEType(headers.get('Content-Type') ?? '');

@@ -7,13 +7,13 @@ const HASHES = new Map([
   ['SHA-256', 'sha256'],
   ['SHA-512-256', 'sha512-256'],
 ]);
-/** A parameter, or else the name of a scheme. */
+/** Matches a parameter of the header WWW-Authenticate, or else the name of a scheme. */
 const PART = /([\w-]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]*)))?/g;
 
 /** Gives the header `Authorization` for a POST to an address. */
 export type Authorise = (url: URL) => string;
 
-/** Nothing if the server asks for no scheme that we know. Digest comes first, since it does not show the password. */
+/** Gives nothing if we know none of the schemes. Digest is preferred, since it does not show the password. */
 export function answerChallenge(header: string, account: NonNullable<StoreAccess['account']>): Authorise | undefined {
   const challenges: Record<string, string>[] = [];
   for (const [, name = '', quoted, bare] of header.matchAll(PART)) {

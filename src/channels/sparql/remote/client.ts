@@ -1,27 +1,43 @@
 import { Outage, UserError } from '../../../support/errors.ts';
-import { VERSION } from '../../../support/package.ts';
+import {
+  ConnectionFailure,
+  readBody,
+  send,
+  TEMPORARY_STATUSES,
+  TemporaryFailure,
+  withRetries,
+} from '../../../support/http.ts';
 import { withoutSecrets } from '../../../support/secrets.ts';
 import { RESULT_FORMATS } from '../query.ts';
 import type { Binding } from '../rows.ts';
 import type { Protocol, StoreAccess } from './access.ts';
 import { type Authorise, answerChallenge } from './challenge.ts';
-import { type Posting, post, type Received } from './post.ts';
 
-const MAY_PASS = [408, 429, 502, 503, 504];
 const WRITE_SECONDS = 600;
-/** For work on a whole graph. */
+/** The time limit for work on a whole graph. */
 export const SLOW_SECONDS = 6 * 3600;
-const WRITE_TRIES = 3;
-/** A server may hang up on a longer body rather than ask who sends it. */
+/** A server may hang up on a longer body without asking for credentials, so an empty request goes first. */
 const UNANNOUNCED_BYTES = 2 ** 15;
 const QUOTED_LENGTH = 300;
 
+interface Posting {
+  headers: Record<string, string>;
+  body: string | Uint8Array;
+  timeoutSeconds: number;
+  maxBytes: number;
+}
+
+interface Received extends Pick<Response, 'status' | 'headers'> {
+  /** It is absent if it is longer than `maxBytes`. */
+  body?: Buffer;
+}
+
 /** The store answered, with an error. */
 export class Refusal extends UserError {
-  /** Whether it is about what was sent, rather than about the address or the account. */
+  /** Whether the error is about what was sent, rather than about the address or the account. */
   readonly isAboutContent: boolean;
   readonly status: number;
-  /** Its own words, without our secrets. */
+  /** The store's own message, without our secrets. */
   readonly words: string;
 
   constructor(store: string, status: number, words: string) {
@@ -57,12 +73,16 @@ export class StoreClient {
     // The protocol has no time limit, and Virtuoso goes on with a query when its client hangs up.
     const form = new URLSearchParams({ query, ...(this.#isVirtuoso && { timeout: `${Math.ceil(seconds) * 1000}` }) });
     const headers = { 'Content-Type': 'application/x-www-form-urlencoded', Accept: RESULT_FORMATS.json };
-    const answer = await this.#send('query', {}, { headers, body: String(form), seconds: seconds + 1, maxBytes });
+    const answer = await this.#send(
+      'query',
+      {},
+      { headers, body: String(form), timeoutSeconds: seconds + 1, maxBytes },
+    );
     if (!answer.body) throw new TooLong(`${this.#name('query')} gave too long an answer.`);
     try {
       return {
         rows: [...JSON.parse(answer.body.toString()).results.bindings],
-        cutAt: answer.headers['x-sparql-maxrows']?.toString(),
+        cutAt: answer.headers.get('X-SPARQL-MaxRows') ?? undefined,
       };
     } catch {
       throw new Refusal(this.#name('query'), answer.status, 'this is not a whole table of results in JSON');
@@ -80,22 +100,15 @@ export class StoreClient {
     return this.#write('graphStore', { graph }, 'text/turtle', turtle, WRITE_SECONDS);
   }
 
-  /** All that we write can be written twice, so it is tried again after an error such as a deadlock. */
-  async #write(
-    protocol: Protocol,
-    parameters: object,
-    type: string,
-    body: Posting['body'],
-    seconds: number,
-  ): Promise<void> {
-    const posting = { headers: { 'Content-Type': type }, body, seconds, maxBytes: 2 ** 24 };
-    for (let tries = 1; ; tries++) {
-      try {
-        return void (await this.#send(protocol, parameters, posting));
-      } catch (error) {
-        if (!(error instanceof Refusal && error.status === 500) || tries === WRITE_TRIES) throw error;
-      }
-    }
+  /** All that we write can be written twice, so it is sent again at once after an error such as a deadlock. */
+  #write(protocol: Protocol, parameters: object, type: string, body: Posting['body'], seconds: number): Promise<void> {
+    const posting = { headers: { 'Content-Type': type }, body, timeoutSeconds: seconds, maxBytes: 2 ** 24 };
+    return withRetries(this.access.addresses[protocol], async (isLastTry) => {
+      await this.#send(protocol, parameters, posting).catch((error) => {
+        const mayBeDeadlock = error instanceof Refusal && error.status === 500;
+        throw mayBeDeadlock && !isLastTry ? new TemporaryFailure(error.message, 0) : error;
+      });
+    });
   }
 
   async #send(protocol: Protocol, parameters: object, posting: Posting): Promise<Received> {
@@ -108,34 +121,31 @@ export class StoreClient {
 
     const { status, headers } = answer;
     const name = this.#name(protocol);
-    if (MAY_PASS.includes(status)) throw new Outage(`${name} answered with status ${status}.`);
+    // Stores answer 500 to a query or data that they cannot handle.
+    if (status !== 500 && TEMPORARY_STATUSES.includes(status))
+      throw new Outage(`${name} answered with status ${status}.`);
     if (status >= 300) throw new Refusal(name, status, this.#wordsOf(protocol, answer));
-    if (headers['x-sql-state'] === 'S1TAT') throw new OutOfTime(`${name} stopped at its own time limit.`);
-    this.#isVirtuoso = String(headers.server).startsWith('Virtuoso');
+    if (headers.get('X-SQL-State') === 'S1TAT') throw new OutOfTime(`${name} stopped at its own time limit.`);
+    this.#isVirtuoso = headers.get('Server')?.startsWith('Virtuoso') ?? false;
     return answer;
   }
 
-  /** Notes how the server wants us to sign in. */
+  /** Makes one request, and remembers from a 401 how the server wants us to sign in. */
   async #post(protocol: Protocol, url: URL, posting: Posting): Promise<Received> {
     const { account, addresses } = this.access;
     const authorization = account ? this.#authorisers.get(protocol)?.(url) : addresses[protocol].authorization;
-    const headers = {
-      ...posting.headers,
-      'User-Agent': `Pressmark/${VERSION}`,
-      ...(authorization && { authorization }),
-    };
     try {
-      const answer = await post(url, { ...posting, headers });
-      const challenge = account && answer.status === 401 ? answer.headers['www-authenticate'] : undefined;
-      this.#authorisers.set(
-        protocol,
-        account && challenge ? answerChallenge(challenge, account) : this.#authorisers.get(protocol),
-      );
-      return answer;
+      const response = await send(url, { ...posting, method: 'POST', authorization });
+      const { status, headers } = response;
+      const challenge = status === 401 && headers.get('WWW-Authenticate');
+      const known = this.#authorisers.get(protocol);
+      this.#authorisers.set(protocol, account && challenge ? answerChallenge(challenge, account) : known);
+      return { status, headers, body: await readBody(response, posting.maxBytes) };
     } catch (error) {
       this.#authorisers.delete(protocol);
-      // By its code alone, since the message may quote a secret address.
-      throw new Outage(`${this.#name(protocol)} cannot be reached (${(error as NodeJS.ErrnoException).code}).`);
+      if (!(error instanceof ConnectionFailure)) throw error;
+      const reason = withoutSecrets(error.reason, addresses[protocol].secrets);
+      throw new Outage(`${this.#name(protocol)} cannot be reached (${reason}).`);
     }
   }
 
@@ -146,7 +156,7 @@ export class StoreClient {
   /** The first line of a text, or the part of Virtuoso's page that has the reason. */
   #wordsOf(protocol: Protocol, { headers, body }: Received): string {
     const text = withoutSecrets(body?.toString('utf8', 0, 2 ** 16) ?? '', this.access.addresses[protocol].secrets);
-    const reason = headers['content-type']?.startsWith('text/plain') ? text : /<xmp>(.*?)<\/xmp>/s.exec(text)?.[1];
+    const reason = headers.get('Content-Type')?.startsWith('text/plain') ? text : /<xmp>(.*?)<\/xmp>/s.exec(text)?.[1];
     const line = /^[^\0-\x1f]*/.exec(reason?.trim() ?? '')?.[0] ?? '';
     return line.slice(0, QUOTED_LENGTH).replace(/[.\s]+$/, '');
   }

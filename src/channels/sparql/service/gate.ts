@@ -1,5 +1,5 @@
 import { messageOf } from '../../../support/errors.ts';
-import { VERSION } from '../../../support/package.ts';
+import { chunksOf, discard, REDIRECTS, send } from '../../../support/http.ts';
 import { type Limits, QueryError, RESULT_FORMATS } from '../query.ts';
 import { checkResponse, kindOfResults, mediaTypeOf } from './answer.ts';
 import { failure, findService, refusal, type Service } from './listed.ts';
@@ -7,7 +7,6 @@ import { failure, findService, refusal, type Service } from './listed.ts';
 export const MAX_REQUESTS = 100;
 /** An answer takes many times its own size once it is parsed and joined. */
 const MEMORY_PER_BYTE = 32;
-const REDIRECTS = [301, 302, 303, 307, 308];
 
 /** The only way out to the network for one query. It lets in nothing but whole SPARQL results from listed endpoints. */
 export class Gate {
@@ -28,18 +27,12 @@ export class Gate {
       throw new QueryError('limit', `The query passed the limit of ${MAX_REQUESTS} requests to other endpoints.`);
     }
     const headers = new Headers(init?.headers);
-    headers.set('User-Agent', `Pressmark/${VERSION}`);
-    // While Oxigraph holds the thread, a kept connection can be closed unnoticed, and would fail the next request.
+    // While Oxigraph blocks the thread, a kept connection can be closed unnoticed.
     headers.set('Connection', 'close');
     try {
-      const response = await fetch(service.url, {
-        method: init?.method,
-        body: init?.body,
-        headers,
-        redirect: 'manual',
-      });
+      const response = await send(service.url, { method: init?.method, body: init?.body, headers });
       if (REDIRECTS.includes(response.status)) {
-        await response.body?.cancel();
+        await discard(response);
         const target = response.headers.get('Location');
         throw refusal(
           services,
@@ -51,15 +44,15 @@ export class Gate {
       return new Response(new TextDecoder().decode(body), { headers: { 'Content-Type': checkedType(response, body) } });
     } catch (error) {
       if (error instanceof QueryError) throw error;
-      // All that fetch itself says is "fetch failed".
-      throw failure(service, messageOf((error as Error).cause ?? error).replace(/\.$/, ''));
+      throw failure(service, messageOf(error).replace(/\.$/, ''));
     }
   }
 
-  async #read({ name }: Service, { body }: Response): Promise<Buffer> {
+  async #read({ name }: Service, response: Response): Promise<Buffer> {
     const megabytes = this.#limits.memory / MEMORY_PER_BYTE;
     const chunks: Uint8Array[] = [];
-    for await (const chunk of body ?? []) {
+    // The bytes are counted as they arrive, because the limit is for all of a query's requests together.
+    for await (const chunk of chunksOf(response)) {
       this.#bytes += chunk.length;
       if (this.#bytes > megabytes * 2 ** 20) {
         const limit = `${megabytes} MB from other endpoints (1/${MEMORY_PER_BYTE} of the setting sparql.memory)`;

@@ -36,7 +36,7 @@ export class Remotes {
     let answer: Promise<Response> | undefined;
     const rows: TsvRow[] = [];
     try {
-      // As the only source, and of a known type, the endpoint gets the query as it is and nothing else.
+      // Given one source of a known type, Comunica sends the query unchanged and makes no other request.
       const solutions = await this.#engine.queryBindings(query, {
         sources: [{ type: 'sparql', value: service.url }],
         // Comunica 4.5's own factory is older than its results parser, and loses every language tag.
