@@ -17,7 +17,6 @@ const PACKAGES = {
   'node:stream': standIn('absent.ts'),
   'node:zlib': standIn('absent.ts'),
   'tar-stream': standIn('absent.ts'),
-  'csv-parse/sync': 'csv-parse/browser/esm/sync',
 };
 const OWN_FILES = new Map([
   [join(ROOT, 'src/support/package.ts'), standIn('package.ts')],

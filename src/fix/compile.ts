@@ -1,4 +1,3 @@
-import { readTable } from '../support/csv-reader.ts';
 import { didYouMean, messageOf, UserError, type Warn } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { readArguments } from './arguments.ts';
@@ -16,6 +15,7 @@ import {
   type Test,
 } from './definition.ts';
 import { describePlace, FixError, FixRunError, FixScriptError, type Place, type Script } from './errors.ts';
+import { readLookupTable } from './functions/lookup.ts';
 import { type Call, MAX_NESTING, parseScript, type Statement } from './parse.ts';
 import { compilePath } from './path.ts';
 import { compilePattern } from './perl/pattern.ts';
@@ -177,7 +177,7 @@ class Compiler {
       readTable: (name) => {
         const file = this.readFile(name, from);
         const key = JSON.stringify([file.path, options.sep_char, options.quote_char, options.escape_char]);
-        return remember(this.tables, key, () => readTable(file, options));
+        return remember(this.tables, key, () => readLookupTable(file, options));
       },
       stores: this.options.stores ?? {},
       path: compilePath,

@@ -219,13 +219,14 @@ export function child(node: Value, next: Segment): Value | undefined {
   }
   if (next.kind !== 'key' && next.kind !== 'index') return undefined;
   const value = ownValue(node, next);
-  if (onMiss !== undefined && value === undefined) onMiss(node, next.key);
-  return value;
+  if (onMiss === undefined || value !== undefined) return value;
+  onMiss(node, next.key);
+  return ownValue(node, next);
 }
 
 let onMiss: ((object: DataRecord, key: string) => void) | undefined;
 
-/** While `work` runs, calls `watcher` with each key that a path looks for and does not find. */
+/** While `work` runs, `watcher` is told of each key that a path does not find, and may add it to the object. */
 export function watchMisses<Result>(watcher: NonNullable<typeof onMiss>, work: () => Result): Result {
   onMiss = watcher;
   try {

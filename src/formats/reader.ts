@@ -53,8 +53,6 @@ export interface ReadOptions {
 /** An input format. Splitting is cheap and runs on the main thread; parsing runs in the workers. */
 export interface Reader {
   title: string;
-  /** Whether the records are rows of a table, whose keys are headings that someone has typed. */
-  isTable?: boolean;
   /** Whether a file that begins with these bytes (64 kB, if it has that many) is in this format. */
   recognises(head: Buffer): boolean;
   /** Gives a promise if the format's parser is loaded only when it is needed. */

@@ -1,22 +1,29 @@
-// To a script, a column whose heading is spelt another way is simply empty. Reading it all the same could publish what
-// nobody has chosen to, so the table is refused.
+// A script or setting that asks for `title` or `object_name` finds a column headed `Title` or `Object Name`.
+// A column is renamed only at the moment when it is read, so one that is merely named like a field that the script
+// writes is not published.
 import { compilePath, watchMisses } from '../fix/path.ts';
-import type { DataRecord } from '../support/record.ts';
+import { setKey } from '../fix/values.ts';
+import { foldName } from '../support/csv-reader.ts';
+import type { DataRecord, Value } from '../support/record.ts';
 
-/** The same for `Object Name`, `object_name` and `objectName`. */
-export function foldName(name: string): string {
-  return name.toLowerCase().replace(/(?<=[^\s_-])[\s_-]+/g, '');
+/** A row is stored with `exactHeadingsOf` its table under this key, so that it is matched alike when it is mapped again. */
+export const EXACT_HEADINGS = '_exactHeadings';
+
+/** Headings such as `id` and `ID` in one table. They are told apart by their spelling, so they must match exactly. */
+export function exactHeadingsOf(columns: string[]): string[] {
+  const keys = columns.map(foldName);
+  return columns.filter((_, i) => keys.indexOf(keys[i] as string) !== keys.lastIndexOf(keys[i] as string));
 }
 
-/** Notices that a script or setting asks for `title` or `object_name` where a row has `Title` or `Object Name`. */
-export class HeadingCheck {
-  /** Why the table cannot be used. */
-  refusal: string | undefined;
+export class HeadingMatcher {
   /** For each key in the paths of the scripts and settings, what stands before it, as `_row` in `_row.title`. */
   readonly #parents = new Map<string, Set<string>>();
   readonly #folded = new Map<string, string>();
+  readonly #settings: string;
 
-  constructor(paths: Iterable<string>) {
+  /** `settings` is the text of the settings that name columns. Their spelling always matches. */
+  constructor(paths: Iterable<string>, settings: string) {
+    this.#settings = settings;
     for (const path of paths) {
       let parent = '';
       for (const { key } of compilePath(path).segments) {
@@ -26,23 +33,27 @@ export class HeadingCheck {
     }
   }
 
-  /** Watches `work` as it reads the row, or a copy of it. */
-  watch<Result>(row: DataRecord, work: () => Result): Result {
-    const headings = new Map(Object.keys(row).map((heading) => [this.#fold(heading), heading]));
-    return watchMisses((object, key) => {
-      const heading = headings.get(this.#fold(key));
-      if (heading === undefined || !Object.hasOwn(object, heading) || this.#knowsBoth(key, heading)) return;
-      const [wanted, found] = [key, heading].map((name) => JSON.stringify(name));
-      this.refusal ??=
-        `${wanted} is asked for, but the column is called ${found}. Spell the headings as the script and the settings ` +
-        `do. If it is another column, begin the script with remove_field(${found})`;
+  /** Runs `work`, in which a path finds any of these headings in another spelling, also in a copy of the row. */
+  match<Result>(headings: string[], work: () => Result): Result {
+    const spellings = new Map<string, string[]>();
+    for (const heading of headings) {
+      spellings.set(this.#fold(heading), [...(spellings.get(this.#fold(heading)) ?? []), heading]);
+    }
+    return watchMisses((object: DataRecord, key) => {
+      const known = spellings.get(this.#fold(key));
+      const present = known?.find((spelling) => Object.hasOwn(object, spelling));
+      if (!known || present === undefined || this.#meansAnother(key, known[0] as string)) return;
+      setKey(object, key, object[present] as Value);
+      delete object[present];
+      if (!known.includes(key)) known.push(key);
     }, work);
   }
 
-  /** A script that has both spellings in one place, as in `exists(title) or move_field(Title, title)`, means them. */
-  #knowsBoth(key: string, heading: string): boolean {
+  /** A script with both spellings in one place, as in `remove_field(Title) trim(title)`, means two fields. */
+  #meansAnother(key: string, heading: string): boolean {
     const places = this.#parents.get(heading);
-    return places !== undefined && [...(this.#parents.get(key) ?? [])].every((parent) => places.has(parent));
+    if (key === heading || places === undefined || this.#settings.includes(key)) return false;
+    return [...(this.#parents.get(key) ?? [])].every((parent) => places.has(parent));
   }
 
   #fold(name: string): string {

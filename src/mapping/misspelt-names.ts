@@ -1,9 +1,9 @@
 // A misspelt name in `withhold` would leave its column public. A name that matches nothing is not always a mistake,
 // since the files of one source may have different columns. It is taken for one when something else is spelt like it.
 import { distance } from 'fastest-levenshtein';
+import { foldName } from '../support/csv-reader.ts';
 import type { Warn } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
-import { foldName } from './headings.ts';
 import type { WithheldNames } from './withheld-names.ts';
 
 const MARC_TAG = /^\d[\dX]{2}/i;

@@ -1,6 +1,6 @@
 import { type Keys, keysOf } from '../fix/flow.ts';
+import { foldName } from '../support/csv-reader.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
-import { foldName } from './headings.ts';
 
 /** A table's second column with the heading `donor` is called `donor_2`. */
 const REPEATED = /^(.+)_\d\d?$/;

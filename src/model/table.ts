@@ -6,7 +6,7 @@ import { RDF_TYPE, type Term, XSD } from '../rdf/terms.ts';
 import { didYouMean, messageOf, UserError, type Warn } from '../support/errors.ts';
 import { isOfType, parseConstraint } from './constraints.ts';
 import { DUBLIN_CORE, isPublic, type Model, type ModelField, type Shape } from './model.ts';
-import { type Row, readSheet } from './sheet.ts';
+import { type ModelRow, readSheet } from './sheet.ts';
 import { termOf } from './values.ts';
 
 // Spreadsheets write truth values in the user's language.
@@ -22,7 +22,7 @@ const EXAMPLES = new Map([
 /** Reads DCTAP tables with our columns. A row of a later table replaces the earlier row for its field. */
 export function parseModel(tables: { path: string; text: string }[], warn: Warn): Model {
   const shapes: Shape[] = [];
-  const rows = new Map<ModelField, Row>();
+  const rows = new Map<ModelField, ModelRow>();
   for (const table of tables) {
     const earlier = new Set(rows.keys());
     let shape = shapes[0];
@@ -46,7 +46,7 @@ export function parseModel(tables: { path: string; text: string }[], warn: Warn)
   return { name: basename(path).replace(/\.[^.]*$/, ''), shapes: [root, ...others], fields };
 }
 
-function atRow({ place }: Row, read: () => void): void {
+function atRow({ place }: ModelRow, read: () => void): void {
   try {
     read();
   } catch (error) {
@@ -58,7 +58,7 @@ function shapeName(shapeID: string): string {
   return shapeID.replace(/^.*[:/#]/, '').replace(/\s+/g, '_');
 }
 
-function shapeOf(shapes: Shape[], { shapeID, shapeLabel }: Row): Shape {
+function shapeOf(shapes: Shape[], { shapeID, shapeLabel }: ModelRow): Shape {
   const id = shapeName(shapeID) || 'Record';
   if (!NAME.test(id)) throw new UserError(`"${shapeID}" cannot name a shape. Use letters, digits, _ and -.`);
   const known = shapes.find((shape) => shape.id === id);
@@ -75,15 +75,15 @@ function addField({ fields }: Shape, field: ModelField, replaceable: Set<ModelFi
   else throw new UserError(`two rows fill the field "${field.name}". Give one another name in the column "field".`);
 }
 
-function linkShape(field: ModelField, { valueShape }: Row, shapes: Shape[]): void {
+function linkShape(field: ModelField, { valueShape }: ModelRow, shapes: Shape[]): void {
   if (!valueShape) return;
   field.shape = shapes.find(({ id }) => id === shapeName(valueShape));
   const ids = shapes.map(({ id }) => id);
   if (!field.shape) throw new UserError(`no row has the shapeID "${valueShape}".${didYouMean(valueShape, ids)}`);
 }
 
-function parseField(row: Row): ModelField {
-  const flag = (column: keyof Row, otherwise = false): boolean => booleanOf(row[column], column, otherwise);
+function parseField(row: ModelRow): ModelField {
+  const flag = (column: keyof ModelRow, otherwise = false): boolean => booleanOf(row[column], column, otherwise);
   const internal = flag('internal');
   if (!row.propertyID && !internal) throw new UserError('the row has no propertyID. Give it one, or make it internal.');
   const iri = row.propertyID && iriOf(row.propertyID);

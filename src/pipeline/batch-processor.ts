@@ -6,7 +6,7 @@ import { marcFields } from '../formats/marc.ts';
 import type { Batch } from '../formats/read.ts';
 import type { RawRecord, Reader } from '../formats/reader.ts';
 import { type Extensions, type IndexedExtensions, indexExtensions, openExtensions } from '../mapping/extensions.ts';
-import { HeadingCheck } from '../mapping/headings.ts';
+import { EXACT_HEADINGS, exactHeadingsOf, HeadingMatcher } from '../mapping/headings.ts';
 import { Mapping } from '../mapping/mapping.ts';
 import type { MappingSettings } from '../mapping/settings.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
@@ -75,7 +75,7 @@ interface Overdue {
 /** On a busy machine a record is tried again with twice the time, up to this multiple of its limit. */
 const MAX_EXTENSION = 4;
 
-const STORED: Pick<Reader, 'parse' | 'identify' | 'isTable'> = {
+const STORED: Pick<Reader, 'parse' | 'identify'> = {
   parse: ({ bytes }) => unpack(bytes),
   identify: () => undefined,
 };
@@ -92,7 +92,9 @@ export class BatchProcessor {
   #warnings: Warnings = new Map();
   #log: string[] = [];
   #current: Current | undefined;
-  #headings: HeadingCheck | undefined;
+  readonly #storeHeadings: string[];
+  #headings: HeadingMatcher | undefined;
+  #exactHeadings: string[] | undefined;
 
   /** Compiles the scripts, so that a mistake in them is told before any record is read. */
   static async open<Settings>(
@@ -114,6 +116,7 @@ export class BatchProcessor {
   private constructor(definition: StepDefinition<unknown>, setup: ProcessorSetup, extensions: Extensions) {
     this.#definition = definition;
     this.#extensions = extensions;
+    this.#storeHeadings = Object.values(setup.extensions.stores).flatMap(({ csv }) => csv?.columns ?? []);
     this.#decimalIds = new DecimalIds(definition.siteData?.(setup.settings), setup.mapping.minter.shoulder);
     [this.mapping, this.step] = this.#prepare(setup);
     this.setup = { ...setup, mapping: { ...setup.mapping, texts: this.mapping.texts } };
@@ -145,6 +148,7 @@ export class BatchProcessor {
     if (this.#overdueCount >= MAX_OVERDUE) return { ...this.#finish(batch, [], [], new Map()), isGivenUp: true };
     const refusal = batch.table && this.mapping.misspelt?.refusalOf(batch.table.columns);
     if (refusal) return { ...this.#finish(batch, [], [], new Map()), refusal };
+    this.#exactHeadings = batch.table && exactHeadingsOf(batch.table.columns);
     const limits = batch.rawRecords.map(({ bytes }) =>
       secondsFor(batch.format === 'stored' ? unpackedSize(bytes) : bytes.length),
     );
@@ -200,7 +204,7 @@ export class BatchProcessor {
         `${placeOf(batch, index, id)}: ${place ? new FixRunError(problem, place).message : problem}`,
     );
     this.#overdueCount += overdue.length;
-    return { results, output, overdue, refusal: this.#headings?.refusal, ...this.takeMessages() };
+    return { results, output, overdue, ...this.takeMessages() };
   }
 
   /** An interruption may have left anything half done: a count, a compiled script's state or a use of the catalogue. */
@@ -228,9 +232,7 @@ export class BatchProcessor {
       }
       if (raw.fault) throw new UserError(raw.fault);
       record = reader.parse(raw, this.#warn);
-      return reader.isTable || batch.table
-        ? this.#runRow(record, raw, current, texts)
-        : this.#run(record, raw, current, texts);
+      return this.#runMatchingHeadings(record, raw, current, texts);
     } catch (error) {
       // A reader can only make out the 001.
       if (!record && this.mapping.idPath === '001') current.id = reader.identify(raw)?.trim() || undefined;
@@ -238,21 +240,30 @@ export class BatchProcessor {
     }
   }
 
-  #run(record: DataRecord, raw: RawRecord, current: Current, texts: string[]): RecordResult {
+  #run(record: DataRecord, raw: RawRecord, current: Current, texts: string[], exactHeadings?: string[]): RecordResult {
     const { batch, index } = current;
-    current.id = batch.ids?.[index] ?? this.mapping.identify(record);
+    const id = batch.ids?.[index] ?? this.mapping.identify(record);
+    // A row that fails here is skipped without an identifier, so that a full load does not withdraw the one that was meant.
+    if (batch.table && id !== undefined) this.#decimalIds.check(id, this.setup.mapping.id ?? '_id', batch.table);
+    current.id = id;
     if (this.mapping.misspelt && !batch.table && !marcFields(record))
       this.mapping.misspelt.checkRecord(record, this.#warn);
-    const context = { id: current.id, raw, file: batch.file, number: batch.before + index + 1, texts };
+    const context = { id: current.id, raw, file: batch.file, number: batch.before + index + 1, texts, exactHeadings };
     return { id: current.id, ...this.step.run(record, context) };
   }
 
-  #runRow(row: DataRecord, raw: RawRecord, current: Current, texts: string[]): RecordResult {
-    this.#headings ??= new HeadingCheck(this.mapping.named);
-    // Such a row is skipped without an identifier, so that a full load does not withdraw the record that was meant.
-    const id = this.mapping.identify(row);
-    if (id !== undefined) this.#decimalIds.check(id, this.setup.mapping.id ?? '_id', current.batch.table);
-    return this.#headings.watch(row, () => this.#run(row, raw, current, texts));
+  /** The headings of a row, and those of CSV stores, match in any case. */
+  #runMatchingHeadings(record: DataRecord, raw: RawRecord, current: Current, texts: string[]): RecordResult {
+    const stored = current.batch.format === 'stored' ? (record[EXACT_HEADINGS] as string[] | undefined) : undefined;
+    if (stored) delete record[EXACT_HEADINGS];
+    const exact = stored ?? this.#exactHeadings;
+    if (!exact && this.#storeHeadings.length === 0) return this.#run(record, raw, current, texts);
+    const { id, withdraw } = this.setup.mapping;
+    this.#headings ??= new HeadingMatcher(this.mapping.named, `${id ?? ''} ${withdraw?.text ?? ''}`);
+    const headings = exact ? Object.keys(record).filter((heading) => !exact.includes(heading)) : [];
+    return this.#headings.match([...headings, ...this.#storeHeadings], () =>
+      this.#run(record, raw, current, texts, exact),
+    );
   }
 }
 

@@ -2,6 +2,7 @@
 // really are numbered 1.0, 1.1 and 2.0.
 import { Catalogue } from '../catalogue/catalogue.ts';
 import type { Table } from '../formats/reader.ts';
+import { foldName } from '../support/csv-reader.ts';
 import { UserError } from '../support/errors.ts';
 
 const WITH_ZERO_DECIMALS = /^(\d+)[.,]00?$/;
@@ -28,7 +29,7 @@ export class DecimalIds {
     const problem = `a program has added decimals to the identifier in column "${column}", making it ${id}`;
     const remedy = 'Take the column from the original again, and keep it as text';
     if (this.#has(whole)) throw new UserError(`${problem}, and the site has ${whole}. ${remedy}`);
-    if (table?.decimalColumns.includes(column) || this.#hasDecimals()) return;
+    if (table?.decimalColumns.map(foldName).includes(foldName(column)) || this.#hasDecimals()) return;
     throw new UserError(`${problem}. ${remedy}. If it really is ${id}, put an apostrophe before the first such one`);
   }
 

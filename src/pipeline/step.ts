@@ -23,6 +23,8 @@ export interface StepContext {
   raw: RawRecord;
   file: string;
   number: number;
+  /** For a row of a table, the headings that match only in their own spelling. */
+  exactHeadings?: string[];
   /** Takes what a conversion writes. */
   texts: string[];
 }

@@ -6,6 +6,7 @@ import { identityOf } from '../catalogue/register/takeover.ts';
 import { documenter } from '../channels/search/document.ts';
 import { marcFields } from '../formats/marc.ts';
 import { outlineOf } from '../formats/xml/outline.ts';
+import { EXACT_HEADINGS } from '../mapping/headings.ts';
 import type { Description, Mapping } from '../mapping/mapping.ts';
 import { NO_DOCUMENT, type Step, type StepContext, type StepDefinition, type StepResult } from '../pipeline/step.ts';
 import { messageOf } from '../support/errors.ts';
@@ -72,7 +73,7 @@ function create(mapping: Mapping, publishing: Publishing): Step {
     };
   };
 
-  const run = (record: DataRecord, { id, raw }: StepContext): StepResult => {
+  const run = (record: DataRecord, { id, raw, exactHeadings }: StepContext): StepResult => {
     const status = mapping.status(record);
     if (status === 'holdings') return { outcome: status };
     const localId = mapping.requireId(id);
@@ -85,8 +86,9 @@ function create(mapping: Mapping, publishing: Publishing): Step {
     const known = !isFirstLoad && catalogue.outcomeOf(publishing.source, localId, digest, mappingHash);
     if (known) return { outcome: status === 'suppressed' ? 'deleted' : known, isUnchanged: true };
 
+    const packed = pack(exactHeadings ? JSON.stringify({ ...record, [EXACT_HEADINGS]: exactHeadings }) : bytes);
     // A suppressed, rejected or failed record is kept too, so that a change of settings can bring it out.
-    const copy: Copy = { localId, oaiIdentifier: raw.oaiIdentifier, source: { digest, record: pack(bytes) } };
+    const copy: Copy = { localId, oaiIdentifier: raw.oaiIdentifier, source: { digest, record: packed } };
     if (status === 'suppressed') return { outcome: 'deleted', copy };
     try {
       Object.assign(copy, map(record, localId));

@@ -150,6 +150,14 @@ describe('files from Windows and spreadsheets', () => {
   });
 
   test.each([
+    ["sep_char: '::'", 'a::b: c\n', 'b: c'],
+    ["quote_char: ''", 'a,"b\n', '"b'],
+    [`quote_char: "'", escape_char: '!'`, "a,'b, !'c!' !!'\n", "b, 'c' !"],
+  ])('a table with %s', (options, table, a) => {
+    expect(run(`lookup(a, t.csv, ${options})`, { a: 'a' }, { files: { 't.csv': table } })).toEqual({ a });
+  });
+
+  test.each([
     ['dut Dutch\n', 'only one column'],
     ['dut,"Dutch\nlat,Latin\n', 'Check its quotation marks'],
     ['PK\x03\x04\0\0', 'save it as "CSV UTF-8"'],

@@ -2,7 +2,8 @@ import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { RowCutter } from '../../src/formats/csv/rows.ts';
+import { csvReader } from '../../src/formats/csv/reader.ts';
+import { RowCutter } from '../../src/support/csv-reader.ts';
 import { csvOf } from '../../src/support/csv-writer.ts';
 import { book, read, write } from './support.ts';
 
@@ -55,6 +56,14 @@ test.each([
 test('a row that looks like a note is a record when the table goes on', async () => {
   const { records } = await read('title,year\nAtlas,1662\n\nNew atlas,\nTotal,1999\nGlobe,1700\n');
   expect(records.map(({ title }) => title)).toEqual(['Atlas', 'New atlas', 'Total', 'Globe']);
+});
+
+test('the lines that are left out are named, and a last row with only a shelfmark is a record', async () => {
+  const { records, rawRecords } = await read(`Maps\nMay 2024\n\n${CLEAN}\nMS 12,,\nTotal,,3512\n`);
+  expect(records).toEqual([...RECORDS, { id: 'MS 12' }]);
+  const examples = [];
+  for (const raw of rawRecords) csvReader.parse(raw, (_, example) => examples.push(example));
+  expect(examples).toEqual(['lines 1 to 2: Maps / May 2024', 'line 11: Total, 3512']);
 });
 
 test('every column gets a name of its own', async () => {

@@ -13,18 +13,26 @@ async function converted(table, fix = OBJECTS) {
 }
 
 test.each([
-  ['ID,title,object_name', '"id" is asked for, but the column is called "ID"'],
-  ['id,Title,object_name', '"title" is asked for, but the column is called "Title"'],
-  ['id,title,Object Name', '"object_name" is asked for, but the column is called "Object Name"'],
-  ['id,title,ulan,maker', '"ULAN" is asked for, but the column is called "ulan"'],
-])('a table headed %s is refused with both spellings', async (headings, message) => {
-  const row = headings.split(',').map((_, index) => index + 1);
-  await expect(converted(`${headings}\n${row}\n`)).rejects.toThrow(`input: ${message}`);
+  ['ID,title,object_name', 'id,title,object_name'],
+  ['id,Title,Object Name', 'id,title,object_name'],
+  ['id,title,ulan,MAKER', 'id,title,ULAN,maker'],
+])('a table headed %s is read as one headed %s', async (headings, asInScript) => {
+  const row = ['1', 'Jug', '500011051', 'Blaeu'].slice(0, headings.split(',').length);
+  const wanted = await converted(`${asInScript}\n${row}\n`);
+  expect(wanted.text).toContain('"Jug"');
+  expect(await converted(`${headings}\n${row}\n`)).toEqual(wanted);
 });
 
-test('a script for capitals refuses small letters, though it writes a field of that name', async () => {
-  const fix = 'use_model(edm) copy_field(., _row) retain(_row) copy_field(_row.Title, title)';
-  await expect(converted('id,title\n1,Jug\n', fix)).rejects.toThrow('the column is called "title"');
+test.each([
+  'copy_field(., _row) retain(_row) copy_field(_row.Title, title)',
+  'upcase(TITLE) downcase(Title) capitalize(TITLE) move_field(TITLE, title)',
+])('a script for capitals reads small letters: %s', async (fix) => {
+  expect((await converted('id,title\n1,Jug\n', `use_model(edm) ${fix}`)).text).toContain('"Jug"');
+});
+
+test('two headings that differ only in case stay two columns', async () => {
+  const { text } = await converted('id,title,Title\n1,,SECRET\n2,Jug,SECRET\n', 'use_model(edm) retain(title)');
+  expect([text.includes('"Jug"'), text.includes('SECRET')]).toEqual([true, false]);
 });
 
 test('a column that is only named like what the script writes is neither refused nor published', async () => {
@@ -39,15 +47,16 @@ test.each(['exists(title) or move_field(Title, title)', 'remove_field("Title") t
   },
 );
 
-test('a heading that would hide the sign of a private row changes nothing', async () => {
+test('settings, scripts and stores match headings in any case, also when stored rows are mapped again', async () => {
   const site = new TestSite(
-    'sources: { catalogue: { id: id, fix: rows.fix, withdraw: "all_equal(status, private)" } }',
-    { 'rows.fix': 'use_model(edm) retain(title)' },
+    'sources: { catalogue: { id: id, fix: rows.fix, stores: { kinds: kinds.csv }, withdraw: "all_equal(status, private)" } }',
+    { 'rows.fix': 'use_model(edm) remove_field(Status) retain(title)', 'kinds.csv': '_ID,Full Name\nj,Water jug\n' },
   );
-  const rows = '\n1,Jug,public\n2,Vase,private\n';
-  await site.publish(`id,title,status${rows}`, { name: 'rows.csv' });
-  await expect(site.publish(`id,title,Status${rows}`, { name: 'rows.csv' })).rejects.toThrow('is called "Status"');
+  await site.publish('ID,Title,Kind,Status\n1,Jug,j,public\n2,Vase,j,private\n', { name: 'rows.csv' });
   expect(site.labels()).toEqual({ b11: 'Jug' });
+  site.write('rows.fix', 'use_model(edm) lookup_in_store(kind, kinds) move_field(kind.full_name, title) retain(title)');
+  await site.publish();
+  expect(site.labels()).toEqual({ b11: 'Water jug' });
 });
 
 test.each([

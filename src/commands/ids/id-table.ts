@@ -4,7 +4,7 @@ import { escapeId } from '../../ark/mint.ts';
 import type { PortableEntry } from '../../catalogue/parts/portable.ts';
 import { type Renumbering, SET_ASIDE } from '../../catalogue/register/renumbering.ts';
 import { MAX_ID_LENGTH } from '../../mapping/mapping.ts';
-import { readTable } from '../../support/csv-reader.ts';
+import { checkRow, findTable, foldName, readTable } from '../../support/csv-reader.ts';
 import { UserError } from '../../support/errors.ts';
 import { damageIn } from './spreadsheet-numbers.ts';
 
@@ -37,90 +37,69 @@ const HEADINGS = {
 
 export function* registerLines(entries: Iterable<PortableEntry>): Generator<string> {
   yield `${COLUMNS.join(',')}\r\n`;
-  for (const {
-    iri,
-    shoulder,
-    localId,
-    formerId,
-    source,
-    takedown,
-    successor,
-    assignedAt,
-    changedAt,
-    knownParts = null,
-  } of entries) {
+  for (const entry of entries) {
+    const { iri, shoulder, localId, formerId, source, takedown, successor, assignedAt, changedAt, knownParts } = entry;
     const status = takedown === 'withdrawn' ? 'held' : (takedown ?? (source ? 'live' : 'withdrawn'));
     const id = localId.startsWith(SET_ASIDE) ? '' : localId;
     yield `${[iri, shoulder, id, formerId, status, successor, assignedAt, changedAt, knownParts].map(cellOf).join(',')}\r\n`;
   }
 }
 
-function cellOf(value: string | null): string {
+function cellOf(value: string | null | undefined): string {
   const text = value && FORMULA.test(value) ? `'${value}` : (value ?? '');
   return /[",;\t]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 /** Reads a table as a spreadsheet saves it. Its headings tell which kind it is; two columns need none. */
 export function readIdTable(path: string, text: string, isKnown: (id: string) => boolean = () => false): IdTable {
-  const rows = readTable({ path, text })
-    .map((row) => row.map((cell) => cell.trim()))
-    .filter((row) => row.some(Boolean));
-  const keysOf = (row: string[]): string[] => row.map((cell) => cell.toLowerCase().replace(/[\s_.-]/g, ''));
-  const under = (first: RegExp, second: RegExp): { keys: string[]; at: number[]; body: string[][] } | undefined => {
-    for (const [top, keys] of rows.slice(0, 20).map(keysOf).entries()) {
-      // A heading has no number in it but the tag, and "old17" is an identifier.
-      const at = [first, second].map((name) =>
-        keys.findIndex((key) => name.test(key) && !/\d/.test(key.replace('001', ''))),
-      );
-      if (!at.includes(-1)) return { keys, at, body: rows.slice(top + 1) };
-    }
-    return undefined;
+  const file = { path, text };
+  // A heading has no number in it but the tag 001, and "old17" is an identifier.
+  const placesOf = (keys: string[], names: RegExp[]): number[] =>
+    names.map((name) =>
+      keys.findIndex((key) => name.test(key.replace(/[_.]/g, '')) && !/\d/.test(key.replace('001', ''))),
+    );
+  const under = (...names: RegExp[]): { keys: string[]; at: number[]; body: string[][] } | undefined => {
+    const table = findTable(file, (keys) => !placesOf(keys, names).includes(-1));
+    if (!table) return undefined;
+    const { keys, header, rows } = table;
+    return {
+      keys,
+      at: placesOf(keys, names),
+      body: rows.map((row) => checkRow(`${path}:${row.line}`, row, header).cells),
+    };
   };
+  const refuseDamageIn = (rows: string[][], cellOf: (row: string[]) => string | undefined): void =>
+    refuseDamage(
+      path,
+      rows.flatMap((row) => cellOf(row) || []),
+      isKnown,
+    );
   const pairs = under(HEADINGS.old, HEADINGS.new);
   const register = pairs ? undefined : under(HEADINGS.ark, HEADINGS.id);
-  const headed = pairs ?? register;
-  const long = headed?.body.find((row) => row.slice(headed.keys.length).some(Boolean));
-  if (long) {
-    throw new UserError(
-      `${path}: the row ${JSON.stringify(long.join(','))} has more cells than there are headings. If a spreadsheet ` +
-        'has grouped its digits, format the column as text, and fill it again.',
-    );
-  }
   if (register) {
     const { keys, body } = register;
     const [ark = 0, id = 0] = register.at;
     // An identifier that its ARK spells out is real.
-    const isSpelt = (row: string[], at: number): boolean => !!row[at] && !!row[ark]?.includes(escapeId(row[at]));
     for (const at of [id, keys.indexOf('formerid')]) {
-      refuseDamage(
-        path,
-        body.map((row) => (isSpelt(row, at) ? '' : (row[at] ?? ''))),
-        isKnown,
-      );
+      refuseDamageIn(body, (row) => (row[ark]?.includes(escapeId(row[at] ?? '')) ? undefined : row[at]));
     }
     return { register: body.map((row) => registerRow(path, keys, register.at, row)) };
   }
 
-  const body = pairs?.body ?? rows;
+  const body = pairs?.body ?? readTable(file);
   const odd = !pairs && body.find((row) => row.filter(Boolean).length !== 2);
   if (odd || body.length === 0) {
     const found = odd ? `the row ${JSON.stringify(odd.join(', '))} does not have two cells` : 'it has no identifiers';
     throw new UserError(`${path}: ${found}. Head the columns "old" and "new", or "ark" and "id".`);
   }
   const cells = body.map((row) => pairs?.at.map((at) => row[at] ?? '') ?? row.filter(Boolean));
-  for (const at of [0, 1])
-    refuseDamage(
-      path,
-      cells.map((row) => row[at] ?? ''),
-      isKnown,
-    );
+  for (const at of [0, 1]) refuseDamageIn(cells, (row) => row[at]);
   return { pairs: checkedPairs(path, cells) };
 }
 
 /** An identifier that the site has already is real, whatever it looks like. */
 function refuseDamage(path: string, column: string[], isKnown: (id: string) => boolean): void {
-  const filled = column.filter(Boolean);
-  const damage = damageIn(filled) && damageIn(filled.filter((cell) => !isKnown(cell)));
+  const damage = damageIn(column) && damageIn(column.filter((cell) => !isKnown(cell)));
   if (!damage) return;
   throw new UserError(
     `${path}: a spreadsheet has ${damage.what} ${damage.cell}. Format the column as text, and fill it again. If the ` +
@@ -129,7 +108,7 @@ function refuseDamage(path: string, column: string[], isKnown: (id: string) => b
 }
 
 function registerRow(path: string, keys: string[], [ark = 0, id = 0]: number[], row: string[]): RegisterRow {
-  const cells = Object.fromEntries(COLUMNS.map((name) => [name, row[keys.indexOf(name.replace('_', ''))]]));
+  const cells = Object.fromEntries(COLUMNS.map((name) => [name, row[keys.indexOf(foldName(name))]]));
   // A spreadsheet may leave out a row's last, empty cells.
   if (keys.includes('knownparts')) cells.known_parts ??= '';
   return { ...cells, ark: row[ark] ?? '', id: idOf(path, row[id] ?? ''), former_id: idOf(path, cells.former_id ?? '') };

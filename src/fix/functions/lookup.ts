@@ -1,7 +1,14 @@
-import { CSV_OPTIONS } from '../../support/csv-reader.ts';
+import { readTable } from '../../support/csv-reader.ts';
 import { didYouMean, UserError } from '../../support/errors.ts';
 import type { Value } from '../../support/record.ts';
-import { type FixContext, type FunctionDefinition, REJECT, type Step } from '../definition.ts';
+import {
+  type FixContext,
+  type FixFile,
+  type FunctionDefinition,
+  type Options,
+  REJECT,
+  type Step,
+} from '../definition.ts';
 import { changeText, changeValues, REMOVE } from '../path.ts';
 import { clone, textOf } from '../values.ts';
 import { transfer } from './fields.ts';
@@ -10,6 +17,20 @@ const NOT_FOUND_OPTIONS = {
   default: 'The value to use when none is found.',
   delete: '1 removes a value that is not found.',
 };
+
+const CSV_OPTIONS = {
+  sep_char: 'The separator. By default a comma, tab or semicolon, whichever the rows have.',
+  quote_char: 'The quotation mark, `"` by default. Empty for none.',
+  escape_char: 'What comes before a quotation mark inside quotes, `"` by default.',
+  allow_loose_quotes: 'Accepted for Catmandu’s sake: stray quotes are always allowed.',
+  allow_loose_escapes: 'Accepted for Catmandu’s sake.',
+};
+
+/** Reads a table by Catmandu's options. As in Catmandu, spaces count, and a heading is a row like any other. */
+export function readLookupTable(file: FixFile, { sep_char, quote_char, escape_char }: Options): string[][] {
+  const separator = sep_char?.replaceAll('\\t', '\t');
+  return readTable(file, { separator, quote: quote_char, escape: escape_char, trim: 'none' });
+}
 
 export const lookupFunctions: FunctionDefinition[] = [
   {
@@ -109,7 +130,7 @@ export const lookupFunctions: FunctionDefinition[] = [
   },
 ];
 
-// A macro may name one table many times.
+// A macro may name one table many times, so what is made of a table is kept.
 const pairsOfTable = new WeakMap<object, Map<string, string>>();
 const lookupsOfPairs = new WeakMap<object, Map<string, string>>();
 

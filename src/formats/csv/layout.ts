@@ -1,17 +1,15 @@
 // What the beginning of a file shows of its table: the separator, the row of headings, and which rows fit.
-import { likelySeparators } from '../../support/csv-reader.ts';
+import { type CsvRow, isEmpty, likelySeparators, MAX_ROWS_ABOVE, rowsOf } from '../../support/csv-reader.ts';
 import { HEAD_BYTES } from '../reader.ts';
-import { filledIn, isEmpty, type Row, RowCutter } from './rows.ts';
 
-const MAX_ROWS_ABOVE = 20;
 const NUMBER = /^[-+]?\d[\d.,/:-]*$/;
 const MARC_LINE = /^(=(LDR|\d{3}) |\d{9} \w{3}.. L |LEADER \d{5}|\d{5}[a-z ]{5}22\d{5})/;
 
 export interface Layout {
   separator: string;
-  above: Row[];
-  header: Row;
-  below: Row[];
+  above: CsvRow[];
+  header: CsvRow;
+  below: CsvRow[];
   /** How many cells most rows have. */
   width: number;
   /** The program that wrote the file leaves off a row's last cells when they are empty. */
@@ -19,19 +17,19 @@ export interface Layout {
 }
 
 export function layoutOf(head: Buffer, given?: string): Layout | undefined {
-  const text = head.toString().replace(/^\ufeff/, '');
+  const text = head.toString();
   // A head that was in UTF-16 has shrunk by half.
   const isWhole = head.length < HEAD_BYTES / 2 - 2;
   const layouts = (given ? [given] : likelySeparators(text)).flatMap(
-    (separator) => layoutWith(separator, new RowCutter(separator).cut(text, isWhole)) ?? [],
+    (separator) => layoutWith(separator, rowsOf(text, separator, {}, isWhole)) ?? [],
   );
   const regular = ({ header, below, width }: Layout): number =>
     [header, ...below].filter(({ cells }) => cells.length === width).length;
   return layouts.sort((a, b) => regular(b) - regular(a) || b.width - a.width)[0];
 }
 
-function layoutWith(separator: string, all: Row[]): Layout | undefined {
-  const rows = all.filter((row) => !isEmpty(row) && !(row.line === 1 && /^sep=/i.test(row.cells[0] ?? '')));
+function layoutWith(separator: string, all: CsvRow[]): Layout | undefined {
+  const rows = all.filter((row) => !isEmpty(row));
   const header = headerOf(rows.slice(0, MAX_ROWS_ABOVE + 1), all);
   if (!header) return undefined;
   const above = rows.slice(0, rows.indexOf(header));
@@ -48,14 +46,14 @@ function layoutWith(separator: string, all: Row[]): Layout | undefined {
 }
 
 /** The first row that is not a title, a detail of the export, or a row that groups the columns. */
-function headerOf(rows: Row[], all: Row[]): Row | undefined {
+function headerOf(rows: CsvRow[], all: CsvRow[]): CsvRow | undefined {
   const most = Math.max(...rows.map((row) => filledIn(row).length));
   const fullest = rows.find((row) => filledIn(row).length === most);
   if (!fullest) return undefined;
   const before = all[all.indexOf(fullest) - 1];
   const isWords = !fullest.cells.some((cell) => NUMBER.test(cell));
   const standsApart = before !== undefined && isEmpty(before) && rows.indexOf(fullest) < rows.length - 1;
-  const isAbove = (row: Row): boolean => {
+  const isAbove = (row: CsvRow): boolean => {
     const filled = filledIn(row).length;
     if (row === fullest || row.fault) return false;
     // A title stands above rows that are wider than it is, and one stray separator does not make them so.
@@ -71,20 +69,24 @@ function headerOf(rows: Row[], all: Row[]): Row | undefined {
   return rows.find((row) => !isAbove(row));
 }
 
-/** Of equals, the first. */
+/** If several numbers are equally common, the first one wins. */
 function commonest(numbers: number[]): number {
   const counts = new Map<number, number>();
   for (const number of numbers) counts.set(number, (counts.get(number) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0;
 }
 
+export function filledIn({ cells }: CsvRow): string[] {
+  return cells.filter(Boolean);
+}
+
 /** How many columns there are up to the last heading. */
-export function namedIn({ cells }: Row): number {
+export function namedIn({ cells }: CsvRow): number {
   return cells.findLastIndex(Boolean) + 1;
 }
 
 /** Why a row cannot be put under the headings without a risk that its cells have shifted. */
-export function misfit({ cells, fault }: Row, { header, width, isRagged }: Layout): string | undefined {
+export function misfit({ cells, fault }: CsvRow, { header, width, isRagged }: Layout): string | undefined {
   const [has, wanted] = [cells.length, header.cells.length];
   if (fault) return fault;
   const counts = `it has ${has} ${has === 1 ? 'cell' : 'cells'}, and the row of headings has ${wanted}`;
@@ -115,7 +117,7 @@ export function objectionTo({ above, header, below }: Layout): string | undefine
   return undefined;
 }
 
-/** Whether a file can be taken for a table without the user's word. */
+/** Whether a file can be taken for a table when the user has not named the format. */
 export function isEvident(layout: Layout): boolean {
   const { above, header, below } = layout;
   const fitting = below.filter((row) => row.cells.length > 1 && !misfit(row, layout));
@@ -137,8 +139,8 @@ function isWordy(cells: string[]): boolean {
   return cells.join(' ').split(' ').length > 4 * cells.length;
 }
 
-/** A name for each column. */
-export function columnsOf({ cells }: Row): string[] {
+/** Gives each column a name of its own: `term_2` for a repeated heading, and `column_5` for none. */
+export function columnsOf({ cells }: CsvRow): string[] {
   const headings = cells.map((cell) => cell.normalize().replace(/\s+/g, ' '));
   const taken = new Set(headings);
   const counts = new Map<string, number>();

@@ -12,7 +12,6 @@ export const tsvReader = tableReader('TSV', '\t');
 function tableReader(title: string, own?: string): Reader {
   return {
     title,
-    isTable: true,
     recognises(head: Buffer): boolean {
       const layout = layoutOf(head);
       return layout !== undefined && (own ?? layout.separator) === layout.separator && isEvident(layout);

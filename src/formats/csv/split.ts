@@ -1,20 +1,20 @@
+import { type CsvRow, isEmpty, lineEndsIn, RowCutter } from '../../support/csv-reader.ts';
 import { UserError } from '../../support/errors.ts';
 import { isIso2022Jp } from '../iso-2022-jp.ts';
 import { MAX_RECORD_BYTES, type RawRecord, type Splitter, type Table, TOO_LARGE } from '../reader.ts';
-import { columnsOf, type Layout, misfit, namedIn } from './layout.ts';
-import { filledIn, isEmpty, lineEndsIn, type Row, RowCutter } from './rows.ts';
+import { columnsOf, filledIn, type Layout, misfit, namedIn } from './layout.ts';
 
 const MAX_ROWS_BELOW = 20;
 /** Spreadsheets save a number of 12 digits or more in this way, and its last digits are then lost. */
 const ROUNDED = /^\d(?:[.,]\d+)?E\+(?:1[1-9]|[2-9]\d)$/i;
-/** The mark that keeps a spreadsheet from taking text for a formula or a number. With a second it may be a quotation. */
+/** An apostrophe keeps a spreadsheet from taking text for a formula or number. A pair of them may be a quotation. */
 const GUARDED = /^'(?:[=+@-][^']*|\d+[.,]00?)$/;
 const MEANT_DECIMAL = /^(?:\d+[.,]0*[1-9]|'\d+[.,]00?$)/;
 const TOTAL = /^((grand |sub)?totals?|sum|(eind)?totaal|summe|gesamt|insgesamt|totale):?$/i;
 const NOTE = /^([*#]|(notes?|sources?|bron|quelle|totals?|totaal) ?:|\(?\d+ (rows|records)\b)/i;
 const UNIT = /^([-–%€$£]|[([][^\d\s.]{1,10}[)\]]|[cmk]?[mg]|in|EUR|USD)?$/;
 
-/** What a raw record holds, as JSON. Warnings travel with a record, because only parsing can give them. */
+/** The content of a raw record, as JSON. Warnings travel with a record, because only parsing can give them. */
 export interface Content {
   record: Record<string, string>;
   warnings: [kind: string, example: string][];
@@ -29,11 +29,11 @@ export class CsvSplitter implements Splitter {
   readonly #decoder: TextDecoder;
   readonly #cutter: RowCutter;
   readonly #rawRecords: RawRecord[] = [];
-  readonly #warnings: Content['warnings'];
-  /** Held back, to carry the warnings about what follows it. */
+  readonly #warnings: Content['warnings'] = [];
+  /** The latest record waits here, so that it can carry the warnings about the rows after it. */
   #last: { line: number; record: Content['record'] } | undefined;
   /** Rows that are totals or notes, unless more of the table follows. */
-  readonly #footer: Row[] = [];
+  readonly #footer: CsvRow[] = [];
   #isAfterGap = false;
   #firstColumn: 'unknown' | 'codes' | 'words' = 'unknown';
 
@@ -45,7 +45,7 @@ export class CsvSplitter implements Splitter {
     this.#named = namedIn(layout.header);
     this.#decoder = new TextDecoder(encoding, { fatal: true });
     this.#cutter = new RowCutter(layout.separator);
-    this.#warnings = layout.above.map((row) => ['A line above the headings was left out', shown(row)]);
+    this.#leaveOut('A line above the headings', layout.above);
   }
 
   push(chunk: Buffer): RawRecord[] {
@@ -62,12 +62,20 @@ export class CsvSplitter implements Splitter {
     // DOS ends a text file with this character.
     this.#cutter.rest = (this.#cutter.rest + this.#decode()).replace(/\x1a$/, '');
     for (const row of this.#cutter.cut('', true)) this.#take(row);
+    if (this.#last) this.#leaveOut('A line of totals or notes below the table', this.#footer.splice(0));
     for (const row of this.#footer) {
-      if (this.#last) this.#warnings.push(['A line of totals or notes below the table was left out', shown(row)]);
-      else this.#rawRecords.push(faulty(row, `it looks like a line of totals or notes: ${shown(row)}`));
+      this.#rawRecords.push(faulty(row, `it looks like a line of totals or notes: ${shown(row)}`));
     }
     this.#release();
     return this.#rawRecords;
+  }
+
+  /** The summary shows only a few examples of a warning, so one example gives the lines of all the rows. */
+  #leaveOut(what: string, rows: CsvRow[]): void {
+    const [first, last] = [rows[0], rows.at(-1)];
+    if (!first || !last) return;
+    const lines = first === last ? `line ${first.line}` : `lines ${first.line} to ${last.line}`;
+    this.#warnings.push([`${what} was left out`, `${lines}: ${rows.map(shown).join(' / ')}`]);
   }
 
   #decode(chunk?: Buffer): string {
@@ -86,7 +94,7 @@ export class CsvSplitter implements Splitter {
     }
   }
 
-  #take(row: Row): void {
+  #take(row: CsvRow): void {
     const { header } = this.#layout;
     if (row.cells.some(isIso2022Jp)) {
       throw new UserError(
@@ -98,25 +106,26 @@ export class CsvSplitter implements Splitter {
     if (isEmpty(row)) {
       this.#isAfterGap = true;
     } else if (row.line === header.line + 1 && isUnits(row)) {
-      this.#warnings.push(['A row of units below the headings was left out', shown(row)]);
+      this.#leaveOut('A row of units below the headings', [row]);
     } else if (this.#footer.length < MAX_ROWS_BELOW && this.#mayBeFooter(row)) {
       this.#footer.push(row);
     } else if (row.cells.length < 2 || !header.cells.every((heading, i) => heading === row.cells[i])) {
       // Files that were joined repeat their headings.
-      for (const held of [...this.#footer.splice(0), row]) this.#add(held);
+      for (const each of [...this.#footer.splice(0), row]) this.#add(each);
       this.#isAfterGap = false;
     }
   }
 
-  #mayBeFooter(row: Row): boolean {
+  #mayBeFooter(row: CsvRow): boolean {
     if (row.fault || this.#named < 2) return false;
     const [first = '', ...others] = filledIn(row);
     if (TOTAL.test(first)) return others.every((cell) => /^=|^\P{L}*$/u.test(cell) || TOTAL.test(cell));
     if (others.length > 0 || first !== row.cells[0] || !first.includes(' ')) return false;
-    return this.#isAfterGap || this.#firstColumn === 'codes' || NOTE.test(first);
+    // A note has a word in it. "MS 12" is more likely a record that has only its identifier.
+    return NOTE.test(first) || (/\p{L}{4}/u.test(first) && (this.#isAfterGap || this.#firstColumn === 'codes'));
   }
 
-  #add(row: Row): void {
+  #add(row: CsvRow): void {
     this.#release();
     const { cells, line } = row;
     const fault = misfit(row, this.#layout) ?? this.#rounded(cells);
@@ -148,15 +157,15 @@ export class CsvSplitter implements Splitter {
   }
 }
 
-function isUnits({ cells, fault }: Row): boolean {
+function isUnits({ cells, fault }: CsvRow): boolean {
   return !fault && !/^\w/.test(cells[0] ?? '') && cells.every((cell) => UNIT.test(cell));
 }
 
-/** It has no bytes, since no cell of such a row can be trusted to be its identifier. */
-function faulty({ line }: Row, fault: string): RawRecord {
+/** A faulty row gets no bytes, since none of its cells can be trusted to be its identifier. */
+function faulty({ line }: CsvRow, fault: string): RawRecord {
   return { bytes: new Uint8Array(), line, fault };
 }
 
-function shown(row: Row): string {
+function shown(row: CsvRow): string {
   return filledIn(row).join(', ').slice(0, 80);
 }
