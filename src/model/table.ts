@@ -136,7 +136,7 @@ function iriOf(name: string): string {
   throw new UserError(`"${name}" has no known prefix. Write the IRI in full.${hint}`);
 }
 
-function valueKindOf({ valueNodeType, valueShape }: Row, iri: string): ModelField['valueKind'] {
+function valueKindOf({ valueNodeType, valueShape }: ModelRow, iri: string): ModelField['valueKind'] {
   if (valueShape) return 'entity';
   const kinds = valueNodeType.toLowerCase().match(/\b(?!or\b)\w+/g) ?? [iri === RDF_TYPE ? 'iri' : 'literal'];
   if (kinds.some((kind) => !/^([iu]ri|literal)$/.test(kind))) {

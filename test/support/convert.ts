@@ -11,12 +11,15 @@ export function converting(input, task, { fix, ...mapping } = {}) {
   const said = [];
   const report = new Report((line) => said.push(line));
   const scripts = fix === undefined ? defaultMapping().scripts : [{ text: fix }];
-  const job = {
-    mapping: { ...defaultMapping(), scripts, ...mapping },
-    task: { scripts: fix === undefined ? 'bundled' : 'given', baseUrl: 'http://example.org', delivery: {}, ...task },
+  const settings = { ...defaultMapping(), scripts, ...mapping };
+  const conversion = {
+    scripts: fix === undefined ? 'bundled' : 'given',
+    baseUrl: 'http://example.org',
+    delivery: {},
+    ...task,
   };
   const batches = readBatches('input', Readable.from([Buffer.from(input)]));
-  return { bytes: convert(job, batches, report), report, said };
+  return { bytes: convert(settings, conversion, batches, report), report, said };
 }
 
 export async function textFrom(bytes) {
