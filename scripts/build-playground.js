@@ -43,7 +43,7 @@ async function bundle(entry, options) {
   return { code: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
 }
 
-/** The licences of the libraries in it ask for this. */
+/** Collects the licence notices of the bundled libraries, which their licences require. */
 function notices(inputs) {
   const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
   return [...folders].map((folder) => {

@@ -52,7 +52,7 @@ function hasRemoteEngines(directory: string): boolean {
     const { search, sparql } = loadSite(directory);
     return !!(search ?? sparql.store);
   } catch (error) {
-    // The next command tells of a mistake in the settings.
+    // The restore has succeeded. A mistake in the settings is left for the next command to report.
     if (error instanceof UserError) return false;
     throw error;
   }

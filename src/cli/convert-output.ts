@@ -4,8 +4,7 @@ import type { Conversion } from '../commands/convert/steps/conversion.ts';
 import { SYNTAXES } from '../rdf/syntaxes.ts';
 import { UserError, type Warn } from '../support/errors.ts';
 import { readText } from '../support/text-file.ts';
-import { writeNumbered, writeOutput } from './output.ts';
-import { formatNamed } from './results.ts';
+import { formatNamed, writeNumbered, writeOutput } from './output.ts';
 
 export interface OutputOptions {
   output?: string;
@@ -16,7 +15,7 @@ export interface OutputOptions {
 
 type Format = Conversion['to'];
 
-/** Between names, but not in the indicators of a MARC path such as 264[,1]b, nor after a backslash. */
+/** This matches the commas between names, but not one after a backslash or in a MARC path such as 264[,1]b. */
 const COMMA = /(?<!\\),(?![^[\],]?\])/;
 
 const RDF_BY_EXTENSION = Object.fromEntries(Object.entries(SYNTAXES).map(([name, { extension }]) => [extension, name]));
@@ -66,7 +65,7 @@ export async function writeConverted(
   const file = output === '-' ? undefined : output;
   if (to === 'csv' || to === 'tsv') {
     const { tableOf } = await import('../commands/convert/fields/table.ts');
-    // A file may be opened in Excel. A program at the end of a pipe would take the mark for a part of the first name.
+    // Excel needs the byte order mark, but a program at the end of a pipe would take it for part of the first heading.
     const hasByteOrderMark = file !== undefined || fstatSync(process.stdout.fd).isFile();
     return writeOutput(tableOf(bytes, { separator: to === 'csv' ? ',' : '\t', fields, hasByteOrderMark }, warn), file);
   }

@@ -31,7 +31,7 @@ export async function convertCommand(files: string[], options: Options): Promise
   if (mergeBy && options.site) throw new UserError('A site does not merge records. Leave out --site or --merge-by.');
   if (files.length === 0 && process.stdin.isTTY) throw new UserError('Name a file to convert, or pipe one in.');
 
-  // After a script of the user's, ours does not run unasked, whether or not there is a merge between them.
+  // --fix replaces the bundled mapping, so with --fix and without --fix-merged no script runs after the merge.
   const last = mergeBy ? { ...options, id: undefined, fix: fixMerged ?? (options.fix && []) } : options;
   const { mapping, conversion, reading } = await planOf(to, last);
   Object.assign(conversion, settings);

@@ -4,11 +4,9 @@ import { registerLines } from '../commands/ids/id-table.ts';
 import { importIds } from '../commands/ids/import-ids.ts';
 import { loadSite } from '../site/site.ts';
 import { plural } from '../support/plural.ts';
-import { writeOutput } from './output.ts';
+import { inChunks, writeOutput } from './output.ts';
 import { sayWarnings } from './summary.ts';
 import { newReport, say } from './terminal.ts';
-
-const CHUNK_LENGTH = 65_536;
 
 export async function exportCommand(options: { site: string; output?: string }): Promise<void> {
   const catalogue = new Catalogue(loadSite(options.site).data);
@@ -33,15 +31,4 @@ export async function importCommand(file: string, options: { site: string; sourc
   if (left === 0) return;
   say(`The table leaves out ${plural(left, 'live record')}, which keep the identifiers that they have.`);
   say('If the new system may give those to other records, import one for each that it never will, such as gone-17.');
-}
-
-function* inChunks(lines: Iterable<string>): Generator<Buffer> {
-  let text = '';
-  for (const line of lines) {
-    text += line;
-    if (text.length < CHUNK_LENGTH) continue;
-    yield Buffer.from(text);
-    text = '';
-  }
-  yield Buffer.from(text);
 }

@@ -3,8 +3,7 @@ import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { UserError } from '../support/errors.ts';
 import { VERSION } from '../support/package.ts';
-import { addAnalysisCommands } from './analysis-commands.ts';
-import { count, port, repeated, withMapping } from './options.ts';
+import { count, pairs, port, repeated, withMapping } from './options.ts';
 
 // Each command loads its own code, so that none waits for what it does not use.
 const program = new Command('pressmark')
@@ -44,7 +43,7 @@ program
 
 program
   .command('withdraw')
-  .description('withdraw records, whatever their sources hold, until they are reinstated')
+  .description('withdraw records, whatever their sources have, until they are reinstated')
   .argument('<ark...>')
   .option('--site <dir>', 'the site', '.')
   .option('--successor <ark>', 'the record that their ARKs redirect to')
@@ -123,13 +122,34 @@ withMapping(program.command('validate'))
   .option('--to <format>', "text, json or html (default: by the output's name, else text)")
   .option('--top <number>', 'how many values to list for each kind of flaw', count)
   .hook('preAction', async (command) => {
-    // A site is checked from its source records.
+    // Without files, the site's source records are checked, and a mirror does not have those.
     if (command.args.length > 0) return;
     (await import('../catalogue/role.ts')).refuseMirror(resolve(command.opts().site ?? '.', 'data'));
   })
   .action(async (files, options) => (await import('./validate.ts')).validateCommand(files, options));
 
-addAnalysisCommands(program);
+const stats = withMapping(program.command('stats'))
+  .description('list the fields of records with their fill rates, or count the values of one')
+  .argument('[file...]', "the input (default: standard input, or with --site where the source's settings point)")
+  .option('--values <path>', 'count the values at a Fix path or, in MARC, at a path such as 260a or 008/35-37')
+  .option('--top <number>', 'show only the commonest values, or the fullest fields', count)
+  .option('--to <format>', "table, csv or json (default: by the output's name, else table)")
+  .option('--site <dir>', "read records as this site's source does")
+  .action(async (files, options) => (await import('./stats.ts')).statsCommand(files, options));
+const fix = stats.options.find(({ long }) => long === '--fix');
+if (fix) fix.description = 'Fix to run before counting; may be repeated';
+
+withMapping(program.command('query'))
+  .description('run a SPARQL query on a site, on files, or on remote endpoints and fragments')
+  .argument('<query>', 'the query, a .rq file, or - for standard input')
+  .argument('[file-or-url...]', 'exports, RDF, endpoints or fragments, queried as one graph (default: the site)')
+  .option('--site <dir>', 'the site (default: the working directory); with files, only its settings are used')
+  .option('--param <name=value>', 'a value for a parameter of a saved query; may be repeated', pairs)
+  .option(
+    '--to <format>',
+    "table, csv, tsv, json or xml; turtle, ntriples, jsonld, rdfxml or n3 (default: by the output's name, else table on a terminal, csv in a pipe, and turtle for triples)",
+  )
+  .action(async (query, inputs, options) => (await import('./query.ts')).queryCommand(query, inputs, options));
 
 program
   .command('model')
@@ -149,7 +169,7 @@ program
 try {
   await program.parseAsync();
 } catch (error) {
-  // With EPIPE, the reader has had enough, as `head` does.
+  // EPIPE is no failure: the program that reads our output has stopped early, as `head` does.
   if (error instanceof UserError) {
     console.error(`pressmark: ${error.message}`);
     process.exitCode = 1;

@@ -1,4 +1,4 @@
-// Options that several commands have. It loads nothing else, so that --help is quick.
+// Options that several commands have. This file imports none of our code, so that --help is quick.
 import { type Command, InvalidArgumentError } from 'commander';
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];

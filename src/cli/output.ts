@@ -11,9 +11,14 @@ import {
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip, gzipSync } from 'node:zlib';
+import { BYTE_ORDER_MARK } from '../support/csv-writer.ts';
 import { UserError } from '../support/errors.ts';
 import { PendingFile } from '../support/pending-file.ts';
 import { fileError } from '../support/text-file.ts';
+import { withoutControls } from './terminal.ts';
+
+const CHUNK_LENGTH = 65_536;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -36,7 +41,7 @@ export async function writeOutput(bytes: Bytes, path: string | undefined): Promi
   return withCleanUp(write, () => file.discard());
 }
 
-/** Writes each part to a file of its own, as `solr-000001.json` for `solr.json`. They appear when all are whole. */
+/** Writes each part to a numbered file, such as `solr-000001.json` for `solr.json`. The files appear when all are whole. */
 export async function writeNumbered(parts: AsyncIterable<Uint8Array>, path: string): Promise<void> {
   const attempt = <Result>(action: () => Result): Result => {
     try {
@@ -49,7 +54,7 @@ export async function writeNumbered(parts: AsyncIterable<Uint8Array>, path: stri
   const folder = dirname(path);
   const [, stem, extension] = /^(.*?)((?:\.[^.]*)??(?:\.gz)?)$/s.exec(basename(path)) as string[];
   const nameOf = (number: number): string => `${stem}-${String(number).padStart(6, '0')}${extension}`;
-  // If this run made fewer, the last of the old ones would pass for new.
+  // If this run made fewer files than an earlier one, the leftover files would look like part of this run.
   const earlier = attempt(() => readdirSync(folder)).find(
     (name) => name === nameOf(Number.parseInt(name.slice(`${stem}-`.length), 10)),
   );
@@ -69,17 +74,18 @@ export async function writeNumbered(parts: AsyncIterable<Uint8Array>, path: stri
   return withCleanUp(write, () => rmSync(pending, { recursive: true, force: true }));
 }
 
-/** Cleans up however the work ends, Ctrl-C included. */
-async function withCleanUp(work: () => Promise<void>, cleanUp: () => void): Promise<void> {
+/** Runs `work`, and cleans up when it ends, fails or is interrupted by a signal. */
+export async function withCleanUp<Result>(work: () => Promise<Result>, cleanUp: () => void): Promise<Result> {
   const interrupt = (signal: NodeJS.Signals): void => {
     cleanUp();
     process.kill(process.pid, signal);
   };
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  for (const signal of SIGNALS) process.once(signal, interrupt);
   try {
-    await work();
+    return await work();
   } finally {
     cleanUp();
+    for (const signal of SIGNALS) process.off(signal, interrupt);
   }
 }
 
@@ -89,4 +95,41 @@ function notAFile(path: string): UserError {
 
 export function writeText(text: string, path?: string): Promise<void> {
   return writeOutput([Buffer.from(text)], path);
+}
+
+export function isTerminal(output: string | undefined): boolean {
+  return !isFile(output) && process.stdout.isTTY === true;
+}
+
+function isFile(output: string | undefined): boolean {
+  return output !== undefined && output !== '-';
+}
+
+/** Writes what `stats` or `query` found. Files and pipes get exact values; a terminal gets control characters escaped. */
+export function writeResults(texts: Iterable<string>, format: string, output: string | undefined): Promise<void> {
+  // Excel needs the byte order mark, but a program at the end of a pipe would take it for part of the first heading.
+  const start = format === 'csv' && isFile(output) ? BYTE_ORDER_MARK : '';
+  return writeOutput(inChunks(texts, start, isTerminal(output) ? withoutControls : String), output);
+}
+
+/** Joins short texts, since writing each by itself is slow. */
+export function* inChunks(
+  texts: Iterable<string>,
+  start: string = '',
+  shown: (text: string) => string = String,
+): Generator<Buffer> {
+  let chunk = start;
+  for (const text of texts) {
+    chunk += text;
+    if (chunk.length < CHUNK_LENGTH) continue;
+    yield Buffer.from(shown(chunk));
+    chunk = '';
+  }
+  yield Buffer.from(shown(chunk));
+}
+
+/** Finds the format that the output's extension stands for. `formats` maps extensions to formats. */
+export function formatNamed(output: string | undefined, formats: Record<string, string>): string | undefined {
+  const extension = /\.(\w+)$/.exec(output?.toLowerCase().replace(/\.gz$/, '') ?? '')?.[1] ?? '';
+  return Object.hasOwn(formats, extension) ? formats[extension] : undefined;
 }

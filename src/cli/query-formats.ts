@@ -5,7 +5,7 @@ import { prefixedName } from '../rdf/prefixes.ts';
 import { isSyntaxName, SYNTAXES, type SyntaxName } from '../rdf/syntaxes.ts';
 import { csvOf } from '../support/csv-writer.ts';
 import { UserError } from '../support/errors.ts';
-import { formatNamed, isTerminal } from './results.ts';
+import { formatNamed, isTerminal } from './output.ts';
 import { type Cell, tableLines } from './table.ts';
 
 const TABLES = { table: 'text/plain', ...RESULT_FORMATS };
@@ -24,7 +24,7 @@ export function formatFor(form: QueryForm, { to, output }: { to?: string; output
   throw new UserError(`This query gives ${gives}, so --to must be one of ${Object.keys(formats).join(', ')}.`);
 }
 
-/** What to ask of either engine, to make the format from. */
+/** Chooses the format to request from the SPARQL engine. `formatted` makes the user's format from that answer. */
 export function engineFormat(form: QueryForm, format: Format): 'ntriples' | 'json' | 'xml' | 'tsv' {
   if (isSyntaxName(format)) return 'ntriples';
   return format === 'xml' || (format === 'tsv' && form !== 'ask') ? format : 'json';
@@ -51,7 +51,7 @@ async function rewritten(ntriples: string, syntax: SyntaxName): Promise<string> 
   }
 }
 
-/** A number keeps its digits. */
+/** A number is returned as it was written, because parsing it could lose digits. */
 function textOf(binding: Binding | undefined): string | undefined {
   if (!binding) return undefined;
   return String(binding.type === 'bnode' || typeof binding.value !== 'string' ? cellOf(binding) : binding.value);

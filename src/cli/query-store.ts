@@ -8,10 +8,10 @@ import { LIMITS } from '../commands/query/local-graph.ts';
 import type { Site } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
 
-/** A store goes on with a query that has been interrupted here, so there must be some end to it. */
+/** The remote store keeps running a query after Ctrl-C here, so every query needs a time limit. */
 const SECONDS = 3600;
 
-/** Answers from the latest generation in a site's remote store. It also gives its datasets, if it has only some. */
+/** Answers from the latest generation in a site's remote store. `datasets` is set if the store has only some. */
 export async function askStore(site: Site, query: Query): Promise<{ answer: string; datasets?: string[] }> {
   const catalogue = new Catalogue(site.data);
   await updateStore(site, catalogue).finally(() => catalogue.close());

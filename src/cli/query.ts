@@ -12,8 +12,8 @@ import { loadSite, SETTINGS_FILE, type Site } from '../site/site.ts';
 import { STANDARD_INPUT } from '../sources/files.ts';
 import { UserError } from '../support/errors.ts';
 import { fileError, readText } from '../support/text-file.ts';
+import { writeResults } from './output.ts';
 import { engineFormat, formatFor, formatted } from './query-formats.ts';
-import { writeResults } from './results.ts';
 import { say, withoutControls } from './terminal.ts';
 
 interface Options extends SourceOptions {
@@ -28,7 +28,7 @@ export async function queryCommand(argument: string, inputs: string[], options: 
   try {
     await query(argument, inputs, options);
   } catch (error) {
-    // Messages quote files and other people's servers.
+    // Messages quote files and other people's servers, whose control characters must not act on the terminal.
     throw error instanceof UserError ? new UserError(withoutControls(error.message)) : error;
   }
 }
@@ -74,7 +74,7 @@ async function query(argument: string, inputs: string[], options: Options): Prom
   }
 
   const graph = new LocalGraph();
-  // Only an empty graph is quick to check a query on, and only a new one can take a site.
+  // The syntax is checked by running the query, which is quick only on an empty graph. A site needs an unused graph.
   if (isPublished) sayCoverage(await graph.restoreSite(site));
   else graph.checkSyntax(asked);
   if (files.length > 0) await (await import('./query-files.ts')).addFiles(graph, files, options);
@@ -110,9 +110,9 @@ function checkedAddress(address: string): string {
   return url.href;
 }
 
-/** The query itself, with its parameters filled in and our prefixes declared. */
+/** Reads the query, fills in its parameters and declares our prefixes. */
 async function queryText(argument: string, parameters: Record<string, string>): Promise<string> {
-  // Every query has a brace, or an IRI or a name to describe.
+  // A name that ends in .rq, without a brace or an IRI, cannot be a query, so it is reported as a missing file.
   const isFile = argument !== STANDARD_INPUT && (existsSync(argument) || /^[^{<\n]*\.(rq|sparql)$/i.test(argument));
   const source = isFile ? readText(argument) : argument === STANDARD_INPUT ? await standardInput() : argument;
   const saved = parseSavedQuery(source, isFile ? argument : 'The query');

@@ -11,13 +11,13 @@ import { DEFAULT_HOST, DEFAULT_PORT } from '../site/defaults.ts';
 import { isRemoteAddress, secretOf } from '../site/secrets.ts';
 import { defaultSite, loadSite, type Site } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
-import { fileError } from '../support/text-file.ts';
+import { inTemporaryFolder } from '../support/spool.ts';
 import type { AppOptions } from '../web/app.ts';
 import { listen } from '../web/server.ts';
 import { requestLog } from './request-log.ts';
 import { say } from './terminal.ts';
 
-/** Less than the ten seconds after which Docker kills. A publish that takes longer is rolled back. */
+/** Docker kills a process ten seconds after asking it to stop. A publish that takes longer than this is rolled back. */
 const SHUTDOWN_MS = 8000;
 const MIN_TOKEN_LENGTH = 16;
 
@@ -38,7 +38,7 @@ export async function serveCommand(files: string[], options: Options): Promise<v
   const listener = await listen(options.host ?? DEFAULT_HOST, options.port ?? DEFAULT_PORT);
   let finish: (() => Promise<unknown>) | undefined;
   const stop = async (): Promise<void> => {
-    // A second signal does not wait.
+    // `finish` is cleared so that a second signal ends the process at once.
     const finishing = finish?.();
     finish = undefined;
     await Promise.race([finishing, setTimeout(SHUTDOWN_MS)]);
@@ -50,9 +50,11 @@ export async function serveCommand(files: string[], options: Options): Promise<v
     const site = isThrowAway ? throwAway(settings) : { ...settings, mirrorOf: options.mirror };
     if (site.mirrorOf) claimAsMirror(site.data);
     else refuseMirror(site.data);
-    if (isThrowAway && configured && hasCatalogue(configured.data)) await borrowRegister(configured.data, site.data);
+    if (isThrowAway && configured && hasCatalogue(configured.data)) {
+      await (await import('../commands/ids/borrow-register.ts')).borrowRegister(configured.data, site.data);
+    }
     const live = new LiveSite(site, say);
-    // Before a throw-away site is removed.
+    // The usage file must be closed before a throw-away site's folder is removed.
     process.prependOnceListener('exit', () => live.usage.close());
     let mirror: Mirror | undefined;
     if (site.mirrorOf) mirror = await startMirror(live, tokens.mirrorToken as string);
@@ -77,16 +79,12 @@ export async function serveCommand(files: string[], options: Options): Promise<v
   }
 }
 
-/** Settles when there is a copy to serve. */
+/** Resolves when the mirror has a copy of the site to serve. */
 async function startMirror(live: LiveSite, token: string): Promise<Mirror> {
   const { Mirror } = await import('../server/mirror/mirror.ts');
   const mirror = new Mirror(live, token, say);
   await mirror.start();
   return mirror;
-}
-
-async function borrowRegister(from: string, to: string): Promise<void> {
-  await (await import('../commands/ids/borrow-register.ts')).borrowRegister(from, to);
 }
 
 async function publishFirst(site: Site, files: string[], options: Options): Promise<void> {
@@ -111,7 +109,7 @@ async function finishUpgrade({ data }: Site): Promise<void> {
     import('../catalogue/transaction.ts'),
   ]);
   say('Building the search index anew for this version of Pressmark.');
-  // A publish that is running does the same, but search would fail until it ends.
+  // A running publish rebuilds the index too, but search would fail until it ends, so the server waits for it.
   for (;;) {
     try {
       await rebuildSearch(data, () => {});
@@ -148,12 +146,8 @@ function tokenOf(site: Site, setting: 'token' | 'mirrorToken'): string | undefin
 }
 
 function throwAway(site: Site): Site {
-  try {
-    const data = mkdtempSync(join(tmpdir(), 'pressmark-'));
-    process.once('exit', () => rmSync(data, { recursive: true, force: true, maxRetries: 3 }));
-    // The remote engines hold the real site.
-    return { ...site, data, sparql: { ...site.sparql, store: undefined }, search: undefined };
-  } catch (error) {
-    throw fileError(`The temporary folder ${tmpdir()}`, error);
-  }
+  const data = inTemporaryFolder(() => mkdtempSync(join(tmpdir(), 'pressmark-')));
+  process.once('exit', () => rmSync(data, { recursive: true, force: true, maxRetries: 3 }));
+  // The remote engines have the real site's data, which a throw-away site must not replace.
+  return { ...site, data, sparql: { ...site.sparql, store: undefined }, search: undefined };
 }

@@ -33,7 +33,7 @@ function table(stats: Stats): Iterable<string> {
   });
 }
 
-/** Never rounded to all or none, since the few records that differ are what one looks for. */
+/** A share is never rounded to 0% or 100%, because the few records that differ are what the user looks for. */
 function percentage(share: number): string {
   if (share > 0 && share < 0.001) return '<0.1%';
   return share > 0.999 && share < 1 ? '>99.9%' : `${(100 * share).toFixed(1)}%`;
@@ -41,7 +41,7 @@ function percentage(share: number): string {
 
 function* csv(stats: Stats): Generator<string> {
   yield csvOf([[...COLUMNS[stats.kind]]]);
-  // Setting up the writer costs more than a row does.
+  // Rows are written 500 at a time, because setting up the CSV writer costs more than a row does.
   const rows: (string | number)[][] = [];
   for (const row of rowsOf(stats)) if (rows.push(Object.values(row)) === 500) yield csvOf(rows.splice(0));
   yield csvOf(rows);

@@ -1,19 +1,21 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { chosenSource, type SourceOptions } from '../commands/convert/plan.ts';
 import { chosen, defaultMapping, readingOf, withOptions } from '../commands/mapping-options.ts';
-import type { Counted } from '../commands/stats/counter.ts';
-import countingStep from '../commands/stats/counting-step.ts';
+import countingStep, { type Counted } from '../commands/stats/counting-step.ts';
 import { Tally } from '../commands/stats/tally.ts';
-import { BatchProcessor, placeOf } from '../pipeline/batch-processor.ts';
-import { processInParallel } from '../pipeline/parallel.ts';
+import { BatchProcessor } from '../pipeline/batch-processor.ts';
+import { processAndCount } from '../pipeline/parallel.ts';
 import type { Report } from '../pipeline/report.ts';
 import type { Site, Source } from '../site/site.ts';
 import { type NamedFile, readFiles, STANDARD_INPUT } from '../sources/files.ts';
 import { didYouMean, UserError } from '../support/errors.ts';
 import { plural } from '../support/plural.ts';
-import { formatNamed, writeResults } from './results.ts';
+import { inTemporaryFolder } from '../support/spool.ts';
+import { formatNamed, withCleanUp, writeResults } from './output.ts';
 import { STATS_FORMATS } from './stats-report.ts';
 import { sayWarnings } from './summary.ts';
-import { withTemporaryFolder } from './temporary-folder.ts';
 import { newReport, say, withoutControls, withProgress } from './terminal.ts';
 
 interface Options extends SourceOptions {
@@ -25,9 +27,10 @@ interface Options extends SourceOptions {
 
 type Files = (string | NamedFile)[];
 
-/** What is known of the path of --values. */
 interface Found {
+  /** How many records have a value at the path of --values. */
   filled: number;
+  /** The fields to suggest if none has. */
   otherFields: Set<string>;
 }
 
@@ -66,41 +69,33 @@ async function count(files: string[], options: Options, tally: Tally, report: Re
     path: options.values,
     isFixed: options.fix !== undefined,
   });
-  report.merge(processor.takeMessages());
 
-  const found: Found = { filled: 0, otherFields: new Set() };
-  const read = (input: Files): Promise<Found> =>
-    withProgress(
-      input.map((file) => (typeof file === 'string' ? file : file.path)),
-      report,
-      async (onRead) => {
-        for await (const [work, { results, output, ...messages }] of processInParallel(
-          processor,
-          readFiles(input, reading, onRead),
-        )) {
-          report.merge(messages);
-          results.forEach((result, index) => {
-            if (result.outcome === 'notice') report.notices++;
-            else if (result.outcome === 'skipped') report.skip(placeOf(work, index, result.id), result.reason);
-            else report.counts[result.outcome]++;
-          });
-          const { entries, filled, otherFields }: Counted = JSON.parse(new TextDecoder().decode(output));
-          tally.add(entries);
-          found.filled += filled;
-          for (const name of otherFields) if (found.otherFields.size < MAX_OTHER_FIELDS) found.otherFields.add(name);
-        }
-        return found;
-      },
-    );
+  const read = async (input: Files): Promise<Found> => {
+    const found: Found = { filled: 0, otherFields: new Set() };
+    const paths = input.map((file) => (typeof file === 'string' ? file : file.path));
+    await withProgress(paths, report, async (onRead) => {
+      for await (const [, { output }] of processAndCount(processor, readFiles(input, reading, onRead), report)) {
+        const { entries, filled, otherFields }: Counted = JSON.parse(new TextDecoder().decode(output));
+        tally.add(entries);
+        found.filled += filled;
+        for (const name of otherFields) if (found.otherFields.size < MAX_OTHER_FIELDS) found.otherFields.add(name);
+      }
+    });
+    return found;
+  };
 
   if (files.length > 0) return read(files);
-  if (site && source) return withTemporaryFolder(async (folder) => read(await filesOf(site, source, folder, report)));
+  if (site && source) {
+    const folder = inTemporaryFolder(() => mkdtempSync(join(tmpdir(), 'pressmark-')));
+    const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    return withCleanUp(async () => read(await filesOf(site, source, folder, report)), remove);
+  }
   if (process.stdin.isTTY)
     throw new UserError("Name a file to count, pipe one in, or name a site's source with --site.");
   return read([STANDARD_INPUT]);
 }
 
-/** All that a first publish would read. Without marks nothing is passed over, and none are saved. */
+/** Gathers all that a first publish would read. The load state is empty and is not saved, so nothing is passed over. */
 async function filesOf(site: Site, source: Source, folder: string, { warn }: Report): Promise<Files> {
   const { gather } = await import('../publish/gather.ts');
   const { files } = await gather({ source, full: false }, { site, loadState: new Map(), folder, warn });
@@ -127,7 +122,7 @@ function nothingAt(path: string, { otherFields }: Found, report: Report): UserEr
 function adviceOn(path: string, names: string[]): string {
   if (names.includes(path)) return ' The field is there, but always empty.';
   const keysOf = (name: string): string[] => name.split(/\\?\./).filter((key) => key !== '*');
-  // The other subfields of a tag, or a name like it at any depth. One tag is spelt much like any other.
+  // All MARC tags are spelt alike, so a tag's other subfields are suggested. Other paths get similar keys at any depth.
   const isNear = /^\d{3}/.test(path)
     ? (name: string): boolean => name.startsWith(`${path.slice(0, 3)}$`)
     : (name: string): boolean => !/^\d{3}/.test(name) && didYouMean(keysOf(path).at(-1) ?? '', keysOf(name)) !== '';

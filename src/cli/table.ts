@@ -1,15 +1,15 @@
 import { withoutControls } from './terminal.ts';
 
-/** A count, a figure that is written already, text, or nothing. Counts and figures stand to the right. */
+/** A `figure` is a number that is already formatted. Columns without text are aligned to the right. */
 export type Cell = number | { figure: string } | string | undefined;
 
-/** A longer cell is shown whole, but pushes only its own line out. */
+/** A longer cell is shown whole, but does not widen its column. */
 const MAX_WIDTH = 70;
 const UNSEEN = /[\p{Mn}\p{Me}\p{Cf}]/gu;
 const WIDE =
   /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60\u{20000}-\u{3ffff}\p{Emoji_Presentation}]/gu;
 
-/** The lines of a table for a person to read. It goes through the rows twice, so that it need not hold them. */
+/** Lays out a table for a person to read. It goes through the rows twice, so that they need not fit in memory. */
 export function* tableLines(header: string[], rows: () => Iterable<Cell[]>): Generator<string> {
   const widths = header.map(widthOf);
   const hasText = header.map(() => false);
@@ -38,7 +38,7 @@ function shown(cell: Cell): string {
   return /^$|^\s|\s$|\p{Cc}/u.test(cell) ? withoutControls(JSON.stringify(cell)) : cell;
 }
 
-/** In a terminal's columns. */
+/** Counts the columns that a text takes in a terminal. */
 function widthOf(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : [...text.replace(UNSEEN, '').replace(WIDE, '  ')].length;
 }

@@ -12,7 +12,7 @@ export function say(message: string): void {
   process.stderr.write(`${process.stderr.isTTY ? CLEAR_LINE : ''}${plain}\n`);
 }
 
-/** Escapes, as JSON and Turtle do, what could act on a terminal. Tabs and line ends stay. */
+/** Escapes control characters as JSON and Turtle do, so that they cannot act on a terminal. Tabs and line ends stay. */
 export function withoutControls(text: string): string {
   return text.replace(
     /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)/g,
@@ -24,7 +24,7 @@ export function newReport(): Report {
   return new Report(say);
 }
 
-/** Runs `work`, which tells how many bytes of `files`, and of any more, it reads. A terminal shows how far it is. */
+/** Shows the progress of `work` in a terminal. It calls `onRead` with the bytes read, and `onFiles` with further files. */
 export async function withProgress<Result>(
   files: string[],
   report: Report,

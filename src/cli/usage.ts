@@ -1,21 +1,20 @@
 import { stringify } from 'csv-stringify/sync';
 import { refuseLostCatalogue } from '../catalogue/open.ts';
+import { chosen } from '../commands/mapping-options.ts';
 import { readUsage, USAGE_CHANNELS, type UsageCount } from '../server/usage/usage-file.ts';
 import { loadSite } from '../site/site.ts';
-import { UserError } from '../support/errors.ts';
 import { writeText } from './output.ts';
 import { type Cell, tableLines } from './table.ts';
 import { say } from './terminal.ts';
 
-const WRITERS = new Map<string, (counts: UsageCount[]) => string>([
-  ['table', table],
-  ['csv', (counts) => stringify(counts, { header: true, columns: ['month', 'dataset', 'channel', 'count'] })],
-  ['json', (counts) => `${JSON.stringify(counts, null, 2)}\n`],
-]);
+const WRITERS = {
+  table,
+  csv: (counts: UsageCount[]) => stringify(counts, { header: true, columns: ['month', 'dataset', 'channel', 'count'] }),
+  json: (counts: UsageCount[]) => `${JSON.stringify(counts, null, 2)}\n`,
+};
 
 export async function usageCommand(options: { site: string; to: string }): Promise<void> {
-  const write = WRITERS.get(options.to);
-  if (!write) throw new UserError(`--to must be one of ${[...WRITERS.keys()].join(', ')}.`);
+  const write = WRITERS[chosen('--to', options.to, WRITERS)];
   const { data } = loadSite(options.site);
   refuseLostCatalogue(data);
   const counts = readUsage(data);
@@ -23,7 +22,7 @@ export async function usageCommand(options: { site: string; to: string }): Promi
   await writeText(write(counts));
 }
 
-/** A line for each month and dataset, and a column for each channel that has been used. */
+/** The table has a line for each month and dataset, and a column for each channel that has been used. */
 function table(counts: UsageCount[]): string {
   if (counts.length === 0) return '';
   const channels = USAGE_CHANNELS.filter((name) => counts.some(({ channel }) => channel === name));

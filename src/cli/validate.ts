@@ -11,11 +11,10 @@ import { Shapes } from '../commands/validate/shapes.ts';
 import { textReport } from '../commands/validate/text-report.ts';
 import { type Records, Validation } from '../commands/validate/validate.ts';
 import { READERS } from '../formats/formats.ts';
-import type { MappingSettings } from '../mapping/settings.ts';
 import { BatchProcessor, storedBatches } from '../pipeline/batch-processor.ts';
 import type { Report } from '../pipeline/report.ts';
 import { quadsOf } from '../rdf/rdfjs.ts';
-import { isSyntaxName, SYNTAXES, type Syntax } from '../rdf/syntaxes.ts';
+import { isSyntaxName, SYNTAXES } from '../rdf/syntaxes.ts';
 import { findSource, loadSite, type Site, type Source } from '../site/site.ts';
 import { readFiles } from '../sources/files.ts';
 import { UserError } from '../support/errors.ts';
@@ -33,7 +32,7 @@ interface Options extends MappingOptions {
   output?: string;
 }
 
-/** With how many values of each kind of flaw they show, unless told. */
+/** `top` is how many values a report lists for each kind of flaw, unless --top is given. */
 const REPORTS = {
   text: { top: 10, write: textReport },
   json: { top: 1000, write: (report: QualityReport) => `${JSON.stringify(report, null, 2)}\n` },
@@ -50,23 +49,10 @@ export async function validateCommand(files: string[], options: Options): Promis
   const report = newReport();
   const validation = new Validation(report);
   if (site && files.length === 0) await withProgress([], report, () => checkSite(validation, site, options));
-  else {
-    const source = site && findSource(site, options.source);
-    const mapping = withOptions(source?.mapping ?? defaultMapping(), options);
-    const from = options.from ?? (files.some(isGraphFile) ? undefined : source?.reading.format);
-    if (source && options.from === undefined && readsRdf(source)) {
-      await checkExports(
-        validation,
-        files,
-        mapping,
-        { ...source.reading, ...options, from: source.reading.format },
-        report,
-      );
-    } else await checkFiles(validation, files, mapping, { ...source?.reading, ...options, from }, report);
-  }
+  else await checkFiles(validation, files, site && findSource(site, options.source), options, report);
   const result = validation.result(titleOf(files) || (site as Site).name, options.top ?? top);
   sayWarnings(report);
-  // "It conforms" would be true of nothing at all, and mislead.
+  // Empty data conforms to any shapes, so saying that it conforms would mislead.
   if (result.records === 0 && result.skipped.length === 0 && result.conforms) {
     throw new UserError('There is nothing to check: no live record, and nothing that the shapes are aimed at.');
   }
@@ -79,7 +65,7 @@ function titleOf(files: string[]): string {
   return names.length > 3 ? `${names[0]} and ${names.length - 1} more files` : names.join(', ');
 }
 
-/** Europeana's shapes are for the three-class form, so records are asked instead whether they can take that form. */
+/** Europeana's shapes fit only full EDM, so `--shapes europeana` checks whether each record can be converted to that. */
 function checksOf({ shapes = [] }: Options): Pick<Records, 'shapes' | 'forEuropeana'> {
   const others = shapes.filter((name) => name !== 'europeana');
   return { shapes: shapesOf(others), forEuropeana: others.length < shapes.length };
@@ -94,39 +80,33 @@ function shapesOf(names: string[]): Shapes | undefined {
   return names.length > 0 ? new Shapes(quadsOf(readGraph(paths)), names.join(', ')) : undefined;
 }
 
+/** Checks files of RDF as one graph, and maps any others first. */
 async function checkFiles(
   validation: Validation,
   files: string[],
-  mapping: MappingSettings,
+  source: Source | undefined,
   options: Options,
   report: Report,
 ): Promise<void> {
-  const from = options.from === undefined ? undefined : chosen('--from', options.from, { ...READERS, ...SYNTAXES });
-  const checkGraph = async (paths: string[], syntax?: Syntax): Promise<void> => {
+  const mapping = withOptions(source?.mapping ?? defaultMapping(), options);
+  const mapsRdf = source !== undefined && options.from === undefined && readsRdf(source);
+  const named = options.from ?? (mapsRdf || !files.some(isGraphFile) ? source?.reading.format : undefined);
+  const from = named === undefined ? undefined : chosen('--from', named, { ...READERS, ...SYNTAXES });
+  const syntax = from && isSyntaxName(from) ? SYNTAXES[from] : undefined;
+  const graphs = mapsRdf ? [] : files.filter((file) => (from ? syntax : isGraphFile(file)));
+  if (graphs.length > 0) {
     const { model } = (await BatchProcessor.open(inspectionStep, mapping, undefined)).mapping;
-    await validation.addGraph(readGraph(paths, syntax), model, shapesOf(options.shapes ?? []));
-  };
-  if (from !== undefined && isSyntaxName(from)) return checkGraph(files, SYNTAXES[from]);
-
-  const graphs = from ? [] : files.filter(isGraphFile);
+    await validation.addGraph(readGraph(graphs, syntax), model, shapesOf(options.shapes ?? []));
+  }
   const exports = files.filter((file) => !graphs.includes(file));
-  if (graphs.length > 0) await checkGraph(graphs);
-  if (exports.length > 0) await checkExports(validation, exports, mapping, options, report);
-}
-
-async function checkExports(
-  validation: Validation,
-  files: string[],
-  mapping: MappingSettings,
-  options: Options,
-  report: Report,
-): Promise<void> {
-  await withProgress(files, report, (onRead) =>
-    validation.addRecords({ ...checksOf(options), mapping, input: readFiles(files, readingOf(options), onRead) }),
+  if (exports.length === 0) return;
+  const reading = readingOf({ ...source?.reading, ...options, from });
+  await withProgress(exports, report, (onRead) =>
+    validation.addRecords({ ...checksOf(options), mapping, input: readFiles(exports, reading, onRead) }),
   );
 }
 
-/** RDF is then what the source's scripts begin with, and not what they have made. */
+/** Whether a source's input is RDF. Such a file must be mapped before it is checked, as an export is. */
 function readsRdf({ reading: { format }, files, url }: Source): boolean {
   const names = [files ?? [], url ?? []].flat();
   return (format !== undefined && (isSyntaxName(format) || /^(trig|nquads)$/.test(format))) || names.some(isGraphFile);

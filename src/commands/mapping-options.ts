@@ -42,7 +42,7 @@ export function readingOf({ from, separator, encoding, element, markup }: Mappin
   return { ...base, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
 }
 
-/** What other tools and file names call our formats. Spelling alone would send "marc" to "mrk". */
+/** Other tools' names for our formats, used in suggestions. By spelling alone, "marc" would suggest "mrk". */
 const OTHER_NAMES = new Map(
   Object.entries({
     marc: 'iso2709',
@@ -66,7 +66,7 @@ const OTHER_NAMES = new Map(
   }),
 );
 
-/** The name in a table that an option's value stands for. */
+/** Finds an option's value among the keys of a table, in any case, or throws with a suggestion. */
 export function chosen<Name extends string>(option: string, value: string, table: Record<Name, unknown>): Name {
   const names = Object.keys(table) as Name[];
   const name = names.find((one) => one === value.toLowerCase());

@@ -3,7 +3,8 @@ import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../support/errors.ts';
 import { transfer } from '../support/thread-messages.ts';
 import { startThread, type Thread } from '../support/threads.ts';
-import type { BatchProcessor, InputBatch, ProcessedBatch } from './batch-processor.ts';
+import { type BatchProcessor, type InputBatch, type ProcessedBatch, placeOf } from './batch-processor.ts';
+import type { Report } from './report.ts';
 import { MAX_OVERDUE, tooManyOverdue } from './time-limit.ts';
 
 type Worker = typeof import('./worker.ts');
@@ -61,6 +62,24 @@ export async function* processInParallel(
     yield* finished(0);
   } finally {
     await Promise.all(threads.map((thread) => thread.kill()));
+  }
+}
+
+/** Processes batches as `processInParallel` does, and adds their warnings and each record's outcome to a report. */
+export async function* processAndCount(
+  own: BatchProcessor,
+  input: AsyncIterable<InputBatch>,
+  report: Report,
+): AsyncGenerator<[InputBatch, ProcessedBatch]> {
+  report.merge(own.takeMessages());
+  for await (const [batch, processed] of processInParallel(own, input)) {
+    report.merge(processed);
+    processed.results.forEach((result, index) => {
+      if (result.outcome === 'notice') report.notices++;
+      else if (result.outcome === 'skipped') report.skip(placeOf(batch, index, result.id), result.reason);
+      else report.counts[result.outcome]++;
+    });
+    yield [batch, processed];
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Copy } from '../catalogue/copies.ts';
 import type { RawRecord } from '../formats/reader.ts';
-import type { Description, Mapping, Part } from '../mapping/mapping.ts';
+import type { Mapping, Part } from '../mapping/mapping.ts';
 import type { Warn } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 import type { Serialiser } from '../support/serialiser.ts';
@@ -13,9 +13,8 @@ export interface StepResult {
   isUnchanged?: boolean;
   /** Why the mapping failed on it, when its copy is to be kept all the same. */
   failure?: string;
-  /** What an inspection gives. */
-  description?: Description;
-  parts?: Part[];
+  /** The triples of the record and then of its parts, for a step that returns them instead of writing them. */
+  descriptions?: Part[];
 }
 
 export interface StepContext {

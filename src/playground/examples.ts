@@ -1,4 +1,4 @@
-// To start from. The MARC is shortened from examples/records; the rest is invented.
+// The examples that a visitor can start from. The MARC is shortened from examples/records; the rest is invented.
 import type { Work } from './work.ts';
 
 const ATLAS = String.raw`=LDR  00000nem a2200000 i 4500

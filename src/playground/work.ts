@@ -1,6 +1,6 @@
 // What the page and its worker say to each other.
 
-/** By their names for `convert --to`. */
+/** The keys are the names that `convert --to` takes. */
 export const TARGETS = { json: 'JSON', mrk: 'MARC', turtle: 'Turtle' } as const;
 export type Target = keyof typeof TARGETS;
 
@@ -24,7 +24,7 @@ export const NO_WORK: Work = { records: '', script: '', to: 'json', from: '', el
 
 export type Pane = 'records' | 'script' | 'result';
 
-/** Both count from 1, and the column in code points. */
+/** Lines and columns count from 1. A column is counted in code points. */
 export interface Position {
   line: number;
   column?: number;
@@ -34,14 +34,14 @@ export interface Message {
   pane: Pane;
   kind: 'error' | 'warning' | 'log' | 'rejected' | 'deleted' | 'holdings';
   text: string;
-  /** In the text of its pane. */
+  /** The place in the text of the message's pane. */
   at?: Position;
   /** The number of the record that it is about. */
   record?: number;
 }
 
 export interface Answer {
-  /** Absent when the script or the input as a whole was refused. */
+  /** This is absent when the script or the input as a whole was refused. */
   result?: { prefixes: string; text: string; read: number; converted: number };
   messages: Message[];
 }

@@ -1,7 +1,7 @@
 import type { Batch } from '../../formats/read.ts';
 import type { MappingSettings } from '../../mapping/settings.ts';
 import { BatchProcessor, placeOf } from '../../pipeline/batch-processor.ts';
-import { processInParallel } from '../../pipeline/parallel.ts';
+import { processAndCount } from '../../pipeline/parallel.ts';
 import type { Report } from '../../pipeline/report.ts';
 import { SeenIds } from '../../pipeline/seen-ids.ts';
 import conversionStep from './conversion-step.ts';
@@ -18,14 +18,9 @@ export async function* convert(
   const { head, separator, tail, empty = head + tail, names } = processor.step;
   const seen = new SeenIds();
   let started = false;
-  report.merge(processor.takeMessages());
 
-  for await (const [batch, { results, output, ...messages }] of processInParallel(processor, input)) {
-    report.merge(messages);
+  for await (const [batch, { results, output }] of processAndCount(processor, input, report)) {
     results.forEach((result, index) => {
-      if (result.outcome === 'notice') report.notices++;
-      else if (result.outcome === 'skipped') report.skip(placeOf(batch, index, result.id), result.reason);
-      else report.counts[result.outcome]++;
       if (names && result.outcome === 'mapped' && result.id !== undefined && seen.repeats(result.id)) {
         report.warn('An identifier is repeated; both records were written under it', placeOf(batch, index, result.id));
       }

@@ -17,7 +17,7 @@ interface Plan {
   reading: Reading;
 }
 
-/** What --site and --source name. The settings' libraries are loaded only for a site. */
+/** Loads the site and source that --site and --source name. The YAML and zod libraries are imported only then. */
 export async function chosenSource(options: SourceOptions): Promise<{ site?: Site; source?: Source }> {
   if (options.site === undefined) {
     if (options.source !== undefined) throw new UserError('--source needs --site.');
@@ -29,7 +29,7 @@ export async function chosenSource(options: SourceOptions): Promise<{ site?: Sit
   return { site, source: findSource(site, options.source) };
 }
 
-/** How files are read and converted: by the options, and then by a site's settings or else our own. */
+/** Decides how files are read and converted. Options override the site's settings, which override the defaults. */
 export async function planOf(to: Conversion['to'], options: SourceOptions): Promise<Plan> {
   const { site, source } = await chosenSource(options);
   const isUnmapped = to in WRITERS || (to in FIELD_FORMATS && to !== 'solr');

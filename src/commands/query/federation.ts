@@ -57,7 +57,7 @@ async function run(
 ): Promise<string> {
   const engine = new QueryEngine();
   const ignore = (): void => {};
-  // A document that cannot be parsed is at first only a warning.
+  // Comunica only logs a warning for a document that it cannot parse, and its answer would then be incomplete.
   const warn = (message: string): void => {
     const [, address, reason] = /^Metadata extraction for (\S+) failed: (.*)/s.exec(message) ?? [];
     if (address) requests.fail(`${address} cannot be read as RDF: ${reason}`);
@@ -71,14 +71,14 @@ async function run(
       log: { trace: ignore, debug: ignore, info: ignore, warn, error: ignore, fatal: ignore },
       '@comunica/actor-init-query:dataFactory': FACTORY,
     }) as unknown as Context;
-  // A lone endpoint gets the whole query.
+  // A single endpoint answers the whole query itself, so the query need not be rewritten.
   const isLone = sources.length === 1 && (sources[0] as { type?: string }).type === 'sparql';
   const operation = isLone ? text : overOneGraph((await engine.explain(text, context(), 'parsed')).data);
   const result = await engine.query(operation as Operation, context());
   return mended(await textOf((await engine.resultToString(result, MEDIA_TYPES[format])).data), format);
 }
 
-/** Comunica writes a triple as often as it is constructed, names the columns of TSV without a ?, and adds to JSON. */
+/** Corrects Comunica's output, which repeats triples, omits the ? in TSV headings, and adds metadata to JSON. */
 function mended(written: string, format: FederatedQuery['format']): string {
   if (format === 'ntriples') return [...new Set(written.split(/(?<=\n)/))].join('');
   if (format === 'tsv') return written.replace(/^.*/, (header) => header.replace(/[^\t]+/g, '?$&'));

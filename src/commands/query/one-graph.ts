@@ -1,13 +1,5 @@
 import { DataFactory, type Term } from 'n3';
-import { withYears } from './years.ts';
-
-/** Any part of a query, as Comunica parses it. */
-interface Part {
-  type?: string;
-  patterns?: Part[];
-  input?: Part[];
-  [key: string]: unknown;
-}
+import { type Part, withYears } from './years.ts';
 
 /** Rewrites a parsed query so that Comunica answers it over several sources as it would over one graph. */
 export function overOneGraph(given: unknown): unknown {
@@ -29,15 +21,15 @@ function guarded(part: Part, patterns: Part[]): unknown {
   );
   const names = new Set(terms.flatMap((term) => (term.termType === 'Variable' ? term.value : [])));
   const variables = [...names].map((name) => DataFactory.variable(name));
-  // Comunica matches a triple once for each source that has it.
+  // Comunica matches a triple once for each source that has it, so repeated solutions are removed.
   const once = (input: unknown): unknown => ({ type: 'distinct', input: { type: 'project', input, variables } });
-  // Version 4.5 drops a whole SELECT if no source has one of its patterns, even one under MINUS or COUNT. It spares a
-  // union, so this one has a second branch without rows.
-  const spared = (input: unknown): unknown => ({
+  // Version 4.5 drops a whole SELECT if no source has one of its patterns, even one under MINUS or COUNT. It never
+  // drops a union, so the pattern is put in one whose second branch has no rows.
+  const inUnion = (input: unknown): unknown => ({
     type: 'union',
     input: [input, { type: 'values', variables, bindings: [] }],
   });
-  // A path with * or ? has solutions even then.
+  // A path with * or ? has solutions even when no source has its property.
   const mayBeEmpty = (part.predicate as Part | undefined)?.type?.startsWith('ZeroOr');
-  return mayBeEmpty ? once(spared(part)) : spared(once(part));
+  return mayBeEmpty ? once(inUnion(part)) : inUnion(once(part));
 }

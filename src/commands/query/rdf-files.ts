@@ -7,7 +7,7 @@ import { fileError } from '../../support/text-file.ts';
 
 export type RdfSyntax = Omit<Syntax, 'serialiser'>;
 
-/** By their names for `--from`. */
+/** The keys are the names that `--from` takes. */
 export const RDF_SYNTAXES = {
   ...SYNTAXES,
   nquads: { title: 'N-Quads', mediaType: 'application/n-quads', extension: 'nq' },
@@ -16,13 +16,13 @@ export const RDF_SYNTAXES = {
 
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 
-/** The RDF syntax that the name of a file says that it has. */
-export function syntaxNamed(path: string): RdfSyntax | undefined {
+/** Finds the RDF syntax that a file's extension stands for. */
+export function syntaxNamed(path: string, syntaxes: Record<string, RdfSyntax> = RDF_SYNTAXES): RdfSyntax | undefined {
   const name = path.toLowerCase().replace(/\.gz$/, '');
-  return Object.values(RDF_SYNTAXES).find(({ extension }) => name.endsWith(`.${extension}`));
+  return Object.values(syntaxes).find(({ extension }) => name.endsWith(`.${extension}`));
 }
 
-/** The bytes of a file, or of each file in an archive. */
+/** Reads the bytes of a file, or of each file in an archive. */
 export async function* rdfDocuments(
   path: string,
 ): AsyncGenerator<{ name: string; base: string; chunks: Uint8Array[] }> {

@@ -5,7 +5,7 @@ import type { Store, Quad as StoredQuad, Term as StoredTerm } from 'oxigraph/web
 
 type Pattern = (Term | null | undefined)[];
 
-/** A store as Comunica wants a source of its own process. */
+/** Wraps an Oxigraph store as an RDF/JS source, which Comunica can query. */
 export function sourceOf(store: Store): {
   match(...pattern: Pattern): Readable;
   countQuads(...pattern: Pattern): number;
@@ -17,7 +17,7 @@ export function sourceOf(store: Store): {
       return store.match(...(pattern.map((term) => (term?.termType === 'Variable' ? null : term)) as StoredTerm[]));
     } catch (error) {
       if (error instanceof WebAssembly.RuntimeError) throw error;
-      // A join has brought a term that the store cannot hold, such as a literal for a subject.
+      // A join has brought a term that the store refuses, such as a literal for a subject, so nothing matches.
       return [];
     }
   };

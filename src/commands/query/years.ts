@@ -3,7 +3,10 @@ import { DataFactory, type Term } from 'n3';
 import { XSD } from '../../rdf/terms.ts';
 
 /** Any part of a query, as Comunica parses it. */
-interface Part {
+export interface Part {
+  type?: string;
+  patterns?: Part[];
+  input?: Part[];
   operator?: string;
   args?: Part[];
   term?: Term;

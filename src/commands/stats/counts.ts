@@ -1,17 +1,17 @@
-/** What is known of a name, as plain data that can pass between threads. */
+/** The counts of one name, as plain data that can pass between threads. */
 export type Entry = [name: string, records: number, occurrences: number, most: number, values: string[]];
 
 interface Count {
   records: number;
   occurrences: number;
-  /** In one record. */
+  /** The highest number of occurrences in one record. */
   most: number;
   values?: Set<string>;
   lastRecord: number;
   inLastRecord: number;
 }
 
-/** Roughly what they take besides their text. */
+/** These estimate the memory that a name and a value take, apart from their text. */
 const BYTES_PER_NAME = 200;
 const BYTES_PER_VALUE = 50;
 
@@ -58,7 +58,7 @@ export class Counts {
     }
   }
 
-  /** Gives all that it has, and starts afresh. */
+  /** Returns all counts and resets them. */
   take(): Entry[] {
     const counts = this.#counts;
     this.#counts = new Map();

@@ -4,10 +4,10 @@ import { compilePath } from '../../fix/path.ts';
 import { asText } from '../../fix/values.ts';
 import { UserError } from '../../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../../support/record.ts';
-import { isPicaField, picaPath } from '../convert/fields/pica.ts';
+import { isPicaField, picaPath } from '../convert/fields/flat.ts';
 
-/** Without a value, the field is there but not filled. */
-export type Visit = (name: string, value: string | undefined) => void;
+/** An undefined value means that the field is present but empty. */
+type Visit = (name: string, value: string | undefined) => void;
 
 const MARC_PATH = /^([0-9A-Z*.]{3}|\w{3}(?=\$))(\[[^,]?,?[^,]?\])?[$\w^-]*(\/\d+(-\d+)?)?$/;
 
@@ -102,7 +102,7 @@ function textsOf(value: Value): string[] {
   return isEmpty(value) ? [] : [String(value)];
 }
 
-/** Each subfield apart if the path names one, so that `260a` counts both of two places; else each field as one. */
+/** A path with one subfield code gives each subfield apart, so `260a` counts two places. Others give the field as one. */
 function marcValues(path: MarcPath, field: Field): string[] {
   if (path.codes?.length === 1) return path.subfields(field).flatMap((value) => path.cut(asText(value)) ?? []);
   const text = path.codes === undefined ? path.cut(wholeText(field, 3)) : path.text(field, ' ');

@@ -21,7 +21,7 @@ const ORDERS = {
 };
 
 /**
- * Exact totals in bounded memory. What does not fit goes to temporary tables, and SQLite sorts those on disk. It
+ * Keeps exact totals in bounded memory. What does not fit goes to temporary tables, and SQLite sorts those on disk. It
  * removes the name of each such file on opening it, so nothing is left behind even if the process is killed.
  */
 export class Tally {
@@ -60,7 +60,7 @@ export class Tally {
       ) ORDER BY ${ORDERS[order]}`);
   }
 
-  /** In the order that `finish` was given. */
+  /** Lists the totals in the order that was given to `finish`. */
   *totals(top: number = Number.MAX_SAFE_INTEGER): Generator<Total> {
     const sql = `SELECT rowid AS id, * FROM totals WHERE rowid <= ? AND rowid > ? ORDER BY rowid LIMIT ${PAGE_ROWS}`;
     for (const page of this.#database.pages<Total & { id: number }>(sql, top)) {
@@ -101,7 +101,7 @@ export class Tally {
   }
 }
 
-/** SQLite's text ends at a NUL, and the driver aborts on half a surrogate pair. */
+/** Escapes what cannot be stored: SQLite's text ends at a NUL, and the driver aborts on half a surrogate pair. */
 function storable(text: string): string {
   return /[\0\x01]/.test(text) || !text.isWellFormed() ? ESCAPE + JSON.stringify(text) : text;
 }

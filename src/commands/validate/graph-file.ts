@@ -8,15 +8,10 @@ import { SYNTAXES, type Syntax } from '../../rdf/syntaxes.ts';
 import type { Term, Triple } from '../../rdf/terms.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { fileError } from '../../support/text-file.ts';
-
-/** The RDF syntax that a file's name says that it has. */
-function syntaxOf(path: string): Syntax | undefined {
-  const name = path.toLowerCase().replace(/\.gz$/, '');
-  return Object.values(SYNTAXES).find(({ extension }) => name.endsWith(`.${extension}`));
-}
+import { syntaxNamed } from '../query/rdf-files.ts';
 
 export function isGraphFile(path: string): boolean {
-  return syntaxOf(path) !== undefined;
+  return syntaxNamed(path, SYNTAXES) !== undefined;
 }
 
 /** Reads files of RDF as one graph. Unless a syntax is given, a file whose name says nothing is taken for Turtle. */
@@ -25,7 +20,7 @@ export function readGraph(paths: string[], syntax?: Syntax): Triple[] {
   setFlagsFromString('--no-turbo-inline-js-wasm-calls');
   return paths.flatMap((path, file) => {
     const bytes = bytesOf(path);
-    const { mediaType, title } = syntax ?? syntaxOf(path) ?? SYNTAXES.turtle;
+    const { mediaType, title } = syntax ?? syntaxNamed(path, SYNTAXES) ?? SYNTAXES.turtle;
     const name = (term: oxigraph.Term): string =>
       term.termType === 'BlankNode' ? `_:f${file}${term.value}` : term.value;
     const termOf = (term: oxigraph.Term): Term => {

@@ -6,7 +6,7 @@ import { count, percentage, sectionsOf, verdict } from './text-report.ts';
 interface Bar {
   label: Child;
   figure: string;
-  /** From 0 to 1. */
+  /** The bar's length, from 0 to 1. */
   length: number;
   remark: string;
 }

@@ -1,5 +1,6 @@
 import type { Mapping } from '../../mapping/mapping.ts';
 import { liveOnly, NO_DOCUMENT, type Step, type StepDefinition } from '../../pipeline/step.ts';
+import { describeWithParts } from '../convert/steps/conversion.ts';
 
 /** Maps each record as a publish would, and returns its triples to be checked. */
 function create(mapping: Mapping): Step {
@@ -8,10 +9,8 @@ function create(mapping: Mapping): Step {
     const view = mapping.publicView(record);
     // The repair reports the flaws that it finds. Its result is not needed here.
     if (view) mapping.repaired(view);
-    const fixed = view && mapping.fix(view);
-    if (!fixed) return { outcome: 'rejected' };
-    const description = mapping.describe(fixed, id);
-    return { outcome: 'mapped', description, parts: mapping.describeParts(fixed, id, description.iri) };
+    const descriptions = view && describeWithParts(mapping, view, id);
+    return descriptions ? { outcome: 'mapped', descriptions } : { outcome: 'rejected' };
   });
   return { ...NO_DOCUMENT, run };
 }

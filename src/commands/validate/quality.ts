@@ -10,7 +10,7 @@ export interface FlawKind {
   kind: string;
   count: number;
   distinctValues: number;
-  /** The commonest first. */
+  /** The commonest value comes first. */
   values: { value: string; count: number; records: string[] }[];
 }
 
@@ -18,9 +18,9 @@ export interface Completeness {
   property: string;
   label: string;
   records: number;
-  /** Of all that were checked, from 0 to 1. */
+  /** The share of the checked records that have the property, from 0 to 1. */
   share: number;
-  /** Some records without it. */
+  /** A few records that lack the property. */
   lacking: string[];
 }
 
@@ -49,7 +49,7 @@ export class Flaws {
     if (tally.records.length < EXAMPLES && tally.records.at(-1) !== record) tally.records.push(record);
   }
 
-  /** With the `top` values of each kind. */
+  /** Lists the kinds of flaw, the commonest first, with the `top` values of each. */
   list(top: number): FlawKind[] {
     const kinds = Array.from(this.#kinds, ([kind, tallies]): FlawKind => {
       const values = Array.from(tallies, ([value, tally]) => ({ value, ...tally })).sort((a, b) => b.count - a.count);
@@ -64,7 +64,7 @@ export class Flaws {
 export class PropertyCount {
   records = 0;
   readonly #properties = new Map<string, Omit<Completeness, 'share'>>();
-  /** The first records, which lack any property that turns up later. */
+  /** When a property first turns up in a later record, these first records are the examples that lack it. */
   readonly #first: string[] = [];
   readonly #labels = new Map<string, string>();
 

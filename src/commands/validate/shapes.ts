@@ -27,7 +27,7 @@ export class Shapes {
     this.#name = name;
     this.#shapes = datasetOf(quads);
     const has = (property: string): boolean => this.#find(SH + property).length > 0;
-    // Shapes that are passed over would let any data conform.
+    // The validator would ignore these features, and then any data would seem to conform.
     if (has('sparql') || has('target')) throw new UserError(`${name}: SHACL-SPARQL is not supported. Use SHACL Core.`);
     if (this.#find('http://www.w3.org/2002/07/owl#imports').length > 0) {
       throw new UserError(`${name}: owl:imports is not followed. Remove it, and give each file with its own --shapes.`);

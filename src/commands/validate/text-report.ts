@@ -5,7 +5,7 @@ export function count(number: number): string {
   return number.toLocaleString('en');
 }
 
-/** Never 100% while a record lacks it, nor 0% when one has it. */
+/** A share is never rounded to 100% or 0%, which would hide the few records that differ. */
 export function percentage(share: number): string {
   if (share > 0 && share < 0.001) return '<0.1%';
   return `${Math.floor(share * 1000 + 1e-9) / 10}%`;

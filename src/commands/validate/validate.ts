@@ -1,6 +1,6 @@
 import { Parser } from 'n3';
 import type { Catalogue } from '../../catalogue/catalogue.ts';
-import type { Description } from '../../mapping/mapping.ts';
+import type { Part } from '../../mapping/mapping.ts';
 import type { MappingSettings } from '../../mapping/settings.ts';
 import { shaclOf } from '../../model/generate/shacl.ts';
 import type { Model } from '../../model/model.ts';
@@ -14,11 +14,10 @@ import { quadsOf, rdf } from '../../rdf/rdfjs.ts';
 import { withReferences } from '../../rdf/references.ts';
 import { RDF_TYPE, type Triple } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
-import { garbledText } from './garbled-text.ts';
 import inspectionStep from './inspection-step.ts';
-import { LabelConflicts } from './label-conflicts.ts';
 import { Flaws, PropertyCount, type QualityReport } from './quality.ts';
 import { type Breach, Shapes } from './shapes.ts';
+import { garbledText, LabelConflicts } from './text-flaws.ts';
 
 export interface Records {
   mapping: MappingSettings;
@@ -29,7 +28,7 @@ export interface Records {
   forEuropeana: boolean;
   /** With a catalogue, links to its other records are followed. */
   catalogue?: Catalogue;
-  /** Goes before each identifier, to tell sources apart. */
+  /** This is put before each identifier, to tell sources apart. */
   prefix?: string;
 }
 
@@ -61,18 +60,10 @@ export class Validation {
         const place = result.id === undefined ? placeOf(batch, index, undefined) : prefix + result.id;
         for (const finding of result.findings ?? []) this.#findings.add(finding, place);
         if (result.outcome === 'skipped') this.#skipped.add(['A record is skipped', result.reason], place);
-        if (!('description' in result && result.description)) continue;
-
-        const parts = result.parts ?? [];
-        const own = new Map([
-          [result.id, result.description.iri],
-          ...parts.map(({ localId, iri }) => [localId, iri] as const),
-        ]);
-        const all: [string, Description][] = [
-          [place, result.description],
-          ...parts.map((part): [string, Description] => [prefix + part.localId, part]),
-        ];
-        for (const [record, description] of all) {
+        const descriptions = ('descriptions' in result && result.descriptions) || [];
+        const own = new Map(descriptions.map(({ localId, iri }) => [localId, iri]));
+        for (const description of descriptions) {
+          const record = description === descriptions[0] ? place : prefix + description.localId;
           const { iri } = description;
           const { triples, linked } = resolved(description, mapping.minter.shoulder, catalogue, own);
           this.#properties.add(iri, triples, record, record === place ? defaultedIn(result.findings ?? [], model) : []);
@@ -109,7 +100,7 @@ export class Validation {
     this.#report.counts.mapped += records.length;
   }
 
-  /** With the `top` commonest values of each kind of flaw. */
+  /** Makes the report, with the `top` commonest values of each kind of flaw. */
   result(title: string, top: number): QualityReport {
     const violations = this.#violations.list(top);
     return {
@@ -139,7 +130,7 @@ export class Validation {
     if (model) this.#properties.expect(model);
     if (given) return () => given;
     if (!model) throw new UserError('The scripts name no model to check by. Give shapes with --shapes.');
-    // A validator looks at every rule for every record, and most of a model's hundreds of roles are never used.
+    // The validator tries every rule on every record, and a model has hundreds. So it gets only those of properties in use.
     const used = new Set<string>();
     let shapes: Shapes | undefined;
     return (triples) => {
@@ -156,7 +147,7 @@ export class Validation {
   }
 }
 
-/** The properties that a record would lack but for a default. Its triples do not tell, but its warnings do. */
+/** Lists the properties that a record has only through the model's default. Only its warnings show which they are. */
 function defaultedIn(findings: Finding[], model: Model | undefined): string[] {
   return findings.flatMap(([kind]) => {
     const name = /^There is no "(.*)", so the default was used$/.exec(kind)?.[1];
@@ -164,12 +155,12 @@ function defaultedIn(findings: Finding[], model: Model | undefined): string[] {
   });
 }
 
-/** A record's triples as they are published, and what the records that it links to say of themselves. */
+/** Adds a record's links as a publish would. `linked` has the triples of the linked records, which shapes may need. */
 function resolved(
-  { iri, triples, references }: Description,
+  { iri, triples, references }: Part,
   shoulder: string,
   catalogue: Catalogue | undefined,
-  own: Map<string | undefined, string>,
+  own: Map<string, string>,
 ): { triples: Triple[]; linked: Triple[] } {
   const linked: Triple[] = [];
   const find = (localId: string): string | undefined => {

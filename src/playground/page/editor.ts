@@ -6,7 +6,7 @@ import { type Syntax, tinted } from './tint.ts';
 const MAX_LINES = 3000;
 const MAX_CHARACTERS = 200_000;
 
-/** An ordinary text field, so that keys, undo and screen readers work as ever. A copy behind it has the colours. */
+/** The editor is an ordinary text field, so that keys, undo and screen readers work. A copy behind it has the colours. */
 export class Editor {
   readonly #field: HTMLTextAreaElement;
   readonly #copy: HTMLElement;

@@ -1,13 +1,13 @@
 import { NO_WORK, type Work } from '../work.ts';
 
-// Sites on one host differ in their paths.
+// The key has the path in it, because several sites on one host share the browser's storage.
 const KEY = `pressmark ${location.pathname}`;
 
 export interface Kept {
   work: Work;
-  /** Whether the visitor has typed in it. An example as it was given is not worth setting aside. */
+  /** Whether the visitor has edited the work. An unchanged example need not be saved when another replaces it. */
   isOwn: boolean;
-  /** Their own work, when an example has taken its place. */
+  /** The visitor's own work, while an example has taken its place. */
   aside?: Work;
 }
 
@@ -22,7 +22,7 @@ export function readKept(): Kept | undefined {
   }
 }
 
-/** Says whether it could. */
+/** Saves the work, and returns whether the browser allowed that. */
 export function keep(kept: Kept): boolean {
   try {
     localStorage.setItem(KEY, JSON.stringify(kept));

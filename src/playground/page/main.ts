@@ -2,7 +2,6 @@ import { type Answer, NO_WORK, type Work } from '../work.ts';
 import { byId, download } from './dom.ts';
 import { Editor } from './editor.ts';
 import { type Kept, keep, readKept } from './kept-work.ts';
-import { filterReference } from './reference.ts';
 import { showMessages, showResult } from './results.ts';
 import { Runner } from './runner.ts';
 import { syntaxOfRecords } from './tint.ts';
@@ -82,7 +81,7 @@ form.addEventListener('input', ({ target }) => {
     run();
   }, PAUSE_MS);
 });
-// A reload may come within the pause.
+// The visitor may leave before the pause after typing has ended, and so before the work is saved.
 addEventListener('pagehide', () => pause && store());
 
 for (const example of examples) {
@@ -104,10 +103,29 @@ byId('clear').addEventListener('click', ({ currentTarget }) => {
 byId('save-script').addEventListener('click', () => download('script.fix', kept.work.script));
 byId('save-result').addEventListener('click', () => download(saved.name, saved.text));
 
-// A browser fetches the font for letters such as ł when it first meets one, which would be a request caused by a record.
+// All fonts are loaded now. Otherwise a letter such as ł in a record would cause a request, and so tell the server.
 const fonts = [...document.fonts].filter(({ family, style }) => family.includes('Sans') && style === 'normal');
 await Promise.allSettled(fonts.map((font) => font.load()));
 
 filterReference();
 for (const part of document.querySelectorAll<HTMLElement>('.needs-script')) part.hidden = false;
 open(kept);
+
+/** Narrows the list of functions, which the server has written, to those that have every word typed. */
+function filterReference(): void {
+  const field = byId<HTMLInputElement>('find');
+  field.addEventListener('input', () => {
+    const wanted = field.value.toLowerCase().split(/\s+/);
+    let found = 0;
+    for (const group of byId('reference').querySelectorAll('section')) {
+      const before = found;
+      for (const entry of group.querySelectorAll('details')) {
+        const text = `${entry.dataset.aliases} ${entry.querySelector('summary')?.textContent}`.toLowerCase();
+        entry.hidden = !wanted.every((word) => text.includes(word));
+        if (!entry.hidden) found++;
+      }
+      group.hidden = found === before;
+    }
+    byId('none-found').hidden = found > 0;
+  });
+}

@@ -3,7 +3,7 @@ import { byId, element } from './dom.ts';
 import { tinted } from './tint.ts';
 import { filled, type Words } from './words.ts';
 
-/** More would hold up the typing. A download has all of it. */
+/** Showing more of the result would slow the typing. A download has all of it. */
 const SHOWN_CHARACTERS = 60_000;
 
 export function showResult({ result }: Answer, to: Target, words: Words): void {
@@ -36,7 +36,7 @@ export function showMessages(
   words: Words,
   goTo?: (at: Position) => void,
 ): void {
-  // Drawn again, they would be read aloud again.
+  // Unchanged messages are not drawn again, because a screen reader would repeat them.
   const state = JSON.stringify(messages);
   if (shownIn.get(list) === state) return;
   shownIn.set(list, state);

@@ -4,7 +4,7 @@ import { type Answer, MAX_SECONDS, type Work } from '../work.ts';
 declare const WORKER_SOURCE: string;
 
 /** A run that has taken this long is not waited for once there is newer work. */
-const PATIENCE_MS = 1000;
+const OUTDATED_RUN_MS = 1000;
 
 /** Runs the newest work in a worker, which is replaced when it takes too long. */
 export class Runner {
@@ -20,7 +20,7 @@ export class Runner {
 
   run(work: Work): void {
     this.#waiting = work;
-    if (this.#running) this.#limitTo(PATIENCE_MS);
+    if (this.#running) this.#limitTo(OUTDATED_RUN_MS);
     else this.#next();
   }
 

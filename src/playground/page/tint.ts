@@ -1,4 +1,4 @@
-// Colour for the eye, a line at a time. It decides nothing, so it may be wrong about odd text.
+// Syntax colouring, a line at a time. Nothing depends on it, so it may be wrong about unusual text.
 import { element } from './dom.ts';
 
 const MAX_LINE = 2000;

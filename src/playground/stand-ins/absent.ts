@@ -1,8 +1,8 @@
-// For what the command's code imports and the playground does without. Each says so if it is ever reached.
+// These replace what the command's code imports and the playground does without. Each throws if it is called.
 import { UserError } from '../../support/errors.ts';
 
 function absent(what: string): () => never {
-  // Not an arrow, since some are called with `new`.
+  // An arrow function would not do, since some of these are called with `new`.
   return function refuse() {
     throw new UserError(`the playground cannot ${what}. Use "pressmark convert" for that.`);
   };
@@ -12,6 +12,6 @@ const unpack = absent('open archives');
 
 export { unpack as createGunzip, unpack as extract, unpack as pipeline, unpack as unzip };
 export const Readable = { from: unpack };
-/** Its parser is Oxigraph, which is several megabytes. */
+/** The RDF parser is Oxigraph, which is several megabytes. */
 export const GraphSplitter = absent('read RDF');
 export const templateWriter = absent('write from a template');

@@ -1,4 +1,4 @@
-// For node:buffer and the global Buffer. The file is named, since plain "buffer" means Node’s own.
+// This replaces node:buffer and the global Buffer. The import names a file, since plain "buffer" means Node’s own.
 import buffer from 'buffer/index.js';
 
 export const { Buffer } = buffer;

@@ -1,4 +1,4 @@
-// For node:crypto. The browser's own digests are asynchronous, and absent on a site without HTTPS.
+// This replaces node:crypto. The browser's own digests are asynchronous, and absent on a site without HTTPS.
 import hashes from 'hash.js';
 
 interface Hash {

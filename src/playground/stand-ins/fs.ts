@@ -1,4 +1,4 @@
-// For node:fs. Only the bundled files exist.
+// This replaces node:fs. Only the bundled files exist.
 import { FILES } from './package.ts';
 
 export function existsSync(path: string): boolean {

@@ -1,4 +1,4 @@
-// For src/support/match-files.ts, of which scripts need only `include(edm/*.fix)`.
+// This replaces src/support/match-files.ts, of which scripts need only `include(edm/*.fix)`.
 import { matchesGlob, resolve } from 'pathe';
 import { FILES } from './package.ts';
 

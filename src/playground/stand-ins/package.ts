@@ -1,4 +1,4 @@
-// For src/support/package.ts. The build puts the bundled scripts and tables here, each under its path in the package.
+// This replaces src/support/package.ts. The build puts the bundled scripts and tables here, each under its path in the package.
 declare const PACKAGE: { version: string; files: Record<string, string> };
 
 export const VERSION: string = PACKAGE.version;

@@ -4,7 +4,7 @@ import { quoted } from '../../pipeline/report.ts';
 import { messageOf, type Warn } from '../../support/errors.ts';
 import type { Message, Pane, Position } from '../work.ts';
 
-/** Blank nodes are named after their file. With this name they are those of a pipe into the command. */
+/** Blank nodes are named after their file. This name gives the same ones as piping the text into the command. */
 export const INPUT_NAME = 'standard input';
 
 const MAX_OF_A_KIND = 100;
@@ -12,7 +12,7 @@ const MAX_LENGTH = 2000;
 const OWN_PLACE = /^Fix script, line (\d+), column (\d+): /;
 const CALLED_FROM = /called from Fix script, line (\d+), column (\d+)/;
 const QUOTED_LINE = /\n.*\n *\^/;
-/** How browsers end their complaints about JSON. They count from the start of the record. */
+/** This matches the place in a browser's error about JSON, which counts from the start of the record. */
 const IN_JSON =
   / (?:in JSON )?at (?:position \d+ \(line (\d+) column (\d+)\)|line (\d+) column (\d+) of the JSON data)/;
 const IN_FILE = /\b(?:at|^) ?line (\d+)/;
@@ -20,7 +20,7 @@ const IN_FILE = /\b(?:at|^) ?line (\d+)/;
 /** Gathers what the command would write to standard error, and finds each message its pane and line. */
 export class Messages {
   readonly list: Message[] = [];
-  /** Where the work in hand comes from. */
+  /** The pane that new warnings and errors belong to. */
   #pane: Pane = 'records';
   #record: { number: number; line: number | undefined } | undefined;
   readonly #counts = new Map<Message['kind'], number>();
@@ -44,7 +44,7 @@ export class Messages {
     }
   }
 
-  /** Gives nothing if the work fails. */
+  /** Runs `work`. If it throws, the error becomes a message and the result is undefined. */
   async attempt<Result>(pane: Pane, work: () => Result | Promise<Result>): Promise<Result | undefined> {
     this.#pane = pane;
     try {
@@ -55,7 +55,7 @@ export class Messages {
     }
   }
 
-  /** A record that fails costs only itself. */
+  /** Runs `work` on each record. An error becomes a message, and the other records go on. */
   forEach<Item extends { raw: RawRecord }>(items: Item[], work: (item: Item, number: number) => void): void {
     for (const [index, item] of items.entries()) {
       this.#record = { number: index + 1, line: item.raw.line };
@@ -80,7 +80,7 @@ export class Messages {
 type Placed = Pick<Message, 'text' | 'at'>;
 
 function inScript({ file, line, column, message }: FixError): Placed {
-  // The editor shows the line, so the message need not. One in an included file keeps its place and its quotation.
+  // The editor shows the line, so the message need not. An error in an included file keeps its place and its quotation.
   if (file !== undefined) return { text: message, at: placeIn(message, CALLED_FROM) };
   const text = OWN_PLACE.test(message) ? message.replace(OWN_PLACE, '').replace(QUOTED_LINE, '') : message;
   return { text, at: { line, column } };
@@ -89,7 +89,7 @@ function inScript({ file, line, column, message }: FixError): Placed {
 function inRecords(message: string, start: number | undefined): Placed {
   const text = sentence(message.replace(`${INPUT_NAME}: `, '').replace(IN_JSON, ''));
   const [line, column] = IN_JSON.exec(message)?.slice(1).filter(Boolean).map(Number) ?? [];
-  // A record need not begin at the start of its first line.
+  // A record may begin in the middle of a line, so a column in its first line would be wrong.
   if (line && start) return { text, at: { line: start + line - 1, column: line > 1 ? column : undefined } };
   const named = Number(IN_FILE.exec(message)?.[1]) || start;
   return { text, at: named ? { line: named } : undefined };
@@ -100,7 +100,7 @@ function placeIn(text: string, pattern: RegExp = OWN_PLACE): Position | undefine
   return line ? { line: Number(line), column: Number(column) } : undefined;
 }
 
-/** The command puts these messages after the name of a file. */
+/** The command's messages are written to follow a file's name. Here each must stand as a sentence. */
 function sentence(text: string): string {
   return capitalised(text) + (/[.?]$/.test(text) ? '' : '.');
 }

@@ -1,7 +1,7 @@
 import { marcFields } from '../../formats/marc.ts';
 import type { DataRecord } from '../../support/record.ts';
 
-/** One record by itself, or a list of more. */
+/** Writes one record as an object, and several as a list. */
 export function readableJson(records: DataRecord[]): string {
   const texts = records.map(readableRecord);
   return texts.length > 1 ? `[\n${indented(texts.join(',\n'))}\n]\n` : texts.map((text) => `${text}\n`).join('');

@@ -1,21 +1,22 @@
 // Records as flat fields, for the formats that cannot nest: a spreadsheet's columns and a Solr document.
-import { compileMarcPath, fieldsOf } from '../../../fix/marc/path.ts';
+import { compileMarcPath, type Field, fieldsOf } from '../../../fix/marc/path.ts';
 import { compilePath } from '../../../fix/path.ts';
+import { asText } from '../../../fix/values.ts';
 import { marcFields } from '../../../formats/marc.ts';
 import { type DataRecord, isObject, type Value } from '../../../support/record.ts';
-import { picaFields, picaPath } from './pica.ts';
 
-/** As in the export of a search. */
+/** The export of a search uses the same separators. */
 const BETWEEN_VALUES = ' | ';
 const WITHIN_ITEM = '; ';
 const MARC_PATH = /^(?:LDR|[\d*.]{3}|[A-Z][A-Z\d]{2})(?:\[[^\]]{1,3}\])?[$a-z\d^-]*(?:\/\d+(?:-\d+)?)?$/;
+const PICA_TAG = /^[012]\d\d[A-Z@]$/;
 
 export const UNFILLED = 'No record has a value for a name in --fields';
 
 export type Scalar = string | number | boolean;
-/** What came from a list stays one, with a gap for each item that lacks this field. */
-export type Flat = Scalar | (Flat | undefined)[];
-export type FlatFields = Map<string, Flat>;
+/** A field that came from a list of objects stays a list, with a gap for each object that lacks it. */
+type Flat = Scalar | (Flat | undefined)[];
+type FlatFields = Map<string, Flat>;
 
 /** A record's fields apart from its MARC or PICA+. A key within a key is named `author.name`. */
 export function ownFields(record: DataRecord): FlatFields {
@@ -29,7 +30,7 @@ function flatten(value: Value, name: string, fields: FlatFields): void {
   if (isObject(value)) {
     for (const [key, inner] of Object.entries(value)) flatten(inner, `${name}.${key}`, fields);
   } else if (!Array.isArray(value)) add(fields, name, value ?? '');
-  // Such as coordinates, which mean nothing without their brackets.
+  // Nested lists, such as coordinates, mean nothing without their brackets, so they are written as JSON.
   else if (value.some(Array.isArray)) add(fields, name, JSON.stringify(value));
   else if (!value.some(isObject))
     add(
@@ -52,7 +53,7 @@ function flatten(value: Value, name: string, fields: FlatFields): void {
   }
 }
 
-/** A key with a full stop in it may meet a nested one. */
+/** A key such as "a.b" gets the same name as `b` within `a`, and then both values are kept. */
 function add(fields: FlatFields, name: string, flat: Flat): void {
   const earlier = fields.get(name);
   fields.set(name, earlier === undefined ? flat : [earlier, flat].flat());
@@ -73,7 +74,7 @@ export function taggedSubfields(record: DataRecord): Map<string, string[]> {
   return subfields;
 }
 
-/** One text for each field at a MARC path, with a space between its subfields. */
+/** Gives one text for each field at a MARC path, with a space between its subfields. */
 export function marcTexts(path: string): (record: DataRecord) => string[] {
   const source = compileMarcPath(path);
   return (record) => fieldsOf(record).flatMap((field) => (source.matches(field) && source.text(field, ' ')) || []);
@@ -94,7 +95,7 @@ export function valueAt(name: string): (record: DataRecord) => Value | Flat | un
   };
 }
 
-/** Any value as one text. What has no flat name here is JSON. */
+/** Writes any value as one text. An object becomes JSON. */
 export function textOf(value: Value | Flat | undefined): string {
   if (!Array.isArray(value)) return isObject(value) ? JSON.stringify(value) : String(value ?? '');
   return Array.from<Value | Flat | undefined, string>(value, (item) => scalarsOf(item).join(WITHIN_ITEM)).join(
@@ -107,4 +108,34 @@ export function scalarsOf(value: Value | Flat | undefined): Scalar[] {
   if (Array.isArray(value)) return value.flatMap(scalarsOf);
   if (isObject(value)) return [JSON.stringify(value)];
   return value == null || value === '' ? [] : [value];
+}
+
+export function isPicaField(field: Value): field is Field {
+  return Array.isArray(field) && field.length % 2 === 0 && PICA_TAG.test(asText(field[0]));
+}
+
+export function picaFields(record: DataRecord): readonly Field[] | undefined {
+  const fields = fieldsOf(record);
+  return fields.length > 0 && fields.every(isPicaField) ? fields : undefined;
+}
+
+interface PicaPath {
+  /** The subfield codes. None means all subfields. */
+  codes: string;
+  /** Lists the chosen subfields of each field that has any of them. */
+  subfields(record: DataRecord): string[][];
+}
+
+/** Parses a PICA+ path such as `021A`, `021A$a` or `021Aad`, and returns nothing for any other text. */
+export function picaPath(path: string): PicaPath | undefined {
+  const [tag, codes] = [path.slice(0, 4), path.slice(4).replaceAll('$', '')];
+  if (!PICA_TAG.test(tag) || !/^\w*$/.test(codes)) return undefined;
+  const chosen = (field: Field): string[] =>
+    field.filter((_, i) => i > 2 && i % 2 === 1 && (!codes || codes.includes(asText(field[i - 1])))).map(asText);
+  const subfields = (record: DataRecord): string[][] =>
+    (picaFields(record) ?? [])
+      .filter((field) => field[0] === tag)
+      .map(chosen)
+      .filter((texts) => texts.length > 0);
+  return { codes, subfields };
 }

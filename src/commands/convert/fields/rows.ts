@@ -2,12 +2,12 @@ import type { DataRecord } from '../../../support/record.ts';
 import type { Serialiser } from '../../../support/serialiser.ts';
 import { ownFields, taggedSubfields, textOf, valueAt } from './flat.ts';
 
-/** Columns with a rank follow the others, in its order. */
+/** Columns with a rank come after the others, sorted by that rank. */
 export type Cell = [column: string, text: string, rank?: string];
 
 /**
- * Each record's cells as a line of JSON, from which the table is made once its columns are known. `order` is that of
- * a model's fields.
+ * Writes each record's cells as a line of JSON. `tableOf` makes the table from these lines once all columns are known.
+ * `order` lists the names of a model's fields.
  */
 export function rowWriter(fields: string[] | undefined, order: string[] = []): Serialiser<DataRecord> {
   const chosen = fields?.map((name) => [name, valueAt(name)] as const);

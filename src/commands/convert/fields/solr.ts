@@ -4,10 +4,9 @@ import { asBuffer } from '../../../formats/reader.ts';
 import type { Warn } from '../../../support/errors.ts';
 import type { DataRecord } from '../../../support/record.ts';
 import { linesOf } from '../../../support/serialiser.ts';
-import { ownFields, type Scalar, scalarsOf, taggedSubfields, UNFILLED, valueAt } from './flat.ts';
-import { picaFields } from './pica.ts';
+import { ownFields, picaFields, type Scalar, scalarsOf, taggedSubfields, UNFILLED, valueAt } from './flat.ts';
 
-/** They say what a record is called and how it was read, and are no part of its content. */
+/** These fields say what a record is called and how it was read, and are not part of its content. */
 const UNINDEXED = ['id', '_id', '_format'];
 
 type Add = (id: string, record: DataRecord, parts?: DataRecord[]) => string;
@@ -58,7 +57,7 @@ export async function* checkingFields(
   for (const name of unseen) warn(UNFILLED, name);
 }
 
-/** All the commands as one batch, with a line for each. */
+/** Writes all the commands as one batch, with a line for each. */
 export async function* solrUpdate(commands: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   let before = '{\n';
   for await (const chunk of commands) {
@@ -69,7 +68,7 @@ export async function* solrUpdate(commands: AsyncIterable<Uint8Array>): AsyncGen
   yield Buffer.from(before === ',\n' ? '\n}\n' : '{}\n');
 }
 
-/** Batches of at most `size` commands, each on one line. */
+/** Writes batches of at most `size` commands, each on one line. */
 export async function* solrBatches(commands: AsyncIterable<Uint8Array>, size: number): AsyncGenerator<Uint8Array> {
   let batch: Uint8Array[] = [];
   const close = (): Uint8Array => Buffer.concat([...batch, Buffer.from('}\n')]);

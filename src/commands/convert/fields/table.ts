@@ -6,15 +6,15 @@ import { Spool } from '../../../support/spool.ts';
 import { UNFILLED } from './flat.ts';
 import type { Cell } from './rows.ts';
 
-// Excel's limits.
+// These two are Excel's limits.
 const MAX_COLUMNS = 16_384;
 const LONG_CELL = 32_767;
-/** A few short records can make very wide rows. */
+/** Rows are written in small groups, because even short records make very wide rows when there are many columns. */
 const ROWS_AT_ONCE = 200;
 
-export interface TableOptions {
+interface TableOptions {
   separator: ',' | '\t';
-  /** Without them, every field that any record has. */
+  /** Without these, the table has every field that any record has. */
   fields?: string[];
   hasByteOrderMark: boolean;
 }
@@ -29,10 +29,10 @@ export async function* tableOf(
   try {
     const columns = fields ?? (await columnsOf(rows, spool as Spool));
     if (columns.length === 0) return;
-    // An empty line would be no row at all.
+    // With one column, an empty cell is quoted, because readers skip an empty line.
     const options = { delimiter: separator, quoted_empty: columns.length === 1 };
     const unfilled = new Set(fields);
-    // Held back until a record is read, so that a failure at the start writes nothing.
+    // The heading is written with the first row, so that a failure at the start writes nothing.
     let head = (hasByteOrderMark ? BYTE_ORDER_MARK : '') + csvOf([columns], options);
     const rowOf = (line: string): (string | undefined)[] => {
       const texts = new Map<string, string>();
@@ -49,7 +49,7 @@ export async function* tableOf(
         yield Buffer.from(head + csvOf(lines.slice(at, at + ROWS_AT_ONCE).map(rowOf), options));
         head = '';
       }
-      // Lets Ctrl-C in.
+      // The event loop needs a turn to notice Ctrl-C.
       await setImmediate();
     }
     if (head) yield Buffer.from(head);

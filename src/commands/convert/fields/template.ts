@@ -19,7 +19,7 @@ export interface TemplateFile {
 
 /** Writes each record by a Liquid template, whose sections `before`, `between` and `after` frame the records. */
 export function templateWriter({ path, text }: TemplateFile): Serialiser<DataRecord> {
-  // Few runs need it, and a step cannot wait for an import.
+  // Few runs need Liquid, so it is loaded here, with `require` because a step is created synchronously.
   const library: typeof LiquidJs = createRequire(import.meta.url)('liquidjs');
   const liquid = engineFor(library, path);
   const sections = new Map<string, LiquidJs.Template[]>();
@@ -36,10 +36,10 @@ export function templateWriter({ path, text }: TemplateFile): Serialiser<DataRec
     }
   };
   const body = placed(() => liquid.parse(text, path));
-  // A file that is included later cannot add one.
+  // Absent sections are filled in now, so that an included file cannot define one later.
   for (const name of SECTIONS) if (!sections.has(name)) sections.set(name, []);
   const render = (templates: LiquidJs.Template[] = [], record: DataRecord = {}): string =>
-    // Liquid counts with `increment` in the object that it is given.
+    // The record is copied because Liquid's `increment` tag writes to the object that it is given.
     placed(() => liquid.renderSync(templates, { ...record }));
   return {
     head: render(sections.get('before')),
@@ -61,7 +61,7 @@ function engineFor({ Liquid, toValue }: typeof LiquidJs, path: string): LiquidJs
     renderLimit: MAX_MS_PER_RECORD,
     memoryLimit: MAX_MADE_PER_RECORD,
   });
-  // One who escapes by habit must not get it twice.
+  // These filters bypass the automatic escaping, so that text is not escaped twice.
   for (const name of ['escape', 'xml_escape']) liquid.registerFilter(name, { raw: true, handler: escaped });
   const paths = new Map<string, ReturnType<typeof marcTexts>>();
   liquid.registerFilter('marc', (fields: Value, marcPath: unknown) => {
@@ -73,7 +73,7 @@ function engineFor({ Liquid, toValue }: typeof LiquidJs, path: string): LiquidJs
   return liquid;
 }
 
-/** A tag that writes nothing where it stands, and puts what it holds in `sections`. */
+/** Makes a tag that writes nothing where it stands, and puts its content in `sections`. */
 function sectionTag({ Tag, TypeGuards }: typeof LiquidJs, sections: Map<string, LiquidJs.Template[]>) {
   // The line breaks that follow a section's own tags are layout, and would be written with every record.
   const dropLineBreak = ([next]: LiquidJs.TopLevelToken[]): void => {

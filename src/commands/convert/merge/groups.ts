@@ -13,20 +13,20 @@ const SCHEMA = `
 const PAGE = 1000;
 
 export interface Group {
-  /** None for a record that had no key, and is alone. */
+  /** A record without a key forms a group by itself, whose key is undefined. */
   key: string | undefined;
-  /** As JSON, in the order in which they were added. */
+  /** The records as JSON, in the order in which they were added. */
   records: Iterable<string>;
 }
 
-/** Records by their keys, in a temporary database, so that memory does not grow with them. */
+/** Groups records by their keys in a temporary database, so that memory does not grow with them. */
 export class Groups {
   readonly #folder = inTemporaryFolder(() => mkdtempSync(join(tmpdir(), 'pressmark-merge-')));
   readonly #database = inTemporaryFolder(() => new Sqlite(join(this.#folder, 'groups.db')));
 
   constructor() {
     inTemporaryFolder(() => this.#database.exec(SCHEMA));
-    // An open file needs no name, and without one it cannot be left behind.
+    // The file is deleted while it is open, so that a crash cannot leave it behind.
     this.#remove();
   }
 
@@ -34,7 +34,7 @@ export class Groups {
     const database = this.#database;
     inTemporaryFolder(() => {
       const record = database.insert('INSERT INTO records (json) VALUES (?)', json);
-      // As JSON, because the driver ends a text at NUL.
+      // Keys are stored as JSON, because the driver ends a text at NUL.
       for (const key of keys.length > 0 ? keys.map((one) => JSON.stringify(one)) : [null]) {
         if (database.run('INSERT OR IGNORE INTO groups (key, first) VALUES (?, ?)', key, record) > 0) continue;
         database.run('INSERT INTO others SELECT id, ? FROM groups WHERE key = ?', record, key);
@@ -42,12 +42,12 @@ export class Groups {
     });
   }
 
-  /** In the order in which their keys first came. */
+  /** Lists the groups in the order in which their keys first came. */
   *[Symbol.iterator](): Generator<Group> {
-    type Row = { id: number; key: string | null; first: number; hasOthers: number };
+    type GroupRow = { id: number; key: string | null; first: number; hasOthers: number };
     const sql = `SELECT id, key, first, EXISTS (SELECT 1 FROM others WHERE grp = groups.id) AS hasOthers
       FROM groups WHERE id > ? ORDER BY id LIMIT ${PAGE}`;
-    for (const page of this.#database.pages<Row>(sql)) {
+    for (const page of this.#database.pages<GroupRow>(sql)) {
       for (const { id, key, first, hasOthers } of page) {
         const records = hasOthers ? this.#members(id, first) : [this.#record(first)];
         yield { key: key === null ? undefined : JSON.parse(key), records };
@@ -62,7 +62,7 @@ export class Groups {
 
   *#members(group: number, first: number): Generator<string> {
     yield this.#record(first);
-    // Row by row, as one record may be large.
+    // Records are fetched one at a time, because each may be large.
     const sql =
       'SELECT record, json FROM others JOIN records ON id = record WHERE grp = ? AND record > ? ORDER BY record LIMIT 1';
     const after = (record: number) => this.#database.get<{ record: number; json: string }>(sql, group, record);
@@ -77,7 +77,7 @@ export class Groups {
     try {
       rmSync(this.#folder, { recursive: true, force: true });
     } catch {
-      // Windows keeps a file that is open, until `close`.
+      // Windows cannot delete an open file, so `close` tries again.
     }
   }
 }

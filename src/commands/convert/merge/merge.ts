@@ -36,7 +36,7 @@ export async function* merged(lines: AsyncIterable<Uint8Array>, path: string, wa
       yield batch;
       batch = { ...batch, before, rawRecords: [] };
       size = 0;
-      // Lets Ctrl-C in.
+      // The event loop needs a turn to notice Ctrl-C.
       await setImmediate();
     }
     yield batch;

@@ -4,13 +4,13 @@ import { type DataRecord, isObject, type MarcField, type Value } from '../../../
 /** A MARC record may have only one of each. */
 const SINGLE_TAGS = ['LDR', '001', '003', '005', '008'];
 
-/** One record from several, with every value once, in the order in which they first came. */
+/** Makes one record from several, with every value once, in the order in which they first came. */
 export class MergedRecord {
   readonly #key: string;
   readonly #fields = new Union();
   readonly #ids = new Union();
   readonly #marc = new Map<string, MarcField>();
-  /** Roughly, in characters. */
+  /** The rough size of the merged record, in characters. */
   size = 0;
 
   constructor(key: string) {
@@ -30,7 +30,7 @@ export class MergedRecord {
     this.size += this.#fields.add(record);
   }
 
-  /** Its key is its identifier, as one record may be a part of several merged ones. */
+  /** The merge key becomes the identifier, because one source record may belong to several merged records. */
   result(): DataRecord {
     const ids = this.#ids.result() as Value[];
     const merged: DataRecord = { _id: this.#key, ...(this.#fields.result() as DataRecord) };
@@ -44,20 +44,20 @@ export class MergedRecord {
   }
 }
 
-/** The values that records have at one place. */
+/** Collects the distinct values that records have at one path. */
 class Union {
-  /** By their identities. The objects among them count as one, whose keys are merged in turn. */
+  /** The keys are from `identityOf`. All objects share the key '', under which their own keys are merged. */
   readonly #values = new Map<string, Value | Map<string, Union>>();
   #isList = false;
   #blank: null | '' = null;
 
-  /** Gives the size of what was new. */
+  /** Returns the size of what was new. */
   add(value: Value): number {
     if (Array.isArray(value)) {
       this.#isList = true;
       return value.reduce<number>((size, item) => size + this.#addWhole(item), 0);
     }
-    // The numbers of two GeoJSON geometries would make nonsense together.
+    // A GeoJSON geometry is kept whole, because merged coordinates would be nonsense.
     if (!isObject(value) || Array.isArray(value.coordinates)) return this.#addWhole(value);
     const keys = (this.#values.get('') ?? new Map()) as Map<string, Union>;
     this.#values.set('', keys);
@@ -90,7 +90,7 @@ class Union {
   }
 }
 
-/** The same for values that differ only in the order of their keys, in Unicode form, or as 7 and "7" do. */
+/** Gives the same text for values that differ only in the order of their keys, in Unicode form, or as 7 and "7" do. */
 function identityOf(value: Value): string {
   if (Array.isArray(value)) return `[${value.map(identityOf)}]`;
   if (!isObject(value)) return JSON.stringify(String(value).normalize('NFC'));

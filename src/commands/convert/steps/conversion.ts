@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { type FieldFormatName, WRITERS, type WriterName } from '../../../formats/formats.ts';
 import { marcFields } from '../../../formats/marc.ts';
 import type { Mapping, Part } from '../../../mapping/mapping.ts';
+import type { Model } from '../../../model/model.ts';
+import { publishedFields } from '../../../model/outputs/fields.ts';
 import { isOutputName, OUTPUTS, type OutputName, type OutputSettings } from '../../../model/outputs/outputs.ts';
 import type { Published } from '../../../model/record-view.ts';
 import { liveOnly, type Step, type StepContext } from '../../../pipeline/step.ts';
@@ -13,32 +15,33 @@ import type { Triple } from '../../../rdf/terms.ts';
 import { UserError, type Warn } from '../../../support/errors.ts';
 import type { DataRecord, Value } from '../../../support/record.ts';
 import type { Serialiser } from '../../../support/serialiser.ts';
-import type { TemplateFile } from '../fields/template.ts';
-import { asFields, fieldsStep, type Ways } from './fields.ts';
+import { rowWriter } from '../fields/rows.ts';
+import { type TemplateFile, templateWriter } from '../fields/template.ts';
 import { keysStep } from './merge-keys.ts';
 import { solrStep } from './solr.ts';
 
 export interface Conversion extends OutputSettings {
   to: SyntaxName | OutputName | WriterName | FieldFormatName;
-  /** Whose scripts run: a site's, the user's, or ours for want of any. A site's records are treated as it would. */
+  /** Says whose scripts run. With 'site', records are treated as a publish treats them. */
   scripts: 'site' | 'given' | 'bundled';
   /** Where the site's register of identifiers is, if it has one yet. */
   register?: { data: string; shoulder: string };
   /** Whether the user's scripts take the place of the site's. */
   hasGivenScripts?: boolean;
-  /** Those to write in a table or for Solr, if not all. */
+  /** The fields to write in a table or for Solr, if not all. */
   fields?: string[];
   template?: TemplateFile;
-  /** Makes this the first half of a merge, whose records another conversion writes as `to`. */
+  /** With this path, the conversion only prepares records for a merge. A second conversion writes them as `to`. */
   mergeBy?: string;
 }
 
+/** Makes something of a source record. Null means that the record is rejected. */
 export type Make<Item> = (record: DataRecord, context: StepContext) => Item | null;
 
-/** How a conversion makes a record as the scripts leave it, and as it is published with its parts. */
-interface Makers {
-  fix: Make<DataRecord>;
-  publish: Make<Published[]>;
+/** A record's fields are either those that the scripts leave or, given a model, those that are published. */
+export interface FieldMakers {
+  fixed: Make<DataRecord>;
+  published?: Make<DataRecord[]>;
 }
 
 /** What a site's register adds to a conversion. It is passed in, so that the playground bundles no database. */
@@ -56,21 +59,30 @@ export function createConversion(mapping: Mapping, conversion: Conversion, warn:
       context.id !== undefined && site?.isTakenDown(context.id) ? null : make(record, context);
   const fix = unlessTakenDown(fixing(mapping, conversion));
   const publish = unlessTakenDown(site?.publish ?? publishing(mapping));
-  return { ...stepFor(mapping, conversion, { fix, publish }, warn), close: site?.close };
+  return { ...stepFor(mapping, conversion, fix, publish, warn), close: site?.close };
 }
 
-function stepFor(mapping: Mapping, conversion: Conversion, { fix, publish }: Makers, warn: Warn): Step {
-  const { to, scripts, mergeBy } = conversion;
+function stepFor(
+  mapping: Mapping,
+  conversion: Conversion,
+  fixed: Make<DataRecord>,
+  publish: Make<Published[]>,
+  warn: Warn,
+): Step {
+  const { to, scripts, mergeBy, fields, template } = conversion;
   const published = mapping.model && asFields(mapping.model, publish);
   if (mergeBy !== undefined) return keysStep(mapping, mergeBy, to in WRITERS);
-  // Other scripts see the whole record, unless they are a site's, which have been checked already.
+  // Scripts with a model get the public view, so they must not select by withheld fields. A site's are checked already.
   if (mapping.model && !(to in WRITERS)) mapping.checkScripts();
-  if (to === 'csv' || to === 'tsv' || to === 'template' || to === 'solr') {
-    const ways: Ways = { fixed: fix, published };
-    return to === 'solr' ? solrStep(mapping, conversion, ways, warn) : fieldsStep(mapping, conversion, ways);
+  if (to === 'solr') return solrStep(mapping, conversion, { fixed, published }, warn);
+  if (to === 'csv' || to === 'tsv' || to === 'template') {
+    const order = mapping.model?.shapes[0].fields.map(({ name }) => name);
+    const serialiser = template ? templateWriter(template) : rowWriter(fields, order);
+    const run = published ? writing(each(serialiser), published) : writing(serialiser, fixed);
+    return { ...serialiser, names: false, run: published || scripts === 'site' ? liveOnly(mapping, run) : run };
   }
   if (isSyntaxName(to)) return rdfStep(mapping, SYNTAXES[to].serialiser, scripts, publish, warn);
-  if (!isOutputName(to)) return recordStep(mapping, WRITERS[to], scripts, { fixed: fix, published });
+  if (!isOutputName(to)) return recordStep(mapping, WRITERS[to], scripts, { fixed, published });
   if (!mapping.model) {
     throw new UserError(`--to ${to} needs a model. Begin the script with use_model(edm), or leave out --fix.`);
   }
@@ -86,13 +98,13 @@ function recordStep(
   mapping: Mapping,
   serialiser: Serialiser<DataRecord>,
   scripts: Conversion['scripts'],
-  ways: Ways,
+  makers: FieldMakers,
 ): Step {
-  if (scripts !== 'site') return { ...serialiser, names: false, run: writing(serialiser, ways.fixed) };
+  if (scripts !== 'site') return { ...serialiser, names: false, run: writing(serialiser, makers.fixed) };
   const run = writing(each(serialiser), (record, context) => {
-    // Only MARC has a public view. Of any other record, what the site does not publish is private.
-    if (ways.published && !marcFields(record)) return ways.published(record, context);
-    const fixed = ways.fixed(record, context);
+    // Only MARC has a public view. In other records, every field that the site does not publish is private.
+    if (makers.published && !marcFields(record)) return makers.published(record, context);
+    const fixed = makers.fixed(record, context);
     return fixed && [fixed];
   });
   return { ...serialiser, names: false, run: liveOnly(mapping, run) };
@@ -106,13 +118,13 @@ function fixing(mapping: Mapping, { scripts, hasGivenScripts }: Conversion): Mak
       return fixed && !hasGivenScripts ? statementsIn(fixed) : fixed;
     }
     const view = mapping.publicView(record);
-    // The site's scripts have a say in whether a record is public, though not in what its MARC holds.
+    // The site's scripts may reject the record, but the MARC that is written is the public view before they ran.
     const shown = view && structuredClone(mapping.repaired(view));
     return view && mapping.fix(view) && shown;
   };
 }
 
-/** The fields of an aREF record that give triples. A site publishes none of the others. */
+/** Keeps the fields of an aREF record that give triples. A site publishes none of the others. */
 function statementsIn(aref: DataRecord): DataRecord {
   const options = { blankPrefix: 'b', subject: 'urn:pressmark:record', warn: () => {} };
   const isPublished = ([key, value]: [string, Value]): boolean =>
@@ -135,7 +147,7 @@ function rdfStep(
       warn: tell,
     });
   if (!mapping.model && scripts !== 'site') {
-    // As Catmandu would: the script sees every record whole, and its output is aREF.
+    // The script sees every record whole and its output is read as aREF, as in Catmandu.
     const run = writing(serialiser, (record, context) => {
       const fixed = mapping.fix(record);
       return fixed && aref(fixed, context);
@@ -145,7 +157,7 @@ function rdfStep(
   const run = writing(each(serialiser), (record, context) => {
     // Our mapping is for MARC and a few kinds of XML. Anything else may be aREF already.
     if (scripts === 'bundled' && !marcFields(record) && !record._format) {
-      // If it is not, it is refused, and what aREF has to say about it would only mislead.
+      // The warnings count only if the record proves to be aREF. Otherwise it is refused, and they would mislead.
       const warnings: Parameters<Warn>[] = [];
       const own = aref(record, context, (...warning) => void warnings.push(warning));
       if (own.length > 0) {
@@ -187,6 +199,17 @@ export function withLinks(descriptions: Part[], findOther?: (localId: string) =>
   }));
 }
 
+/** Gives the model's fields of a record, and then those of each of its parts. */
+function asFields(model: Model, publish: Make<Published[]>): Make<DataRecord[]> {
+  return (record, context) => {
+    const all = publish(record, context);
+    const whole = all?.[0]?.iri ?? '';
+    const idOf = (iri: string): string =>
+      context.id !== undefined && iri.startsWith(whole) ? context.id + iri.slice(whole.length) : iri;
+    return all?.map((one) => ({ _id: idOf(one.iri), uri: one.iri, ...publishedFields(model, one) })) ?? null;
+  };
+}
+
 function each<Item>({ write, separator }: Serialiser<Item>): Pick<Serialiser<Item[]>, 'write'> {
   return {
     write: (items) =>
@@ -197,7 +220,7 @@ function each<Item>({ write, separator }: Serialiser<Item>): Pick<Serialiser<Ite
   };
 }
 
-/** Europeana takes the digitised folders of an archive, though it refuses the others. */
+/** Writes those of a record and its parts that the format accepts. Europeana takes only an archive's digitised folders. */
 function accepted(serialiser: Serialiser<Published>, warn: Warn): Pick<Serialiser<Published[]>, 'write'> {
   return {
     write(records) {
@@ -231,6 +254,7 @@ function writing<Item>({ write }: Pick<Serialiser<Item>, 'write'>, make: Make<It
 
 let recent = { file: '', token: '' };
 
+/** Gives a short hash of a file's name, which keeps the blank nodes of different files apart. */
 function tokenOf(file: string): string {
   if (recent.file !== file) recent = { file, token: createHash('sha1').update(file).digest('hex').slice(0, 8) };
   return recent.token;

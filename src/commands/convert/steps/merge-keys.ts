@@ -6,7 +6,7 @@ import { valueAt } from '../fields/flat.ts';
 
 /** The first half of a merge. For each fixed record it writes a line: its keys, a tab and the record, both as JSON. */
 export function keysStep(mapping: Mapping, path: string, keepsPrivate: boolean): Step {
-  // Its fields would be published as plain ones, with whatever it took from private fields.
+  // Before the merge a script sees private fields, and whatever it copied from them would then be published.
   if (mapping.model && !keepsPrivate) {
     throw new UserError('A script with use_model must run after the merge. Give it as --fix-merged.');
   }
@@ -16,7 +16,7 @@ export function keysStep(mapping: Mapping, path: string, keepsPrivate: boolean):
       if (typeof key === 'object' && key !== null) {
         throw new UserError(`its "${path}" has fields of its own. Give --merge-by the path of one of them`);
       }
-      // MARC often has its accents apart from their letters, and a spreadsheet has not.
+      // Keys are normalised because MARC often stores accents apart from their letters, and spreadsheets do not.
       return String(key ?? '')
         .trim()
         .normalize('NFC');
@@ -30,7 +30,7 @@ export function keysStep(mapping: Mapping, path: string, keepsPrivate: boolean):
     const fixed = mapping.fix(record);
     if (!fixed) return { outcome: 'rejected' };
     const keys = keysOf(fixed);
-    // Keys in `_id` are not identifiers that the merged record should remember.
+    // When merging by `_id`, its values are only keys, and must not be listed in the merged record's `_ids`.
     if (path === '_id' && keys.length > 0) delete fixed._id;
     texts.push(`${JSON.stringify(keys)}\t${JSON.stringify(fixed)}\n`);
     return { outcome: 'mapped' };

@@ -4,11 +4,10 @@ import { NO_DOCUMENT, type Step, type StepContext } from '../../../pipeline/step
 import { UserError, type Warn } from '../../../support/errors.ts';
 import type { DataRecord, Value } from '../../../support/record.ts';
 import { solrAdder, solrDelete } from '../fields/solr.ts';
-import type { Conversion } from './conversion.ts';
-import type { Ways } from './fields.ts';
+import type { Conversion, FieldMakers } from './conversion.ts';
 
 /** Writes a line with a Solr command for each record, deleted record and deletion notice. */
-export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, ways: Ways, warn: Warn): Step {
+export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, makers: FieldMakers, warn: Warn): Step {
   const add = solrAdder(fields);
   const isIdNamed = mapping.idPath !== '001';
 
@@ -21,27 +20,27 @@ export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, ways
   };
 
   /** Our own mapping is for MARC and the kinds of XML that we know. Other records are indexed as they are. */
-  const wayFor = (record: DataRecord): Ways['published'] =>
-    scripts !== 'bundled' || marcFields(record) || record._format ? ways.published : undefined;
+  const publisherFor = (record: DataRecord): FieldMakers['published'] =>
+    scripts !== 'bundled' || marcFields(record) || record._format ? makers.published : undefined;
 
   const additions = (record: DataRecord, context: StepContext): string | null => {
-    const published = wayFor(record);
+    const published = publisherFor(record);
     if (published) {
       const [whole, ...parts] = published(record, context) ?? [];
       return whole ? add(String(whole._id), whole, parts) : null;
     }
     const before = record.id;
-    const fixed = scripts === 'bundled' ? record : ways.fixed(record, context);
+    const fixed = scripts === 'bundled' ? record : makers.fixed(record, context);
     if (!fixed) return null;
     const id = scripts === 'site' ? mapping.requireId(context.id) : idOf(fixed, before, context.id);
-    // What a script takes from private fields is its own choice. The MARC that it merely leaves behind is not.
+    // A script may copy private fields on purpose, but the MARC that it leaves in the record is cut to the public view.
     const shown = marcFields(fixed) && mapping.publicView({ record: fixed.record ?? null })?.record;
     return add(id, shown ? { ...fixed, record: shown } : fixed);
   };
 
-  /** A script that makes identifiers must make those of deletions too, though it may well refuse so bare a record. */
+  /** A script may compute identifiers, so it runs on deleted records too. It may reject one, since they have few fields. */
   const deletion = (record: DataRecord, id: string | undefined): string => {
-    if (wayFor(record) || scripts === 'site') return solrDelete(mapping.requireId(id));
+    if (publisherFor(record) || scripts === 'site') return solrDelete(mapping.requireId(id));
     const before = record.id;
     const fixed = scripts === 'given' ? mapping.fix(record) : record;
     if (fixed) return solrDelete(idOf(fixed, before, id));
@@ -63,7 +62,7 @@ export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, ways
     }
     const text = additions(record, context);
     if (text !== null) texts.push(text);
-    // A site withdraws what its scripts reject. A user's `select` only chooses what to send.
+    // A site withdraws what its scripts reject, so Solr deletes it too. A user's `select` only chooses what to send.
     else if (scripts === 'site' && id !== undefined) texts.push(solrDelete(id));
     return { outcome: text === null ? 'rejected' : 'mapped' };
   };
