@@ -8,7 +8,7 @@ import { type Batch, readBatches } from '../formats/read.ts';
 import type { RawRecord } from '../formats/reader.ts';
 import { placeOf } from '../pipeline/batch-processor.ts';
 import { quoted } from '../pipeline/report.ts';
-import { holdsDeletions } from '../sources/export-names.ts';
+import { hasDeletions } from '../sources/export-names.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 import { fileError } from '../support/text-file.ts';
@@ -46,7 +46,7 @@ export async function* readRecords(
   const name = 'path' in stream && typeof stream.path === 'string' ? stream.path : `stream ${++streamCount}`;
   try {
     for await (const batch of readBatches(name, bytesOf(stream, name), reading)) {
-      const isDeletions = holdsDeletions(name) || holdsDeletions(batch.file.slice(name.length));
+      const isDeletions = hasDeletions(name) || hasDeletions(batch.file.slice(name.length));
       for (const [index, raw] of batch.rawRecords.entries()) {
         const record = parse(batch, index, raw, reporting);
         if (!record) continue;

@@ -5,8 +5,6 @@ import { LANGUAGES } from '../model/languages.ts';
 import { europeanaRights, NOT_ON_LIST } from '../model/outputs/europeana.ts';
 import { DEFAULT_MINTER } from './defaults.ts';
 import { htmlSettings } from './html-settings.ts';
-import { searchSettings } from './search-settings.ts';
-import { checkServiceNames, registered, services } from './services.ts';
 import { checkSparqlDatasets, sparqlSettings } from './sparql-settings.ts';
 import { sqlSettings } from './sql-settings.ts';
 import {
@@ -23,6 +21,56 @@ import {
   text,
   webAddress,
 } from './values.ts';
+
+const publicAddress = webAddress.refine(
+  (value) => !/^https?:\/\/[^/?#]*@/.test(value),
+  'is shown to everyone, so it must have no user name or password in it',
+);
+
+const keywords = z
+  .union([text.transform((line) => line.split(',')), z.array(text)], { error: 'must be a list of words' })
+  .transform((words) => [...new Set(words.map((word) => word.trim()).filter(Boolean))]);
+
+/** What the registry says of a source or a service, besides its title and description. */
+const registered = {
+  homepage: publicAddress.optional(),
+  publisher: text.optional(),
+  keywords: keywords.default([]),
+};
+
+/** The services that the registry lists, and that the site does not harvest. */
+const services = named(
+  'service',
+  group({
+    title: text.optional(),
+    description: text.optional(),
+    url: z.string({ error: 'must be the web address of the service' }).pipe(publicAddress),
+    protocol: text.trim().min(1, 'must be a name such as OAI-PMH, SRU, SPARQL, IIIF or website').default('website'),
+    license: webAddress.optional(),
+    ...registered,
+  }),
+).default({});
+
+/** Sources and services share the addresses under /registry. */
+function checkServiceNames(settings: { sources: object; services: object }, context: z.RefinementCtx): void {
+  const taken = new Set(Object.keys(settings.sources).map((name) => name.toLowerCase()));
+  for (const name of Object.keys(settings.services)) {
+    if (taken.size < taken.add(name.toLowerCase()).size) continue;
+    const message = 'has the name of a source or another service. Choose another';
+    context.addIssue({ code: 'custom', path: ['services', name], message });
+  }
+}
+
+const searchSettings = group({
+  url: remote,
+  index: text
+    .regex(/^[a-z0-9][a-z0-9_.-]{0,99}$/, 'must be up to 100 small letters, digits, _, . and -, such as pressmark')
+    .default('pressmark'),
+  username: text.optional(),
+  password: secret.optional(),
+}).refine(({ username, password }) => !password || !!username, { path: ['password'], error: 'needs a username' });
+
+export type SearchSettings = z.output<typeof searchSettings>;
 
 const described = { title: text.optional(), description: text.optional(), license: webAddress.optional() };
 

@@ -9,7 +9,7 @@ import { SETTINGS_FILE } from './site.ts';
 
 const BOM = '\ufeff';
 
-export class EditedMeanwhile extends UserError {}
+export class EditConflict extends UserError {}
 
 export interface SettingsText {
   yaml: string;
@@ -41,7 +41,7 @@ export function replaceSettings(directory: string, { version, hasBom }: Settings
     file = new PendingFile(path, mode & 0o777);
     file.write(Buffer.from((hasBom ? BOM : '') + yaml));
     file.flush();
-    if (readSettings(directory).version !== version) throw new EditedMeanwhile(`${named} was edited meanwhile.`);
+    if (readSettings(directory).version !== version) throw new EditConflict(`${named} was edited meanwhile.`);
     file.commit();
     keepAccess(path, mode, uid, gid);
   } catch (error) {

@@ -14,7 +14,7 @@ import {
 } from '../support/http.ts';
 import type { Remote } from '../support/secrets.ts';
 import { fileError } from '../support/text-file.ts';
-import { holdsDeletions } from './export-names.ts';
+import { hasDeletions } from './export-names.ts';
 import type { NamedFile } from './files.ts';
 
 export const DOWNLOAD_KEY = 'url ';
@@ -41,7 +41,7 @@ export class Download {
     this.file = {
       path: join(folder, `download-${index}`),
       name: remote.shownAs,
-      holdsDeletions: holdsDeletions(new URL(remote.url).pathname),
+      hasDeletions: hasDeletions(new URL(remote.url).pathname),
       secrets: remote.secrets,
     };
   }

@@ -36,7 +36,7 @@ export interface ExportName {
 }
 
 /** Every record in such a file is a deletion, whatever its leader says. */
-export function holdsDeletions(file: string): boolean {
+export function hasDeletions(file: string): boolean {
   return DELETIONS.test(basename(file));
 }
 

@@ -1,7 +1,7 @@
 // The order of a source's exports. An export date is a string that sorts: a day and time of 14 digits, a digit for
 // the kind of export, and then whatever breaks a tie.
 import { basename } from 'node:path';
-import { holdsDeletions, parseExportName } from './export-names.ts';
+import { hasDeletions, parseExportName } from './export-names.ts';
 
 /** At one moment, a whole export comes first, then changes, then deletions, then whatever had no date of its own. */
 const [WHOLE, CHANGES, DELETIONS, UNDATED] = ['0', '1', '2', '9'];
@@ -17,7 +17,7 @@ export const NO_DATE = '';
 export function dateOfChanges(path: string): string | undefined {
   const { day, time = '240000' } = parseExportName(path);
   const name = basename(path).replace(/\d+/g, (digits) => digits.padStart(6, '0'));
-  return day && day.padEnd(8, '9') + time + (holdsDeletions(path) ? DELETIONS : CHANGES) + name;
+  return day && day.padEnd(8, '9') + time + (hasDeletions(path) ? DELETIONS : CHANGES) + name;
 }
 
 /** The date of a part of a whole export, if its name has one. */
@@ -58,7 +58,7 @@ export function inExportOrder(paths: string[]): string[] {
   const series = undated.map((path) => parseExportName(path).series);
   const lastOfSeries = new Map(series.map((name, index) => [name, index]));
   const places = new Map(
-    undated.map((path, i) => [path, holdsDeletions(path) ? (lastOfSeries.get(series[i] as string) ?? i) + 0.5 : i]),
+    undated.map((path, i) => [path, hasDeletions(path) ? (lastOfSeries.get(series[i] as string) ?? i) + 0.5 : i]),
   );
   undated.sort((a, b) => (places.get(a) as number) - (places.get(b) as number));
   return paths.map((path) => (dates.get(path) ? dated : undated).shift() as string);

@@ -5,7 +5,7 @@ import type { Bytes } from '../formats/unpack.ts';
 import { UserError } from '../support/errors.ts';
 import { withoutSecrets } from '../support/secrets.ts';
 import { fileError } from '../support/text-file.ts';
-import { holdsDeletions } from './export-names.ts';
+import { hasDeletions } from './export-names.ts';
 
 export const STANDARD_INPUT = '-';
 const CHUNK_BYTES = 512 * 1024;
@@ -14,7 +14,7 @@ const CHUNK_BYTES = 512 * 1024;
 export interface NamedFile {
   path: string;
   name: string;
-  holdsDeletions?: boolean;
+  hasDeletions?: boolean;
   /** To keep out of messages that quote the file. */
   secrets?: string[];
   /** It is JSON Lines that Pressmark wrote, so the source's way of reading does not apply, and it may be empty. */
@@ -22,7 +22,7 @@ export interface NamedFile {
 }
 
 export function namedFile(path: string): NamedFile {
-  return { path, name: path === STANDARD_INPUT ? 'standard input' : path, holdsDeletions: holdsDeletions(path) };
+  return { path, name: path === STANDARD_INPUT ? 'standard input' : path, hasDeletions: hasDeletions(path) };
 }
 
 /** `onRead` is told how many more bytes were read, for showing progress. */
@@ -38,7 +38,7 @@ export async function* readFiles(
     try {
       for await (const batch of readBatches(named.name, bytesOf(named.path, onRead), how)) {
         const member = batch.file.slice(named.name.length);
-        if (named.holdsDeletions || holdsDeletions(member)) for (const raw of batch.rawRecords) raw.deleted = true;
+        if (named.hasDeletions || hasDeletions(member)) for (const raw of batch.rawRecords) raw.deleted = true;
         yield batch;
       }
     } catch (error) {

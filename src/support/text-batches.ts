@@ -1,5 +1,5 @@
 /** Divides texts into runs of up to `most` characters, for one request each. A longer text is a run by itself. */
-export function* stretches(texts: string[], most: number): Generator<string[]> {
+export function* textBatches(texts: string[], most: number): Generator<string[]> {
   let [run, length]: [string[], number] = [[], 0];
   for (const text of texts) {
     if (length > 0 && length + text.length > most) {

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { withDataset } from '../../src/site/dataset-yaml.ts';
-import { EditedMeanwhile, readSettings, replaceSettings } from '../../src/site/settings-text.ts';
+import { EditConflict, readSettings, replaceSettings } from '../../src/site/settings-text.ts';
 import { siteFrom } from '../../src/site/site.ts';
 import { SETTINGS_TEMPLATE } from '../../src/site/template.ts';
 import { tempDir } from '../support/site.ts';
@@ -124,7 +124,7 @@ test('the file keeps its mode, its byte order mark and the link to it, and a lat
   symlinkSync(real, link);
   const first = readSettings(folder);
   replaceSettings(folder, first, 'name: B\n');
-  expect(() => replaceSettings(folder, first, 'name: C\n')).toThrow(EditedMeanwhile);
+  expect(() => replaceSettings(folder, first, 'name: C\n')).toThrow(EditConflict);
   expect(readFileSync(real, 'utf8')).toBe('\ufeffname: B\n');
   expect([statSync(real).mode & 0o777, lstatSync(link).isSymbolicLink()]).toEqual([0o660, true]);
   expect(readdirSync(folder).sort()).toEqual(['pressmark.yaml', 'real.yaml']);

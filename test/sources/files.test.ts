@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { holdsDeletions, missingFiles, parseExportName } from '../../src/sources/export-names.ts';
+import { hasDeletions, missingFiles, parseExportName } from '../../src/sources/export-names.ts';
 import { inExportOrder, latestExport } from '../../src/sources/export-order.ts';
 import { book, collection, deletion } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
@@ -44,7 +44,7 @@ test.each([
   ['never_deleted.xml', false, undefined],
 ])('what %s says', (name, deletes, date) => {
   const { day, time = '' } = parseExportName(name);
-  expect([holdsDeletions(name), day && day + time]).toEqual([deletes, date]);
+  expect([hasDeletions(name), day && day + time]).toEqual([deletes, date]);
 });
 
 test('deletions follow the rest of their export, and no other', () => {

@@ -2,8 +2,7 @@ import pg from 'pg';
 import Cursor from 'pg-cursor';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { type Remote, withoutSecrets } from '../../support/secrets.ts';
-import { PAGE_ROWS, type Page, type Snapshot } from './database.ts';
-import { convertersOf, type DerivedType, isDecimal, TYPES_QUERY } from './postgres-values.ts';
+import { numberCell, onOneLine, PAGE_ROWS, type Page, type Snapshot } from './database.ts';
 
 const CONNECT_MS = 30_000;
 const AS_TEXT = { rowMode: 'array', types: { getTypeParser: () => (text: string) => text } } as const;
@@ -19,7 +18,60 @@ const REFUSALS: Record<string, string> = {
   '53300': 'the server has too many connections',
 };
 
-type Row = (string | null)[];
+type TextRow = (string | null)[];
+
+// Values go from the text that PostgreSQL sends straight to JSON. The driver's parsers would shift dates and round numbers.
+type Convert = (text: string) => string;
+type Nested = string | null | Nested[];
+
+/** A row of TYPES_QUERY. */
+type DerivedType = [oid: string, kind: 'domain' | 'array', base: string];
+
+const TYPES_QUERY = `
+  SELECT oid, 'domain', typbasetype FROM pg_catalog.pg_type WHERE typtype = 'd'
+  UNION ALL SELECT typarray, 'array', oid FROM pg_catalog.pg_type WHERE typarray <> 0 AND typdelim = ','`;
+
+const { builtins } = pg.types;
+const TEXT_ARRAY: number = 1009;
+const parseArray: (text: string) => Nested = pg.types.getTypeParser(TEXT_ARRAY);
+
+const asText: Convert = (text) => JSON.stringify(text);
+const asDigits: Convert = (text) => text;
+const asFloat: Convert = (text) => numberCell(Number(text));
+/** Writes a time as xsd:dateTime does, with a T and an offset in hours and minutes. */
+const asTime: Convert = (text) => asText(text.replace(/(?<=\d) (?=\d)/, 'T').replace(/(?<=:[\d.]+[+-]\d\d)$/, ':00'));
+
+const CONVERTERS: Record<number, Convert> = {
+  [builtins.BOOL]: (text) => String(text === 't'),
+  [builtins.INT2]: asDigits,
+  [builtins.INT4]: asDigits,
+  [builtins.INT8]: asDigits,
+  [builtins.FLOAT4]: asFloat,
+  [builtins.FLOAT8]: asFloat,
+  [builtins.JSON]: onOneLine,
+  [builtins.JSONB]: onOneLine,
+  [builtins.TIMESTAMP]: asTime,
+  [builtins.TIMESTAMPTZ]: asTime,
+  [builtins.BYTEA]: (text) => asText(text.slice('\\x'.length)),
+  // The spaces that fill a char(n) are no part of its value.
+  [builtins.BPCHAR]: (text) => asText(text.trimEnd()),
+};
+
+/** Gives the converter for a type's number. */
+function convertersOf(types: DerivedType[]): (type: number) => Convert {
+  const derived = new Map(types.map(([oid, kind, base]) => [Number(oid), { kind, base: Number(base) }]));
+  const converterOf = (type: number): Convert => {
+    const from = derived.get(type);
+    if (!from) return CONVERTERS[type] ?? asText;
+    const convert = converterOf(from.base);
+    const write = (item: Nested): string => {
+      if (item === null) return 'null';
+      return Array.isArray(item) ? `[${item.map(write)}]` : convert(item);
+    };
+    return from.kind === 'domain' ? convert : (text) => write(parseArray(text));
+  };
+  return converterOf;
+}
 
 /** `place` is where the address is set. */
 export async function openPostgres(remote: Remote, place: string): Promise<Snapshot> {
@@ -55,15 +107,15 @@ function snapshotOf(client: pg.Client, types: DerivedType[], remote: Remote): Sn
   const converterOf = convertersOf(types);
 
   async function* read(query: string): AsyncGenerator<Page> {
-    const cursor = client.query(new Cursor<Row>(query, [], AS_TEXT));
-    const next = (): Promise<{ rows: Row[]; fields: pg.FieldDef[] }> =>
+    const cursor = client.query(new Cursor<TextRow>(query, [], AS_TEXT));
+    const next = (): Promise<{ rows: TextRow[]; fields: pg.FieldDef[] }> =>
       new Promise((resolve, reject) => {
         cursor.read(PAGE_ROWS, (error, rows, result) =>
           error ? reject(explain(error, query, remote)) : resolve({ rows, fields: result?.fields ?? [] }),
         );
       });
     let { rows, fields } = await next();
-    const columns = fields.map(({ name, dataTypeID }) => ({ name, isDecimal: isDecimal(dataTypeID) }));
+    const columns = fields.map(({ name, dataTypeID }) => ({ name, isDecimal: dataTypeID === builtins.NUMERIC }));
     const converters = fields.map(({ dataTypeID }) => converterOf(dataTypeID));
     do {
       yield {

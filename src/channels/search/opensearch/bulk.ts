@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { type Catalogue, namesIn } from '../../../catalogue/catalogue.ts';
 import { documentPages, type StoredDocument } from '../../../catalogue/search-documents.ts';
 import { Outage, UserError } from '../../../support/errors.ts';
-import { stretches } from '../../../support/text-batches.ts';
+import { textBatches } from '../../../support/text-batches.ts';
 import { Busy, type Connection, type Failure } from './connection.ts';
 import { layoutOf } from './layout.ts';
 
@@ -45,7 +45,7 @@ function* batchesOf(catalogue: Catalogue, records: number[] | undefined): Genera
     search === null
       ? `{"delete":{"_id":"${id}"}}\n`
       : `{"index":{"_id":"${id}"}}\n${JSON.stringify(laidOut(id, JSON.parse(search), namesIn(datasets)))}\n`;
-  for (const page of documentPages(catalogue, records)) yield* stretches(page.map(actionOf), MAX_CHARACTERS);
+  for (const page of documentPages(catalogue, records)) yield* textBatches(page.map(actionOf), MAX_CHARACTERS);
 }
 
 async function send(connection: Connection, path: string, actions: string[]): Promise<void> {

@@ -1,6 +1,6 @@
 // Loading the client takes a while, so only a site that uses OpenSearch imports this folder.
 import { Client, errors } from '@opensearch-project/opensearch';
-import type { SearchSettings } from '../../../site/search-settings.ts';
+import type { SearchSettings } from '../../../site/schema.ts';
 import { remoteOf } from '../../../site/secrets.ts';
 import { messageOf, Outage } from '../../../support/errors.ts';
 import { type Remote, withoutSecrets } from '../../../support/secrets.ts';

@@ -8,7 +8,7 @@ import { ALL, datasetIri } from '../../../catalogue/setup.ts';
 import { isIri } from '../../../rdf/iri.ts';
 import { UserError } from '../../../support/errors.ts';
 import { joinAsBytes } from '../../../support/serialiser.ts';
-import { stretches } from '../../../support/text-batches.ts';
+import { textBatches } from '../../../support/text-batches.ts';
 import { OutOfTime, SLOW_SECONDS, type StoreClient } from './client.ts';
 import { storedLine } from './terms.ts';
 
@@ -81,10 +81,10 @@ async function checkCount(client: StoreClient, graph: string, all: string, sent:
 
 export async function applyPart(client: StoreClient, graph: string, packed: ArrayBuffer): Promise<void> {
   const { removed, added } = readPatch(packed);
-  for (const lines of stretches(removed.map(storedLine), DELETE_LENGTH)) {
+  for (const lines of textBatches(removed.map(storedLine), DELETE_LENGTH)) {
     await client.update(`DELETE DATA { GRAPH <${graph}> {\n${lines.join('')}} }`);
   }
-  for (const lines of stretches(added.map(storedLine), POST_LENGTH)) await client.add(graph, joinAsBytes(lines, ''));
+  for (const lines of textBatches(added.map(storedLine), POST_LENGTH)) await client.add(graph, joinAsBytes(lines, ''));
 }
 
 /** Removes a graph of any size, or throws. */

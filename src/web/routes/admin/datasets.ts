@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { DatasetFields } from '../../../site/dataset-yaml.ts';
-import { EditedMeanwhile, readSettings, replaceSettings } from '../../../site/settings-text.ts';
+import { EditConflict, readSettings, replaceSettings } from '../../../site/settings-text.ts';
 import { loadSite, type Site, siteFrom } from '../../../site/site.ts';
 import { UserError } from '../../../support/errors.ts';
 import { changedSettings } from '../../admin/dataset-checks.ts';
@@ -48,7 +48,7 @@ export function datasetEditorRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
       tasks.needRoom(c);
       const current = from === undefined ? undefined : fieldsIn(site, from);
       try {
-        if (editor.version !== settings.version) throw new EditedMeanwhile();
+        if (editor.version !== settings.version) throw new EditConflict();
         if (!current && (from !== undefined || action === 'delete'))
           throw new UserError('The settings have no such dataset.');
         const change = { from, to: action === 'save' ? editor.fields : undefined };
@@ -56,7 +56,7 @@ export function datasetEditorRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
         replaceSettings(directory, settings, changedSettings(site, settings.yaml, change, searchFields));
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
-        if (!(error instanceof EditedMeanwhile)) return show(c, site, { ...editor, refusal: error.message }, 422);
+        if (!(error instanceof EditConflict)) return show(c, site, { ...editor, refusal: error.message }, 422);
         // What was typed stays, beside what the file has now. A dataset that has gone can be added again.
         const { version } = settings;
         return show(c, site, { ...editor, from: current?.name, version, conflict: { current } }, 409);
