@@ -10,7 +10,7 @@ export interface ExtensionFiles {
   stores?: Record<string, string>;
 }
 
-/** What threads share: the stores are indexed once. */
+/** The stores are indexed once, and this is then sent to each thread. */
 export interface IndexedExtensions {
   plugins: string[];
   stores: Record<string, StoreIndex>;
@@ -21,7 +21,7 @@ export interface Extensions {
   stores?: Record<string, FixStore>;
 }
 
-// Most mappings have neither, so the code for each is loaded when it is needed.
+// Most mappings have no stores or plugins, so the code for each is loaded when it is needed.
 
 export async function indexExtensions({ plugins = [], stores = {} }: ExtensionFiles): Promise<IndexedExtensions> {
   const indexes: [string, StoreIndex][] = [];
@@ -68,7 +68,7 @@ function orNothing(attempt: () => string): string | undefined {
   }
 }
 
-/** Changes with the content of any of the files. */
+/** A hash that changes with the content of any plugin or store. */
 export async function digestOfExtensions({ plugins = [], stores = {} }: ExtensionFiles): Promise<string> {
   const hash = createHash('sha256').update(JSON.stringify(Object.keys(stores)));
   for (const path of [...pluginFiles(plugins), ...Object.values(stores)]) {

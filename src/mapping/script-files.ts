@@ -38,7 +38,7 @@ export class ScriptFiles {
     throw new UserError(`there is no file "${name}" in ${[...new Set(own.length > 0 ? own : places)].join(' or ')}.`);
   }
 
-  /** One of the bundled scripts, whatever else lies in the working directory. */
+  /** Reads a bundled script, or the site's copy of it. A file of that name in the working directory is ignored. */
   readBundled(name: string): TextFile {
     return this.read(name, resolve(BUNDLED, name));
   }

@@ -63,7 +63,7 @@ function parse(yaml: string): Document {
 
 type Values = { datasets: Record<string, Record<string, unknown>> };
 
-/** Nothing if it is not YAML. Through JSON, so that an alias becomes a copy. */
+/** Gives nothing if the text is not YAML. The values pass through JSON, so that an alias becomes a copy. */
 function valuesOf(yaml: string): Values | undefined {
   const document = parse(yaml);
   if (document.errors.length > 0) return undefined;
@@ -100,14 +100,14 @@ function apply(document: Document, { from, to }: DatasetChange): void {
     const [old, value] = [dataset.get(field, true), to[field]];
     if (!value) removeSetting(dataset, field);
     else if (!isScalar(old) || old.value !== value) {
-      // In quotes, so that it is text to every reader of YAML.
+      // The value is quoted, so that it is text to every reader of YAML.
       const scalar = Object.assign(isScalar(old) ? old : new Scalar(''), { value, type: Scalar.QUOTE_DOUBLE });
       dataset.set(field, scalar);
     }
   }
 }
 
-/** The comments above it stay, with a neighbour. The query is always there to be one. */
+/** The comments above the setting move to a neighbouring one. There always is one, since a dataset has a query. */
 function removeSetting(dataset: YAMLMap, name: string): void {
   const at = dataset.items.findIndex(({ key }) => String(key) === name);
   if (at < 0) return;
@@ -118,7 +118,7 @@ function removeSetting(dataset: YAMLMap, name: string): void {
   heir.commentBefore = (at < dataset.items.length ? comments : comments.reverse()).join('\n');
 }
 
-/** `yaml` with those lines from `written` that the change is in. */
+/** Copies into `yaml` only those lines of `written` that the change affects. */
 function spliced(yaml: string, written: string, { from, to }: DatasetChange): string | undefined {
   const [before, after] = [parse(yaml), parse(written)];
   const newline = yaml.includes('\r\n') ? '\r\n' : '\n';
@@ -152,7 +152,7 @@ function pairAt(document: Document, path: string[]): Pair | undefined {
   return isMap(parent) ? parent.items.find(({ key }) => String(key) === path.at(-1)) : undefined;
 }
 
-/** From the line of a setting's name to the last line of its value. Nothing unless it begins a line. */
+/** The lines from a setting's name to the end of its value. Gives nothing if the name does not begin a line. */
 function linesOf(yaml: string, document: Document, path: string[]): Lines | undefined {
   const pair = pairAt(document, path);
   const at = isNode(pair?.key) ? pair.key.range?.[0] : undefined;
@@ -163,7 +163,7 @@ function linesOf(yaml: string, document: Document, path: string[]): Lines | unde
   return { start, end: lineEnd < 0 ? yaml.length : lineEnd + 1, indent: at - start };
 }
 
-/** The range of an indented group would take in the comments after it. */
+/** Where a node's last value ends. The parser's own range for an indented group includes the comments after it. */
 function endOf(node: unknown): number {
   if (isPair(node)) return Math.max(endOf(node.key), endOf(node.value));
   if (isCollection(node) && !node.flow) return endOf(node.items.at(-1));

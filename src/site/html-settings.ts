@@ -2,26 +2,6 @@ import { z } from 'zod';
 import { isRemoteAddress } from './secrets.ts';
 import { count, flag, group, list, number, text } from './values.ts';
 
-export interface HtmlField {
-  /** Without it, the record's own element. */
-  select?: string;
-  attribute?: string;
-  html: boolean;
-}
-
-export interface HtmlSettings {
-  start: string[];
-  follow: string[];
-  details: string[];
-  records?: string;
-  fields: Record<string, HtmlField>;
-  /** In seconds. */
-  delay: number;
-  maxPages: number;
-  /** Of a page, in megabytes. */
-  maxSize: number;
-}
-
 const SELECTOR = 'must be a CSS selector, in quotes if it begins with # or [';
 const FIELDS = 'must hold the names of fields and their selectors, indented below it';
 const ADDRESS = 'must be a web address without a password in it';
@@ -41,6 +21,7 @@ const withSelectors = <Output>(schema: z.ZodType<Output>): z.ZodType<Output> =>
     .refine((value) => hasNoEmptySelector(value ?? {}), EMPTY)
     .pipe(schema);
 
+/** A field without `select` reads the record's own element. */
 const field = z.preprocess(
   (value) => (typeof value === 'object' ? value : { select: value }),
   withSelectors(
@@ -53,7 +34,7 @@ const field = z.preprocess(
 
 const selectors = list.pipe(z.array(selector)).default([]);
 
-export const htmlSettings: z.ZodType<HtmlSettings> = withSelectors(
+export const htmlSettings = withSelectors(
   group({
     start: z
       .union([text.transform((one) => [one]), z.array(text)], 'must be a web address or a list of them')
@@ -67,3 +48,6 @@ export const htmlSettings: z.ZodType<HtmlSettings> = withSelectors(
     maxSize: number(0.01, 100, 'megabytes').default(10),
   }),
 );
+
+export type HtmlSettings = z.output<typeof htmlSettings>;
+export type HtmlField = z.output<typeof field>;

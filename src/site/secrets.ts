@@ -1,11 +1,11 @@
-// Settings hold secrets as env:NAME. They are read only when needed, so that a site can be looked at without them.
+// Settings name secrets as env:NAME. They are read only when needed, so that a site can be inspected without them.
 import { unescape as percentDecoded } from 'node:querystring';
 import { UserError } from '../support/errors.ts';
 import type { Remote } from '../support/secrets.ts';
 
 export const ENV_REFERENCE = /^env:[A-Za-z_]\w*$/;
 
-export interface Credentials {
+interface Credentials {
   username?: string;
   password?: string;
   token?: string;

@@ -9,11 +9,12 @@ import { SETTINGS_FILE } from './site.ts';
 
 const BOM = '\ufeff';
 
+/** Someone else changed the file after it was read. */
 export class EditConflict extends UserError {}
 
 export interface SettingsText {
   yaml: string;
-  /** Changes with any edit. */
+  /** A hash of the file, which shows whether someone else has edited it. */
   version: string;
   hasBom: boolean;
 }
@@ -51,7 +52,7 @@ export function replaceSettings(directory: string, { version, hasBom }: Settings
   }
 }
 
-/** The umask may have narrowed the mode. */
+/** Gives the new file the old one's owner and mode, which the umask may have narrowed. */
 function keepAccess(path: string, mode: number, uid: number, gid: number): void {
   try {
     chmodSync(path, mode);

@@ -39,7 +39,7 @@ export function loadSite(directory: string): Site {
   return siteFrom(readText(path), directory);
 }
 
-/** For serving files without a site. Nothing in the working directory takes the place of a bundled file. */
+/** The default site, for serving files without one. Nothing in the working directory takes the place of a bundled file. */
 export function defaultSite(baseUrl: string): Site {
   const site = siteFrom(`baseUrl: ${JSON.stringify(baseUrl)}`, '.');
   for (const { mapping } of site.sources) mapping.isSite = false;
@@ -70,7 +70,7 @@ export function isConfigured(source: Source): boolean {
   return kindsOf(source).length > 0;
 }
 
-/** Which of the settings that say where to load from it has. */
+/** Which of the settings `files`, `url`, `oai`, `sql` and `html` the source has. */
 function kindsOf({ files, url, oai, sql, html }: Source): string[] {
   return Object.entries({ files: files[0], url: url[0], oai, sql, html }).flatMap(([kind, value]) =>
     value === undefined ? [] : kind,

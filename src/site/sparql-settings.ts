@@ -4,7 +4,7 @@ import { didYouMean } from '../support/errors.ts';
 import { isRemoteAddress } from './secrets.ts';
 import { count, group, list, named, number, remote, secret, text } from './values.ts';
 
-/** Of the 4096 that WebAssembly can address, this leaves 1024 for a query and the rest for patches. */
+/** WebAssembly can address 4096 MB. This limit leaves 1024 MB for a query, and the rest for changes to the index. */
 export const MAX_INDEX_MEGABYTES = 2900;
 
 const store = group({

@@ -7,7 +7,7 @@ export interface Query {
   children: Record<string, ChildQuery>;
 }
 
-export interface ChildQuery extends Query {
+interface ChildQuery extends Query {
   /** Its own columns, each with the column of its parent that it must equal. */
   on: Record<string, string>;
 }
@@ -36,7 +36,7 @@ const child = group({
   children,
 });
 
-function holdsPassword(address: string): boolean {
+function hasPassword(address: string): boolean {
   const { password, searchParams } = new URL(address);
   return password !== '' || searchParams.has('password');
 }
@@ -47,7 +47,7 @@ export const sqlSettings: z.ZodType<SqlSettings> = group({
     .optional(),
   url: text
     .refine(
-      (value) => ENV_REFERENCE.test(value) || (isDatabaseAddress(value) && !holdsPassword(value)),
+      (value) => ENV_REFERENCE.test(value) || (isDatabaseAddress(value) && !hasPassword(value)),
       'must be env:NAME, or an address such as postgresql://user@host/database without a password in it',
     )
     .optional(),

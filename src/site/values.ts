@@ -12,7 +12,7 @@ export const list = z.union([text.transform((one) => [one]), z.array(text)], {
 
 export function number(least: number, most: number, unit: string, form: RegExp = /^\d+(\.\d\d?)?$/): z.ZodType<number> {
   const error = `must be a number of ${unit} from ${least} to ${most}, in digits alone`;
-  // By its form first, or the 1.000 that means a thousand in much of the world would be read as 1.
+  // The form is checked first. In much of the world 1.000 means a thousand, and it must not be read as 1.
   return z.string({ error }).regex(form, error).transform(Number).pipe(z.number().min(least, error).max(most, error));
 }
 
@@ -61,13 +61,13 @@ export const remote = text.refine(
 const SECONDS = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 const PERIOD = /^([1-9]\d{0,4}) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?)$/;
 
-/** In seconds. */
+/** A time such as 15m, which is turned into seconds. */
 export const period = text.regex(PERIOD, 'must be a time such as 15m, 6h or 1d').transform((value) => {
   const [, amount, unit = ''] = PERIOD.exec(value) ?? [];
   return Number(amount) * SECONDS[unit[0] as keyof typeof SECONDS];
 });
 
-/** They stand in addresses, file names and OAI-PMH sets. */
+/** A group of items by name. The names are restricted, because they appear in addresses, file names and OAI-PMH sets. */
 export function named<Item extends z.ZodType>(what: string, item: Item): z.ZodRecord<z.ZodString, Item> {
   return z.record(text.regex(/^[A-Za-z0-9][\w-]{0,63}$/), item, {
     error: (issue) =>

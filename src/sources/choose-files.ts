@@ -8,7 +8,7 @@ import { inExportOrder, latestExport, latestOfEachSeries } from './export-order.
 import type { Request } from './load-plan.ts';
 
 export interface Chosen extends Pick<Request, 'wholeBy'> {
-  /** In the order of reading. Whole exports that a later one replaces are left out. */
+  /** The files in the order in which they are read. Whole exports that a later one replaces are left out. */
   paths: string[];
   wholes: Set<string>;
   /** The whole exports that were left out. */
@@ -53,7 +53,7 @@ function refuseMixedNames(exports: string[], place: () => string): void {
   );
 }
 
-/** Files from the command line. One that the setting `full` matches brings the other parts of its export with it. */
+/** The files that the command line names. One that the setting `full` matches brings the other parts of its export with it. */
 export function namedFiles(source: Source, named: string[], isFull: boolean, { directory }: Site): Chosen {
   const paths = inExportOrder(named);
   const exports = inExportOrder([...new Set(source.full.flatMap((pattern) => matchFiles(pattern, directory)))]);

@@ -18,9 +18,9 @@ const JOB = /\d{8,}/;
 const PART = /(?<!\d)(?<number>\d{1,5})(?:[_ -]?of[_ -]?(?<total>\d{1,5}))?$/i;
 
 export interface ExportName {
-  /** As 20240501, or 202405 if the name gives only a month. */
+  /** The day, written as 20240501, or 202405 if the name gives only a month. */
   day?: string;
-  /** As 021500. */
+  /** The time, written as 021500. */
   time?: string;
   /** The parts of one export have this in common: their job number, or else their day. */
   run?: string;
@@ -31,7 +31,7 @@ export interface ExportName {
   /** Whether it ends in `_new`, `_update` or `_delete`, as Alma's names do. */
   hasKind: boolean;
   part?: number;
-  /** From a name that ends like `7of12`. */
+  /** The number of parts, if the name ends like `7of12`. */
   totalParts?: number;
 }
 
@@ -80,7 +80,7 @@ function lastDateIn(name: string): RegExpExecArray | undefined {
 
 export interface MissingFiles {
   missing: string[];
-  /** 'last parts' stands for any files that may have been left out on purpose. */
+  /** It is 'part' if a file is certainly missing, and 'last parts' if the files may have been left out on purpose. */
   lacks?: 'part' | 'last parts';
 }
 

@@ -7,7 +7,7 @@ import { hasDeletions, parseExportName } from './export-names.ts';
 const [WHOLE, CHANGES, DELETIONS, UNDATED] = ['0', '1', '2', '9'];
 const TIME_LENGTH = 14;
 
-/** Earlier than every export. */
+/** This date sorts before that of every export. */
 export const NO_DATE = '';
 
 /**
@@ -76,7 +76,7 @@ export function latestExport(paths: string[]): string[] {
   });
 }
 
-/** As `latestExport`, but books_20240501 does not replace maps_20240401. Alma's exports are all of one series. */
+/** Gives the latest export of each series, so that books_20240501 does not replace maps_20240401. Alma's exports are all of one series. */
 export function latestOfEachSeries(paths: string[]): string[] {
   const bySeries = new Map<string, string[]>();
   for (const path of paths) {

@@ -15,7 +15,7 @@ export interface NamedFile {
   path: string;
   name: string;
   hasDeletions?: boolean;
-  /** To keep out of messages that quote the file. */
+  /** These are hidden in messages that quote the file. */
   secrets?: string[];
   /** It is JSON Lines that Pressmark wrote, so the source's way of reading does not apply, and it may be empty. */
   isGathered?: boolean;

@@ -27,7 +27,7 @@ export interface Gathered {
   files: DatedFile[];
   whole?: WholeExport;
   corrections?: Corrections;
-  /** To save with the records. An undefined value removes the mark. */
+  /** The load state to save with the records. An undefined value removes its entry. */
   loadState: Map<string, unknown>;
   /** How many files and downloads were passed over as loaded before, and as older than the whole export. */
   known: number;
@@ -40,9 +40,9 @@ export interface Loaded {
   dates: LoadedDates;
 }
 
-/** What the mark of a file or download says besides its content. */
+/** What the load state says of a file or download, besides its content. */
 interface LoadedAs {
-  /** A catalogue of format 2 did not keep it. */
+  /** The export date under which it was loaded. A catalogue of format 2 did not keep it. */
   date?: string;
   /** It came from the command line. */
   isNamed?: boolean;
@@ -50,14 +50,14 @@ interface LoadedAs {
 
 interface KeyedOffer extends Offer {
   stateKey: string;
-  /** A pipe has none. */
+  /** What tells whether it has changed. It is undefined for a pipe. */
   content: FileState | Version | undefined;
   download?: Download;
 }
 
 type Files = LoadedFiles<FileState & LoadedAs>;
 
-/** The mark that lists the files of the latest whole export. */
+/** The key in the load state that lists the files of the latest whole export. */
 const WHOLE_FILES = 'whole';
 
 /** `latest` is the latest date that the source has after this load. */
@@ -118,7 +118,7 @@ export async function gatherExports(
     paths,
     [...previous].flatMap((name) => files.pathOf(name) ?? []),
   );
-  // Nothing says which records these changed, so the whole export would undo their changes.
+  // Format 2 did not note which records a file changed. If a later one is gone, the whole export would undo its changes.
   const unprotected = gone.flatMap(({ path, date }) =>
     path && date === undefined && (dateOfChanges(path) ?? NO_DATE) > wholeDate ? path : [],
   );

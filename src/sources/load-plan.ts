@@ -6,7 +6,7 @@ import type { NamedFile } from './files.ts';
 /** A file or download that a source offers. */
 export interface Offer {
   file: NamedFile;
-  /** The path whose name may hold a date. A download has none. */
+  /** The path whose name may have a date. A download has none. */
   path?: string;
   /** Whether its content differs from what was loaded, or it was never loaded. */
   isNew: boolean;
@@ -35,7 +35,7 @@ export interface Request {
 }
 
 export interface Plan<Planned> {
-  /** Of each offer. */
+  /** The export date of each offer. */
   dates: Map<Planned, string>;
   /** The offers to read, in order. */
   due: Planned[];
@@ -69,7 +69,7 @@ export function planLoad<Planned extends Offer>(
     if (wholeBy === 'flag' && offer.isNew && index < firstDated) date = latestOf([shared ?? NO_DATE, loaded.whole]);
     // Without a date in its name, an export counts as made just before it is first loaded.
     if (!date) date = offer.isNew || again === 'named' ? dateAfter(latest) : (offer.loadedAs ?? NO_DATE);
-    // Such a part belongs to the whole export that is asked for, however long ago it was loaded.
+    // An undated part belongs to the whole export that is asked for, however long ago it was loaded.
     if (offer.isWhole && !own && isAsked && date !== shared) date = latestOf([date, loaded.whole]);
     dates.set(offer, date);
     latest = latestOf([latest, date]);

@@ -7,7 +7,7 @@ import { dateOfChanges } from './export-order.ts';
 
 export interface FileState {
   size: number;
-  /** The times of the file's entry, and of its content. */
+  /** When the file's metadata last changed (ctime), and when its content did (mtime). */
   changed: number;
   written: number;
   sha256: string;
@@ -24,17 +24,17 @@ export class LoadedFiles<State extends FileState> {
     this.#directory = siteDirectory;
   }
 
-  /** The name under which a file's mark is saved. */
+  /** The file's key in the load state. */
   stateKey(path: string): string {
     return PREFIX + relative(this.#directory, resolve(path));
   }
 
-  /** Where the file of a mark was. Other marks give nothing. */
+  /** The path of the file that a key stands for. Other keys give nothing. */
   pathOf(stateKey: string): string | undefined {
     return stateKey.startsWith(PREFIX) ? resolve(this.#directory, stateKey.slice(PREFIX.length)) : undefined;
   }
 
-  /** Gives each file as it is now, and its mark from when it was loaded, if it was. A pipe or a missing file has neither. */
+  /** Gives each file as it is now, and its saved state if it was loaded before. A pipe or a missing file has neither. */
   async examine(paths: string[]): Promise<{ path: string; now?: FileState; loaded?: State }[]> {
     const present = new Set(paths.map((path) => this.stateKey(path)));
     // A file is still known under a new name, which keeps its time, or in a new folder, which keeps its name.
@@ -49,7 +49,7 @@ export class LoadedFiles<State extends FileState> {
       const own = this.#loadState.get(this.stateKey(path));
       const now = await describe(path, own);
       const date = dateOfChanges(path);
-      // A new date in the name makes a new export, whatever it holds.
+      // A new date in the name makes a new export, whatever its content.
       const elsewhere =
         (date && own ? undefined : renamed.get(`${now?.sha256} ${now?.written}`)) ??
         (own ? undefined : moved.get(`${now?.sha256} ${date ?? basename(path)}`));
@@ -64,7 +64,7 @@ async function describe(path: string, known: FileState | undefined): Promise<Fil
     const stats: Stats | undefined = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile()) return undefined;
     const { size, ctimeMs: changed, mtimeMs: written } = stats;
-    // A copying tool can set the time of the content back, but not that of the entry.
+    // A copying tool can set mtime back, but not ctime.
     if (known?.size === size && known.changed === changed) return { size, changed, written, sha256: known.sha256 };
     const hash = createHash('sha256');
     for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) hash.update(chunk);

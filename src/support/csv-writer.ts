@@ -1,6 +1,6 @@
 import { type Options, stringify } from 'csv-stringify/sync';
 
-/** Without it, Excel takes UTF-8 for a legacy encoding. */
+/** Without this mark, Excel takes UTF-8 for a legacy encoding. */
 export const BYTE_ORDER_MARK = '\uFEFF';
 
 const NEGATIVE_NUMBER = /^-\d+(\.\d+)?$/;

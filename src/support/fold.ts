@@ -16,11 +16,11 @@ const PLAIN: Record<string, string> = {
 };
 const NOT_PLAIN = new RegExp(`[${Object.keys(PLAIN).join('')}]`, 'g');
 const NOT_IN_WORD = /[^\0-\x7f\p{L}\p{N}\p{M}]/gu;
-// Repeated, since a word that only seems to begin with the article can take one too. The name of God keeps its own.
+// The Arabic article is removed repeatedly, since a word that only seems to begin with the article can take one too. The name of God keeps its own.
 const ARABIC_ARTICLE = /(?<![\u0621-\u064a])(?:ال(?!له(?![\u0621-\u064a]))(?=[\u0621-\u064a]{2}))+/g;
 /** Keyboards lack the geresh and gershayim, so Hebrew abbreviations are typed with quotation marks. */
 export const QUOTE_IN_HEBREW = /(?<=[\u05d0-\u05ea])(?:["“”]|['’]{1,2})(?=[\u05d0-\u05ea])/g;
-/** Scripts without spaces. Each character is a word, so that a phrase finds any run of them, even of one. */
+/** Matches scripts that are written without spaces. Each character is a word, so that a phrase finds any run of them, even of one. */
 export const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/gu;
 
@@ -42,14 +42,14 @@ export function wordsOf(folded: string): string[] {
   return folded.toLowerCase().match(/[a-z0-9\x80-\uffff]+/g) ?? [];
 }
 
-// The words below hold signs that `fold` never leaves, so no query can spell them.
+// The words below contain signs that `fold` never leaves, so no query can spell them.
 
 /** Stands between two values of a field, so that no phrase runs from one into the next. */
 export const GAP = ' ¦ ';
 
 export const MAX_YEAR = 499_999;
 
-/** Of one width, so that a range is a few prefixes. */
+/** A year as a word in the search index. All have one width, so that a range of years is a few prefixes. */
 export function yearWord(year: number): string {
   return `¬${String(year + MAX_YEAR + 1).padStart(6, '0')}`;
 }

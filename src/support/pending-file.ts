@@ -23,7 +23,7 @@ export class PendingFile {
     });
   }
 
-  /** Waits for the disk, so that the file is whole after a power cut too. `commit` then waits for its name. */
+  /** Waits for the disk, so that the file is whole after a power cut too. `commit` then syncs the folder as well. */
   flush(): void {
     this.#attempt(() => fsyncSync(this.#fd as number));
     this.#isFlushed = true;

@@ -31,7 +31,7 @@ export function linesOf(bytes: Uint8Array): string[] {
 
 const JSON_SPECIAL = /[\0-\x1f"\\]/;
 
-/** As `JSON.stringify`, and quicker for the many texts that need no escape. */
+/** Gives the same as `JSON.stringify`, but is quicker for the many texts that need no escape. */
 export function quote(text: string): string {
   return JSON_SPECIAL.test(text) ? JSON.stringify(text) : `"${text}"`;
 }
@@ -48,7 +48,7 @@ const XML_ESCAPES: Record<string, string> = {
   '\r': '&#13;',
 };
 
-/** For text and attribute values alike. Characters that XML 1.0 cannot hold are left out. */
+/** Escapes text or an attribute value. Characters that XML 1.0 cannot hold are left out. */
 export function escapeXml(text: string): string {
   if (!HAS_XML_SPECIAL.test(text)) return text;
   return text.replace(XML_SPECIAL, (character) => XML_ESCAPES[character] ?? '');

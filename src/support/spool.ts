@@ -20,7 +20,7 @@ export class Spool {
     this.#sizes.push(chunk.length);
   }
 
-  /** As they were added. */
+  /** Gives the chunks in the order in which they were added. */
   *chunks(): Generator<Uint8Array> {
     let position = 0;
     for (const size of this.#sizes) {

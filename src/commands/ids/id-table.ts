@@ -24,7 +24,7 @@ export type RegisterRow = Partial<Record<(typeof COLUMNS)[number], string>> & { 
 export type IdTable = { pairs: Renumbering[] } | { register: RegisterRow[] };
 
 /**
- * A spreadsheet would run such a cell as a formula. The apostrophe that prevents it is taken off again at import, and
+ * Matches a cell that a spreadsheet would run as a formula. The apostrophe that prevents it is taken off again at import, and
  * so is one before a number, which says that the number is meant as it is written.
  */
 const FORMULA = /^(?:'*[=+@-]|'+\d)/;

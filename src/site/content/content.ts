@@ -16,7 +16,7 @@ export interface Story {
   title: string;
   /** Its first paragraph. */
   summary: string;
-  /** Without the title. */
+  /** The text without its title. */
   markdown: string;
   language: Language;
 }
@@ -32,7 +32,7 @@ export class SiteContent {
     this.#report = report;
   }
 
-  /** None for a site that was made up to serve a file: the working directory is not meant to be public. */
+  /** Gives nothing when a file is served without a site, because the working directory is not meant to be public. */
   folder(name: 'queries' | 'stories'): string | undefined {
     return this.#site.sources.some(({ mapping }) => mapping.isSite) ? join(this.#site.directory, name) : undefined;
   }
@@ -92,7 +92,7 @@ export class SiteContent {
       return { name, place, content: parse(readText(path), place) };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      // Visitors may see it, and need not know the server's folders.
+      // Visitors may see the message, and need not know the server's folders.
       const problem = error.message.replace(path, place);
       this.#report(problem);
       return { name, place, problem };

@@ -7,10 +7,10 @@ import { expandName, PREFIXES } from '../../rdf/prefixes.ts';
 import { XSD } from '../../rdf/terms.ts';
 import { didYouMean, messageOf, UserError } from '../../support/errors.ts';
 
-/** It comes along with a query that is copied from a web page, and cannot be seen. */
+/** This invisible character comes along with a query that is copied from a web page, and cannot be seen. */
 const NO_BREAK_SPACE = '\xa0';
 const HEADING_LINE = /^[ \t]*#\+[ \xa0]?(.*)(?:\n|$)/gm;
-/** Strings, IRIs and comments, which are passed over; odd spaces; variables; and prefixes. */
+/** Matches no-break spaces, variables and prefixes. It also matches strings, IRIs and comments, to skip what is in them. */
 const TOKEN = new RegExp(
   [
     ...['"""', "'''"].map((quotes) => `${quotes}(?:[^\\\\]|\\\\[^])*?${quotes}`),
@@ -22,10 +22,10 @@ const TOKEN = new RegExp(
   ].join('|'),
   'giu',
 );
-/** Prose, unless it begins with YAML's own signs for text. */
+/** Matches the start of a title or description that is not already in YAML's quotes or block form. */
 const PROSE =
   /^(title(?:@nl)?|description):[ \t]+(?![>|][+-]?\s*$|'(?:[^'\n]|'')*'\s*$|"(?:[^"\\\n]|\\.)*"\s*$)(?=\S)/gm;
-/** The site's own. */
+/** The site uses these URL parameters itself. */
 const RESERVED = ['format', 'lang'];
 
 /** Each writes a value as a term, or gives nothing if it is not of the type. No value can end its term. */
@@ -78,11 +78,11 @@ export type Parameter = z.output<typeof parameter> & { name: string };
 
 export interface SavedQuery extends Omit<z.output<typeof headingSchema>, 'parameters'> {
   parameters: Parameter[];
-  /** Without its heading. */
+  /** The query without its heading. */
   text: string;
 }
 
-/** `place` is for messages. */
+/** `place` names the file in messages. */
 export function parseSavedQuery(source: string, place: string): SavedQuery {
   const lines = source.replace(/\r\n?/g, '\n');
   const yaml = [...lines.matchAll(HEADING_LINE)]
@@ -128,7 +128,7 @@ export function titleIn(language: Language, query: SavedQuery): string | undefin
 function headingOf(yaml: string, place: string): z.output<typeof headingSchema> {
   let given: unknown;
   try {
-    // As a block, a title may hold a colon or a #.
+    // A title is turned into a YAML block, so that it may contain a colon or a #.
     given = parse(yaml.replace(PROSE, '$1: >-\n '), { schema: 'failsafe', prettyErrors: false });
   } catch (error) {
     throw new UserError(

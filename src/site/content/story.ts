@@ -11,7 +11,7 @@ export type Figure = { place: string } & (
   | { problem: string }
 );
 
-/** A story as pieces of HTML, with a figure for each block that begins with ```sparql. `root` is the site's path. */
+/** A story as parts of HTML, with a figure for each block that begins with ```sparql. `root` is the site's path. */
 export function partsOf(
   { markdown, language }: Story,
   place: string,
@@ -22,7 +22,7 @@ export function partsOf(
   const parser = new MarkdownIt({ html: false, typographer: true });
   const normalise = parser.normalizeLink.bind(parser);
   parser.normalizeLink = (link: string): string => normalise(/^\/(?!\/)/.test(link) ? root + link : link);
-  // Decoded, the text of a link could hold the sign that stands for a figure.
+  // The text of a link is not decoded, because %00 would become the NUL character that stands for a figure.
   parser.normalizeLinkText = (link: string): string => link;
   const figures: Figure[] = [];
   const fence = parser.renderer.rules.fence as NonNullable<typeof parser.renderer.rules.fence>;
@@ -31,7 +31,7 @@ export function partsOf(
     const [syntax, display = 'table'] = info.trim().toLowerCase().split(/\s+/);
     if (syntax !== 'sparql') return fence(tokens, index, ...rest);
     figures.push(figureOf(content, display, `${place}:${(map?.[0] ?? 0) + 1}`, saved, language));
-    // The parser has replaced any that the text had.
+    // NUL stands for the figure. The parser has replaced any NUL that the story itself had.
     return '\0';
   };
   return parser

@@ -13,7 +13,7 @@ import { type Missed, Visitor } from './visitor.ts';
 /** What a page is read for. One page may be linked to for both. */
 type Purpose = 'links' | 'records';
 
-/** Writes the site's records to the file at `path`. Says whether they are all that it has. */
+/** Writes the site's records to the file at `path`. Gives false if some pages were left unread. */
 export async function crawl(
   html: HtmlSettings,
   source: Source,
@@ -27,7 +27,7 @@ export async function crawl(
   const visitor = new Visitor(html, remote);
   const starts = new Set(html.start.map((address) => visitor.within(address) as string));
   const followed: Purpose[] = html.details.length > 0 ? ['links'] : ['links', 'records'];
-  const agenda = new Agenda(html.maxPages);
+  const queue = new PageQueue(html.maxPages);
   let isWhole = true;
   let count = 0;
   let firstProblem: string | undefined;
@@ -52,7 +52,7 @@ export async function crawl(
   const plan = (links: string[], purposes: Purpose[]): void => {
     for (const link of links) {
       const address = visitor.within(link);
-      if (address) agenda.add(address, purposes);
+      if (address) queue.add(address, purposes);
       else if (/^https?:/.test(link)) tell('A link to another site was not followed', link);
     }
   };
@@ -67,13 +67,13 @@ export async function crawl(
   };
 
   plan([...starts], followed);
-  for (const [linked, wanted] of agenda) {
+  for (const [linked, wanted] of queue) {
     const page = await visitor.page(linked);
     if (page.kind !== 'page') {
       miss(linked, wanted, page);
       continue;
     }
-    const purposes = page.address === linked ? wanted : agenda.claim(page.address, wanted);
+    const purposes = page.address === linked ? wanted : queue.claim(page.address, wanted);
     let content: Content;
     try {
       content = contentOf(page, html, source.reading.encoding);
@@ -87,13 +87,13 @@ export async function crawl(
       plan(content.follow, followed);
     }
     if (purposes.includes('records')) write(page.address, content.records);
-    // Such as a notice of maintenance, or a form to log in.
+    // A page without links or records may be a maintenance notice or a login form.
     const links = purposes.includes('links') ? content.follow.length + content.details.length : 0;
     if (purposes.length > 0 && links + (purposes.includes('records') ? content.records.length : 0) === 0) {
       leaveUnread('No selector matches anything on a page', page.address);
     }
   }
-  if (agenda.isOverLimit)
+  if (queue.isOverLimit)
     leaveUnread('The limit of pages was reached', `${place('maxPages')}: maxPages is ${html.maxPages}`);
   if (count === 0) {
     throw new UserError(`${place()}: no record was found. ${firstProblem ?? 'Check the selectors'}.`);
@@ -102,7 +102,7 @@ export async function crawl(
 }
 
 /** The pages to read, in the order in which they were found, and each once for a purpose. */
-class Agenda {
+class PageQueue {
   isOverLimit = false;
   readonly #limit: number;
   readonly #known = new Set<string>();
@@ -122,7 +122,7 @@ class Agenda {
     this.#waiting.set(address, [...new Set([...(this.#waiting.get(address) ?? []), ...purposes])]);
   }
 
-  /** Those of these purposes for which the page has not been read. From now on it has. */
+  /** Gives the purposes for which the page has not yet been read, and notes them as done. */
   claim(address: string, purposes: Purpose[]): Purpose[] {
     return purposes.filter((purpose) => this.#done.size < this.#done.add(`${purpose} ${address}`).size);
   }

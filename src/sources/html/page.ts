@@ -16,7 +16,7 @@ const MAX_SECONDS = 20;
 const CHARSET_BYTES = 64 * 1024;
 const LINK_ATTRIBUTES = new Set(['href', 'src', 'data-src', 'poster', 'cite', 'action', 'data']);
 const UNSEEN = new Set(['script', 'style', 'template', 'noscript']);
-/** Elements that part the words around them. */
+/** These elements separate the words around them. */
 const BLOCKS = new Set(
   `address article aside blockquote br caption dd details div dl dt figcaption figure footer h1 h2 h3 h4 h5 h6 header
    hr legend li main nav ol option p pre section summary table td th tr ul`.split(/\s+/),
@@ -28,7 +28,7 @@ export interface Content {
   records: Record<string, string[]>[];
 }
 
-/** Before any request is made. `place` is that of a setting below `html`. */
+/** Refuses a faulty selector before any request is made. `place` gives the file and line of a setting below `html`. */
 export function checkSelectors(settings: HtmlSettings, place: (...keys: string[]) => string): void {
   const $ = load('');
   const check = (selector: string | undefined, ...keys: string[]): void => {
@@ -112,7 +112,7 @@ function resolved(link: string, base: string): string | undefined {
   return URL.canParse(link, base) ? new URL(link, base).href : undefined;
 }
 
-/** As a reader sees it. The library's own text would run "one<br>two" together, and take in scripts. */
+/** The text as a reader sees it. Cheerio's own `text` would run "one<br>two" together, and take in scripts. */
 function textOf({ children }: Element): string {
   const partOf = (node: Node): string => {
     if (node.nodeType === 3) return node.data;

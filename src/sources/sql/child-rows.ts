@@ -20,7 +20,7 @@ export class ChildRows {
     this.#database.run('INSERT INTO rows VALUES (?, ?, ?, ?)', query, key, ++this.#count, json);
   }
 
-  /** Those with this key, in the order in which they were added, and with commas between them. */
+  /** The rows with this key as JSON, in the order in which they were added, and with commas between them. */
   find(query: string, key: string): string | undefined {
     const { size, json } = this.#database.get(
       `SELECT size, iif(size <= ?3, (

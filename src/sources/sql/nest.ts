@@ -8,19 +8,19 @@ import type { Cell, Column, Page, Snapshot } from './database.ts';
 
 const BEFORE_FIRST_WORD = /^(?:[\s(]|--.*|\/\*[\s\S]*?\*\/)*/;
 
-export interface Nesting {
+interface Nesting {
   snapshot: Snapshot;
   childRows: ChildRows;
-  /** Of a setting below `sql`. */
+  /** Gives the file and line of a setting below `sql`. */
   place(...keys: string[]): string;
   warn: Warn;
 }
 
-/** Is told a query's columns, and gives what takes each page of its rows, with the same as JSON objects. */
+/** Given a query's columns, it returns the function that takes each page of rows, both as cells and as JSON objects. */
 type Receiver = (columns: Column[]) => (rows: Cell[][], objects: string[]) => void;
 
-/** A mistake whose place is known already. */
-class Placed extends UserError {}
+/** An error whose message already names the file and line. */
+class PlacedError extends UserError {}
 
 /** `at` is the path of the query's settings, below `sql`. */
 export async function nest(settings: Query, at: string[], nesting: Nesting, receiver: Receiver): Promise<void> {
@@ -74,7 +74,7 @@ export async function nest(settings: Query, at: string[], nesting: Nesting, rece
       take(page);
     }
   } catch (error) {
-    if (error instanceof Placed || !(error instanceof UserError || sqliteCode(error))) throw error;
+    if (error instanceof PlacedError || !(error instanceof UserError || sqliteCode(error))) throw error;
     throw new UserError(`${place(...at, 'query')}: ${messageOf(error).replace(/(?<![.?])$/, '.')}`);
   }
   for (const { hasRows, isUsed, path } of children) {
@@ -88,7 +88,7 @@ function keyer(columns: Column[], wanted: string[], whose: string, place: string
   const positions = wanted.map((name) => {
     if (names.includes(name)) return names.indexOf(name);
     const remedy = didYouMean(name, names) || ` It has: ${names.join(', ')}.`;
-    throw new Placed(`${place}: ${whose} has no column "${name}".${remedy}`);
+    throw new PlacedError(`${place}: ${whose} has no column "${name}".${remedy}`);
   });
   return (row) => {
     const parts = positions.map((i) => {

@@ -95,7 +95,7 @@ export async function openPostgres(remote: Remote, place: string): Promise<Snaps
   }
 }
 
-/** By its code if it has one, since such messages quote parts of the address. */
+/** Explains a failed connection by its code if it has one, since the driver's messages quote parts of the address. */
 function refusalOf(error: unknown, { secrets }: Remote): string {
   const { code } = error as { code?: string };
   if (code) return REFUSALS[code] ?? `the connection failed (${code})`;

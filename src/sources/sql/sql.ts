@@ -38,7 +38,7 @@ export async function readDatabase(
   }
 }
 
-/** Said once, where else every record would be skipped. */
+/** Without a column for the identifier every record would be skipped, so the query is refused at once. */
 function checkIdentifier(id: string | undefined, names: string[]): void {
   const wanted = id ?? '_id';
   if (names.some((name) => wanted === name || wanted.startsWith(`${name}.`))) return;

@@ -12,7 +12,7 @@ type Bytes = ArrayBuffer | Uint8Array;
 type Stored = Bytes | string | number | null;
 
 /** The driver aborts on text that is not UTF-8 and rounds long integers, so it is given neither. */
-function safely(column: string): string {
+function safeColumn(column: string): string {
   return `CASE typeof(${column})
     WHEN 'text' THEN CAST(${column} AS BLOB)
     WHEN 'integer' THEN CAST(${column} AS TEXT)
@@ -76,7 +76,7 @@ function snapshotOf(database: Sqlite): Snapshot {
       return described[i]?.isJson && isJson(text) ? onOneLine(text) : JSON.stringify(text);
     };
     yield { columns, rows: [] };
-    const select = `SELECT rowid AS id, ${slots.map(safely)} FROM temp.${table} WHERE rowid > ? ORDER BY rowid`;
+    const select = `SELECT rowid AS id, ${slots.map(safeColumn)} FROM temp.${table} WHERE rowid > ? ORDER BY rowid`;
     for (const page of database.pages<{ id: number } & Record<string, Stored>>(`${select} LIMIT ${PAGE_ROWS}`)) {
       yield { columns, rows: page.map((row) => slots.map((slot, i) => cell(row[slot] as Stored, i, row.id))) };
     }
@@ -95,7 +95,7 @@ function snapshotOf(database: Sqlite): Snapshot {
   };
 }
 
-/** A column that is declared as JSON may hold any text. */
+/** A column that is declared as JSON may contain any text. */
 function isJson(text: string): boolean {
   try {
     JSON.parse(text);
