@@ -7,7 +7,7 @@ import type { Job, JobDone, JobFailure } from './job-worker.ts';
 export type JobResult = JobDone | JobFailure;
 
 /** What a server knows of a source's harvests since it started. */
-export interface HarvestState {
+interface HarvestState {
   isRunning: boolean;
   successes: number;
   failures: number;

@@ -26,7 +26,7 @@ export interface Thread<Module> {
   kill(): Promise<unknown>;
 }
 
-export interface ThreadOptions {
+interface ThreadOptions {
   /** Uses a child process. A thread cannot be killed while it is in native code, such as a long SQLite statement. */
   asProcess?: boolean;
 }

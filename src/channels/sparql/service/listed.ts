@@ -1,7 +1,7 @@
 import { QueryError } from '../query.ts';
 
 /** The setting `sparql.services`: addresses by name. */
-export type Services = Record<string, string>;
+type Services = Record<string, string>;
 
 export interface Service {
   name: string;
