@@ -11,6 +11,7 @@ const ORDER =
   fix formats rdf ark support`.split(/\s+/);
 
 const rankOf = (path) => ORDER.indexOf(path.split('/')[0]);
+const textOf = (file) => readFileSync(join(SOURCE, file), 'utf8');
 const files = globSync('**/*.{ts,tsx}', { cwd: SOURCE }).sort();
 
 test('every file is in a known folder', () => {
@@ -19,10 +20,20 @@ test('every file is in a known folder', () => {
 
 test('imports run one way', () => {
   const backwards = files.flatMap((file) =>
-    [...readFileSync(join(SOURCE, file), 'utf8').matchAll(/(?:from |import\(?\s*)'(\.[^']+)'/g)]
+    [...textOf(file).matchAll(/(?:from |import\(?\s*)'(\.[^']+)'/g)]
       .map(([, path]) => join(dirname(file), path))
       .filter((imported) => rankOf(imported) < rankOf(file))
       .map((imported) => `${file} imports ${imported}`),
   );
   expect(backwards).toEqual([]);
+});
+
+test("only catalogue/ uses the catalogue's database", () => {
+  const users = files.filter((file) => {
+    const text = textOf(file);
+    // A file that imports the SQLite wrapper has a database of its own.
+    const usesConnection = !text.includes('/sqlite.ts') && /\.database\b|\bdatabase\b[\w, ]*\}(:| =)/.test(text);
+    return usesConnection || /\b(openCatalogue|withDatabase)\b|catalogue\/state\.ts/.test(text);
+  });
+  expect(users.filter((file) => !file.startsWith('catalogue/'))).toEqual([]);
 });

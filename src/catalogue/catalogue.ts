@@ -266,6 +266,12 @@ export class Catalogue {
     );
   }
 
+  /** Whether any local identifier under a shoulder is a decimal number, such as 1.5. */
+  hasDecimalIds(shoulder: string): boolean {
+    const isDecimal = "local_id GLOB '[0-9]*[.,][0-9]*' AND local_id NOT GLOB '*[^0-9.,]*'";
+    return !!this.database.get(`SELECT 1 FROM records WHERE shoulder = ? AND ${isDecimal} LIMIT 1`, shoulder);
+  }
+
   hasMapped(source: string, mapping: string): boolean {
     const sql =
       'SELECT 1 FROM copies INDEXED BY copies_by_mapping WHERE source = ? AND mapping = ? AND retired IS NULL';

@@ -6,8 +6,6 @@ import { foldName } from '../support/csv-reader.ts';
 import { UserError } from '../support/errors.ts';
 
 const WITH_ZERO_DECIMALS = /^(\d+)[.,]00?$/;
-const ANY_DECIMAL = `SELECT 1 FROM records WHERE shoulder = ? AND local_id GLOB '[0-9]*[.,][0-9]*'
-  AND local_id NOT GLOB '*[^0-9.,]*' LIMIT 1`;
 
 /** Tells the two cases apart, by the other identifiers in the table and in a site's register. */
 export class DecimalIds {
@@ -44,7 +42,7 @@ export class DecimalIds {
   }
 
   #hasDecimals(): boolean {
-    this.#siteHasDecimals ??= !!this.#open()?.database.get(ANY_DECIMAL, this.#shoulder);
+    this.#siteHasDecimals ??= !!this.#open()?.hasDecimalIds(this.#shoulder);
     return this.#siteHasDecimals;
   }
 
