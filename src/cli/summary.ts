@@ -59,8 +59,8 @@ export function sayGeneration(
   const [added, changed, withdrawn] = [changes.added, changes.changed, changes.withdrawn].map((n) =>
     n.toLocaleString('en'),
   );
-  const holds = `${isDryRun ? 'would have' : 'has'} ${plural(generation.liveRecords, 'record')}`;
-  const headline = `Generation ${generation.number} ${holds}: ${added} new, ${changed} changed, ${withdrawn} withdrawn.`;
+  const size = `${isDryRun ? 'would have' : 'has'} ${plural(generation.liveRecords, 'record')}`;
+  const headline = `Generation ${generation.number} ${size}: ${added} new, ${changed} changed, ${withdrawn} withdrawn.`;
   say([headline, ...remarks].join(' '));
   if (refusal) say(`${refusal.message} It needs --confirm-code ${refusal.code}.`);
   if (isDryRun) say('This was a dry run. Nothing was published.');

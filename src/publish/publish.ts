@@ -3,16 +3,18 @@
 import { join } from 'node:path';
 import { PART } from '../ark/parts.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
+import type { Batch } from '../formats/read.ts';
 import type { Report } from '../pipeline/report.ts';
 import type { Site, Source } from '../site/site.ts';
 import type { Gathered, Loaded } from '../sources/gather-exports.ts';
 import { UserError } from '../support/errors.ts';
 import { type CommitOptions, type Committed, commit, inTransaction } from './commit.ts';
 import { gather, type Load } from './gather.ts';
-import { dateNow, reportKeptByOthers, SourceLoader } from './load.ts';
+import { dateNow, loadGathered, loadPushed, openSource, remap, reportKeptByOthers } from './load.ts';
 import { asOnlyPublish, incomingFolder, whenFree } from './lock.ts';
 import { matchSources, revertSources } from './match-sources.ts';
 import { setupOf } from './setup.ts';
+import type { OpenSource, Stored } from './write-records.ts';
 
 export interface Publication extends Committed {
   /** How many stored records were mapped again, because their mapping had changed. */
@@ -31,7 +33,7 @@ export interface PublishOptions extends CommitOptions {
 
 interface Stages {
   gather?(): Promise<void>;
-  load(loaders: Map<Source, SourceLoader>, transaction: Transaction): Promise<void>;
+  load(opened: Map<Source, OpenSource>, transaction: Transaction): Promise<void>;
 }
 
 export class NothingToPublish extends UserError {}
@@ -46,14 +48,14 @@ export function publish(site: Site, loads: Load[], report: Report, options: Publ
         gathered.set(load.source, await gather(load, { ...loaded, site, folder, warn: report.warn }));
       }
     },
-    async load(loaders, transaction) {
+    async load(opened, transaction) {
       const hasInput = [...gathered].some(([{ oai }, { files }]) => oai || files.length > 0);
       if (!hasInput && transaction.before.setup().sources.length === 0) {
         throw new NothingToPublish(`No files were given, and the sources in ${site.place('sources')} match none.`);
       }
       for (const [source, input] of gathered) {
         options.onFiles?.(input.files.map(({ path }) => path));
-        await loaders.get(source)?.load(transaction, input, options.onRead);
+        await loadGathered(opened.get(source) as OpenSource, transaction, input, options.onRead);
         transaction.saveLoadState(source.name, input.loadState);
         report.knownFiles += input.known;
         report.supersededFiles += input.superseded;
@@ -62,14 +64,15 @@ export function publish(site: Site, loads: Load[], report: Report, options: Publ
   });
 }
 
-/** Publishes what `change` does to one source. */
+/** Publishes the records that `change` puts into one source. */
 export function publishChange(
   site: Site,
   source: Source,
   report: Report,
-  change: (loader: SourceLoader, transaction: Transaction) => Promise<void>,
+  change: (put: (batches: AsyncIterable<Batch>, onResult: (result: Stored) => void) => Promise<void>) => Promise<void>,
 ): Promise<Publication> {
-  const load: Stages['load'] = (loaders, transaction) => change(loaders.get(source) as SourceLoader, transaction);
+  const load: Stages['load'] = (opened, transaction) =>
+    change((batches, onResult) => loadPushed(opened.get(source) as OpenSource, transaction, batches, onResult));
   return runPublish(site, report, {}, { load });
 }
 
@@ -89,7 +92,7 @@ export function deleteRecord(
     const sourceLoad = { name, shoulder, mappingHash: '', isConfirmed: false };
     if (localId.includes(PART) || !transaction.copies.drop(sourceLoad, localId)) return undefined;
     transaction.dates.set(name, [localId], dateNow(transaction, sourceLoad));
-    reportKeptByOthers(transaction, sourceLoad, [], report);
+    reportKeptByOthers({ sourceLoad, deleted: [], report }, transaction);
     return { ...commit(transaction, setup, 'this', { confirm: true }), remapped: 0 };
   });
 }
@@ -107,26 +110,27 @@ function loadedBefore(site: Site, loads: Load[], report: Report): Promise<[Load,
 }
 
 async function runPublish(site: Site, report: Report, options: PublishOptions, stages: Stages): Promise<Publication> {
-  const loaders = new Map<Source, SourceLoader>();
+  const opened = new Map<Source, OpenSource>();
   try {
     for (const source of site.sources)
-      loaders.set(source, await SourceLoader.open(source, site.data, report, options.confirm === true));
+      opened.set(source, await openSource(source, site.data, report, options.confirm === true));
     return await asOnlyPublish(site.data, async () => {
       await stages.gather?.();
-      const setup = setupOf(site, new Map([...loaders].map(([source, { mapping }]) => [source, mapping])));
+      const setup = setupOf(site, new Map([...opened].map(([source, { processor }]) => [source, processor.mapping])));
       const loadAndCommit = async (transaction: Transaction): Promise<Publication> => {
         matchSources(site, transaction);
-        await stages.load(loaders, transaction);
+        await stages.load(opened, transaction);
         let remapped = 0;
-        for (const loader of loaders.values()) remapped += await loader.remap(transaction);
-        for (const loader of loaders.values()) loader.reportKeptByOthers(transaction);
+        for (const source of opened.values()) remapped += await remap(source, transaction);
+        // This waits for all loads, since another source may delete the same records.
+        for (const source of opened.values()) reportKeptByOthers(source, transaction);
         options.onLoaded?.();
         return { ...commit(transaction, setup, 'this', options, report.wholeLoads), remapped };
       };
       return whenFree(() => inTransaction(site.data, report.warn, loadAndCommit));
     });
   } finally {
-    for (const loader of loaders.values()) loader.close();
+    for (const { processor } of opened.values()) processor.step.close?.();
   }
 }
 

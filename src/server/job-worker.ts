@@ -111,21 +111,17 @@ async function run(
     if (!publication) throw new UnknownRecord(`The source "${source.name}" has no such record.`);
     return publication;
   }
-  return publishChange(site, source, report, async (loader, transaction) => {
+  return publishChange(site, source, report, async (put) => {
     const body = (async function* (): AsyncGenerator<Buffer> {
       yield Buffer.from(job.body);
     })();
     try {
-      await loader.put(
-        transaction,
-        readBatches('the body', body, { ...source.reading, format: undefined }),
-        ({ id, outcome }) => {
-          if (outcome === 'skipped') throw new UserError(messages.at(-1));
-          if (outcome === 'holdings') throw new UserError('This is a holdings record, which is not published.');
-          if (report.read > 1) throw new UserError('Send one record at a time.');
-          if (id !== job.id) throw new UserError(`The record's identifier is ${id}, and the address has ${job.id}.`);
-        },
-      );
+      await put(readBatches('the body', body, { ...source.reading, format: undefined }), ({ id, outcome }) => {
+        if (outcome === 'skipped') throw new UserError(messages.at(-1));
+        if (outcome === 'holdings') throw new UserError('This is a holdings record, which is not published.');
+        if (report.read > 1) throw new UserError('Send one record at a time.');
+        if (id !== job.id) throw new UserError(`The record's identifier is ${id}, and the address has ${job.id}.`);
+      });
       if (report.read === 0) throw new UserError('The body holds no record.');
     } catch (error) {
       throw error instanceof UserError ? new BadRecord(error.message) : error;

@@ -1,0 +1,143 @@
+// Runs a source's records through its mapping, writes each result to the catalogue, and counts it in the report.
+import type { Copies, SourceLoad } from '../catalogue/copies.ts';
+import type { Transaction } from '../catalogue/transaction.ts';
+import { type BatchProcessor, type InputBatch, placeOf, type RecordResult } from '../pipeline/batch-processor.ts';
+import { processInParallel } from '../pipeline/parallel.ts';
+import type { Report } from '../pipeline/report.ts';
+import type { StepResult } from '../pipeline/step.ts';
+import type { Source } from '../site/site.ts';
+import { timeOf } from '../sources/export-order.ts';
+import type { DatedFile } from '../sources/load-plan.ts';
+import { UserError } from '../support/errors.ts';
+import { isStillPublic } from './publication-step.ts';
+
+export type Dated = Pick<DatedFile, 'date' | 'isWhole'>;
+/** Stored records that are mapped again have no date. */
+export type DatedBatch = InputBatch & Partial<Dated>;
+export type Stored = RecordResult | { id?: string; outcome: 'superseded' };
+
+/** A source with its scripts compiled, for the length of one publish. */
+export interface OpenSource {
+  processor: BatchProcessor;
+  sourceLoad: SourceLoad;
+  reading: Source['reading'];
+  report: Report;
+  /** The records that the input has deleted so far, whether or not the source had them. */
+  deleted: string[];
+}
+
+/**
+ * Writes each record unless the source has a later change to it. With `only`, just those records are written, and the
+ * scripts' messages are not reported.
+ */
+export async function writeRecords(
+  source: OpenSource,
+  transaction: Transaction,
+  input: AsyncIterable<DatedBatch> | Iterable<DatedBatch>,
+  onStored: (result: Stored, batch: DatedBatch, place: () => string) => void,
+  only?: Set<string>,
+): Promise<void> {
+  const { copies, dates } = transaction;
+  const { processor, sourceLoad, report, deleted } = source;
+  const { name } = sourceLoad;
+  const wholeDate = dates.ofWholeExport(name);
+  for await (const [processed, { results, ...messages }] of processInParallel(processor, input)) {
+    const batch: DatedBatch = processed;
+    const { date, rawRecords } = batch;
+    if (!only) report.merge(messages);
+    const oaiIds = rawRecords.map((raw) => raw?.oaiIdentifier);
+    const ids = results.map((result, index) => affectedId(sourceLoad, copies, result, oaiIds[index]));
+    const known = ids.filter((id) => id !== undefined);
+    const newer = date === undefined ? new Set() : dates.changedAfter(name, known, date);
+    const applies = (id: string | undefined): boolean => !newer.has(id) && (!only || only.has(id ?? ''));
+    for (const [index, result] of results.entries()) {
+      const id = ids[index];
+      const stored: Stored =
+        applies(id) || result.outcome === 'skipped'
+          ? writeOne(source, copies, result, oaiIds[index])
+          : { id, outcome: result.outcome === 'notice' ? 'notice' : 'superseded' };
+      if (id && applies(id) && (stored.outcome === 'deleted' || stored.outcome === 'notice')) deleted.push(id);
+      onStored(stored, batch, () => placeOf(batch, index, result.id));
+    }
+    // The whole export's own date stands for all of its records.
+    if (date !== undefined && date > wholeDate) dates.set(name, known.filter(applies), date);
+  }
+}
+
+/** The local identifier of the record that a result changes or deletes, if there is one. */
+function affectedId(
+  sourceLoad: SourceLoad,
+  copies: Copies,
+  result: RecordResult,
+  oaiIdentifier: string | undefined,
+): string | undefined {
+  if (result.outcome === 'skipped' || result.outcome === 'holdings') return undefined;
+  if (result.outcome !== 'notice') return result.id;
+  return oaiIdentifier && (copies.harvestedAs(sourceLoad, oaiIdentifier) ?? localIdIn(oaiIdentifier));
+}
+
+function writeOne(
+  { processor, sourceLoad, report }: OpenSource,
+  copies: Copies,
+  result: RecordResult,
+  oaiIdentifier: string | undefined,
+): RecordResult {
+  if (result.outcome === 'notice' && oaiIdentifier && !copies.dropHarvested(sourceLoad, oaiIdentifier)) {
+    const localId = localIdIn(oaiIdentifier);
+    if (!localId || !copies.dropUnharvested(sourceLoad, localId)) report.unmatchedNotices++;
+  }
+  if (result.outcome === 'notice' || result.outcome === 'skipped') return result;
+  const { id, copy, isUnchanged, outcome } = result;
+  if (isUnchanged) copies.keep(sourceLoad, id as string, oaiIdentifier);
+  else if (!copy && outcome === 'deleted') copies.drop(sourceLoad, id as string);
+  if (!copy) return result;
+  let reason = result.failure;
+  try {
+    if (reason === undefined) copies.put(sourceLoad, copy);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    reason = error.message;
+  }
+  if (reason === undefined) return result;
+  copies.putFailed(sourceLoad, copy, (earlier, view) =>
+    isStillPublic(processor.mapping, { earlier, now: sourceLoad.mappingHash }, view),
+  );
+  return { id, outcome: 'skipped', reason };
+}
+
+/** Adds a result to the report, and notes that the load has named its record. */
+export function countResult(
+  { sourceLoad, report }: OpenSource,
+  copies: Copies,
+  result: Stored,
+  { date = '' }: DatedBatch,
+  place: () => string,
+): void {
+  const { id, outcome } = result;
+  if (outcome === 'notice') {
+    report.notices++;
+    return;
+  }
+  if (outcome === 'skipped') {
+    report.skip(place(), result.reason);
+    if (id !== undefined) copies.spare(sourceLoad, id);
+    return;
+  }
+  report.counts[outcome]++;
+  if (outcome === 'superseded') copies.spare(sourceLoad, id as string);
+  if (outcome === 'superseded' || outcome === 'holdings') return;
+  if (result.isUnchanged) report.unchanged++;
+  const earlier = copies.see(sourceLoad, id as string, `${outcome} ${timeOf(date)}`);
+  if (!earlier) return;
+  const [earlierOutcome, earlierTime] = earlier.split(' ') as [StepResult['outcome'], string];
+  report.counts[earlierOutcome]--;
+  // A record that a later export changes is no mistake, but one that comes twice in one export may be.
+  const isRepeat = earlierTime === timeOf(date);
+  report.counts[isRepeat ? 'repeated' : 'superseded']++;
+  if (isRepeat) report.warn('An identifier is repeated; the last record with it was taken', place());
+}
+
+/** Records from a plain export have no OAI identifier, but most systems end theirs with the record's own. */
+function localIdIn(oaiIdentifier: string): string | undefined {
+  return /^oai:[^:]+:(.+)$/.exec(oaiIdentifier)?.[1];
+}
