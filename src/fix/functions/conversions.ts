@@ -1,5 +1,5 @@
 import { parseFields } from '../../formats/marcxml/parse.ts';
-import { fieldElements, MARC_NAMESPACE } from '../../formats/marcxml/writer.ts';
+import { fieldWriter, MARC_NAMESPACE } from '../../formats/marcxml/writer.ts';
 import { isControlTag } from '../../formats/tags.ts';
 import { compileArefQuery } from '../../rdf/aref/query.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
@@ -76,12 +76,8 @@ export const conversionFunctions: FunctionDefinition[] = [
 /** The text is exactly Catmandu's: on one line, with the prefix `marc:`, and with its choice of escapes. */
 function fieldsToXml(fields: Value[]): string {
   const escapeText = (text: string): string => text.replace(/[^\t\n\r]+/g, escapeXml).replaceAll("'", '&apos;');
-  const content = fieldElements(fields.flatMap(withoutBlanks), {
-    prefix: 'marc:',
-    indent: '',
-    newline: '',
-    escapeText,
-  });
+  const element = fieldWriter({ prefix: 'marc:', indent: '', newline: '', escapeText });
+  const content = fields.flatMap(withoutBlanks).map(element).join('');
   return `<marc:record xmlns:marc="${MARC_NAMESPACE}">${content}</marc:record>`;
 }
 

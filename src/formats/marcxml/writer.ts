@@ -24,35 +24,40 @@ export const exactMarcxmlWriter = writerWith((text, tag) => {
 });
 
 function writerWith(escapeText: Escape): Serialiser<DataRecord> {
-  const style: Style = { prefix: '', indent: '  ', newline: '\n', escapeText };
+  const element = fieldWriter({ prefix: '', indent: '  ', newline: '\n', escapeText });
   return {
     head: `<?xml version="1.0" encoding="UTF-8"?>\n<collection xmlns="${MARC_NAMESPACE}">\n`,
     separator: '',
     tail: '</collection>\n',
-    write: (record: DataRecord) => `<record>\n${fieldElements(fieldsToWrite(record, FORMAT), style)}</record>\n`,
+    write(record: DataRecord): string {
+      let xml = '<record>\n';
+      for (const field of fieldsToWrite(record, FORMAT)) xml += element(field);
+      return `${xml}</record>\n`;
+    },
   };
 }
 
-/** Writes the content of a `<record>` element. */
-export function fieldElements(fields: MarcField[], style: Style): string {
-  let xml = '';
-  for (const field of fields) xml += style.indent + element(field, style) + style.newline;
-  return xml;
-}
-
-function element(field: MarcField, { prefix, indent, newline, escapeText }: Style): string {
-  const part = (index: number): string => {
+/** Gives a function that writes one field as its element. The markup is joined only once, which is faster. */
+export function fieldWriter({ prefix, indent, newline, escapeText }: Style): (field: MarcField) => string {
+  const end = (name: string): string => `</${prefix}${name}>${newline}`;
+  const [leader, leaderEnd] = [`${indent}<${prefix}leader>`, end('leader')];
+  const [control, controlEnd] = [`${indent}<${prefix}controlfield tag="`, end('controlfield')];
+  const [data, dataTagEnd, dataEnd] = [`${indent}<${prefix}datafield tag="`, `">${newline}`, indent + end('datafield')];
+  const [subfield, subfieldEnd] = [`${indent}${indent}<${prefix}subfield code="`, end('subfield')];
+  const part = (field: MarcField, index: number): string => {
     const text = field[index] as string;
     // Most parts are a one-character indicator or code, which is quicker to check without a regular expression.
     const code = text.length === 1 ? text.charCodeAt(0) : 0;
     return code === 32 || (code >= 48 && code <= 57) || (code >= 97 && code <= 122) ? text : escapeText(text, field[0]);
   };
-  if (field[0] === 'LDR') return `<${prefix}leader>${part(4)}</${prefix}leader>`;
-  if (isControlField(field) && field[1] === ' ' && field[2] === ' ') {
-    return `<${prefix}controlfield tag="${part(0)}">${part(4)}</${prefix}controlfield>`;
-  }
-  const [start, end] = [`${indent}${indent}<${prefix}subfield code="`, `</${prefix}subfield>${newline}`];
-  let xml = `<${prefix}datafield tag="${part(0)}" ind1="${part(1)}" ind2="${part(2)}">${newline}`;
-  for (let i = 3; i < field.length; i += 2) xml += `${start}${part(i)}">${part(i + 1)}${end}`;
-  return `${xml}${indent}</${prefix}datafield>`;
+  return (field) => {
+    if (field[0] === 'LDR') return leader + part(field, 4) + leaderEnd;
+    if (isControlField(field) && field[1] === ' ' && field[2] === ' ') {
+      return `${control}${part(field, 0)}">${part(field, 4)}${controlEnd}`;
+    }
+    let xml = `${data}${part(field, 0)}" ind1="${part(field, 1)}" ind2="${part(field, 2)}${dataTagEnd}`;
+    for (let i = 3; i < field.length; i += 2)
+      xml += `${subfield}${part(field, i)}">${part(field, i + 1)}${subfieldEnd}`;
+    return xml + dataEnd;
+  };
 }
