@@ -1,4 +1,5 @@
-// The dataset editor's live count. It asks for the page that the Preview button gives, and shows that page's preview.
+// Updates the dataset editor's preview during typing. It asks for the page that the Preview button gives, and shows its
+// preview.
 const PAUSE_MS = 250;
 
 const query = document.getElementById('query');
@@ -17,7 +18,7 @@ async function previewPage() {
   }
 }
 
-/** One request at a time, so that quick typing neither queues searches nor shows an older answer. */
+/** Sends one request at a time, so that quick typing neither queues searches nor shows an older answer. */
 async function refresh() {
   if (isAsking) return;
   const asked = query.value;

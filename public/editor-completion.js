@@ -5,7 +5,7 @@
 export function completeFrom({ prefixes, properties }) {
   const { Yasqe } = Yasgui;
   const declarations = Object.entries(prefixes).map(([name, iri]) => `${name}: <${iri}>`);
-  // Not stored, so that a change to the model shows at once.
+  // The terms are not stored, so that a change to the model shows at once.
   const listed = (name, terms) => ({ name, get: () => terms, bulk: true, persistenceId: null });
   Yasqe.forkAutocompleter('prefixes', listed('prefixes', declarations));
   Yasqe.forkAutocompleter('property', {
@@ -15,7 +15,7 @@ export function completeFrom({ prefixes, properties }) {
       yasqe.on('inputRead', (_, { text }) => text[0] === ':' && yasqe.autocomplete());
     },
   });
-  // In place, since YASGUI's own defaults share this list.
+  // The list is changed in place, since YASGUI's own defaults share it.
   const enabled = Yasqe.defaults.autocompleters;
   enabled.splice(enabled.indexOf('class'), 1);
 }

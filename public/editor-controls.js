@@ -6,14 +6,14 @@ import { t } from './editor-text.js';
 export function labelTabList(host) {
   host.querySelector('.tabsList').setAttribute('aria-label', t.tabs);
   const add = host.querySelector('.addTab');
-  // A tab list may hold nothing but tabs, and the arrow keys already treat this button as one.
+  // A tab list may contain only tabs, and the arrow keys already treat this button as one.
   add.setAttribute('role', 'tab');
   add.setAttribute('aria-label', t.newTab);
   add.title = t.newTab;
 }
 
 /**
- * Does nothing to a tab that has them already.
+ * Adds our controls to a tab, unless it has them already.
  * @param {object} tab A YASGUI tab that has been shown.
  * @param {string} endpoint
  */

@@ -1,10 +1,10 @@
 const BYTE_ORDER_MARK = '\uFEFF';
 const NUMBER = /^-?\d+(\.\d+)?$/;
-/** Some spreadsheets take the full-width signs too. */
+/** Some spreadsheets take the full-width signs for the start of a formula too. */
 const FORMULA = /^[=+\-@\t\r＝＋－＠]/;
 
 /**
- * A file for a spreadsheet, by the rules of src/support/csv-writer.ts: text that it would run as a formula gets an apostrophe.
+ * Writes CSV as src/support/csv-writer.ts does: text that a spreadsheet would run as a formula gets an apostrophe.
  * @param {string[][]} rows
  */
 export function csvOf(rows) {

@@ -1,5 +1,5 @@
-// Our views of a result, in place of YASGUI's. Its table builds HTML from strings and links any IRI, its parser
-// fills in {{braces}} within text, and its CSV leaves formulas live.
+// These views of a result replace YASGUI's. Its table builds HTML from strings and links any IRI, its parser fills in
+// {{braces}} within text, and its CSV leaves formulas live.
 import { csvOf } from './editor-csv.js';
 import { element } from './editor-element.js';
 import { tableOf, textOf } from './editor-table.js';
@@ -26,7 +26,7 @@ class View {
     return true;
   }
 
-  /** Missing after a failure, and after an answer without a body. */
+  /** The type is missing after a failure, and after an answer without a body. */
   get type() {
     return this.yasr.results.getContentType();
   }
@@ -38,7 +38,7 @@ class View {
   draw() {
     const { results, resultsEl } = this.yasr;
     if (this.type || !results.hasError()) return resultsEl.append(...this.content());
-    // YASGUI takes its own Stop for a failure.
+    // YASGUI reports a query that the visitor stopped as a failure.
     const message =
       results.error?.name === 'AbortError'
         ? [t.stopped]
@@ -52,7 +52,7 @@ class TableView extends View {
   static settings;
   label = t.table;
 
-  /** SPARQL's JSON results. A graph is a table of its triples. */
+  /** Returns SPARQL's JSON results. A graph becomes a table of its triples. */
   get answer() {
     if (this.type?.includes('json')) return JSON.parse(this.text);
     const bindings = this.yasr.results.getBindings() ?? [];

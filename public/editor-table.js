@@ -1,16 +1,16 @@
-// A result as the site's own kind of table.
+// Shows a result as the site's own kind of table.
 import { element } from './editor-element.js';
 import { t } from './editor-text.js';
 
 /** @typedef {import('./editor.js').Settings} Settings */
-/** @typedef {Record<string, { type: string, value: string | Row, datatype?: string, 'xml:lang'?: string }>} Row */
+/** @typedef {Record<string, { type: string, value: string | Solution, datatype?: string, 'xml:lang'?: string }>} Solution */
 
 const ROWS_AT_ONCE = 100;
 const LONG_TEXT = 40;
 const NUMERIC = /XMLSchema#(integer|decimal|double|float)$/;
 
 /**
- * @param {{ head: { vars: string[] }, results: { bindings: Row[] } }} answer
+ * @param {{ head: { vars: string[] }, results: { bindings: Solution[] } }} answer
  * @param {Settings} settings
  */
 export function tableOf({ head: { vars }, results: { bindings } }, settings) {
@@ -35,7 +35,7 @@ export function tableOf({ head: { vars }, results: { bindings } }, settings) {
 }
 
 /**
- * @param {Row} row
+ * @param {Solution} row
  * @param {string} column
  * @returns {string}
  */
@@ -56,14 +56,14 @@ function termOf(row, column, settings) {
 }
 
 /**
- * Only the web is linked. What is ours stays on this server, which need not be at `baseUrl` yet.
+ * Links only http and https. The site's own IRIs stay on this server, which need not be at `baseUrl` yet.
  * @param {string} iri
  * @param {Settings} settings
  */
 function hrefOf(iri, { baseUrl, naan, root }) {
   if (!/^https?:\/\//i.test(iri)) return undefined;
   const here = location.origin + root;
-  // The record's page: the ARK itself may lead to the library's own catalogue.
+  // The link goes to the record's page, since the ARK itself may lead to the library's own catalogue.
   const [, authority, name] = /\/ark:\/?(\w+)\/([^/.?#]+)$/.exec(iri) ?? [];
   if (authority === naan) return `${here}/ark:${naan}/${name}.html`;
   return iri.startsWith(`${baseUrl}/`) ? here + iri.slice(baseUrl.length) : iri;

@@ -49,7 +49,7 @@ function start() {
   host.className = 'editor';
   form.before(host);
   const editor = new Yasgui(host, {
-    // Only as a function does it overrule what a stored tab says.
+    // The endpoint is a function, since only then does it overrule the endpoint of a stored tab.
     requestConfig: { endpoint: () => endpoint },
     populateFromUrl: false,
     endpointCatalogueOptions: { getData: () => [] },
@@ -65,7 +65,7 @@ function start() {
       // Tab moves on to the next control, and does not indent.
       extraKeys: { Tab: false, 'Shift-Tab': false },
     },
-    // Stored results go stale, and when they fill the storage YASGUI clears the queries too.
+    // Results are not stored: they go stale, and when they fill the storage YASGUI clears the queries too.
     yasr: { maxPersistentResponseSize: 0 },
   });
   labelTabList(host);
@@ -77,7 +77,7 @@ function start() {
 }
 
 /**
- * Shows the tab that holds this query, or else a new one.
+ * Shows the tab that has this query, or else a new one.
  * @param {string} query
  */
 function openQuery(query) {
@@ -93,7 +93,7 @@ function openQuery(query) {
   return same;
 }
 
-/** @param {string} text As the editor will hold it. */
+/** @param {string} text The editor changes line ends in the same way, so the result can be compared with its text. */
 function withUnixLines(text) {
   return text.replace(/\r\n?/g, '\n');
 }

@@ -11,7 +11,7 @@ export function requestLog(): (request: LoggedRequest) => void {
     if (lines && process.stdout.writableLength < MAX_BACKLOG_BYTES) process.stdout.write(lines);
     lines = '';
   };
-  // Nor must one that is closed stop the server.
+  // A closed standard output must not stop the server.
   process.stdout.on('error', () => {});
   process.once('exit', flush);
   return (request) => {

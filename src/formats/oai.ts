@@ -1,4 +1,4 @@
-// The XML of OAI-PMH, for the provider and for files of Dublin Core.
+// Writes the envelopes of OAI-PMH, for the server's /oai and for files of Dublin Core.
 import { escapeXml, type Serialiser } from '../support/serialiser.ts';
 
 export const OAI = 'http://www.openarchives.org/OAI/2.0/';
@@ -7,7 +7,7 @@ export const RESPONSE_END = '</OAI-PMH>\n';
 
 export interface Header {
   identifier: string;
-  /** As `toISOString` gives it. */
+  /** The time is written as `toISOString` gives it. */
   time: string;
   sets: string[];
   isDeleted?: boolean;

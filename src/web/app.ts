@@ -11,8 +11,7 @@ import { acceptedOf, CSV_OFFER, HTML_OFFER, JSON_OFFER } from './http/negotiate.
 import { rateLimiter } from './http/rate-limit.ts';
 import { Links } from './links.ts';
 import { problemPage } from './pages/problem.tsx';
-import { sendPage } from './pages/send-page.ts';
-import { viewOf } from './pages/view.ts';
+import { showPage } from './pages/send-page.ts';
 import type { AdminEnv } from './routes/admin/context.ts';
 import { assetRoutes } from './routes/assets.ts';
 import { datasetRoutes } from './routes/datasets.ts';
@@ -44,11 +43,11 @@ const PREFLIGHT = {
 const EXPENSIVE = ['/search', '/headings', '/sparql', '/fragments', '/queries/:name', '/stories/:name', '/reconcile/*'];
 
 export interface AppOptions {
-  /** Opens the routes that change the site. */
+  /** The routes that change the site exist only with this token. */
   token?: string;
-  /** Opens the feed that mirrors copy. */
+  /** The feed that mirrors copy exists only with this token. */
   mirrorToken?: string;
-  /** If this server is one. */
+  /** This is given if the server is a mirror of another. */
   mirror?: Mirror;
   logRequest?(request: LoggedRequest): void;
 }
@@ -126,7 +125,10 @@ export function createApp(live: LiveSite, log: (message: string) => void, option
   };
 }
 
-/** For the rate limit. A client of fragments needs many pages for one query, and an export is many pages at once. */
+/**
+ * Says how much a request counts towards the rate limit. A client of fragments needs many pages for one query, and an
+ * export is many pages at once.
+ */
 function costOf({ req }: Context): number {
   if (req.path === '/fragments') return 0.1;
   if (!/^\/(search|headings)$/.test(req.path)) return 1;
@@ -134,7 +136,7 @@ function costOf({ req }: Context): number {
   return /csv/i.test(format ?? '') ? 10 : 1;
 }
 
-/** A proxy may or may not remove the path of `baseUrl`. */
+/** Returns the path without that of `baseUrl`, which a proxy may or may not have removed. */
 function pathOf({ url }: Request, root: string): string {
   const path = /^\w+:\/\/[^/]*([^?#]*)/.exec(url)?.[1] ?? '/';
   return (root && `${path}/`.startsWith(`${root}/`) ? path.slice(root.length) : path) || '/';
@@ -146,8 +148,7 @@ function problem(c: Context, web: Web, status: ContentfulStatusCode, message: st
   // Caches may keep a 404 or 410 unasked, and a record can arrive or come back.
   c.header('Cache-Control', 'no-cache');
   if (!c.req.header('Accept')?.startsWith('text/html')) return c.text(`${message}\n`, status);
-  const view = viewOf(c, web);
-  return sendPage(c, view, problemPage(view, status, message), status);
+  return showPage(c, web, (view) => problemPage(view, status, message), status);
 }
 
 /** The admin pages are an app of their own, which shares no header with the public site, and loads when first asked for. */

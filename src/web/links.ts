@@ -8,7 +8,7 @@ export const RDF_OFFERS = Object.entries(SYNTAXES).map(([name, syntax]) => ({
   ...syntax,
 }));
 
-/** The forms of a record's description. The first is for clients with no preference. */
+/** A record can be had in these forms. The first is for clients with no preference. */
 export const DOCUMENTS = [
   { name: 'html', title: 'HTML', mediaType: 'text/html', extension: 'html' } as const,
   ...RDF_OFFERS,
@@ -19,7 +19,7 @@ export type DocumentForm = (typeof DOCUMENTS)[number];
 
 type Parameters = Record<string, string | number | undefined>;
 
-/** Links within the site. They name no host, so they work on any. */
+/** Makes links within the site. They name no host, so they work under any host name. */
 export class Links {
   /** The path of `baseUrl`, without a final slash. */
   readonly root: string;
@@ -41,7 +41,7 @@ export class Links {
     return this.document(iri, DOCUMENTS[0] as DocumentForm);
   }
 
-  /** Where a page links an IRI. Ours stay on this server, which need not be at `baseUrl` yet. */
+  /** Returns the link for an IRI. The site's own IRIs stay on this server, which need not be at `baseUrl` yet. */
   to(iri: string): string {
     const path = iri.startsWith(this.#baseUrl) ? iri.slice(this.#baseUrl.length) : '';
     return /^\/(ark:|datasets\/)/.test(path) ? this.root + path : iri;
@@ -67,7 +67,10 @@ export class Links {
     return `${this.root}/assets/${name}?v=${VERSION}`;
   }
 
-  /** Where our resolver has this identifier, if it is one of our ARKs. After a full stop comes a format. */
+  /**
+   * Returns the resolver's path for one of our ARKs. An ARK with a full stop has none, since what follows would be read
+   * as a format.
+   */
   arkPath(iri: string): string | undefined {
     const ark = parseArk(iri);
     if (ark?.naan !== this.#naan || !/^[!-\-/-~]+$/.test(ark.name + ark.qualifier)) return undefined;
@@ -87,7 +90,10 @@ export function fillTemplate(template: string, values: Record<string, string>): 
   return new URL(template.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(values[name] ?? ''))).href;
 }
 
-/** The `id` in a request's query. OpenRefine does not escape a plus sign, and no identifier holds a space. */
+/**
+ * Reads `id` from a request's query. A plus sign is kept, since OpenRefine does not escape it and no identifier has a
+ * space.
+ */
 export function idParameter(url: string): string {
   return new URLSearchParams(new URL(url).search.replaceAll('+', '%2B')).get('id') ?? '';
 }

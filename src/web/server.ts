@@ -6,19 +6,19 @@ import { messageOf, UserError } from '../support/errors.ts';
 import type { App } from './app.ts';
 import { Outbox, SENDING_LIMITS, type SendingLimits } from './http/slow-readers.ts';
 
-// Room for a long query in a GET request.
+// This leaves room for a long SPARQL query in a GET request.
 const MAX_HEADER_BYTES = 64 * 1024;
 
 export interface Listener {
   url: string;
   /** Until this is called, every request is told to come back. */
   serve(app: App): void;
-  /** Takes no more requests, and settles when those in hand are answered. */
+  /** Takes no more requests, and resolves when those in progress are answered. */
   drain(): Promise<void>;
   close(): void;
 }
 
-/** Takes the port before there is anything to serve, so that a port in use is told at once. */
+/** Takes the port before there is anything to serve, so that a port in use is reported at once. */
 export async function listen(host: string, port: number, limits: Partial<SendingLimits> = {}): Promise<Listener> {
   let handle: RequestListener = (_, response) => {
     response.writeHead(503, { 'Content-Type': 'application/json', 'Retry-After': '5' }).end('{"status":"starting"}');
@@ -43,7 +43,7 @@ export async function listen(host: string, port: number, limits: Partial<Sending
       };
     },
     async drain(): Promise<void> {
-      // A connection that is kept alive counts as in hand until it is closed.
+      // The server waits for every keep-alive connection too, so each is closed as soon as it is idle.
       server.prependListener('request', (_, response) => response.setHeader('Connection', 'close'));
       const sweep = setInterval(() => server.closeIdleConnections(), 50);
       await once(server.close(), 'close');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mapInTurns } from '../../src/web/pages/parts/turns.ts';
+import { mapInBatches } from '../../src/web/pages/parts/batches.ts';
 import { book } from '../support/records.ts';
 import { sparqlPath, TestSite } from '../support/site.ts';
 
@@ -21,7 +21,7 @@ test('other work comes between the parts of a long list', async () => {
   setImmediate(() => {
     hasRun = true;
   });
-  const seen = await mapInTurns(numbers(100), () => hasRun);
+  const seen = await mapInBatches(numbers(100), () => hasRun);
   expect([seen.length, seen[0], seen.at(-1)]).toEqual([100, false, true]);
 });
 

@@ -11,7 +11,7 @@ export const DC_START =
   `<oai_dc:dc xmlns:oai_dc="${OAI}oai_dc/" xmlns:dc="${expandName('dc:')}"` +
   ` ${XSI} xsi:schemaLocation="${OAI}oai_dc/ ${OAI}oai_dc.xsd">`;
 
-/** A record in simple Dublin Core, by the model's column `dublinCore`. */
+/** Writes a record in simple Dublin Core. The model's column `dublinCore` says which field goes into which element. */
 export function dublinCoreElement(model: Model, { iri, triples }: Published): string {
   const view = new RecordView(triples);
   const lines = new Map<string, { xml: string; said: Set<string> }>();
@@ -23,7 +23,7 @@ export function dublinCoreElement(model: Model, { iri, triples }: Published): st
   };
   add('identifier', iri);
   const fields = view.fields(iri, model.shapes[0]);
-  // A year for sorting would double a date that is written out.
+  // If the record has a date in words, the year that was derived from it for sorting is left out.
   const isDated = fields.some(([{ dublinCore, datatype }]) => dublinCore === 'date' && datatype !== YEAR);
   for (const [{ dublinCore, iri: property, shape, datatype }, terms] of fields) {
     if (!dublinCore || shape || (isDated && dublinCore === 'date' && datatype === YEAR)) continue;

@@ -1,4 +1,4 @@
-// Whether the settings would still publish after a change to a dataset.
+// Checks that the settings would still publish after a change to a dataset.
 import { ALL, type SearchField } from '../../catalogue/setup.ts';
 import { parseSearch } from '../../channels/search/query.ts';
 import { type DatasetChange, type DatasetFields, withDataset } from '../../site/dataset-yaml.ts';
@@ -7,7 +7,7 @@ import { UserError } from '../../support/errors.ts';
 
 export const MAX_LENGTHS = { name: 64, title: 300, description: 5000, query: 4000 };
 
-/** The settings with the change made. Throws a UserError that says what is wrong with it. */
+/** Returns the settings with the change made, or throws a UserError that says what is wrong with it. */
 export function changedSettings(site: Site, yaml: string, change: DatasetChange, fields: SearchField[]): string {
   const { from, to } = change;
   if (fields.length === 0) throw new UserError('Publish some records first: they decide what a query can name.');
@@ -27,7 +27,10 @@ export function changedSettings(site: Site, yaml: string, change: DatasetChange,
   return changed;
 }
 
-/** A query may name the sources and the datasets before its own. A new dataset comes last. */
+/**
+ * Returns the mistake in a dataset's query, if any. It may name the sources and the datasets before its own. A new
+ * dataset comes last.
+ */
 export function mistakeIn(
   site: Site,
   name: string | undefined,

@@ -5,7 +5,7 @@ import { identifierKey } from '../../ark/normalise.ts';
 import { BROWSE } from '../../channels/search/search.ts';
 import { ShownRecord } from '../../channels/shown-record.ts';
 import type { Site } from '../../site/site.ts';
-import { ask } from '../backends/search.ts';
+import { runSearch } from '../backends/search.ts';
 import type { Web } from '../context.ts';
 import { mistakeIn } from './dataset-checks.ts';
 
@@ -20,7 +20,7 @@ interface PreviewRecord {
 
 export type Preview = { total: number; records: PreviewRecord[] } | { mistake: string };
 
-/** What the dataset `name` would hold with this query. Nothing while there is no query. */
+/** Returns the size and the first records that the dataset `name` would have with this query. */
 export async function previewOf(
   c: Context,
   web: Web,
@@ -33,7 +33,7 @@ export async function previewOf(
   const mistake = mistakeIn(site, name, query, catalogue.setup().searchFields);
   if (mistake) return { mistake };
   try {
-    const { total, items } = await ask(c, web, 'search', { ...BROWSE, text: query, offset: 0, limit: SHOWN });
+    const { total, items } = await runSearch(c, web, 'search', { ...BROWSE, text: query, offset: 0, limit: SHOWN });
     const records = catalogue.consistently(() =>
       items.flatMap(({ id, label }) => {
         const entry = catalogue.find(identifierKey(id));
@@ -43,13 +43,13 @@ export async function previewOf(
     );
     return { total, records };
   } catch (error) {
-    // Also while search is not available, since a dataset can be saved without it.
+    // An outage of search is shown in the preview too, since a dataset can be saved without search.
     if (error instanceof HTTPException) return { mistake: error.message };
     throw error;
   }
 }
 
-/** Read from the XML that harvesters get, so that the two cannot differ. */
+/** Reads the elements from the XML that harvesters get, so that the preview cannot differ from it. */
 function elementsOf(xml: string): PreviewRecord['elements'] {
   const elements = new Map<string, string[]>();
   const parser = new SaxesParser();

@@ -1,24 +1,24 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
+import type { Context } from 'hono';
 import { LRUCache } from 'lru-cache';
 import type { Job } from '../../server/job-worker.ts';
 import { type JobResult, MAX_WAITING_JOBS } from '../../server/jobs.ts';
 import type { Web } from '../context.ts';
-import { unavailable } from '../http/errors.ts';
-import { type AdminContext, adminPath } from '../routes/admin/context.ts';
+import { refuseIfFull } from '../http/errors.ts';
 
-/** A short job is over before its page is shown. */
+/** The redirect to a task's page waits this long, so that a short job is over before its page is shown. */
 const WAIT_MS = 3000;
 
 export interface Task {
   job: Extract<Job, { action: 'harvest' | 'settings' }>;
-  /** What was written to the settings before it. */
+  /** This change was written to the settings before the job began. */
   edit?: { kind: 'saved' | 'deleted'; dataset: string };
-  /** Absent while it waits or runs. */
+  /** The result is absent while the job waits or runs. */
   result?: JobResult;
 }
 
-/** The jobs that were started from the admin page, each with a page that shows how it ends. */
+/** Keeps the jobs that were started from the admin pages. Each has a page that shows how it ends. */
 export class Tasks {
   readonly #web: Web;
   readonly #tasks = new LRUCache<string, Task>({ max: 4 * MAX_WAITING_JOBS });
@@ -36,19 +36,15 @@ export class Tasks {
     return own !== undefined || this.#web.live.jobs.harvests.get(source)?.isRunning === true;
   }
 
-  needRoom(c: AdminContext): void {
-    if (this.#web.live.jobs.isFull) unavailable(c, 30, `The queue is at its limit of ${MAX_WAITING_JOBS} changes.`);
-  }
-
-  /** Answers with a redirect to its page. */
-  async start(c: AdminContext, task: Task): Promise<Response> {
-    this.needRoom(c);
+  /** Starts the task's job, and redirects to the task's page. */
+  async start(c: Context, task: Task): Promise<Response> {
+    refuseIfFull(c, this.#web.live);
     const id = randomUUID();
     this.#tasks.set(id, task);
     const ending = this.#web.live.jobs.run(task.job, 'admin').then((result) => {
       task.result = result;
     });
     await Promise.race([ending, setTimeout(WAIT_MS, undefined, { ref: false })]);
-    return c.redirect(`${adminPath(this.#web)}/tasks/${id}`, 303);
+    return c.redirect(`${this.#web.links.root}/admin/tasks/${id}`, 303);
   }
 }

@@ -14,7 +14,7 @@ const cell = z
   .union([z.string(), z.number(), z.boolean()])
   .nullish()
   .transform((value) => String(value ?? '').slice(0, MAX_CELL_LENGTH));
-/** A cell that was reconciled against another service comes with that service's identifier. */
+/** A cell that was reconciled against another service comes as that service's identifier and name. */
 const entity = z.object({ id: cell, name: cell }).transform(({ id, name }) => [id, name]);
 export const BATCH = z.record(
   z.string(),
@@ -23,7 +23,7 @@ export const BATCH = z.record(
     type: oneOrMore(z.string()),
     type_strict: z.string().nullish(),
     limit: z.number().min(0).nullish(),
-    // Each value is compared with hundreds of records, on the thread that all searches share.
+    // Values are limited, since each is compared with hundreds of records on the thread that all searches share.
     properties: oneOrMore(z.object({ pid: z.string(), v: oneOrMore(z.union([cell, entity])) })).refine(
       (all) =>
         all.flatMap(({ v }) => v).length <= MAX_LISTED &&

@@ -9,19 +9,22 @@ import { Outage, UserError } from '../../support/errors.ts';
 import type { Web } from '../context.ts';
 import { unavailable } from '../http/errors.ts';
 
-/** A page can do without its glance. OpenSearch may be out of reach, where the embedded index is only busy. */
+/**
+ * A page waits this long for its overview, and then does without. The wait for OpenSearch is shorter, since it may be
+ * unreachable, while the embedded index can only be busy.
+ */
 const OVERVIEW_WAIT_MS = { remote: 2000, embedded: 5000 };
-/** A glance counts a whole dataset, once for all visitors. */
+/** An overview may take longer than a search, since it counts a whole dataset once for all visitors. */
 const OVERVIEW_SECONDS = 300;
 const OUT_OF_REACH = 'Search is not available at the moment. Try again shortly.';
 const NOT_HERE =
   'The catalogue was published for OpenSearch, but this server was started without "search" in its settings. ' +
   'Restart it with that setting, or run "pressmark publish" without it.';
-/** A search that was not understood. */
+/** This is thrown for a query that cannot be parsed. */
 export class SearchMistake extends HTTPException {}
 
 /** Runs a search for a request, under the limits. */
-export async function ask<Name extends Task>(
+export async function runSearch<Name extends Task>(
   c: Context,
   { live }: Web,
   task: Name,
@@ -32,17 +35,17 @@ export async function ask<Name extends Task>(
     return await run(live, task, input, { signal: c.req.raw.signal });
   } catch (error) {
     if (error instanceof SearchDropped) unavailable(c, 5, error.message);
-    // Its own message may name the engine's address.
+    // The error's own message is not shown, since it may name the search engine's address.
     if (error instanceof Outage) unavailable(c, 5, live.search ? OUT_OF_REACH : NOT_HERE);
     throw error instanceof UserError ? new SearchMistake(400, { message: error.message }) : error;
   }
 }
 
-/** The glances of the latest generation, by dataset, so that the home page need not wait behind searches. */
+/** The latest generation's overviews are cached by dataset, so that the home page need not wait behind searches. */
 const overviews = new WeakMap<LiveSite, { stamp: string; byDataset: Map<string, Promise<Overview>> }>();
 
-/** While the index cannot be searched or is busy, it has only the number of records. */
-export async function overviewAt({ live }: Web, dataset: string): Promise<Overview> {
+/** Returns a dataset's facets, years and sample records, or only its size while the index is unavailable or busy. */
+export async function datasetOverview({ live }: Web, dataset: string): Promise<Overview> {
   const { stamp, sizes } = live.catalogue.generation();
   const bare: Overview = { total: sizes[dataset] ?? 0, facets: {}, years: [], estimated: false, sample: [] };
   const full = sharedOverview(live, stamp, dataset).catch((error) =>
@@ -60,7 +63,7 @@ function sharedOverview(live: LiveSite, stamp: string, dataset: string): Promise
     overview = run(live, 'overview', dataset, { seconds: OVERVIEW_SECONDS });
     byDataset.set(dataset, overview);
     const forget = (): boolean => byDataset.delete(dataset);
-    // OpenSearch may catch up within a generation, so its glance is shared only while it is being made.
+    // OpenSearch may catch up within a generation, so its overview is shared only while it is being made.
     overview.then(live.search && forget, forget);
   }
   return overview;

@@ -3,11 +3,11 @@ import { formOf, type Query, QueryError } from '../../channels/sparql/query.ts';
 import type { Solutions } from '../../channels/sparql/rows.ts';
 import type { SavedQuery } from '../../site/content/saved-query.ts';
 import type { Web } from '../context.ts';
-import { heldDatasets, refusalOf } from '../descriptions/coverage.ts';
+import { datasetsInSparql, sparqlRefusal } from '../descriptions/coverage.ts';
 import { refuse, unavailable } from '../http/errors.ts';
 
 const MAX_PAGE_MB = 2;
-/** An empty cell takes up no room in a result, but does on a page. */
+/** Cells have a limit too, since an empty cell takes up no room in a result, but does on a page. */
 const MAX_CELLS = 100_000;
 const MAX_COLUMNS = 100;
 const STATUS = { invalid: 400, limit: 500, remote: 502 } as const;
@@ -21,13 +21,13 @@ export async function runQuery(
   flat?: Query['flat'],
 ): Promise<Uint8Array<ArrayBuffer>> {
   const engine = live.sparql.current;
-  const refusal = refusalOf(live);
+  const refusal = sparqlRefusal(live);
   if (refusal) return unavailable(c, 3600, refusal);
   const name = live.site.sparql.store ? 'store' : 'index';
   if (!engine) return unavailable(c, 5, `The SPARQL ${name} is not ready. /health shows its state.`);
   try {
     const body = await engine.pool.run({ text, base: `${live.site.baseUrl}/sparql`, format, flat }, c.req.raw.signal);
-    // It may hold less now than when the request came.
+    // The index may have been cut down to fewer datasets since the request came.
     labelCoverage(c, engine.datasets);
     return body;
   } catch (error) {
@@ -37,14 +37,14 @@ export async function runQuery(
   }
 }
 
-/** A page is built on the thread that answers ARKs, so its result has a limit of its own. */
+/** Runs a query for a page. Its result has a lower limit, since a page is built on the thread that answers ARKs. */
 export async function runForPage(c: Context, web: Web, text: string, format: Query['format']): Promise<string> {
   const body = await runQuery(c, web, text, format);
   if (body.length <= MAX_PAGE_MB * 2 ** 20) return new TextDecoder().decode(body);
   return tooLarge(`${MAX_PAGE_MB} MB`);
 }
 
-/** The result of a SELECT, or of an ASK, which has no table. */
+/** Runs a SELECT or an ASK for a page. The result of an ASK has no table. */
 export async function solveForPage(c: Context, web: Web, text: string): Promise<Solutions> {
   const result = JSON.parse(await runForPage(c, web, text, 'json'));
   const columns = result.head.vars?.length ?? 0;
@@ -65,7 +65,7 @@ export function labelCoverage(c: Context, datasets: string[] | undefined): void 
 
 export function coverage({ live }: Web): MiddlewareHandler {
   return (c, next) => {
-    labelCoverage(c, heldDatasets(live));
+    labelCoverage(c, datasetsInSparql(live));
     return next();
   };
 }

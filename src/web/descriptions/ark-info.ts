@@ -5,13 +5,13 @@ import { expandName } from '../../rdf/prefixes.ts';
 import { labelsOf } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 
-// The codes of the Electronic Resource Citation for a value that is unavailable, and one that is withheld.
+// An Electronic Resource Citation has these codes for a value that is unavailable, and one that is withheld.
 const UNAVAILABLE = '(:unav)';
 const WITHHELD = '(:unal)';
 const TEST_COMMITMENT = 'None: this ARK is under a NAAN for tests and examples.';
 const COMMITMENT = 'This ARK will never name anything else. Its description may be corrected, or withdrawn.';
 
-/** The answer to `?info`: what an ARK names and what is promised about it, as an Electronic Resource Citation. */
+/** Answers `?info` with an Electronic Resource Citation, which says what an ARK names and what is promised about it. */
 export function arkInfo({ site, catalogue }: LiveSite, entry: Entry): string {
   const withdrawn = entry.source === null;
   const triples = withdrawn ? [] : catalogue.triples(entry);

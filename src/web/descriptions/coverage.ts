@@ -2,12 +2,12 @@
 import { TooLarge } from '../../channels/sparql/limit.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 
-/** The datasets whose members SPARQL holds, unless it holds every record. */
-export function heldDatasets({ sparql, catalogue }: LiveSite): string[] | undefined {
+/** Names the datasets that are in SPARQL, or returns undefined if every record is. */
+export function datasetsInSparql({ sparql, catalogue }: LiveSite): string[] | undefined {
   return sparql.current ? sparql.current.datasets : catalogue.setup().sparqlDatasets;
 }
 
-/** Why SPARQL holds nothing, if that is the embedded limit. */
-export function refusalOf({ sparql: { failure } }: LiveSite): string | undefined {
+/** Explains why SPARQL is empty, if the catalogue is too large for the embedded index. */
+export function sparqlRefusal({ sparql: { failure } }: LiveSite): string | undefined {
   return failure instanceof TooLarge ? failure.message : undefined;
 }

@@ -16,7 +16,7 @@ import { about, typed } from './statements.ts';
 
 const MEDIA_TYPES = 'https://www.iana.org/assignments/media-types/';
 
-/** One dataset, or the catalogue of several. */
+/** Describes one dataset in DCAT, or a catalogue of several. */
 export function dcatTriples(site: Site, described: DescribedDataset | DescribedDataset[]): Triple[] {
   const datasets = [described].flat();
   return [
@@ -75,7 +75,7 @@ function distributionTriples(site: Site, distribution: Distribution, licenses: s
       ? {
           'dcat:accessService': serviceIri(site, distribution.api),
           'dct:conformsTo': distribution.api.protocol,
-          // The register wants a format, and takes dcat:mediaType to be that of a download.
+          // The Dutch dataset register wants a format, and takes dcat:mediaType to be that of a download.
           'dct:format': MEDIA_TYPES + distribution.api.mediaType,
         }
       : {
@@ -88,7 +88,7 @@ function distributionTriples(site: Site, distribution: Distribution, licenses: s
   });
 }
 
-/** For SPARQL, the IRI that its own service description has. */
+/** SPARQL's own service description uses this IRI too. */
 function serviceIri({ baseUrl }: Site, { name }: Api): string {
   return `${baseUrl}/${name}#service`;
 }

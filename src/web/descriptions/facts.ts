@@ -1,11 +1,12 @@
-// What every vocabulary says. The Dutch register merges them by IRI, so they must agree on each IRI and each value.
+// The DCAT and schema.org descriptions share these values. The Dutch dataset register merges the two by IRI, so they
+// must agree.
 import { ALL } from '../../catalogue/setup.ts';
 import type { Site } from '../../site/site.ts';
 import type { DescribedDataset } from '../api/responses.ts';
 import { isInSparql } from './dataset-description.ts';
 import { SENTENCES } from './sentences.ts';
 
-/** The lengths that Google Dataset Search accepts. */
+/** Google Dataset Search accepts descriptions of these lengths. */
 const DESCRIPTION = { least: 50, most: 5000 };
 
 export interface Publisher {
@@ -18,7 +19,7 @@ export interface Api {
   name: 'sparql' | 'oai' | 'fragments';
   title: string;
   protocol: string;
-  /** One in which it answers. */
+  /** This is one of the media types in which the API answers. */
   mediaType: string;
 }
 
@@ -86,7 +87,10 @@ export function catalogueSummary(site: Site): string {
   return fitted(site.description, SENTENCES[site.language].catalogue(publisherOf(site).name));
 }
 
-/** The library's own words, with ours after them if they are too few. */
+/**
+ * Returns the library's own description. One that is too short is followed by the generated one, and one that is too
+ * long is cut.
+ */
 function fitted(own: string | undefined, generated: string): string {
   const given = own?.trim() ?? '';
   const isEnough = [...given].length >= DESCRIPTION.least;

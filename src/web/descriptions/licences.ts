@@ -3,11 +3,11 @@ import type { Manifest } from '../../channels/dumps/dumps.ts';
 import { totalOf } from '../../channels/dumps/licences.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 
-/** A script could give every record a licence of its own, and a header has little room. */
+/** Only this many licences are stated, since a script could give every record its own, and a header has little room. */
 const MAX_STATED = 20;
 
 /**
- * The licences of a dataset's members, the commonest first, as its dumps last found them.
+ * Lists the licences of a dataset's members, the commonest first, as its dumps last found them.
  * A dataset without members or without dumps has the licence of its settings.
  */
 export function licencesOf(
@@ -20,7 +20,8 @@ export function licencesOf(
   const counts = manifest?.licences.find(([dataset]) => dataset === name)?.[1] ?? [];
   const found = totalOf(counts.map(([key, records]) => [key.includes(':') ? key : setFor(key), records]));
   const licences = found.slice(0, MAX_STATED).map(([licence]) => licence);
-  // A saved search may have a licence for the selection, which does not go on its records as a source's does.
+  // A dataset that a query defines may have a licence for the selection. Unlike a source's, it is not on the records,
+  // so it is added here.
   const hasItsOwn = datasets.some((one) => one.name === name && one.query) && setFor(name) !== setFor(ALL);
   return licences.length === 0 || hasItsOwn ? [...new Set([setFor(name), ...licences])] : licences;
 }

@@ -6,7 +6,7 @@ import { APIS, publisherOf } from './facts.ts';
 import { licencesOfEntry, registryIri } from './registry.ts';
 import { about, typed } from './statements.ts';
 
-/** By the protocol's name in lower case. */
+/** The keys are the protocols' names in lower case. */
 const STANDARDS = new Map([
   ...APIS.map(({ title, protocol }) => [title.toLowerCase(), protocol] as const),
   ['sru', 'http://www.loc.gov/standards/sru/'],

@@ -25,7 +25,7 @@ export function loadingsOf(source: Source | undefined): Loading[] {
   return LOADINGS.filter((setting) => [settings[setting] ?? []].flat().length > 0);
 }
 
-/** The sources as they were last published, and then the services. */
+/** Lists the sources as they were last published, and then the services. */
 export function registryOf(live: LiveSite): RegistryEntry[] {
   const { site } = live;
   const published = live.catalogue.setup().sources.map(({ name }) => name);
@@ -56,7 +56,7 @@ const SEARCHED = {
     entry.kind === 'service' ? [entry.protocol] : entry.loadedFrom.includes('oai') ? ['OAI-PMH'] : [],
 } satisfies Record<string, (entry: RegistryEntry) => string[]>;
 
-/** In the catalogue's query syntax. Throws a UserError for a mistake. */
+/** Filters the entries by a query in the catalogue's search syntax. Throws a UserError for a mistake. */
 export function searchRegistry(entries: RegistryEntry[], text: string): RegistryEntry[] {
   const fields = Object.keys(SEARCHED).map((name) => ({ name, hasYears: false }));
   const query = parseSearch(text, { fields, datasets: [] });

@@ -23,17 +23,19 @@ interface Thing {
 
 type Context = Record<string, { '@language'?: string; '@type'?: string }>;
 
-/** JSON-LD for a page. Its texts are as the library wrote them, so escape `<` when embedding it. */
+/**
+ * Returns the JSON-LD for a dataset's page. Its texts are as the library wrote them, so escape `<` when embedding it.
+ */
 export function datasetJsonLd(site: Site, dataset: DescribedDataset): Record<string, unknown> {
   return withContext(site, datasetOf(site, dataset));
 }
 
-/** As `datasetJsonLd`, for the catalogue with its datasets. */
+/** Returns the JSON-LD for the catalogue with its datasets. Escape `<` when embedding it. */
 export function catalogueJsonLd(site: Site, datasets: DescribedDataset[]): Record<string, unknown> {
   return withContext(site, catalogueOf(site, datasets));
 }
 
-/** The graph that the JSON-LD stands for. */
+/** Returns the same description as triples. */
 export function schemaTriples(site: Site, described: DescribedDataset | DescribedDataset[]): Triple[] {
   const thing = Array.isArray(described) ? catalogueOf(site, described) : datasetOf(site, described);
   return triplesOf(thing, contextOf(site));
@@ -86,7 +88,9 @@ function downloadOf(distribution: Distribution): Thing {
   return { ...common, encodingFormat: `${mediaType}+gzip`, contentSize: String(bytes), sha256, dateModified: modified };
 }
 
-/** Languages and types stand here, so that the rest is plain JSON to a program that knows no JSON-LD. */
+/**
+ * Languages and types are declared in the context, so that the rest is plain JSON to a program that knows no JSON-LD.
+ */
 function contextOf({ language }: Site): Context {
   return Object.fromEntries([
     ...TEXTS.map((name) => [name, { '@language': language }]),
@@ -96,7 +100,7 @@ function contextOf({ language }: Site): Context {
 }
 
 function withContext(site: Site, thing: Thing): Record<string, unknown> {
-  // Not schema.org's own context, which must be fetched and gives the http: IRIs.
+  // This does not use schema.org's own context, which must be fetched and gives the http: IRIs.
   return { '@context': { '@vocab': SCHEMA, ...contextOf(site) }, ...thing };
 }
 

@@ -2,19 +2,21 @@ import type { Language } from '../../model/languages.ts';
 import { plural } from '../../support/plural.ts';
 
 interface Sentences {
-  /** These two have 50 characters even without the names. */
+  /**
+   * `dataset` and `catalogue` must have 50 characters even without the names, or Google Dataset Search refuses them.
+   */
   dataset(title: string, records: number, publisher: string): string;
   catalogue(publisher: string): string;
   dump(format: string): string;
   set(name: string): string;
-  /** Of an endpoint, for the dataset `all` and for any other. */
+  /** `whole` describes an endpoint for the dataset `all`, and `part` for any other dataset. */
   whole: string;
   part(dataset: string): string;
-  /** Of an endpoint that holds only some datasets. */
+  /** `among` describes an endpoint that has only some datasets. */
   among(dataset: string): string;
 }
 
-/** Our own words in descriptions, in the site's language, since they carry its tag. */
+/** Generated descriptions are in the site's language, since they carry its language tag. */
 export const SENTENCES: Record<Language, Sentences> = {
   en: {
     dataset: (title, records, publisher) =>

@@ -4,7 +4,7 @@ import { expandName } from '../../rdf/prefixes.ts';
 import { RDF_TYPE, type Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { Site } from '../../site/site.ts';
-import { heldDatasets, refusalOf } from './coverage.ts';
+import { datasetsInSparql, sparqlRefusal } from './coverage.ts';
 
 const sd = (name: string): string => `http://www.w3.org/ns/sparql-service-description#${name}`;
 
@@ -23,9 +23,9 @@ export function serviceDescription({ baseUrl, sparql }: Site): Triple[] {
   ];
 }
 
-/** Nothing for an endpoint that holds every record. */
+/** Says which datasets are in the endpoint, or why none is. If every record is in it, there is nothing to say. */
 export function coverageDescription(live: LiveSite): Triple[] {
-  const [datasets, refusal] = [heldDatasets(live), refusalOf(live)];
+  const [datasets, refusal] = [datasetsInSparql(live), sparqlRefusal(live)];
   const { baseUrl } = live.site;
   const [service, dataset, graph] = [
     `${baseUrl}/sparql#service`,

@@ -1,5 +1,5 @@
-// What VoID adds to DCAT, with which it shares titles, licences and dates. It gives no number of triples, which only
-// the SPARQL index could count.
+// Describes datasets in VoID, apart from the titles, licences and dates that DCAT gives. It has no number of triples,
+// which only the SPARQL index could count.
 import { ALL, datasetIri } from '../../catalogue/setup.ts';
 import type { Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
@@ -17,7 +17,7 @@ export function voidTriples({ site, catalogue }: LiveSite, dataset: DescribedDat
     'void:dataDump': dumps.filter((dump) => !dump.name.endsWith('.xml.gz')).map(({ url }) => url),
     'void:sparqlEndpoint': isInSparql(dataset) ? `${site.baseUrl}/sparql` : undefined,
     'void:uriLookupEndpoint': `${site.baseUrl}/records?id=`,
-    // Finding a member of a small dataset would take a search.
+    // Only the dataset `all` has an example, since finding a member of a small dataset would take a search.
     ...(name === ALL && {
       'void:subset': subsets,
       'void:exampleResource': records > 0 ? catalogue.sample(1)[0]?.iri : undefined,
@@ -25,7 +25,7 @@ export function voidTriples({ site, catalogue }: LiveSite, dataset: DescribedDat
   });
 }
 
-/** What /.well-known/void says of itself. */
+/** Describes the document /.well-known/void itself. */
 export function voidDocument({ baseUrl, name, language }: Site, datasets: DescribedDataset[]): Triple[] {
   return about(`${baseUrl}/.well-known/void`, 'void:DatasetDescription', {
     'dct:title': { text: name, language },

@@ -9,7 +9,7 @@ export interface FragmentFormat extends Offer {
   write(data: Triple[], controls: Triple[], graph: string): string;
 }
 
-/** Those with graphs come first: in the others a client cannot tell the controls from the data. */
+/** The formats with named graphs come first, since in the others a client cannot tell the controls from the data. */
 export const FRAGMENT_FORMATS: FragmentFormat[] = [
   {
     name: 'trig',

@@ -11,7 +11,7 @@ import { POSITIONS, pageOf, patternOf } from './pattern.ts';
 
 const PAGE_SIZE = 100;
 
-/** One page of a Triple Pattern Fragment. */
+/** Sends one page of a Triple Pattern Fragment. */
 export async function sendFragment(c: Context, web: Web, format: FragmentFormat): Promise<Response> {
   const address = addressOf(c, web);
   const parameters = new URL(c.req.url).searchParams;
@@ -28,13 +28,13 @@ export async function sendFragment(c: Context, web: Web, format: FragmentFormat)
 
 const PROXY_HEADERS = ['Forwarded', 'X-Forwarded-For', 'X-Forwarded-Host', 'X-Forwarded-Proto', 'X-Real-IP', 'Via'];
 const PLAIN_HOST = /^([\w.-]+|\[[\da-f:]+\])(:\d+)?$/;
-/** What no RDF syntax allows in an IRI. */
+/** No RDF syntax allows these characters in an IRI. */
 const UNWRITABLE = /[^!-~]|[<>"{}|^`\\#]/gu;
 
 interface Address {
   /** The address of `/fragments` as the client knows it. */
   endpoint: string;
-  /** The whole of what the client asked for. It finds a page's links only under exactly this. */
+  /** This is the exact URL that the client asked for, since it looks for the page's links under that subject. */
   requested: string;
 }
 
@@ -54,8 +54,8 @@ function addressOf(c: Context, web: Web): Address {
 }
 
 /**
- * Whether the client came to this server under another name than `baseUrl`, as on a trial. What a proxy's headers say
- * is never used, since a client could put anything in them, and a cache would not tell the answers apart.
+ * Says whether the client came without a proxy, under another name than `baseUrl`, as in a trial. A proxy's headers
+ * are never used, since a client could put anything in them, and a cache would not tell the answers apart.
  */
 function isDirect(c: Context, { host, hostname, port }: URL, base: URL): boolean {
   if (PROXY_HEADERS.some((name) => c.req.header(name) !== undefined) || !PLAIN_HOST.test(host)) return false;
@@ -70,7 +70,7 @@ function metadataGraph({ requested }: Address): string {
   return `${requested}#metadata`;
 }
 
-/** What a page says about itself: its count, its neighbours, and the form that leads to any other fragment. */
+/** Returns what a page says about itself: its count, its neighbours, and the form that leads to any other fragment. */
 function controlsOf(address: Address, { total, generation }: Matches, page: number, pageSize: number): Triple[] {
   const { endpoint, requested } = address;
   const [dataset, form] = [`${endpoint}#dataset`, `${endpoint}#form`];
@@ -84,7 +84,7 @@ function controlsOf(address: Address, { total, generation }: Matches, page: numb
     return [requested, hydra(relation), parameters.size > 0 ? `${endpoint}?${parameters}` : endpoint];
   };
   return [
-    // Comunica takes for metadata the graph whose topic has the requested page as a subset.
+    // Comunica recognises the metadata graph by its topic, which must have the requested page as a subset.
     [metadataGraph(address), expandName('foaf:primaryTopic'), dataset],
     [requested, RDF_TYPE, hydra('PartialCollectionView')],
     [requested, expandName('dct:source'), dataset],

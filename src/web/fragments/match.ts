@@ -11,7 +11,7 @@ export interface Matches {
   /** Blank nodes come as IRIs, which a pattern can name. */
   triples: Triple[];
   total: number;
-  /** The stamp of the generation that both come from. Pages fit together only within one. */
+  /** This is the stamp of the generation that was read. Pages fit together only within one generation. */
   generation: string;
 }
 
@@ -23,10 +23,13 @@ interface Cell {
   datatype?: string;
 }
 
-/** By generation and pattern. No two sites have a generation with the same stamp and other triples. */
+/**
+ * Counts are cached by generation and pattern. Sites can share the cache, since generations with the same stamp have
+ * the same triples.
+ */
 const totals = new LRUCache<string, number>({ max: 10_000, maxSize: 2 ** 22, sizeCalculation: (_, key) => key.length });
 
-/** One page, counted from 1, of the triples that match. */
+/** Returns one page of the triples that match. Pages count from 1. */
 export async function matchPattern(
   c: Context,
   web: Web,
@@ -44,10 +47,10 @@ export async function matchPattern(
   const offset = (page - 1) * pageSize;
 
   let total = totals.get(key);
-  // No ORDER BY, which would sort all matches for each page. Oxigraph gives them by when they were added, and every
-  // thread has added the same snapshot and patches. A remote store gives them in the order of an index.
+  // The query has no ORDER BY, which would sort all matches for each page. Oxigraph gives them by when they were added,
+  // and every thread has added the same snapshot and patches. A remote store gives them in the order of an index.
   const rows = offset < (total ?? Infinity) ? await select(`SELECT * ${where} LIMIT ${pageSize} OFFSET ${offset}`) : [];
-  // Most patterns have one page, which is its own count.
+  // A page that is not full is the last one, so most patterns need no query for their count.
   if (rows.length < pageSize && (rows.length > 0 || page === 1)) total ??= offset + rows.length;
   total ??= Number((await select(`SELECT (COUNT(*) AS ?total) ${where}`))[0]?.total?.value);
   if (stamp() !== generation) return matchPattern(c, web, pattern, page, pageSize);

@@ -18,7 +18,7 @@ export interface PatternOptions {
 // The text is not escaped, so it runs to the last quote.
 const LITERAL = /^"(.*)"(?:@([^"]+)|\^\^([^"]+))?$/s;
 
-/** The pattern in a request's parameters. A bad term is a 400. */
+/** Reads the pattern in a request's parameters, and answers 400 for a bad term. */
 export function patternOf(parameters: URLSearchParams, options: PatternOptions = {}): TriplePattern {
   const pattern: TriplePattern = {};
   for (const position of POSITIONS) {
@@ -28,13 +28,13 @@ export function patternOf(parameters: URLSearchParams, options: PatternOptions =
   return pattern;
 }
 
-/** The number of the page that is asked for, from 1. */
+/** Reads the number of the page that is asked for. Pages count from 1. */
 export function pageOf(parameters: URLSearchParams): number {
   const text = single(parameters, 'page') || '1';
   return /^[1-9]\d{0,8}$/.test(text) ? Number(text) : refuse(400, 'page must be a whole number from 1 to 999999999.');
 }
 
-/** A term as a parameter gives it. */
+/** Writes a term as the value of a parameter. */
 export function termText(term: Term): string {
   if (typeof term === 'string') return term;
   if (term.language) return `"${term.text}"@${term.language}`;

@@ -1,4 +1,4 @@
-// What keeps other sites away from the admin pages.
+// This middleware keeps other sites from reading, framing or posting to the admin pages.
 import type { MiddlewareHandler } from 'hono';
 import { refuse } from './errors.ts';
 
@@ -24,7 +24,10 @@ export const privateHeaders: MiddlewareHandler = (c, next) => {
   return next();
 };
 
-/** SameSite does not do this alone: to a cookie, another port or a sister domain is the same site. */
+/**
+ * Refuses posts from other sites. A SameSite cookie is not enough, since it is also sent from another port or a sister
+ * domain.
+ */
 export function sameOriginOnly(baseUrl: string): MiddlewareHandler {
   return ({ req }, next) => {
     if (req.method === 'GET' || req.method === 'HEAD' || isSameOrigin(req.raw, baseUrl)) return next();
@@ -33,10 +36,10 @@ export function sameOriginOnly(baseUrl: string): MiddlewareHandler {
 }
 
 function isSameOrigin({ headers, url }: Request, baseUrl: string): boolean {
-  // The browser's own verdict holds behind any proxy. It gives one only over TLS and to localhost.
+  // Sec-Fetch-Site is right behind any proxy, but browsers send it only over TLS and to localhost.
   const verdict = headers.get('Sec-Fetch-Site');
   if (verdict) return verdict === 'same-origin';
   const origin = headers.get('Origin');
-  // Without either, the form's token decides alone.
+  // If neither header is sent, only the form's token protects the request.
   return origin === null || origin === new URL(baseUrl).origin || origin === new URL(url).origin;
 }

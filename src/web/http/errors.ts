@@ -1,6 +1,8 @@
 import type { Context, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
+import { MAX_WAITING_JOBS } from '../../server/jobs.ts';
+import type { LiveSite } from '../../server/live-site.ts';
 
 const MAX_REQUEST_MB = 1;
 
@@ -20,3 +22,7 @@ export const queryBodyLimit: MiddlewareHandler = bodyLimit({
   maxSize: MAX_REQUEST_MB * 2 ** 20,
   onError: () => refuse(413, `The request is larger than the limit of ${MAX_REQUEST_MB} MB.`),
 });
+
+export function refuseIfFull(c: Context, { jobs }: LiveSite): void {
+  if (jobs.isFull) unavailable(c, 30, `The queue is at its limit of ${MAX_WAITING_JOBS} changes.`);
+}

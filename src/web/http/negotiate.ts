@@ -14,7 +14,10 @@ export const CSV_OFFER = { name: 'csv', mediaType: 'text/csv' } as const;
 
 const MAX_HEADER_LENGTH = 2048;
 
-/** Other names that clients ask by. They count only when spelled out, so that `text/html;q=0` is not got round. */
+/**
+ * Clients also ask for our media types by these names. A wildcard never matches them, or it would get round
+ * `text/html;q=0`.
+ */
 const ALIASES: Record<string, string[]> = {
   'text/html': ['application/xhtml+xml'],
   'text/turtle': ['application/x-turtle'],
@@ -27,7 +30,7 @@ const ALIASES: Record<string, string[]> = {
   'application/sparql-results+xml': ['application/xml', 'text/xml'],
 };
 
-/** Other values of `format`. Python's SPARQLWrapper sends these, and `xml` unless it is told otherwise. */
+/** `format` may also have these values. Python's SPARQLWrapper sends them, and `xml` unless it is told otherwise. */
 const NICKNAMES: Record<string, string[]> = {
   jsonld: ['json', 'json-ld'],
   rdfxml: ['xml', 'rdf+xml'],
@@ -68,7 +71,7 @@ export function acceptedOf<Chosen extends Offer>(header: string | undefined, off
   return byType.get(new Negotiator({ headers: { accept } }).mediaType([...byType.keys()]) ?? '');
 }
 
-/** The first entries of a list of preferences. Weighing thousands would hold up other requests. */
+/** Cuts a long Accept header short, since ranking thousands of entries would delay other requests. */
 export function bounded(header: string): string {
   return header.length <= MAX_HEADER_LENGTH
     ? header
@@ -85,7 +88,7 @@ function named<Chosen extends Offer>(offers: Chosen[], format: string): Chosen {
   refuse(400, `format must be one of: ${offers.map(({ name }) => name).join(', ')}.`);
 }
 
-/** `name` has only letters, digits, _ and -. */
+/** Returns the headers of a CSV download. `name` is not escaped, so it may have only letters, digits, _ and -. */
 export function csvHeaders(name: string): Record<string, string> {
   return {
     'Content-Type': contentType(CSV_OFFER.mediaType),

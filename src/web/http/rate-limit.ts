@@ -6,7 +6,7 @@ import { plural } from '../../support/plural.ts';
 import { refuse } from './errors.ts';
 
 const MINUTE_MS = 60_000;
-/** Beyond this the client that has been quiet longest is forgotten. */
+/** With more clients than this, the one that has been quiet longest is forgotten. */
 export const MAX_CLIENTS = 50_000;
 const HINT =
   'A client on this machine or network has reached the rate limit, and sent no X-Forwarded-For. ' +
@@ -14,7 +14,9 @@ const HINT =
 
 type Loaded = typeof import('./client-address.ts') & { fullAt: LRUCache<string, number> };
 
-/** Gives middleware for a route whose requests have that cost. All of it draws on one allowance for each client. */
+/**
+ * Returns a function that makes middleware for requests of a given cost. Each client has one allowance for all routes.
+ */
 export function rateLimiter(
   { rateLimit, proxies }: Pick<Site, 'rateLimit' | 'proxies'>,
   log: (message: string) => void,
@@ -25,7 +27,7 @@ export function rateLimiter(
     async (c, next) => {
       const socket = (c.env as Partial<HttpBindings> | undefined)?.incoming?.socket;
       if (rateLimit === 0 || !socket) return next();
-      // A client that has hung up has no address any more, and must not go free for that.
+      // A client that has hung up has no address any more, but its request must still count.
       const peer = socket.remoteAddress ?? '';
       const forwardedFor = c.req.header('X-Forwarded-For');
       loading ??= load();
@@ -52,7 +54,7 @@ export function rateLimiter(
     };
 }
 
-/** Left until the first request, so that start-up does not wait for it. */
+/** These modules are loaded at the first request, so that start-up does not wait for them. */
 async function load(): Promise<Loaded> {
   const [addresses, { LRUCache }] = await Promise.all([import('./client-address.ts'), import('lru-cache')]);
   return { ...addresses, fullAt: new LRUCache<string, number>({ max: MAX_CLIENTS }) };

@@ -1,17 +1,17 @@
-// Bounds what clients can hold by not reading their answers: for how long, and how much memory in all.
+// Limits the time and the memory that clients can take up by not reading their responses.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import { unavailable } from './errors.ts';
 
 export interface SendingLimits {
-  /** For how long a client may read nothing. */
+  /** A client that reads nothing for this long is cut off. */
   pauseSeconds: number;
-  /** Of the large results that are being sent. */
+  /** The large results that are being sent may take up this much memory together. */
   megabytes: number;
 }
 
-/** What the routes are given with each request. A request that is made in process has none. */
+/** The server gives these to the routes with each request. A request that is made in process has none. */
 export interface Bindings extends HttpBindings {
   outbox: Outbox;
 }
@@ -19,12 +19,12 @@ export interface Bindings extends HttpBindings {
 export const SENDING_LIMITS: SendingLimits = { pauseSeconds: 60, megabytes: 256 };
 
 const MEGABYTE = 2 ** 20;
-/** A download or a feed holds little memory, and its reader may stop to store what it has. */
+/** A download or a feed takes little memory, and its reader may pause to store what it has. */
 const LONG_PAUSE_SECONDS = 600;
 /** A client must read a large result at least this fast, so that it cannot keep one by reading a little at times. */
 const MIN_BYTES_PER_SECOND = 100_000;
 
-/** The answers that one server is sending. */
+/** Keeps track of the responses that one server is sending. */
 export class Outbox {
   readonly limits: SendingLimits;
   #bytes = 0;
@@ -33,14 +33,17 @@ export class Outbox {
     this.limits = limits;
   }
 
-  /** Cuts off a client that stops reading. One that waits for us has nothing to read, and is left alone. */
+  /** Cuts off a client that stops reading. A client that is still waiting for its response is left alone. */
   watch(response: ServerResponse): void {
     response.setTimeout(this.limits.pauseSeconds * 1000, () => {
       if (response.writableLength > 0) response.destroy();
     });
   }
 
-  /** Counts a result until it is sent, if there is room. There always is for a small one, or for the only one. */
+  /**
+   * Reserves memory for a result until it is sent, and says whether there was room. A small result always fits, and so
+   * does the only one.
+   */
   admit(bytes: number, { socket }: IncomingMessage, response: ServerResponse): boolean {
     if (bytes < MEGABYTE || socket.destroyed) return true;
     if (this.#bytes > 0 && this.#bytes + bytes > this.limits.megabytes * MEGABYTE) return false;

@@ -7,14 +7,17 @@ import { MAX_CLIENTS } from './rate-limit.ts';
 const MINUTE_MS = 60_000;
 export const GUESSES_A_MINUTE = 10;
 
-/** In constant time, whatever their lengths. */
+/** Compares in constant time, whatever the lengths, so that timing gives nothing of the secret away. */
 export function isSame(given: string, secret: string): boolean {
   return timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', secret, 'buffer'));
 }
 
 export type TokenCheck = (c: Context, given: string) => Promise<'right' | 'wrong' | 'limited'>;
 
-/** Only wrong guesses count. Past the limit the right token is refused too, or guessing could go on. */
+/**
+ * Limits the wrong tokens that a client may try. Past the limit the right token is refused too, or guessing could go
+ * on.
+ */
 export function tokenCheck(token: string, proxies: number | undefined): TokenCheck {
   let guessers: LRUCache<string, { count: number }> | undefined;
   return async (c, given) => {

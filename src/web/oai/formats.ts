@@ -56,7 +56,7 @@ export function formatOf(prefix: string | undefined): MetadataFormat {
   );
 }
 
-/** The record in a format, or why it has none. */
+/** Returns the record's XML in a format, or an error that says why it cannot be had in that format. */
 export function metadataOf(format: MetadataFormat, record: ShownRecord, setup: Setup): string | UserError {
   try {
     return format.write(record, setup);

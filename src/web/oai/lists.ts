@@ -14,7 +14,7 @@ import { OaiError, type OaiRequest } from './request.ts';
 
 const PAGE_SIZE = 200;
 
-/** All that a resumption token holds. It names the last record and no offset, so it never expires. */
+/** A resumption token contains all of this. It names the last record and not an offset, so it never expires. */
 interface List extends Scope {
   format: MetadataFormat;
   after: Position;
@@ -25,7 +25,7 @@ interface List extends Scope {
 const TOKEN =
   /^(\w+)\.([\w-]*)\.(-?\d{0,15})\.(\d{1,15})\.([0-9a-f]+)\.(\d{1,15})\.(\d{1,15})\.(\d{1,15})(?:\.(\d{1,15}))?$/;
 
-/** What ListRecords or ListIdentifiers holds. */
+/** Writes one page of ListRecords or ListIdentifiers. */
 export function listXml(catalogue: Catalogue, request: OaiRequest): string {
   const list = request.resumptionToken ? resumed(catalogue, request.resumptionToken) : begun(catalogue, request);
   const setup = catalogue.setup();
@@ -40,7 +40,7 @@ export function listXml(catalogue: Catalogue, request: OaiRequest): string {
     const record = isMember ? new ShownRecord(catalogue, entry) : undefined;
     const written = record && metadataOf(list.format, record, setup);
     const metadata = typeof written === 'string' ? written : undefined;
-    // One that has left the set, or lost this format, is deleted as far as this harvester goes.
+    // A record that has left the set, or can no longer be had in this format, is shown to this harvester as deleted.
     const header = record && metadata ? record.header() : deletedHeader(catalogue, entry, isMember);
     return request.verb === 'ListRecords' ? recordXml(header, metadata) : headerXml(header);
   });
@@ -53,14 +53,14 @@ export function listXml(catalogue: Catalogue, request: OaiRequest): string {
   return `${items.join('')}<resumptionToken completeListSize="${size}" cursor="${list.cursor}">${token}</resumptionToken>\n`;
 }
 
-/** The set that a request names, by itself or in its token. It need not exist. */
+/** Returns the set that a request names, by itself or in its token. The set need not exist. */
 export function setOf({ set, resumptionToken = '' }: OaiRequest): string | undefined {
   return set ?? (TOKEN.exec(resumptionToken)?.[2] || undefined);
 }
 
 /**
- * Whether a mirror that was current at this time would end a list too soon: another server has shown the harvester a
- * later generation, or the list is of a period that is over, and that the mirror has not seen the end of.
+ * Says whether this mirror is too far behind to answer a list whole. That is so if another server has shown the
+ * harvester a later generation, or if `until` has passed but is later than `currentAt`, when the mirror last caught up.
  */
 export function isAhead(catalogue: Catalogue, { resumptionToken = '', until }: OaiRequest, currentAt: string): boolean {
   const token = TOKEN.exec(resumptionToken);
@@ -69,7 +69,9 @@ export function isAhead(catalogue: Catalogue, { resumptionToken = '', until }: O
   return end > Date.parse(currentAt) && end < Date.now() + 1000;
 }
 
-/** Names the sets that it has left, so that their harvesters see the deletion, and those of its other sets do not. */
+/**
+ * A deleted record's header names the sets that it has left, so that only the harvesters of those sets see a deletion.
+ */
 export function deletedHeader(catalogue: Catalogue, entry: Entry, lacksFormat: boolean = false): Header {
   const { iri, changedAt, datasets, pastDatasets } = entry;
   const had = [...(lacksFormat ? namesIn(datasets) : []), ...namesIn(pastDatasets)];

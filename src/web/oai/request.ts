@@ -49,7 +49,7 @@ interface Arguments {
 export type Verb = keyof typeof VERBS;
 export type OaiRequest = { verb: Verb } & Partial<Record<Argument, string>>;
 
-/** What this gives fits the schema of the `request` element, and so may be echoed. */
+/** Checks a request. The result fits the schema of the `request` element, so the response may repeat it. */
 export function readRequest(parameters: URLSearchParams): OaiRequest {
   const [verb = '', ...others] = parameters.getAll('verb');
   if (!Object.hasOwn(VERBS, verb) || others.length > 0) {
@@ -82,7 +82,7 @@ export function readRequest(parameters: URLSearchParams): OaiRequest {
 
 function isDatestamp(value: string): boolean {
   if (!/^(?!0000)\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\dZ)?$/.test(value)) return false;
-  // A day that does not exist is refused, or read as one in the next month.
+  // `Date` refuses a day that does not exist, or reads it as one in the next month. Both fail this comparison.
   return new Date(value).toJSON()?.startsWith(value.replace('Z', '')) ?? false;
 }
 

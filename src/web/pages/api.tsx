@@ -3,7 +3,7 @@ import type { Page } from './layout.tsx';
 import { card, pageHead } from './parts/frame.tsx';
 import type { View } from './view.ts';
 
-/** The path that programs use, and where a visitor goes if that is another. */
+/** Each API has the path that programs use, and a second one if visitors go to another. */
 const WAYS = [
   ['sparql', '/sparql'],
   ['dumps', '/dumps/all.ttl.gz', '/datasets/all#downloads'],

@@ -4,7 +4,7 @@ export type Point = [longitude: number, latitude: number];
 export type Box = { west: number; south: number; east: number; north: number };
 
 export interface Shape {
-  /** Rings, lines, or single points. */
+  /** Each path is a ring, a line or a single point. */
   paths: Point[][];
   isArea: boolean;
   box: Box;
@@ -13,7 +13,7 @@ export interface Shape {
 const MAX_LENGTH = 200_000;
 const CRS84 = /^\s*<[^>]*CRS84>\s*/i;
 
-/** Reads Well-Known Text in degrees, longitude first. Nothing for any other. */
+/** Reads Well-Known Text in degrees, longitude first. Returns undefined for any other text. */
 export function shapeOf(wkt: string): Shape | undefined {
   try {
     const geometry = wkt.length > MAX_LENGTH ? undefined : wktToGeoJSON(wkt.replace(CRS84, '').toUpperCase());
@@ -35,7 +35,7 @@ function pathsOf(coordinates: unknown[], arePoints: boolean): Point[][] {
   return isPath ? [coordinates as Point[]] : coordinates.flatMap((part) => pathsOf(part as unknown[], arePoints));
 }
 
-/** The narrowest box around some paths. One that crosses the date line has its east beyond 180. */
+/** Returns the narrowest box around some paths. A box that crosses the date line has its east beyond 180. */
 export function boxOf(paths: Point[][]): Box {
   const boxes = paths.map((path) => around(path.map(([x, y]) => ({ west: x, east: x, south: y, north: y }))));
   const plain = around(boxes);

@@ -5,21 +5,21 @@ import type { Page } from './layout.tsx';
 import { facts, pageHead } from './parts/frame.tsx';
 import { nameOfLink, outwardLink } from './parts/links.tsx';
 import { headingName } from './parts/names.ts';
-import { type Outcome, resultsOf, searchForm } from './search.tsx';
+import { resultsOf, type SearchResult, searchForm } from './search.tsx';
 import type { View } from './view.ts';
 
 const MAX_KINDS = 3;
 
-/** A person, subject or place, with the records that name it. */
-export function headingPage(view: View, heading: Heading, outcome: Outcome): Page {
+/** Shows a person, subject or place, with the records that name it. */
+export function headingPage(view: View, heading: Heading, result: SearchResult): Page {
   const { t, links, live, language, parameters } = view;
-  const { link, heading: name, text, filters, from, to } = outcome.search;
+  const { link, heading: name, text, filters, from, to } = result.search;
   const [title = name ?? nameOfLink(link ?? ''), ...otherLabels] = heading.labels;
   const fields = fieldsOf(live.catalogue.setup());
   const kinds = heading.fields.flatMap((one) => fields.find((field) => field.name === one) ?? []).slice(0, MAX_KINDS);
   const identifiers = [...(link ? [link] : []), ...heading.links];
   const isWhole = !text && filters.length === 0 && (from ?? to) === undefined;
-  const hasNamesakes = link && isWhole && 'results' in outcome && heading.namesakes > outcome.results.total;
+  const hasNamesakes = link && isWhole && 'results' in result && heading.namesakes > result.results.total;
   const main = (
     <>
       {pageHead(headingName(title), {
@@ -37,7 +37,7 @@ export function headingPage(view: View, heading: Heading, outcome: Outcome): Pag
         )}
         {searchForm(view, '/headings', t.heading.within)}
       </div>
-      {resultsOf(view, outcome)}
+      {resultsOf(view, result)}
     </>
   );
   const canonical = parameters.size === 1 ? links.heading(link ? { id: link } : { name: title }) : undefined;

@@ -21,7 +21,7 @@ export function homePage(view: View, overview: Overview, data: object): Page {
   const { site, catalogue } = live;
   const { committedAt } = catalogue.generation();
   const described = describeDatasets(live);
-  // A site's only source is the whole collection over again.
+  // If a site has one source, that source's dataset is the same as the whole collection.
   const isTheWhole = (name: string): boolean => catalogue.setup().sources.every((source) => source.name === name);
   const datasets = described.filter(({ name }) => !isTheWhole(name)).slice(0, MAX_CARDS);
   const stories = content.stories(view.language).slice(0, MAX_CARDS);

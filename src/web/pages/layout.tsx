@@ -11,16 +11,16 @@ import { hrefWith, TEXTS, type View } from './view.ts';
 export interface Page {
   title?: string;
   description?: string;
-  /** The path under which search engines should know it. Without one, they are asked to leave it out. */
+  /** Search engines should know the page by this path. Without one, they are asked to leave the page out. */
   canonical?: string;
-  /** For search engines, in schema.org's terms. */
+  /** This describes the page to search engines, in schema.org's terms. */
   data?: object;
   head?: Child;
   main: Child;
   hasScript?: boolean;
-  /** Its script works on what the visitor pastes, and may send nothing anywhere. */
+  /** A sealed page's script works on what the visitor pastes, and may send nothing anywhere. */
   isSealed?: boolean;
-  /** For a frame within another program. */
+  /** A bare page has no header or footer, since another program shows it in a frame. */
   isBare?: boolean;
 }
 
@@ -63,7 +63,7 @@ export function renderPage(view: View, page: Page): string {
   return `<!doctype html>${html}`;
 }
 
-/** JSON that cannot end its script element, or begin a comment there. */
+/** Writes JSON that cannot end its script element, or begin a comment there. */
 function embeddable(data: object): string {
   return JSON.stringify(data).replace(/[<>&]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);
 }

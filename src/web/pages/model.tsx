@@ -41,7 +41,7 @@ export function modelPage(view: View, models: Model[]): Page {
 function shapeTable(view: View, model: string, { id, label, fields }: Shape, anchors: Set<string>): Child {
   const { t } = view;
   const open = fields.filter(({ internal }) => !internal);
-  // The bundled model has hundreds, which would bury the rest.
+  // Roles are listed apart, since the bundled model has hundreds, which would bury the other fields.
   const roles = open.filter(({ iri, note }) => iri.startsWith(ROLE) && !note);
   const rows = (some: ModelField[]): Child => some.map((field) => row(view, model, field, anchors));
   return (
@@ -60,7 +60,7 @@ function shapeTable(view: View, model: string, { id, label, fields }: Shape, anc
 
 function row({ t, links, language }: View, model: string, field: ModelField, anchors: Set<string>): Child {
   const { iri, name, fixed, shape, valueKind, repeatable, note } = field;
-  // So that a term such as /model#shelfmark leads to its row.
+  // The row has an anchor, so that a term such as /model#shelfmark leads to it.
   const anchor = lastPart(typeof fixed === 'string' ? fixed : iri);
   const { any, some, one, optional } = t.model.counts;
   const count = repeatable ? (isAlwaysThere(field) ? some : any) : isAlwaysThere(field) ? one : optional;

@@ -11,7 +11,7 @@ import type { View } from './view.ts';
 /** Some browsers send what is typed to a service that checks or translates it. */
 const AS_TYPED = { spellcheck: false, autocomplete: 'off', autocapitalize: 'off', translate: 'no' } as const;
 
-/** The frame that src/playground/page brings to life. */
+/** Writes the playground's markup, which the script in src/playground/page then controls. */
 export function playgroundPage({ language, links }: View): Page {
   const t = PLAYGROUND_TEXTS[language];
   const main = (

@@ -8,8 +8,8 @@ import { hrefWith, type View } from './view.ts';
 
 type Named = SavedQuery & { name: string };
 
-export interface Outcome {
-  /** With its parameters filled in, if they could be. */
+export interface SavedQueryResult {
+  /** This is the query with its parameters filled in. It is absent if their values were refused. */
   query?: string;
   solutions?: Solutions;
   problem?: string;
@@ -36,7 +36,11 @@ export function queriesPage(view: View, queries: Named[]): Page {
   return { title: t.queries.title, description: t.queries.lead, canonical: `${links.root}/queries`, main };
 }
 
-export async function queryPage(view: View, saved: Named, { query, solutions, problem }: Outcome): Promise<Page> {
+export async function queryPage(
+  view: View,
+  saved: Named,
+  { query, solutions, problem }: SavedQueryResult,
+): Promise<Page> {
   const { t, links, path, parameters } = view;
   const title = titleOf(view, saved);
   const main = (

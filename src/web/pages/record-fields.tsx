@@ -16,7 +16,7 @@ const ROLE = expandName('mrel:');
 const AGENTS = ['dc:creator', 'dc:contributor'].map(expandName);
 const MAX_DEPTH = 5;
 
-interface Row {
+interface FieldValues {
   predicate: string;
   field: ModelField | undefined;
   terms: Term[];
@@ -37,21 +37,24 @@ export class RecordFields {
     this.#iri = iri;
   }
 
-  /** `isElsewhere` tells the values that the page shows in another way. */
+  /**
+   * Lists the record's fields, without the values for which `isElsewhere` is true because the page shows them in
+   * another way.
+   */
   list(isElsewhere: (predicate: string, term: Term) => boolean): Child {
     return this.#list(this.#iri, isElsewhere, 0);
   }
 
-  /** The values of one of the record's properties, as links where they lead somewhere. */
+  /** Shows the values of one property, as links where they lead somewhere. */
   linked(name: string): Child[] {
     const row = this.#rows(this.#iri).find(({ predicate }) => predicate === expandName(name));
     return row?.terms.map((term) => detail(this.#value(row, term, MAX_DEPTH))) ?? [];
   }
 
-  #rows(subject: string): Row[] {
+  #rows(subject: string): FieldValues[] {
     const { shapes } = this.#model;
     const fitting = subject === this.#iri ? shapes.slice(0, 1) : [...shapes.slice(1), shapes[0]];
-    const rows = new Map<ModelField | string, Row>();
+    const rows = new Map<ModelField | string, FieldValues>();
     for (const [, predicate, term] of this.#record.about(subject)) {
       const fields = fitting.flatMap((shape) => rowsOf(shape).get(predicate) ?? []);
       if (fields.some(({ fixed }) => fixed !== undefined && termKey(fixed) === termKey(term))) continue;
@@ -61,7 +64,7 @@ export class RecordFields {
         rows.set(field ?? predicate, { predicate, field, terms: [term] });
     }
     const order = fitting.flatMap(({ fields }) => fields);
-    const place = ({ field }: Row): number => (field ? order.indexOf(field) : order.length);
+    const place = ({ field }: FieldValues): number => (field ? order.indexOf(field) : order.length);
     return [...rows.values()].sort((a, b) => place(a) - place(b));
   }
 
@@ -70,8 +73,9 @@ export class RecordFields {
     const agents = new Set(
       rows.flatMap(({ predicate, terms }) => (AGENTS.includes(predicate) ? terms.map(termKey) : [])),
     );
-    // A role is told beside the name, and not as a row that repeats it.
-    const isRole = ({ predicate }: Row, term: Term): boolean => predicate.startsWith(ROLE) && agents.has(termKey(term));
+    // A role is shown beside the name, and not as a row that repeats the name.
+    const isRole = ({ predicate }: FieldValues, term: Term): boolean =>
+      predicate.startsWith(ROLE) && agents.has(termKey(term));
     const roles = new Map<string, string[]>();
     for (const row of rows) {
       for (const term of row.terms.filter((one) => isRole(row, one))) {
@@ -105,11 +109,11 @@ export class RecordFields {
     return <dl class="description">{shown}</dl>;
   }
 
-  #caption({ predicate, field }: Row): string {
+  #caption({ predicate, field }: FieldValues): string {
     return field ? labelOf(field, this.#view.language) : (prefixedName(predicate) ?? nameOfLink(predicate));
   }
 
-  #value({ predicate, field }: Row, term: Term, depth: number): Child {
+  #value({ predicate, field }: FieldValues, term: Term, depth: number): Child {
     const view = this.#view;
     const { links, live } = view;
     if (typeof term === 'object') {
@@ -141,7 +145,10 @@ export class RecordFields {
     return outwardLink(term, label);
   }
 
-  /** An entity within the record, such as its digital copy. Each is opened once, since parts may name each other. */
+  /**
+   * Shows an entity within the record, such as its digital copy. Each is expanded only once, since entities may name
+   * each other.
+   */
   #part(iri: string, label: Child, depth: number): Child {
     const anchor = iri.startsWith(`${this.#iri}#`) ? iri.slice(this.#iri.length + 1) : undefined;
     const isPlain = (predicate: string): boolean => predicate === RDFS_LABEL || predicate === RDF_TYPE;

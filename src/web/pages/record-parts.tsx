@@ -1,4 +1,4 @@
-// A record among its parts, as a scene stands among the speeches in it and the scenes around it.
+// Shows a record's parts and its place in a whole, such as the speeches of a scene and the scenes around it.
 import type { Child } from 'hono/jsx';
 import { identifierKey } from '../../ark/normalise.ts';
 import { PART } from '../../ark/parts.ts';
@@ -7,31 +7,31 @@ import { RecordView } from '../../model/record-view.ts';
 import { RecordSummary } from './record-summary.ts';
 import type { View } from './view.ts';
 
-/** A page is built on the thread that answers ARKs. Beyond this, parts are only listed. */
+/** A record with more parts than this only lists them, since a page is built on the thread that answers ARKs. */
 const MAX_PASSAGES = 500;
 const MAX_DEPTH = 12;
 
-interface Read {
+interface ReadRecord {
   entry: Entry;
   summary: RecordSummary;
 }
 
-function read({ live: { catalogue } }: View, iri: string | undefined): Read | undefined {
+function read({ live: { catalogue } }: View, iri: string | undefined): ReadRecord | undefined {
   const entry = iri === undefined ? undefined : catalogue.find(identifierKey(iri));
   if (!entry?.source) return undefined;
   return { entry, summary: new RecordSummary(new RecordView(catalogue.triples(entry)), entry.iri, entry.label ?? '') };
 }
 
-/** The parts of a record, if they are passages of a text. */
-export function passagesOf(view: View, summary: RecordSummary): Read[] {
+/** Reads the parts of a record, if they are passages of a text. */
+export function passagesOf(view: View, summary: RecordSummary): ReadRecord[] {
   const parts = summary.webLinks('dct:hasPart');
-  const isPassage = (part: Read | undefined): part is Read =>
+  const isPassage = (part: ReadRecord | undefined): part is ReadRecord =>
     !!part && part.summary.texts('schema:text').length > 0 && part.summary.terms('dct:hasPart').length === 0;
   if (parts.length > MAX_PASSAGES || !isPassage(read(view, parts[0]))) return [];
   return parts.map((iri) => read(view, iri)).filter(isPassage);
 }
 
-export function passageList({ links }: View, passages: Read[]): Child {
+export function passageList({ links }: View, passages: ReadRecord[]): Child {
   return (
     <ol class="passages">
       {passages.map(({ entry, summary }) => (
@@ -60,13 +60,13 @@ export function passageText(summary: RecordSummary): Child {
   ));
 }
 
-/** For a part: the way up to its source record, and the parts before and after it. */
+/** Links a part to the wholes that contain it, and to the parts before and after it. */
 export function placeAmongParts(view: View, entry: Entry, summary: RecordSummary): Child {
   if (!entry.localId.includes(PART)) return null;
   const { t, links } = view;
-  const wholes: Read[] = [];
+  const wholes: ReadRecord[] = [];
   for (
-    let inner: Read | undefined = { entry, summary };
+    let inner: ReadRecord | undefined = { entry, summary };
     inner?.entry.localId.includes(PART) && wholes.length < MAX_DEPTH;
   ) {
     inner = read(view, inner.summary.webLinks('dct:isPartOf')[0]);

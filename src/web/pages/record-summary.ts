@@ -26,7 +26,7 @@ export class RecordSummary {
     return triples.flatMap(([, predicate, object]) => (predicate === property ? object : []));
   }
 
-  /** Text, and the labels of links. */
+  /** Returns a property's literals, and the label of each link. */
   texts(name: string, subject?: Term): string[] {
     return this.terms(name, subject).flatMap((term) =>
       typeof term === 'object' ? term.text : this.#record.labelsOf(term).slice(0, 1),
@@ -37,19 +37,19 @@ export class RecordSummary {
     return this.terms(name, subject).filter((term): term is string => typeof term === 'string' && isWebLink(term));
   }
 
-  /** As the web names them. */
+  /** Returns the record's languages as BCP 47 tags. */
   languages(): string[] {
     return this.webLinks('dc:language').flatMap((language) => languageTag(lastPart(language)));
   }
 
-  /** That of the description, which stands on the catalogue record and not on the thing. */
+  /** Returns the licence of the metadata, which is stated on the catalogue record and not on the thing described. */
   licence(): string | undefined {
     return this.terms('foaf:isPrimaryTopicOf').flatMap((metadata) => this.webLinks('dct:license', metadata))[0];
   }
 
-  /** In the manner of a bibliography, to be followed by the identifier. */
+  /** Writes a citation as a bibliography would. The page adds the identifier. */
   citation({ name, publisher }: Site): { before: string; title: string; after: string } {
-    // A name in a second script is the same person again.
+    // Names in Latin script are preferred, since a name in another script usually repeats one of them.
     const all = this.texts('dc:creator');
     const romanised = all.filter((one) => /\p{sc=Latin}/u.test(one));
     const names = (romanised.length > 0 ? romanised : all).map((one) =>
@@ -94,7 +94,7 @@ export class RecordSummary {
       creator: things('dc:creator'),
       contributor: things('dc:contributor'),
       publisher: things('dc:publisher', 'Organization'),
-      // A range is what is known of the date, and its first year would claim more.
+      // A range of years gives no date, since its first year would claim more than is known.
       datePublished: this.texts('sem:hasEndTimeStamp').every((last) => last === year) ? year : undefined,
       inLanguage: this.languages(),
       genre: this.texts('dc:type'),

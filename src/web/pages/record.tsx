@@ -173,7 +173,7 @@ function about(
 
 function referrers(view: View, entry: Entry, summary: RecordSummary): Child {
   const { catalogue } = view.live;
-  // Its own parts and whole stand in its description already.
+  // The record's parts and its whole are left out, since its description links to them already.
   const described = [...summary.webLinks('dct:hasPart'), ...summary.webLinks('dct:isPartOf')];
   const shown = new Set(described.map((iri) => catalogue.find(identifierKey(iri))?.id));
   const all = referrersOf(catalogue, entry).filter((id) => !shown.has(id));

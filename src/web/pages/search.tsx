@@ -8,9 +8,9 @@ import { hiddenFields, notice, pager } from './parts/frame.tsx';
 import { itemList } from './parts/items.tsx';
 import { hrefWith, type View } from './view.ts';
 
-export type Outcome = { search: Search & Paging } & ({ mistake: string } | { results: Results });
+export type SearchResult = { search: Search & Paging } & ({ mistake: string } | { results: Results });
 
-export function searchPage(view: View, outcome: Outcome): Page {
+export function searchPage(view: View, result: SearchResult): Page {
   const { t, links, parameters } = view;
   const main = (
     <>
@@ -19,14 +19,14 @@ export function searchPage(view: View, outcome: Outcome): Page {
         {searchForm(view, '/search', t.search.label)}
         {searchTips(view)}
       </div>
-      {resultsOf(view, outcome)}
+      {resultsOf(view, result)}
     </>
   );
   const canonical = parameters.size === 0 ? `${links.root}/search` : undefined;
-  return { title: outcome.search.text || t.search.title, canonical, main };
+  return { title: result.search.text || t.search.title, canonical, main };
 }
 
-/** On the page that it leads to, it keeps what the search has been narrowed to. */
+/** Shows the search box. On the page of results, it keeps the filters that have been chosen. */
 export function searchForm(view: View, action: string, label: string): Child {
   const { t, links, path, parameters } = view;
   return (
@@ -67,16 +67,16 @@ export function searchTips({ t, live }: View): Child {
   );
 }
 
-export function resultsOf(view: View, outcome: Outcome): Child {
+export function resultsOf(view: View, result: SearchResult): Child {
   const { t } = view;
-  const { search } = outcome;
-  if ('mistake' in outcome) return [notice(outcome.mistake, t.search.mistake), chosenFilters(view, search, {})];
-  const { total, items, facets } = outcome.results;
+  const { search } = result;
+  if ('mistake' in result) return [notice(result.mistake, t.search.mistake), chosenFilters(view, search, {})];
+  const { total, items, facets } = result.results;
   const { offset, limit } = search;
   const pageAt = (page: number): string => hrefWith(view, { offset: (page - 1) * limit || undefined });
   return (
     <div class={total > 0 ? 'with-facets' : undefined}>
-      {total > 0 && facetPanel(view, search, outcome.results)}
+      {total > 0 && facetPanel(view, search, result.results)}
       <section aria-label={t.search.results}>
         <div class="toolbar">
           <h2>{t.records(total)}</h2>

@@ -1,11 +1,12 @@
 import type { Context } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import type { Web } from '../context.ts';
 import { sendDocument } from '../http/documents.ts';
 import { type Page, renderPage } from './layout.tsx';
-import type { View } from './view.ts';
+import { type View, viewOf } from './view.ts';
 
 const POLICY = {
-  // For the base map, which some browsers fetch under no directive of its own.
+  // This allows the base map, which some browsers fetch under no directive of its own.
   'default-src': "'self'",
   'script-src': "'none'",
   'object-src': "'none'",
@@ -22,7 +23,7 @@ const WITH_SCRIPT = {
   'style-src': "'self' 'unsafe-inline'",
   'img-src': "'self' data:",
 };
-/** The playground starts its worker from text that it holds. */
+/** The playground may make no connections. It starts its worker from a blob. */
 const SEALED = {
   ...POLICY,
   'script-src': "'self'",
@@ -31,6 +32,12 @@ const SEALED = {
   'img-src': "'self'",
   'form-action': "'none'",
 };
+
+/** Builds a page in the visitor's language, and sends it. */
+export function showPage(c: Context, web: Web, pageOf: (view: View) => Page, status?: ContentfulStatusCode): Response {
+  const view = viewOf(c, web);
+  return sendPage(c, view, pageOf(view), status);
+}
 
 export function sendPage(c: Context, view: View, page: Page, status: ContentfulStatusCode = 200): Response {
   const policy = Object.entries(page.isSealed ? SEALED : page.hasScript ? WITH_SCRIPT : POLICY);

@@ -2,7 +2,7 @@ import type { Child } from 'hono/jsx';
 import { modelsOf } from '../../catalogue/models.ts';
 import type { Solutions } from '../../channels/sparql/rows.ts';
 import { PREFIXES } from '../../rdf/prefixes.ts';
-import { refusalOf } from '../descriptions/coverage.ts';
+import { sparqlRefusal } from '../descriptions/coverage.ts';
 import type { Page } from './layout.tsx';
 import { coverageNotice } from './parts/coverage.tsx';
 import { exampleItems, examplesFor } from './parts/examples.tsx';
@@ -10,14 +10,17 @@ import { notice, pageHead } from './parts/frame.tsx';
 import { solutionTable } from './parts/solutions.tsx';
 import type { View } from './view.ts';
 
-/** What came of a query: a problem, a graph, or SPARQL's JSON results. */
-export type Outcome = { problem: string } | { turtle: string } | { boolean: boolean } | Solutions;
+/** A query gives a problem, a graph, or SPARQL's JSON results. */
+export type SparqlResult = { problem: string } | { turtle: string } | { boolean: boolean } | Solutions;
 
-/** A plain form, which a script replaces with YASGUI. A page with an outcome was asked for by that form. */
-export async function sparqlPage(view: View, query: string | undefined, outcome?: Outcome): Promise<Page> {
+/**
+ * Shows a plain form, which a script replaces with YASGUI. With a result the form stays, since only it asks for such a
+ * page.
+ */
+export async function sparqlPage(view: View, query: string | undefined, result?: SparqlResult): Promise<Page> {
   const { t, links, live, content } = view;
   const { baseUrl, ark, sparql } = live.site;
-  const refusal = refusalOf(live);
+  const refusal = sparqlRefusal(live);
   const examples = examplesFor(view);
   const services = Object.entries(sparql.services);
   const shapes = modelsOf(live.catalogue.setup()).flatMap((model) => model.shapes);
@@ -35,7 +38,7 @@ export async function sparqlPage(view: View, query: string | undefined, outcome?
     <>
       {pageHead(t.sparql.title, { lead: t.sparql.lead })}
       {coverageNotice(view)}
-      {refusal && !outcome && notice(refusal)}
+      {refusal && !result && notice(refusal)}
       <nav class="examples" aria-label={t.sparql.examples}>
         <ul class="chips">{exampleItems(view, examples)}</ul>
       </nav>
@@ -55,7 +58,7 @@ export async function sparqlPage(view: View, query: string | undefined, outcome?
           </label>
         </p>
       </form>
-      {outcome && (await showOutcome(view, outcome))}
+      {result && (await showResult(view, result))}
       <p class="note">
         {t.sparql.endpoint} <code>{baseUrl}/sparql</code>. {t.sparql.limits(sparql.timeout, sparql.maxResults)}
       </p>
@@ -82,17 +85,14 @@ export async function sparqlPage(view: View, query: string | undefined, outcome?
     description: t.sparql.lead,
     canonical,
     main,
-    ...(!outcome && { head, hasScript: true }),
+    ...(!result && { head, hasScript: true }),
   };
 }
 
-async function showOutcome(view: View, outcome: Outcome): Promise<Child> {
+async function showResult(view: View, result: SparqlResult): Promise<Child> {
   const { t } = view;
-  if ('problem' in outcome) return notice(outcome.problem);
-  if ('turtle' in outcome) return <pre>{outcome.turtle}</pre>;
-  if ('boolean' in outcome) return <h2>{outcome.boolean ? t.sparql.yes : t.sparql.no}</h2>;
-  return [
-    <h2>{t.rows(outcome.results.bindings.length)}</h2>,
-    await solutionTable(view, t.sparql.result, outcome, true),
-  ];
+  if ('problem' in result) return notice(result.problem);
+  if ('turtle' in result) return <pre>{result.turtle}</pre>;
+  if ('boolean' in result) return <h2>{result.boolean ? t.sparql.yes : t.sparql.no}</h2>;
+  return [<h2>{t.rows(result.results.bindings.length)}</h2>, await solutionTable(view, t.sparql.result, result, true)];
 }

@@ -10,12 +10,12 @@ import { notice, numberedPager, pageHead, table } from './parts/frame.tsx';
 import { hrefWith, type View } from './view.ts';
 
 const MAX_TEXT = 300;
-/** A longer text would not fit in an address. */
+/** A longer literal gets no link, since it would not fit in an address. */
 const MAX_LINKED = 2000;
 
-export type Outcome = { problem: string } | { triples: Triple[]; total: number; page: number; pageSize: number };
+type TriplesResult = { problem: string } | { triples: Triple[]; total: number; page: number; pageSize: number };
 
-export function triplesPage(view: View, outcome: Outcome): Page {
+export function triplesPage(view: View, result: TriplesResult): Page {
   const { t, links, parameters } = view;
   const main = (
     <>
@@ -31,13 +31,13 @@ export function triplesPage(view: View, outcome: Outcome): Page {
         <button type="submit">{t.triples.filter}</button>
         <p class="note">{t.triples.hint}</p>
       </form>
-      {'problem' in outcome ? notice(outcome.problem) : matches(view, outcome)}
+      {'problem' in result ? notice(result.problem) : matches(view, result)}
     </>
   );
   return { title: t.triples.title, main };
 }
 
-function matches(view: View, { triples, total, page, pageSize }: Exclude<Outcome, { problem: string }>): Child {
+function matches(view: View, { triples, total, page, pageSize }: Exclude<TriplesResult, { problem: string }>): Child {
   const { t } = view;
   const rows = triples.map((triple) => (
     <tr>

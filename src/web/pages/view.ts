@@ -13,13 +13,13 @@ const COOKIE = 'lang';
 const YEAR = 365 * 86_400;
 const MAX_REPEATED = 20_000;
 
-/** What a page is made from: the site, and one visitor's address and language. */
+/** A page is made from the site, and from one visitor's address and language. */
 export interface View extends Web {
   language: Language;
   t: Texts;
-  /** Without the path of `baseUrl`. */
+  /** The request's path, without that of `baseUrl`. */
   path: string;
-  /** Without `lang`. */
+  /** The request's parameters, without `lang`. */
   parameters: URLSearchParams;
 }
 
@@ -27,7 +27,7 @@ export function viewOf(c: Context, web: Web): View {
   const parameters = new URL(c.req.url).searchParams;
   const chosen = LANGUAGES.find((one) => one === parameters.get('lang'));
   parameters.delete('lang');
-  // The site's only cookie, and only for a visitor who asks for another language.
+  // This is the public site's only cookie, and only a visitor who asks for another language gets it.
   if (chosen) setCookie(c, COOKIE, chosen, { path: `${web.links.root}/`, maxAge: YEAR, sameSite: 'Lax' });
   const language = chosen ?? LANGUAGES.find((one) => one === getCookie(c, COOKIE)) ?? preferred(c, web);
   return { ...web, language, t: TEXTS[language], path: c.req.path, parameters };
@@ -40,7 +40,7 @@ function preferred(c: Context, { live: { site } }: Web): Language {
   return (negotiator.language([site.language, ...LANGUAGES]) as Language | undefined) ?? site.language;
 }
 
-/** For a page that repeats its address in hundreds of links: without blank, repeated and unknown parameters. */
+/** Drops blank, repeated and unknown parameters, because some pages repeat their address in hundreds of links. */
 export function withOwnParameters(view: View, names: readonly string[], isList?: (name: string) => boolean): View {
   const parameters = new URLSearchParams();
   const unused = new Set(names);
@@ -51,7 +51,7 @@ export function withOwnParameters(view: View, names: readonly string[], isList?:
   refuse(414, `The address of a page may have ${MAX_REPEATED} characters.`);
 }
 
-/** This page's address with some parameters changed, or taken out. */
+/** Returns this page's address with some parameters changed. An undefined value removes its parameter. */
 export function hrefWith(
   { links, path, parameters }: View,
   changes: Record<string, string | number | undefined>,

@@ -20,7 +20,7 @@ type Bytes = Uint8Array<ArrayBuffer>;
 const fromPackage = (path: string): Promise<Bytes> => readFile(createRequire(import.meta.url).resolve(path));
 const own = (path: string): Promise<Bytes> => readFile(packageFile(`public/${path}`));
 
-/** Its imports name the version too, or a browser would mix cached parts with new ones after an upgrade. */
+/** Adds the version to a script's imports, or a browser would mix cached modules with new ones after an upgrade. */
 async function ownModule(path: string): Promise<Bytes> {
   const source = new TextDecoder().decode(await own(path));
   return Buffer.from(source.replace(/(?<=from '\.\/[\w-]+\.js)/g, `?v=${VERSION}`));
@@ -39,10 +39,10 @@ const ASSETS: Record<string, () => Promise<Bytes>> = {
   'yasgui.css': () => fromPackage('@zazuko/yasgui/build/yasgui.min.css'),
   'yasgui.js': () => fromPackage('@zazuko/yasgui/build/yasgui.min.js'),
   'world.svg': async () =>
-    Buffer.from(await inNewThread<typeof import('./base-map.ts')>('web/routes/base-map').drawWorld()),
+    Buffer.from(await inNewThread<typeof import('../pages/base-map.ts')>('web/pages/base-map').drawWorld()),
 };
 
-/** All that pages load, apart from the records' own images. */
+/** Serves the styles, scripts, fonts and images of the pages. */
 export function assetRoutes({ live: { site } }: Web, log: (message: string) => void): Hono {
   const logo = site.logo && resolve(site.directory, site.logo);
   if (logo && !existsSync(logo)) log(`The logo ${logo} is missing, so pages show the standard icon.`);
@@ -68,7 +68,10 @@ function loaderOf(name: string): (() => Promise<Bytes>) | undefined {
   return Object.hasOwn(ASSETS, name) ? ASSETS[name] : undefined;
 }
 
-/** An image from the site's folder. An SVG file can hold a script, which must not run when it is opened by itself. */
+/**
+ * Sends an image from the site's folder. An SVG file can contain a script, which must not run when it is opened by
+ * itself.
+ */
 export async function sendSiteImage(c: Context, path: string): Promise<Response> {
   const bytes = await readFile(path).catch(() => undefined);
   if (!bytes) refuse(404, 'There is no such image.');

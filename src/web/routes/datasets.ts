@@ -2,12 +2,12 @@ import { type Context, Hono } from 'hono';
 import type { Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { DescribedDataset } from '../api/responses.ts';
-import { overviewAt } from '../backends/search.ts';
+import { datasetOverview } from '../backends/search.ts';
 import type { Web } from '../context.ts';
 import { describeDatasets } from '../descriptions/dataset-description.ts';
 import { dcatTriples } from '../descriptions/dcat.ts';
 import { catalogueJsonLd, datasetJsonLd, schemaTriples } from '../descriptions/schema-org.ts';
-import { tidied } from '../descriptions/statements.ts';
+import { groupedBySubject } from '../descriptions/statements.ts';
 import { voidDocument, voidTriples } from '../descriptions/void.ts';
 import { sendJson, sendTriples } from '../http/documents.ts';
 import { refuse } from '../http/errors.ts';
@@ -31,7 +31,7 @@ export function datasetRoutes(web: Web): Hono {
       const dataset = describeDatasets(live).find(({ name }) => name === c.req.param('name'));
       if (!dataset) refuse(404, 'There is no such dataset.');
       return send(c, web, dataset, async (view) =>
-        datasetPage(view, dataset, await overviewAt(web, dataset.name), datasetJsonLd(live.site, dataset)),
+        datasetPage(view, dataset, await datasetOverview(web, dataset.name), datasetJsonLd(live.site, dataset)),
       );
     })
     .get('/.well-known/void', (c) => {
@@ -40,7 +40,7 @@ export function datasetRoutes(web: Web): Hono {
       return sendTriples(
         c,
         syntax,
-        tidied([...voidDocument(live.site, datasets), ...triplesOf(live, datasets, 'dcat')]),
+        groupedBySubject([...voidDocument(live.site, datasets), ...triplesOf(live, datasets, 'dcat')]),
       );
     });
 }
@@ -53,13 +53,16 @@ async function send(
 ): Promise<Response> {
   const form = negotiate(c, [HTML_OFFER, JSON_OFFER, ...RDF_OFFERS]);
   if ('serialiser' in form)
-    return sendTriples(c, form, tidied(triplesOf(web.live, described, c.req.query('vocabulary'))));
+    return sendTriples(c, form, groupedBySubject(triplesOf(web.live, described, c.req.query('vocabulary'))));
   if (form === JSON_OFFER) return sendJson(c, described);
   const view = viewOf(c, web);
   return sendPage(c, view, await pageOf(view));
 }
 
-/** One vocabulary can be had alone, because the Dutch register reads a dataset once for each that describes it. */
+/**
+ * Describes datasets in DCAT and schema.org. A client can ask for only one, because the Dutch dataset register reads a
+ * dataset once for each vocabulary that describes it.
+ */
 function triplesOf(live: LiveSite, described: Described, vocabulary: string | undefined): Triple[] {
   if (vocabulary && vocabulary !== 'dcat' && vocabulary !== 'schema') {
     refuse(400, 'vocabulary must be dcat or schema.');

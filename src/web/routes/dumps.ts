@@ -56,24 +56,27 @@ function sendDump(c: Context, live: LiveSite, manifest: Manifest | undefined): R
   };
   if (c.req.method === 'HEAD') return c.body(null, 200, headers);
   allowLongPauses(c);
-  // Opened at once, so that the download outlives the file's name.
+  // The file is opened at once, so that the download goes on if a publish deletes it.
   const file = createReadStream('', { fd: openSync(join(dumpsFolder(site.data), dump.file), 'r'), start, end });
-  // However many requests a download takes, one of them has the first byte.
+  // A download may take several requests, so only the one for its first byte is counted.
   if (start === 0) usage.count('dumps', dump.dataset);
   return c.body(Readable.toWeb(file) as ReadableStream, range ? 206 : 200, headers);
 }
 
-/** A header holds only ASCII, and a link in it ends at the first ">". */
+/** Escapes an IRI for a Link header, which may contain only ASCII and ends a link at the first ">". */
 function asUri(iri: string): string {
   return iri.toWellFormed().replace(/[^!#-;=?-~]+/g, encodeURIComponent);
 }
 
-/** One range of bytes. For anything else that HTTP lets a server ignore, the whole file is sent. */
+/**
+ * Returns the range of bytes that is asked for. Several ranges or a malformed one are ignored, as HTTP allows, and the
+ * whole file is sent.
+ */
 function requestedRange(c: Context, size: number, etag: string): parseRange.Range | undefined {
   const header = c.req.header('Range');
   if (c.req.method !== 'GET' || !header?.startsWith('bytes=') || (c.req.header('If-Range') ?? etag) !== etag)
     return undefined;
-  // The last 500 bytes of a shorter file are all of it.
+  // A client that asks for more final bytes than the file has gets all of it, but the parser would refuse that.
   const ranges = parseRange(
     size,
     header.replace(/^bytes=-(\d+)$/, (_, last) => `bytes=-${Math.min(last, size)}`),

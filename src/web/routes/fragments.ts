@@ -13,7 +13,7 @@ import { type View, viewOf, withOwnParameters } from '../pages/view.ts';
 
 const TABLE_ROWS = 50;
 
-/** Triple Pattern Fragments, which a browser gets as a table. */
+/** Serves Triple Pattern Fragments. A browser gets them as a table. */
 export function fragmentRoutes(web: Web): Hono {
   return new Hono().get('/fragments', coverage(web), async (c) => {
     const format = negotiate(c, [...FRAGMENT_FORMATS, HTML_OFFER]);

@@ -9,7 +9,7 @@ import { bearerOnly } from '../http/token.ts';
 
 const NOTHING_YET = { error: 'Nothing is published yet.' };
 
-/** What a publishing server offers its mirrors. */
+/** Serves the feed of changes that mirrors copy. */
 export function feedRoutes({ live }: Web, token: string, log: (message: string) => void): Hono {
   const { site, catalogue } = live;
   const feeds = new Feeds(site.data, log);
@@ -29,7 +29,10 @@ export function feedRoutes({ live }: Web, token: string, log: (message: string) 
     });
 }
 
-/** How far a mirror may be behind. It is apart from `/health`, since a mirror serves on while it cannot follow. */
+/**
+ * Reports how far a mirror may be behind. This is apart from `/health`, since a mirror still serves while it cannot
+ * follow.
+ */
 export function lagRoutes({ live }: Web, mirror: Mirror): Hono {
   return new Hono().get('/health/mirror', (c) => {
     const { isFollowing, currentAt = '' } = mirror;

@@ -7,10 +7,11 @@ import { sendDocument } from '../http/documents.ts';
 import { refuse } from '../http/errors.ts';
 import { HTML_OFFER, negotiate } from '../http/negotiate.ts';
 import { MODEL_FILES, modelPage } from '../pages/model.tsx';
-import { sendPage } from '../pages/send-page.ts';
-import { viewOf } from '../pages/view.ts';
+import { showPage } from '../pages/send-page.ts';
 
-/** Mounted last, since a model may name its own terms anywhere under `baseUrl` that is free. */
+/**
+ * Describes the models. These routes come last, since a model may name its own terms at any free path under `baseUrl`.
+ */
 export function modelRoutes(web: Web): Hono {
   const { catalogue, site } = web.live;
   const withTerm = (iri: string): Model[] =>
@@ -34,12 +35,9 @@ export function modelRoutes(web: Web): Hono {
 
 function describe(c: Context, web: Web, models: Model[]): Response {
   const form = negotiate(c, [HTML_OFFER, ...MODEL_FILES]);
-  if (form.name === 'html') {
-    const view = viewOf(c, web);
-    return sendPage(c, view, modelPage(view, models));
-  }
+  if (form.name === 'html') return showPage(c, web, (view) => modelPage(view, models));
   if (!models[0]) refuse(404, 'No such model has been published.');
-  // Turtle can be joined. The other files are each of one model, which the page's links name.
+  // The SHACL of several models can be joined. The other formats describe one model, which the page's links name.
   const described = form.name === 'shacl' ? models : [models[0]];
   return sendDocument(c, described.map(GENERATORS[form.name]).join('\n'), form.mediaType);
 }

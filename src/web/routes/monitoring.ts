@@ -3,7 +3,7 @@ import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { ChannelState } from '../../channels/follower.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 
-/** What is logged of a request. It has no address and no query, which would say who looks for what. */
+/** The log has no client address and no query, which would say who looks for what. */
 export interface LoggedRequest {
   time: string;
   method: string;
@@ -15,7 +15,7 @@ export interface LoggedRequest {
 const CHANNEL =
   /^\/(ark(?=:|%3a)|(?:records|sparql|fragments|queries|stories|reconcile|oai|search|headings|datasets|dumps|sources)(?=\/|$))/i;
 
-/** `/health` and `/metrics`, and what measures every request for them. */
+/** Returns the routes `/health` and `/metrics`, and a function that counts and logs each request. */
 export function monitoring(
   live: LiveSite,
   log?: (request: LoggedRequest) => void,
@@ -51,7 +51,7 @@ export function monitoring(
 
 function channelsOf(live: LiveSite): Record<string, ChannelState> {
   const generation = live.catalogue.generation();
-  // These read the catalogue itself.
+  // Records, OAI-PMH and the embedded search read the catalogue itself, so they are never behind.
   const direct: ChannelState = { state: 'ready', generation: generation.number };
   const embedded: ChannelState = live.catalogue.setup().isSearchRemote ? { state: 'failed', generation: null } : direct;
   const followed = [...live.followers].map(([name, follower]) => [name, follower.state(generation)]);

@@ -14,7 +14,7 @@ import { ANSWERS, element } from '../oai/verbs.ts';
 
 const MAX_REQUEST_BYTES = 64 * 1024;
 
-/** An OAI-PMH 2.0 repository. */
+/** Serves the catalogue as an OAI-PMH 2.0 repository. */
 export function oaiRoutes({ live }: Web, mirror?: Mirror): Hono {
   return new Hono()
     .get('/oai', (c) => respond(c, live, mirror, new URL(c.req.url).searchParams))
@@ -29,7 +29,7 @@ export function oaiRoutes({ live }: Web, mirror?: Mirror): Hono {
 }
 
 function respond(c: Context, live: LiveSite, mirror: Mirror | undefined, parameters: URLSearchParams): Response {
-  // Before anything is read, so that whatever this answer lacks will have a later datestamp.
+  // The time is taken before anything is read, so that any change that this answer lacks has a later datestamp.
   const now = mirror?.currentAt ?? new Date().toISOString();
   let request: OaiRequest | undefined;
   let content: string;

@@ -6,13 +6,13 @@ import type { Web } from '../context.ts';
 import { sendPage } from '../pages/send-page.ts';
 import { viewOf } from '../pages/view.ts';
 
-/** Made by scripts/build-playground.js. */
+/** scripts/build-playground.js makes this file. */
 export const PLAYGROUND_BUNDLE = packageFile('dist/playground/bundle.js');
 export const PLAYGROUND_STYLES = ['playground.css', 'playground-editor.css', 'playground-reference.css'];
 
 export function playgroundRoutes(web: Web): Hono {
   return new Hono().get('/playground', compress(), async (c) => {
-    // The page lists the whole Fix language, which a server otherwise starts without.
+    // The page is loaded only now, since it imports the whole Fix language, which would slow the server's start.
     const { playgroundPage, unbuiltPage } = await import('../pages/playground.tsx');
     const view = viewOf(c, web);
     return existsSync(PLAYGROUND_BUNDLE)

@@ -1,4 +1,4 @@
-// The Reconciliation API 0.2, which OpenRefine speaks.
+// Serves the Reconciliation API 0.2, which OpenRefine uses.
 import { type Context, Hono } from 'hono';
 import type { z } from 'zod';
 import { identifierKey } from '../../ark/normalise.ts';
@@ -12,7 +12,7 @@ import { didYouMean } from '../../support/errors.ts';
 import { PROPERTIES, readParameters, SUGGEST } from '../api/parameters.ts';
 import { BATCH, EXTENSION, readJsonField } from '../api/reconciliation.ts';
 import type { Named } from '../api/responses.ts';
-import { ask } from '../backends/search.ts';
+import { runSearch } from '../backends/search.ts';
 import type { Web } from '../context.ts';
 import { queryBodyLimit, refuse } from '../http/errors.ts';
 import { idParameter } from '../links.ts';
@@ -79,7 +79,7 @@ async function reconcile(c: Context, view: View, batch: z.output<typeof BATCH>):
   if (queries.length > BATCH_SIZE) refuse(413, `A batch may have ${BATCH_SIZE} queries.`);
   view.live.usage.count('reconcile');
   const answers: [string, object][] = [];
-  // In turn, so that visitors' searches come between.
+  // The queries run one after another, so that visitors' searches can come between them.
   for (const [key, { query, type, type_strict, limit, properties }] of queries) {
     const wanted: Wanted = {
       text: query,
@@ -94,7 +94,7 @@ async function reconcile(c: Context, view: View, batch: z.output<typeof BATCH>):
         .filter(({ values }) => values.length > 0),
       limit: Math.min(limit ?? SUGGESTIONS, MAX_CANDIDATES),
     };
-    const matches = await ask(c, view, 'reconcile', wanted);
+    const matches = await runSearch(c, view, 'reconcile', wanted);
     const result = matches.map(({ types, score, match, ...item }) => ({
       ...entityOf(item),
       score,
@@ -108,7 +108,7 @@ async function reconcile(c: Context, view: View, batch: z.output<typeof BATCH>):
 
 async function extension(c: Context, web: Web, { ids, properties }: z.output<typeof EXTENSION>): Promise<object> {
   const meta = properties.map(({ id }) => propertyNamed(web, id));
-  const table = await ask(c, web, 'columns', { ids, fields: meta.map(({ id }) => id) });
+  const table = await runSearch(c, web, 'columns', { ids, fields: meta.map(({ id }) => id) });
   const cells = (row: string[][] = []): object =>
     Object.fromEntries(properties.map(({ id }, column) => [id, row[column]?.map((str) => ({ str })) ?? []]));
   return {
@@ -119,7 +119,7 @@ async function extension(c: Context, web: Web, { ids, properties }: z.output<typ
 
 async function suggestRecords(c: Context, web: Web): Promise<Response> {
   const { prefix, cursor } = readParameters(SUGGEST, new URL(c.req.url).searchParams);
-  const items = await ask(c, web, 'suggest', { text: prefix, offset: cursor, limit: SUGGESTIONS });
+  const items = await runSearch(c, web, 'suggest', { text: prefix, offset: cursor, limit: SUGGESTIONS });
   return c.json({ result: items.map(entityOf) });
 }
 
@@ -138,7 +138,7 @@ function entityOf({ id, label, fields }: Pick<Match, 'id' | 'label' | 'fields'>)
 }
 
 async function typesOf(c: Context, view: View): Promise<Named[]> {
-  const { facets } = await ask(c, view, 'search', { ...BROWSE, offset: 0, limit: 0 });
+  const { facets } = await runSearch(c, view, 'search', { ...BROWSE, offset: 0, limit: 0 });
   return [ANY_RECORD, ...(facets.type ?? []).map(({ value }) => ({ id: value, name: typeName(view, value) }))];
 }
 

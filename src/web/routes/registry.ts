@@ -6,14 +6,13 @@ import type { RegistryEntry } from '../api/responses.ts';
 import type { Web } from '../context.ts';
 import { registryOf, searchRegistry } from '../descriptions/registry.ts';
 import { entryTriples, registryTriples } from '../descriptions/registry-dcat.ts';
-import { tidied } from '../descriptions/statements.ts';
+import { groupedBySubject } from '../descriptions/statements.ts';
 import { sendJson, sendTriples } from '../http/documents.ts';
 import { refuse } from '../http/errors.ts';
 import { HTML_OFFER, JSON_OFFER, negotiate } from '../http/negotiate.ts';
 import { RDF_OFFERS } from '../links.ts';
 import { entryPage, registryPage } from '../pages/registry.tsx';
-import { sendPage } from '../pages/send-page.ts';
-import { viewOf } from '../pages/view.ts';
+import { showPage } from '../pages/send-page.ts';
 
 const OFFERS = [HTML_OFFER, JSON_OFFER, ...RDF_OFFERS];
 
@@ -24,10 +23,8 @@ export function registryRoutes(web: Web): Hono {
       const form = negotiate(c, OFFERS);
       const { q = '' } = readParameters(REGISTRY, new URL(c.req.url).searchParams);
       const { entries, mistake } = found(registryOf(live), q);
-      if (form === HTML_OFFER) {
-        const view = viewOf(c, web);
-        return sendPage(c, view, registryPage(view, entries, mistake), mistake ? 400 : 200);
-      }
+      if (form === HTML_OFFER)
+        return showPage(c, web, (view) => registryPage(view, entries, mistake), mistake ? 400 : 200);
       if (mistake) refuse(400, mistake);
       return sendData(c, form, entries, registryTriples(live.site, entries));
     })
@@ -36,12 +33,11 @@ export function registryRoutes(web: Web): Hono {
       if (!entry) refuse(404, 'There is no such source or service.');
       const form = negotiate(c, OFFERS);
       if (form !== HTML_OFFER) return sendData(c, form, entry, entryTriples(live.site, entry));
-      const view = viewOf(c, web);
-      return sendPage(c, view, entryPage(view, entry));
+      return showPage(c, web, (view) => entryPage(view, entry));
     });
 }
 
-/** For the sitemap. */
+/** Lists the registry's pages for the sitemap. */
 export function registryPaths({ live }: Web): string[] {
   return ['/registry', ...registryOf(live).map(({ name }) => `/registry/${name}`)];
 }
@@ -56,5 +52,5 @@ function found(entries: RegistryEntry[], query: string): { entries: RegistryEntr
 }
 
 function sendData(c: Context, form: (typeof OFFERS)[number], json: object, triples: Triple[]): Response {
-  return 'serialiser' in form ? sendTriples(c, form, tidied(triples)) : sendJson(c, json);
+  return 'serialiser' in form ? sendTriples(c, form, groupedBySubject(triples)) : sendJson(c, json);
 }

@@ -22,8 +22,7 @@ import { addCommonHeaders, plainResponse, requestHeader } from '../http/headers.
 import { chooseOffer } from '../http/negotiate.ts';
 import { DOCUMENTS, type DocumentForm, fillTemplate, idParameter, type Links, type RDF_OFFERS } from '../links.ts';
 import { recordPage } from '../pages/record.tsx';
-import { sendPage } from '../pages/send-page.ts';
-import { viewOf } from '../pages/view.ts';
+import { showPage } from '../pages/send-page.ts';
 
 const GLOBAL_RESOLVER = 'https://n2t.net/';
 const MAX_ARK_LENGTH = 4096;
@@ -166,8 +165,7 @@ function sendRecord(c: Context, web: Web, entry: Entry, form: DocumentForm | und
   if (form.name === 'html') {
     addCommonHeaders(c);
     c.header('Link', describesLink(entry.iri));
-    const view = viewOf(c, web);
-    return sendPage(c, view, recordPage(view, entry));
+    return showPage(c, web, (view) => recordPage(view, entry));
   }
   const view = catalogue.publicView(entry);
   if (!marcFields(view)) refuse(404, 'This record did not come from MARC.');

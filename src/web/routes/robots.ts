@@ -2,7 +2,9 @@ import { Hono } from 'hono';
 import type { Web } from '../context.ts';
 import { sendDocument } from '../http/documents.ts';
 
-/** Addresses without end. Each is a prefix, in which * stands for any text (RFC 9309). */
+/**
+ * Crawlers would find endless links under these addresses. Each is a prefix, in which * stands for any text (RFC 9309).
+ */
 const ENDLESS = [
   '/search?',
   '/fragments',
@@ -17,7 +19,7 @@ const ENDLESS = [
 ];
 
 export function robotsRoutes({ live, links: { root } }: Web): Hono {
-  // In a rule these two characters have a meaning.
+  // In a rule, * and $ would be read as wildcards.
   const prefix = root.replaceAll('*', '%2A').replaceAll('$', '%24');
   // Under a path, the home page also answers without its final slash.
   const rules = [...ENDLESS, ...(root ? ['?lang='] : [])].map((path) => `Disallow: ${prefix}${path}\n`);

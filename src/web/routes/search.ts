@@ -5,21 +5,23 @@ import { ALL } from '../../catalogue/setup.ts';
 import type { Results, Search } from '../../channels/search/search.ts';
 import { BYTE_ORDER_MARK, csvOf } from '../../support/csv-writer.ts';
 import { FACET, HEADING, readParameters, SEARCH, searchOf } from '../api/parameters.ts';
-import { ask, SearchMistake } from '../backends/search.ts';
+import { runSearch, SearchMistake } from '../backends/search.ts';
 import type { Web } from '../context.ts';
 import { sendJson } from '../http/documents.ts';
 import { refuse } from '../http/errors.ts';
 import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate, type Offer } from '../http/negotiate.ts';
 import { headingPage } from '../pages/heading.tsx';
 import type { Page } from '../pages/layout.tsx';
-import { type Outcome, searchPage } from '../pages/search.tsx';
+import { type SearchResult, searchPage } from '../pages/search.tsx';
 import { sendPage } from '../pages/send-page.ts';
 import { hrefWith, type View, viewOf, withOwnParameters } from '../pages/view.ts';
 
 const ROWS_AT_ONCE = 250;
-/** An export that has begun can only be broken off, so its parts wait longer for their turn than a search does. */
+/**
+ * An export that has begun cannot report an error, so each batch of rows may wait longer in the queue than a search.
+ */
 const PART_SECONDS = 120;
-/** A page is made on the thread that answers ARKs. */
+/** A page has fewer results than JSON may, since it is built on the thread that answers ARKs. */
 const MAX_ON_PAGE = 100;
 const PAGE_PARAMETERS = [...Object.keys(SEARCH.shape), ...Object.keys(HEADING.shape), 'format'];
 
@@ -33,9 +35,9 @@ export function searchRoutes(web: Web): Hono {
       const record = id && form === HTML_OFFER ? web.live.catalogue.find(identifierKey(id)) : undefined;
       if (record?.source) return c.redirect(web.links.page(record.iri), 303);
       const about = id ? { link: id } : { heading: name };
-      const heading = await ask(c, web, 'describeHeading', about);
+      const heading = await runSearch(c, web, 'describeHeading', about);
       if (!heading) refuse(404, 'No record names this.');
-      return answer(c, web, form, about, (view, outcome) => headingPage(view, heading, outcome), { heading });
+      return answer(c, web, form, about, (view, result) => headingPage(view, heading, result), { heading });
     });
 }
 
@@ -43,13 +45,13 @@ function formOf(c: Context): Offer {
   return negotiate(c, [HTML_OFFER, JSON_OFFER, CSV_OFFER]);
 }
 
-/** `more` goes into the JSON. */
+/** Runs the request's search, and answers with a page, JSON or CSV. `more` is added to the JSON. */
 async function answer(
   c: Context,
   web: Web,
   form: Offer,
   about: Pick<Search, 'link' | 'heading'>,
-  pageOf: (view: View, outcome: Outcome) => Page,
+  pageOf: (view: View, result: SearchResult) => Page,
   more: object = {},
 ): Promise<Response> {
   const given = viewOf(c, web);
@@ -60,7 +62,7 @@ async function answer(
   let results: Results;
   try {
     if (form === CSV_OFFER) return await sendExport(c, view, search);
-    results = await ask(c, view, 'search', search);
+    results = await runSearch(c, view, 'search', search);
   } catch (error) {
     if (!(error instanceof SearchMistake) || form === CSV_OFFER) throw error;
     if (form === JSON_OFFER) return c.json({ error: error.message }, 400);
@@ -74,7 +76,7 @@ async function answer(
 }
 
 async function sendExport(c: Context, web: Web, search: Search): Promise<Response> {
-  const { records, columns } = await ask(c, web, 'planExport', search);
+  const { records, columns } = await runSearch(c, web, 'planExport', search);
   count(web, search);
   async function* lines(): AsyncGenerator<Buffer> {
     yield Buffer.from(BYTE_ORDER_MARK + csvOf([['id', ...columns]]));

@@ -6,7 +6,10 @@ import { describeDatasets } from '../descriptions/dataset-description.ts';
 import { sendDocument } from '../http/documents.ts';
 import { refuse } from '../http/errors.ts';
 
-/** Entries of the register in a part, which is made on the thread that answers ARKs. An index may have 50,000 parts. */
+/**
+ * A part lists this many identifiers. It is kept small, since it is made on the thread that answers ARKs. An index may
+ * have 50,000 parts.
+ */
 export const PART_SIZE = 2000;
 const MAX_URL_LENGTH = 2048;
 const XML = 'application/xml';
@@ -14,7 +17,7 @@ const NAMESPACE = 'http://www.sitemaps.org/schemas/sitemap/0.9';
 const ITEMS = { sitemapindex: 'sitemap', urlset: 'url' };
 
 interface Listed {
-  /** From the root of the host. */
+  /** The path begins at the root of the host. */
   path: string;
   modified?: string;
 }
@@ -41,7 +44,8 @@ export function sitemapRoutes(web: Web, morePaths: () => string[]): Hono {
       const pages = liveInRange(catalogue, (part - 1) * PART_SIZE, part * PART_SIZE)
         .map(({ iri, changedAt }) => ({ path: web.links.page(iri), modified: changedAt }))
         .filter(({ path }) => origin.length + path.length < MAX_URL_LENGTH);
-      // A sitemap may not be empty, and the index would have to read every part to leave those out.
+      // A sitemap may not be empty, so a part without live records lists the home page. To leave it out, the index
+      // would have to read every part.
       return sendDocument(c, urlset(pages.length > 0 ? pages : [{ path: `${root}/` }]), XML);
     });
 }

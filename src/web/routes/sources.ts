@@ -3,14 +3,16 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { MAX_RECORD_BYTES, TOO_LARGE } from '../../formats/reader.ts';
 import type { Job } from '../../server/job-worker.ts';
-import { type JobResult, MAX_WAITING_JOBS } from '../../server/jobs.ts';
+import type { JobResult } from '../../server/jobs.ts';
 import { isConfigured, type Source } from '../../site/site.ts';
 import { HARVEST, readParameters } from '../api/parameters.ts';
 import type { Web } from '../context.ts';
-import { refuse, unavailable } from '../http/errors.ts';
+import { refuse, refuseIfFull } from '../http/errors.ts';
 import { bearerOnly } from '../http/token.ts';
 
-/** Less than proxies wait. A harvest that takes longer goes on after the answer. */
+/**
+ * A request waits this long for a harvest, which is less than proxies wait. A longer harvest goes on after the answer.
+ */
 const HARVEST_WAIT_MS = 25_000;
 const SHOWN_WAIT_MS = 5000;
 const STATUS = { busy: 503, unconfirmed: 409, record: 422, unknown: 404, other: 500 } as const;
@@ -22,7 +24,8 @@ export function sourceRoutes({ live, links }: Web, token: string): Hono {
     if (source) return source;
     refuse(404, 'There is no such source.');
   };
-  // So that a query that follows the answer sees the change, unless the whole index must be built again.
+  // The answer waits for search and SPARQL, so that the client's next query sees the change. It does not wait for a
+  // whole rebuild.
   const whenShown = async (result: JobResult): Promise<JobResult> => {
     const generation = live.catalogue.generation();
     const shown = Promise.all([live.sparql.follow(generation), live.search?.follow(generation)]);
@@ -30,7 +33,7 @@ export function sourceRoutes({ live, links }: Web, token: string): Hono {
     return result;
   };
   const run = (c: Context, job: Job): Promise<JobResult> => {
-    if (live.jobs.isFull) unavailable(c, 30, `The queue is at its limit of ${MAX_WAITING_JOBS} changes.`);
+    refuseIfFull(c, live);
     return live.jobs.run(job).then(whenShown);
   };
   const limit = bodyLimit({

@@ -11,7 +11,7 @@ import { contentType, HTML_OFFER, negotiate } from '../http/negotiate.ts';
 import { sendResult } from '../http/slow-readers.ts';
 import { RDF_OFFERS } from '../links.ts';
 import { sendPage } from '../pages/send-page.ts';
-import { type Outcome, sparqlPage } from '../pages/sparql.tsx';
+import { type SparqlResult, sparqlPage } from '../pages/sparql.tsx';
 import { viewOf } from '../pages/view.ts';
 
 const TABLE_OFFERS = Object.entries(RESULT_FORMATS).map(([name, mediaType]) => ({
@@ -20,7 +20,7 @@ const TABLE_OFFERS = Object.entries(RESULT_FORMATS).map(([name, mediaType]) => (
 }));
 const JSON_OFFER = { name: 'json', mediaType: RESULT_FORMATS.json } as const;
 
-/** The SPARQL 1.1 Protocol, for queries only. */
+/** Serves the SPARQL 1.1 Protocol, for queries only. */
 export function sparqlRoutes(web: Web): Hono {
   return new Hono()
     .use('/sparql', coverage(web))
@@ -49,7 +49,7 @@ async function answer(c: Context, web: Web, parameters: URLSearchParams): Promis
   const text = queryOf(parameters);
   const form = formOf(text);
   const offers = form === 'graph' ? RDF_OFFERS : TABLE_OFFERS;
-  // A query of no known form is run all the same, for its syntax error.
+  // A query whose form is not recognised is run anyway, so that the engine reports its syntax error.
   const { name, mediaType } = form ? negotiate<(typeof offers)[number]>(c, offers, format) : JSON_OFFER;
   // What a browser saves is opened in a spreadsheet, which would run formulas. A program gets the standard's CSV.
   const isForSpreadsheet = form === 'select' && name === 'csv' && /\btext\/html\b/.test(c.req.header('Accept') ?? '');
@@ -57,11 +57,13 @@ async function answer(c: Context, web: Web, parameters: URLSearchParams): Promis
   return sendResult(c, body, { 'Content-Type': contentType(mediaType) });
 }
 
-/** For the form. A browser would save SPARQL's own formats as files, and an error page would lose the query. */
+/**
+ * Answers the HTML form. A browser would save SPARQL's own formats as files, and an error page would lose the query.
+ */
 async function answerAsPage(c: Context, web: Web, parameters: URLSearchParams): Promise<Response> {
   const view = viewOf(c, web);
-  const send = async (outcome: Outcome, status?: HTTPException['status']): Promise<Response> =>
-    sendPage(c, view, await sparqlPage(view, parameters.get('query') ?? '', outcome), status);
+  const send = async (result: SparqlResult, status?: HTTPException['status']): Promise<Response> =>
+    sendPage(c, view, await sparqlPage(view, parameters.get('query') ?? '', result), status);
   try {
     const text = queryOf(parameters);
     const isGraph = formOf(text) === 'graph';

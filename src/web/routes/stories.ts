@@ -8,15 +8,18 @@ import type { Figure } from '../../site/content/story.ts';
 import { solveForPage } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
 import { refuse } from '../http/errors.ts';
-import { sendPage } from '../pages/send-page.ts';
+import { sendPage, showPage } from '../pages/send-page.ts';
 import { type Answered, storiesPage, storyPage } from '../pages/stories.tsx';
 import { viewOf } from '../pages/view.ts';
 import { sendSiteImage } from './assets.ts';
 
 const MAX_ROWS = 1000;
-/** Within one generation only another endpoint's answer can change. */
+/** Results are cached by generation. They expire too, since a query may ask another endpoint, whose data can change. */
 const KEEP_MS = 3_600_000;
-/** No part begins with a dot, which could lead out of the stories' folder, or with the underscore of a draft. */
+/**
+ * No part of an image's path may begin with a dot, which could lead out of the stories' folder, or with the underscore
+ * of a draft.
+ */
 const IMAGE = /^(?:(?![._])[^/\\:\0]+\/)*(?![._])[^/\\:\0]+\.(svg|png|jpe?g|webp|gif)$/i;
 
 export function storyRoutes(web: Web): Hono {
@@ -41,10 +44,7 @@ export function storyRoutes(web: Web): Hono {
   };
 
   return new Hono()
-    .get('/stories', (c) => {
-      const view = viewOf(c, web);
-      return sendPage(c, view, storiesPage(view));
-    })
+    .get('/stories', (c) => showPage(c, web, storiesPage))
     .get('/stories/:name{.+}', async (c) => {
       const [name, folder] = [c.req.param('name'), web.content.folder('stories')];
       if (folder && IMAGE.test(name)) return sendSiteImage(c, join(folder, name));
@@ -54,7 +54,7 @@ export function storyRoutes(web: Web): Hono {
       if ('problem' in story) refuse(500, story.problem);
       const { partsOf } = await import('../../site/content/story.ts');
       const parts: (string | Answered)[] = [];
-      // In turn, so that one story never fills the queue.
+      // The queries run one after another, so that one story never fills the queue.
       for (const part of partsOf(story.content, story.place, web.links.root, web.content.queries())) {
         parts.push(typeof part === 'string' ? part : await answer(c, part));
       }

@@ -3,7 +3,7 @@ import type { Comparison } from '../../../publish/guard/comparison.ts';
 import { table } from '../parts/frame.tsx';
 import { type AdminView, numberHeading } from './frame.tsx';
 
-/** The triples that a run gained and lost, or would have if it was refused. */
+/** Shows the triples that a run added and removed, or would have if it had not been refused. */
 export function comparisonTable({ t, a }: AdminView, comparison: Comparison, isPublished: boolean): Child {
   const { compared, records, properties } = comparison;
   if (properties.length === 0) return undefined;

@@ -3,7 +3,7 @@ import type { Page } from '../layout.tsx';
 import { pageHead, table } from '../parts/frame.tsx';
 import { type AdminView, adminPage, badge, numberHeading, postForm } from './frame.tsx';
 
-/** The datasets in the settings file, and whether the site shows them so. */
+/** Lists the datasets in the settings file, and says whether each is published as it stands there. */
 export function datasetListPage(view: AdminView, site: Site): Page {
   const { t, a, admin, links, live } = view;
   const { sizes } = live.catalogue.generation();

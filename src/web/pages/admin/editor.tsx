@@ -8,10 +8,10 @@ import { searchTips } from '../search.tsx';
 import { type AdminView, adminPage, postForm } from './frame.tsx';
 
 export interface Editor {
-  /** The dataset's name in the file, unless it is new. */
+  /** This is the dataset's name in the settings file. A new dataset has none. */
   from: string | undefined;
   fields: DatasetFields;
-  /** Of the settings file, when the form was opened. */
+  /** This is the version of the settings file when the form was opened, so that another's edit is noticed. */
   version: string;
   refusal?: string;
   conflict?: { current: DatasetFields | undefined };

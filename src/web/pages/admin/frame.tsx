@@ -1,4 +1,4 @@
-// What the admin pages have in common.
+// All admin pages are built from these parts.
 import type { Child } from 'hono/jsx';
 import type { Page } from '../layout.tsx';
 import { notice, pageHead } from '../parts/frame.tsx';
@@ -106,7 +106,7 @@ export function timeOf({ t }: AdminView, time: string): Child {
   return <time datetime={time}>{text} UTC</time>;
 }
 
-export function troublePage(view: AdminView, status: number, message: string): Page {
+export function adminProblemPage(view: AdminView, status: number, message: string): Page {
   const { t, a, admin } = view;
   const title = t.problem.titles[status] ?? t.problem.other;
   return adminPage(view, title, [pageHead(title, { kind: status }), notice(message), <a href={admin}>{a.back}</a>]);

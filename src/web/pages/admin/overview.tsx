@@ -23,16 +23,16 @@ export interface Overview {
   sources: SourceState[];
   runs: Run[];
   usage: UsageCount[];
-  /** Why one of those could not be read. */
-  troubles: string[];
+  /** These messages say why the settings, the runs or the usage could not be read. */
+  problems: string[];
 }
 
-export function overviewPage(view: AdminView, { sources, runs, usage, troubles }: Overview): Page {
+export function overviewPage(view: AdminView, { sources, runs, usage, problems }: Overview): Page {
   const { a, admin, live } = view;
   const month = new Date().toISOString().slice(0, 7);
   const content = [
     pageHead(a.title, { lead: a.overview.lead }),
-    troubles.map((trouble) => notice(trouble)),
+    problems.map((problem) => notice(problem)),
     figures(view, [
       [a.overview.records, live.catalogue.generation().liveRecords],
       [a.overview.sources, sources.length],

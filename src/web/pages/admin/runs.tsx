@@ -8,7 +8,7 @@ import { type AdminView, adminPage, badge, figures, numberHeading, postForm, tim
 const PAGE_SIZE = 50;
 const TONES = { changed: 'good', unchanged: 'plain', unconfirmed: 'doubt', failed: 'bad' } as const;
 
-/** These are shown when they are not 0. */
+/** These counts are shown only when they are not 0. */
 const OTHER_COUNTS = [
   'unchanged',
   'repeated',
@@ -70,7 +70,7 @@ export function runPage(view: AdminView, run: FullRun, runs: Run[]): Page {
   return adminPage(view, title, [pageHead(title, { kind: view.a.runs.run(run.id) }), report(view, run, runs)]);
 }
 
-/** `runs` are all that are kept. */
+/** Shows the report of one run. `runs` are all stored runs, from which it tells whether a later one has replaced it. */
 export function report(view: AdminView, run: FullRun, runs: Run[]): Child {
   const { t, a } = view;
   const { published, counts, details } = run;
@@ -109,7 +109,7 @@ export function report(view: AdminView, run: FullRun, runs: Run[]): Child {
 }
 
 export function failure({ a }: AdminView, error: string): Child {
-  // Release 0.2.0 recorded this advice for the command line with a refusal.
+  // Refusals that release 0.2.0 stored end with advice for the command line, which is of no use on a page.
   return notice(error.replace(/ See which with --dry-run.*/, ''), a.runs.nothingPublished);
 }
 

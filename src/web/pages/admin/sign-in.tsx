@@ -2,9 +2,9 @@ import type { Page } from '../layout.tsx';
 import { pageHead } from '../parts/frame.tsx';
 import { type AdminView, adminPage, postForm } from './frame.tsx';
 
-export type SignInTrouble = 'wrong' | 'limited' | 'ended' | 'noCookie';
+export type SignInProblem = 'wrong' | 'limited' | 'ended' | 'noCookie';
 
-export function signInPage(view: AdminView, trouble: SignInTrouble | undefined): Page {
+export function signInPage(view: AdminView, problem: SignInProblem | undefined): Page {
   const { title, signIn } = view.a;
   const fields = [
     <label class="field">
@@ -18,9 +18,9 @@ export function signInPage(view: AdminView, trouble: SignInTrouble | undefined):
     signIn.title,
     <div class="sign-in">
       {pageHead(signIn.title, { kind: title, lead: signIn.lead })}
-      {trouble && (
+      {problem && (
         <p class="notice" role="alert">
-          {signIn[trouble]}
+          {signIn[problem]}
         </p>
       )}
       {postForm(view, '/sign-in', fields)}

@@ -7,7 +7,7 @@ import { pageHead } from '../parts/frame.tsx';
 import { type AdminView, adminPage, badge, figures, postForm } from './frame.tsx';
 import { confirmation, type FullRun, failure, report, runName } from './runs.tsx';
 
-/** How a job that was started here is going, or how it ended. */
+/** Shows how a job from the admin pages is going, or how it ended. */
 export function taskPage(view: AdminView, { job, edit, result }: Task, run: FullRun | undefined, runs: Run[]): Page {
   const { a, admin } = view;
   const isHarvest = job.action === 'harvest';

@@ -13,7 +13,10 @@ export function sumOf(counts: UsageCount[]): number {
   return counts.reduce((sum, { count }) => sum + count, 0);
 }
 
-/** One dataset by month, and one month by dataset. Each table's rows choose for the other. */
+/**
+ * Shows one dataset's use by month, and one month's use by dataset. A row of either table is a link that sets what the
+ * other shows.
+ */
 export function usagePage(view: AdminView, counts: UsageCount[]): Page {
   const { t, a, parameters, live } = view;
   const head = pageHead(a.usage.title, { lead: a.usage.lead });

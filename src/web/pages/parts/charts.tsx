@@ -10,7 +10,7 @@ export interface Datum {
   /** The value as it is shown. */
   text: string;
   href?: string;
-  /** What stands below its column, if not the label. */
+  /** This text is shown below the column in place of the label. */
   tick?: string;
 }
 
@@ -76,7 +76,7 @@ export function columnChart(name: string, data: Datum[], maxTicks: number = MAX_
   );
 }
 
-/** In per cent of the largest. Whatever is not nothing stays visible. */
+/** Returns a function that gives a value as a percentage of the largest. Any value above zero stays visible. */
 function sharesOf(data: Datum[]): (value: number) => number {
   const largest = data.reduce((most, { value }) => Math.max(most, value), 0);
   return (value) => (value > 0 ? Math.max(1.5, Math.round((1000 * value) / largest) / 10) : 0);

@@ -1,10 +1,10 @@
 import type { Child } from 'hono/jsx';
-import { heldDatasets } from '../../descriptions/coverage.ts';
+import { datasetsInSparql } from '../../descriptions/coverage.ts';
 import type { View } from '../view.ts';
 
-/** For a page with answers from SPARQL, when that holds only some datasets. */
+/** Warns on a page with answers from SPARQL if that has only some datasets. */
 export function coverageNotice({ t, language, links, live }: View): Child {
-  const names = heldDatasets(live);
+  const names = datasetsInSparql(live);
   if (!names) return null;
   const { datasets } = live.catalogue.setup();
   const titleOf = (name: string): string => datasets.find((one) => one.name === name)?.title ?? name;

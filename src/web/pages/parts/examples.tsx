@@ -4,7 +4,7 @@ import { expandName } from '../../../rdf/prefixes.ts';
 import { bind } from '../../../site/content/saved-query.ts';
 import type { View } from '../view.ts';
 
-/** What any site has, whatever its model. */
+/** Every site has the terms with these prefixes, whatever its model. */
 const COMMON = /^(void|rdfs|xsd):/;
 
 export interface Example {
@@ -12,7 +12,7 @@ export interface Example {
   query: string;
 }
 
-/** The bundled queries that fit the site's models, for one dataset or for all. */
+/** Returns the bundled queries that fit the site's models, for one dataset or for all. */
 export function examplesFor({ live, content, language }: View, dataset?: string): Example[] {
   const fields = modelsOf(live.catalogue.setup()).flatMap(({ shapes }) => shapes.flatMap((shape) => shape.fields));
   const known = new Set(fields.flatMap(({ iri, fixed }) => [iri, fixed]));
@@ -28,7 +28,7 @@ export function examplesFor({ live, content, language }: View, dataset?: string)
   });
 }
 
-/** The items of a list. Each opens its query in the editor. */
+/** Shows examples as list items. Each opens its query in the editor. */
 export function exampleItems({ links }: View, examples: Example[]): Child {
   return examples.map(({ title, query }) => (
     <li>

@@ -54,7 +54,7 @@ export function histogram(
 export function facetPanel(view: View, search: Search, results: Results): Child {
   const { t } = view;
   const facets = namedFacets(view, results.facets).map(({ name, title, values }) => {
-    // What would leave the result as it is narrows nothing.
+    // A value that every result has is left out, since choosing it would narrow nothing.
     const narrowing = values.filter(
       (one) => !isChosen(search, name, one.value) && (name !== 'dataset' || one.count < results.total),
     );
@@ -127,7 +127,7 @@ function yearFacet(view: View, search: Search, results: Results): Child {
   );
 }
 
-/** What the search has been narrowed to, each with a way to undo it. */
+/** Shows the filters that have been chosen, each with a link that removes it. */
 export function chosenFilters(view: View, search: Search, facets: Results['facets']): Child {
   const { t } = view;
   const named = namedFacets(view, facets);

@@ -1,4 +1,4 @@
-// What a script can use, from the declarations themselves. Their texts are in English.
+// Lists what a Fix script can use, from the declarations of the functions. Their texts are in English.
 import type { Child } from 'hono/jsx';
 import { globSync } from 'tinyglobby';
 import { type Example, type FixDefinition, signature } from '../../../fix/definition.ts';

@@ -1,4 +1,4 @@
-// What many pages are built from.
+// Many pages are built from these parts.
 import type { Child } from 'hono/jsx';
 import { hrefWith, type View } from '../view.ts';
 
@@ -18,7 +18,7 @@ export function pageHead(title: Child, { kind, lead }: { kind?: Child; lead?: Ch
   );
 }
 
-/** One of several on a line. The dot after it stays on its right, whichever way its text runs. */
+/** Shows one of several details on a line. The dot after it stays on its right, whichever way its text runs. */
 export function detail(content: Child): Child {
   return (
     <span>
@@ -39,7 +39,9 @@ export function card(href: string, title: Child, text: Child, foot?: Child): Chi
   );
 }
 
-/** Leaves out the rows that have no value. A description is laid out as a record's is. */
+/**
+ * Lists captions and values, without the rows that have no value. The style `description` is that of a record's fields.
+ */
 export function facts(rows: [caption: Child, value: Child][], style: 'facts' | 'description' = 'facts'): Child {
   return (
     <dl class={style}>
@@ -55,7 +57,7 @@ export function facts(rows: [caption: Child, value: Child][], style: 'facts' | '
   );
 }
 
-/** On a narrow screen it scrolls, by keyboard too. */
+/** Shows a table that scrolls on a narrow screen, by keyboard too. */
 export function table(name: string, headings: Child[], rows: Child): Child {
   return (
     <section class="scroll" aria-label={name} tabindex={0}>
@@ -73,7 +75,7 @@ export function table(name: string, headings: Child[], rows: Child): Child {
   );
 }
 
-/** The messages of the query languages and protocols are in English. */
+/** Shows a message. It is marked as English, since the messages of query languages and protocols are not translated. */
 export function notice(message: string, lead?: string): Child {
   return (
     <p class="notice" role="alert">
@@ -121,7 +123,7 @@ export function pager({ t }: View, page: number, last: number, hrefOf: (page: nu
   );
 }
 
-/** For a list that the parameter `page` goes through. */
+/** Shows a pager whose links set the parameter `page`. */
 export function numberedPager(view: View, page: number, last: number, anchor: string = ''): Child {
   return pager(view, page, last, (one) => hrefWith(view, { page: one === 1 ? undefined : one }) + anchor);
 }

@@ -14,7 +14,7 @@ import { headingName, typeName, valueName, yearName } from './names.ts';
 export const IMAGE_PROPERTIES = ['foaf:depiction', 'schema:image', 'edm:object'].map(expandName);
 const MAX_VALUES = 3;
 
-/** Records as a list of results, or as cards. */
+/** Shows records as a list of results, or as cards. */
 export function itemList(view: View, items: Item[], style: 'results' | 'gallery' = 'results'): Child {
   const setup = view.live.catalogue.setup();
   const fields = new Map(fieldsOf(setup).map((field) => [field.name, field]));
@@ -27,7 +27,7 @@ function itemOf(view: View, fields: Map<string, ModelField>, item: Item, source:
   const { id, label, highlights } = item;
   const stored = Object.entries(item.fields).flatMap(([name, values]) => {
     const field = fields.get(name);
-    // The first title may be the label.
+    // A title that is the record's label is not shown twice.
     return field ? { field, values: values.filter((text) => !isTitle(field) || text !== label) } : [];
   });
   const type = stored.find(({ field }) => field.iri === RDF_TYPE)?.values.at(-1);
@@ -39,7 +39,7 @@ function itemOf(view: View, fields: Map<string, ModelField>, item: Item, source:
   const unused = new Set(highlights.filter(({ field, text }) => field === 'label' || text !== label));
   const marked = (name: string, text: string): Child => {
     const highlight = highlights.find((one) => one.field === name && one.text === text);
-    return highlight && unused.delete(highlight) ? withMarks(highlight) : undefined;
+    return highlight && unused.delete(highlight) ? highlighted(highlight) : undefined;
   };
   const title = marked('label', label ?? '') ?? label ?? id;
   const details = shown.flatMap(({ field, values }) =>
@@ -65,7 +65,7 @@ function itemOf(view: View, fields: Map<string, ModelField>, item: Item, source:
         </p>
         {excerpts.map(({ field, highlight }) => (
           <p class="excerpt">
-            <span>{labelOf(field, view.language)}</span> <bdi>{withMarks(highlight)}</bdi>
+            <span>{labelOf(field, view.language)}</span> <bdi>{highlighted(highlight)}</bdi>
           </p>
         ))}
         {source && (
@@ -87,11 +87,12 @@ export function cover(type: string | undefined, image: string | undefined): Chil
   );
 }
 
-function withMarks({ text, marks }: Highlight): Child {
-  const dashed = (piece: string): string => (headingName(text) === text ? piece : piece.replaceAll('--', '\u00a0– '));
-  const pieces = marks.flatMap(([start, end], i) => [
+function highlighted({ text, marks }: Highlight): Child {
+  const dashed = (segment: string): string =>
+    headingName(text) === text ? segment : segment.replaceAll('--', '\u00a0– ');
+  const segments = marks.flatMap(([start, end], i) => [
     dashed(text.slice(marks[i - 1]?.[1] ?? 0, start)),
     <mark>{text.slice(start, end)}</mark>,
   ]);
-  return [...pieces, dashed(text.slice(marks.at(-1)?.[1] ?? 0))];
+  return [...segments, dashed(text.slice(marks.at(-1)?.[1] ?? 0))];
 }

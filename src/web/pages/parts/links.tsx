@@ -28,7 +28,7 @@ const AUTHORITIES = Object.entries({
   'data.bibliotheken.nl/id/thes/': 'KB thesaurus',
 });
 
-/** What to call a link that has no label. */
+/** Makes a name for a link that has no label. */
 export function nameOfLink(iri: string): string {
   const address = iri.replace(/^https?:\/\/(www\.)?/i, '').replace(/\/$/, '');
   for (const [pattern, name] of LICENCES) {
@@ -42,7 +42,7 @@ export function nameOfLink(iri: string): string {
   );
 }
 
-/** A link from the catalogue is followed only if it is to the web. */
+/** An IRI from the catalogue becomes a link only if it is http or https. */
 export function outwardLink(iri: string, label?: Child): Child {
   if (!isWebLink(iri)) return label ?? iri;
   return (

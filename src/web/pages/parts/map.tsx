@@ -3,7 +3,10 @@ import { type Box, boxOf, type Point, type Shape } from '../geometry.ts';
 import type { View } from '../view.ts';
 
 const [WIDTH, HEIGHT] = [800, 400];
-/** In degrees of latitude. The base map has only coasts and countries, so a town needs this much around it. */
+/**
+ * A map shows at least this many degrees of latitude, since the base map has only coasts and countries to place a town
+ * by.
+ */
 const LEAST_HEIGHT = 9;
 const MARGIN = 1.3;
 /** A shape smaller than this, in the drawing's units, is marked with a dot. */
@@ -32,7 +35,7 @@ export function mapOf({ links }: View, name: string, places: Place[]): Child {
           <use class="borders" href={`${world}#borders`} x={x} />,
         ])}
       </g>
-      {/* The small ones come last, so that they can be reached. */}
+      {/* Small shapes are drawn last, so that larger ones do not cover their links. */}
       {places
         .toSorted((a, b) => size(b) - size(a))
         .map(({ shape, label, href }) => {
@@ -53,11 +56,11 @@ function draw({ paths, isArea }: Shape, project: (path: Point[]) => Point[]): Ch
   });
 }
 
-/** An equirectangular view of a box, true to shape at its middle. */
+/** Fits an equirectangular projection to a box, so that shapes are true at its middle. */
 function frameFor({ west, south, east, north }: Box): {
   project(path: Point[]): Point[];
   transform: string;
-  /** Where the world is drawn: a second time when the view crosses the date line. */
+  /** The world is drawn at each of these offsets. There are two when the view crosses the date line. */
   shifts: number[];
 } {
   const heightFor = (squeeze: number): number =>
@@ -81,7 +84,7 @@ function frameFor({ west, south, east, north }: Box): {
   };
 }
 
-/** As in "52°22′ N – 52°23′ N, 4°53′ E – 4°55′ E". */
+/** Writes a box as in "52°22′ N – 52°23′ N, 4°53′ E – 4°55′ E". */
 export function coordinatesOf({ t }: View, { west, south, east, north }: Box): string {
   const angle = (degrees: number, positive: number): string => {
     const minutes = Math.round(Math.abs(degrees) * 60);

@@ -1,4 +1,4 @@
-// Codes, years and dates in the visitor's language.
+// Writes codes, years and dates in the visitor's language.
 import type { ModelField } from '../../../model/model.ts';
 import { expandName } from '../../../rdf/prefixes.ts';
 import { RDF_TYPE } from '../../../rdf/terms.ts';
@@ -12,7 +12,7 @@ export function typeName({ t }: View, code: string): string {
   return code.replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
 }
 
-/** `label` is the catalogue's own name for the value. */
+/** Names a value in the visitor's language, or else by `label`, which is the catalogue's own name for it. */
 export function valueName(view: View, { iri }: Pick<ModelField, 'iri'>, value: string, label: string = value): string {
   if (iri === RDF_TYPE) return label === value ? typeName(view, value) : label;
   const hasEnglishLabel = view.language === 'en' && label !== value;

@@ -11,7 +11,7 @@ import { typeIcon } from './icons.tsx';
 
 const SHOWN_VALUES = 6;
 
-/** What a dataset holds: its kinds of material, its years and its commonest headings, each leading to the records. */
+/** Shows a dataset's kinds of material, its years and its commonest headings. Each links to its records. */
 export function overviewOf(view: View, dataset: string, overview: Overview, maxFacets: number): Child {
   const { t, links, live } = view;
   const within = (parameters: Record<string, string | number | undefined>): string =>

@@ -1,4 +1,4 @@
-// The result of a query, drawn.
+// Draws the result of a query as a table, a chart, a gallery or a map.
 import type { Child } from 'hono/jsx';
 import { identifierKey } from '../../../ark/normalise.ts';
 import { itemOf, nameOfRecord, readRecord } from '../../../channels/search/items.ts';
@@ -7,23 +7,23 @@ import { XSD } from '../../../rdf/terms.ts';
 import { isWebLink } from '../../links.ts';
 import { shapeOf } from '../geometry.ts';
 import type { View } from '../view.ts';
+import { drawInBatches, mapInBatches } from './batches.ts';
 import { barChart, columnChart, type Datum } from './charts.tsx';
 import { detail, table } from './frame.tsx';
 import { cover } from './items.tsx';
 import { nameOfLink } from './links.tsx';
 import { mapOf } from './map.tsx';
 import { yearName } from './names.ts';
-import { drawInTurns, mapInTurns } from './turns.ts';
 
-type Row = Record<string, Binding>;
+type Solution = Record<string, Binding>;
 
-/** Columns with a meaning of their own. */
+/** A gallery or a map reads these columns as a row's name, picture and place. */
 const SPECIAL = ['label', 'image', 'wkt'];
 
-/** A result whose columns do not fit the way that it is to be drawn. */
+/** This is thrown when a result's columns do not fit the way that it is to be drawn. */
 export class Undrawable extends Error {}
 
-/** With `asWritten`, every value stands as the query gave it. Otherwise records go by their labels. */
+/** With `asWritten`, the table shows every value as the query gave it. Otherwise it shows records by their labels. */
 export async function solutionTable(
   view: View,
   name: string,
@@ -42,7 +42,7 @@ export async function solutionTable(
   const headings = head.vars.map((column) => (
     <span class={isNumber(column) ? 'number' : undefined}>{asWritten ? column : captionOf(column)}</span>
   ));
-  const rows = await drawInTurns(results.bindings, (row) => (
+  const rows = await drawInBatches(results.bindings, (row) => (
     <tr>{head.vars.map((column) => cell(bindingOf(row, column)))}</tr>
   ));
   return table(name, headings, rows);
@@ -58,7 +58,7 @@ export const DRAWINGS = {
 
 /** The first column names each bar, and the last gives its size. */
 function dataOf(view: View, { head: { vars }, results }: Solutions): Promise<Datum[]> {
-  return mapInTurns(results.bindings, (row) => {
+  return mapInBatches(results.bindings, (row) => {
     const [label, value] = [bindingOf(row, vars[0]), cellOf(bindingOf(row, vars.at(-1))) ?? 0];
     if (typeof value !== 'number' || value < 0 || vars.length < 2) {
       throw new Undrawable('a chart needs a label in its first column, and a number from 0 up in its last.');
@@ -73,7 +73,7 @@ function dataOf(view: View, { head: { vars }, results }: Solutions): Promise<Dat
 }
 
 async function gallery(view: View, _: string, { head: { vars }, results }: Solutions): Promise<Child> {
-  const cards = await drawInTurns(results.bindings, (row) => {
+  const cards = await drawInBatches(results.bindings, (row) => {
     const { label, href, column, record } = subjectOf(view, vars, row);
     const item = record === undefined ? undefined : readRecord(view.live.catalogue, record);
     const fields = item && itemOf(item).fields;
@@ -106,7 +106,7 @@ async function gallery(view: View, _: string, { head: { vars }, results }: Solut
 }
 
 async function map(view: View, name: string, { head: { vars }, results }: Solutions): Promise<Child> {
-  const rows = await mapInTurns(results.bindings, (row) => {
+  const rows = await mapInBatches(results.bindings, (row) => {
     const wkt = bindingOf(row, 'wkt');
     const shape = wkt && shapeOf(String(wkt.value));
     if (wkt && !shape) throw new Undrawable('a value of ?wkt is not Well-Known Text in degrees, longitude first.');
@@ -117,11 +117,11 @@ async function map(view: View, name: string, { head: { vars }, results }: Soluti
   return mapOf(view, name, places);
 }
 
-/** What a row is about: its first column, named by ?label if there is one. */
+/** Finds what a row is about, which is its first column, named by ?label if there is one. */
 function subjectOf(
   view: View,
   vars: string[],
-  row: Row,
+  row: Solution,
 ): { label: string; href?: string; column?: string; record?: number } {
   const column = vars.find((name) => !SPECIAL.includes(name));
   const first = bindingOf(row, column);

@@ -1,7 +1,7 @@
 const number = new Intl.NumberFormat('en').format;
 const counted = (count: number, one: string, many: string): string => `${number(count)} ${count === 1 ? one : many}`;
 
-/** The pages' own text. The labels of fields come from the model. */
+/** This is the pages' English text. The labels of fields come from the model. */
 export const en = {
   name: 'English',
   locale: 'en-GB',
@@ -154,7 +154,7 @@ export const en = {
   queries: {
     title: 'Saved queries',
     query: 'Saved query',
-    lead: 'Questions that are ready to ask, on a page or from a program.',
+    lead: 'Questions that are ready to runSearch, on a page or from a program.',
     run: 'Run',
     text: 'The query',
     none: 'This site has no saved queries.',

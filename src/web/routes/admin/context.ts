@@ -8,10 +8,10 @@ import { adminNl } from '../../pages/text/admin-nl.ts';
 import { viewOf } from '../../pages/view.ts';
 
 export interface AdminEnv {
-  /** `path` is without that of `baseUrl`. */
+  /** `path` is the request's path without that of `baseUrl`. */
   Bindings: { path: string };
   Variables: {
-    /** What this visitor's forms must send back. */
+    /** This visitor's forms must send this token back, which a form on another site cannot. */
     formToken: string;
     isSignedIn: boolean;
     form: URLSearchParams;

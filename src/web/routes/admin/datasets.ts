@@ -8,7 +8,7 @@ import { changedSettings } from '../../admin/dataset-checks.ts';
 import { previewOf } from '../../admin/preview.ts';
 import type { Tasks } from '../../admin/tasks.ts';
 import type { Web } from '../../context.ts';
-import { refuse } from '../../http/errors.ts';
+import { refuse, refuseIfFull } from '../../http/errors.ts';
 import { datasetListPage } from '../../pages/admin/datasets.tsx';
 import { type Editor, editorPage } from '../../pages/admin/editor.tsx';
 import { type AdminContext, type AdminEnv, sendAdminPage } from './context.ts';
@@ -45,7 +45,7 @@ export function datasetEditorRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
       const action = form.get('do');
       if (action !== 'save' && action !== 'delete') return show(c, site, editor);
 
-      tasks.needRoom(c);
+      refuseIfFull(c, web.live);
       const current = from === undefined ? undefined : fieldsIn(site, from);
       try {
         if (editor.version !== settings.version) throw new EditConflict();
@@ -57,7 +57,8 @@ export function datasetEditorRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         if (!(error instanceof EditConflict)) return show(c, site, { ...editor, refusal: error.message }, 422);
-        // What was typed stays, beside what the file has now. A dataset that has gone can be added again.
+        // The form keeps what was typed, and shows what the file has now. A dataset that was deleted from the file can
+        // be added again.
         const { version } = settings;
         return show(c, site, { ...editor, from: current?.name, version, conflict: { current } }, 409);
       }

@@ -1,4 +1,4 @@
-// Signing in and out. No route after these is reached without a session, and no POST without its form's token.
+// These routes sign in and out. No later route is reached without a session, and no POST without its form's token.
 import { randomBytes } from 'node:crypto';
 import { Hono } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
@@ -8,11 +8,11 @@ import type { Web } from '../../context.ts';
 import { refuse } from '../../http/errors.ts';
 import { isSame, tokenCheck } from '../../http/token.ts';
 import { FORM_TOKEN } from '../../pages/admin/frame.tsx';
-import { type SignInTrouble, signInPage } from '../../pages/admin/sign-in.tsx';
+import { type SignInProblem, signInPage } from '../../pages/admin/sign-in.tsx';
 import { type AdminContext, type AdminEnv, adminPath, sendAdminPage } from './context.ts';
 
 const SESSION = 'pressmark-session';
-/** Holds the token of the sign-in form. */
+/** This cookie has the token of the sign-in form. */
 const VISITOR = 'pressmark-sign-in';
 const SESSION_SECONDS = 8 * 3600;
 const MAX_SESSIONS = 100;
@@ -24,14 +24,14 @@ export function sessionRoutes(web: Web, token: string): Hono<AdminEnv> {
   const path = adminPath(web);
   const cookie = { path, httpOnly: true, sameSite: 'Strict', secure: baseUrl.startsWith('https:') } as const;
   const check = tokenCheck(token, proxies);
-  // In memory alone, so a restart with a new token ends them all.
+  // Sessions are kept only in memory, so a restart with a new token ends them all.
   const sessions = new LRUCache<string, { formToken: string; endsAt: number }>({ max: MAX_SESSIONS });
 
-  const askToSignIn = (c: AdminContext, status: ContentfulStatusCode, trouble?: SignInTrouble): Response => {
+  const askToSignIn = (c: AdminContext, status: ContentfulStatusCode, problem?: SignInProblem): Response => {
     const formToken = getCookie(c, VISITOR) || random();
     setCookie(c, VISITOR, formToken, cookie);
     c.set('formToken', formToken);
-    return sendAdminPage(c, web, (view) => signInPage(view, trouble), status);
+    return sendAdminPage(c, web, (view) => signInPage(view, problem), status);
   };
 
   return new Hono<AdminEnv>()

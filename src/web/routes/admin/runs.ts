@@ -1,4 +1,4 @@
-// The overview, usage, harvests and the reports of runs.
+// These routes show the overview, usage and the reports of runs, and start harvests.
 import { Hono } from 'hono';
 import { readRun, readRuns } from '../../../publish/runs/run-file.ts';
 import { readUsage, type UsageCount } from '../../../server/usage/usage-file.ts';
@@ -15,7 +15,7 @@ import { type AdminContext, type AdminEnv, sendAdminPage } from './context.ts';
 
 const REFRESH_SECONDS = 2;
 
-export function workRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
+export function runRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
   const { live } = web;
   const { data, directory } = live.site;
   const usage = (): UsageCount[] => {
@@ -30,13 +30,13 @@ export function workRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
 
   return new Hono<AdminEnv>()
     .get('/admin', (c) => {
-      const troubles: string[] = [];
-      const { sources } = orElse(() => loadSite(directory), live.site, troubles);
+      const problems: string[] = [];
+      const { sources } = orElse(() => loadSite(directory), live.site, problems);
       const overview = {
         sources: sources.map((source) => ({ source, isRunning: tasks.isHarvesting(source.name) })),
-        runs: orElse(() => readRuns(data), [], troubles),
-        usage: orElse(usage, [], troubles),
-        troubles,
+        runs: orElse(() => readRuns(data), [], problems),
+        usage: orElse(usage, [], problems),
+        problems,
       };
       return sendAdminPage(c, web, (view) => overviewPage(view, overview));
     })
@@ -67,13 +67,13 @@ export function workRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
     });
 }
 
-/** One damaged file should not close the page on which it can be seen. */
-function orElse<Value>(read: () => Value, otherwise: Value, troubles: string[]): Value {
+/** Reads a value, or notes why it cannot be read. One damaged file should not break the page that would report it. */
+function orElse<Value>(read: () => Value, otherwise: Value, problems: string[]): Value {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    troubles.push(error.message);
+    problems.push(error.message);
     return otherwise;
   }
 }
