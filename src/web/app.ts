@@ -14,6 +14,7 @@ import { problemPage } from './pages/problem.tsx';
 import { showPage } from './pages/send-page.ts';
 import type { AdminEnv } from './routes/admin/context.ts';
 import { assetRoutes } from './routes/assets.ts';
+import { robotsRoutes, sitemapRoutes } from './routes/crawlers.ts';
 import { datasetRoutes } from './routes/datasets.ts';
 import { dumpRoutes } from './routes/dumps.ts';
 import { fragmentRoutes } from './routes/fragments.ts';
@@ -26,10 +27,8 @@ import { playgroundRoutes } from './routes/playground.ts';
 import { reconcileRoutes } from './routes/reconcile.ts';
 import { registryPaths, registryRoutes } from './routes/registry.ts';
 import { isForResolver, resolver } from './routes/resolver.ts';
-import { robotsRoutes } from './routes/robots.ts';
 import { savedQueryRoutes } from './routes/saved-queries.ts';
 import { searchRoutes } from './routes/search.ts';
-import { sitemapRoutes } from './routes/sitemap.ts';
 import { sourceRoutes } from './routes/sources.ts';
 import { sparqlRoutes } from './routes/sparql.ts';
 import { storyRoutes } from './routes/stories.ts';
@@ -125,10 +124,7 @@ export function createApp(live: LiveSite, log: (message: string) => void, option
   };
 }
 
-/**
- * Says how much a request counts towards the rate limit. A client of fragments needs many pages for one query, and an
- * export is many pages at once.
- */
+/** Says how much a request counts for the rate limit. One query takes many fragments, and an export is many pages. */
 function costOf({ req }: Context): number {
   if (req.path === '/fragments') return 0.1;
   if (!/^\/(search|headings)$/.test(req.path)) return 1;
@@ -151,7 +147,7 @@ function problem(c: Context, web: Web, status: ContentfulStatusCode, message: st
   return showPage(c, web, (view) => problemPage(view, status, message), status);
 }
 
-/** The admin pages are an app of their own, which shares no header with the public site, and loads when first asked for. */
+/** The admin pages are an app of their own, with none of the public headers. It loads when first asked for. */
 function adminRoutes(web: Web, token: string, log: (message: string) => void): Hono {
   let loading: Promise<Hono<AdminEnv>> | undefined;
   return new Hono().all('/admin/*', async (c) => {

@@ -67,10 +67,7 @@ export class Links {
     return `${this.root}/assets/${name}?v=${VERSION}`;
   }
 
-  /**
-   * Returns the resolver's path for one of our ARKs. An ARK with a full stop has none, since what follows would be read
-   * as a format.
-   */
+  /** Returns the path of one of our ARKs. One with a full stop has none, since its end would be read as a format. */
   arkPath(iri: string): string | undefined {
     const ark = parseArk(iri);
     if (ark?.naan !== this.#naan || !/^[!-\-/-~]+$/.test(ark.name + ark.qualifier)) return undefined;
@@ -90,10 +87,7 @@ export function fillTemplate(template: string, values: Record<string, string>): 
   return new URL(template.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(values[name] ?? ''))).href;
 }
 
-/**
- * Reads `id` from a request's query. A plus sign is kept, since OpenRefine does not escape it and no identifier has a
- * space.
- */
+/** Reads `id` from the query. A + is kept, since OpenRefine does not escape it and no identifier has a space. */
 export function idParameter(url: string): string {
   return new URLSearchParams(new URL(url).search.replaceAll('+', '%2B')).get('id') ?? '';
 }

@@ -4,7 +4,7 @@ import { Validator } from 'shacl-engine';
 import { validations } from 'shacl-engine/sparql.js';
 import { describe, expect, test } from 'vitest';
 import { Links } from '../../src/web/links.ts';
-import { sitemapRoutes } from '../../src/web/routes/sitemap.ts';
+import { sitemapRoutes } from '../../src/web/routes/crawlers.ts';
 import { launch } from '../support/cli.ts';
 import { book, deletion, field } from '../support/records.ts';
 import { shared } from '../support/shared.ts';

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { Links } from '../../src/web/links.ts';
-import { robotsRoutes } from '../../src/web/routes/robots.ts';
-import { PART_SIZE, sitemapRoutes } from '../../src/web/routes/sitemap.ts';
+import { PART_SIZE, robotsRoutes, sitemapRoutes } from '../../src/web/routes/crawlers.ts';
 import { book, deletion, field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
 

@@ -27,10 +27,7 @@ export function changedSettings(site: Site, yaml: string, change: DatasetChange,
   return changed;
 }
 
-/**
- * Returns the mistake in a dataset's query, if any. It may name the sources and the datasets before its own. A new
- * dataset comes last.
- */
+/** Checks a dataset's query, which may name the sources and the datasets before its own. A new one comes last. */
 export function mistakeIn(
   site: Site,
   name: string | undefined,

@@ -59,7 +59,7 @@ function tooLarge(limit: string, remedy: string = 'Add a LIMIT'): never {
   refuse(500, message);
 }
 
-export function labelCoverage(c: Context, datasets: string[] | undefined): void {
+function labelCoverage(c: Context, datasets: string[] | undefined): void {
   if (datasets) c.header('Pressmark-Only-Datasets', datasets.join(', '));
 }
 

@@ -87,10 +87,7 @@ export function catalogueSummary(site: Site): string {
   return fitted(site.description, SENTENCES[site.language].catalogue(publisherOf(site).name));
 }
 
-/**
- * Returns the library's own description. One that is too short is followed by the generated one, and one that is too
- * long is cut.
- */
+/** Returns the library's own description, followed by the generated one if it is too short, or cut if too long. */
 function fitted(own: string | undefined, generated: string): string {
   const given = own?.trim() ?? '';
   const isEnough = [...given].length >= DESCRIPTION.least;

@@ -23,9 +23,7 @@ interface Thing {
 
 type Context = Record<string, { '@language'?: string; '@type'?: string }>;
 
-/**
- * Returns the JSON-LD for a dataset's page. Its texts are as the library wrote them, so escape `<` when embedding it.
- */
+/** Returns the JSON-LD for a dataset's page. Its texts are the library's own, so escape `<` when embedding it. */
 export function datasetJsonLd(site: Site, dataset: DescribedDataset): Record<string, unknown> {
   return withContext(site, datasetOf(site, dataset));
 }
@@ -88,9 +86,7 @@ function downloadOf(distribution: Distribution): Thing {
   return { ...common, encodingFormat: `${mediaType}+gzip`, contentSize: String(bytes), sha256, dateModified: modified };
 }
 
-/**
- * Languages and types are declared in the context, so that the rest is plain JSON to a program that knows no JSON-LD.
- */
+/** The context declares languages and types, so that the rest is plain JSON to a program that knows no JSON-LD. */
 function contextOf({ language }: Site): Context {
   return Object.fromEntries([
     ...TEXTS.map((name) => [name, { '@language': language }]),

@@ -2,9 +2,7 @@ import type { Language } from '../../model/languages.ts';
 import { plural } from '../../support/plural.ts';
 
 interface Sentences {
-  /**
-   * `dataset` and `catalogue` must have 50 characters even without the names, or Google Dataset Search refuses them.
-   */
+  /** `dataset` and `catalogue` need 50 characters even without the names, as Google Dataset Search demands. */
   dataset(title: string, records: number, publisher: string): string;
   catalogue(publisher: string): string;
   dump(format: string): string;

@@ -7,10 +7,7 @@ const NAMESPACES: Record<string, string> = {
   vcard: 'http://www.w3.org/2006/vcard/ns#',
 };
 
-/**
- * Makes the triples about one thing. Its class and properties are prefixed names. A property without a value is left
- * out.
- */
+/** Makes the triples about one thing from prefixed names. A property without a value is left out. */
 export function about(subject: string, type: string, values: Record<string, Term | Term[] | undefined>): Triple[] {
   const statements = Object.entries(values).flatMap(([property, objects]) =>
     [objects ?? []].flat().map((object): Triple => [subject, iriOf(property), object]),

@@ -23,10 +23,7 @@ interface Cell {
   datatype?: string;
 }
 
-/**
- * Counts are cached by generation and pattern. Sites can share the cache, since generations with the same stamp have
- * the same triples.
- */
+/** Counts are cached by pattern and generation stamp. Equal stamps mean equal triples, even on different sites. */
 const totals = new LRUCache<string, number>({ max: 10_000, maxSize: 2 ** 22, sizeCalculation: (_, key) => key.length });
 
 /** Returns one page of the triples that match. Pages count from 1. */

@@ -10,7 +10,7 @@ export type Position = (typeof POSITIONS)[number];
 /** A position that is absent matches anything. A literal is allowed in each, since clients send what a join gives. */
 export type TriplePattern = Partial<Record<Position, Term>>;
 
-export interface PatternOptions {
+interface PatternOptions {
   /** Reads `dc:title` as a person means it. To a program it is an IRI with the scheme `dc`. */
   prefixedNames?: boolean;
 }

@@ -24,10 +24,7 @@ export const privateHeaders: MiddlewareHandler = (c, next) => {
   return next();
 };
 
-/**
- * Refuses posts from other sites. A SameSite cookie is not enough, since it is also sent from another port or a sister
- * domain.
- */
+/** Refuses posts from other sites. A SameSite cookie is not enough: another port or sister domain sends it too. */
 export function sameOriginOnly(baseUrl: string): MiddlewareHandler {
   return ({ req }, next) => {
     if (req.method === 'GET' || req.method === 'HEAD' || isSameOrigin(req.raw, baseUrl)) return next();

@@ -6,9 +6,7 @@ type Address = ipaddr.IPv4 | ipaddr.IPv6;
 const LOCAL_RANGES = ['loopback', 'private', 'uniqueLocal', 'linkLocal'];
 const WITH_PORT = /^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/;
 
-/**
- * Returns a key that is the same for all requests of one client. `proxies` is the number of proxies before the server.
- */
+/** Returns a key that is the same for all requests of one client. `proxies` is how many stand before the server. */
 export function clientOf(peer: string, forwardedFor: string | undefined, proxies: number | undefined): string {
   const hops = proxies ?? (isLocal(peer) ? 1 : 0);
   // Each proxy adds its own peer at the end. What stands before those entries is the client's own claim.

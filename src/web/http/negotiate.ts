@@ -14,10 +14,7 @@ export const CSV_OFFER = { name: 'csv', mediaType: 'text/csv' } as const;
 
 const MAX_HEADER_LENGTH = 2048;
 
-/**
- * Clients also ask for our media types by these names. A wildcard never matches them, or it would get round
- * `text/html;q=0`.
- */
+/** Clients also use these names for our types. No wildcard matches them, or it would get round `text/html;q=0`. */
 const ALIASES: Record<string, string[]> = {
   'text/html': ['application/xhtml+xml'],
   'text/turtle': ['application/x-turtle'],

@@ -1,8 +1,9 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { MiddlewareHandler } from 'hono';
-import type { LRUCache } from 'lru-cache';
+import { LRUCache } from 'lru-cache';
 import type { Site } from '../../site/site.ts';
 import { plural } from '../../support/plural.ts';
+import { clientOf, isLocal } from './client-address.ts';
 import { refuse } from './errors.ts';
 
 const MINUTE_MS = 60_000;
@@ -12,16 +13,12 @@ const HINT =
   'A client on this machine or network has reached the rate limit, and sent no X-Forwarded-For. ' +
   'If it is a proxy, have it set that header: until then all its users count as one client.';
 
-type Loaded = typeof import('./client-address.ts') & { fullAt: LRUCache<string, number> };
-
-/**
- * Returns a function that makes middleware for requests of a given cost. Each client has one allowance for all routes.
- */
+/** Makes middleware for requests of a given cost. Each client has one allowance for all routes. */
 export function rateLimiter(
   { rateLimit, proxies }: Pick<Site, 'rateLimit' | 'proxies'>,
   log: (message: string) => void,
 ): (cost?: number) => MiddlewareHandler {
-  let loading: Promise<Loaded> | undefined;
+  const fullAt = new LRUCache<string, number>({ max: MAX_CLIENTS });
   let hasHinted = false;
   return (cost = 1) =>
     async (c, next) => {
@@ -30,8 +27,6 @@ export function rateLimiter(
       // A client that has hung up has no address any more, but its request must still count.
       const peer = socket.remoteAddress ?? '';
       const forwardedFor = c.req.header('X-Forwarded-For');
-      loading ??= load();
-      const { clientOf, isLocal, fullAt } = await loading;
       const client = clientOf(peer, forwardedFor, proxies);
 
       // An allowance refills in a minute, so what a client has used is the time until it is full again.
@@ -52,10 +47,4 @@ export function rateLimiter(
         `You have passed the limit of ${plural(rateLimit, 'request')} a minute. Try again in ${plural(seconds, 'second')}.`,
       );
     };
-}
-
-/** These modules are loaded at the first request, so that start-up does not wait for them. */
-async function load(): Promise<Loaded> {
-  const [addresses, { LRUCache }] = await Promise.all([import('./client-address.ts'), import('lru-cache')]);
-  return { ...addresses, fullAt: new LRUCache<string, number>({ max: MAX_CLIENTS }) };
 }

@@ -40,10 +40,7 @@ export class Outbox {
     });
   }
 
-  /**
-   * Reserves memory for a result until it is sent, and says whether there was room. A small result always fits, and so
-   * does the only one.
-   */
+  /** Reserves memory for a result until it is sent, if there is room. A small or lone result always fits. */
   admit(bytes: number, { socket }: IncomingMessage, response: ServerResponse): boolean {
     if (bytes < MEGABYTE || socket.destroyed) return true;
     if (this.#bytes > 0 && this.#bytes + bytes > this.limits.megabytes * MEGABYTE) return false;

@@ -1,33 +1,28 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, MiddlewareHandler } from 'hono';
-import type { LRUCache } from 'lru-cache';
+import { LRUCache } from 'lru-cache';
+import { clientOf } from './client-address.ts';
 import { MAX_CLIENTS } from './rate-limit.ts';
 
 const MINUTE_MS = 60_000;
-export const GUESSES_A_MINUTE = 10;
+const GUESSES_A_MINUTE = 10;
 
 /** Compares in constant time, whatever the lengths, so that timing gives nothing of the secret away. */
 export function isSame(given: string, secret: string): boolean {
   return timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', secret, 'buffer'));
 }
 
-export type TokenCheck = (c: Context, given: string) => Promise<'right' | 'wrong' | 'limited'>;
+type TokenCheck = (c: Context, given: string) => 'right' | 'wrong' | 'limited';
 
-/**
- * Limits the wrong tokens that a client may try. Past the limit the right token is refused too, or guessing could go
- * on.
- */
+/** Limits a client's wrong tokens. Past the limit the right one is refused too, or guessing could go on. */
 export function tokenCheck(token: string, proxies: number | undefined): TokenCheck {
-  let guessers: LRUCache<string, { count: number }> | undefined;
-  return async (c, given) => {
+  const guessers = new LRUCache<string, { count: number }>({ max: MAX_CLIENTS, ttl: MINUTE_MS });
+  return (c, given) => {
     if (!given) return 'wrong';
     const socket = (c.env as Partial<HttpBindings> | undefined)?.incoming?.socket;
     if (!socket) return isSame(given, token) ? 'right' : 'wrong';
-    const peer = socket.remoteAddress ?? '';
-    const [{ clientOf }, { LRUCache }] = await Promise.all([import('./client-address.ts'), import('lru-cache')]);
-    guessers ??= new LRUCache({ max: MAX_CLIENTS, ttl: MINUTE_MS });
-    const client = clientOf(peer, c.req.header('X-Forwarded-For'), proxies);
+    const client = clientOf(socket.remoteAddress ?? '', c.req.header('X-Forwarded-For'), proxies);
     const guesses = guessers.get(client);
     if (guesses && guesses.count >= GUESSES_A_MINUTE) {
       c.header('Retry-After', String(Math.ceil(guessers.getRemainingTTL(client) / 1000)));
@@ -46,7 +41,7 @@ export function bearerOnly(token: string, proxies: number | undefined): Middlewa
   return async (c, next) => {
     const given = /^Bearer +(.*)$/i.exec(c.req.header('Authorization') ?? '')?.[1] ?? '';
     c.header('Cache-Control', 'no-store');
-    const verdict = await check(c, given);
+    const verdict = check(c, given);
     if (verdict === 'right') return next();
     if (verdict === 'limited') return c.json({ error: `The limit is ${GUESSES_A_MINUTE} wrong tokens a minute.` }, 429);
     return c.json({ error: 'Send the token as "Authorization: Bearer TOKEN".' }, 401, { 'WWW-Authenticate': 'Bearer' });

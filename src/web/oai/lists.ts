@@ -69,9 +69,7 @@ export function isAhead(catalogue: Catalogue, { resumptionToken = '', until }: O
   return end > Date.parse(currentAt) && end < Date.now() + 1000;
 }
 
-/**
- * A deleted record's header names the sets that it has left, so that only the harvesters of those sets see a deletion.
- */
+/** A deleted record's header names the sets that it has left, so that only their harvesters see a deletion. */
 export function deletedHeader(catalogue: Catalogue, entry: Entry, lacksFormat: boolean = false): Header {
   const { iri, changedAt, datasets, pastDatasets } = entry;
   const had = [...(lacksFormat ? namesIn(datasets) : []), ...namesIn(pastDatasets)];

@@ -6,7 +6,7 @@ import type { DescribedDataset } from '../api/responses.ts';
 import { isInSparql } from '../descriptions/dataset-description.ts';
 import { RDF_OFFERS } from '../links.ts';
 import type { Page } from './layout.tsx';
-import { exampleItems, examplesFor } from './parts/examples.tsx';
+import { examplesFor } from './parts/examples.ts';
 import { card, facts, pageHead, table } from './parts/frame.tsx';
 import { licenceLinks, linkList, nameOfLink } from './parts/links.tsx';
 import { dateName } from './parts/names.ts';
@@ -55,7 +55,7 @@ export function datasetPage(view: View, dataset: DescribedDataset, overview: Ove
           {isInSparql(dataset) && (
             <>
               <h2>{t.datasets.examples}</h2>
-              <ul class="plain">{exampleItems(view, examplesFor(view, id))}</ul>
+              {linkList(examplesFor(view, id), 'plain')}
             </>
           )}
         </div>

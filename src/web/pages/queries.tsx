@@ -3,6 +3,7 @@ import { type SavedQuery, titleIn } from '../../site/content/saved-query.ts';
 import type { Page } from './layout.tsx';
 import { coverageNotice } from './parts/coverage.tsx';
 import { card, notice, pageHead } from './parts/frame.tsx';
+import { queryLink } from './parts/links.tsx';
 import { solutionTable } from './parts/solutions.tsx';
 import { hrefWith, type View } from './view.ts';
 
@@ -69,14 +70,8 @@ export async function queryPage(
       {query && (
         <div class="toolbar">
           {solutions && <h2>{t.rows(solutions.results.bindings.length)}</h2>}
-          {['json', 'csv'].map((format) => (
-            <a href={hrefWith(view, { format })} rel="nofollow">
-              {format.toUpperCase()}
-            </a>
-          ))}
-          <a href={links.editor(query)} rel="nofollow">
-            {t.sparql.edit}
-          </a>
+          {['json', 'csv'].map((format) => queryLink(hrefWith(view, { format }), format.toUpperCase()))}
+          {queryLink(links.editor(query), t.sparql.edit)}
         </div>
       )}
       {solutions?.results.bindings[0] && (await solutionTable(view, t.sparql.result, solutions, false))}

@@ -8,7 +8,7 @@ import { expandName, prefixedName } from '../../rdf/prefixes.ts';
 import { isBlank, RDF_TYPE, RDFS_LABEL, type Term, termKey, XSD } from '../../rdf/terms.ts';
 import { FACET } from '../api/parameters.ts';
 import { detail } from './parts/frame.tsx';
-import { nameOfLink, outwardLink } from './parts/links.tsx';
+import { nameOfLink, outwardLink, queryLink } from './parts/links.tsx';
 import { headingName, valueName, yearName } from './parts/names.ts';
 import type { View } from './view.ts';
 
@@ -37,10 +37,7 @@ export class RecordFields {
     this.#iri = iri;
   }
 
-  /**
-   * Lists the record's fields, without the values for which `isElsewhere` is true because the page shows them in
-   * another way.
-   */
+  /** Lists the record's fields, without the values that the page shows elsewhere, as `isElsewhere` says. */
   list(isElsewhere: (predicate: string, term: Term) => boolean): Child {
     return this.#list(this.#iri, isElsewhere, 0);
   }
@@ -130,13 +127,7 @@ export class RecordFields {
     if (field?.shape || isBlank(term) || term.startsWith(`${this.#iri}#`)) return this.#part(term, label, depth);
     if (isCoded(predicate, term)) {
       const name = valueName(view, { iri: predicate }, lastPart(term), labels[0]);
-      return field?.facet ? (
-        <a href={links.search({ [FACET + field.name]: lastPart(term) })} rel="nofollow">
-          {name}
-        </a>
-      ) : (
-        name
-      );
+      return field?.facet ? queryLink(links.search({ [FACET + field.name]: lastPart(term) }), name) : name;
     }
     const record = live.catalogue.find(identifierKey(term));
     if (record?.source)
@@ -145,10 +136,7 @@ export class RecordFields {
     return outwardLink(term, label);
   }
 
-  /**
-   * Shows an entity within the record, such as its digital copy. Each is expanded only once, since entities may name
-   * each other.
-   */
+  /** Shows an entity within the record, such as its digital copy, but only once: entities may name each other. */
   #part(iri: string, label: Child, depth: number): Child {
     const anchor = iri.startsWith(`${this.#iri}#`) ? iri.slice(this.#iri.length + 1) : undefined;
     const isPlain = (predicate: string): boolean => predicate === RDFS_LABEL || predicate === RDF_TYPE;

@@ -6,6 +6,7 @@ import type { Page } from './layout.tsx';
 import { chosenFilters, facetPanel } from './parts/facets.tsx';
 import { hiddenFields, notice, pager } from './parts/frame.tsx';
 import { itemList } from './parts/items.tsx';
+import { queryLink } from './parts/links.tsx';
 import { hrefWith, type View } from './view.ts';
 
 export type SearchResult = { search: Search & Paging } & ({ mistake: string } | { results: Results });
@@ -81,11 +82,9 @@ export function resultsOf(view: View, result: SearchResult): Child {
         <div class="toolbar">
           <h2>{t.records(total)}</h2>
           {total > 1 && orders(view, search)}
-          {total > 0 && total <= MAX_EXPORTED && (
-            <a href={hrefWith(view, { format: 'csv', offset: undefined, limit: undefined })} rel="nofollow">
-              {t.search.export}
-            </a>
-          )}
+          {total > 0 &&
+            total <= MAX_EXPORTED &&
+            queryLink(hrefWith(view, { format: 'csv', offset: undefined, limit: undefined }), t.search.export)}
         </div>
         {chosenFilters(view, search, facets)}
         {items.length > 0 ? (

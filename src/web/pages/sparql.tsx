@@ -5,18 +5,16 @@ import { PREFIXES } from '../../rdf/prefixes.ts';
 import { sparqlRefusal } from '../descriptions/coverage.ts';
 import type { Page } from './layout.tsx';
 import { coverageNotice } from './parts/coverage.tsx';
-import { exampleItems, examplesFor } from './parts/examples.tsx';
+import { examplesFor } from './parts/examples.ts';
 import { notice, pageHead } from './parts/frame.tsx';
+import { linkList } from './parts/links.tsx';
 import { solutionTable } from './parts/solutions.tsx';
 import type { View } from './view.ts';
 
 /** A query gives a problem, a graph, or SPARQL's JSON results. */
 export type SparqlResult = { problem: string } | { turtle: string } | { boolean: boolean } | Solutions;
 
-/**
- * Shows a plain form, which a script replaces with YASGUI. With a result the form stays, since only it asks for such a
- * page.
- */
+/** Shows a plain form, which a script replaces with YASGUI. A result is shown only to users of the plain form. */
 export async function sparqlPage(view: View, query: string | undefined, result?: SparqlResult): Promise<Page> {
   const { t, links, live, content } = view;
   const { baseUrl, ark, sparql } = live.site;
@@ -40,7 +38,7 @@ export async function sparqlPage(view: View, query: string | undefined, result?:
       {coverageNotice(view)}
       {refusal && !result && notice(refusal)}
       <nav class="examples" aria-label={t.sparql.examples}>
-        <ul class="chips">{exampleItems(view, examples)}</ul>
+        {linkList(examples)}
       </nav>
       <form id="editor" method="post" action={`${links.root}/sparql`} data-settings={JSON.stringify(settings)}>
         <textarea name="query" rows={14} spellcheck={false} aria-label={t.sparql.query}>

@@ -6,6 +6,7 @@ import type { Figure } from '../../site/content/story.ts';
 import type { Page } from './layout.tsx';
 import { coverageNotice } from './parts/coverage.tsx';
 import { card, notice, pageHead } from './parts/frame.tsx';
+import { queryLink } from './parts/links.tsx';
 import { DRAWINGS, Undrawable } from './parts/solutions.tsx';
 import type { View } from './view.ts';
 
@@ -64,9 +65,7 @@ async function figure(view: View, answered: Answered): Promise<Child> {
         {title && <figcaption>{title}</figcaption>}
         {isEmpty ? <p lang={language}>{t.stories.noRows}</p> : await DRAWINGS[display](view, title ?? place, solutions)}
         <p class="note" lang={language}>
-          <a href={links.editor(query)} rel="nofollow">
-            {t.sparql.edit}
-          </a>
+          {queryLink(links.editor(query), t.sparql.edit)}
         </p>
       </figure>
     );

@@ -68,10 +68,7 @@ function loaderOf(name: string): (() => Promise<Bytes>) | undefined {
   return Object.hasOwn(ASSETS, name) ? ASSETS[name] : undefined;
 }
 
-/**
- * Sends an image from the site's folder. An SVG file can contain a script, which must not run when it is opened by
- * itself.
- */
+/** Sends an image from the site's folder. An SVG file can contain a script, which the policy keeps from running. */
 export async function sendSiteImage(c: Context, path: string): Promise<Response> {
   const bytes = await readFile(path).catch(() => undefined);
   if (!bytes) refuse(404, 'There is no such image.');

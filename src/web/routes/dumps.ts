@@ -68,10 +68,7 @@ function asUri(iri: string): string {
   return iri.toWellFormed().replace(/[^!#-;=?-~]+/g, encodeURIComponent);
 }
 
-/**
- * Returns the range of bytes that is asked for. Several ranges or a malformed one are ignored, as HTTP allows, and the
- * whole file is sent.
- */
+/** Returns the range that is asked for. As HTTP allows, several ranges or a malformed one get the whole file. */
 function requestedRange(c: Context, size: number, etag: string): parseRange.Range | undefined {
   const header = c.req.header('Range');
   if (c.req.method !== 'GET' || !header?.startsWith('bytes=') || (c.req.header('If-Range') ?? etag) !== etag)

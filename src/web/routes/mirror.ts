@@ -29,10 +29,7 @@ export function feedRoutes({ live }: Web, token: string, log: (message: string) 
     });
 }
 
-/**
- * Reports how far a mirror may be behind. This is apart from `/health`, since a mirror still serves while it cannot
- * follow.
- */
+/** Reports a mirror's lag. This is apart from `/health`, since a mirror still serves while it cannot follow. */
 export function lagRoutes({ live }: Web, mirror: Mirror): Hono {
   return new Hono().get('/health/mirror', (c) => {
     const { isFollowing, currentAt = '' } = mirror;

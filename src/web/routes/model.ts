@@ -9,9 +9,7 @@ import { HTML_OFFER, negotiate } from '../http/negotiate.ts';
 import { MODEL_FILES, modelPage } from '../pages/model.tsx';
 import { showPage } from '../pages/send-page.ts';
 
-/**
- * Describes the models. These routes come last, since a model may name its own terms at any free path under `baseUrl`.
- */
+/** Describes the models. These routes come last, since a model's own terms may be at any free path of the site. */
 export function modelRoutes(web: Web): Hono {
   const { catalogue, site } = web.live;
   const withTerm = (iri: string): Model[] =>

@@ -17,9 +17,7 @@ import { sendPage } from '../pages/send-page.ts';
 import { hrefWith, type View, viewOf, withOwnParameters } from '../pages/view.ts';
 
 const ROWS_AT_ONCE = 250;
-/**
- * An export that has begun cannot report an error, so each batch of rows may wait longer in the queue than a search.
- */
+/** An export cannot report an error once it has begun, so its batches may wait longer in the queue than a search. */
 const PART_SECONDS = 120;
 /** A page has fewer results than JSON may, since it is built on the thread that answers ARKs. */
 const MAX_ON_PAGE = 100;

@@ -57,9 +57,7 @@ async function answer(c: Context, web: Web, parameters: URLSearchParams): Promis
   return sendResult(c, body, { 'Content-Type': contentType(mediaType) });
 }
 
-/**
- * Answers the HTML form. A browser would save SPARQL's own formats as files, and an error page would lose the query.
- */
+/** Answers the HTML form. A browser would save SPARQL's formats as files, and an error page would lose the query. */
 async function answerAsPage(c: Context, web: Web, parameters: URLSearchParams): Promise<Response> {
   const view = viewOf(c, web);
   const send = async (result: SparqlResult, status?: HTTPException['status']): Promise<Response> =>

@@ -16,10 +16,7 @@ import { sendSiteImage } from './assets.ts';
 const MAX_ROWS = 1000;
 /** Results are cached by generation. They expire too, since a query may ask another endpoint, whose data can change. */
 const KEEP_MS = 3_600_000;
-/**
- * No part of an image's path may begin with a dot, which could lead out of the stories' folder, or with the underscore
- * of a draft.
- */
+/** No part of the path may begin with a dot, which could lead out of the folder, or with the _ of a draft. */
 const IMAGE = /^(?:(?![._])[^/\\:\0]+\/)*(?![._])[^/\\:\0]+\.(svg|png|jpe?g|webp|gif)$/i;
 
 export function storyRoutes(web: Web): Hono {

@@ -25,7 +25,7 @@ export function editorPage(view: AdminView, editor: Editor, preview: Preview | u
   const content = [
     pageHead(title),
     refusal && notice(refusal, a.editor.notSaved),
-    conflict && conflictTold(view, conflict.current),
+    conflict && conflictNotice(view, conflict.current),
     <div class="dataset-editor">
       {postForm(view, path, controls(view, editor, preview), { version })}
       <section aria-labelledby="preview-title">
@@ -87,7 +87,7 @@ function controls(view: AdminView, { from, fields }: Editor, preview: Preview | 
   ];
 }
 
-function conflictTold({ a: { editor } }: AdminView, current: DatasetFields | undefined): Child {
+function conflictNotice({ a: { editor } }: AdminView, current: DatasetFields | undefined): Child {
   const names = ['title', 'description', 'query'] as const;
   return (
     <div class="notice" role="alert">

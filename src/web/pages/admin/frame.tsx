@@ -111,3 +111,7 @@ export function adminProblemPage(view: AdminView, status: number, message: strin
   const title = t.problem.titles[status] ?? t.problem.other;
   return adminPage(view, title, [pageHead(title, { kind: status }), notice(message), <a href={admin}>{a.back}</a>]);
 }
+
+export function countCell({ t }: AdminView, count: number | undefined): Child {
+  return <td class={count ? 'number' : 'number nil'}>{count === undefined ? '–' : t.number(count)}</td>;
+}

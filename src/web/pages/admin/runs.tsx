@@ -1,9 +1,9 @@
 import type { Child } from 'hono/jsx';
+import type { Comparison } from '../../../publish/guard/comparison.ts';
 import type { Run, RunDetails } from '../../../publish/runs/run.ts';
 import type { Page } from '../layout.tsx';
 import { notice, numberedPager, pageHead, table } from '../parts/frame.tsx';
-import { comparisonTable } from './comparison.tsx';
-import { type AdminView, adminPage, badge, figures, numberHeading, postForm, timeOf } from './frame.tsx';
+import { type AdminView, adminPage, badge, countCell, figures, numberHeading, postForm, timeOf } from './frame.tsx';
 
 const PAGE_SIZE = 50;
 const TONES = { changed: 'good', unchanged: 'plain', unconfirmed: 'doubt', failed: 'bad' } as const;
@@ -34,7 +34,7 @@ export function runsPage(view: AdminView, runs: Run[]): Page {
 }
 
 export function runsTable(view: AdminView, runs: Run[]): Child {
-  const { t, a, admin } = view;
+  const { a, admin } = view;
   if (runs.length === 0) return <p>{a.runs.none}</p>;
   const { added, changed, withdrawn, skipped } = a.counts;
   const rows = runs.map((run) => (
@@ -45,9 +45,9 @@ export function runsTable(view: AdminView, runs: Run[]): Child {
       <td>{outcomeBadge(view, run)}</td>
       <td class="what">{runName(view, run)}</td>
       <td class="short">{a.runs.triggers[run.trigger]}</td>
-      {[run.published?.added, run.published?.changed, run.published?.withdrawn, run.counts.skipped].map((count) => (
-        <td class={count ? 'number' : 'number nil'}>{count === undefined ? '–' : t.number(count)}</td>
-      ))}
+      {[run.published?.added, run.published?.changed, run.published?.withdrawn, run.counts.skipped].map((count) =>
+        countCell(view, count),
+      )}
     </tr>
   ));
   const counts = [added, changed, withdrawn, skipped].map(numberHeading);
@@ -164,5 +164,33 @@ function messages({ t, a }: AdminView, { counts }: Run, { skips, warnings }: Run
         ))}
       </ul>,
     ],
+  ];
+}
+
+/** Shows the triples that a run added and removed, or would have if it had not been refused. */
+function comparisonTable(view: AdminView, comparison: Comparison, isPublished: boolean): Child {
+  const { compared, records, properties } = comparison;
+  if (properties.length === 0) return undefined;
+  const texts = view.a.comparison;
+  const rows = properties.map(({ name, gained, lost, examples }) => (
+    <tr>
+      <th scope="row">{name}</th>
+      {[gained, lost].map((count) => countCell(view, count))}
+      <td class="messages">
+        {examples.map(({ record, before, after }) => (
+          <samp>
+            {record}
+            {before && `\n  ${texts.before}: ${before}`}
+            {after && `\n  ${texts.after}: ${after}`}
+          </samp>
+        ))}
+      </td>
+    </tr>
+  ));
+  return [
+    <h2>{texts.title}</h2>,
+    !isPublished && <p class="note">{texts.refused}</p>,
+    compared < records && <p class="note">{texts.sample(compared, records)}</p>,
+    table(texts.title, [texts.property, numberHeading(texts.gained), numberHeading(texts.lost), texts.examples], rows),
   ];
 }

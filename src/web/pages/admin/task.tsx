@@ -15,7 +15,7 @@ export function taskPage(view: AdminView, { job, edit, result }: Task, run: Full
   const title = runName(view, start);
   const cause = result && 'cause' in result ? result.cause : undefined;
   const content = [
-    pageHead(title, { kind: run && a.runs.run(run.id), lead: edit && editTold(view, edit, result) }),
+    pageHead(title, { kind: run && a.runs.run(run.id), lead: edit && editMessage(view, edit, result) }),
     !result && (
       <p class="state" role="status">
         {badge('doubt', a.task.running)} {a.task.wait}
@@ -34,7 +34,7 @@ export function taskPage(view: AdminView, { job, edit, result }: Task, run: Full
   return adminPage(view, title, content);
 }
 
-function editTold({ t, a, links, live }: AdminView, edit: NonNullable<Task['edit']>, result?: JobResult): Child {
+function editMessage({ t, a, links, live }: AdminView, edit: NonNullable<Task['edit']>, result?: JobResult): Child {
   const { kind, dataset } = edit;
   if (!result || 'cause' in result) return `${a.task[kind](dataset)} ${a.task.notLive}`;
   const size = t.records(live.catalogue.generation().sizes[dataset] ?? 0);

@@ -5,7 +5,7 @@ import type { Page } from '../layout.tsx';
 import { columnChart } from '../parts/charts.tsx';
 import { pageHead, table } from '../parts/frame.tsx';
 import { hrefWith } from '../view.ts';
-import { type AdminView, adminPage, band, numberHeading } from './frame.tsx';
+import { type AdminView, adminPage, band, countCell, numberHeading } from './frame.tsx';
 
 const CHARTED_MONTHS = 12;
 
@@ -13,10 +13,7 @@ export function sumOf(counts: UsageCount[]): number {
   return counts.reduce((sum, { count }) => sum + count, 0);
 }
 
-/**
- * Shows one dataset's use by month, and one month's use by dataset. A row of either table is a link that sets what the
- * other shows.
- */
+/** Shows one dataset's use by month, and one month's by dataset. Each table's rows choose what the other shows. */
 export function usagePage(view: AdminView, counts: UsageCount[]): Page {
   const { t, a, parameters, live } = view;
   const head = pageHead(a.usage.title, { lead: a.usage.lead });
@@ -56,7 +53,7 @@ function byChannel(
   counts: UsageCount[],
   nameOf: (key: string) => string,
 ): Child {
-  const { t, a } = view;
+  const { a } = view;
   const channels = USAGE_CHANNELS.filter((name) => counts.some(({ channel }) => channel === name));
   const rows = keys.map((key) => {
     const own = counts.filter((one) => one[by] === key);
@@ -68,9 +65,7 @@ function byChannel(
             {nameOf(key)}
           </a>
         </th>
-        {sums.map((sum) => (
-          <td class={sum ? 'number' : 'number nil'}>{t.number(sum)}</td>
-        ))}
+        {sums.map((sum) => countCell(view, sum))}
       </tr>
     );
   });

@@ -1,5 +1,6 @@
 // Charts are lists with a little SVG in each item, so that they wrap and read aloud as text, and need no inline styles.
 import type { Child } from 'hono/jsx';
+import { queryLink } from './links.tsx';
 
 const MAX_TICKS = 6;
 const MAX_VALUED_COLUMNS = 12;
@@ -57,13 +58,7 @@ export function columnChart(name: string, data: Datum[], maxTicks: number = MAX_
         ];
         return (
           <li title={`${label}: ${text}`}>
-            {href && value > 0 ? (
-              <a href={href} rel="nofollow">
-                {column}
-              </a>
-            ) : (
-              column
-            )}
+            {href && value > 0 ? queryLink(href, column) : column}
             {i % every === 0 && (
               <span class="tick" aria-hidden="true">
                 {tick}

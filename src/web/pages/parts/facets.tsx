@@ -14,7 +14,7 @@ import { periodName, valueName, yearName } from './names.ts';
 const SHOWN_VALUES = 6;
 
 /** A facet in the visitor's language. */
-export interface NamedFacet {
+interface NamedFacet {
   name: string;
   title: string;
   values: FacetValue[];

@@ -39,9 +39,7 @@ export function card(href: string, title: Child, text: Child, foot?: Child): Chi
   );
 }
 
-/**
- * Lists captions and values, without the rows that have no value. The style `description` is that of a record's fields.
- */
+/** Lists captions and values, without the rows that have no value. `description` is the style of a record's fields. */
 export function facts(rows: [caption: Child, value: Child][], style: 'facts' | 'description' = 'facts'): Child {
   return (
     <dl class={style}>

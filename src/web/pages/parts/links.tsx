@@ -60,16 +60,21 @@ export function licenceLinks(iris: string[]): Child {
   return <>{iris.map((iri, index) => [index > 0 && ', ', licenceLink(iri)])}</>;
 }
 
-export function linkList(links: { href: string; title: string }[]): Child {
+export function linkList(links: { href: string; title: string }[], style: 'chips' | 'plain' = 'chips'): Child {
   return (
-    <ul class="chips">
+    <ul class={style}>
       {links.map(({ href, title }) => (
-        <li>
-          <a href={href} rel="nofollow">
-            {title}
-          </a>
-        </li>
+        <li>{queryLink(href, title)}</li>
       ))}
     </ul>
+  );
+}
+
+/** Crawlers are asked not to follow such a link, since searches and queries lead to pages without end. */
+export function queryLink(href: string, text: Child): Child {
+  return (
+    <a href={href} rel="nofollow">
+      {text}
+    </a>
   );
 }

@@ -3,10 +3,7 @@ import { type Box, boxOf, type Point, type Shape } from '../geometry.ts';
 import type { View } from '../view.ts';
 
 const [WIDTH, HEIGHT] = [800, 400];
-/**
- * A map shows at least this many degrees of latitude, since the base map has only coasts and countries to place a town
- * by.
- */
+/** A map spans at least this many degrees of latitude, since the base map has only coasts and countries. */
 const LEAST_HEIGHT = 9;
 const MARGIN = 1.3;
 /** A shape smaller than this, in the drawing's units, is marked with a dot. */

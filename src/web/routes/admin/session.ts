@@ -39,10 +39,10 @@ export function sessionRoutes(web: Web, token: string): Hono<AdminEnv> {
       c.set('form', new URLSearchParams(await c.req.text()));
       return next();
     })
-    .post('/admin/sign-in', async (c) => {
+    .post('/admin/sign-in', (c) => {
       const expected = getCookie(c, VISITOR);
       if (!expected || !isSame(c.var.form.get(FORM_TOKEN) ?? '', expected)) return askToSignIn(c, 403, 'noCookie');
-      const verdict = await check(c, c.var.form.get('token')?.trim() ?? '');
+      const verdict = check(c, c.var.form.get('token')?.trim() ?? '');
       if (verdict !== 'right') return askToSignIn(c, verdict === 'limited' ? 429 : 403, verdict);
       const id = random();
       sessions.set(id, { formToken: random(), endsAt: Date.now() + SESSION_SECONDS * 1000 });

@@ -1,3 +1,4 @@
+// Serves the sitemap and robots.txt.
 import { Hono } from 'hono';
 import { liveInRange } from '../../catalogue/blocks.ts';
 import { escapeXml } from '../../support/serialiser.ts';
@@ -6,10 +7,7 @@ import { describeDatasets } from '../descriptions/dataset-description.ts';
 import { sendDocument } from '../http/documents.ts';
 import { refuse } from '../http/errors.ts';
 
-/**
- * A part lists this many identifiers. It is kept small, since it is made on the thread that answers ARKs. An index may
- * have 50,000 parts.
- */
+/** A part is kept small, since it is made on the thread that answers ARKs. An index may have 50,000 parts. */
 export const PART_SIZE = 2000;
 const MAX_URL_LENGTH = 2048;
 const XML = 'application/xml';
@@ -62,4 +60,27 @@ function listXml(list: keyof typeof ITEMS, origin: string, listed: Listed[]): st
     return `<${ITEMS[list]}><loc>${escapeXml(origin + path)}</loc>${lastmod}</${ITEMS[list]}>\n`;
   });
   return `<?xml version="1.0" encoding="UTF-8"?>\n<${list} xmlns="${NAMESPACE}">\n${items.join('')}</${list}>\n`;
+}
+
+/** Crawlers would find endless links here. Each entry is a prefix, in which * stands for any text (RFC 9309). */
+const ENDLESS = [
+  '/search?',
+  '/fragments',
+  '/sparql?',
+  '/registry?',
+  '/reconcile',
+  '/queries/*?',
+  // The page of a person or subject has one parameter. Paging and facets add more.
+  '/headings?*&',
+  '/*?lang=',
+  '/*&lang=',
+];
+
+export function robotsRoutes({ live, links: { root } }: Web): Hono {
+  // In a rule, * and $ would be read as wildcards.
+  const prefix = root.replaceAll('*', '%2A').replaceAll('$', '%24');
+  // Under a path, the home page also answers without its final slash.
+  const rules = [...ENDLESS, ...(root ? ['?lang='] : [])].map((path) => `Disallow: ${prefix}${path}\n`);
+  const text = `User-agent: *\n${rules.join('')}\nSitemap: ${new URL(`${live.site.baseUrl}/sitemap.xml`)}\n`;
+  return new Hono().get('/robots.txt', (c) => sendDocument(c, text, 'text/plain'));
 }

@@ -1,4 +1,3 @@
-import type { Child } from 'hono/jsx';
 import { modelsOf } from '../../../catalogue/models.ts';
 import { expandName } from '../../../rdf/prefixes.ts';
 import { bind } from '../../../site/content/saved-query.ts';
@@ -7,13 +6,15 @@ import type { View } from '../view.ts';
 /** Every site has the terms with these prefixes, whatever its model. */
 const COMMON = /^(void|rdfs|xsd):/;
 
-export interface Example {
+interface Example {
   title: string;
   query: string;
+  /** The link opens the query in the editor. */
+  href: string;
 }
 
 /** Returns the bundled queries that fit the site's models, for one dataset or for all. */
-export function examplesFor({ live, content, language }: View, dataset?: string): Example[] {
+export function examplesFor({ live, links, content, language }: View, dataset?: string): Example[] {
   const fields = modelsOf(live.catalogue.setup()).flatMap(({ shapes }) => shapes.flatMap((shape) => shape.fields));
   const known = new Set(fields.flatMap(({ iri, fixed }) => [iri, fixed]));
   return content.examples().flatMap((example) => {
@@ -24,17 +25,6 @@ export function examplesFor({ live, content, language }: View, dataset?: string)
     const query = dataset
       ? bind(example.content, new Map([['dataset', dataset]]))
       : bind({ ...example.content, text: text.replace(/^.*\$dataset.*\n/m, ''), parameters: [] }, new Map());
-    return { title: (language === 'nl' && dutch) || title, query };
+    return { title: (language === 'nl' && dutch) || title, query, href: links.editor(query) };
   });
-}
-
-/** Shows examples as list items. Each opens its query in the editor. */
-export function exampleItems({ links }: View, examples: Example[]): Child {
-  return examples.map(({ title, query }) => (
-    <li>
-      <a href={links.editor(query)} rel="nofollow">
-        {title}
-      </a>
-    </li>
-  ));
 }
