@@ -20,11 +20,11 @@ import { eachInTime, MAX_OVERDUE, secondsFor } from './time-limit.ts';
 /** Records from a file, or source records from the catalogue that are to be mapped again. */
 export interface InputBatch extends Omit<Batch, 'format'> {
   format: Batch['format'] | 'stored';
-  /** Of stored records. After a change of system, a record's own is no longer the one that it is known by. */
+  /** The identifiers of stored records. After a change of library system, they differ from those in the records. */
   ids?: string[];
 }
 
-/** All that a thread needs to know. */
+/** The plain data from which a thread makes its own BatchProcessor. */
 export interface ProcessorSetup {
   mapping: MappingSettings;
   /** The module that defines the step. */
@@ -36,13 +36,15 @@ export interface ProcessorSetup {
 /** A flaw in a record: what kind, and the value that has it. */
 export type Finding = [kind: string, value: string];
 
-type Outcome = StepResult | { outcome: 'notice' } | { outcome: 'skipped'; reason: string };
-
-/** An inspection gives each record's `findings`, where the other tasks count them as warnings. */
-export type RecordResult = { id?: string; findings?: Finding[] } & Outcome;
+/** `findings` is present only if the step's definition has `listsFindings`. */
+export type RecordResult = { id?: string; findings?: Finding[] } & (
+  | StepResult
+  | { outcome: 'notice' }
+  | { outcome: 'skipped'; reason: string }
+);
 
 export interface ProcessedBatch {
-  /** One for each raw record. */
+  /** There is one result for each raw record, in the same order. */
   results: RecordResult[];
   /** What a conversion wrote. */
   output: Uint8Array<ArrayBuffer>;
@@ -51,9 +53,9 @@ export interface ProcessedBatch {
   log: string[];
   /** Why the file as a whole cannot be used. */
   refusal?: string;
-  /** For each record that passed the time limit, where it is and what is said of it. */
+  /** A message, with its place, for each record that passed the time limit. */
   overdue: string[];
-  /** So many did that the batch was given up, and the run must fail. */
+  /** So many records passed the time limit that the batch was given up, and the run must fail. */
   isGivenUp?: true;
 }
 
@@ -80,7 +82,7 @@ const STORED: Pick<Reader, 'parse' | 'identify'> = {
   identify: () => undefined,
 };
 
-/** Parses, maps and serialises batches of records: the work that threads share. */
+/** Parses each record of a batch, and runs a command's step on it. Every thread has one of these. */
 export class BatchProcessor {
   readonly setup: ProcessorSetup;
   mapping: Mapping;
@@ -96,7 +98,7 @@ export class BatchProcessor {
   #headings: HeadingMatcher | undefined;
   #exactHeadings: string[] | undefined;
 
-  /** Compiles the scripts, so that a mistake in them is told before any record is read. */
+  /** Compiles the scripts, so that a mistake in them is reported before any record is read. */
   static async open<Settings>(
     definition: StepDefinition<Settings>,
     mapping: MappingSettings,
@@ -176,7 +178,7 @@ export class BatchProcessor {
         continue;
       }
       const problem = `The record passed the time limit of ${limit} s.`;
-      // One that is stuck again, on its way to that statement or after it, is not run a third time.
+      // A record that gets stuck a second time, at any statement, is skipped without being run again.
       overdue.set(index, { id, place: overdue.has(index) ? undefined : place, problem });
       if (this.#overdueCount + overdue.size >= MAX_OVERDUE) {
         return { ...this.#finish(batch, [], [], overdue), isGivenUp: true };
@@ -234,7 +236,7 @@ export class BatchProcessor {
       record = reader.parse(raw, this.#warn);
       return this.#runMatchingHeadings(record, raw, current, texts);
     } catch (error) {
-      // A reader can only make out the 001.
+      // In a record that cannot be parsed, a reader can find the 001 but no other identifier.
       if (!record && this.mapping.idPath === '001') current.id = reader.identify(raw)?.trim() || undefined;
       return { id: current.id, outcome: 'skipped', reason: messageOf(error) };
     }
@@ -267,13 +269,13 @@ export class BatchProcessor {
   }
 }
 
-/** Snappy begins with the length of what it holds, in groups of seven bits, the lowest first. */
+/** Snappy data begins with its unpacked length, in groups of seven bits, the lowest first. */
 function unpackedSize(packed: Uint8Array): number {
   const length = packed.subarray(0, packed.findIndex((byte) => byte < 128) + 1);
   return length.reduceRight((size, byte) => size * 128 + (byte & 127), 0);
 }
 
-/** Source records from the catalogue, as work. */
+/** Turns pages of the catalogue's source records into batches. */
 export function* storedBatches(source: string, pages: Iterable<SourceRecord[]>): Generator<InputBatch> {
   for (const page of pages) {
     const rawRecords = page.map(({ record }) => ({ bytes: new Uint8Array(record) }));
@@ -287,7 +289,7 @@ export function* storedBatches(source: string, pages: Iterable<SourceRecord[]>):
   }
 }
 
-/** Where a record is, in the words of a message. */
+/** Says where a record is, for a message. */
 export function placeOf(
   { file, format, before, rawRecords }: InputBatch,
   index: number,

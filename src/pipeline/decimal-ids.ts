@@ -7,7 +7,7 @@ import { UserError } from '../support/errors.ts';
 
 const WITH_ZERO_DECIMALS = /^(\d+)[.,]00?$/;
 
-/** Tells the two cases apart, by the other identifiers in the table and in a site's register. */
+/** Tells added decimals from real ones, by the other identifiers in the table and in a site's register. */
 export class DecimalIds {
   readonly #data: string | undefined;
   readonly #shoulder: string;

@@ -14,7 +14,7 @@ export type Outcome = 'mapped' | 'repeated' | 'superseded' | 'holdings' | 'delet
 /** A load that stands for all that a source has, so that absent records are withdrawn. */
 export interface WholeLoad {
   source: string;
-  /** It held no record at all. */
+  /** The load had no record at all. */
   isEmpty: boolean;
   /** The files that it lacks, judging by the numbers of its parts and by the whole export before it. */
   missing: string[];
@@ -24,7 +24,7 @@ export interface WholeLoad {
   unidentified?: { place: string; kept: number };
 }
 
-/** For the headline of a run, since a site that keeps what its source has dropped looks sound otherwise. */
+/** These sentences go in a run's headline, because nothing else shows that records were not withdrawn as they should be. */
 export function keptAbsentSentences({ wholeLoads }: Report): string[] {
   return wholeLoads.flatMap(({ source, unidentified }) => {
     if (!unidentified?.kept) return [];
@@ -42,12 +42,12 @@ export function addWarnings(warnings: Warnings, kind: string, count: number, exa
     tally.examples = [...new Set([...tally.examples, ...examples()])].slice(0, EXAMPLES);
 }
 
-/** In quotes, so that stray white space shows and control characters cannot act on a terminal. */
+/** Puts text in quotes, so that stray white space shows and control characters cannot act on a terminal. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > EXAMPLE_LENGTH ? `${text.slice(0, EXAMPLE_LENGTH)}…` : text);
 }
 
-/** The account of one run. */
+/** Counts what became of the records of one run, and collects its warnings. */
 export class Report {
   readonly counts: Record<Outcome, number> = {
     mapped: 0,
@@ -67,12 +67,12 @@ export class Report {
   knownFiles = 0;
   /** Files that were not read, as a later whole export has replaced them. */
   supersededFiles = 0;
-  /** Records that a source deleted, and that stay published because another source holds them. */
+  /** Records that a source deleted, and that stay published because another source has them. */
   heldElsewhere = 0;
   readonly wholeLoads: WholeLoad[] = [];
   readonly #say: (message: string) => void;
 
-  /** Skipped records and the scripts' log are said as they come. */
+  /** `say` receives each skipped record, and each line of the scripts' log, at once. */
   constructor(say: (message: string) => void) {
     this.#say = say;
   }
@@ -95,7 +95,7 @@ export class Report {
 
   skip(place: string, reason: string): void {
     this.counts.skipped++;
-    // A script's failure ends with a caret under its line.
+    // A script's error ends with a caret under its line, and no full stop may follow that.
     this.#say(`Skipped ${place}: ${reason}${/\.$|\n *\^$/.test(reason) ? '' : '.'}`);
   }
 }

@@ -9,9 +9,9 @@ export interface StepResult {
   outcome: 'mapped' | 'holdings' | 'deleted' | 'rejected';
   /** What the catalogue should keep. */
   copy?: Copy;
-  /** The catalogue has it already, so it was not mapped. */
+  /** The catalogue has the same record already, so it was not mapped. */
   isUnchanged?: boolean;
-  /** Why the mapping failed on it, when its copy is to be kept all the same. */
+  /** Why the mapping failed, for a record whose copy is kept all the same. */
   failure?: string;
   /** The triples of the record and then of its parts, for a step that returns them instead of writing them. */
   descriptions?: Part[];
@@ -24,11 +24,11 @@ export interface StepContext {
   number: number;
   /** For a row of a table, the headings that match only in their own spelling. */
   exactHeadings?: string[];
-  /** Takes what a conversion writes. */
+  /** A step adds the text that it writes to this list. */
   texts: string[];
 }
 
-/** What is done with each parsed record. It throws to skip one. */
+/** A step is what one command does with each parsed record. `run` throws to skip a record. */
 export interface Step extends Omit<Serialiser<never>, 'write'> {
   /** Whether records become resources named by their identifiers, so that a repeated one matters. */
   names: boolean;
@@ -52,6 +52,7 @@ export interface StepDefinition<Settings> {
   create(mapping: Mapping, settings: Settings, warn: Warn): Step;
 }
 
+/** The defaults of a step whose output has no head, separator or tail. */
 export const NO_DOCUMENT = { head: '', separator: '', tail: '', names: true };
 
 /** Passes over the records that a site would not publish. */

@@ -2,13 +2,13 @@
 import { createContext, Script } from 'node:vm';
 import { UserError } from '../support/errors.ts';
 
-/** A run fails when this many records have passed the limit, since each has held it up for so long. */
+/** A run fails when this many records have passed the limit, because each of them delays it by that long. */
 export const MAX_OVERDUE = 5;
 
 const SECONDS_FOR_ANY = 10;
 const SECONDS_PER_MEGABYTE = 10;
-/** Records are begun under one watchdog for this share of the limit, so a normal batch needs only one. */
-const SHARED = 0.1;
+/** Starting a timeout is slow, so records share one until this fraction of their limit has passed. */
+const SHARED_FRACTION = 0.1;
 const CALL = new Script('work()');
 const context = createContext({ work: undefined });
 
@@ -19,7 +19,7 @@ export function secondsFor(bytes: number): number {
 
 export interface Interruption {
   index: number;
-  /** How much of the time the process had a core. On a busy machine that is little. */
+  /** The CPU time that the process used during the call. On a busy machine it is far less than the limit. */
   cpuSeconds: number;
 }
 
@@ -31,14 +31,14 @@ export function eachInTime(limits: number[], work: (index: number) => void): Int
   let index = 0;
   while (index < limits.length) {
     const seconds = limits[index] as number;
-    const lastStart = performance.now() + seconds * SHARED * 1000;
+    const lastStart = performance.now() + seconds * SHARED_FRACTION * 1000;
     const usedBefore = process.cpuUsage();
     context.work = (): void => {
       do work(index);
       while (limits[++index] === seconds && performance.now() < lastStart);
     };
     try {
-      CALL.runInContext(context, { timeout: Math.ceil(seconds * (1 + SHARED) * 1000) });
+      CALL.runInContext(context, { timeout: Math.ceil(seconds * (1 + SHARED_FRACTION) * 1000) });
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
       const { user, system } = process.cpuUsage(usedBefore);

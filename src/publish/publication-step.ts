@@ -12,15 +12,15 @@ import { NO_DOCUMENT, type Step, type StepContext, type StepDefinition, type Ste
 import { messageOf } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 
-/** Where each thread can see for itself which records are unchanged. */
+/** With these settings each thread opens the catalogue itself, to see which records are unchanged. */
 export interface Publishing {
   data: string;
   source: string;
-  /** Of the plugins and stores, which count as part of the mapping. */
+  /** The digest of the plugins and stores, which count as part of the mapping. */
   extensionsDigest: string;
 }
 
-/** It begins with the hash of the privacy rules, so that a stored copy says under which rules it was made. */
+/** The mapping's hash begins with that of the privacy rules, so that a stored copy says under which rules it was made. */
 export function mappingHashOf(
   { hash, privacyHash, privacyUsesExtensions }: Mapping,
   { extensionsDigest }: Publishing,
@@ -29,14 +29,14 @@ export function mappingHashOf(
   return `${privacy}.${digestOf(hash + extensionsDigest)}`;
 }
 
-/** Whether the published version of a record holds nothing that is withheld now. Only that of MARC can be checked. */
+/** Whether the published version of a record has nothing that is withheld now. Only MARC can be checked. */
 export function isStillPublic(mapping: Mapping, hashes: { earlier: string; now: string }, view: DataRecord): boolean {
   if (hashes.earlier.split('.')[0] === hashes.now.split('.')[0]) return true;
   try {
     const now = marcFields(view) && mapping.publicView(structuredClone(view));
     return !!now && JSON.stringify(mapping.repaired(now)) === JSON.stringify(view);
   } catch {
-    // The privacy rules themselves fail on it.
+    // A record on which the privacy rules fail counts as not public.
     return false;
   }
 }
@@ -45,7 +45,7 @@ function create(mapping: Mapping, publishing: Publishing): Step {
   const mappingHash = mappingHashOf(mapping, publishing);
   const documentOf = documenter(mapping.view().model, !mapping.model);
   let catalogue: Catalogue | undefined;
-  /** With this mapping, so that no record can be unchanged. */
+  /** In the source's first load with this mapping no record can be unchanged, so none is looked up. */
   let isFirstLoad: boolean | undefined;
 
   const stored = (description: Description, publicJson: string): StoredOutput =>
@@ -53,7 +53,7 @@ function create(mapping: Mapping, publishing: Publishing): Step {
 
   const map = (record: DataRecord, localId: string): Pick<Copy, 'output' | 'parts' | 'outline' | 'identity'> => {
     const view = mapping.publicView(record);
-    // Only MARC is shown as it came. Of any other record, what the script leaves out is private.
+    // Only MARC is shown as it came. In other records, every field that the script leaves out is private.
     const publicJson = view && (marcFields(view) ? JSON.stringify(mapping.repaired(view)) : '{}');
     // These are read before the scripts change the record.
     const [outline, identity] = view ? [outlineOf(view), identityOf(view)] : [];
