@@ -2,7 +2,7 @@ import { Catalogue } from '../catalogue/catalogue.ts';
 import type { Site } from '../site/site.ts';
 import { messageOf, type Warn } from '../support/errors.ts';
 import type { Channel } from './channel.ts';
-import { dumpsChannel } from './dumps/channel.ts';
+import { dumpsChannel } from './dumps/dumps.ts';
 import { searchChannel } from './search/channel.ts';
 import { sparqlChannel } from './sparql/channel.ts';
 

@@ -1,8 +1,7 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
 import { type Query, QueryError } from '../channels/sparql/query.ts';
-import { accessOf } from '../channels/sparql/remote/access.ts';
 import { answerFromStore } from '../channels/sparql/remote/answer.ts';
-import { StoreClient } from '../channels/sparql/remote/client.ts';
+import { accessOf, StoreClient } from '../channels/sparql/remote/client.ts';
 import { updateStore } from '../channels/sparql/remote/update.ts';
 import { LIMITS } from '../commands/query/local-graph.ts';
 import type { Site } from '../site/site.ts';

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { refuseLostCatalogue } from '../catalogue/open.ts';
 import { chosen } from '../commands/mapping-options.ts';
-import { readUsage, USAGE_CHANNELS, type UsageCount } from '../server/usage/usage-file.ts';
+import { readUsage, USAGE_CHANNELS, type UsageCount } from '../server/usage.ts';
 import { loadSite } from '../site/site.ts';
 import { writeText } from './output.ts';
 import { type Cell, tableLines } from './table.ts';

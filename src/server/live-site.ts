@@ -1,14 +1,13 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
-import type { AnyFollower } from '../channels/channel.ts';
+import type { AnyFollower, Follower } from '../channels/channel.ts';
 import { CHANNELS } from '../channels/channels.ts';
 import type { Manifest } from '../channels/dumps/dumps.ts';
-import type { Follower } from '../channels/follower.ts';
 import { remoteSearchOf, type SearchFollower } from '../channels/search/channel.ts';
 import { Searcher } from '../channels/search/searcher.ts';
 import type { Engine } from '../channels/sparql/pool.ts';
 import type { Site } from '../site/site.ts';
 import { Jobs } from './jobs.ts';
-import { Usage } from './usage/usage.ts';
+import { Usage } from './usage.ts';
 
 const POLL_MS = 100;
 

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { referrersOf } from '../../src/channels/search/referrers.ts';
+import { referrersOf } from '../../src/channels/search/embedded.ts';
 import { BROWSE, search } from '../../src/channels/search/search.ts';
 import { backup } from '../../src/commands/backup/backup.ts';
 import { restore } from '../../src/commands/backup/restore.ts';

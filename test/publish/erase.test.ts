@@ -4,7 +4,7 @@ import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { unpack } from '../../src/catalogue/content.ts';
 import { cataloguePath } from '../../src/catalogue/open.ts';
-import { headingKey } from '../../src/channels/search/keys.ts';
+import { headingKey } from '../../src/channels/search/document.ts';
 import { Sqlite } from '../../src/support/sqlite.ts';
 import { dumped, searched, sparqlGraph } from '../support/channels.ts';
 import { outputOf, PRESSMARK, serve } from '../support/cli.ts';

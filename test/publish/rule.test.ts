@@ -3,7 +3,7 @@
 // Set RUNS and SEED to look further.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { referrersOf } from '../../src/channels/search/referrers.ts';
+import { referrersOf } from '../../src/channels/search/embedded.ts';
 import { ntriples } from '../../src/rdf/turtle.ts';
 import { dumped, Harvester, harvested, searched, sparqlGraph } from '../support/channels.ts';
 import { readGraph } from '../support/graphs.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { referrersOf } from '../../src/channels/search/referrers.ts';
+import { referrersOf } from '../../src/channels/search/embedded.ts';
 import { book, deletion, field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
 import { item, jsonAt, numbersOf, pathWith } from './support.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { excerptOf, marksIn, phrasesOf } from '../../src/channels/search/highlight.ts';
-import { parseSearch } from '../../src/channels/search/query.ts';
+import { excerptOf, marksIn } from '../../src/channels/search/items.ts';
+import { parseSearch, phrasesOf } from '../../src/channels/search/query.ts';
 import { fold, wordsOf } from '../../src/support/fold.ts';
 import { book, field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Store } from 'oxigraph';
 import { expect, test } from 'vitest';
-import { hasService } from '../../src/channels/sparql/service/detect.ts';
+import { hasService } from '../../src/channels/sparql/service/local.ts';
 import { bind, parseSavedQuery } from '../../src/site/content/saved-query.ts';
 
 const XSD = 'http://www.w3.org/2001/XMLSchema#';

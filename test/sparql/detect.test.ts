@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hasService } from '../../src/channels/sparql/service/detect.ts';
+import { hasService } from '../../src/channels/sparql/service/local.ts';
 
 test.each([
   'ASK { SERVICE <urn:a> {} }',

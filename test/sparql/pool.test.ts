@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
-import { EmbeddedPool } from '../../src/channels/sparql/embedded-pool.ts';
+import { EmbeddedPool } from '../../src/channels/sparql/channel.ts';
 import { currentIndex } from '../../src/channels/sparql/index-file.ts';
 import { formOf } from '../../src/channels/sparql/query.ts';
 import { startThread } from '../../src/support/threads.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readUsage } from '../../src/server/usage/usage-file.ts';
+import { readUsage } from '../../src/server/usage.ts';
 import { pagesOf } from '../support/oai.ts';
 import { book } from '../support/records.ts';
 import { TestSite } from '../support/site.ts';

@@ -1,8 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { Transaction } from '../../src/catalogue/transaction.ts';
-import { Usage } from '../../src/server/usage/usage.ts';
-import { readUsage, usagePath } from '../../src/server/usage/usage-file.ts';
+import { readUsage, Usage, usagePath } from '../../src/server/usage.ts';
 import { Sqlite } from '../../src/support/sqlite.ts';
 import { atEnd, tempDir } from '../support/site.ts';
 

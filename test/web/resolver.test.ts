@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { get as httpGet } from 'node:http';
 import { describe, expect, test } from 'vitest';
-import { readUsage } from '../../src/server/usage/usage-file.ts';
+import { readUsage } from '../../src/server/usage.ts';
 import { listen } from '../../src/web/server.ts';
 import { atEnd } from '../support/clean-up.ts';
 import { linesOf, readGraph } from '../support/graphs.ts';

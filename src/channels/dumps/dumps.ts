@@ -1,10 +1,12 @@
-import { readFileSync, statSync } from 'node:fs';
+// The channel of the dumps, and the manifest that lists them.
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Catalogue, Generation } from '../../catalogue/catalogue.ts';
 import { exclusively } from '../../support/lock.ts';
 import { inNewThread } from '../../support/threads.ts';
-import type { Segment } from './gzip.ts';
-import type { LicenceCounts } from './licences.ts';
+import { type Channel, Follower } from '../channel.ts';
+import type { Segment } from './dump-file.ts';
+import type { LicenceCounts } from './formats.ts';
 
 export const MANIFEST = 'manifest.json';
 
@@ -25,7 +27,7 @@ export interface DumpBlock extends Omit<Segment, 'deflated'> {
   deflatedCrc: number;
 }
 
-export interface Dump extends Omit<DumpFile, 'blocks'> {
+interface Dump extends Omit<DumpFile, 'blocks'> {
   /** The file name in the dump's URL. */
   name: string;
   dataset: string;
@@ -46,7 +48,7 @@ export function dumpsFolder(data: string): string {
   return join(data, 'dumps');
 }
 
-export function dumpsLock(data: string): string {
+function dumpsLock(data: string): string {
   return join(data, 'dumps.lock');
 }
 
@@ -71,3 +73,20 @@ export async function currentDumps(data: string, catalogue: Catalogue): Promise<
     inNewThread<typeof import('./worker.ts')>('channels/dumps/worker').buildDumps(data);
   return current() ?? exclusively(dumpsLock(data), async () => current() ?? build());
 }
+
+export const dumpsChannel: Channel = {
+  title: 'The dumps',
+  folder: dumpsFolder,
+  update: ({ data }, catalogue) => currentDumps(data, catalogue),
+  follower: ({ site, catalogue, log }) =>
+    new Follower(
+      () => currentDumps(site.data, catalogue),
+      (reason) => log(`The dumps are not available: ${reason}`),
+    ),
+  async erase({ data }, catalogue) {
+    // New dumps reuse only the blocks that did not have the record. If they cannot be built, the old ones are deleted.
+    await currentDumps(data, catalogue).catch(() =>
+      exclusively(dumpsLock(data), async () => rmSync(dumpsFolder(data), { recursive: true, force: true })),
+    );
+  },
+};

@@ -1,12 +1,14 @@
+// The formats of the dumps, and the licences that are counted while they are written.
 import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { marcxmlWriter } from '../../formats/marcxml/writer.ts';
 import { dublinCoreFrame, recordXml } from '../../formats/oai.ts';
 import { vocabularyOf } from '../../rdf/jsonld.ts';
+import { expandName } from '../../rdf/prefixes.ts';
 import { SYNTAXES, type Syntax } from '../../rdf/syntaxes.ts';
 import type { Serialiser } from '../../support/serialiser.ts';
 import type { ShownRecord } from '../shown-record.ts';
 
-/** Licences are counted while the dump with this extension is written, because it has every record. */
+/** Licences are counted while this dump is written, because that reads each changed record of the dataset. */
 export const LICENCE_FORMAT = SYNTAXES.ntriples.extension;
 
 export interface DumpFormat extends Serialiser<ShownRecord> {
@@ -47,4 +49,28 @@ export function dumpFormatsOf(catalogue: Catalogue): DumpFormat[] {
       write: (record) => recordXml(record.header(), record.dublinCore()),
     },
   ];
+}
+
+/** The number of records under each licence. A record that states none is counted under the name of its source. */
+export type LicenceCounts = [licenceOrSource: string, records: number][];
+
+const DESCRIPTION = expandName('foaf:isPrimaryTopicOf');
+const LICENCE = expandName('dct:license');
+
+/** Reads the licences of the catalogue record. A licence on the thing that it describes is not one for the data. */
+export function licencesIn({ iri, triples, entry }: ShownRecord): LicenceCounts {
+  const found: LicenceCounts = [];
+  for (const [described, predicate, licence] of triples) {
+    if (predicate !== LICENCE || typeof licence !== 'string' || !/^https?:/i.test(licence)) continue;
+    if (triples.some((one) => one[1] === DESCRIPTION && one[2] === described && one[0] === iri))
+      found.push([licence, 1]);
+  }
+  return found.length > 0 ? found : [[entry.source as string, 1]];
+}
+
+/** Adds up the counts of each licence, and puts the commonest first. */
+export function totalOf(counts: LicenceCounts): LicenceCounts {
+  const totals = new Map<string, number>();
+  for (const [licence, records] of counts) totals.set(licence, (totals.get(licence) ?? 0) + records);
+  return [...totals].sort(([a, ofA], [b, ofB]) => ofB - ofA || (a < b ? -1 : 1));
 }

@@ -1,9 +1,10 @@
+// Makes the compressed segments of the catalogue's blocks.
 import { liveEntriesOf } from '../../catalogue/blocks.ts';
-import { type Catalogue, namesIn } from '../../catalogue/catalogue.ts';
+import { Catalogue, namesIn } from '../../catalogue/catalogue.ts';
+import { transfer } from '../../support/thread-messages.ts';
 import { ShownRecord } from '../shown-record.ts';
-import { type DumpFormat, LICENCE_FORMAT } from './formats.ts';
-import { compress, type Segment } from './gzip.ts';
-import { type LicenceCounts, licencesIn, totalOf } from './licences.ts';
+import { compress, type Segment } from './dump-file.ts';
+import { type DumpFormat, dumpFormatsOf, LICENCE_FORMAT, type LicenceCounts, licencesIn, totalOf } from './formats.ts';
 
 /** Asks for segments of one block of the catalogue. A segment has one dataset's records in one format. */
 export interface BlockRequest {
@@ -72,4 +73,33 @@ class BlockText {
         : Buffer.concat(spans.map(([start, end]) => this.#bytes.subarray(start, end)));
     return bytes.subarray(Buffer.byteLength(this.#separator));
   }
+}
+
+// The rest of this file runs on extra threads, which make some of the segments on other cores.
+let catalogue: Catalogue;
+let formats: DumpFormat[];
+
+/** Fails if the latest generation is no longer the one with this stamp. The thread is then given no work. */
+export function setUp({ data, stamp }: { data: string; stamp: string }): void {
+  catalogue = new Catalogue(data);
+  if (catalogue.beginRead().stamp !== stamp) {
+    tearDown();
+    throw new Error('Another generation has been published.');
+  }
+  formats = dumpFormatsOf(catalogue);
+}
+
+export async function makeSegments(request: BlockRequest): Promise<Segment[]> {
+  const segments = await segmentsOf(catalogue, formats, request);
+  // Each segment is the start of a larger buffer, which a message would copy whole.
+  const trimmed = segments.map((segment) => ({ ...segment, deflated: new Uint8Array(segment.deflated) }));
+  return transfer(
+    trimmed,
+    trimmed.map(({ deflated }) => deflated.buffer),
+  );
+}
+
+/** A connection that stayed open would keep the catalogue's write-ahead log from being emptied. */
+export function tearDown(): void {
+  catalogue.close();
 }

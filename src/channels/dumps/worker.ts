@@ -11,14 +11,12 @@ import { ALL } from '../../catalogue/setup.ts';
 import { VERSION } from '../../support/package.ts';
 import { removeAllBut, writeWhole } from '../../support/pending-file.ts';
 import { startThread, type Thread } from '../../support/threads.ts';
-import { BlockCache, DumpWriter } from './dump-file.ts';
+import { BlockCache, DumpWriter, type Segment } from './dump-file.ts';
 import { type DumpFile, dumpsFolder, MANIFEST, type Manifest, readManifest } from './dumps.ts';
-import { type DumpFormat, dumpFormatsOf, LICENCE_FORMAT } from './formats.ts';
-import type { Segment } from './gzip.ts';
-import { totalOf } from './licences.ts';
+import { type DumpFormat, dumpFormatsOf, LICENCE_FORMAT, totalOf } from './formats.ts';
 import { type BlockRequest, segmentsOf } from './segments.ts';
 
-type SegmentWorker = typeof import('./segment-worker.ts');
+type SegmentWorker = typeof import('./segments.ts');
 
 /** This many blocks are finished before another thread would have started. */
 const FEW_BLOCKS = 4;
@@ -96,7 +94,7 @@ async function build(
     if (request.wanted.length === 0) return [];
     made++;
     while (made > FEW_BLOCKS && threads.length < SPARE_CORES)
-      threads.push(startThread<SegmentWorker>('channels/dumps/segment-worker', { data, stamp }));
+      threads.push(startThread<SegmentWorker>('channels/dumps/segments', { data, stamp }));
     return (
       threads.find((thread) => thread.hasRoom(BLOCKS_AHEAD))?.call.makeSegments(request) ??
       segmentsOf(catalogue, formats, request)

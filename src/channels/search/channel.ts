@@ -2,8 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Catalogue, type Generation } from '../../catalogue/catalogue.ts';
 import type { Site } from '../../site/site.ts';
 import { messageOf, type Outage } from '../../support/errors.ts';
-import type { Channel } from '../channel.ts';
-import { Follower } from '../follower.ts';
+import { type Channel, Follower } from '../channel.ts';
 import type { RemoteSearch } from './opensearch/connection.ts';
 import type { Searcher } from './searcher.ts';
 

@@ -1,19 +1,22 @@
 // Searches the embedded index, whose tables are part of the catalogue.
 
-import type { Catalogue } from '../../catalogue/catalogue.ts';
-import { enlargeCacheForSearch, SearchTables } from '../../catalogue/search-tables.ts';
+import { LRUCache } from 'lru-cache';
+import type { Catalogue, Entry } from '../../catalogue/catalogue.ts';
+import { enlargeCacheForSearch, fieldColumn, KEYS_COLUMN, SearchTables } from '../../catalogue/search-tables.ts';
 import type { SearchField } from '../../catalogue/setup.ts';
-import { datasetWord } from '../../support/fold.ts';
-import type { SearchDocument } from './document.ts';
-import { isRanked, matchOf, tiersOf } from './fts.ts';
-import { sampleOf, tallySample } from './sample.ts';
+import { datasetWord, yearOf, yearWord } from '../../support/fold.ts';
+import { facetSuffix, linkKey, type SearchDocument, suffixOf, titleKey } from './document.ts';
+import { histogramOf } from './histogram.ts';
+import { distinct, EVERYTHING, phrasesOf, type SearchQuery } from './query.ts';
 import {
   type Counts,
   EMPTY_INDEX,
+  MAX_FACET_VALUES,
   type Order,
   type SearchIndex,
   type Searching,
   type Selection,
+  type Tally,
   weightOf,
 } from './search-index.ts';
 
@@ -83,4 +86,154 @@ export class EmbeddedIndex implements SearchIndex {
     const all = this.#tables.all(matchOf(selection, this.#fields));
     return tallySample(this.#tables.facetsOf(sampleOf(all)), all.length, fields, datasets);
   }
+}
+
+// Translates our queries to the syntax of SQLite's FTS5. Folded words have no ASCII signs, so they need no escaping.
+
+/** The time to rank grows with the square of the number of repeated words, so a query with more is not ranked. */
+const MAX_REPEATS = 24;
+
+function matchOf({ query, keys = [], years }: Selection, fields: string[]): string {
+  const parts = keys.map((key) => `("${[key].flat().join('" OR "')}")`);
+  if (years) parts.push(`${KEYS_COLUMN} : ${rangeOf(...years)}`);
+  return (query === EVERYTHING && parts.length > 0 ? parts : [expressionOf(query, fields), ...parts]).join(' AND ');
+}
+
+function isRanked(query: SearchQuery): boolean {
+  const phrases = phrasesOf(query);
+  return phrases.length > 0 && phrases.length - distinct(phrases).length <= MAX_REPEATS;
+}
+
+/** Divides a result: the records whose title is the query, those that have all its words in the title, and the rest. */
+function tiersOf(selection: Selection, fields: string[]): string[] {
+  const all = matchOf(selection, fields);
+  const phrases = distinct(phrasesOf(selection.query)).filter(({ field }) => (field ?? 'title') === 'title');
+  if (phrases.length === 0 || !fields.includes('title')) return [all];
+  const isTitle = `"${titleKey(phrases.flatMap(({ words }) => words).join(' '))}"`;
+  const titled = phrases.map((phrase) => ({ ...phrase, field: 'title' }));
+  const inTitle = expressionOf({ kind: 'and', parts: titled }, fields);
+  return [
+    `${isTitle} AND (${all})`,
+    `(${inTitle} AND (${all})) NOT ${isTitle}`,
+    `(${all}) NOT (${inTitle} OR ${isTitle})`,
+  ];
+}
+
+function expressionOf(query: SearchQuery, fields: string[]): string {
+  const inField = (field: string | undefined): string => (field ? `${fieldColumn(fields.indexOf(field))} : ` : '');
+  const joined = (parts: SearchQuery[], operator: 'AND' | 'OR'): string =>
+    distinct(parts)
+      .map((part) => expressionOf(part, fields))
+      .join(` ${operator} `);
+  switch (query.kind) {
+    case 'words':
+      return `${inField(query.field)}"${query.words.join(' ')}"${query.isPrefix ? ' *' : ''}`;
+    case 'years':
+      return inField(query.field) + rangeOf(query.from, query.to);
+    case 'dataset':
+      return `"${datasetWord(query.name)}"`;
+    case 'or':
+      return `(${joined(query.parts, 'OR')})`;
+    default: {
+      // In FTS5, NOT needs something on its left to subtract from.
+      const parts = query.kind === 'not' ? [query] : query.parts;
+      const wanted = parts.filter(({ kind }) => kind !== 'not');
+      const unwanted = parts.flatMap((part) => (part.kind === 'not' ? part.part : []));
+      const all = joined(wanted.length > 0 ? wanted : [EVERYTHING], 'AND');
+      return unwanted.length > 0 ? `((${all}) NOT (${joined(unwanted, 'OR')}))` : `(${all})`;
+    }
+  }
+}
+
+function rangeOf(from: number, to: number): string {
+  const prefixes = prefixesOf('', yearWord(from), yearWord(to));
+  return `(${prefixes.map((prefix) => `"${prefix}" *`).join(' OR ')})`;
+}
+
+/** Finds the fewest prefixes that cover the words from one year to another. */
+function prefixesOf(prefix: string, from: string, to: string): string[] {
+  if (prefix === '') return prefixesOf(from.charAt(0), from, to);
+  const [least, most] = [prefix.padEnd(from.length, '0'), prefix.padEnd(from.length, '9')];
+  if (most < from || least > to) return [];
+  return least >= from && most <= to
+    ? [prefix]
+    : [...'0123456789'].flatMap((next) => prefixesOf(prefix + next, from, to));
+}
+
+/** A larger result is counted from a sample of about this size. */
+export const MAX_COUNTED = 10_000;
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+
+/** Takes one record from each stretch of the list. The place varies, so that no repeating pattern biases it. */
+function sampleOf(records: number[]): number[] {
+  if (records.length <= MAX_COUNTED) return records;
+  return Array.from({ length: MAX_COUNTED }, (_, stretch) => {
+    const place = stretch + ((stretch * GOLDEN_RATIO) % 1);
+    return records[Math.floor((place * records.length) / MAX_COUNTED)] as number;
+  });
+}
+
+/** Counts the facets of some records, and scales that up to `total`. */
+function tallySample(
+  rows: [record: number, facets: string][],
+  total: number,
+  fields: string[],
+  datasets: string[],
+): Counts {
+  const tallies = new Map<string, Tally>();
+  const years: number[][] = [];
+  for (const [record, keys] of rows) {
+    const own: number[] = [];
+    for (const key of keys.split(' ')) {
+      const [year, known] = [yearOf(key), tallies.get(key)];
+      if (year !== undefined) own.push(year);
+      else if (known) known.count++;
+      else tallies.set(key, { key, count: 1, record });
+    }
+    years.push(own);
+  }
+  const bySuffix = new Map(fields.map((field): [string, Tally[]] => [facetSuffix(field), []]));
+  for (const one of tallies.values()) bySuffix.get(suffixOf(one.key))?.push(one);
+  const scaled = <Counted extends { count: number }>(one: Counted): Counted => ({
+    ...one,
+    count: Math.round((one.count * total) / rows.length),
+  });
+  const commonest = (field: string): Tally[] =>
+    (bySuffix.get(facetSuffix(field)) ?? []).sort((a, b) => b.count - a.count).slice(0, MAX_FACET_VALUES);
+  const members = datasets.flatMap((name): [string, number][] => {
+    const tally = tallies.get(datasetWord(name));
+    return tally ? [[name, scaled(tally).count]] : [];
+  });
+  return {
+    total,
+    datasets: new Map(members),
+    values: new Map(fields.map((field) => [field, commonest(field).map(scaled)])),
+    years: histogramOf(years).map(scaled),
+    estimated: rows.length < total,
+  };
+}
+
+const MAX_REFERRERS = 1_000_000;
+
+// The lists are cached because they are made on the main thread, and a crawler asks for every page of a long one.
+const referrers = new LRUCache<string, number[]>({
+  max: 1000,
+  maxSize: 2 * MAX_REFERRERS,
+  sizeCalculation: ({ length }) => length,
+});
+
+/** The live records that refer to a record, by its number or by its identifier, in the order of the register. */
+export function referrersOf(catalogue: Catalogue, entry: Entry): readonly number[] {
+  const key = `${catalogue.generation().stamp} ${entry.id}`;
+  const found = referrers.get(key) ?? findReferrers(catalogue, entry);
+  if (found.length > 0) referrers.set(key, found);
+  return found;
+}
+
+function findReferrers(catalogue: Catalogue, entry: Entry): number[] {
+  const selection = { query: EVERYTHING, keys: [linkKey(entry.iri)] };
+  const linking = indexOf(catalogue).find(selection, 'relevance', 0, MAX_REFERRERS);
+  const all = new Set([...catalogue.referrers(entry), ...linking]);
+  all.delete(entry.id);
+  return [...all].sort((a, b) => a - b);
 }

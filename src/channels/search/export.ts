@@ -10,7 +10,7 @@ export const MAX_EXPORTED = 100_000;
 const BETWEEN_VALUES = ' | ';
 
 /** The records of an export are fixed first, and then written in parts so that other searches get their turn. */
-export interface Export {
+interface Export {
   records: number[];
   columns: string[];
 }

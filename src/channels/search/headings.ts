@@ -1,11 +1,10 @@
 import { identifierKey } from '../../ark/normalise.ts';
 import { expandName } from '../../rdf/prefixes.ts';
 import { RDFS_LABEL } from '../../rdf/terms.ts';
-import { keysOfHeading } from './facets.ts';
+import { linkKey, plainHeading } from './document.ts';
 import { readRecord } from './items.ts';
-import { linkKey, plainHeading } from './keys.ts';
 import { EVERYTHING } from './query.ts';
-import type { Search } from './search.ts';
+import { keysOfHeading, type Search } from './search.ts';
 import type { Searching } from './search-index.ts';
 import { type FieldValue, isHeading } from './values.ts';
 

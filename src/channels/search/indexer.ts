@@ -5,8 +5,7 @@ import { upgradeDocuments } from '../../catalogue/search-documents.ts';
 import { ALL, type Setup } from '../../catalogue/setup.ts';
 import { documenter, type SearchDocument } from './document.ts';
 import { EmbeddedIndex } from './embedded.ts';
-import { Matcher } from './match.ts';
-import { parseSearch, type SearchQuery } from './query.ts';
+import { Matcher, parseSearch, type SearchQuery } from './query.ts';
 
 /** With OpenSearch, the embedded index keeps only the keys, by which a record's page finds what links to it. */
 const UNSEARCHED = { text: {}, facets: '', year: null, title: '' };

@@ -1,6 +1,8 @@
+// The search language: its parser, and a test of one record against a query.
 import { ALL, type SearchField } from '../../catalogue/setup.ts';
 import { didYouMean, UserError } from '../../support/errors.ts';
-import { fold, MAX_YEAR, QUOTE_IN_HEBREW, wordsOf } from '../../support/fold.ts';
+import { fold, MAX_YEAR, QUOTE_IN_HEBREW, wordsOf, yearWord } from '../../support/fold.ts';
+import type { SearchText } from './document.ts';
 
 export type SearchQuery =
   | { kind: 'words'; field: string | undefined; words: string[]; isPrefix: boolean }
@@ -162,4 +164,53 @@ export function distinct<Part extends SearchQuery>(parts: Part[]): Part[] {
 function joined(kind: 'and' | 'or', given: (SearchQuery | undefined)[]): SearchQuery | undefined {
   const parts = given.filter((part) => part !== undefined);
   return parts.length > 1 ? { kind, parts } : parts[0];
+}
+
+/** Lists the phrases that a query looks for, and not those that it excludes. */
+export function phrasesOf(query: SearchQuery): Phrase[] {
+  return query.kind === 'words' ? [query] : 'parts' in query ? distinct(query.parts).flatMap(phrasesOf) : [];
+}
+
+/** Tests one record against queries without an index, so that a dataset's members do not depend on one. */
+export class Matcher {
+  readonly #document: SearchText;
+  readonly #spaced = new Map<string, string>();
+
+  constructor(document: SearchText) {
+    this.#document = document;
+  }
+
+  /** `datasets` are those that the record is known to be in. */
+  matches(query: SearchQuery, datasets: string[]): boolean {
+    switch (query.kind) {
+      case 'and':
+        return query.parts.every((part) => this.matches(part, datasets));
+      case 'or':
+        return query.parts.some((part) => this.matches(part, datasets));
+      case 'not':
+        return !this.matches(query.part, datasets);
+      case 'dataset':
+        return datasets.includes(query.name);
+      case 'years': {
+        const [from, to] = [yearWord(query.from), yearWord(query.to)];
+        return this.#words(query.field)
+          .split(' ')
+          .some((word) => word >= from && word <= to);
+      }
+      case 'words': {
+        const wanted = ` ${query.words.join(' ')}${query.isPrefix ? '' : ' '}`;
+        const fields = query.field === undefined ? Object.keys(this.#document) : [query.field];
+        return fields.some((field) => this.#words(field).includes(wanted));
+      }
+    }
+  }
+
+  #words(field: string): string {
+    let words = this.#spaced.get(field);
+    if (words === undefined) {
+      words = Object.hasOwn(this.#document, field) ? ` ${wordsOf(this.#document[field] as string).join(' ')} ` : '';
+      this.#spaced.set(field, words);
+    }
+    return words;
+  }
 }

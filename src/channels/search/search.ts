@@ -1,13 +1,17 @@
+// Answers a search with its facets, and gives the overview of a dataset.
 import { LRUCache } from 'lru-cache';
 import type { Catalogue } from '../../catalogue/catalogue.ts';
+import { fieldsOf, modelsOf } from '../../catalogue/models.ts';
+import { ALL, type Setup } from '../../catalogue/setup.ts';
+import type { ModelField } from '../../model/model.ts';
 import { didYouMean, UserError } from '../../support/errors.ts';
 import { datasetWord, MAX_YEAR } from '../../support/fold.ts';
-import { countFacets, type Facets, facetFieldsOf, keysOfHeading } from './facets.ts';
-import { phrasesOf } from './highlight.ts';
+import { facetKey, headingKey, linkKey } from './document.ts';
+import type { Bar } from './histogram.ts';
 import { type Item, itemOf, readRecord } from './items.ts';
-import { facetKey, linkKey } from './keys.ts';
-import { parseSearch } from './query.ts';
-import { EMPTY_INDEX, type Order, type Searching, type Selection } from './search-index.ts';
+import { parseSearch, phrasesOf } from './query.ts';
+import { EMPTY_INDEX, type Order, type Searching, type Selection, type Tally } from './search-index.ts';
+import { type FieldValue, isHeading, yearFacetOf } from './values.ts';
 
 /** Which records are wanted, and in what order. */
 export interface Search {
@@ -73,4 +77,99 @@ export function selectionOf(catalogue: Catalogue, { text, filters, from, to, lin
     keys,
     years: (from ?? to) === undefined ? undefined : [Math.min(first, last), Math.max(first, last)],
   };
+}
+
+export interface FacetValue {
+  value: string;
+  label: string;
+  count: number;
+}
+
+interface Facets {
+  /** The values of each facet field and of `dataset`, the commonest first. */
+  facets: Record<string, FacetValue[]>;
+  years: Bar[];
+  /** Whether the counts come from a sample. */
+  estimated: boolean;
+}
+
+/** Lists the facets that are shown as lists of values, which are all but the year's histogram. */
+export function facetFieldsOf(setup: Setup): ModelField[] {
+  const drawn = new Set(modelsOf(setup).map(yearFacetOf));
+  return fieldsOf(setup, (field) => field.facet && !drawn.has(field) && field.name !== 'dataset');
+}
+
+/** Lists the keys of a heading in all heading fields. Other facets are left out: the subject "Map" is not the type. */
+export function keysOfHeading(setup: Setup, text: string): string[] {
+  const name = text.normalize('NFC');
+  const fields = fieldsOf(setup, (field) => field.facet && isHeading(field));
+  return [headingKey(name), ...fields.map((field) => facetKey(field.name, name))];
+}
+
+async function countFacets({ catalogue, index }: Searching, selection: Selection): Promise<Facets & { total: number }> {
+  const setup = catalogue.setup();
+  const fields = facetFieldsOf(setup).map(({ name }) => name);
+  const listed = setup.datasets.filter(({ name }) => name !== ALL);
+  const names = listed.map(({ name }) => name);
+  const { total, datasets, values, years, estimated } = await index.tally(selection, fields, names);
+  const read = new Map<number, FieldValue[]>();
+  const named = (field: string, { key, count, record }: Tally): FacetValue[] => {
+    const own = read.get(record) ?? readRecord(catalogue, record)?.values ?? [];
+    read.set(record, own);
+    // A remote index may be a moment ahead of this catalogue, or behind it.
+    const value = own.find((one) => one.field.name === field && facetKey(field, one.text) === key);
+    return value ? [{ value: value.text, label: value.label ?? value.text, count }] : [];
+  };
+  const dataset = listed
+    .map(({ name, title }) => ({ value: name, label: title, count: datasets.get(name) ?? 0 }))
+    .filter(({ count }) => count > 0);
+  const facets = fields.map((field) => [
+    field,
+    (values.get(field) ?? [])
+      .flatMap((one) => named(field, one))
+      .sort((a, b) => b.count - a.count || a.label.localeCompare(b.label, 'en')),
+  ]);
+  return { total, facets: { dataset, ...Object.fromEntries(facets) }, years, estimated };
+}
+
+const SAMPLE_SIZE = 6;
+const VALUES = 8;
+
+/** The whole collection or one dataset, with its commonest values counted exactly. */
+export interface Overview extends Omit<Results, 'items'> {
+  sample: Item[];
+}
+
+let latest = { version: '', overviews: new Map<string, Overview>() };
+
+export async function overview(searching: Searching, dataset: string): Promise<Overview> {
+  if (latest.version !== searching.version) latest = { version: searching.version, overviews: new Map() };
+  const { overviews } = latest;
+  const known = overviews.get(dataset) ?? (await makeOverview(searching, dataset));
+  overviews.set(dataset, known);
+  return known;
+}
+
+async function makeOverview(searching: Searching, dataset: string): Promise<Overview> {
+  const { catalogue, index } = searching;
+  const members: [string, string] = ['dataset', dataset];
+  const within = (...filters: Search['filters']): Search => ({ ...BROWSE, filters: [members, ...filters] });
+  const { items: _, facets, ...counts } = await search(searching, { ...within(), offset: 0, limit: 0 });
+  const commonest: Overview['facets'] = {};
+  for (const [field, values] of Object.entries(facets)) {
+    const exact = values.slice(0, VALUES).map(async (one) => {
+      if (!counts.estimated) return one;
+      return { ...one, count: await index.count(selectionOf(catalogue, within([field, one.value]))) };
+    });
+    commonest[field] = (await Promise.all(exact)).sort((a, b) => b.count - a.count);
+  }
+  const size = Math.min(counts.total, SAMPLE_SIZE);
+  const sample: Item[] = [];
+  for (let i = 0; i < size; i++) {
+    const offset = Math.floor((counts.total * i) / size);
+    const [number] = await index.find(selectionOf(catalogue, within()), 'relevance', offset, 1);
+    const record = number === undefined ? undefined : readRecord(catalogue, number);
+    if (record) sample.push(itemOf(record));
+  }
+  return { ...counts, facets: commonest, sample };
 }

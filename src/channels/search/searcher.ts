@@ -1,7 +1,6 @@
 import type { Reached } from '../../catalogue/patches.ts';
 import { type Calls, startThread, type Thread } from '../../support/threads.ts';
-import type { InputOf, OutputOf, Task } from './tasks.ts';
-import type { Setup } from './worker.ts';
+import type { InputOf, OutputOf, Setup, Task } from './worker.ts';
 
 type Worker = typeof import('./worker.ts');
 

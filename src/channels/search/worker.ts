@@ -1,18 +1,27 @@
 // Runs searches: in a child process for the embedded index, and on a thread for OpenSearch.
-
 import { Catalogue } from '../../catalogue/catalogue.ts';
 import type { Reached } from '../../catalogue/patches.ts';
 import { Outage, UserError } from '../../support/errors.ts';
 import { searchingIn } from './embedded.ts';
+import { exportRows, planExport } from './export.ts';
+import { describeHeading } from './headings.ts';
 import type { RemoteSearch } from './opensearch/connection.ts';
 import type { OpenSearch } from './opensearch/opensearch.ts';
+import { columns, reconcile, suggest } from './reconcile/candidates.ts';
+import { overview, search } from './search.ts';
 import type { Searching } from './search-index.ts';
-import { TASKS, type Task } from './tasks.ts';
 
 export interface Setup {
   data: string;
   remote: RemoteSearch | undefined;
 }
+
+/** Each task reads one generation, and takes and gives plain data. */
+const TASKS = { search, overview, describeHeading, planExport, exportRows, reconcile, suggest, columns };
+
+export type Task = keyof typeof TASKS;
+export type InputOf<Name extends Task> = Parameters<(typeof TASKS)[Name]>[1];
+export type OutputOf<Name extends Task> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
 
 /** These tasks read only the catalogue, so an export that has begun goes on when OpenSearch is down. */
 const WITHOUT_INDEX: Task[] = ['exportRows', 'columns'];

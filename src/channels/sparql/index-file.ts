@@ -5,8 +5,8 @@ import { type Patches, patchesSince } from '../../catalogue/patches.ts';
 import { MAX_INDEX_MEGABYTES } from '../../site/sparql-settings.ts';
 import { exclusively } from '../../support/lock.ts';
 import { inNewThread } from '../../support/threads.ts';
-import { TooLarge } from './limit.ts';
 import { openSnapshot, type Snapshot } from './oxigraph.ts';
+import { TooLarge } from './query.ts';
 
 /** A snapshot, with the patches that bring it up to a generation. */
 export interface SparqlIndex {

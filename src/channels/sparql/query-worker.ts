@@ -1,9 +1,8 @@
 // Answers queries from its own copy of the embedded index, on a thread of the pool.
 import { messageOf } from '../../support/errors.ts';
 import { transfer } from '../../support/thread-messages.ts';
-import { evaluate } from './evaluate.ts';
+import { evaluate, isCrash, limitPassed, syntaxErrorOf } from './evaluate.ts';
 import { Oxigraph, type Snapshot } from './oxigraph.ts';
-import { isCrash, limitPassed, syntaxErrorOf } from './oxigraph-errors.ts';
 import type { Answer } from './pool.ts';
 import { type Limits, type Query, QueryError, TOO_DEEP, tooHungry } from './query.ts';
 import { localOf, withoutServices } from './service/local.ts';

@@ -1,4 +1,5 @@
 import type { SyntaxName } from '../../rdf/syntaxes.ts';
+import { UserError } from '../../support/errors.ts';
 
 export const RESULT_FORMATS = {
   json: 'application/sparql-results+json',
@@ -71,4 +72,11 @@ export function formOf(text: string): QueryForm | undefined {
   for (PROLOGUE_PART.lastIndex = 0; PROLOGUE_PART.test(text); ) at = PROLOGUE_PART.lastIndex;
   const start = text.slice(at, at + 12);
   return FORMS.find(([keyword]) => keyword.test(start))?.[1];
+}
+
+/** The catalogue does not fit in the embedded index. The message may be shown to the public. */
+export class TooLarge extends UserError {}
+
+export function onlyOf(datasets: string[]): string {
+  return `SPARQL holds only a part of the catalogue: the records of ${datasets.join(', ')} (the setting sparql.datasets).`;
 }

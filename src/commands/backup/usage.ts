@@ -1,7 +1,7 @@
 // Usage counts cannot be rebuilt, so backups carry them. Trouble with them never stops a backup or a restore.
 
 import { copyCatalogue } from '../../catalogue/open.ts';
-import { readUsage, UsageFile, usagePath } from '../../server/usage/usage-file.ts';
+import { readUsage, UsageFile, usagePath } from '../../server/usage.ts';
 import { messageOf, type Warn } from '../../support/errors.ts';
 
 export const USAGE_ENTRY = 'data/usage.sqlite';

@@ -1,13 +1,11 @@
 import { closeSync } from 'node:fs';
 import type { Store } from 'oxigraph/web.js';
 import { Catalogue } from '../../catalogue/catalogue.ts';
-import { evaluate } from '../../channels/sparql/evaluate.ts';
+import { evaluate, isCrash, limitPassed, syntaxErrorOf } from '../../channels/sparql/evaluate.ts';
 import { currentIndex, discardIndex, type SparqlIndex } from '../../channels/sparql/index-file.ts';
 import { isIntact, Oxigraph } from '../../channels/sparql/oxigraph.ts';
-import { isCrash, limitPassed, syntaxErrorOf } from '../../channels/sparql/oxigraph-errors.ts';
 import type { Limits, Query } from '../../channels/sparql/query.ts';
-import { hasService } from '../../channels/sparql/service/detect.ts';
-import { localOf } from '../../channels/sparql/service/local.ts';
+import { hasService, localOf } from '../../channels/sparql/service/local.ts';
 import { applyPatch } from '../../channels/sparql/update.ts';
 import { SYNTAXES } from '../../rdf/syntaxes.ts';
 import type { Site } from '../../site/site.ts';

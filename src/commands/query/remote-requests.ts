@@ -1,6 +1,6 @@
 import { gunzipSync } from 'node:zlib';
 import { RESULT_FORMATS } from '../../channels/sparql/query.ts';
-import { checkResponse, kindOfResults, mediaTypeOf } from '../../channels/sparql/service/answer.ts';
+import { checkResponse, kindOfResults, mediaTypeOf } from '../../channels/sparql/service/gate.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { discard, readBody, send, temporaryFailureOf, withRetries } from '../../support/http.ts';
 import { syntaxNamed } from './rdf-files.ts';

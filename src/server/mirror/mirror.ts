@@ -10,7 +10,7 @@ const POLL_MS = 1000;
 const REFUSED_PAUSE_MS = 10_000;
 const SCRUB_RETRY_MS = 10 * 60_000;
 
-const fetchWorker = inNewThread<typeof import('./fetch-worker.ts')>('server/mirror/fetch-worker');
+const fetchWorker = inNewThread<typeof import('./publisher.ts')>('server/mirror/publisher');
 const scrubWorker = inNewThread<typeof import('./scrub-worker.ts')>('server/mirror/scrub-worker');
 
 /** Keeps a site's catalogue in step with the publishing server's. */

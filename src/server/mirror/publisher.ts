@@ -1,5 +1,7 @@
 // A mirror's requests to the publishing server. None is retried here, because the mirror soon asks again anyway.
 import { type Frame, type Progress, RELEASE } from '../../catalogue/feed.ts';
+import { importFeed } from '../../catalogue/feed-import.ts';
+import { indexerOf } from '../../channels/search/indexer.ts';
 import { Outage, UserError } from '../../support/errors.ts';
 import { ConnectionFailure, chunksOf, discard, send } from '../../support/http.ts';
 import { decodeFrames } from './frames.ts';
@@ -24,7 +26,7 @@ export async function askProgress(publisher: Publisher): Promise<Progress> {
   return ofOurRelease(JSON.parse(text));
 }
 
-export async function* fetchFeed(publisher: Publisher, from: string = ''): AsyncGenerator<Frame> {
+async function* fetchFeed(publisher: Publisher, from: string = ''): AsyncGenerator<Frame> {
   const response = await ask(publisher, `/feed?${new URLSearchParams({ from })}`);
   for await (const frame of decodeFrames(bodyOf(response))) {
     if (frame.kind === 'head') ofOurRelease(frame.head);
@@ -59,4 +61,11 @@ function cutOff(error: unknown): never {
 function ofOurRelease(progress: Progress): Progress {
   if (progress.release === RELEASE) return progress;
   throw new UserError(`it runs ${progress.release}, and this is ${RELEASE}. Run the same version on both.`);
+}
+
+/** Imports what a mirror lacks, on a thread of its own. `isWhole` says that its whole copy was replaced. */
+export async function fetchChanges(data: string, publisher: Publisher): Promise<{ isWhole: boolean }> {
+  const head = await importFeed(data, (position) => fetchFeed(publisher, position), indexerOf);
+  if (!head) throw new Outage('its feed was cut short.');
+  return { isWhole: head.isWhole };
 }

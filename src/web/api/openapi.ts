@@ -1,6 +1,6 @@
 // Describes every route that answers in JSON, with this site's own facets and saved queries.
 import { z } from 'zod';
-import { facetFieldsOf } from '../../channels/search/facets.ts';
+import { facetFieldsOf } from '../../channels/search/search.ts';
 import type { Parameter, ParameterType } from '../../site/content/saved-query.ts';
 import { VERSION } from '../../support/package.ts';
 import { workingQueries } from '../backends/sparql.ts';

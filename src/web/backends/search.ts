@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import type { Overview } from '../../channels/search/overview.ts';
+import type { Overview } from '../../channels/search/search.ts';
 import { MAX_WAITING_SEARCHES, type RunOptions, SearchDropped } from '../../channels/search/searcher.ts';
-import type { InputOf, OutputOf, Task } from '../../channels/search/tasks.ts';
+import type { InputOf, OutputOf, Task } from '../../channels/search/worker.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import { Outage, UserError } from '../../support/errors.ts';
 import type { Web } from '../context.ts';

@@ -1,5 +1,5 @@
 // SPARQL never answers from a part of the catalogue without saying so.
-import { TooLarge } from '../../channels/sparql/limit.ts';
+import { TooLarge } from '../../channels/sparql/query.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 
 /** Names the datasets that are in SPARQL, or returns undefined if every record is. */

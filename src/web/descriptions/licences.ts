@@ -1,6 +1,6 @@
 import { ALL } from '../../catalogue/setup.ts';
 import type { Manifest } from '../../channels/dumps/dumps.ts';
-import { totalOf } from '../../channels/dumps/licences.ts';
+import { totalOf } from '../../channels/dumps/formats.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 
 /** Only this many licences are stated, since a script could give every record its own, and a header has little room. */

@@ -1,7 +1,6 @@
 // The registry is public, so an entry is built field by field: nothing else in the settings can reach it.
 import { ALL } from '../../catalogue/setup.ts';
-import { Matcher } from '../../channels/search/match.ts';
-import { parseSearch } from '../../channels/search/query.ts';
+import { Matcher, parseSearch } from '../../channels/search/query.ts';
 import type { Literal, Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { Site, Source } from '../../site/site.ts';

@@ -1,5 +1,5 @@
 import { datasetIri } from '../../catalogue/setup.ts';
-import { onlyOf } from '../../channels/sparql/limit.ts';
+import { onlyOf } from '../../channels/sparql/query.ts';
 import { expandName } from '../../rdf/prefixes.ts';
 import { RDF_TYPE, type Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';
-import type { Overview } from '../../channels/search/overview.ts';
+import type { Overview } from '../../channels/search/search.ts';
 import { FACET } from '../api/parameters.ts';
 import type { DescribedDataset } from '../api/responses.ts';
 import { isInSparql } from '../descriptions/dataset-description.ts';

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';
-import type { Overview } from '../../channels/search/overview.ts';
+import type { Overview } from '../../channels/search/search.ts';
 import { describeDatasets } from '../descriptions/dataset-description.ts';
 import { licencesOf } from '../descriptions/licences.ts';
 import { wayCards } from './api.tsx';

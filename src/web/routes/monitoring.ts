@@ -1,6 +1,6 @@
 import { type Context, Hono } from 'hono';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { ChannelState } from '../../channels/follower.ts';
+import type { ChannelState } from '../../channels/channel.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 
 /** The log has no client address and no query, which would say who looks for what. */

@@ -5,9 +5,8 @@ import { hasReached, type Reached } from '../../../catalogue/patches.ts';
 import { Outage } from '../../../support/errors.ts';
 import type { Searching } from '../search-index.ts';
 import { Connection, type RemoteSearch } from './connection.ts';
-import { type FoundIndex, indexesAt, type OwnIndex, recordsIn } from './contents.ts';
-import { LAYOUT } from './layout.ts';
-import { RemoteIndex } from './remote-index.ts';
+import { type FoundIndex, indexesAt, LAYOUT, type OwnIndex } from './layout.ts';
+import { RemoteIndex, recordsIn } from './remote-index.ts';
 import { bringUpToDate } from './writer.ts';
 
 /** How long a search waits for an update to end, or for a mirror's copy to come as far as the index. */

@@ -1,8 +1,12 @@
-// Matches the rows of a spreadsheet to records.
+// Matches the rows of a spreadsheet to records, suggests records, and gives their values as new columns.
+
+import { identifierKey } from '../../../ark/normalise.ts';
 import { fieldsOf } from '../../../catalogue/models.ts';
 import { RDF_TYPE } from '../../../rdf/terms.ts';
-import { type ReadRecord, readRecord } from '../items.ts';
-import { plainWords } from '../keys.ts';
+import { plainWords } from '../document.ts';
+import { type Item, itemOf, type ReadRecord, readRecord } from '../items.ts';
+import type { SearchQuery } from '../query.ts';
+import type { Page } from '../search.ts';
 import type { Searching } from '../search-index.ts';
 import { Finder, type Property } from './finder.ts';
 import { identifierScore, isIdentifier, PLAUSIBLE, propertyScorer, titleScorer } from './scores.ts';
@@ -21,15 +25,15 @@ export interface Wanted {
   limit: number;
 }
 
-export interface Candidate {
-  record: ReadRecord;
+export interface Match extends Item {
+  types: string[];
   /** From 0 to 100. */
   score: number;
   /** Whether the record agrees in everything, and no other record could be meant. */
   match: boolean;
 }
 
-export async function candidatesFor({ catalogue, index }: Searching, wanted: Wanted): Promise<Candidate[]> {
+export async function reconcile({ catalogue, index }: Searching, wanted: Wanted): Promise<Match[]> {
   const text = wanted.text.trim();
   const fields = fieldsOf(catalogue.setup());
   const properties = wanted.properties.flatMap(({ field, values }) =>
@@ -63,7 +67,12 @@ export async function candidatesFor({ catalogue, index }: Searching, wanted: Wan
     .filter(({ score }) => score >= LEAST_SCORE)
     .sort((a, b) => b.score - a.score || isWhole(b.record) - isWhole(a.record))
     .slice(0, wanted.limit)
-    .map(({ record, score }) => ({ record, score, match: isAlone && score === 100 }));
+    .map(({ record, score }) => ({
+      ...itemOf(record),
+      types: typesOf(record),
+      score,
+      match: isAlone && score === 100,
+    }));
 }
 
 export function typesOf({ values }: ReadRecord): string[] {
@@ -81,4 +90,33 @@ function scoreOf(name: number | undefined, properties: number[]): number {
   const weight = properties.length === 0 ? 0 : name === undefined ? 1 : PROPERTY_WEIGHT;
   if ([name ?? 1, ...properties].every((one) => one === 1)) return 100;
   return Math.min(99, Math.round(100 * ((name ?? 0) * (1 - weight) + (weight && mean * weight))));
+}
+
+/** Gives the texts of each field of each record. A record that is not published has no texts. */
+export function columns({ catalogue }: Searching, { ids, fields }: { ids: string[]; fields: string[] }): string[][][] {
+  return ids.map((id) => {
+    const entry = catalogue.find(identifierKey(id));
+    const values = (entry && readRecord(catalogue, entry.id)?.values) ?? [];
+    return fields.map((name) => values.filter(({ field }) => field.name === name).map(({ text }) => text));
+  });
+}
+
+const MAX_WORDS = 24;
+
+/** Suggests records for what has been typed so far, or the one whose identifier was pasted. */
+export async function suggest(
+  { catalogue, index }: Searching,
+  { text, offset, limit }: Page & { text: string },
+): Promise<Item[]> {
+  const named = catalogue.find(identifierKey(text.trim()));
+  const words = plainWords(text).split(' ').slice(0, MAX_WORDS);
+  // The last word is unfinished, and one letter of it says too little.
+  const parts = words.flatMap((word, at): SearchQuery[] => {
+    const isPrefix = at === words.length - 1;
+    return isPrefix && /^[a-z0-9]?$/.test(word) ? [] : [{ kind: 'words', field: undefined, words: [word], isPrefix }];
+  });
+  const find = async (): Promise<number[]> =>
+    parts.length > 0 ? index.find({ query: { kind: 'and', parts } }, 'relevance', offset, limit) : [];
+  const numbers = named ? [named.id].slice(offset) : await find();
+  return numbers.flatMap((number) => readRecord(catalogue, number) ?? []).map((record) => itemOf(record));
 }

@@ -4,12 +4,11 @@ import { fieldsOf } from '../../../catalogue/models.ts';
 import type { ModelField } from '../../../model/model.ts';
 import { isIri } from '../../../rdf/iri.ts';
 import { RDF_TYPE } from '../../../rdf/terms.ts';
-import { formsOfTitle, linkKey, plainWords, titleKey } from '../keys.ts';
+import { formsOfTitle, linkKey, plainWords, titleKey } from '../document.ts';
 import { EVERYTHING, type SearchQuery } from '../query.ts';
 import type { SearchIndex, Selection } from '../search-index.ts';
 import { hasYears, isTitle } from '../values.ts';
-import { spellingsOf } from './identifiers.ts';
-import { isDate, isIdentifier, isInitial, withoutArticle, yearIn } from './scores.ts';
+import { isDate, isIdentifier, isInitial, spellingsOf, withoutArticle, yearIn } from './scores.ts';
 
 const MAX_RIVALS = 200;
 const MAX_SIMILAR = 40;

@@ -1,12 +1,12 @@
 // How well a record agrees with a row of a spreadsheet, from 0 to 1.
 import { distance } from 'fastest-levenshtein';
+import ISBN from 'isbn3';
 import { identifierKey } from '../../../ark/normalise.ts';
 import type { ModelField } from '../../../model/model.ts';
 import { expandName } from '../../../rdf/prefixes.ts';
+import { formsOfTitle, plainWords } from '../document.ts';
 import type { ReadRecord } from '../items.ts';
-import { formsOfTitle, plainWords } from '../keys.ts';
 import { type FieldValue, hasYears, isTitle } from '../values.ts';
-import { isSameNumber } from './identifiers.ts';
 
 /** A record with at least this score may be the one that is meant, even if another fits better. */
 export const PLAUSIBLE = 0.9;
@@ -114,4 +114,24 @@ function likeness(a: string, b: string): number {
 
 function best(scores: number[]): number {
   return scores.reduce((most, score) => Math.max(most, score), 0);
+}
+
+// Recognises ISBNs, OCLC numbers and other standard numbers in the forms in which people paste them.
+
+const SCHEME = /^(urn:is[bs]n:|info:(doi|lccn)\/|https?:\/\/(dx\.)?doi\.org\/|(isbn(-1[03])?|issn|doi|lccn)\b:?)\s*/i;
+const OCLC = /^(?:\(OCoLC\) ?(?:oc[mn]|on)?|oc[mn])0*(\d+)$/i;
+
+/** Lists the ways in which a record may spell a number. The first is the same for every spelling of that number. */
+export function spellingsOf(given: string): string[] {
+  const oclc = OCLC.exec(given.trim())?.[1];
+  if (oclc) return [`http://www.worldcat.org/oclc/${oclc}`];
+  const text = given.trim().replace(SCHEME, '').toLowerCase();
+  const digits = text.replace(/[\s-]/g, '');
+  if (!/^(\d{3})?\d{9}[\dx]$/.test(digits)) return [text];
+  const isbn = ISBN.parse(digits.toUpperCase());
+  return isbn ? [isbn.isbn13, isbn.isbn10].flatMap((one) => one ?? []) : [digits, text];
+}
+
+function isSameNumber(a: string, b: string): boolean {
+  return spellingsOf(a)[0] === spellingsOf(b)[0];
 }

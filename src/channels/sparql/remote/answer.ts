@@ -1,14 +1,16 @@
+// Answers a query from the remote store. A server does so on the threads of its pool.
 import { setTimeout } from 'node:timers/promises';
 import { isSyntaxName } from '../../../rdf/syntaxes.ts';
+import { messageOf, UserError } from '../../../support/errors.ts';
+import { transfer } from '../../../support/thread-messages.ts';
 import type { Answer } from '../pool.ts';
 import { type Limits, type Query, QueryError, TOO_DEEP, tooHungry } from '../query.ts';
 import { flatten } from '../rows.ts';
 import { type Local, withoutServices } from '../service/local.ts';
 import { BLANK_PREFIX } from '../terms.ts';
-import type { StoreClient } from './client.ts';
-import { graphFor } from './graphs.ts';
+import { type StoreAccess, StoreClient } from './client.ts';
 import { parseQuery } from './parse.ts';
-import { Solver } from './solver.ts';
+import { graphFor, Solver } from './solver.ts';
 import { graphOf, readState, type StoreState } from './state.ts';
 import { booleanAs, solutionsOf, tableAs } from './tables.ts';
 
@@ -69,4 +71,26 @@ async function evaluate(solver: Solver, query: Query, limits: Limits): Promise<U
   if (tree.subType === 'ask') return encode(booleanAs(format, await solver.ask(tree, base)));
   const table = await solver.select(tree, base, 'rows');
   return encode(flat ? flatten(solutionsOf(table), flat) : tableAs(format, table));
+}
+
+// The rest of this file is what the pool calls on a thread.
+let client: StoreClient;
+let limits: Limits;
+
+export function setUp(setup: { access: StoreAccess; limits: Limits }): void {
+  client = new StoreClient(setup.access);
+  limits = setup.limits;
+}
+
+export async function answer(query: Query): Promise<StoreAnswer> {
+  try {
+    const answered = await answerFromStore(client, query, limits);
+    return transfer(answered, [answered.body.buffer]);
+  } catch (error) {
+    if (error instanceof QueryError) throw error;
+    // The client's errors name the store's address, which the public must not see.
+    if (error instanceof UserError)
+      throw new QueryError('unavailable', 'The SPARQL store does not answer. Try again shortly.');
+    throw new QueryError('invalid', messageOf(error));
+  }
 }

@@ -1,6 +1,5 @@
 // Basic (RFC 7617) and Digest (RFC 7616) authentication, as the server asks.
 import { hash, randomBytes } from 'node:crypto';
-import type { StoreAccess } from './access.ts';
 
 const HASHES = new Map([
   ['MD5', 'md5'],
@@ -10,11 +9,13 @@ const HASHES = new Map([
 /** Matches a parameter of the header WWW-Authenticate, or else the name of a scheme. */
 const PART = /([\w-]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]*)))?/g;
 
+export type Account = Record<'username' | 'password', string>;
+
 /** Gives the header `Authorization` for a POST to an address. */
 export type Authorise = (url: URL) => string;
 
 /** Gives nothing if we know none of the schemes. Digest is preferred, since it does not show the password. */
-export function answerChallenge(header: string, account: NonNullable<StoreAccess['account']>): Authorise | undefined {
+export function answerChallenge(header: string, account: Account): Authorise | undefined {
   const challenges: Record<string, string>[] = [];
   for (const [, name = '', quoted, bare] of header.matchAll(PART)) {
     const value = quoted?.replace(/\\(.)/g, '$1') ?? bare;
@@ -31,7 +32,7 @@ function hashNameOf({ algorithm = 'MD5' }: Record<string, string>): string | und
   return HASHES.get(algorithm.toUpperCase().replace(/-SESS$/, ''));
 }
 
-function digester(challenge: Record<string, string>, account: NonNullable<StoreAccess['account']>): Authorise {
+function digester(challenge: Record<string, string>, account: Account): Authorise {
   const { realm = '', nonce = '', opaque, qop, algorithm = 'MD5' } = challenge;
   const digest = (...parts: string[]): string => hash(hashNameOf(challenge) as string, parts.join(':'));
   const cnonce = randomBytes(12).toString('hex');

@@ -1,3 +1,6 @@
+// Reaches a site's remote SPARQL store, with the addresses and the account in its settings.
+import { ENV_REFERENCE, remoteOf, secretOf } from '../../../site/secrets.ts';
+import type { Site } from '../../../site/site.ts';
 import { Outage, UserError } from '../../../support/errors.ts';
 import {
   ConnectionFailure,
@@ -7,11 +10,37 @@ import {
   TemporaryFailure,
   withRetries,
 } from '../../../support/http.ts';
-import { withoutSecrets } from '../../../support/secrets.ts';
+import { type Remote, withoutSecrets } from '../../../support/secrets.ts';
 import { RESULT_FORMATS } from '../query.ts';
 import type { Binding } from '../rows.ts';
-import type { Protocol, StoreAccess } from './access.ts';
-import { type Authorise, answerChallenge } from './challenge.ts';
+import { type Account, type Authorise, answerChallenge } from './challenge.ts';
+
+/** This does not depend on `baseUrl`, because after a move no withdrawal or erasure would reach the old graphs. */
+const GRAPH_PREFIX = 'urn:pressmark:graph:';
+
+type Protocol = 'query' | 'update' | 'graphStore';
+
+/** All that is needed to reach a site's store, as plain data that can pass between threads. */
+export interface StoreAccess {
+  addresses: Record<Protocol, Remote>;
+  /** The account answers an authentication challenge. A token is always sent, in each address's `authorization`. */
+  account?: Account;
+  graphPrefix: string;
+}
+
+export function accessOf(site: Site): StoreAccess {
+  const { username, password, token, graphPrefix, ...given } = site.sparql.store as NonNullable<
+    Site['sparql']['store']
+  >;
+  const place = site.place('sparql', 'store');
+  const read = (value: string = ''): string => (ENV_REFERENCE.test(value) ? secretOf(value, place) : value);
+  const address = (protocol: Protocol): Remote => remoteOf(given[protocol], { username, password, token }, place);
+  return {
+    addresses: { query: address('query'), update: address('update'), graphStore: address('graphStore') },
+    account: username ? { username: read(username), password: read(password) } : undefined,
+    graphPrefix: graphPrefix ?? GRAPH_PREFIX,
+  };
+}
 
 const WRITE_SECONDS = 600;
 /** The time limit for work on a whole graph. */

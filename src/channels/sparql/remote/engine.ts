@@ -5,9 +5,8 @@ import type { Site } from '../../../site/site.ts';
 import { startThread } from '../../../support/threads.ts';
 import { type Answer, type Engine, QueryPool, type QueryThread } from '../pool.ts';
 import { type Query, QueryError } from '../query.ts';
-import { accessOf } from './access.ts';
 import type { StoreAnswer } from './answer.ts';
-import { StoreClient } from './client.ts';
+import { accessOf, StoreClient } from './client.ts';
 import { type GraphState, readState } from './state.ts';
 import { isOfAnother, patchSize, updateStore } from './update.ts';
 
@@ -46,7 +45,7 @@ class RemoteEngine extends QueryPool implements Engine {
   constructor(site: Site, catalogue: Catalogue) {
     const access = accessOf(site);
     const start = (): QueryThread =>
-      startThread<typeof import('./query-worker.ts')>('channels/sparql/remote/query-worker', {
+      startThread<typeof import('./answer.ts')>('channels/sparql/remote/answer', {
         access,
         limits: site.sparql,
       });

@@ -1,4 +1,16 @@
-import type { QuerySelect, TermVariable } from '@traqula/rules-sparql-1-1';
+// Parses a client's query, and resolves and checks its terms.
+import type {
+  ContextDefinition,
+  QuerySelect,
+  TermBlank,
+  TermIri,
+  TermLiteral,
+  TermVariable,
+} from '@traqula/rules-sparql-1-1';
+import { resolve } from 'relative-to-absolute-iri';
+import { isIri } from '../../../rdf/iri.ts';
+import { makeLiteral } from '../../../rdf/literal.ts';
+import { type Literal, XSD } from '../../../rdf/terms.ts';
 import { messageOf } from '../../../support/errors.ts';
 import { QueryError } from '../query.ts';
 import { parser, type Tree } from '../service/syntax.ts';
@@ -35,4 +47,78 @@ export function asSelect(tree: Tree, names: string[]): QuerySelect {
   const variables = names.map((value) => ({ type: 'term', subType: 'variable', value }) as TermVariable);
   const where = tree.where ?? { type: 'pattern', subType: 'group', patterns: [], loc: tree.loc };
   return { ...tree, subType: 'select', variables, where };
+}
+
+/** In these namespaces, stores have properties that run code, such as a search of all graphs. */
+const MAGIC = new RegExp(
+  '^(bif|sql|java|tag:stardog):|^https?://(www\\.)?(openlinksw\\.com|jena\\.apache\\.org|jena\\.hpl\\.hp\\.com|' +
+    'ontotext\\.com|bigdata\\.com|franz\\.com|openrdf\\.org|rdf4j\\.org|spinrdf\\.org|aws\\.amazon\\.com/neptune|' +
+    'qlever\\.cs\\.uni-freiburg\\.de)/',
+  'i',
+);
+
+/** Resolves and checks the terms of one query. Variables get new names, so the client's own never reach the store. */
+export class Names {
+  readonly base: string;
+  readonly #prefixes = new Map<string, string>();
+  readonly #variables = new Map<string, string>();
+
+  constructor(context: ContextDefinition[], base: string) {
+    this.base = base;
+    for (const line of context) {
+      const iri = this.#resolved(line.value.value);
+      if (line.subType === 'base') this.base = iri;
+      else this.#prefixes.set(line.key, iri);
+    }
+  }
+
+  iri(term: TermIri): string {
+    const iri =
+      'prefix' in term
+        ? this.#prefixes.get(term.prefix) + term.value.replace(/\\(.)/g, '$1')
+        : this.#resolved(term.value);
+    if (!isIri(iri)) throw new QueryError('invalid', `<${iri}> is not a valid IRI.`);
+    if (MAGIC.test(iri)) throw notStandard(iri);
+    return iri;
+  }
+
+  /** Normalises a literal to the spelling in which we publish it. */
+  literal({ value, langOrIri: kind }: TermLiteral): Literal {
+    const literal = makeLiteral(
+      value,
+      typeof kind === 'string' ? { language: kind } : { datatype: kind && this.iri(kind) },
+    );
+    if (!literal)
+      throw new QueryError('invalid', `The text ${JSON.stringify(value)} has a malformed language or datatype.`);
+    // Plain text keeps its control characters, because without them it would match what was not asked for.
+    return literal.datatype ? literal : { ...literal, text: value };
+  }
+
+  /** Gives a variable's new name, without the question mark. */
+  variable(name: string): string {
+    if (!this.#variables.has(name)) this.#variables.set(name, `v${this.#variables.size}`);
+    return this.#variables.get(name) as string;
+  }
+
+  /** A blank node in a pattern is a variable that cannot be selected. */
+  written(term: TermVariable | TermBlank): string {
+    return `?${this.variable(term.subType === 'variable' ? term.value : `_:${term.label}`)}`;
+  }
+
+  /** Makes a variable that the query does not use. */
+  unused(): string {
+    return `?${this.variable(` ${this.#variables.size}`)}`;
+  }
+
+  #resolved(iri: string): string {
+    return /^[a-z][\w+.-]*:/i.test(iri) ? iri : resolve(iri, this.base);
+  }
+}
+
+export function notStandard(iri: string): QueryError {
+  return new QueryError('invalid', `<${iri}> is an extension. This endpoint takes only standard SPARQL 1.1.`);
+}
+
+export function xsd(name: string): string {
+  return `<${XSD}${name}>`;
 }

@@ -16,9 +16,8 @@ import { isIri } from '../../../rdf/iri.ts';
 import { XSD } from '../../../rdf/terms.ts';
 import { QueryError } from '../query.ts';
 import { inScope, mentioned, partsOf } from '../service/syntax.ts';
-import { bounded, ExpressionWriter } from './expressions.ts';
-import { Names } from './names.ts';
-import { sortKeys } from './order.ts';
+import { bounded, ExpressionWriter, sortKeys } from './expressions.ts';
+import { Names } from './parse.ts';
 import { storedTerm } from './terms.ts';
 
 /** The aggregates that give one of their values. */

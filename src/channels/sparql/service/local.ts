@@ -1,6 +1,6 @@
+// Both engines reach SERVICE through this file. The code that calls other endpoints is loaded only if a query needs it.
 import type { Store } from 'oxigraph/web.js';
 import { type Limits, type Query, RESULT_FORMATS } from '../query.ts';
-import { hasService } from './detect.ts';
 import { refusal } from './listed.ts';
 
 /** The engine that has the site's own triples. */
@@ -20,4 +20,26 @@ export async function withoutServices(local: Local, query: Query, limits: Limits
   if (!hasService(query.text)) return query.text;
   if (Object.keys(limits.services ?? {}).length === 0) throw refusal({}, 'SERVICE is not available.');
   return (await import('./inline.ts')).inlineServices(local, query, limits);
+}
+
+const NAME = String.raw`\w\u00b7-\uffff`;
+/** Matches comments, IRIs, strings and names, where the word is no keyword, and captures it anywhere else. */
+const TOKEN = new RegExp(
+  [
+    String.raw`#[^\n\r]*`,
+    String.raw`<[^<>"{}|\s]*>`,
+    String.raw`("""|'''|"|')(?:\\.|[^\\])*?\1`,
+    `[?$][${NAME}]+`,
+    String.raw`@[\w-]+`,
+    String.raw`(?:[a-z_\u00c0-\uffff][${NAME}.-]*)?:(?:[${NAME}.:%-]|\\.)*`,
+    '(SERVICE)',
+  ].join('|'),
+  'gis',
+);
+
+/** Whether a query has the keyword SERVICE. It spares all other queries the loading of a parser. */
+export function hasService(text: string): boolean {
+  if (!/SERVICE/i.test(text)) return false;
+  for (const [, , keyword] of text.matchAll(TOKEN)) if (keyword) return true;
+  return false;
 }

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../../catalogue/setup.ts';
-import { USAGE_CHANNELS, type UsageCount } from '../../../server/usage/usage-file.ts';
+import { USAGE_CHANNELS, type UsageCount } from '../../../server/usage.ts';
 import type { Page } from '../layout.tsx';
 import { columnChart } from '../parts/charts.tsx';
 import { pageHead, table } from '../parts/frame.tsx';

@@ -1,9 +1,8 @@
 import type { Child } from 'hono/jsx';
 import { fieldsOf } from '../../../catalogue/models.ts';
-import type { FacetValue } from '../../../channels/search/facets.ts';
+import { plainHeading } from '../../../channels/search/document.ts';
 import type { Bar } from '../../../channels/search/histogram.ts';
-import { plainHeading } from '../../../channels/search/keys.ts';
-import type { Results, Search } from '../../../channels/search/search.ts';
+import type { FacetValue, Results, Search } from '../../../channels/search/search.ts';
 import { labelOf } from '../../../model/model.ts';
 import { FACET } from '../../api/parameters.ts';
 import { hrefWith, type View } from '../view.ts';

@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
 import { fieldsOf } from '../../../catalogue/models.ts';
 import { ALL } from '../../../catalogue/setup.ts';
-import type { Overview } from '../../../channels/search/overview.ts';
+import type { Overview } from '../../../channels/search/search.ts';
 import { RDF_TYPE } from '../../../rdf/terms.ts';
 import { FACET } from '../../api/parameters.ts';
 import type { View } from '../view.ts';

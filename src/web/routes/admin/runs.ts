@@ -1,7 +1,7 @@
 // These routes show the overview, usage and the reports of runs, and start harvests.
 import { Hono } from 'hono';
 import { readRun, readRuns } from '../../../publish/runs/run-file.ts';
-import { readUsage, type UsageCount } from '../../../server/usage/usage-file.ts';
+import { readUsage, type UsageCount } from '../../../server/usage.ts';
 import { isConfigured, loadSite } from '../../../site/site.ts';
 import { UserError } from '../../../support/errors.ts';
 import type { Tasks } from '../../admin/tasks.ts';
