@@ -1,7 +1,7 @@
 // The one HTTP client. `send` makes a request, and `withRetries` is the policy for trying it again. Each caller decides
 // which addresses it may ask, whether redirects are followed, how much it reads, and which failures are temporary.
 import { setTimeout } from 'node:timers/promises';
-import type { Dispatcher } from 'undici';
+import type { Dispatcher, errors } from 'undici';
 import { messageOf, UserError } from './errors.ts';
 import { VERSION } from './package.ts';
 import { type Remote, withoutSecrets } from './secrets.ts';
@@ -70,8 +70,9 @@ export async function send(url: string | URL, request: HttpRequest = {}): Promis
       return (await fetch(url, init as never)) as unknown as Response;
     } catch (error) {
       const failed = new ConnectionFailure(error);
-      // A server may close a kept connection while this thread is too busy to notice.
-      if (isRepeat || !CONNECTION_CLOSED.includes(failed.reason)) throw failed;
+      // A server may close a kept connection while this thread is too busy to notice. A new one has read nothing yet.
+      const wasNew = (error as { cause?: errors.SocketError }).cause?.socket?.bytesRead === 0;
+      if (isRepeat || wasNew || !CONNECTION_CLOSED.includes(failed.reason)) throw failed;
     }
   }
 }

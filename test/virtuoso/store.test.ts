@@ -125,6 +125,8 @@ test('the old graph answers during a full load, and after one that was killed', 
 
   proxy.before = async (request) => {
     if (!isPost(request)) return;
+    // The client repeats a request when a kept connection closes.
+    proxy.before = undefined;
     await directly(`INSERT DATA { GRAPH <${site.prefix}b> { <urn:left> <urn:by> "a crash" } }`);
     await virtuoso.kill();
   };
