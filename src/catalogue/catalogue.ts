@@ -1,8 +1,6 @@
 import { PART, partId, wholeOf } from '../ark/parts.ts';
 import type { Described } from '../model/triples.ts';
-import { expandName } from '../rdf/prefixes.ts';
-import { withReferences } from '../rdf/references.ts';
-import type { Triple } from '../rdf/terms.ts';
+import { expandName, type Triple, withReferences } from '../rdf/terms.ts';
 import type { DataRecord } from '../support/record.ts';
 import type { Sqlite } from '../support/sqlite.ts';
 import { readDescription, type SourceRecord, unpack } from './content.ts';

@@ -1,8 +1,8 @@
 import { QueryError, type QueryForm, RESULT_FORMATS } from '../channels/sparql/query.ts';
 import { type Binding, bindingOf, cellOf, type Solutions } from '../channels/sparql/rows.ts';
 import { chosen } from '../commands/mapping-options.ts';
-import { prefixedName } from '../rdf/prefixes.ts';
 import { isSyntaxName, SYNTAXES, type SyntaxName } from '../rdf/syntaxes.ts';
+import { prefixedName } from '../rdf/terms.ts';
 import { csvOf } from '../support/csv-writer.ts';
 import { UserError } from '../support/errors.ts';
 import { formatNamed, isTerminal } from './output.ts';

@@ -1,9 +1,8 @@
-import { intern } from '../formats/tags.ts';
+import { intern } from '../formats/marc.ts';
 import { UserError } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { type BindContext, type BindDefinition, REJECT, type Step } from './definition.ts';
-import { copyOfField } from './marc/copies.ts';
-import { compileMarcPaths, FieldFilter } from './marc/path.ts';
+import { compileMarcPaths, copyOfField, FieldFilter } from './marc/path.ts';
 import { compilePath, REMOVE, updateItems } from './path.ts';
 import { asNumber, asText, getKey, isNumber, replaceContent, setKey, sortedKeys, textOf } from './values.ts';
 

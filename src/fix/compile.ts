@@ -1,6 +1,5 @@
 import { didYouMean, messageOf, UserError, type Warn } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
-import { readArguments } from './arguments.ts';
 import {
   type BindContext,
   type Block,
@@ -20,7 +19,7 @@ import { type Call, MAX_NESTING, parseScript, type Statement } from './parse.ts'
 import { compilePath } from './path.ts';
 import { compilePattern } from './perl/pattern.ts';
 import { choice, type PlacedStep, sequence, withoutResult } from './steps.ts';
-import { Vocabulary } from './vocabulary.ts';
+import { readArguments, Vocabulary } from './vocabulary.ts';
 
 export type { FixDefinition, FixFiles, FixStore, Script };
 

@@ -1,13 +1,13 @@
 // Traces where values go in a compiled script, without running it. In doubt, it assumes that a value is passed on.
 import type { Block, CompiledCall } from './definition.ts';
 import { compileMarcPath, compileMarcPaths, type MarcPath } from './marc/path.ts';
-import { parseMarcSpec, type Spec } from './marc/spec-parse.ts';
+import { parseMarcSpec, type Spec } from './marc/spec.ts';
 import { compilePath } from './path.ts';
 
 /** A path without its list positions, as `['authors', 'name']` for `authors.*.name`. */
 export type Keys = string[];
 
-export interface Flow<Source> {
+interface Flow<Source> {
   call: CompiledCall;
   /** Where the values that the call uses may have come from. */
   sources: Set<Source>;

@@ -1,4 +1,4 @@
-import { intern } from '../formats/tags.ts';
+import { intern } from '../formats/marc.ts';
 import { UserError } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { clone, setKey, textOf } from './values.ts';
@@ -7,12 +7,12 @@ import { clone, setKey, textOf } from './values.ts';
 export const REMOVE = Symbol('remove');
 
 /** Gives the new value, or nothing to leave the old one. */
-export type Change = (value: Value) => Value | undefined | typeof REMOVE;
+type Change = (value: Value) => Value | undefined | typeof REMOVE;
 
 /** A statement that changes values, and never rejects the record. */
 type Edit = (data: Value) => Value | undefined;
 
-export interface Segment {
+interface Segment {
   kind: 'key' | 'index' | '*' | '$first' | '$last' | '$append' | '$prepend';
   key: string;
   index: number;

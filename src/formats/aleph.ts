@@ -1,10 +1,8 @@
 // In Aleph sequential, each line has a system number, a tag, two indicators, a letter for the script, and the field.
 import type { Warn } from '../support/errors.ts';
 import type { DataRecord, MarcField } from '../support/record.ts';
-import { LineSplitter, readLines, type StartsRecord } from './lines.ts';
-import { addSubfields, isControlField, leaderOf } from './marc.ts';
-import { asBuffer, type RawRecord, type Reader } from './reader.ts';
-import { internTag, isControlTag, tagAt } from './tags.ts';
+import { addSubfields, internTag, isControlField, isControlTag, leaderOf, tagAt } from './marc.ts';
+import { asBuffer, LineSplitter, type RawRecord, type Reader, readLines, type StartsRecord } from './reader.ts';
 import { checkReadsBack, fieldsToWrite, joinSubfields, plainWriter, unwritable } from './writable.ts';
 
 const FORMAT = 'Aleph sequential';

@@ -1,8 +1,7 @@
 // PICA+, normalised (a record on each line) or plain (a field on each line): https://format.gbv.de/pica
 import { UserError } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
-import { LineSplitter } from './lines.ts';
-import { asBuffer, type RawRecord, type Reader, type Splitter, textOf } from './reader.ts';
+import { asBuffer, LineSplitter, type RawRecord, type Reader, type Splitter, textOf } from './reader.ts';
 
 const FIELD = /^([012]\d\d[A-Z@])(?:\/(\d{2,3}))? ([\x1f$ƒ])(.*)$/s;
 const START = /^(?:#.*\s+)*[012]\d\d[A-Z@](?:\/\d{2,3})? [\x1f$ƒ]\w/;

@@ -18,11 +18,10 @@ import { packageFile, VERSION } from '../support/package.ts';
 import { type DataRecord, isObject } from '../support/record.ts';
 import { readText } from '../support/text-file.ts';
 import { repairMarc } from './marc-repair.ts';
-import { MisspeltNames } from './misspelt-names.ts';
-import { marcOfInternalFields, Privacy } from './privacy.ts';
+import { checkReads, marcOfInternalFields, Privacy } from './privacy.ts';
 import { ScriptFiles, type TextFile } from './script-files.ts';
 import type { MappingSettings, ScriptSource } from './settings.ts';
-import { checkReads } from './withheld-reads.ts';
+import { MisspeltNames } from './withheld-names.ts';
 
 const PART_NAME = /^[^/\0-\x1f]+(\/[^/\0-\x1f]+)*$/;
 const MARC_PATH = /^\w{3}\$?[a-z0-9]?$/;

@@ -1,5 +1,7 @@
+import { distance } from 'fastest-levenshtein';
 import { type Keys, keysOf } from '../fix/flow.ts';
 import { foldName } from '../support/csv-reader.ts';
+import type { Warn } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
 
 /** A table's second column with the heading `donor` is called `donor_2`. */
@@ -53,4 +55,82 @@ export class WithheldNames {
   #isNamed(keys: Keys): boolean {
     return this.#paths.some((path) => path.every((key, i) => keys[keys.length - path.length + i] === key));
   }
+}
+
+// A misspelt name in `withhold` would leave its column public. A name that matches nothing is not always a mistake,
+// since the files of one source may have different columns. It is taken for one when something else is spelt like it.
+
+const MARC_TAG = /^\d[\dX]{2}/i;
+const MAX_KEYS = 10_000;
+
+export class MisspeltNames {
+  readonly #withheld: WithheldNames;
+  /** For each key that was met, the names that it is nearly spelt as. */
+  readonly #alike = new Map<string, string[]>();
+
+  constructor(withheld: WithheldNames) {
+    this.#withheld = withheld;
+  }
+
+  /** Gives the reason to refuse a table, if one of its headings looks like a misspelt withheld name. */
+  refusalOf(headings: string[]): string | undefined {
+    const [name, heading] = this.#misspeltAmong(headings)?.map((text) => JSON.stringify(text)) ?? [];
+    return (
+      name &&
+      `${name} is to be withheld, but no column has that name. If ${heading} is meant, correct "withhold". ` +
+        `If that column is public, add an empty one headed ${name}`
+    );
+  }
+
+  /** Gives the names in `withhold` that match none of the headings. */
+  absentFrom(headings: string[]): string[] {
+    const folded = new Set(headings.map(foldName));
+    const has = (name: string): boolean => folded.has(foldName(name));
+    return this.#withheld.entries
+      .flatMap((entry) => (has(entry) ? [] : entry.split(',').map((name) => name.trim())))
+      .filter((name) => !MARC_TAG.test(name) && !has(name) && !has(lastKeyOf(name)));
+  }
+
+  /** Checks a record that is not a table's row. It may simply lack the withheld field, so this only warns. */
+  checkRecord(record: DataRecord, warn: Warn): void {
+    const [name, key] = this.#misspeltAmong([...keysIn(record, new Set())]) ?? [];
+    if (name) warn('A field is named nearly as one in "withhold", and was not withheld', `${key}, not ${name}`);
+  }
+
+  #misspeltAmong(keys: string[]): [name: string, key: string] | undefined {
+    for (const key of keys) {
+      const name = this.#namesLike(key).find((one) => this.absentFrom(keys).includes(one));
+      if (name) return [name, key];
+    }
+    return undefined;
+  }
+
+  #namesLike(key: string): string[] {
+    let names = this.#alike.get(key);
+    if (names) return names;
+    const others = this.#withheld.covers([key]) ? [] : this.absentFrom([key]);
+    names = others.filter((name) => [name, lastKeyOf(name)].some((one) => isAlike(foldName(one), foldName(key))));
+    // Keys come from the data, so their number has no bound.
+    if (this.#alike.size < MAX_KEYS) this.#alike.set(key, names);
+    return names;
+  }
+}
+
+/** Whether one name begins with the other, or they differ by a typing error: one letter, or two in a long name. */
+function isAlike(name: string, key: string): boolean {
+  const length = Math.min(name.length, key.length);
+  if (length < 3) return false;
+  if (name.startsWith(key) || key.startsWith(name)) return true;
+  const sorted = (text: string): string => [...text].sort().join('');
+  return distance(name, key) <= (length >= 8 || sorted(name) === sorted(key) ? 2 : 1);
+}
+
+function lastKeyOf(name: string): string {
+  return name.split(/[.:]/).at(-1) as string;
+}
+
+function keysIn(value: Value, keys: Set<string>): Set<string> {
+  if (Array.isArray(value)) for (const item of value) keysIn(item, keys);
+  else if (isObject(value)) for (const key of Object.keys(value)) keysIn(value[key] as Value, keys.add(key));
+  return keys;
 }

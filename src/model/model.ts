@@ -1,6 +1,9 @@
 import type { Term } from '../rdf/terms.ts';
-import type { Constraint } from './constraints.ts';
-import type { Language } from './languages.ts';
+
+/** The languages of the pages' own text, and of the labels in a model. */
+export const LANGUAGES = ['en', 'nl'] as const;
+
+export type Language = (typeof LANGUAGES)[number];
 
 export const DUBLIN_CORE = [
   ...['title', 'creator', 'subject', 'description', 'publisher', 'contributor', 'date', 'type', 'format'],
@@ -33,6 +36,12 @@ export interface ModelField {
   facet: boolean;
   dublinCore?: string;
 }
+
+/** DCTAP's `valueConstraint` with its `valueConstraintType`. */
+export type Constraint =
+  | { kind: 'picklist' | 'languageTag'; values: string[] }
+  | { kind: 'pattern'; pattern: RegExp }
+  | { kind: 'minLength' | 'maxLength' | 'minInclusive' | 'maxInclusive'; bound: number };
 
 /** The rows that describe one kind of entity. */
 export interface Shape {

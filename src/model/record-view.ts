@@ -1,5 +1,6 @@
-import { RDFS_LABEL, type Term, type Triple } from '../rdf/terms.ts';
-import { isPublic, type ModelField, type Shape } from './model.ts';
+import { expandName, RDF_TYPE, RDFS_LABEL, type Term, type Triple } from '../rdf/terms.ts';
+import type { DataRecord, Value } from '../support/record.ts';
+import { isPublic, type Model, type ModelField, type Shape } from './model.ts';
 
 /** A record as it is published. */
 export interface Published {
@@ -63,4 +64,37 @@ export function rowsOf(shape: Shape): Map<string, ModelField[]> {
     rowsOfShape.set(shape, rows);
   }
   return rows;
+}
+
+const LANGUAGES = expandName('lang:');
+
+/** A value for a format that has no links: a class by its name, a language by its code, another link by its labels. */
+export function plainTexts(predicate: string, term: Term, view: RecordView): string[] {
+  if (typeof term !== 'string') return [term.text];
+  if (predicate === RDF_TYPE || term.startsWith(LANGUAGES)) return [term.replace(/^.*[/#]/, '')];
+  const labels = view.labelsOf(term);
+  return labels.length > 0 ? labels : [term];
+}
+
+export function languageAttribute(term: Term): string {
+  return typeof term === 'object' && term.language ? ` xml:lang="${term.language}"` : '';
+}
+
+/** What is published of a record, as plain fields. A link is given by its labels, or else by its address. */
+export function publishedFields(model: Model, { iri, triples }: Published): DataRecord {
+  const view = new RecordView(triples);
+  const entity = (subject: string, shape: Shape, within: string[]): DataRecord => {
+    const valuesOf = (term: Term, field: ModelField): Value[] => {
+      if (typeof term !== 'string') return [term.text];
+      if (field.shape && !within.includes(term)) return [entity(term, field.shape, [...within, term])];
+      const labels = view.labelsOf(term);
+      return labels.length > 0 ? labels : [term];
+    };
+    const fields = view.fields(subject, shape).map(([field, terms]) => {
+      const values = [...new Set(terms.flatMap((term) => valuesOf(term, field)))];
+      return [field.name, field.repeatable ? values : values[0]];
+    });
+    return Object.fromEntries(fields);
+  };
+  return entity(iri, model.shapes[0], [iri]);
 }

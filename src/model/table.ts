@@ -1,13 +1,11 @@
 import { basename } from 'node:path';
 import { isIri } from '../rdf/iri.ts';
 import { makeLiteral } from '../rdf/literal.ts';
-import { expandName, PREFIXES } from '../rdf/prefixes.ts';
-import { RDF_TYPE, type Term, XSD } from '../rdf/terms.ts';
+import { expandName, PREFIXES, RDF_TYPE, type Term, XSD } from '../rdf/terms.ts';
 import { didYouMean, messageOf, UserError, type Warn } from '../support/errors.ts';
-import { isOfType, parseConstraint } from './constraints.ts';
 import { DUBLIN_CORE, isPublic, type Model, type ModelField, type Shape } from './model.ts';
 import { type ModelRow, readSheet } from './sheet.ts';
-import { termOf } from './values.ts';
+import { isOfType, parseConstraint, termOf } from './values.ts';
 
 // Spreadsheets write truth values in the user's language.
 const YES = /^(true|yes|y|x|1|waar|ja|wahr|vrai|oui|verdadero|vero|s[ií])$/i;

@@ -1,6 +1,5 @@
 import { partId } from '../ark/parts.ts';
-import { expandName } from '../rdf/prefixes.ts';
-import { RDFS_LABEL, type Reference, type Term, type Triple, termKey } from '../rdf/terms.ts';
+import { expandName, RDFS_LABEL, type Reference, type Term, type Triple, termKey } from '../rdf/terms.ts';
 import { UserError, type Warn } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { isAlwaysThere, type Model, type ModelField, type Shape } from './model.ts';

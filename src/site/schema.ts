@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { BETANUMERIC, isNaan } from '../ark/normalise.ts';
 import { READER_NAMES } from '../formats/names.ts';
-import { LANGUAGES } from '../model/languages.ts';
+import { LANGUAGES } from '../model/model.ts';
 import { europeanaRights, NOT_ON_LIST } from '../model/outputs/europeana.ts';
 import { DEFAULT_MINTER } from './defaults.ts';
 import { htmlSettings } from './html-settings.ts';

@@ -6,7 +6,7 @@ import { referrersOf } from '../../src/channels/search/embedded.ts';
 import { BROWSE, search } from '../../src/channels/search/search.ts';
 import { backup } from '../../src/commands/backup/backup.ts';
 import { restore } from '../../src/commands/backup/restore.ts';
-import { ntriples } from '../../src/rdf/turtle.ts';
+import { ntriples } from '../../src/rdf/syntaxes.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { dumped, searched, sparqlGraph } from '../support/channels.ts';
 import { serve } from '../support/cli.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { ntriples } from '../../src/rdf/turtle.ts';
+import { ntriples } from '../../src/rdf/syntaxes.ts';
 import { outputOf, PRESSMARK, pressmark, serve } from '../support/cli.ts';
 import { component, findingAid } from '../support/finding-aids.ts';
 import { book, collection, field } from '../support/records.ts';

@@ -1,7 +1,7 @@
 import { wktToGeoJSON } from '@terraformer/wkt';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { JsonSplitter } from '../../src/formats/json/split.ts';
+import { JsonSplitter } from '../../src/formats/json/json.ts';
 import { read } from './support.ts';
 
 const RECORDS = [{ id: 1, results: [{ id: 9 }] }, { id: '}"\\' }];

@@ -7,8 +7,7 @@ import { defaultMapping } from '../../src/commands/mapping-options.ts';
 import { readBatches } from '../../src/formats/read.ts';
 import { compileFix } from '../../src/index.ts';
 import { BatchProcessor } from '../../src/pipeline/batch-processor.ts';
-import { vocabularyOf } from '../../src/rdf/jsonld.ts';
-import { SYNTAXES } from '../../src/rdf/syntaxes.ts';
+import { SYNTAXES, vocabularyOf } from '../../src/rdf/syntaxes.ts';
 import { serialiseAll } from '../../src/support/serialiser.ts';
 import { read } from './support.ts';
 

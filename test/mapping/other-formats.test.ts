@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { prefixedName } from '../../src/rdf/prefixes.ts';
+import { prefixedName } from '../../src/rdf/terms.ts';
 import { CHECKOUT, pressmark } from '../support/cli.ts';
 import { oaiResponse } from '../support/remote.ts';
 import { TestSite } from '../support/site.ts';

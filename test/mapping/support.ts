@@ -1,7 +1,6 @@
 import { Mapping } from '../../src/mapping/mapping.ts';
 import { BUNDLED_MAPPING } from '../../src/mapping/settings.ts';
-import { prefixedName } from '../../src/rdf/prefixes.ts';
-import { withReferences } from '../../src/rdf/references.ts';
+import { prefixedName, withReferences } from '../../src/rdf/terms.ts';
 import { DEFAULT_MINTER } from '../../src/site/defaults.ts';
 
 /** MARC as cataloguers write it, a field to a line: `245 10 $a Title`, with # for a blank. */

@@ -4,7 +4,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { referrersOf } from '../../src/channels/search/embedded.ts';
-import { ntriples } from '../../src/rdf/turtle.ts';
+import { ntriples } from '../../src/rdf/syntaxes.ts';
 import { dumped, Harvester, harvested, searched, sparqlGraph } from '../support/channels.ts';
 import { readGraph } from '../support/graphs.ts';
 import { History, SETS, steps } from './history.ts';

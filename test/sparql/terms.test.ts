@@ -2,7 +2,7 @@
 import { Store } from 'oxigraph';
 import { expect, test } from 'vitest';
 import { sparqlTerm } from '../../src/channels/sparql/terms.ts';
-import { ntriples } from '../../src/rdf/turtle.ts';
+import { ntriples } from '../../src/rdf/syntaxes.ts';
 import { sparqlGraph } from '../support/channels.ts';
 import { outputOf, PRESSMARK } from '../support/cli.ts';
 import { readGraph } from '../support/graphs.ts';

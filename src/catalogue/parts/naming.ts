@@ -2,8 +2,7 @@
 import { partIri } from '../../ark/mint.ts';
 import { isPartOf, type OutlinedPart, PART, partId, partName, takeName } from '../../ark/parts.ts';
 import { outlineOf } from '../../formats/xml/outline.ts';
-import { expandName } from '../../rdf/prefixes.ts';
-import type { Reference } from '../../rdf/terms.ts';
+import { expandName, type Reference } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
 import { type Mapped, mapResources, unpack } from '../content.ts';

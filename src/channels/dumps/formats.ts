@@ -2,9 +2,8 @@
 import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { marcxmlWriter } from '../../formats/marcxml/writer.ts';
 import { dublinCoreFrame, recordXml } from '../../formats/oai.ts';
-import { vocabularyOf } from '../../rdf/jsonld.ts';
-import { expandName } from '../../rdf/prefixes.ts';
-import { SYNTAXES, type Syntax } from '../../rdf/syntaxes.ts';
+import { SYNTAXES, type Syntax, vocabularyOf } from '../../rdf/syntaxes.ts';
+import { expandName } from '../../rdf/terms.ts';
 import type { Serialiser } from '../../support/serialiser.ts';
 import type { ShownRecord } from '../shown-record.ts';
 

@@ -5,8 +5,7 @@ import { identifierKey } from '../../ark/normalise.ts';
 import type { SearchField } from '../../catalogue/setup.ts';
 import type { Model } from '../../model/model.ts';
 import type { Described } from '../../model/triples.ts';
-import { expandName } from '../../rdf/prefixes.ts';
-import { RDFS_LABEL } from '../../rdf/terms.ts';
+import { expandName, RDFS_LABEL } from '../../rdf/terms.ts';
 import { fold, GAP, MAX_YEAR, wordsOf, yearWord } from '../../support/fold.ts';
 import { type FieldValue, hasYears, isHeading, isTitle, textsOf, valuesOf, yearFacetOf } from './values.ts';
 

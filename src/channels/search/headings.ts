@@ -1,6 +1,5 @@
 import { identifierKey } from '../../ark/normalise.ts';
-import { expandName } from '../../rdf/prefixes.ts';
-import { RDFS_LABEL } from '../../rdf/terms.ts';
+import { expandName, RDFS_LABEL } from '../../rdf/terms.ts';
 import { linkKey, plainHeading } from './document.ts';
 import { readRecord } from './items.ts';
 import { EVERYTHING } from './query.ts';

@@ -1,8 +1,7 @@
 // Reads a record's triples as the fields of its model: the values that are shown, and the texts that are searched.
 import type { Model, ModelField } from '../../model/model.ts';
 import type { Described } from '../../model/triples.ts';
-import { expandName } from '../../rdf/prefixes.ts';
-import { labelsOf, RDF_TYPE, RDFS_LABEL, type Term, type Triple, XSD } from '../../rdf/terms.ts';
+import { expandName, labelsOf, RDF_TYPE, RDFS_LABEL, type Term, type Triple, XSD } from '../../rdf/terms.ts';
 
 const WITH_YEAR = new Set(['gYear', 'gYearMonth', 'date', 'dateTime'].map((name) => XSD + name));
 const LANGUAGES = expandName('lang:');

@@ -1,7 +1,7 @@
 import type { Quad, Store } from 'oxigraph/web.js';
 import { readPatch } from '../../catalogue/patches.ts';
+import { ntriples } from '../../rdf/syntaxes.ts';
 import { isBlank, type Term, type Triple, XSD } from '../../rdf/terms.ts';
-import { ntriples } from '../../rdf/turtle.ts';
 
 export function addTriples<Item>(store: Store, items: Item[], triplesOf: (item: Item) => Triple[]): void {
   const parts = items.map((item) => {

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { gunzipSync } from 'node:zlib';
 import oxigraph from 'oxigraph';
-import { checkWholeXml } from '../../formats/rdf/whole-xml.ts';
+import { checkWholeXml } from '../../formats/rdf/split.ts';
 import { SYNTAXES, type Syntax } from '../../rdf/syntaxes.ts';
 import type { Term, Triple } from '../../rdf/terms.ts';
 import { messageOf, UserError } from '../../support/errors.ts';

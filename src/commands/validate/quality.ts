@@ -1,7 +1,6 @@
 import type { Model } from '../../model/model.ts';
 import type { Finding } from '../../pipeline/batch-processor.ts';
-import { prefixedName } from '../../rdf/prefixes.ts';
-import type { Triple } from '../../rdf/terms.ts';
+import { prefixedName, type Triple } from '../../rdf/terms.ts';
 
 const EXAMPLES = 3;
 const VALUE_LENGTH = 200;

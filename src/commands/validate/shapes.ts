@@ -1,8 +1,7 @@
 import type { DatasetCore, Quad } from '@rdfjs/types';
 import SHACLValidator from 'rdf-validate-shacl';
-import { prefixedName } from '../../rdf/prefixes.ts';
 import { datasetOf, rdf } from '../../rdf/rdfjs.ts';
-import { RDF_TYPE, type Term, type Triple } from '../../rdf/terms.ts';
+import { prefixedName, RDF_TYPE, type Term, type Triple } from '../../rdf/terms.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 
 const SH = 'http://www.w3.org/ns/shacl#';

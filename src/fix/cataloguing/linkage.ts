@@ -1,4 +1,4 @@
-import { intern } from '../../formats/tags.ts';
+import { intern } from '../../formats/marc.ts';
 import { isObject, type Value } from '../../support/record.ts';
 import type { FunctionDefinition } from '../definition.ts';
 import type { Field } from '../marc/path.ts';

@@ -1,4 +1,4 @@
-import { intern } from '../../formats/tags.ts';
+import { intern } from '../../formats/marc.ts';
 import { UserError } from '../../support/errors.ts';
 import { isObject, type Value } from '../../support/record.ts';
 import { doNothing, type FunctionDefinition, type Step } from '../definition.ts';

@@ -1,5 +1,5 @@
 import type { ConditionDefinition, Test } from '../definition.ts';
-import { isUri, isWebUri, readIsbn, readIssn } from '../identifiers.ts';
+import { readIsbn, readIssn } from '../functions/identifiers.ts';
 import { textOf } from '../values.ts';
 import { every, trueExample } from './values.ts';
 
@@ -64,4 +64,25 @@ export const identifierConditions: ConditionDefinition[] = [
 
 function everyText(path: string, test: (text: string) => boolean): Test {
   return every(path, (value) => test(textOf(value) ?? ''));
+}
+
+function isUri(text: string): boolean {
+  if (/^[^:]*:\/{4}/.test(text)) return false;
+  return /^[a-z][a-z0-9+.-]*:[\w:/?#[\]@!$&'()*+,;=.~%-]*$/i.test(text) && !/%(?![0-9a-f]{2})/i.test(text);
+}
+
+const LABEL = /^[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?$/i;
+
+/** Whether the text is a URI of one of the schemes, whose host is an IPv4 address or a full domain name. */
+function isWebUri(text: string, schemes: string[]): boolean {
+  const [, scheme = '', host = ''] = /^(\w+):\/\/([^/?#:]+)(?::[0-9]+)?(?:[/?#]|$)/.exec(text) ?? [];
+  if (!schemes.includes(scheme.toLowerCase()) || !isUri(text)) return false;
+  const labels = host.replace(/\.$/, '').split('.');
+  if (labels.length === 4 && labels.every((label) => /^(?:0|[1-9][0-9]*)$/.test(label) && Number(label) < 256))
+    return true;
+  return (
+    labels.length > 1 &&
+    labels.every((label) => LABEL.test(label)) &&
+    /^(?:[a-z]{2,}|xn--.+)$/i.test(labels.at(-1) ?? '')
+  );
 }

@@ -1,12 +1,12 @@
+import { isControlTag } from '../../formats/marc.ts';
 import { parseFields } from '../../formats/marcxml/parse.ts';
 import { fieldWriter, MARC_NAMESPACE } from '../../formats/marcxml/writer.ts';
-import { isControlTag } from '../../formats/tags.ts';
-import { compileArefQuery } from '../../rdf/aref/query.ts';
+import { compileArefQuery } from '../../rdf/aref-query.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { type DataRecord, isObject, type MarcField, type Value } from '../../support/record.ts';
 import { escapeXml } from '../../support/serialiser.ts';
 import type { FunctionDefinition } from '../definition.ts';
-import { flatSubfields, subfieldObjects } from '../marc/copies.ts';
+import { flatSubfields, subfieldObjects } from '../marc/path.ts';
 import { changeLists, changeText, compilePath } from '../path.ts';
 import { asText, isBlank, objectFromPairs, textOf } from '../values.ts';
 

@@ -1,5 +1,5 @@
+import isbn3 from 'isbn3';
 import type { FunctionDefinition } from '../definition.ts';
-import { readIsbn, readIssn } from '../identifiers.ts';
 import { changeText, compilePath } from '../path.ts';
 
 export const identifierFunctions: FunctionDefinition[] = [
@@ -72,4 +72,30 @@ function randomUuid(): string {
     const random = digits[at] as number;
     return (kind === 'x' ? random & 15 : 8 + (random & 3)).toString(16);
   });
+}
+
+interface Isbn {
+  /** The ten-digit form, with hyphens. An ISBN that starts with 979 has none. */
+  short: string | undefined;
+  long: string;
+  checks: boolean;
+}
+
+/** Reads an ISBN of a registered range, whatever its check digit and whatever words are around it. */
+export function readIsbn(text: string): Isbn | undefined {
+  const digits = text.toUpperCase().replace(/[^0-9X]/g, '');
+  if (!/^(?:97[89])?[0-9]{9}[0-9X]$/.test(digits)) return undefined;
+  const stem = (digits.length === 10 ? '978' : '') + digits.slice(0, -1);
+  const sum = [...stem].reduce((total, digit, i) => total + Number(digit) * (i % 2 === 0 ? 1 : 3), 0);
+  const isbn = isbn3.parse(`${stem}${(10 - (sum % 10)) % 10}`);
+  if (isbn === null) return undefined;
+  return { short: isbn.isbn10h, long: isbn.isbn13h, checks: digits === isbn.isbn13 || digits === isbn.isbn10 };
+}
+
+/** Gives an ISSN with its hyphen, null if its check digit is wrong, and undefined if the text is no ISSN. */
+export function readIssn(text: string): string | null | undefined {
+  const digits = text.toUpperCase().replace(/[^0-9X]/g, '');
+  if (!/^[0-9]{7}[0-9X]$/.test(digits)) return undefined;
+  const sum = [...digits].reduce((total, digit, i) => total + (digit === 'X' ? 10 : Number(digit)) * (8 - i), 0);
+  return sum % 11 === 0 ? `${digits.slice(0, 4)}-${digits.slice(4)}` : null;
 }

@@ -1,8 +1,7 @@
 import { UserError } from '../../support/errors.ts';
 import { isObject, type Value } from '../../support/record.ts';
 import type { FunctionDefinition, Step } from '../definition.ts';
-import { fieldOfCopy } from '../marc/copies.ts';
-import { compileMarcPath, type Field, fieldsOf, type MarcPath } from '../marc/path.ts';
+import { compileMarcPath, type Field, fieldOfCopy, fieldsOf, type MarcPath } from '../marc/path.ts';
 import { compilePath } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';
 import { asNumber, asText, characters, clone, sliceText, textOf } from '../values.ts';

@@ -1,7 +1,6 @@
 import { isObject, type Value } from '../../support/record.ts';
 import type { FixContext, FunctionDefinition, Step } from '../definition.ts';
-import { copyOfField } from '../marc/copies.ts';
-import { compileMarcPath, type Field, fieldsOf, type MarcPath, subfieldTexts } from '../marc/path.ts';
+import { compileMarcPath, copyOfField, type Field, fieldsOf, type MarcPath, subfieldTexts } from '../marc/path.ts';
 import { compileMarcSpec } from '../marc/spec.ts';
 import { compilePath, type Path } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';

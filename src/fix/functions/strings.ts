@@ -2,8 +2,7 @@ import { didYouMean, messageOf, UserError } from '../../support/errors.ts';
 import { isObject, type Value } from '../../support/record.ts';
 import type { FunctionDefinition } from '../definition.ts';
 import { changeText, changeValues, compilePath, type Path } from '../path.ts';
-import { compilePattern } from '../perl/pattern.ts';
-import { lowerCase, upperFirst } from '../perl/replacement.ts';
+import { compilePattern, lowerCase, upperFirst } from '../perl/pattern.ts';
 import { sprintf } from '../perl/sprintf.ts';
 import { asNumber, characters, objectFromPairs, sliceText, sortedKeys, textOf } from '../values.ts';
 

@@ -1,8 +1,7 @@
 import { UserError } from '../../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../../support/record.ts';
 import type { RawRecord, Reader, ReadOptions, Splitter } from '../reader.ts';
-import { jsonReader, parseObject } from './json.ts';
-import { JsonSplitter, outlineOf } from './split.ts';
+import { JsonSplitter, jsonReader, outlineOf, parseObject } from './json.ts';
 
 const REMEDY = 'Export it again in WGS 84 (EPSG:4326)';
 /** For each type of geometry, the number of lists that enclose a position. */

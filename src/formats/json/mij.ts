@@ -1,9 +1,8 @@
 // MARC-in-JSON: {"leader": "...", "fields": [{"001": "7"}, {"245": {"ind1": "1", "ind2": "0", "subfields": [...]}}]}
 import { UserError, type Warn } from '../../support/errors.ts';
 import { type DataRecord, isObject, type MarcField, type Value } from '../../support/record.ts';
-import { isControlField, marcRecord } from '../marc.ts';
+import { internTag, isControlField, marcRecord } from '../marc.ts';
 import { asBuffer, type RawRecord, type Reader } from '../reader.ts';
-import { internTag } from '../tags.ts';
 import { fieldsToWrite, plainWriter, splitLeader } from '../writable.ts';
 import { jsonReader, parseObject } from './json.ts';
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { MarcField } from '../../support/record.ts';
-import { tagAt } from '../tags.ts';
+import { tagAt } from '../marc.ts';
 
 const LT = 0x3c;
 const GT = 0x3e;

@@ -1,5 +1,4 @@
-import { jsonReader } from '../json/json.ts';
-import { isJsonLines, outlineOf } from '../json/split.ts';
+import { isJsonLines, jsonReader, outlineOf } from '../json/json.ts';
 import type { Reader, Splitter } from '../reader.ts';
 import { namesIn } from '../xml/any.ts';
 

@@ -1,11 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
 import oxigraph from 'oxigraph';
+import { SaxesParser } from 'saxes';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { refuseIso2022Jp } from '../iso-2022-jp.ts';
-import type { RawRecord, Splitter } from '../reader.ts';
-import { ArefEncoder } from './aref-encoder.ts';
-import { Graph } from './graph.ts';
-import { checkWholeXml } from './whole-xml.ts';
+import { cutShort, type RawRecord, type Splitter } from '../reader.ts';
+import { ArefEncoder, Graph } from './graph.ts';
 
 const MAX_BYTES = 512 * 1024 * 1024;
 const MAX_STATEMENTS = 5_000_000;
@@ -86,4 +85,16 @@ export class GraphSplitter implements Splitter {
 /** Unless terms are freed, WebAssembly's memory keeps growing, and each growth costs a full garbage collection. */
 function free(...objects: object[]): void {
   for (const object of objects) (object as { free(): void }).free();
+}
+
+/** Refuses truncated XML, which Oxigraph's RDF/XML parser does not notice. */
+export function checkWholeXml(chunks: Uint8Array[]): void {
+  const xml = new SaxesParser();
+  const decoder = new TextDecoder();
+  xml.on('error', (error) => {
+    // Other errors are left to Oxigraph, which, unlike this parser, knows the entities that the file declares.
+    if (/unclosed tag|unexpected end/.test(error.message)) throw cutShort('its root element is never closed');
+  });
+  for (const chunk of chunks) xml.write(decoder.decode(chunk, { stream: true }));
+  xml.close();
 }

@@ -1,4 +1,4 @@
-// Reads any XML as records. Child elements always become lists, so that a script works for one of them as for many.
+// Reads Dublin Core or any XML. Child elements always become lists, so that a script works for one of them as for many.
 import { UserError } from '../../support/errors.ts';
 import type { DataRecord, Value } from '../../support/record.ts';
 import { jsonReader } from '../json/json.ts';
@@ -55,7 +55,7 @@ function evidentElement(names: string[]): string {
 }
 
 /** `kept` names the elements whose inner markup stays. */
-export function objectOf(element: Element, kept: Set<string>): DataRecord {
+function objectOf(element: Element, kept: Set<string>): DataRecord {
   const byName = new Map<string, Element[]>();
   for (const child of childrenOf(element)) if (!byName.get(child.name)?.push(child)) byName.set(child.name, [child]);
   const entries = Object.entries(element.attributes).map(([name, value]): [string, Value] => [`@${name}`, value]);
@@ -86,4 +86,19 @@ function plainText(element: Element): string {
 
 function hasText({ children }: Element): boolean {
   return children.some((child) => typeof child === 'string' && child.trim() !== '');
+}
+
+export const dublinCoreReader = xmlFormat('Dublin Core', isDublinCore, { element: 'dc', recordOf: dublinCoreOf });
+
+function isDublinCore(head: Buffer): boolean {
+  const names = namesIn(head);
+  const isMarc = names.includes('leader') || names.includes('datafield');
+  // A page of a harvest may begin with nothing but deletions.
+  const isAsked = names[0] === 'OAI-PMH' && /<request\s[^>]*metadataPrefix=["']oai_dc["']/.test(head.toString());
+  return !isMarc && (isAsked || (names.includes('dc') && head.includes('openarchives.org/OAI/2.0/oai_dc')));
+}
+
+function dublinCoreOf(dc: Element, oaiIdentifier: string | undefined): DataRecord {
+  const [own] = childrenOf(dc, 'identifier').map((one) => textWithin(one).trim());
+  return { _id: oaiIdentifier ?? own ?? null, _format: 'oai_dc', dc: objectOf(dc, new Set()) };
 }

@@ -1,5 +1,4 @@
 import { escapeXml } from '../../support/serialiser.ts';
-import { localName } from './syntax.ts';
 
 /** A parsed element. Names lack their namespace prefixes, which differ from one export to the next. */
 export interface Element {
@@ -70,4 +69,16 @@ export function proseOf(element: Element | undefined, flow: Flow = () => undefin
     .map((line) => line.replace(/ {2,}/g, ' ').trim())
     .filter(Boolean)
     .join('\n');
+}
+
+export const MAX_DEPTH = 100;
+
+export function localName(name: string): string {
+  return name.slice(name.indexOf(':') + 1);
+}
+
+/** Gives the parser's message without its position, which does not count from the top of the file. */
+export function xmlErrorText(error: Error): string {
+  const message = error.message.replace(/^\d+:\d+: /, '').replace(/\.$/, '');
+  return /entity/.test(message) ? `${message} (write & as &amp;; entities from a DTD are never expanded)` : message;
 }

@@ -1,8 +1,7 @@
 import type { Child } from 'hono/jsx';
-import { prefixedName } from '../../rdf/prefixes.ts';
+import { prefixedName } from '../../rdf/terms.ts';
 import { standalonePage } from '../../support/standalone-page.tsx';
-import type { Constraint } from '../constraints.ts';
-import { isAlwaysThere, type Model, type ModelField, type Shape } from '../model.ts';
+import { type Constraint, isAlwaysThere, type Model, type ModelField, type Shape } from '../model.ts';
 import { textOfTerm } from '../values.ts';
 
 const HEADINGS = ['Label', 'Property', 'Field', 'Values', 'How many', 'Search', 'Dublin Core', 'Note'];

@@ -1,4 +1,4 @@
-import { contextOf, vocabularyOf } from '../../rdf/jsonld.ts';
+import { contextOf, vocabularyOf } from '../../rdf/syntaxes.ts';
 import type { Model } from '../model.ts';
 import { descriptionPage } from './description.tsx';
 import { shaclOf } from './shacl.ts';

@@ -1,9 +1,7 @@
-import { PREFIXES, prefixedName } from '../../rdf/prefixes.ts';
-import { RDF_TYPE } from '../../rdf/terms.ts';
-import { turtleTerm } from '../../rdf/turtle.ts';
+import { turtleTerm } from '../../rdf/syntaxes.ts';
+import { PREFIXES, prefixedName, RDF_TYPE } from '../../rdf/terms.ts';
 import { quote } from '../../support/serialiser.ts';
-import type { Constraint } from '../constraints.ts';
-import { isAlwaysThere, type Model, type ModelField, type Shape } from '../model.ts';
+import { type Constraint, isAlwaysThere, type Model, type ModelField, type Shape } from '../model.ts';
 import { rowsOf } from '../record-view.ts';
 import { termOf } from '../values.ts';
 

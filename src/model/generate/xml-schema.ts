@@ -1,7 +1,6 @@
 import { XSD } from '../../rdf/terms.ts';
 import { escapeXml } from '../../support/serialiser.ts';
-import type { Constraint } from '../constraints.ts';
-import { isAlwaysThere, isPublic, type Model, type ModelField, type Shape } from '../model.ts';
+import { type Constraint, isAlwaysThere, isPublic, type Model, type ModelField, type Shape } from '../model.ts';
 import { rowsOf } from '../record-view.ts';
 
 // xml:lang is let in by a wildcard, since naming it would make a validator fetch the schema of its namespace.

@@ -1,10 +1,8 @@
 import { dublinCoreFrame, OAI, recordXml, XSI } from '../../formats/oai.ts';
-import { expandName } from '../../rdf/prefixes.ts';
-import { XSD } from '../../rdf/terms.ts';
+import { expandName, XSD } from '../../rdf/terms.ts';
 import { escapeXml, type Serialiser } from '../../support/serialiser.ts';
 import { DUBLIN_CORE, type Model } from '../model.ts';
-import { type Published, RecordView } from '../record-view.ts';
-import { languageAttribute, plainTexts } from './plain-text.ts';
+import { languageAttribute, type Published, plainTexts, RecordView } from '../record-view.ts';
 
 const YEAR = `${XSD}gYear`;
 export const DC_START =

@@ -1,13 +1,11 @@
 // Writes the EDM that Europeana takes in: a ProvidedCHO, its WebResources and an Aggregation. Europeana validates it
 // with an XML Schema, so the order of elements matters.
 
-import { expandName } from '../../rdf/prefixes.ts';
-import { RDF_TYPE, type Term, type Triple } from '../../rdf/terms.ts';
+import { expandName, RDF_TYPE, type Term, type Triple } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
 import { escapeXml, type Serialiser } from '../../support/serialiser.ts';
-import { type Published, RecordView } from '../record-view.ts';
+import { languageAttribute, type Published, plainTexts, RecordView } from '../record-view.ts';
 import { textOfTerm } from '../values.ts';
-import { languageAttribute, plainTexts } from './plain-text.ts';
 
 /** Who delivers the records, and what may be done with their digital objects. */
 export interface Delivery {

@@ -1,9 +1,9 @@
-import type { Serialiser } from '../../support/serialiser.ts';
-import type { Model } from '../model.ts';
-import type { Published } from '../record-view.ts';
+import type { Term } from '../../rdf/terms.ts';
+import { escapeXml, type Serialiser } from '../../support/serialiser.ts';
+import type { Model, ModelField, Shape } from '../model.ts';
+import { languageAttribute, type Published, RecordView } from '../record-view.ts';
 import { dublinCoreList } from './dublin-core.ts';
 import { type Delivery, europeana } from './europeana.ts';
-import { modelXml } from './xml.ts';
 
 export interface OutputSettings {
   baseUrl: string;
@@ -21,4 +21,34 @@ export type OutputName = keyof typeof OUTPUTS;
 
 export function isOutputName(name: string): name is OutputName {
   return Object.hasOwn(OUTPUTS, name);
+}
+
+/** Records as plain XML, with an element for each value of a field. `pressmark model` writes its schema. */
+function modelXml(model: Model): Serialiser<Published> {
+  return {
+    head: '<?xml version="1.0" encoding="UTF-8"?>\n<records>\n',
+    separator: '',
+    tail: '</records>\n',
+    write: ({ iri, triples }) => entity('record', iri, model.shapes[0], new RecordView(triples), []),
+  };
+}
+
+function entity(name: string, iri: string, shape: Shape, view: RecordView, around: string[]): string {
+  const indent = '  '.repeat(around.length);
+  // Entities may name each other.
+  const fields = around.includes(iri) ? [] : view.fields(iri, shape);
+  const children = fields.flatMap(([field, terms]) =>
+    terms.map((term) =>
+      field.shape && typeof term === 'string'
+        ? entity(field.name, term, field.shape, view, [...around, iri])
+        : `${indent}  ${element(field, term, view)}\n`,
+    ),
+  );
+  return `${indent}<${name} uri="${escapeXml(iri)}">\n${children.join('')}${indent}</${name}>\n`;
+}
+
+function element({ name }: ModelField, term: Term, view: RecordView): string {
+  if (typeof term !== 'string') return `<${name}${languageAttribute(term)}>${escapeXml(term.text)}</${name}>`;
+  const [label] = view.labelsOf(term);
+  return `<${name} uri="${escapeXml(term)}"${label ? `>${escapeXml(label)}</${name}>` : '/>'}`;
 }

@@ -3,8 +3,7 @@
 import { type Catalogue, type Entry, namesIn } from '../../catalogue/catalogue.ts';
 import type { Transaction } from '../../catalogue/transaction.ts';
 import { quoted } from '../../pipeline/report.ts';
-import { prefixedName } from '../../rdf/prefixes.ts';
-import { type Term, type Triple, termKey } from '../../rdf/terms.ts';
+import { prefixedName, type Term, type Triple, termKey } from '../../rdf/terms.ts';
 
 const EXAMPLES = 2;
 const VALUES_PER_EXAMPLE = 3;

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { LANGUAGES, type Language } from '../../model/languages.ts';
+import { LANGUAGES, type Language } from '../../model/model.ts';
 import { UserError } from '../../support/errors.ts';
 import { packageFile } from '../../support/package.ts';
 import { readText } from '../../support/text-file.ts';

@@ -1,10 +1,9 @@
 // A query with a heading in YAML, on comment lines that begin with #+. So the file is still plain SPARQL.
 import { parse } from 'yaml';
 import { z } from 'zod';
-import type { Language } from '../../model/languages.ts';
+import type { Language } from '../../model/model.ts';
 import { isIri } from '../../rdf/iri.ts';
-import { expandName, PREFIXES } from '../../rdf/prefixes.ts';
-import { XSD } from '../../rdf/terms.ts';
+import { expandName, PREFIXES, XSD } from '../../rdf/terms.ts';
 import { didYouMean, messageOf, UserError } from '../../support/errors.ts';
 
 /** This invisible character comes along with a query that is copied from a web page, and cannot be seen. */

@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import type { Language } from '../../model/languages.ts';
+import type { Language } from '../../model/model.ts';
 import { didYouMean, UserError } from '../../support/errors.ts';
 import type { Parsed, Story } from './content.ts';
 import { bind, parseSavedQuery, type SavedQuery, titleIn } from './saved-query.ts';

@@ -1,8 +1,7 @@
 import { isTestNaan } from '../../ark/mint.ts';
 import { parseArk } from '../../ark/normalise.ts';
 import type { Entry } from '../../catalogue/catalogue.ts';
-import { expandName } from '../../rdf/prefixes.ts';
-import { labelsOf } from '../../rdf/terms.ts';
+import { expandName, labelsOf } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 
 // An Electronic Resource Citation has these codes for a value that is unavailable, and one that is withheld.

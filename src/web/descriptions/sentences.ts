@@ -1,4 +1,4 @@
-import type { Language } from '../../model/languages.ts';
+import type { Language } from '../../model/model.ts';
 import { plural } from '../../support/plural.ts';
 
 interface Sentences {

@@ -1,7 +1,6 @@
 import { datasetIri } from '../../catalogue/setup.ts';
 import { onlyOf } from '../../channels/sparql/query.ts';
-import { expandName } from '../../rdf/prefixes.ts';
-import { RDF_TYPE, type Triple } from '../../rdf/terms.ts';
+import { expandName, RDF_TYPE, type Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { Site } from '../../site/site.ts';
 import { datasetsInSparql, sparqlRefusal } from './coverage.ts';

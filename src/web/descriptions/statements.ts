@@ -1,5 +1,4 @@
-import { expandName } from '../../rdf/prefixes.ts';
-import { type Literal, RDF_TYPE, type Term, type Triple, termKey, XSD } from '../../rdf/terms.ts';
+import { expandName, type Literal, RDF_TYPE, type Term, type Triple, termKey, XSD } from '../../rdf/terms.ts';
 
 /** Records do not use these namespaces, so they are not among the prefixes of every document. */
 const NAMESPACES: Record<string, string> = {

@@ -1,7 +1,5 @@
-import { jsonld } from '../../rdf/jsonld.ts';
-import { SYNTAXES } from '../../rdf/syntaxes.ts';
+import { jsonld, ntriples, SYNTAXES, turtle } from '../../rdf/syntaxes.ts';
 import type { Triple } from '../../rdf/terms.ts';
-import { ntriples, turtle } from '../../rdf/turtle.ts';
 import { serialiseAll } from '../../support/serialiser.ts';
 import type { Offer } from '../http/negotiate.ts';
 

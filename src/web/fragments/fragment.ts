@@ -1,7 +1,6 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
-import { expandName } from '../../rdf/prefixes.ts';
-import { type Literal, RDF_TYPE, type Triple, XSD } from '../../rdf/terms.ts';
+import { expandName, type Literal, RDF_TYPE, type Triple, XSD } from '../../rdf/terms.ts';
 import type { Web } from '../context.ts';
 import { sendDocument } from '../http/documents.ts';
 import { refuse } from '../http/errors.ts';

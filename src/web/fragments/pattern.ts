@@ -1,7 +1,6 @@
 import { isIri } from '../../rdf/iri.ts';
 import { makeLiteral } from '../../rdf/literal.ts';
-import { expandName } from '../../rdf/prefixes.ts';
-import type { Term } from '../../rdf/terms.ts';
+import { expandName, type Term } from '../../rdf/terms.ts';
 import { refuse } from '../http/errors.ts';
 
 export const POSITIONS = ['subject', 'predicate', 'object'] as const;

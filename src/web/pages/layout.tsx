@@ -1,7 +1,7 @@
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';
-import { LANGUAGES } from '../../model/languages.ts';
+import { LANGUAGES } from '../../model/model.ts';
 import { licencesOf } from '../descriptions/licences.ts';
 import { licenceLinks } from './parts/links.tsx';
 import { PLAYGROUND_TEXTS } from './text/playground.ts';

@@ -3,7 +3,7 @@ import { lastPart } from '../../channels/search/values.ts';
 import { rulesOf } from '../../model/generate/description.tsx';
 import { isAlwaysThere, labelOf, type Model, type ModelField, type Shape } from '../../model/model.ts';
 import { textOfTerm } from '../../model/values.ts';
-import { expandName, prefixedName } from '../../rdf/prefixes.ts';
+import { expandName, prefixedName } from '../../rdf/terms.ts';
 import type { Page } from './layout.tsx';
 import { pageHead, table } from './parts/frame.tsx';
 import { linkList } from './parts/links.tsx';

@@ -1,7 +1,6 @@
 import { lastPart } from '../../channels/search/values.ts';
 import type { RecordView } from '../../model/record-view.ts';
-import { expandName } from '../../rdf/prefixes.ts';
-import type { Term } from '../../rdf/terms.ts';
+import { expandName, type Term } from '../../rdf/terms.ts';
 import type { Site } from '../../site/site.ts';
 import { isWebLink } from '../links.ts';
 

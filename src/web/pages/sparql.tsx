@@ -1,7 +1,7 @@
 import type { Child } from 'hono/jsx';
 import { modelsOf } from '../../catalogue/models.ts';
 import type { Solutions } from '../../channels/sparql/rows.ts';
-import { PREFIXES } from '../../rdf/prefixes.ts';
+import { PREFIXES } from '../../rdf/terms.ts';
 import { sparqlRefusal } from '../descriptions/coverage.ts';
 import type { Page } from './layout.tsx';
 import { coverageNotice } from './parts/coverage.tsx';

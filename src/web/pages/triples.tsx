@@ -1,7 +1,6 @@
 import type { Child } from 'hono/jsx';
 import { identifierKey } from '../../ark/normalise.ts';
-import { prefixedName } from '../../rdf/prefixes.ts';
-import type { Term, Triple } from '../../rdf/terms.ts';
+import { prefixedName, type Term, type Triple } from '../../rdf/terms.ts';
 import { POSITIONS, type Position, termText } from '../fragments/pattern.ts';
 import { isWebLink } from '../links.ts';
 import type { Page } from './layout.tsx';

@@ -1,7 +1,7 @@
 import type { Context } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import Negotiator from 'negotiator';
-import { LANGUAGES, type Language } from '../../model/languages.ts';
+import { LANGUAGES, type Language } from '../../model/model.ts';
 import type { Web } from '../context.ts';
 import { refuse } from '../http/errors.ts';
 import { bounded } from '../http/negotiate.ts';

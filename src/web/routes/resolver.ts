@@ -9,7 +9,7 @@ import type { Catalogue, Entry } from '../../catalogue/catalogue.ts';
 import { enlargeCache } from '../../catalogue/serving.ts';
 import { marcFields } from '../../formats/marc.ts';
 import { marcxmlWriter } from '../../formats/marcxml/writer.ts';
-import { vocabularyOf } from '../../rdf/jsonld.ts';
+import { vocabularyOf } from '../../rdf/syntaxes.ts';
 import type { Triple } from '../../rdf/terms.ts';
 import type { Site } from '../../site/site.ts';
 import { serialiseAll } from '../../support/serialiser.ts';

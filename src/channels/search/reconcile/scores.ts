@@ -3,7 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import ISBN from 'isbn3';
 import { identifierKey } from '../../../ark/normalise.ts';
 import type { ModelField } from '../../../model/model.ts';
-import { expandName } from '../../../rdf/prefixes.ts';
+import { expandName } from '../../../rdf/terms.ts';
 import { formsOfTitle, plainWords } from '../document.ts';
 import type { ReadRecord } from '../items.ts';
 import { type FieldValue, hasYears, isTitle } from '../values.ts';

@@ -7,8 +7,7 @@ import type {
   PatternGroup,
   Wildcard,
 } from '@traqula/rules-sparql-1-1';
-import { expandName } from '../../../rdf/prefixes.ts';
-import { type Literal, XSD } from '../../../rdf/terms.ts';
+import { expandName, type Literal, XSD } from '../../../rdf/terms.ts';
 import { QueryError, TOO_DEEP } from '../query.ts';
 import { BLANK_PREFIX, sparqlTerm } from '../terms.ts';
 import { type Names, notStandard, xsd } from './parse.ts';

@@ -5,8 +5,8 @@ import type {
   SolutionModifierLimitOffset,
   Term as Written,
 } from '@traqula/rules-sparql-1-1';
+import { ntriples } from '../../../rdf/syntaxes.ts';
 import { isBlank, type Term, type Triple, XSD } from '../../../rdf/terms.ts';
-import { ntriples } from '../../../rdf/turtle.ts';
 import { type Limits, QueryError, refuseOver } from '../query.ts';
 import type { Binding } from '../rows.ts';
 import { inScope, mentioned, type Tree } from '../service/syntax.ts';

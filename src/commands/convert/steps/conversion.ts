@@ -3,15 +3,12 @@ import { type FieldFormatName, WRITERS, type WriterName } from '../../../formats
 import { marcFields } from '../../../formats/marc.ts';
 import type { Mapping, Part } from '../../../mapping/mapping.ts';
 import type { Model } from '../../../model/model.ts';
-import { publishedFields } from '../../../model/outputs/fields.ts';
 import { isOutputName, OUTPUTS, type OutputName, type OutputSettings } from '../../../model/outputs/outputs.ts';
-import type { Published } from '../../../model/record-view.ts';
+import { type Published, publishedFields } from '../../../model/record-view.ts';
 import { liveOnly, type Step, type StepContext } from '../../../pipeline/step.ts';
 import { arefToTriples } from '../../../rdf/aref.ts';
-import { vocabularyOf } from '../../../rdf/jsonld.ts';
-import { withReferences } from '../../../rdf/references.ts';
-import { isSyntaxName, SYNTAXES, type SyntaxName } from '../../../rdf/syntaxes.ts';
-import type { Triple } from '../../../rdf/terms.ts';
+import { isSyntaxName, SYNTAXES, type SyntaxName, vocabularyOf } from '../../../rdf/syntaxes.ts';
+import { type Triple, withReferences } from '../../../rdf/terms.ts';
 import { UserError, type Warn } from '../../../support/errors.ts';
 import type { DataRecord, Value } from '../../../support/record.ts';
 import type { Serialiser } from '../../../support/serialiser.ts';

@@ -1,5 +1,5 @@
 import { modelsOf } from '../../../catalogue/models.ts';
-import { expandName } from '../../../rdf/prefixes.ts';
+import { expandName } from '../../../rdf/terms.ts';
 import { bind } from '../../../site/content/saved-query.ts';
 import type { View } from '../view.ts';
 

@@ -1,5 +1,5 @@
 import type { Child } from 'hono/jsx';
-import { prefixedName } from '../../../rdf/prefixes.ts';
+import { prefixedName } from '../../../rdf/terms.ts';
 import { isWebLink } from '../../links.ts';
 
 const MAX_ADDRESS = 64;

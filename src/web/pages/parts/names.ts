@@ -1,7 +1,6 @@
 // Writes codes, years and dates in the visitor's language.
 import type { ModelField } from '../../../model/model.ts';
-import { expandName } from '../../../rdf/prefixes.ts';
-import { RDF_TYPE } from '../../../rdf/terms.ts';
+import { expandName, RDF_TYPE } from '../../../rdf/terms.ts';
 import type { View } from '../view.ts';
 
 const LANGUAGE = expandName('dc:language');

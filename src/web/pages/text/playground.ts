@@ -1,4 +1,4 @@
-import type { Language } from '../../../model/languages.ts';
+import type { Language } from '../../../model/model.ts';
 import type { Words } from '../../../playground/page/words.ts';
 import { MAX_SECONDS } from '../../../playground/work.ts';
 

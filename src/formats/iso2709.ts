@@ -1,13 +1,99 @@
+// Reads and writes ISO 2709, the binary form of MARC.
+
 import { isAscii, isUtf8 } from 'node:buffer';
-import { UserError, type Warn } from '../../support/errors.ts';
-import type { DataRecord, MarcField } from '../../support/record.ts';
-import { refuseIso2022Jp } from '../iso-2022-jp.ts';
-import { marcRecord } from '../marc.ts';
-import { decodeMarc8, isPlainMarc8 } from '../marc8.ts';
-import { asBuffer, type RawRecord, type Reader } from '../reader.ts';
-import { tagAt } from '../tags.ts';
-import { Iso2709Splitter, skipFiller } from './split.ts';
-import { ENTRY_LENGTH, FIELD_END, LEADER_LENGTH, numberAt, readField } from './syntax.ts';
+import { UserError, type Warn } from '../support/errors.ts';
+import type { DataRecord, MarcField } from '../support/record.ts';
+import { refuseIso2022Jp } from './iso-2022-jp.ts';
+import { addSubfields, isControlField, isControlTag, marcRecord, tagAt } from './marc.ts';
+import { decodeMarc8, isPlainMarc8 } from './marc8.ts';
+import { asBuffer, cutShort, type RawRecord, type Reader, RecordBuffer, type Splitter } from './reader.ts';
+import { checkReadsBack, fieldsToWrite, joinSubfields, plainWriter, splitLeader, unwritable } from './writable.ts';
+
+const RECORD_END = '\x1d';
+const FIELD_END = '\x1e';
+const DELIMITER = '\x1f';
+const LEADER_LENGTH = 24;
+/** A directory entry has a tag, four digits for the field's length and five for its position. */
+const ENTRY_LENGTH = 12;
+
+/** Reads a decimal number, and gives NaN unless the bytes are all digits. */
+function numberAt(bytes: Uint8Array, at: number, width: number): number {
+  let number = 0;
+  for (let i = at; i < at + width; i++) {
+    const digit = (bytes[i] as number) - 0x30;
+    number = digit >= 0 && digit <= 9 ? number * 10 + digit : Number.NaN;
+  }
+  return number;
+}
+
+/** Parses the text of one field, which is given without its terminator. */
+function readField(tag: string, text: string, warn: Warn): MarcField {
+  const first = text.indexOf(DELIMITER);
+  // Local systems have control fields with other tags, and Danish MARC has subfields in its 001.
+  if (isControlTag(tag) ? first !== 2 : first < 0 && text.length !== 2) return [tag, ' ', ' ', '_', text];
+  if (first !== 0 && first !== 1) return addSubfields([tag, text.charAt(0), text.charAt(1)], text, 2, DELIMITER, warn);
+  warn('A field lacks an indicator, which was read as blank', tag);
+  return addSubfields([tag, first === 1 ? text.charAt(0) : ' ', ' '], text, first, DELIMITER, warn);
+}
+
+const RECORD_END_BYTE = RECORD_END.charCodeAt(0);
+/** Editors and transfers leave these between records: line ends, padding, DOS's end-of-file mark and a BOM. */
+const FILLER = new Set([0x00, 0x09, 0x0a, 0x0d, 0x1a, RECORD_END_BYTE, 0x20, 0xef, 0xbb, 0xbf]);
+const LEADER = /\d{5}[a-z][^\x1e]{4}22\d{5}[^\x1e]{3}45/g;
+
+function skipFiller(bytes: Buffer, from: number): number {
+  let at = from;
+  while (FILLER.has(bytes[at] as number)) at++;
+  return at;
+}
+
+/** Cuts a file at its record terminators, because the record lengths in leaders are too often wrong. */
+class Iso2709Splitter implements Splitter {
+  readonly #record = new RecordBuffer();
+  #read = 0;
+  #offset = 0;
+
+  push(chunk: Buffer): RawRecord[] {
+    const rawRecords: RawRecord[] = [];
+    for (let at = 0; at < chunk.length; ) {
+      if (this.#record.size === 0) {
+        at = skipFiller(chunk, at);
+        this.#offset = this.#read + at;
+      }
+      const end = chunk.indexOf(RECORD_END_BYTE, at) + 1;
+      this.#record.add(chunk, at, end || chunk.length);
+      if (end === 0) break;
+      this.#finish(rawRecords);
+      at = end;
+    }
+    this.#read += chunk.length;
+    return rawRecords;
+  }
+
+  end(): RawRecord[] {
+    if (this.#record.size > 0) throw cutShort(`it ends inside the record that starts at byte ${this.#offset}`);
+    return [];
+  }
+
+  #finish(rawRecords: RawRecord[]): void {
+    const raw = this.#record.take();
+    const { bytes } = raw;
+    const offset = this.#offset;
+    raw.offset = offset;
+    if (raw.fault || numberAt(bytes, 0, 5) === bytes.length) {
+      rawRecords.push(raw);
+      return;
+    }
+    // The length is wrong, perhaps because a terminator is missing. Any further leader starts a record of its own.
+    let start = 0;
+    for (const { index } of bytes.toString('latin1').matchAll(LEADER)) {
+      if (index === 0) continue;
+      rawRecords.push({ bytes: bytes.subarray(start, index), offset: offset + start, fault: 'its end is missing' });
+      start = index;
+    }
+    rawRecords.push({ bytes: bytes.subarray(start), offset: offset + start });
+  }
+}
 
 const FIELD_END_BYTE = FIELD_END.charCodeAt(0);
 /** Matches a field terminator inside a field, with the indicators that follow it. */
@@ -138,4 +224,47 @@ function utf8Within(text: string): Buffer | undefined {
   if (/[^\0-\xff]/.test(text)) return undefined;
   const bytes = Buffer.from(text, 'latin1');
   return isUtf8(bytes) && !isAscii(bytes) ? bytes : undefined;
+}
+
+const FORMAT = 'ISO 2709';
+const MAX_FIELD_BYTES = 9_999;
+const MAX_RECORD_BYTES = 99_999;
+
+export const iso2709Writer = plainWriter((record) => {
+  const [leader, fields] = splitLeader(fieldsToWrite(record, FORMAT), FORMAT);
+  if (leader === undefined) throw unwritable(FORMAT, 'it has no leader');
+  if (!/^[ -~]{24}$/.test(leader)) throw unwritable(FORMAT, `its leader "${leader}" is not 24 ASCII characters`);
+  let directory = '';
+  let data = '';
+  let position = 0;
+  for (const field of fields) {
+    const text = fieldText(field) + FIELD_END;
+    const length = Buffer.byteLength(text);
+    if (length > MAX_FIELD_BYTES) throw tooLong(`field ${field[0]}`, length, MAX_FIELD_BYTES);
+    directory += field[0] + digits(length, 4) + digits(position, 5);
+    data += text;
+    position += length;
+  }
+  const base = LEADER_LENGTH + directory.length + 1;
+  const length = base + position + 1;
+  if (length > MAX_RECORD_BYTES) throw tooLong('the record', length, MAX_RECORD_BYTES);
+  // The parts of the leader that describe the file are set: lengths, "a" for UTF-8, and the directory's layout.
+  const head = `${digits(length, 5)}${leader.slice(5, 9)}a22${digits(base, 5)}${leader.slice(17, 20)}4500`;
+  return head + directory + FIELD_END + data + RECORD_END;
+});
+
+function fieldText(field: MarcField): string {
+  const [tag, ind1, ind2, , value = ''] = field;
+  const text = isControlField(field) ? value : ind1 + ind2 + joinSubfields(field, DELIMITER);
+  if (/[^\0-\x7f]/.test(ind1 + ind2)) throw unwritable(FORMAT, `field ${tag} has an indicator that is not ASCII`);
+  checkReadsBack(field, FORMAT, (warn) => (/[\x1d\x1e]/.test(text) ? undefined : readField(tag, text, warn)));
+  return text;
+}
+
+function digits(number: number, width: number): string {
+  return String(number).padStart(width, '0');
+}
+
+function tooLong(what: string, length: number, limit: number): Error {
+  return unwritable(FORMAT, `${what} has ${length} bytes, and the limit is ${limit}; MARC-XML has no such limit`);
 }

@@ -1,7 +1,7 @@
-import { UserError } from '../../support/errors.ts';
-import { type DataRecord, isObject, type Value } from '../../support/record.ts';
-import { XSD } from '../terms.ts';
-import { isPrefixedName, knownNamespaces, markedIri, type Reading, readObject, readResource } from './syntax.ts';
+import { UserError } from '../support/errors.ts';
+import { type DataRecord, isObject, type Value } from '../support/record.ts';
+import { isPrefixedName, knownNamespaces, markedIri, type Reading, readObject, readResource } from './aref.ts';
+import { XSD } from './terms.ts';
 
 type Query = (graph: DataRecord, subject: string | undefined) => string[];
 
