@@ -1,8 +1,8 @@
 // Reads aREF, which spells RDF terms as strings: https://gbv.github.io/aREF/aREF.html
 
+import REGISTERED from '../../tables/prefixes.json' with { type: 'json' };
 import { UserError, type Warn } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
-import REGISTERED from './aref/prefixes.json' with { type: 'json' };
 import { repairIri } from './iri.ts';
 import { makeLiteral } from './literal.ts';
 import { RDF_TYPE, type Resource, type Term, type Triple } from './terms.ts';

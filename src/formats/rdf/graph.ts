@@ -1,5 +1,5 @@
 import type { Term } from 'oxigraph';
-import REGISTERED from '../../rdf/aref/prefixes.json' with { type: 'json' };
+import REGISTERED from '../../../tables/prefixes.json' with { type: 'json' };
 import { hasScheme, isPrefixedName, knownNamespaces, readObject } from '../../rdf/aref.ts';
 import { PREFIXES, RDF_TYPE, XSD } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
