@@ -1,16 +1,15 @@
 import { intern } from '../formats/marc.ts';
 import { UserError } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
-import { type BindContext, type BindDefinition, REJECT, type Step } from './definition.ts';
+import { allOfKind, type BindContext, REJECT, type Step } from './definition.ts';
 import { compileMarcPaths, copyOfField, FieldFilter } from './marc/path.ts';
 import { compilePath, REMOVE, updateItems } from './path.ts';
 import { asNumber, asText, getKey, isNumber, replaceContent, setKey, sortedKeys, textOf } from './values.ts';
 
 const PATH_OPTION = { path: 'What to work on; the record by default.' };
 
-export const binds: BindDefinition[] = [
+export const binds = allOfKind('bind', [
   {
-    kind: 'bind',
     name: 'list',
     options: { ...PATH_OPTION, var: 'A key under which the item is put, so that the statements see the whole record.' },
     summary: 'Runs the statements on each item of a list, or once on an object. A plain text is skipped.',
@@ -39,7 +38,6 @@ export const binds: BindDefinition[] = [
     },
   },
   {
-    kind: 'bind',
     name: 'marc_each',
     options: {
       var: 'A key under which the field is put, as `marc_copy` makes it.',
@@ -62,7 +60,6 @@ export const binds: BindDefinition[] = [
     },
   },
   {
-    kind: 'bind',
     name: 'with',
     options: PATH_OPTION,
     summary: 'Runs the statements on an object, or on each item of a list. `reject()` drops the item.',
@@ -90,7 +87,6 @@ export const binds: BindDefinition[] = [
     },
   },
   {
-    kind: 'bind',
     name: 'each',
     options: {
       ...PATH_OPTION,
@@ -126,7 +122,6 @@ export const binds: BindDefinition[] = [
     },
   },
   {
-    kind: 'bind',
     name: 'visitor',
     options: PATH_OPTION,
     summary:
@@ -147,7 +142,6 @@ export const binds: BindDefinition[] = [
     },
   },
   {
-    kind: 'bind',
     name: 'iterate',
     options: {
       start: 'The first number.',
@@ -185,7 +179,6 @@ export const binds: BindDefinition[] = [
     },
   },
   {
-    kind: 'bind',
     name: 'maybe',
     summary: 'Runs the statements until one fails, and goes on after `end` without an error.',
     example: {
@@ -207,13 +200,12 @@ export const binds: BindDefinition[] = [
     },
   },
   {
-    kind: 'bind',
     name: 'identity',
     summary: 'Runs the statements once. It only groups them.',
     example: { fix: 'do identity()\n  trim(title)\nend', input: { title: ' Atlas' }, result: { title: 'Atlas' } },
     prepare: (context) => context.body(),
   },
-];
+]);
 
 function variableOf({ options }: BindContext): string | undefined {
   return options.var === undefined ? undefined : intern(options.var);

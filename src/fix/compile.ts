@@ -1,3 +1,4 @@
+import { getOrAdd } from '../support/cache.ts';
 import { didYouMean, messageOf, UserError, type Warn } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import {
@@ -176,7 +177,7 @@ class Compiler {
       readTable: (name) => {
         const file = this.readFile(name, from);
         const key = JSON.stringify([file.path, options.sep_char, options.quote_char, options.escape_char]);
-        return remember(this.tables, key, () => readLookupTable(file, options));
+        return getOrAdd(this.tables, key, () => readLookupTable(file, options));
       },
       stores: this.options.stores ?? {},
       path: compilePath,
@@ -204,7 +205,7 @@ class Compiler {
   }
 
   private readFile(name: string, from: string | undefined): FixFile {
-    return remember(this.files, JSON.stringify([name, from]), () => this.fileAccess(name).read(name, from));
+    return getOrAdd(this.files, JSON.stringify([name, from]), () => this.fileAccess(name).read(name, from));
   }
 
   private fileAccess(name: string): FixFiles {
@@ -249,7 +250,7 @@ class Compiler {
       );
     }
     if (this.evaluated.size > 100) this.evaluated.clear();
-    const step = remember(this.evaluated, text, () => {
+    const step = getOrAdd(this.evaluated, text, () => {
       const confined = new Compiler({ warn: this.warn, log: this.options.log }, this.vocabulary, usage);
       return sequence(
         confined.steps(parseScript({ text, path: 'The text given to eval' }), { ...TOP, insideBind: true }),
@@ -271,10 +272,4 @@ function enter(scope: Scope, caller: string, locals: Options): Scope {
     throw new UserError(`This goes round in a circle: ${circle}. A file or macro may not use itself.`);
   }
   return { ...scope, callers, locals: { ...scope.locals, ...locals } };
-}
-
-function remember<T>(cache: Map<string, T>, key: string, make: () => T): T {
-  const value = cache.get(key) ?? make();
-  cache.set(key, value);
-  return value;
 }

@@ -118,6 +118,14 @@ export interface BindDefinition extends Declaration {
 
 export type FixDefinition = FunctionDefinition | ConditionDefinition | BindDefinition;
 
+/** Declares a list of functions, of conditions or of binds. */
+export function allOfKind<Kind extends FixDefinition['kind']>(
+  kind: Kind,
+  declarations: Omit<Extract<FixDefinition, { kind: Kind }>, 'kind'>[],
+): FixDefinition[] {
+  return declarations.map((declaration) => ({ kind, ...declaration }) as FixDefinition);
+}
+
 /** A function, condition or bind as a script uses it, with its variables filled in. */
 export interface CompiledCall {
   definition: FixDefinition;

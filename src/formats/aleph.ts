@@ -1,7 +1,8 @@
 // In Aleph sequential, each line has a system number, a tag, two indicators, a letter for the script, and the field.
+
 import type { Warn } from '../support/errors.ts';
 import type { DataRecord, MarcField } from '../support/record.ts';
-import { addSubfields, internTag, isControlField, isControlTag, leaderOf, tagAt } from './marc.ts';
+import { addSubfields, internTag, isControlField, isControlTag, leaderOf, numberAt, tagAt } from './marc.ts';
 import { asBuffer, LineSplitter, type RawRecord, type Reader, readLines, type StartsRecord } from './reader.ts';
 import { checkReadsBack, fieldsToWrite, joinSubfields, plainWriter, unwritable } from './writable.ts';
 
@@ -58,13 +59,9 @@ function recordStarts(): StartsRecord {
   let current = -1;
   let seen: string[] = [];
   return (bytes, start) => {
-    let number = 0;
-    for (let at = start; at < start + NUMBER_LENGTH; at++) {
-      const digit = (bytes[at] as number) - 0x30;
-      // A line without a system number joins the record before it, which is then reported as broken.
-      if (!(digit >= 0 && digit <= 9)) return false;
-      number = number * 10 + digit;
-    }
+    const number = numberAt(bytes, start, NUMBER_LENGTH);
+    // A line without a system number joins the record before it, which is then reported as broken.
+    if (Number.isNaN(number)) return false;
     const tag = tagAt(bytes, start + NUMBER_LENGTH + 1);
     // Two versions of a record may follow one another under one number.
     const starts = number !== current || seen.includes(tag);

@@ -4,7 +4,7 @@ import { isAscii, isUtf8 } from 'node:buffer';
 import { UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord, MarcField } from '../support/record.ts';
 import { refuseIso2022Jp } from './iso-2022-jp.ts';
-import { addSubfields, isControlField, isControlTag, marcRecord, tagAt } from './marc.ts';
+import { addSubfields, isControlField, isControlTag, marcRecord, numberAt, tagAt } from './marc.ts';
 import { decodeMarc8, isPlainMarc8 } from './marc8.ts';
 import { asBuffer, cutShort, type RawRecord, type Reader, RecordBuffer, type Splitter } from './reader.ts';
 import { checkReadsBack, fieldsToWrite, joinSubfields, plainWriter, splitLeader, unwritable } from './writable.ts';
@@ -15,16 +15,6 @@ const DELIMITER = '\x1f';
 const LEADER_LENGTH = 24;
 /** A directory entry has a tag, four digits for the field's length and five for its position. */
 const ENTRY_LENGTH = 12;
-
-/** Reads a decimal number, and gives NaN unless the bytes are all digits. */
-function numberAt(bytes: Uint8Array, at: number, width: number): number {
-  let number = 0;
-  for (let i = at; i < at + width; i++) {
-    const digit = (bytes[i] as number) - 0x30;
-    number = digit >= 0 && digit <= 9 ? number * 10 + digit : Number.NaN;
-  }
-  return number;
-}
 
 /** Parses the text of one field, which is given without its terminator. */
 function readField(tag: string, text: string, warn: Warn): MarcField {

@@ -98,3 +98,13 @@ export function tagAt(bytes: Uint8Array, at: number): string {
 export function isControlTag(tag: string): boolean {
   return tag.startsWith('00') || tag === 'LDR' || tag === 'FMT';
 }
+
+/** Reads a decimal number, and gives NaN unless the bytes are all digits. */
+export function numberAt(bytes: Uint8Array, at: number, width: number): number {
+  let number = 0;
+  for (let i = at; i < at + width; i++) {
+    const digit = (bytes[i] as number) - 0x30;
+    number = digit >= 0 && digit <= 9 ? number * 10 + digit : Number.NaN;
+  }
+  return number;
+}

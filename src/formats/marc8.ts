@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { memoised } from '../support/cache.ts';
 import type { Warn } from '../support/errors.ts';
 import { packageFile } from '../support/package.ts';
 
@@ -17,13 +18,10 @@ const CONTROLS: Record<number, string> = { 136: '\x98', 137: '\x9c', 141: '\u200
 /** The second halves of the ligature and the double tilde are dropped: in Unicode the first spans both letters. */
 const SECOND_HALVES = [0x6c, 0x7b];
 
-const sets = new Map<string, Map<number, Character>>();
 let rows: string[][] | undefined;
 
-function characterSet(name: string): Map<number, Character> {
-  let set = sets.get(name);
-  if (set) return set;
-  set = new Map();
+const characterSet = memoised((name: string): Map<number, Character> => {
+  const set = new Map<number, Character>();
   rows ??= readFileSync(packageFile('tables/marc8.tsv'), 'latin1')
     .split('\n')
     .filter((line) => line !== '' && !line.startsWith('#'))
@@ -35,9 +33,8 @@ function characterSet(name: string): Map<number, Character> {
     }
   }
   if (name === ANSEL) for (const code of SECOND_HALVES) set.set(code, { text: '', combining: true });
-  sets.set(name, set);
   return set;
-}
+});
 
 export function isPlainMarc8(bytes: string): boolean {
   return !/[\x1b\x7f-\xff]|&#x/.test(bytes);

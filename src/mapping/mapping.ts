@@ -18,14 +18,14 @@ import { packageFile, VERSION } from '../support/package.ts';
 import { type DataRecord, isObject } from '../support/record.ts';
 import { readText } from '../support/text-file.ts';
 import { repairMarc } from './marc-repair.ts';
-import { checkReads, marcOfInternalFields, Privacy } from './privacy.ts';
+import { marcOfInternalFields, Privacy } from './privacy.ts';
 import { ScriptFiles, type TextFile } from './script-files.ts';
 import type { MappingSettings, ScriptSource } from './settings.ts';
-import { MisspeltNames } from './withheld-names.ts';
+import type { WithheldNames } from './withheld-names.ts';
 
 const PART_NAME = /^[^/\0-\x1f]+(\/[^/\0-\x1f]+)*$/;
 const MARC_PATH = /^\w{3}\$?[a-z0-9]?$/;
-const BUNDLED_MODEL = 'edm';
+const BUNDLED_MODEL = 'models/edm.csv';
 export const MAX_ID_LENGTH = 255;
 const MAX_PARTS = 100_000;
 /** The bundled mappings for records that are not MARC, by the `_format` that their reader gives them. */
@@ -54,7 +54,7 @@ export class Mapping {
   /** Every argument in the scripts and settings. The names of all the fields that they use are among these. */
   readonly named: string[] = [];
   /** Finds misspelt names in `withhold`. It is absent if `withhold` is empty. */
-  readonly misspelt: MisspeltNames | undefined;
+  readonly misspelt: WithheldNames | undefined;
   readonly #minter: Minter;
   #view: { model: Model; tables: TextFile[] } | undefined;
   readonly #warn: Warn;
@@ -104,7 +104,7 @@ export class Mapping {
     }
     const privacy = new Privacy(settings, files, { ...options, onCall: noteNames });
     this.#privacy = privacy;
-    this.misspelt = privacy.names.isEmpty ? undefined : new MisspeltNames(privacy.names);
+    this.misspelt = privacy.names.isEmpty ? undefined : privacy.names;
     this.#idField = id;
     this.#marcId =
       id !== undefined && MARC_PATH.test(id) ? compile([{ text: `marc_map('${id}', ids, split: 1)` }]) : undefined;
@@ -127,11 +127,7 @@ export class Mapping {
     this.privacyUsesExtensions = privacy.usesExtensions;
     this.hash = hashOf([VERSION, files.digest(), variables, minter, id, this.privacyHash]);
 
-    this.#check = () => {
-      const setting = { shows: privacy.showsToScripts, names: privacy.names, files, warn };
-      checkReads(privacy.ownCalls, { ...setting, shows: privacy.showsToOwnRules, arePrivacyRules: true });
-      for (const each of [calls, otherCalls]) checkReads(each, setting);
-    };
+    this.#check = () => privacy.check([calls, otherCalls], warn);
     if (settings.isSite) this.checkScripts();
   }
 
@@ -144,7 +140,8 @@ export class Mapping {
   /** The model by which search and Dublin Core read the triples: the mapping's own, or else the bundled one. */
   view(): { model: Model; tables: TextFile[] } {
     if (!this.#view) {
-      const tables = [readBundledModel(BUNDLED_MODEL)];
+      const path = packageFile(BUNDLED_MODEL);
+      const tables = [{ path, text: readText(path) }];
       this.#view = { model: parseModel(tables, this.#warn), tables };
     }
     return this.#view;
@@ -254,11 +251,6 @@ export class Mapping {
 
 function hashOf(inputs: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(inputs)).digest('hex');
-}
-
-function readBundledModel(name: string): TextFile {
-  const path = packageFile(`models/${name}.csv`);
-  return { path, text: readText(path) };
 }
 
 function readScript(source: ScriptSource, files: ScriptFiles): Script {

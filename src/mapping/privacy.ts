@@ -26,6 +26,7 @@ export class Privacy {
   /** Whether the decisions also depend on a plugin or a store, whose content is not among the `inputs`. */
   usesExtensions = false;
   readonly names: WithheldNames;
+  readonly files: ScriptFiles;
   /** The statements of the site's own rules. */
   readonly ownCalls: CompiledCall[] = [];
   readonly #bundled: Fix;
@@ -39,6 +40,7 @@ export class Privacy {
   constructor(settings: MappingSettings, files: ScriptFiles, options: FixOptions) {
     const { allow = '', withhold: given = '' } = settings.variables;
     const withhold = [...(settings.withhold ?? []), given].filter((entry) => entry.trim());
+    this.files = files;
     this.names = new WithheldNames(withhold);
     this.#notMarc = withhold.find((entry) => !isFieldList(entry));
     const variables = { allow, withhold: withhold.filter(isFieldList).join(',') };
@@ -103,10 +105,14 @@ export class Privacy {
     return view && this.#own ? this.#own.run(view) : view;
   }
 
-  readonly showsToOwnRules: Shows = (field) => leaves(this.#bundled, field);
+  /** Scripts never see withheld fields, so a rule that rejects records by one would never apply. This finds them. */
+  check(scripts: CompiledCall[][], warn: Warn): void {
+    checkReads(this.ownCalls, this, (field) => leaves(this.#bundled, field), warn);
+    for (const calls of scripts) checkReads(calls, this, (field) => this.#showsToScripts(field), warn);
+  }
 
-  readonly showsToScripts: Shows = (field) => {
-    if (!this.showsToOwnRules(field)) return false;
+  #showsToScripts(field: Field): boolean {
+    if (!leaves(this.#bundled, field)) return false;
     this.#isProbing = true;
     try {
       return !this.#own || leaves(this.#own, field);
@@ -116,7 +122,7 @@ export class Privacy {
     } finally {
       this.#isProbing = false;
     }
-  };
+  }
 }
 
 function leaves(rules: Fix, field: Field): boolean {
@@ -140,8 +146,6 @@ function textOfPath({ tag, ind1 = '', ind2 = '', codes = '' }: MarcPath): string
   return `${tag}[${ind1},${ind2}]${codes}`;
 }
 
-// Scripts never see withheld fields, so a rule that rejects records by one would never apply. This finds such rules.
-
 const REFUSING = ['reject', 'error'];
 /** The bundled mapping reads these local fields in case a site allows them, so a site's copy of it may do so too. */
 const READ_IF_ALLOWED = ['59*', '69*'];
@@ -153,25 +157,14 @@ interface Withheld {
   isAlways: boolean;
 }
 
-interface Read extends Withheld {
-  call: CompiledCall;
-}
-
-interface Setting {
-  shows: Shows;
-  names: WithheldNames;
-  files: ScriptFiles;
-  warn: Warn;
-  /** Whether the calls are the site's own privacy rules. If such a rule sees nothing, private data may stay public. */
-  arePrivacyRules?: boolean;
-}
-
-/** Refuses a script that rejects or selects records by something withheld, and warns of one that only reads it. */
-export function checkReads(calls: readonly CompiledCall[], setting: Setting): void {
-  const { shows, names, files, warn, arePrivacyRules } = setting;
+/**
+ * Refuses a script that rejects or selects records by something withheld, and warns of one that only reads it. The
+ * site's own privacy rules may not even test such a field: if a rule sees nothing, private data may stay public.
+ */
+function checkReads(calls: CompiledCall[], { names, files, ownCalls }: Privacy, shows: Shows, warn: Warn): void {
   const added = new Set(calls.flatMap(({ definition, values }) => (definition.name === 'marc_add' ? values[0] : [])));
   const warnings = new Map<string, string>();
-  const readsOf = (call: CompiledCall): Read[] => {
+  const readsOf = (call: CompiledCall): (Withheld & { call: CompiledCall })[] => {
     const origin = files.originOf(call.place.script.path);
     if (origin === 'bundled') return [];
     const paths = marcRead(call).filter(
@@ -203,7 +196,7 @@ export function checkReads(calls: readonly CompiledCall[], setting: Setting): vo
     );
   }
   const tests = flows.filter(({ call }) => call.definition.kind === 'condition');
-  const blind = arePrivacyRules && tests.flatMap(({ sources }) => [...sources]).find(({ isAlways }) => isAlways);
+  const blind = calls === ownCalls && tests.flatMap(({ sources }) => [...sources]).find(({ isAlways }) => isAlways);
   if (blind) {
     throw new FixScriptError(
       `${blind.name} is withheld before these rules run, so this one would never apply. Name the field in "allow", and ` +

@@ -1,21 +1,23 @@
 import { distance } from 'fastest-levenshtein';
 import { type Keys, keysOf } from '../fix/flow.ts';
+import { memoised } from '../support/cache.ts';
 import { foldName } from '../support/csv-reader.ts';
 import type { Warn } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
 
 /** A table's second column with the heading `donor` is called `donor_2`. */
 const REPEATED = /^(.+)_\d\d?$/;
+const MARC_TAG = /^\d[\dX]{2}/i;
 
 /** Applies `withhold` to a record that is not MARC: a column or field of that name is removed, at any depth. */
 export class WithheldNames {
-  readonly entries: string[];
+  readonly #entries: string[];
   readonly #paths: Keys[];
 
   constructor(entries: string[]) {
-    this.entries = entries.map((entry) => entry.normalize().trim());
+    this.#entries = entries.map((entry) => entry.normalize().trim());
     // A heading may contain a comma or a full stop, so an entry is tried whole as well as in parts.
-    const names = this.entries.flatMap((entry) => [entry, ...entry.split(',')]).map((name) => name.trim());
+    const names = this.#entries.flatMap((entry) => [entry, ...entry.split(',')]).map((name) => name.trim());
     // Librarians write dc:title for what a record has as dc.title.
     const paths = names.flatMap((name) => [[name], keysOf(name.replaceAll(':', '.'))]);
     this.#paths = paths.filter((keys) => keys.length > 0).map((keys) => keys.map(foldName));
@@ -55,22 +57,6 @@ export class WithheldNames {
   #isNamed(keys: Keys): boolean {
     return this.#paths.some((path) => path.every((key, i) => keys[keys.length - path.length + i] === key));
   }
-}
-
-// A misspelt name in `withhold` would leave its column public. A name that matches nothing is not always a mistake,
-// since the files of one source may have different columns. It is taken for one when something else is spelt like it.
-
-const MARC_TAG = /^\d[\dX]{2}/i;
-const MAX_KEYS = 10_000;
-
-export class MisspeltNames {
-  readonly #withheld: WithheldNames;
-  /** For each key that was met, the names that it is nearly spelt as. */
-  readonly #alike = new Map<string, string[]>();
-
-  constructor(withheld: WithheldNames) {
-    this.#withheld = withheld;
-  }
 
   /** Gives the reason to refuse a table, if one of its headings looks like a misspelt withheld name. */
   refusalOf(headings: string[]): string | undefined {
@@ -86,7 +72,7 @@ export class MisspeltNames {
   absentFrom(headings: string[]): string[] {
     const folded = new Set(headings.map(foldName));
     const has = (name: string): boolean => folded.has(foldName(name));
-    return this.#withheld.entries
+    return this.#entries
       .flatMap((entry) => (has(entry) ? [] : entry.split(',').map((name) => name.trim())))
       .filter((name) => !MARC_TAG.test(name) && !has(name) && !has(lastKeyOf(name)));
   }
@@ -97,6 +83,10 @@ export class MisspeltNames {
     if (name) warn('A field is named nearly as one in "withhold", and was not withheld', `${key}, not ${name}`);
   }
 
+  /**
+   * A misspelt name in `withhold` would leave its column public. A name that matches nothing is not always a mistake,
+   * since the files of one source may have different columns. It is taken for one when a key is spelt like it.
+   */
   #misspeltAmong(keys: string[]): [name: string, key: string] | undefined {
     for (const key of keys) {
       const name = this.#namesLike(key).find((one) => this.absentFrom(keys).includes(one));
@@ -105,15 +95,11 @@ export class MisspeltNames {
     return undefined;
   }
 
-  #namesLike(key: string): string[] {
-    let names = this.#alike.get(key);
-    if (names) return names;
-    const others = this.#withheld.covers([key]) ? [] : this.absentFrom([key]);
-    names = others.filter((name) => [name, lastKeyOf(name)].some((one) => isAlike(foldName(one), foldName(key))));
-    // Keys come from the data, so their number has no bound.
-    if (this.#alike.size < MAX_KEYS) this.#alike.set(key, names);
-    return names;
-  }
+  /** Gives the withheld names that a key is nearly spelt as. */
+  readonly #namesLike = memoised((key: string): string[] => {
+    const others = this.covers([key]) ? [] : this.absentFrom([key]);
+    return others.filter((name) => [name, lastKeyOf(name)].some((one) => isAlike(foldName(one), foldName(key))));
+  });
 }
 
 /** Whether one name begins with the other, or they differ by a typing error: one letter, or two in a long name. */

@@ -1,4 +1,5 @@
 import { expandName, RDF_TYPE, RDFS_LABEL, type Term, type Triple } from '../rdf/terms.ts';
+import { getOrAdd } from '../support/cache.ts';
 import type { DataRecord, Value } from '../support/record.ts';
 import { isPublic, type Model, type ModelField, type Shape } from './model.ts';
 
@@ -15,11 +16,7 @@ export class RecordView {
   readonly #bySubject = new Map<string, Triple[]>();
 
   constructor(triples: Triple[]) {
-    for (const triple of triples) {
-      const about = this.#bySubject.get(triple[0]);
-      if (about) about.push(triple);
-      else this.#bySubject.set(triple[0], [triple]);
-    }
+    for (const triple of triples) getOrAdd(this.#bySubject, triple[0], () => []).push(triple);
   }
 
   about(subject: string): Triple[] {
@@ -33,6 +30,11 @@ export class RecordView {
       if (predicate === RDFS_LABEL && typeof object === 'object') labels.push(object.text);
     }
     return labels;
+  }
+
+  labelsOrIri(link: string): string[] {
+    const labels = this.labelsOf(link);
+    return labels.length > 0 ? labels : [link];
   }
 
   /** Gives an entity's values by field, in the order of the model's table. Fixed values are left out. */
@@ -55,15 +57,11 @@ function isSame(fixed: Term, term: Term): boolean {
 }
 
 export function rowsOf(shape: Shape): Map<string, ModelField[]> {
-  let rows = rowsOfShape.get(shape);
-  if (!rows) {
-    rows = new Map();
-    for (const field of shape.fields) {
-      if (!field.internal) rows.set(field.iri, [...(rows.get(field.iri) ?? []), field]);
-    }
-    rowsOfShape.set(shape, rows);
-  }
-  return rows;
+  return getOrAdd(rowsOfShape, shape, () => {
+    const rows = new Map<string, ModelField[]>();
+    for (const field of shape.fields) if (!field.internal) getOrAdd(rows, field.iri, () => []).push(field);
+    return rows;
+  });
 }
 
 const LANGUAGES = expandName('lang:');
@@ -72,8 +70,7 @@ const LANGUAGES = expandName('lang:');
 export function plainTexts(predicate: string, term: Term, view: RecordView): string[] {
   if (typeof term !== 'string') return [term.text];
   if (predicate === RDF_TYPE || term.startsWith(LANGUAGES)) return [term.replace(/^.*[/#]/, '')];
-  const labels = view.labelsOf(term);
-  return labels.length > 0 ? labels : [term];
+  return view.labelsOrIri(term);
 }
 
 export function languageAttribute(term: Term): string {
@@ -87,8 +84,7 @@ export function publishedFields(model: Model, { iri, triples }: Published): Data
     const valuesOf = (term: Term, field: ModelField): Value[] => {
       if (typeof term !== 'string') return [term.text];
       if (field.shape && !within.includes(term)) return [entity(term, field.shape, [...within, term])];
-      const labels = view.labelsOf(term);
-      return labels.length > 0 ? labels : [term];
+      return view.labelsOrIri(term);
     };
     const fields = view.fields(subject, shape).map(([field, terms]) => {
       const values = [...new Set(terms.flatMap((term) => valuesOf(term, field)))];

@@ -1,5 +1,6 @@
 import { partId } from '../ark/parts.ts';
 import { expandName, RDFS_LABEL, type Reference, type Term, type Triple, termKey } from '../rdf/terms.ts';
+import { getOrAdd } from '../support/cache.ts';
 import { UserError, type Warn } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { isAlwaysThere, type Model, type ModelField, type Shape } from './model.ts';
@@ -173,12 +174,7 @@ class Description {
   }
 
   #about(subject: string): Statements {
-    let statements = this.#statements.get(subject);
-    if (!statements) {
-      statements = new Statements(subject);
-      this.#statements.set(subject, statements);
-    }
-    return statements;
+    return getOrAdd(this.#statements, subject, () => new Statements(subject));
   }
 }
 

@@ -93,7 +93,7 @@ function patternOf(source: string): Constraint {
 }
 
 function satisfies(term: Term, constraint: Constraint): boolean {
-  const text = typeof term === 'string' ? term : term.text;
+  const text = textOfTerm(term);
   switch (constraint.kind) {
     case 'picklist':
       return constraint.values.includes(text);

@@ -1,6 +1,7 @@
 // Reads aREF, which spells RDF terms as strings: https://gbv.github.io/aREF/aREF.html
 
 import REGISTERED from '../../tables/prefixes.json' with { type: 'json' };
+import { memoised } from '../support/cache.ts';
 import { UserError, type Warn } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { repairIri } from './iri.ts';
@@ -93,18 +94,14 @@ function typed(text: string, namespaces: Namespaces): Reading | undefined {
   const name = text.slice(caret + 1);
   const datatype = markedIri(name, namespaces);
   if (datatype !== undefined) return { kind: 'literal', text: text.slice(0, caret), datatype };
-  return isPrefixedName(name)
-    ? { kind: 'literal', text, doubt: 'datatype has an unknown prefix, kept as text' }
-    : undefined;
+  if (!isPrefixedName(name)) return undefined;
+  return { kind: 'literal', text, doubt: 'datatype has an unknown prefix, kept as text' };
 }
 
 function unmarked(text: string): Reading {
   if (!hasScheme(text)) return { kind: 'literal', text };
-  return {
-    kind: 'iri',
-    text,
-    doubt: FAMILIAR_SCHEME.test(text) ? undefined : 'value read as an IRI (end it with @ if it is text)',
-  };
+  const doubt = FAMILIAR_SCHEME.test(text) ? undefined : 'value read as an IRI (end it with @ if it is text)';
+  return { kind: 'iri', text, doubt };
 }
 
 interface ArefOptions {
@@ -118,30 +115,36 @@ interface ArefOptions {
 }
 
 const MAX_DEPTH = 100;
-const MAX_CACHED = 10_000;
 
 /** Reads a record as Catmandu's RDF exporter does: either `_id` and predicates, or subjects with their predicates. */
 export function arefToTriples(record: DataRecord, options: ArefOptions): Triple[] {
   return new Decoder(record, options).decode(record);
 }
 
-// A mapping uses the same few predicates for every record, so they are cached. Null marks a key that is no predicate.
-const commonPredicates = new Map<string, string | null>();
+/** Gives the IRI of a key, or null if it is no predicate. A mapping uses the same few for every record. */
+function predicateReader(namespaces: Namespaces): (key: string) => string | null {
+  return memoised((key) => {
+    const reading = readResource(key, namespaces);
+    return key === 'a' ? RDF_TYPE : ((reading?.kind === 'iri' ? repairIri(reading.text) : null) ?? null);
+  });
+}
+
+const commonPredicate = predicateReader(knownNamespaces);
 
 class Decoder {
   private readonly options: ArefOptions;
   private readonly triples: Triple[] = [];
   private readonly namespaces: Namespaces;
-  private readonly predicates: Map<string, string | null>;
+  private readonly predicate: (key: string) => string | null;
   private labels: Map<string, Resource> | undefined;
   private blankCount = 0;
 
   constructor({ _ns: own }: DataRecord, options: ArefOptions) {
     this.options = options;
-    this.predicates = isObject(own) ? new Map() : commonPredicates;
     this.namespaces = isObject(own)
       ? (prefix) => (typeof own[prefix] === 'string' ? own[prefix] : knownNamespaces(prefix))
       : knownNamespaces;
+    this.predicate = isObject(own) ? predicateReader(this.namespaces) : commonPredicate;
   }
 
   decode(record: DataRecord): Triple[] {
@@ -155,13 +158,10 @@ class Decoder {
       }
       return this.triples;
     }
-    const subject = this.resource(record._id) ?? (fallback === undefined ? undefined : repairIri(fallback));
+    const id = record._id ?? null;
+    const subject = this.resource(id) ?? (fallback === undefined ? undefined : repairIri(fallback));
     if (subject !== undefined) this.describe(subject, record, 0);
-    else
-      warn(
-        'record has no IRI as its _id, so gives no triples',
-        typeof record._id === 'string' ? record._id : JSON.stringify(record._id ?? null),
-      );
+    else warn('record has no IRI as its _id, so gives no triples', typeof id === 'string' ? id : JSON.stringify(id));
     return this.triples;
   }
 
@@ -191,16 +191,6 @@ class Decoder {
     } else if (value !== null) {
       this.options.warn('aREF has no booleans or lists within lists, dropped', `${predicate} ${JSON.stringify(value)}`);
     }
-  }
-
-  private predicate(key: string): string | null {
-    let predicate = this.predicates.get(key);
-    if (predicate === undefined) {
-      const reading = readResource(key, this.namespaces);
-      predicate = key === 'a' ? RDF_TYPE : ((reading?.kind === 'iri' ? repairIri(reading.text) : null) ?? null);
-      if (this.predicates.size < MAX_CACHED) this.predicates.set(key, predicate);
-    }
-    return predicate;
   }
 
   private object(text: string): Term | undefined {

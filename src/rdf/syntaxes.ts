@@ -1,3 +1,4 @@
+import { memoised } from '../support/cache.ts';
 import { UserError } from '../support/errors.ts';
 import { escapeXml, quote, type Serialiser } from '../support/serialiser.ts';
 import { isBlank, PREFIXES, prefixedName, RDF_TYPE, type Resource, type Term, type Triple } from './terms.ts';
@@ -60,17 +61,7 @@ export const turtle: Serialiser<Triple[]> = {
   },
 };
 
-const MAX_VERBS = 10_000;
-const verbs = new Map([[RDF_TYPE, 'a']]);
-
-function verb(predicate: string): string {
-  let name = verbs.get(predicate);
-  if (name === undefined) {
-    name = shortened(predicate);
-    if (verbs.size < MAX_VERBS) verbs.set(predicate, name);
-  }
-  return name;
-}
+const verb = memoised((predicate: string): string => (predicate === RDF_TYPE ? 'a' : shortened(predicate)));
 
 function inFull(resource: Resource): string {
   return isBlank(resource) ? resource : `<${resource}>`;

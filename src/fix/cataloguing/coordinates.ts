@@ -1,5 +1,6 @@
 import type { FunctionDefinition } from '../definition.ts';
-import { compileMarcPath, type Field, fieldsOf, subfieldTexts } from '../marc/path.ts';
+import { forEachField } from '../functions/marc-edit.ts';
+import { compileMarcPath, type Field, subfieldTexts } from '../marc/path.ts';
 import { compilePath } from '../path.ts';
 
 // A coordinate is hdddmmss, whose last unit may have decimals, or decimal degrees, often without leading zeros.
@@ -21,19 +22,14 @@ export const marcCoordinates: FunctionDefinition = {
   prepare({ warn }, path) {
     const source = compileMarcPath('034defg');
     const target = compilePath(path);
-    return (data) => {
-      const fields = fieldsOf(data);
-      for (let at = source.find(fields, 0); at >= 0; at = source.find(fields, at + 1)) {
-        const field = fields[at] as Field;
-        const given = source.text(field, ' ')?.trim();
-        if (!given) continue;
-        const isElsewhere = subfieldTexts(field, (code) => code === 'z').length > 0;
-        const wkt = isElsewhere ? undefined : extentOf(field);
-        if (wkt) target.create(data, wkt);
-        else warn(`Coordinates ${isElsewhere ? 'are not of the Earth' : 'cannot be read'}, and were left out`, given);
-      }
-      return undefined;
-    };
+    return forEachField(source, (field, data) => {
+      const given = source.text(field, ' ')?.trim();
+      if (!given) return;
+      const isElsewhere = subfieldTexts(field, (code) => code === 'z').length > 0;
+      const wkt = isElsewhere ? undefined : extentOf(field);
+      if (wkt) target.create(data, wkt);
+      else warn(`Coordinates ${isElsewhere ? 'are not of the Earth' : 'cannot be read'}, and were left out`, given);
+    });
   },
 };
 

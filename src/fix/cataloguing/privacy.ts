@@ -1,7 +1,8 @@
 import { intern } from '../../formats/marc.ts';
+import { memoised } from '../../support/cache.ts';
 import { UserError } from '../../support/errors.ts';
 import { isObject, type Value } from '../../support/record.ts';
-import { doNothing, type FunctionDefinition, type Step } from '../definition.ts';
+import { allOfKind, doNothing, type Step } from '../definition.ts';
 import { compileMarcPath, compileMarcPaths, type Field, FieldFilter, fieldsOf, type MarcPath } from '../marc/path.ts';
 import { asText } from '../values.ts';
 import { isOriginalScript, linkageOf } from './linkage.ts';
@@ -17,12 +18,10 @@ const PASSWORD_PARAMETERS = [
   new RegExp(`(%3F|%26)(?:${PASSWORD_NAME}%3D(?:(?!%26)[^\\s&#])*(%26|))+`, 'gi'),
 ];
 const MAY_HAVE_PASSWORD = /@|%40|[?&;]p\w{1,7}=|%(?:3F|26)p/i;
-const MAX_CACHED_TAGS = 5000;
 const ALLOW_OPTION = { allow: 'MARC paths that are published all the same, as in `590, 561, 852x`.' };
 
-export const privacyFunctions: FunctionDefinition[] = [
+export const privacyFunctions = allOfKind('function', [
   {
-    kind: 'function',
     name: 'marc_withhold',
     arguments: ['marc_paths'],
     options: { except: 'MARC paths of the fields that are spared.', ...ALLOW_OPTION },
@@ -48,7 +47,6 @@ export const privacyFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'marc_withhold_list',
     arguments: ['fields'],
     summary: 'As `marc_withhold`, for a list as the setting `withhold` has it. What is not a field is refused.',
@@ -65,7 +63,6 @@ export const privacyFunctions: FunctionDefinition[] = [
     prepare: (_, fields) => withholdingPaths(listOf(fields).flatMap(withheldBy), [], new FieldFilter([])),
   },
   {
-    kind: 'function',
     name: 'marc_withhold_flagged',
     arguments: ['marc_paths'],
     options: { allow: 'A subfield that is named here by itself, as in `856t`, is no flag.' },
@@ -87,7 +84,6 @@ export const privacyFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'marc_withhold_passwords',
     options: { allow: 'With `856k`, the subfield for passwords, they all stay.' },
     summary:
@@ -112,7 +108,6 @@ export const privacyFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'marc_withhold_tags',
     arguments: ['pattern'],
     options: ALLOW_OPTION,
@@ -130,16 +125,11 @@ export const privacyFunctions: FunctionDefinition[] = [
     prepare(context, text) {
       const pattern = context.pattern(text);
       const allowed = allowedBy(context.options.allow);
-      const withheldByTag = new Map<Value | undefined, boolean>();
-      return withholding(undefined, (field) => {
-        const cached = withheldByTag.get(field[0]);
-        const isWithheld = cached ?? pattern.test(asText(field[0]));
-        if (cached === undefined && withheldByTag.size < MAX_CACHED_TAGS) withheldByTag.set(field[0], isWithheld);
-        return isWithheld ? allowedPart(field, allowed) : field;
-      });
+      const isWithheld = memoised((tag: Value | undefined) => pattern.test(asText(tag)));
+      return withholding(undefined, (field) => (isWithheld(field[0]) ? allowedPart(field, allowed) : field));
     },
   },
-];
+]);
 
 function withoutPasswords(text: string): string {
   return PASSWORD_PARAMETERS.reduce(

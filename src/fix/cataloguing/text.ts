@@ -1,3 +1,4 @@
+import { getOrAdd } from '../../support/cache.ts';
 import { UserError } from '../../support/errors.ts';
 import type { FixContext, FunctionDefinition, Options } from '../definition.ts';
 import { compileMarcPath, type Field, fieldsOf, type MarcPath } from '../marc/path.ts';
@@ -101,9 +102,7 @@ const byTable = new WeakMap<object, Punctuation>();
 
 function punctuationOf({ variables: { abbreviations }, readTable }: FixContext): Punctuation {
   const rows = abbreviations ? readTable(abbreviations) : [];
-  const punctuation = byTable.get(rows) ?? new Punctuation(rows.map(([word = '']) => word));
-  byTable.set(rows, punctuation);
-  return punctuation;
+  return getOrAdd(byTable, rows, () => new Punctuation(rows.map(([word = '']) => word)));
 }
 
 // ISBD punctuation announces the next part of a description, so it is stray once that part stands alone.

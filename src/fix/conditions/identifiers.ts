@@ -1,69 +1,32 @@
-import type { ConditionDefinition, Test } from '../definition.ts';
+import type { ConditionDefinition } from '../definition.ts';
 import { readIsbn, readIssn } from '../functions/identifiers.ts';
 import { textOf } from '../values.ts';
-import { every, trueExample } from './values.ts';
+import { every, trueExample, type ValueTest, valuesAre } from './values.ts';
+
+const isIsbn = onText((text) => readIsbn(text)?.checks === true);
+const isIssn = onText((text) => Boolean(readIssn(text)));
+const isOrcid = onText((text) => /^(?:\d{4}-){3}\d{3}[0-9X]$/.test(text));
+const webUriTest = (...schemes: string[]): ValueTest => onText((text) => isWebUri(text, schemes));
 
 export const identifierConditions: ConditionDefinition[] = [
-  {
-    kind: 'condition',
-    name: 'is_valid_isbn',
-    arguments: ['path'],
-    summary: 'The values are ISBNs of a registered range, with the right check digit.',
-    example: trueExample('is_valid_isbn(isbn)', { isbn: '0596002815' }),
-    prepare: (_, path) => everyText(path, (text) => readIsbn(text)?.checks === true),
-  },
-  {
-    kind: 'condition',
-    name: 'is_valid_issn',
-    arguments: ['path'],
-    summary: 'The values are ISSNs with the right check digit.',
-    example: trueExample('is_valid_issn(issn)', { issn: '0028-0836' }),
-    prepare: (_, path) => everyText(path, (text) => Boolean(readIssn(text))),
-  },
+  valuesAre('is_valid_isbn', 'ISBNs of a registered range, with the right check digit', { isbn: '0596002815' }, isIsbn),
+  valuesAre('is_valid_issn', 'ISSNs with the right check digit', { issn: '0028-0836' }, isIssn),
   {
     kind: 'condition',
     name: 'is_valid_orcid',
     arguments: ['path'],
     summary: 'The values have the form of a bare ORCID iD. As in Catmandu, the check digit is not tested.',
     example: trueExample('is_valid_orcid(orcid)', { orcid: '0000-0001-2345-672X' }),
-    prepare: (_, path) => everyText(path, (text) => /^(?:\d{4}-){3}\d{3}[0-9X]$/.test(text)),
+    prepare: (_, path) => every(path, isOrcid),
   },
-  {
-    kind: 'condition',
-    name: 'is_uri',
-    arguments: ['path'],
-    summary: 'The values are URIs of any scheme, in ASCII.',
-    example: trueExample('is_uri(link)', { link: 'urn:isbn:0596002815' }),
-    prepare: (_, path) => everyText(path, isUri),
-  },
-  {
-    kind: 'condition',
-    name: 'is_web_uri',
-    arguments: ['path'],
-    summary: 'The values are `http` or `https` URIs.',
-    example: trueExample('is_web_uri(link)', { link: 'https://example.org/7' }),
-    prepare: (_, path) => everyText(path, (text) => isWebUri(text, ['http', 'https'])),
-  },
-  {
-    kind: 'condition',
-    name: 'is_http_uri',
-    arguments: ['path'],
-    summary: 'The values are `http` URIs.',
-    example: trueExample('is_http_uri(link)', { link: 'http://example.org/7' }),
-    prepare: (_, path) => everyText(path, (text) => isWebUri(text, ['http'])),
-  },
-  {
-    kind: 'condition',
-    name: 'is_https_uri',
-    arguments: ['path'],
-    summary: 'The values are `https` URIs.',
-    example: trueExample('is_https_uri(link)', { link: 'https://example.org/7' }),
-    prepare: (_, path) => everyText(path, (text) => isWebUri(text, ['https'])),
-  },
+  valuesAre('is_uri', 'URIs of any scheme, in ASCII', { link: 'urn:isbn:0596002815' }, onText(isUri)),
+  valuesAre('is_web_uri', '`http` or `https` URIs', { link: 'https://example.org/7' }, webUriTest('http', 'https')),
+  valuesAre('is_http_uri', '`http` URIs', { link: 'http://example.org/7' }, webUriTest('http')),
+  valuesAre('is_https_uri', '`https` URIs', { link: 'https://example.org/7' }, webUriTest('https')),
 ];
 
-function everyText(path: string, test: (text: string) => boolean): Test {
-  return every(path, (value) => test(textOf(value) ?? ''));
+function onText(test: (text: string) => boolean): ValueTest {
+  return (value) => test(textOf(value) ?? '');
 }
 
 function isUri(text: string): boolean {

@@ -1,4 +1,4 @@
-import type { ConditionDefinition } from '../definition.ts';
+import { allOfKind } from '../definition.ts';
 import { compileMarcPath, compileMarcPaths, type Field, fieldsOf } from '../marc/path.ts';
 import { compileMarcSpec } from '../marc/spec.ts';
 import { compilePattern } from '../perl/pattern.ts';
@@ -11,9 +11,8 @@ const SUBJECTS = {
   ],
 };
 
-export const marcConditions: ConditionDefinition[] = [
+export const marcConditions = allOfKind('condition', [
   {
-    kind: 'condition',
     name: 'marc_has',
     arguments: ['marc_path'],
     summary: 'The record has the field, subfield or position; or any of several, with `|` between them.',
@@ -32,7 +31,6 @@ export const marcConditions: ConditionDefinition[] = [
     },
   },
   {
-    kind: 'condition',
     name: 'marc_has_many',
     arguments: ['marc_path'],
     summary:
@@ -51,7 +49,6 @@ export const marcConditions: ConditionDefinition[] = [
     },
   },
   {
-    kind: 'condition',
     name: 'marc_all_match',
     aliases: ['marc_match'],
     arguments: ['marc_path', 'pattern'],
@@ -74,7 +71,6 @@ export const marcConditions: ConditionDefinition[] = [
     },
   },
   {
-    kind: 'condition',
     name: 'marc_any_match',
     arguments: ['marc_path', 'pattern'],
     summary: 'The text of some such field matches the pattern.',
@@ -93,7 +89,6 @@ export const marcConditions: ConditionDefinition[] = [
     },
   },
   {
-    kind: 'condition',
     name: 'marc_spec_has',
     arguments: ['marcspec'],
     summary: 'The MARCspec finds something.',
@@ -103,4 +98,4 @@ export const marcConditions: ConditionDefinition[] = [
       return (data) => read(data).length > 0;
     },
   },
-];
+]);

@@ -1,30 +1,43 @@
 import { UserError } from '../../support/errors.ts';
-import { isObject, type Value } from '../../support/record.ts';
-import type { ConditionDefinition, Example, Test } from '../definition.ts';
+import { type DataRecord, isObject, type Value } from '../../support/record.ts';
+import { allOfKind, type ConditionDefinition, type Example, type Test } from '../definition.ts';
 import { compilePath } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';
 import { asNumber, asText, isNumber, sortedKeys, textOf } from '../values.ts';
 
+export type ValueTest = (value: Value) => boolean;
+
 /** Makes the manual's example for a condition that is true of `input`. */
-export function trueExample(condition: string, input: Example['input']): Example {
+export function trueExample(condition: string, input: DataRecord): Example {
   return { fix: `if ${condition} add_field(holds, yes) end`, input, result: { ...input, holds: 'yes' } };
 }
 
-export function every(path: string, test: (value: Value) => boolean): Test {
+/** Declares a condition that tests every value at a path. `what` ends its summary, and `input` is its example. */
+export function valuesAre(name: string, what: string, input: DataRecord, test: ValueTest): ConditionDefinition {
+  return {
+    kind: 'condition',
+    name,
+    arguments: ['path'],
+    summary: `The values are ${what}.`,
+    example: trueExample(`${name}(${Object.keys(input)[0]})`, input),
+    prepare: (_, path) => every(path, test),
+  };
+}
+
+export function every(path: string, test: ValueTest): Test {
   const source = compilePath(path);
   return (data) => source.every(data, test);
 }
 
-function some(path: string, test: (value: Value) => boolean): Test {
+function some(path: string, test: ValueTest): Test {
   const source = compilePath(path);
   return (data) => source.some(data, test);
 }
 
 const STRICT_OPTION = { strict: '1 accepts only a JSON boolean.' };
 
-export const valueConditions: ConditionDefinition[] = [
+export const valueConditions = allOfKind('condition', [
   {
-    kind: 'condition',
     name: 'exists',
     arguments: ['path'],
     summary: 'There is a value at the path, even if it is null or empty.',
@@ -35,7 +48,6 @@ export const valueConditions: ConditionDefinition[] = [
     },
   },
   {
-    kind: 'condition',
     name: 'all_match',
     arguments: ['path', 'pattern'],
     summary: 'There are values at the path, and all match the pattern.',
@@ -43,7 +55,6 @@ export const valueConditions: ConditionDefinition[] = [
     prepare: (_, path, pattern) => every(path, matcher(pattern)),
   },
   {
-    kind: 'condition',
     name: 'any_match',
     arguments: ['path', 'pattern'],
     summary: 'Some value at the path matches the pattern.',
@@ -51,7 +62,6 @@ export const valueConditions: ConditionDefinition[] = [
     prepare: (_, path, pattern) => some(path, matcher(pattern)),
   },
   {
-    kind: 'condition',
     name: 'all_equal',
     arguments: ['path', 'text'],
     summary: 'There are values at the path, and all are this text.',
@@ -59,7 +69,6 @@ export const valueConditions: ConditionDefinition[] = [
     prepare: (_, path, text) => every(path, (value) => textOf(value) === text),
   },
   {
-    kind: 'condition',
     name: 'any_equal',
     arguments: ['path', 'text'],
     summary: 'Some value at the path is this text.',
@@ -67,7 +76,6 @@ export const valueConditions: ConditionDefinition[] = [
     prepare: (_, path, text) => some(path, (value) => textOf(value) === text),
   },
   {
-    kind: 'condition',
     name: 'greater_than',
     arguments: ['path', 'number'],
     summary: 'The values are greater than the number. Text counts as the number that it starts with, else 0.',
@@ -75,7 +83,6 @@ export const valueConditions: ConditionDefinition[] = [
     prepare: (_, path, number) => everyNumber(path, asNumber(number), (value, limit) => value > limit),
   },
   {
-    kind: 'condition',
     name: 'less_than',
     arguments: ['path', 'number'],
     summary: 'The values are less than the number. Text counts as the number that it starts with, else 0.',
@@ -83,7 +90,6 @@ export const valueConditions: ConditionDefinition[] = [
     prepare: (_, path, number) => everyNumber(path, asNumber(number), (value, limit) => value < limit),
   },
   {
-    kind: 'condition',
     name: 'in',
     arguments: ['path', 'other_path'],
     summary: 'The value equals the other one, or is an item of that list or a key of that object.',
@@ -97,48 +103,12 @@ export const valueConditions: ConditionDefinition[] = [
       };
     },
   },
+  valuesAre('is_string', 'texts that do not look like numbers', { year: 'ca. 1662' }, isNonNumericText),
+  valuesAre('is_number', 'numbers, or texts that look like them', { year: '1662' }, isNumber),
+  valuesAre('is_array', 'lists', { authors: ['Blaeu'] }, Array.isArray),
+  valuesAre('is_object', 'objects', { author: { name: 'Blaeu' } }, isObject),
+  valuesAre('is_null', 'there, and are null', { year: null }, (value) => value === null),
   {
-    kind: 'condition',
-    name: 'is_string',
-    arguments: ['path'],
-    summary: 'The values are texts that do not look like numbers.',
-    example: trueExample('is_string(year)', { year: 'ca. 1662' }),
-    prepare: (_, path) => every(path, (value) => typeof value === 'string' && !isNumber(value)),
-  },
-  {
-    kind: 'condition',
-    name: 'is_number',
-    arguments: ['path'],
-    summary: 'The values are numbers, or texts that look like them.',
-    example: trueExample('is_number(year)', { year: '1662' }),
-    prepare: (_, path) => every(path, isNumber),
-  },
-  {
-    kind: 'condition',
-    name: 'is_array',
-    arguments: ['path'],
-    summary: 'The values are lists.',
-    example: trueExample('is_array(authors)', { authors: ['Blaeu'] }),
-    prepare: (_, path) => every(path, Array.isArray),
-  },
-  {
-    kind: 'condition',
-    name: 'is_object',
-    arguments: ['path'],
-    summary: 'The values are objects.',
-    example: trueExample('is_object(author)', { author: { name: 'Blaeu' } }),
-    prepare: (_, path) => every(path, isObject),
-  },
-  {
-    kind: 'condition',
-    name: 'is_null',
-    arguments: ['path'],
-    summary: 'The values are there, and are null.',
-    example: trueExample('is_null(year)', { year: null }),
-    prepare: (_, path) => every(path, (value) => value === null),
-  },
-  {
-    kind: 'condition',
     name: 'is_true',
     arguments: ['path'],
     options: STRICT_OPTION,
@@ -147,7 +117,6 @@ export const valueConditions: ConditionDefinition[] = [
     prepare: ({ flag }, path) => every(path, booleanTest(true, flag('strict'))),
   },
   {
-    kind: 'condition',
     name: 'is_false',
     arguments: ['path'],
     options: STRICT_OPTION,
@@ -156,7 +125,6 @@ export const valueConditions: ConditionDefinition[] = [
     prepare: ({ flag }, path) => every(path, booleanTest(false, flag('strict'))),
   },
   {
-    kind: 'condition',
     name: 'is_on',
     arguments: ['switch'],
     summary: 'The argument itself, which is usually a variable, is `true`, `yes`, `on` or 1.',
@@ -167,13 +135,17 @@ export const valueConditions: ConditionDefinition[] = [
       return () => isOn;
     },
   },
-];
+]);
+
+function isNonNumericText(value: Value): boolean {
+  return typeof value === 'string' && !isNumber(value);
+}
 
 function everyNumber(path: string, limit: number, test: (value: number, limit: number) => boolean): Test {
   return every(path, (value) => textOf(value) !== undefined && test(asNumber(value), limit));
 }
 
-function matcher(source: string): (value: Value) => boolean {
+function matcher(source: string): ValueTest {
   const pattern = compilePattern(source);
   return (value) => {
     const text = textOf(value);
@@ -181,7 +153,7 @@ function matcher(source: string): (value: Value) => boolean {
   };
 }
 
-function booleanTest(wanted: boolean, strict: boolean): (value: Value) => boolean {
+function booleanTest(wanted: boolean, strict: boolean): ValueTest {
   if (strict) return (value) => value === wanted;
   return (value) =>
     value === wanted || value === String(wanted) || (isNumber(value) && asNumber(value) === Number(wanted));

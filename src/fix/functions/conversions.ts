@@ -5,14 +5,13 @@ import { compileArefQuery } from '../../rdf/aref-query.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { type DataRecord, isObject, type MarcField, type Value } from '../../support/record.ts';
 import { escapeXml } from '../../support/serialiser.ts';
-import type { FunctionDefinition } from '../definition.ts';
+import { allOfKind } from '../definition.ts';
 import { flatSubfields, subfieldObjects } from '../marc/path.ts';
 import { changeLists, changeText, compilePath } from '../path.ts';
 import { asText, isBlank, objectFromPairs, textOf } from '../values.ts';
 
-export const conversionFunctions: FunctionDefinition[] = [
+export const conversionFunctions = allOfKind('function', [
   {
-    kind: 'function',
     name: 'marc_xml',
     arguments: ['path'],
     options: { reverse: '1 turns MARC-XML text into fields.' },
@@ -31,7 +30,6 @@ export const conversionFunctions: FunctionDefinition[] = [
         : changeLists(path, fieldsToXml),
   },
   {
-    kind: 'function',
     name: 'marc_in_json',
     options: { reverse: '1 turns MARC-in-JSON into `record`.' },
     summary: 'Replaces `record` with the `leader` and `fields` of MARC-in-JSON.',
@@ -46,7 +44,6 @@ export const conversionFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'aref_query',
     arguments: ['query', 'path', 'path_after_subject?'],
     summary:
@@ -71,7 +68,7 @@ export const conversionFunctions: FunctionDefinition[] = [
       };
     },
   },
-];
+]);
 
 /** The text is exactly Catmandu's: on one line, with the prefix `marc:`, and with its choice of escapes. */
 function fieldsToXml(fields: Value[]): string {

@@ -1,11 +1,10 @@
 import { type DataRecord, isObject, type Value } from '../../support/record.ts';
-import type { FunctionDefinition, Step } from '../definition.ts';
+import { allOfKind, type Step } from '../definition.ts';
 import { child, compilePath, Path } from '../path.ts';
 import { asText, clone, getKey, objectFromPairs, replaceContent, setKey } from '../values.ts';
 
-export const fieldFunctions: FunctionDefinition[] = [
+export const fieldFunctions = allOfKind('function', [
   {
-    kind: 'function',
     name: 'add_field',
     aliases: ['add'],
     arguments: ['path', 'value?'],
@@ -17,7 +16,6 @@ export const fieldFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'set_field',
     aliases: ['set'],
     arguments: ['path', 'value?'],
@@ -30,7 +28,6 @@ export const fieldFunctions: FunctionDefinition[] = [
     prepare: (_, path, value?: string) => setter(path, value ?? null),
   },
   {
-    kind: 'function',
     name: 'set_array',
     arguments: ['path', 'values...'],
     summary: 'Writes a list where its parent exists.',
@@ -38,7 +35,6 @@ export const fieldFunctions: FunctionDefinition[] = [
     prepare: (_, path, ...values) => setter(path, values),
   },
   {
-    kind: 'function',
     name: 'set_hash',
     arguments: ['path', 'keys_and_values...'],
     summary: 'Writes an object where its parent exists.',
@@ -46,7 +42,6 @@ export const fieldFunctions: FunctionDefinition[] = [
     prepare: (_, path, ...pairs) => setter(path, objectFromPairs(pairs)),
   },
   {
-    kind: 'function',
     name: 'copy_field',
     aliases: ['copy', 'cp'],
     arguments: ['from', 'to'],
@@ -59,7 +54,6 @@ export const fieldFunctions: FunctionDefinition[] = [
     prepare: (_, from, to) => transfer(from, to, { removes: false, clones: true }),
   },
   {
-    kind: 'function',
     name: 'move_field',
     aliases: ['move', 'mv'],
     arguments: ['from', 'to'],
@@ -68,7 +62,6 @@ export const fieldFunctions: FunctionDefinition[] = [
     prepare: ({ insideBind }, from, to) => transfer(from, to, { removes: true, clones: insideBind }),
   },
   {
-    kind: 'function',
     name: 'distribute',
     arguments: ['from', 'names'],
     options: { prefix: 'What goes before each name.' },
@@ -94,7 +87,6 @@ export const fieldFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'remove_field',
     aliases: ['remove', 'rm'],
     arguments: ['path'],
@@ -106,7 +98,6 @@ export const fieldFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'retain',
     arguments: ['paths...'],
     summary: 'Removes everything but the given paths.',
@@ -130,7 +121,6 @@ export const fieldFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'retain_field',
     arguments: ['path'],
     summary: 'Removes everything else from the object or list that holds a path.',
@@ -157,7 +147,7 @@ export const fieldFunctions: FunctionDefinition[] = [
       };
     },
   },
-];
+]);
 
 function setter(path: string, value: Value): Step {
   const target = compilePath(path);

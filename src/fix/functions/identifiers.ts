@@ -1,10 +1,9 @@
 import isbn3 from 'isbn3';
-import type { FunctionDefinition } from '../definition.ts';
+import { allOfKind } from '../definition.ts';
 import { changeText, compilePath } from '../path.ts';
 
-export const identifierFunctions: FunctionDefinition[] = [
+export const identifierFunctions = allOfKind('function', [
   {
-    kind: 'function',
     name: 'isbn13',
     arguments: ['path'],
     summary: 'Writes an ISBN with 13 digits, hyphens and a fresh check digit. Other text is left alone.',
@@ -12,7 +11,6 @@ export const identifierFunctions: FunctionDefinition[] = [
     prepare: (_, path) => changeText(path, (text) => readIsbn(text)?.long),
   },
   {
-    kind: 'function',
     name: 'isbn10',
     arguments: ['path'],
     summary: 'Writes an ISBN with 10 digits, hyphens and a fresh check digit. One that starts with 979 becomes empty.',
@@ -24,7 +22,6 @@ export const identifierFunctions: FunctionDefinition[] = [
       }),
   },
   {
-    kind: 'function',
     name: 'isbn_versions',
     arguments: ['path'],
     summary: 'Replaces a valid ISBN with the list of all its spellings.',
@@ -41,7 +38,6 @@ export const identifierFunctions: FunctionDefinition[] = [
       }),
   },
   {
-    kind: 'function',
     name: 'issn',
     arguments: ['path'],
     summary: 'Writes an ISSN with its hyphen. One with a wrong check digit becomes null, and other text is left alone.',
@@ -49,7 +45,6 @@ export const identifierFunctions: FunctionDefinition[] = [
     prepare: (_, path) => changeText(path, readIssn),
   },
   {
-    kind: 'function',
     name: 'uuid',
     arguments: ['path'],
     summary: 'Writes a random UUID. It differs on every run, so it is no lasting identifier for a record.',
@@ -63,7 +58,7 @@ export const identifierFunctions: FunctionDefinition[] = [
       return (data) => target.createWith(data, randomUuid);
     },
   },
-];
+]);
 
 /** Browsers offer `crypto.randomUUID` only over HTTPS. */
 function randomUuid(): string {

@@ -1,12 +1,11 @@
 import { isObject, type Value } from '../../support/record.ts';
-import type { FunctionDefinition } from '../definition.ts';
+import { allOfKind } from '../definition.ts';
 import { changeLists, changeText, changeValues } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';
 import { asNumber, asText, characters, compareText, isNumber, textOf } from '../values.ts';
 
-export const listFunctions: FunctionDefinition[] = [
+export const listFunctions = allOfKind('function', [
   {
-    kind: 'function',
     name: 'split_field',
     aliases: ['split'],
     arguments: ['path', 'pattern?'],
@@ -27,7 +26,6 @@ export const listFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'join_field',
     aliases: ['join'],
     arguments: ['path', 'separator?'],
@@ -48,7 +46,6 @@ export const listFunctions: FunctionDefinition[] = [
       }),
   },
   {
-    kind: 'function',
     name: 'sort_field',
     aliases: ['sort'],
     arguments: ['path'],
@@ -80,7 +77,6 @@ export const listFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'uniq',
     arguments: ['path'],
     summary: 'Drops repeated texts and numbers from a list.',
@@ -92,7 +88,6 @@ export const listFunctions: FunctionDefinition[] = [
     prepare: (_, path) => changeLists(path, (list) => (list.length < 2 ? undefined : unique(list))),
   },
   {
-    kind: 'function',
     name: 'filter',
     arguments: ['path', 'pattern'],
     options: { invert: '1 keeps the items that do not match.' },
@@ -107,7 +102,6 @@ export const listFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'compact',
     arguments: ['path'],
     summary: 'Drops the nulls from a list.',
@@ -115,7 +109,6 @@ export const listFunctions: FunctionDefinition[] = [
     prepare: (_, path) => changeLists(path, (list) => list.filter((item) => item !== null)),
   },
   {
-    kind: 'function',
     name: 'flatten',
     arguments: ['path'],
     summary: 'Makes one list of nested lists.',
@@ -123,7 +116,6 @@ export const listFunctions: FunctionDefinition[] = [
     prepare: (_, path) => changeLists(path, (list) => (list as unknown[]).flat(Number.POSITIVE_INFINITY) as Value[]),
   },
   {
-    kind: 'function',
     name: 'reverse',
     arguments: ['path'],
     summary: 'Reverses a list or a text.',
@@ -136,7 +128,6 @@ export const listFunctions: FunctionDefinition[] = [
       }),
   },
   {
-    kind: 'function',
     name: 'count',
     arguments: ['path'],
     summary: 'Replaces a list or object with its size.',
@@ -147,7 +138,6 @@ export const listFunctions: FunctionDefinition[] = [
       ),
   },
   {
-    kind: 'function',
     name: 'sum',
     arguments: ['path'],
     summary: 'Replaces a list of numbers with their total.',
@@ -160,7 +150,6 @@ export const listFunctions: FunctionDefinition[] = [
       }),
   },
   {
-    kind: 'function',
     name: 'index',
     arguments: ['path', 'text'],
     options: { multiple: '1 gives a list of all the positions.' },
@@ -181,7 +170,7 @@ export const listFunctions: FunctionDefinition[] = [
       });
     },
   },
-];
+]);
 
 function unique(list: Value[]): Value[] {
   const seen = new Set<Value>();

@@ -1,15 +1,14 @@
 import { UserError } from '../../support/errors.ts';
 import { isObject, type Value } from '../../support/record.ts';
-import type { FunctionDefinition, Step } from '../definition.ts';
+import { allOfKind, type Step } from '../definition.ts';
 import { compileMarcPath, type Field, fieldOfCopy, fieldsOf, type MarcPath } from '../marc/path.ts';
 import { compilePath } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';
 import { asNumber, asText, characters, clone, sliceText, textOf } from '../values.ts';
 import { fieldChooser } from './marc-read.ts';
 
-export const marcEditFunctions: FunctionDefinition[] = [
+export const marcEditFunctions = allOfKind('function', [
   {
-    kind: 'function',
     name: 'marc_remove',
     arguments: ['marc_path'],
     summary: 'Removes fields, or only the named subfields.',
@@ -26,7 +25,7 @@ export const marcEditFunctions: FunctionDefinition[] = [
     prepare({ warn }, marcPath) {
       const source = compileMarcPath(marcPath, warn);
       if (source.codes !== undefined) {
-        return editFields(source, (field) => {
+        return forEachField(source, (field) => {
           for (let i = 3; i < field.length; ) {
             if (source.selects(field[i])) field.splice(i, 2);
             else i += 2;
@@ -41,7 +40,6 @@ export const marcEditFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'marc_add',
     arguments: ['tag', 'codes_and_values...'],
     summary:
@@ -72,7 +70,6 @@ export const marcEditFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'marc_set',
     arguments: ['marc_path', 'value'],
     summary:
@@ -92,7 +89,7 @@ export const marcEditFunctions: FunctionDefinition[] = [
         if (start > characters(old).length) throw new UserError(`Position ${start} is past the end of "${old}".`);
         return sliceText(old, 0, start) + text + sliceText(old, start + length);
       };
-      return editFields(source, (field, data) => {
+      return forEachField(source, (field, data) => {
         const text = read(data);
         let found = false;
         for (let i = 3; i < field.length; i += 2) {
@@ -105,7 +102,6 @@ export const marcEditFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'marc_append',
     arguments: ['marc_path', 'text'],
     summary: 'Adds text to the end of the named subfields, or of the last one.',
@@ -117,7 +113,7 @@ export const marcEditFunctions: FunctionDefinition[] = [
     prepare({ warn }, marcPath, value) {
       const source = compileMarcPath(marcPath, warn);
       const read = lastValueReader(value);
-      return editFields(source, (field, data) => {
+      return forEachField(source, (field, data) => {
         for (let i = 4; i < field.length; i += 2) {
           const chosen = source.codes === undefined ? i === field.length - 1 : source.selects(field[i - 1]);
           if (chosen) field[i] = asText(field[i]) + (read(data) ?? '');
@@ -126,7 +122,6 @@ export const marcEditFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'marc_replace_all',
     arguments: ['marc_path', 'pattern', 'replacement'],
     summary: 'Replaces every match of a pattern in subfields. A replacement such as `$.place` is read from that path.',
@@ -140,7 +135,7 @@ export const marcEditFunctions: FunctionDefinition[] = [
       const pattern = compilePattern(search);
       const read = lastValueReader(replacement);
       const fixed = FROM_PATH.test(replacement) ? undefined : pattern.replacer(replacement);
-      return editFields(source, (field, data) => {
+      return forEachField(source, (field, data) => {
         const replace = fixed ?? pattern.plainReplacer(read(data) ?? '');
         for (let i = 4; i < field.length; i += 2) {
           if (field[i] !== null && source.selects(field[i - 1])) field[i] = replace(asText(field[i]));
@@ -149,7 +144,6 @@ export const marcEditFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'marc_paste',
     arguments: ['path'],
     options: {
@@ -177,7 +171,6 @@ export const marcEditFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'marc_sort',
     summary: 'Sorts the fields by tag, with the leader first and tags of letters last.',
     example: {
@@ -200,7 +193,6 @@ export const marcEditFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'marc_decode_dollar_subfields',
     summary: 'Makes real subfields of those typed into the text as `$b`.',
     example: {
@@ -215,14 +207,14 @@ export const marcEditFunctions: FunctionDefinition[] = [
       data.record = data.record.map((field) => (Array.isArray(field) ? field.flatMap(decode) : field));
     },
   },
-];
+]);
 
 const FROM_PATH = /^\$\.\S+$/;
 
-function editFields(source: MarcPath, edit: (field: Field, data: Value) => void): Step {
+export function forEachField(source: MarcPath, visit: (field: Field, data: Value) => void): Step {
   return (data) => {
     const fields = fieldsOf(data);
-    for (let i = source.find(fields, 0); i >= 0; i = source.find(fields, i + 1)) edit(fields[i] as Field, data);
+    for (let i = source.find(fields, 0); i >= 0; i = source.find(fields, i + 1)) visit(fields[i] as Field, data);
   };
 }
 

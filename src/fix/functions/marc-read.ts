@@ -1,5 +1,5 @@
 import { isObject, type Value } from '../../support/record.ts';
-import type { FixContext, FunctionDefinition, Step } from '../definition.ts';
+import { allOfKind, type FixContext, type Step } from '../definition.ts';
 import { compileMarcPath, copyOfField, type Field, fieldsOf, type MarcPath, subfieldTexts } from '../marc/path.ts';
 import { compileMarcSpec } from '../marc/spec.ts';
 import { compilePath, type Path } from '../path.ts';
@@ -17,9 +17,8 @@ export const MAP_OPTIONS = {
 
 const EQUALS_OPTION = { equals: 'A pattern that the field, or one of the named subfields, must match.' };
 
-export const marcReadFunctions: FunctionDefinition[] = [
+export const marcReadFunctions = allOfKind('function', [
   {
-    kind: 'function',
     name: 'marc_map',
     arguments: ['marc_path', 'path'],
     options: MAP_OPTIONS,
@@ -62,7 +61,6 @@ export const marcReadFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'marc_spec',
     arguments: ['marcspec', 'path'],
     options: { ...MAP_OPTIONS, invert: '1 takes the subfields, repeats or characters that are not named.' },
@@ -87,7 +85,6 @@ export const marcReadFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'marc_copy',
     arguments: ['marc_path', 'path'],
     options: EQUALS_OPTION,
@@ -100,7 +97,6 @@ export const marcReadFunctions: FunctionDefinition[] = [
     prepare: (context, marcPath, path) => copier(context, marcPath, path, false),
   },
   {
-    kind: 'function',
     name: 'marc_cut',
     arguments: ['marc_path', 'path'],
     options: EQUALS_OPTION,
@@ -112,7 +108,7 @@ export const marcReadFunctions: FunctionDefinition[] = [
     },
     prepare: (context, marcPath, path) => copier(context, marcPath, path, true),
   },
-];
+]);
 
 function takesEachField(target: Path): boolean {
   return /^(?:\$.*|[0-9]+)$/.test(target.segments.at(-1)?.key ?? '');

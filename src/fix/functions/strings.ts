@@ -1,14 +1,13 @@
 import { didYouMean, messageOf, UserError } from '../../support/errors.ts';
 import { isObject, type Value } from '../../support/record.ts';
-import type { FunctionDefinition } from '../definition.ts';
+import { allOfKind } from '../definition.ts';
 import { changeText, changeValues, compilePath, type Path } from '../path.ts';
 import { compilePattern, lowerCase, upperFirst } from '../perl/pattern.ts';
 import { sprintf } from '../perl/sprintf.ts';
 import { asNumber, characters, objectFromPairs, sliceText, sortedKeys, textOf } from '../values.ts';
 
-export const stringFunctions: FunctionDefinition[] = [
+export const stringFunctions = allOfKind('function', [
   {
-    kind: 'function',
     name: 'append',
     arguments: ['path', 'text'],
     summary: 'Adds text to the end of a value.',
@@ -16,7 +15,6 @@ export const stringFunctions: FunctionDefinition[] = [
     prepare: (_, path, suffix) => changeText(path, (text) => text + suffix),
   },
   {
-    kind: 'function',
     name: 'prepend',
     arguments: ['path', 'text'],
     summary: 'Adds text to the start of a value.',
@@ -28,7 +26,6 @@ export const stringFunctions: FunctionDefinition[] = [
     prepare: (_, path, prefix) => changeText(path, (text) => prefix + text),
   },
   {
-    kind: 'function',
     name: 'upcase',
     arguments: ['path'],
     summary: 'Puts text in capitals.',
@@ -36,7 +33,6 @@ export const stringFunctions: FunctionDefinition[] = [
     prepare: (_, path) => changeText(path, (text) => text.toUpperCase()),
   },
   {
-    kind: 'function',
     name: 'downcase',
     arguments: ['path'],
     summary: 'Puts text in lower case.',
@@ -44,7 +40,6 @@ export const stringFunctions: FunctionDefinition[] = [
     prepare: (_, path) => changeText(path, lowerCase),
   },
   {
-    kind: 'function',
     name: 'capitalize',
     arguments: ['path'],
     summary: 'Puts the first letter in capitals and the rest in lower case.',
@@ -52,7 +47,6 @@ export const stringFunctions: FunctionDefinition[] = [
     prepare: (_, path) => changeText(path, (text) => upperFirst(lowerCase(text))),
   },
   {
-    kind: 'function',
     name: 'trim',
     arguments: ['path', 'mode?'],
     summary:
@@ -67,7 +61,6 @@ export const stringFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'replace_all',
     arguments: ['path', 'pattern', 'replacement'],
     summary: 'Replaces every match of a pattern. In the replacement, `$1` is the first group.',
@@ -79,7 +72,6 @@ export const stringFunctions: FunctionDefinition[] = [
     prepare: (_, path, pattern, replacement) => changeText(path, compilePattern(pattern).replacer(replacement)),
   },
   {
-    kind: 'function',
     name: 'parse_text',
     arguments: ['path', 'pattern'],
     summary: 'Replaces text with the list of a pattern’s groups, or with an object of its named groups.',
@@ -98,7 +90,6 @@ export const stringFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'substring',
     arguments: ['path', 'start', 'length?', 'replacement?'],
     summary: 'Keeps part of a text, or replaces that part. Positions count from 0, and negative ones from the end.',
@@ -119,7 +110,6 @@ export const stringFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'paste',
     arguments: ['path', 'parts...'],
     options: { join_char: 'What goes between the parts; a space by default.' },
@@ -149,7 +139,6 @@ export const stringFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'format',
     arguments: ['path', 'format'],
     summary: 'Formats a value, or the items of a list, as Perl’s `sprintf` does.',
@@ -165,7 +154,6 @@ export const stringFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'string',
     arguments: ['path'],
     summary: 'Turns a number, or a list or object of plain values, into text. Anything else becomes empty.',
@@ -178,7 +166,6 @@ export const stringFunctions: FunctionDefinition[] = [
       }),
   },
   {
-    kind: 'function',
     name: 'int',
     arguments: ['path'],
     summary: 'Takes the first whole number in a text, or the size of a list or object. Anything else becomes 0.',
@@ -193,7 +180,6 @@ export const stringFunctions: FunctionDefinition[] = [
       }),
   },
   {
-    kind: 'function',
     name: 'uri_encode',
     arguments: ['path'],
     summary: 'Escapes text for use in a URL.',
@@ -207,7 +193,6 @@ export const stringFunctions: FunctionDefinition[] = [
       ),
   },
   {
-    kind: 'function',
     name: 'uri_decode',
     arguments: ['path'],
     summary: 'Undoes the escapes of a URL.',
@@ -220,7 +205,6 @@ export const stringFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'to_json',
     arguments: ['path'],
     summary: 'Replaces a value with its JSON text.',
@@ -229,7 +213,6 @@ export const stringFunctions: FunctionDefinition[] = [
       changeValues(path, (value) => (typeof value === 'boolean' ? undefined : JSON.stringify(value))),
   },
   {
-    kind: 'function',
     name: 'from_json',
     arguments: ['path'],
     summary: 'Replaces JSON text with its value. Malformed JSON fails the record.',
@@ -243,7 +226,7 @@ export const stringFunctions: FunctionDefinition[] = [
         }
       }),
   },
-];
+]);
 
 /** Unlike JavaScript's, Perl's white space has U+0085 and lacks the byte order mark. */
 function trimSpace(text: string): string {

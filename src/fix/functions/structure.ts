@@ -1,20 +1,18 @@
 import { UserError } from '../../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../../support/record.ts';
-import type { FunctionDefinition } from '../definition.ts';
+import { allOfKind } from '../definition.ts';
 import { changeLists, changeValues, compilePath, setItem } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';
 import { asText, clone, getKey, isBlank, objectFromPairs, setKey, sortedKeys, textOf } from '../values.ts';
 
-export const structureFunctions: FunctionDefinition[] = [
+export const structureFunctions = allOfKind('function', [
   {
-    kind: 'function',
     name: 'vacuum',
     summary: 'Removes nulls, blank texts, and empty lists and objects throughout the record.',
     example: { fix: 'vacuum()', input: { title: 'Atlas', note: ' ', parts: [{}] }, result: { title: 'Atlas' } },
     prepare: () => (data) => void vacuum(data),
   },
   {
-    kind: 'function',
     name: 'hash',
     arguments: ['path'],
     summary: 'Turns a list of keys and values into an object.',
@@ -22,7 +20,6 @@ export const structureFunctions: FunctionDefinition[] = [
     prepare: (_, path) => changeLists(path, objectFromPairs),
   },
   {
-    kind: 'function',
     name: 'array',
     arguments: ['path'],
     summary: 'Turns an object into a list of its keys and values.',
@@ -30,7 +27,6 @@ export const structureFunctions: FunctionDefinition[] = [
     prepare: (_, path) => changeValues(path, (value) => (isObject(value) ? Object.entries(value).flat() : undefined)),
   },
   {
-    kind: 'function',
     name: 'assoc',
     arguments: ['path', 'keys', 'values'],
     summary: 'Adds to an object the keys at one path, paired with the values at another.',
@@ -54,7 +50,6 @@ export const structureFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'disassoc',
     arguments: ['from', 'to', 'key_name', 'value_name'],
     summary: 'Adds to a list one object for each key and value of an object.',
@@ -78,7 +73,6 @@ export const structureFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'rename',
     arguments: ['path', 'pattern', 'replacement'],
     summary: 'Replaces a pattern with plain text in all the keys under a path.',
@@ -101,7 +95,6 @@ export const structureFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'collapse',
     options: { sep: 'What joins the keys; a full stop by default.' },
     summary: 'Makes the record flat, with a whole path as each key.',
@@ -123,7 +116,6 @@ export const structureFunctions: FunctionDefinition[] = [
       },
   },
   {
-    kind: 'function',
     name: 'expand',
     options: { sep: 'A pattern for what joins the keys, besides the full stop.' },
     summary: 'Undoes `collapse`.',
@@ -142,7 +134,6 @@ export const structureFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'expand_date',
     arguments: ['key?'],
     summary: 'Adds `year`, `month` and `day` from a date. The key is `date` by default.',
@@ -159,13 +150,12 @@ export const structureFunctions: FunctionDefinition[] = [
       },
   },
   {
-    kind: 'function',
     name: 'clone',
     summary: 'Goes on with a copy of the record.',
     example: { fix: 'clone()', input: { title: 'Atlas' }, result: { title: 'Atlas' } },
     prepare: () => clone,
   },
-];
+]);
 
 /** Removes nulls, blank texts and empty containers from a value, and tells whether anything is left. */
 function vacuum(value: Value): boolean {

@@ -17,20 +17,17 @@ interface Comparison {
   right: Spec | string;
 }
 
-interface SubfieldSpec {
-  code: string;
+/** What narrows a field or a subfield: which repeats, which characters, and on what conditions. */
+interface Selection {
   index?: Range;
   characters?: Range;
   conditions: Conditions;
 }
 
-export interface Spec {
+export interface Spec extends Selection {
   tag: string;
-  index?: Range;
-  characters?: Range;
   indicator?: number;
-  subfields: SubfieldSpec[];
-  conditions: Conditions;
+  subfields: (Selection & { code: string })[];
 }
 
 const RANGE = '(?:\\d+|#)(?:-(?:\\d+|#))?';
@@ -118,6 +115,7 @@ interface SpecOptions {
 }
 
 type FieldTest = (field: Field, record: readonly Value[]) => boolean;
+type FieldReader = (field: Field, record: readonly Value[]) => string[];
 
 /** A function that gives the chosen texts of each field that has any. */
 export function compileMarcSpec(text: string, options: SpecOptions = {}): (data: Value) => string[][] {
@@ -153,7 +151,7 @@ function fieldChooser(spec: Spec): (record: readonly Value[]) => Field[] {
   };
 }
 
-function fieldReader(spec: Spec, { pluck, invert }: SpecOptions): (field: Field, record: readonly Value[]) => string[] {
+function fieldReader(spec: Spec, { pluck, invert }: SpecOptions): FieldReader {
   const { indicator } = spec;
   if (indicator !== undefined) return (field) => (typeof field[indicator] === 'string' ? [field[indicator]] : []);
   if (spec.subfields.length === 0)
@@ -163,7 +161,7 @@ function fieldReader(spec: Spec, { pluck, invert }: SpecOptions): (field: Field,
   const firstWhole = ordered.find(
     ({ index, characters, conditions }) => !index && !characters && conditions.length === 0,
   );
-  const readers = ordered.map((subfield): ((field: Field, record: readonly Value[]) => string[]) => {
+  const readers = ordered.map((subfield): FieldReader => {
     const inverts = Boolean(invert) && subfield.conditions.length === 0;
     if (inverts && !subfield.index && !subfield.characters) {
       return (field) => (subfield === firstWhole ? subfieldTexts(field, (code) => !named.has(code)) : []);
@@ -216,7 +214,7 @@ function compileComparison({ left, operator, right }: Comparison): FieldTest {
 }
 
 /** A side of a comparison that has the tag of the field being tested, and no index, reads only that field. */
-function sideReader(side: Spec | string): (field: Field, record: readonly Value[]) => string[] {
+function sideReader(side: Spec | string): FieldReader {
   if (typeof side === 'string') {
     const text = side.replace(/\\([${}!=~?|])/g, '$1');
     return () => [text];

@@ -1,6 +1,8 @@
 // MARC-in-JSON: {"leader": "...", "fields": [{"001": "7"}, {"245": {"ind1": "1", "ind2": "0", "subfields": [...]}}]}
+
 import { UserError, type Warn } from '../../support/errors.ts';
 import { type DataRecord, isObject, type MarcField, type Value } from '../../support/record.ts';
+import { quote } from '../../support/serialiser.ts';
 import { internTag, isControlField, marcRecord } from '../marc.ts';
 import { asBuffer, type RawRecord, type Reader } from '../reader.ts';
 import { fieldsToWrite, plainWriter, splitLeader } from '../writable.ts';
@@ -66,14 +68,10 @@ function textIn(tag: string, value: Value | undefined): string {
 
 // Joining text is several times faster than building objects whose keys are numbers.
 function fieldJson(field: MarcField): string {
-  const [tag, ind1, ind2] = field;
-  if (isControlField(field) && ind1 === ' ' && ind2 === ' ') return `{${quote(tag)}:${quote(field[4])}}`;
+  const [tag, ind1, ind2, , value = ''] = field;
+  if (isControlField(field) && ind1 === ' ' && ind2 === ' ') return `{${quote(tag)}:${quote(value)}}`;
   let subfields = '';
   for (let i = 3; i < field.length; i += 2)
-    subfields += `${i > 3 ? ',' : ''}{${quote(field[i])}:${quote(field[i + 1])}}`;
+    subfields += `${i > 3 ? ',' : ''}{${quote(field[i] as string)}:${quote(field[i + 1] as string)}}`;
   return `{${quote(tag)}:{"ind1":${quote(ind1)},"ind2":${quote(ind2)},"subfields":[${subfields}]}}`;
-}
-
-function quote(text: string | undefined): string {
-  return JSON.stringify(text);
 }

@@ -1,4 +1,5 @@
 import type { SaxesTagPlain } from 'saxes';
+import { memoised } from '../../support/cache.ts';
 import { UserError, type Warn } from '../../support/errors.ts';
 import type { DataRecord } from '../../support/record.ts';
 import { marcRecord } from '../marc.ts';
@@ -55,18 +56,18 @@ const WRAPPER_CHILD = /\s*(?:<!--(?:(?!-->).)*-->\s*)*<(?:[\w.-]+:)?(?:header|me
 const ENDINGS: Record<string, RegExp> = { '!--': /-->/g, '![CDATA[': /\]\]>/g, '?': /\?>/g };
 const DOCTYPE_END = /\]\s{0,99}>/g;
 
-interface OpenRecord {
-  line: number;
-  markup: RegExp;
-}
+/** Matches the markup that matters inside a record whose element has this name. */
+const markupWithin = memoised((name: string): RegExp => {
+  const literal = name.replaceAll('.', '\\.');
+  return new RegExp(String.raw`<(?:(${SPECIAL})|(/)${literal}\s{0,99}>|${literal}[\s/>])`, 'g');
+});
 
 /** Cuts MARC-XML into records without parsing them, so that a broken record does not stop the rest of the file. */
 class MarcXmlSplitter implements Splitter {
   readonly #buffer = new RecordBuffer();
   readonly #envelope = new MarcEnvelope();
-  readonly #markupByName = new Map<string, RegExp>();
   #decoder: TextDecoder | undefined;
-  #record: OpenRecord | undefined;
+  #record: { line: number; markup: RegExp } | undefined;
   /** Is set inside a comment, CDATA section, instruction or DTD. `keep` says that the envelope must be given it. */
   #inside: { ending: RegExp; keep: boolean } | undefined;
   #line = 1;
@@ -143,19 +144,9 @@ class MarcXmlSplitter implements Splitter {
     START_TAG.lastIndex = 0;
     const tag = START_TAG.exec(ahead)?.[0] ?? `<${name}`;
     WRAPPER_CHILD.lastIndex = tag.length;
-    if (!WRAPPER_CHILD.test(ahead)) this.#record = { line: this.#line, markup: this.#markup(name) };
+    if (!WRAPPER_CHILD.test(ahead)) this.#record = { line: this.#line, markup: markupWithin(name) };
     if (tag.endsWith('/>') && this.#record) this.#finish(at + tag.length);
     else this.#take(at + tag.length);
-  }
-
-  #markup(name: string): RegExp {
-    let markup = this.#markupByName.get(name);
-    if (!markup) {
-      const literal = name.replaceAll('.', '\\.');
-      markup = new RegExp(String.raw`<(?:(${SPECIAL})|(/)${literal}\s{0,99}>|${literal}[\s/>])`, 'g');
-      this.#markupByName.set(name, markup);
-    }
-    return markup;
   }
 
   #finish(end: number, fault?: string): void {

@@ -2,6 +2,7 @@ import type { Term } from 'oxigraph';
 import REGISTERED from '../../../tables/prefixes.json' with { type: 'json' };
 import { hasScheme, isPrefixedName, knownNamespaces, readObject } from '../../rdf/aref.ts';
 import { PREFIXES, RDF_TYPE, XSD } from '../../rdf/terms.ts';
+import { getOrAdd, memoised } from '../../support/cache.ts';
 import { UserError } from '../../support/errors.ts';
 import type { DataRecord, Value } from '../../support/record.ts';
 import { MAX_RECORD_BYTES, type RawRecord, TOO_LARGE } from '../reader.ts';
@@ -50,12 +51,7 @@ export class Graph {
   }
 
   #node(name: string): Node {
-    let node = this.#nodes.get(name);
-    if (!node) {
-      node = { name, statements: [], uses: 0 };
-      this.#nodes.set(name, node);
-    }
-    return node;
+    return getOrAdd(this.#nodes, name, () => ({ name, statements: [], uses: 0 }));
   }
 
   #claim(root: Node): Node {
@@ -74,16 +70,12 @@ export class Graph {
     const namespaces = new Map<string, string>();
     let isTooDeep = false;
     const describe = (node: Node, depth: number): DataRecord => {
-      const values = new Map<string, Value[]>();
-      for (const [key, objects] of byKey(node)) {
+      const entries = [...byKey(node)].map(([key, objects]) => {
         const declaration = this.#encoder.declarationOf(key);
         if (declaration) namespaces.set(...declaration);
-        values.set(
-          key,
-          [...objects].map((object) => (typeof object === 'string' ? object : nest(object, depth + 1))),
-        );
-      }
-      return Object.fromEntries(values);
+        return [key, [...objects].map((object) => (typeof object === 'string' ? object : nest(object, depth + 1)))];
+      });
+      return Object.fromEntries(entries);
     };
     const nest = (node: Node, depth: number): Value => {
       const known = labels.get(node);
@@ -136,13 +128,10 @@ export class ArefEncoder {
   /** The prefixes to try, in order. The file's own come last, so that keys do not depend on the exporting program. */
   readonly #candidates: [prefix: string, namespace: string][];
   readonly #taken = new Map<string, string>();
-  readonly #keys = new Map([[RDF_TYPE, 'a']]);
 
   constructor(head: string) {
-    const own = [...head.matchAll(DECLARED)].map(([, prefix = '', iri = '']): [string, string] => [
-      prefix.toLowerCase(),
-      iri,
-    ]);
+    const declared = [...head.matchAll(DECLARED)];
+    const own = declared.map(([, prefix = '', iri = '']): [string, string] => [prefix.toLowerCase(), iri]);
     const registered = Object.entries(REGISTERED).sort(([a], [b]) => a.length - b.length);
     this.#candidates = [...PREFIXES, ...registered, ...own];
   }
@@ -150,19 +139,14 @@ export class ArefEncoder {
   subject(term: Term): string {
     const { termType } = term;
     if (termType === 'BlankNode') return `_:${term.value}`;
-    if (termType !== 'NamedNode')
-      throw new UserError('it has statements about statements (RDF 1.2), which are not read.');
-    return absolute(term.value);
+    if (termType === 'NamedNode') return absolute(term.value);
+    throw new UserError('it has statements about statements (RDF 1.2), which are not read.');
   }
 
-  predicate(iri: string): string {
-    let key = this.#keys.get(iri);
-    if (key === undefined) {
-      key = this.#prefixed(iri) ?? absolute(iri);
-      this.#keys.set(iri, key);
-    }
-    return key;
-  }
+  readonly predicate = memoised(
+    (iri: string): string => (iri === RDF_TYPE ? 'a' : (this.#prefixed(iri) ?? absolute(iri))),
+    Infinity,
+  );
 
   object(term: Term): string {
     if (term.termType !== 'Literal') {

@@ -41,8 +41,8 @@ function rdfReader(title: string, mediaType: string, recognises: Reader['recogni
     title,
     recognises,
     async splitter(head: Buffer): Promise<Splitter> {
-      const { GraphSplitter } = await import('./split.ts');
-      return new GraphSplitter(head, title, mediaType);
+      const { graphSplitter } = await import('./split.ts');
+      return graphSplitter(head.toString(), title, mediaType);
     },
   };
 }

@@ -12,74 +12,63 @@ const ESCAPE = 0x1b;
 const SPLIT = 'Split it into files that each hold whole descriptions';
 
 /** A subject's statements may be anywhere in a file, so no record is whole before the file ends. */
-export class GraphSplitter implements Splitter {
-  readonly #head: string;
-  readonly #title: string;
-  readonly #mediaType: string;
-  readonly #chunks: Buffer[] = [];
-  #size = 0;
-
-  constructor(head: Buffer, title: string, mediaType: string) {
-    this.#head = head.toString();
-    this.#title = title;
-    this.#mediaType = mediaType;
-  }
-
-  push(chunk: Buffer): RawRecord[] {
-    this.#chunks.push(this.#size === 0 && this.#head.startsWith('\ufeff') ? chunk.subarray(3) : chunk);
-    if (chunk.includes(ESCAPE)) refuseIso2022Jp(chunk.toString('latin1'));
-    this.#size += chunk.length;
-    if (this.#size > MAX_BYTES) {
+export function graphSplitter(head: string, title: string, mediaType: string): Splitter {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  return {
+    push(chunk: Buffer): RawRecord[] {
+      chunks.push(size === 0 && head.startsWith('\ufeff') ? chunk.subarray(3) : chunk);
+      if (chunk.includes(ESCAPE)) refuseIso2022Jp(chunk.toString('latin1'));
+      size += chunk.length;
+      if (size <= MAX_BYTES) return [];
       throw new UserError(`it is larger than the limit of ${MAX_BYTES / 1024 / 1024} MB for a file of RDF. ${SPLIT}.`);
-    }
-    return [];
-  }
+    },
+    end: () => recordsIn(chunks, head, title, mediaType),
+  };
+}
 
-  end(): RawRecord[] {
-    if (this.#title === 'RDF/XML') checkWholeXml(this.#chunks);
-    // Each part of a term is a call into WebAssembly. Node 20 now and then aborts when it has inlined such calls.
-    setFlagsFromString('--no-turbo-inline-js-wasm-calls');
-    const encoder = new ArefEncoder(this.#head);
-    const graph = new Graph(encoder);
-    let count = 0;
-    try {
-      // Parsing is lenient, so that one IRI with a space does not fail the file. Terms are checked when they are
-      // mapped.
-      const parsed = oxigraph.parse(this.#chunks.splice(0), { format: this.#mediaType, lenient: true });
-      const quads = parsed[Symbol.iterator]();
-      for (let step = quads.next(); !step.done; step = quads.next()) {
-        const quad = step.value;
-        if (++count > MAX_STATEMENTS) {
-          throw new UserError(
-            `it has more than the limit of ${MAX_STATEMENTS.toLocaleString('en')} statements. ${SPLIT}.`,
-          );
-        }
-        const { subject, predicate, object } = quad;
-        const property = predicate.value;
-        // JSON-LD says to ignore a key that the context does not define, but the lenient parser gives it as a
-        // predicate.
-        if (this.#title === 'JSON-LD' && !property.includes(':')) count--;
-        else graph.add(encoder.subject(subject), encoder.predicate(property), encoder.object(object));
-        free(step, quad, subject, predicate, object);
+function recordsIn(chunks: Buffer[], head: string, title: string, mediaType: string): RawRecord[] {
+  if (title === 'RDF/XML') checkWholeXml(chunks);
+  // Each part of a term is a call into WebAssembly. Node 20 now and then aborts when it has inlined such calls.
+  setFlagsFromString('--no-turbo-inline-js-wasm-calls');
+  const encoder = new ArefEncoder(head);
+  const graph = new Graph(encoder);
+  let count = 0;
+  try {
+    // Parsing is lenient, so that one IRI with a space does not fail the file. Terms are checked when they are mapped.
+    const parsed = oxigraph.parse(chunks.splice(0), { format: mediaType, lenient: true });
+    const quads = parsed[Symbol.iterator]();
+    for (let step = quads.next(); !step.done; step = quads.next()) {
+      const quad = step.value;
+      if (++count > MAX_STATEMENTS) {
+        throw new UserError(
+          `it has more than the limit of ${MAX_STATEMENTS.toLocaleString('en')} statements. ${SPLIT}.`,
+        );
       }
-    } catch (error) {
-      throw error instanceof UserError ? error : this.#explain(messageOf(error));
+      const { subject, predicate, object } = quad;
+      const property = predicate.value;
+      // JSON-LD says to ignore a key that the context does not define, but the lenient parser gives it as a predicate.
+      if (title === 'JSON-LD' && !property.includes(':')) count--;
+      else graph.add(encoder.subject(subject), encoder.predicate(property), encoder.object(object));
+      free(step, quad, subject, predicate, object);
     }
-    if (count === 0 && this.#title === 'JSON-LD' && !/"@graph"\s*:\s*\[\s*\]/.test(this.#head)) {
-      throw new UserError('as JSON-LD it holds no statements. To read it as plain JSON, give "json" as the format.');
-    }
-    return graph.rawRecords();
+  } catch (error) {
+    throw error instanceof UserError ? error : explain(title, messageOf(error));
   }
+  if (count === 0 && title === 'JSON-LD' && !/"@graph"\s*:\s*\[\s*\]/.test(head)) {
+    throw new UserError('as JSON-LD it holds no statements. To read it as plain JSON, give "json" as the format.');
+  }
+  return graph.rawRecords();
+}
 
-  #explain(message: string): UserError {
-    if (/remote context/i.test(message)) {
-      return new UserError(
-        'its "@context" is the address of another document, which is never fetched. ' +
-          'Put the context itself in the file, or give "json" as the format to read it as plain JSON.',
-      );
-    }
-    return new UserError(`it cannot be read as ${this.#title}: ${message.replace(/\.$/, '')}.`);
+function explain(title: string, message: string): UserError {
+  if (/remote context/i.test(message)) {
+    return new UserError(
+      'its "@context" is the address of another document, which is never fetched. ' +
+        'Put the context itself in the file, or give "json" as the format to read it as plain JSON.',
+    );
   }
+  return new UserError(`it cannot be read as ${title}: ${message.replace(/\.$/, '')}.`);
 }
 
 /** Unless terms are freed, WebAssembly's memory keeps growing, and each growth costs a full garbage collection. */

@@ -19,12 +19,8 @@ export function namesIn(head: Buffer): string[] {
 
 /** A reader for one kind of XML. Its splitter turns each record into JSON, which the workers then parse. */
 export function xmlFormat(title: string, recognises: Reader['recognises'], cut: Cut): Reader {
-  return {
-    ...jsonReader,
-    title,
-    recognises,
-    splitter: (head, options) => new XmlSplitter(head, cut, options?.encoding),
-  };
+  const splitter: Reader['splitter'] = (head, options) => new XmlSplitter(head, cut, options?.encoding);
+  return { ...jsonReader, title, recognises, splitter };
 }
 
 export const xmlReader: Reader = {
@@ -51,7 +47,7 @@ function evidentElement(names: string[]): string {
   if (first === undefined || names.slice(0, 2).includes('record')) return 'record';
   if (new RegExp(`^${first.replaceAll('.', '\\.')}(s|_?List|_?Collection|_?Set)$`, 'i').test(root))
     return `${root}/${first}`;
-  throw new UserError(`it is XML of no known kind. ${adviceOn(new Map(names.map((name) => [name, 1])))}`);
+  throw new UserError(`it is XML of no known kind. ${adviceOn(new Set(names))}`);
 }
 
 /** `kept` names the elements whose inner markup stays. */

@@ -1,8 +1,8 @@
 // Reads a finding aid in EAD 2002 or EAD3. Its tree of components becomes a list, which Fix can loop over.
+
 import type { DataRecord } from '../../support/record.ts';
 import { namesIn, xmlFormat } from './any.ts';
-import { childrenOf, descendantsOf, type Element, elementsAt, type Flow, proseOf } from './element.ts';
-import { PartNames } from './part-names.ts';
+import { childrenOf, descendantsOf, type Element, elementsAt, type Flow, namePart, proseOf } from './element.ts';
 import type { Cut } from './split.ts';
 
 const COMPONENT = /^c(0[1-9]|1[0-2])?$/;
@@ -27,7 +27,7 @@ function recordOf(ead: Element): ReturnType<Cut['recordOf']> {
   if (!whole || isInternal(ead) || isInternal(whole)) return { _id, _isHidden: true };
 
   const components: DataRecord[] = [];
-  const names = new PartNames();
+  const names = new Set<string>();
   /** Adds all the components within an element to the list, and gives links to its direct children. */
   const visit = (element: Element, parent: DataRecord, place: string): DataRecord[] =>
     componentsOf(element).flatMap((child, index) => {
@@ -35,7 +35,7 @@ function recordOf(ead: Element): ReturnType<Cut['recordOf']> {
       if (isInternal(child)) return [];
       const own = `${place}${index + 1}`;
       const unit = unitOf(withoutInternal(child));
-      const link = { part: names.take(child.attributes.id, own), label: labelOf(unit) };
+      const link = { part: namePart(child, own, names), label: labelOf(unit) };
       const component: DataRecord = { _part: link.part, position: index + 1, parent, unit };
       components.push(component);
       component.children = visit(child, link, `${own}/`);

@@ -1,3 +1,4 @@
+import { takeName } from '../../ark/parts.ts';
 import { escapeXml } from '../../support/serialiser.ts';
 
 /** A parsed element. Names lack their namespace prefixes, which differ from one export to the next. */
@@ -81,4 +82,9 @@ export function localName(name: string): string {
 export function xmlErrorText(error: Error): string {
   const message = error.message.replace(/^\d+:\d+: /, '').replace(/\.$/, '');
   return /entity/.test(message) ? `${message} (write & as &amp;; entities from a DTD are never expanded)` : message;
+}
+
+/** Gives a part a name that is not in `taken`, even if the document's identifiers are not as unique as they should be. */
+export function namePart({ attributes }: Element, place: string, taken: Set<string>): string {
+  return takeName(attributes.id?.trim().replace(/^\/+|\/+$/g, '') || place, taken);
 }

@@ -97,7 +97,7 @@ export class XmlSplitter extends Envelope implements Splitter {
   readonly #wanted: string;
   /** The open elements of the record that is being read, from its root inwards. */
   readonly #building: Element[] = [];
-  readonly #names = new Map<string, number>();
+  readonly #names = new Set<string>();
   #start = { line: 0, position: 0 };
   #lastTag = 0;
   #records = 0;
@@ -155,7 +155,7 @@ export class XmlSplitter extends Envelope implements Splitter {
       this.#building.push(element);
       return;
     }
-    if (this.#names.size < 1000) this.#names.set(name, (this.#names.get(name) ?? 0) + 1);
+    if (this.#names.size < 1000) this.#names.add(name);
     if (this.#isOaiElement()) super.opened(name, tag);
   }
 
@@ -204,7 +204,7 @@ export class XmlSplitter extends Envelope implements Splitter {
   }
 }
 
-export function adviceOn(names: Map<string, number>): string {
-  const first = [...names.keys()].slice(0, 6).join(', ');
+export function adviceOn(names: Set<string>): string {
+  const first = [...names].slice(0, 6).join(', ');
   return `Name the element of one record with --element, or the setting "element". The first ones are ${first}.`;
 }

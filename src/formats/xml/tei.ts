@@ -1,8 +1,8 @@
 // Reads a play in TEI. Its acts, scenes and speeches become a list in reading order, which Fix can loop over.
+
 import type { DataRecord } from '../../support/record.ts';
 import { namesIn, xmlFormat } from './any.ts';
-import { childrenOf, descendantsOf, type Element, elementsAt, type Flow, proseOf } from './element.ts';
-import { PartNames } from './part-names.ts';
+import { childrenOf, descendantsOf, type Element, elementsAt, type Flow, namePart, proseOf } from './element.ts';
 
 const DIVISION = /^div[1-7]?$/;
 /** Divisions of these types, or of none, are cited by number alone, as in 1.2.3. */
@@ -122,7 +122,7 @@ function personOf(person: Element): DataRecord {
 class Play {
   readonly passages: DataRecord[] = [];
   readonly #characters: Map<string, DataRecord>;
-  readonly #names = new PartNames();
+  readonly #names = new Set<string>();
 
   constructor(characters: Map<string, DataRecord>) {
     this.#characters = characters;
@@ -147,7 +147,7 @@ class Play {
       counts.set(series, (counts.get(series) ?? 0) + 1);
       const number = !isSpeech && /^\d+$/.test(child.attributes.n ?? '') ? child.attributes.n : counts.get(series);
       const own = [...place, `${series}${number}`];
-      const part = this.#names.take(child.attributes.id, own.join('/'));
+      const part = namePart(child, own.join('/'), this.#names);
       const passage: DataRecord = { _part: part, kind, citation: own.join('.'), position: links.length + 1, parent };
       this.passages.push(passage);
       // Stage directions and other text before a speech are kept with that speech.

@@ -2,8 +2,7 @@
 import { UserError } from '../../support/errors.ts';
 
 function absent(what: string): () => never {
-  // An arrow function would not do, since some of these are called with `new`.
-  return function refuse() {
+  return () => {
     throw new UserError(`the playground cannot ${what}. Use "pressmark convert" for that.`);
   };
 }
@@ -13,5 +12,5 @@ const unpack = absent('open archives');
 export { unpack as createGunzip, unpack as extract, unpack as pipeline, unpack as unzip };
 export const Readable = { from: unpack };
 /** The RDF parser is Oxigraph, which is several megabytes. */
-export const GraphSplitter = absent('read RDF');
+export const graphSplitter = absent('read RDF');
 export const templateWriter = absent('write from a template');
