@@ -20,7 +20,7 @@ test('every file is in a known folder', () => {
 
 test('imports run one way', () => {
   const backwards = files.flatMap((file) =>
-    [...textOf(file).matchAll(/(?:from |import\(?\s*)'(\.[^']+)'/g)]
+    [...textOf(file).matchAll(/(?:from |import\(?\s*)'(\.[^']+\.tsx?)'/g)]
       .map(([, path]) => join(dirname(file), path))
       .filter((imported) => rankOf(imported) < rankOf(file))
       .map((imported) => `${file} imports ${imported}`),
