@@ -5,7 +5,7 @@ import { Catalogue, namesIn } from './catalogue.ts';
 import { columnsOf, type Frame, type Head, LISTED, SHOWN, type Table, type Value } from './feed.ts';
 import { openCatalogue, withDatabase } from './open.ts';
 import { prunePatches } from './patches.ts';
-import type { Indexer } from './register-update.ts';
+import type { Indexer } from './register/update.ts';
 import type { Setup } from './setup.ts';
 import { isSearchStale, type MirrorState, readState, writeState } from './state.ts';
 

@@ -1,6 +1,6 @@
 // What a remote engine needs to know of the catalogue's past, to tell how it can be brought up to date.
 import type { Catalogue } from './catalogue.ts';
-import { isMirror } from './role.ts';
+import { isMirror } from './open.ts';
 
 /** Lists the records that changed after a generation, up to `limit` of them. */
 export function changedSince({ database }: Catalogue, generation: number, limit: number): number[] {

@@ -7,7 +7,7 @@ import { fileError } from '../support/text-file.ts';
 import { hasHadCatalogue, lostCatalogue, noteIdentity } from './data-folder.ts';
 import { MIGRATIONS } from './migrations.ts';
 import { SCHEMA } from './schema.ts';
-import { readState } from './state.ts';
+import { readState, writeState } from './state.ts';
 
 const APPLICATION_ID = 0x50_72_4d_6b; // "PrMk"
 const RETRY_MS = 200;
@@ -104,11 +104,7 @@ export function copyCatalogue(from: string, to: string): void {
  * Takes the writer's lock and calls `write`, if `isNeeded`. While it waits for the lock it keeps asking `isNeeded`,
  * since the process that has the lock may do the same work and then go on to a long publish.
  */
-export function writeIf(
-  database: Sqlite,
-  isNeeded: (database: Sqlite) => boolean,
-  write: (database: Sqlite) => void,
-): void {
+function writeIf(database: Sqlite, isNeeded: (database: Sqlite) => boolean, write: (database: Sqlite) => void): void {
   while (isNeeded(database)) {
     try {
       database.startWriting(RETRY_MS);
@@ -159,4 +155,33 @@ function upgrade(database: Sqlite, path: string, migrations: readonly string[]):
   }
   database.exec([...migrations.slice(format - 1), `PRAGMA user_version = ${migrations.length + 1}`].join(';'));
   database.exec('COMMIT');
+}
+
+/** A catalogue belongs either to a publishing site or to a mirror, and never changes from one to the other. */
+export function isMirror(database: Sqlite): boolean {
+  return readState(database, 'mirror') !== undefined;
+}
+
+export function mirrorRefusal(data: string): UserError {
+  return new UserError(
+    `${data} holds a mirror's copy, which has no source records and is only for "pressmark serve --mirror URL". ` +
+      'Do this on the publishing server, or move the folder away to make a site of its own here.',
+  );
+}
+
+export function refuseMirror(data: string): void {
+  if (hasCatalogue(data) && withDatabase(data, isMirror)) throw mirrorRefusal(data);
+}
+
+/** Makes a catalogue a mirror's. It throws if anything was ever published in it. */
+export function claimAsMirror(data: string): void {
+  const isUnclaimed = (database: Sqlite): boolean => {
+    if (isMirror(database)) return false;
+    if (readState(database, 'publishes') === undefined) return true;
+    throw new UserError(
+      `${data} holds a catalogue that is published to, which a mirror would overwrite. Give the mirror a copy of ` +
+        "the site's folder without data/.",
+    );
+  };
+  withDatabase(data, (database) => writeIf(database, isUnclaimed, () => writeState(database, 'mirror', {})));
 }

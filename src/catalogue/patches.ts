@@ -9,7 +9,7 @@ import { pack, tripleKey, unpack } from './content.ts';
 import { generationAt } from './listing.ts';
 
 /** One part of what a generation did. Applying it twice does no harm. */
-export interface Patch {
+interface Patch {
   removed: Triple[];
   added: Triple[];
 }

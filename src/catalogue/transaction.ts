@@ -10,7 +10,7 @@ import { cataloguePath, openCatalogue } from './open.ts';
 import { isWorthPatching, prunePatches, savePatch } from './patches.ts';
 import { Register } from './register/register.ts';
 import { keepRegister, savedRegisterPath } from './register/saved.ts';
-import { type Changes, type Indexer, RegisterUpdate } from './register-update.ts';
+import { type Changes, type Indexer, RegisterUpdate } from './register/update.ts';
 import type { Setup } from './setup.ts';
 import { isSearchStale, readState, writeState } from './state.ts';
 

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SETTINGS_FILE } from '../site/site.ts';
+import { SETTINGS_FILE } from '../site/settings-file.ts';
 import { SETTINGS_TEMPLATE } from '../site/template.ts';
 import { UserError } from '../support/errors.ts';
 import { fileError } from '../support/text-file.ts';

@@ -124,7 +124,7 @@ withMapping(program.command('validate'))
   .hook('preAction', async (command) => {
     // Without files, the site's source records are checked, and a mirror does not have those.
     if (command.args.length > 0) return;
-    (await import('../catalogue/role.ts')).refuseMirror(resolve(command.opts().site ?? '.', 'data'));
+    (await import('../catalogue/open.ts')).refuseMirror(resolve(command.opts().site ?? '.', 'data'));
   })
   .action(async (files, options) => (await import('./validate.ts')).validateCommand(files, options));
 

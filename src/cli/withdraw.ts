@@ -1,8 +1,7 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
 import { HELD_BACK } from '../catalogue/register/register.ts';
 import { whenFree } from '../publish/lock.ts';
-import { scrub } from '../publish/scrub.ts';
-import { reinstate, type Withdrawal, withdraw } from '../publish/withdraw.ts';
+import { reinstate, scrub, type Withdrawal, withdraw } from '../publish/withdraw.ts';
 import { loadSite } from '../site/site.ts';
 import type { Warn } from '../support/errors.ts';
 import { deriveAndTell } from './publish.ts';

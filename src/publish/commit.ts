@@ -1,13 +1,12 @@
 // The last stage of every change to a catalogue, whether it loads records, reverts or withdraws.
 import type { Entry, Generation } from '../catalogue/catalogue.ts';
-import type { Changes } from '../catalogue/register-update.ts';
-import { refuseMirror } from '../catalogue/role.ts';
+import { refuseMirror } from '../catalogue/open.ts';
+import type { Changes } from '../catalogue/register/update.ts';
 import { type Reverting, Transaction } from '../catalogue/transaction.ts';
 import { indexerOf, upgradeSearch } from '../channels/search/indexer.ts';
 import { addWarnings, type Warnings, type WholeLoad } from '../pipeline/report.ts';
 import { UserError, type Warn } from '../support/errors.ts';
-import { type Comparison, changedPairs, TripleTally } from './guard/comparison.ts';
-import { DefaultTally } from './guard/defaults.ts';
+import { type Comparison, changedPairs, DefaultTally, TripleTally } from './guard/comparison.ts';
 import { type Confirmation, type Figures, judge, type Refusal } from './guard/guard.ts';
 import type { NewSetup } from './setup.ts';
 import { checkSettings } from './unused-settings.ts';

@@ -7,10 +7,10 @@ import { remoteOf } from '../site/secrets.ts';
 import type { Site, Source } from '../site/site.ts';
 import { configuredFiles, namedFiles } from '../sources/choose-files.ts';
 import { Download } from '../sources/downloads.ts';
-import { dateAfter, NO_DATE } from '../sources/export-order.ts';
+import { dateAfter, NO_DATE } from '../sources/export-names.ts';
+import { appendRecords } from '../sources/files.ts';
 import { type Gathered, gatherExports, type Loaded, type WholeExport } from '../sources/gather-exports.ts';
 import { harvest } from '../sources/harvest.ts';
-import { appendRecords } from '../sources/record-file.ts';
 import type { Warn } from '../support/errors.ts';
 import type { Remote } from '../support/secrets.ts';
 import { fileError } from '../support/text-file.ts';
@@ -24,7 +24,7 @@ export interface Load {
   full: boolean;
 }
 
-export interface Gathering {
+interface Gathering {
   site: Site;
   /** What earlier loads of this source have noted. */
   loadState: Loaded['loadState'];

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { prepareCatalogue } from '../catalogue/open.ts';
 import { AnotherPublish } from '../catalogue/transaction.ts';
-import { tryLock } from '../support/lock.ts';
+import { tryLock } from '../support/sqlite.ts';
 
 const RETRY_MS = 100;
 

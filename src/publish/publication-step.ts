@@ -13,7 +13,7 @@ import { messageOf } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 
 /** With these settings each thread opens the catalogue itself, to see which records are unchanged. */
-export interface Publishing {
+interface Publishing {
   data: string;
   source: string;
   /** The digest of the plugins and stores, which count as part of the mapping. */

@@ -12,8 +12,7 @@ import { type CommitOptions, type Committed, commit, inTransaction } from './com
 import { gather, type Load } from './gather.ts';
 import { dateNow, loadGathered, loadPushed, openSource, remap, reportKeptByOthers } from './load.ts';
 import { asOnlyPublish, incomingFolder, whenFree } from './lock.ts';
-import { matchSources, revertSources } from './match-sources.ts';
-import { setupOf } from './setup.ts';
+import { matchSources, revertSources, setupOf } from './setup.ts';
 import type { OpenSource, Stored } from './write-records.ts';
 
 export interface Publication extends Committed {
@@ -21,7 +20,7 @@ export interface Publication extends Committed {
   remapped: number;
 }
 
-export interface PublishOptions extends CommitOptions {
+interface PublishOptions extends CommitOptions {
   /**
    * These callbacks show progress: first the files that are about to be read, then each further number of bytes read.
    */

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { Catalogue } from '../catalogue/catalogue.ts';
 import { modelsOf } from '../catalogue/models.ts';
-import { documentPages } from '../catalogue/search-documents.ts';
+import { documentPages } from '../catalogue/search.ts';
 import type { SearchDocument } from '../channels/search/document.ts';
 import { savedQuery } from '../channels/search/indexer.ts';
 import type { SearchQuery } from '../channels/search/query.ts';

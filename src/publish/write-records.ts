@@ -6,7 +6,7 @@ import { processInParallel } from '../pipeline/parallel.ts';
 import type { Report } from '../pipeline/report.ts';
 import type { StepResult } from '../pipeline/step.ts';
 import type { Source } from '../site/site.ts';
-import { timeOf } from '../sources/export-order.ts';
+import { timeOf } from '../sources/export-names.ts';
 import type { DatedFile } from '../sources/load-plan.ts';
 import { UserError } from '../support/errors.ts';
 import { isStillPublic } from './publication-step.ts';

@@ -1,6 +1,6 @@
 // Runs a publish that a server has started. It has a thread of its own, so that requests never wait for it.
 import { Catalogue } from '../catalogue/catalogue.ts';
-import type { Changes } from '../catalogue/register-update.ts';
+import type { Changes } from '../catalogue/register/update.ts';
 import { AnotherPublish } from '../catalogue/transaction.ts';
 import { readBatches } from '../formats/read.ts';
 import { keptAbsentSentences, type Report } from '../pipeline/report.ts';
@@ -9,7 +9,7 @@ import type { Confirmation } from '../publish/guard/guard.ts';
 import { whenFree } from '../publish/lock.ts';
 import { deleteRecord, type Publication, publish, publishChange } from '../publish/publish.ts';
 import { RunRecorder } from '../publish/runs/recorder.ts';
-import type { Trigger } from '../publish/runs/run.ts';
+import type { Trigger } from '../publish/runs/run-file.ts';
 import { findSource, loadSite, type Site, type Source } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
 

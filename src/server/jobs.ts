@@ -1,4 +1,4 @@
-import type { Trigger } from '../publish/runs/run.ts';
+import type { Trigger } from '../publish/runs/run-file.ts';
 import type { Site, Source } from '../site/site.ts';
 import { messageOf } from '../support/errors.ts';
 import { inNewThread } from '../support/threads.ts';

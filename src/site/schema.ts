@@ -1,12 +1,13 @@
+// The settings in pressmark.yaml, apart from those of a source.
 import { z } from 'zod';
 import { BETANUMERIC, isNaan } from '../ark/normalise.ts';
-import { READER_NAMES } from '../formats/names.ts';
 import { LANGUAGES } from '../model/model.ts';
 import { europeanaRights, NOT_ON_LIST } from '../model/outputs/europeana.ts';
+import { isIri } from '../rdf/iri.ts';
+import { didYouMean } from '../support/errors.ts';
 import { DEFAULT_MINTER } from './defaults.ts';
-import { htmlSettings } from './html-settings.ts';
-import { checkSparqlDatasets, sparqlSettings } from './sparql-settings.ts';
-import { sqlSettings } from './sql-settings.ts';
+import { isRemoteAddress } from './secrets.ts';
+import { described, publicAddress, registered, source } from './source-settings.ts';
 import {
   baseAddress,
   count,
@@ -14,7 +15,7 @@ import {
   group,
   list,
   named,
-  period,
+  number,
   remote,
   secret,
   template,
@@ -22,21 +23,52 @@ import {
   webAddress,
 } from './values.ts';
 
-const publicAddress = webAddress.refine(
-  (value) => !/^https?:\/\/[^/?#]*@/.test(value),
-  'is shown to everyone, so it must have no user name or password in it',
-);
+/** WebAssembly can address 4096 MB. This limit leaves 1024 MB for a query, and the rest for changes to the index. */
+export const MAX_INDEX_MEGABYTES = 2900;
 
-const keywords = z
-  .union([text.transform((line) => line.split(',')), z.array(text)], { error: 'must be a list of words' })
-  .transform((words) => [...new Set(words.map((word) => word.trim()).filter(Boolean))]);
+const store = group({
+  query: remote.optional(),
+  update: remote.optional(),
+  graphStore: remote.optional(),
+  username: text.optional(),
+  password: secret.optional(),
+  token: secret.optional(),
+  graphPrefix: text.refine(isIri, 'must be an IRI, such as urn:example:catalogue:').optional(),
+}).transform(({ query, update, graphStore, ...rest }, context) => {
+  const refuse = (name: string, message: string): void => context.addIssue({ code: 'custom', path: [name], message });
+  const addresses = { query, update, graphStore };
+  for (const [name, address] of Object.entries(addresses))
+    if (!address) refuse(name, 'must be given, as a web address');
+  if (rest.password && !rest.username) refuse('password', 'needs a username');
+  if (rest.token && rest.username) refuse('token', 'cannot be given together with a username');
+  return { ...(addresses as Record<keyof typeof addresses, string>), ...rest };
+});
 
-/** What the registry says of a source or a service, besides its title and description. */
-const registered = {
-  homepage: publicAddress.optional(),
-  publisher: text.optional(),
-  keywords: keywords.default([]),
-};
+const sparqlSettings = group({
+  timeout: number(0.1, 86_400, 'seconds').default(30),
+  maxResults: count(1, 1_000_000_000, 'rows or triples').default(1_000_000),
+  memory: count(16, 4096, 'megabytes').default(1024),
+  workers: count(1, 64, 'queries').optional(),
+  queue: count(0, 10_000, 'queries').default(64),
+  services: named('service', text.refine(isRemoteAddress, 'must be a web address without a password in it')).default(
+    {},
+  ),
+  indexMemory: count(8, MAX_INDEX_MEGABYTES, 'megabytes').default(MAX_INDEX_MEGABYTES),
+  datasets: list.refine((names) => names.length > 0, 'must name at least one dataset').optional(),
+  store: store.optional(),
+});
+
+function checkSparqlDatasets(
+  { sources, datasets, sparql }: { sources: object; datasets: object; sparql: { datasets?: string[] } },
+  context: z.RefinementCtx,
+): void {
+  const known = ['all', ...Object.keys(sources), ...Object.keys(datasets)];
+  for (const name of sparql.datasets?.filter((one) => !known.includes(one)) ?? []) {
+    const remedy = didYouMean(name, known) && `${didYouMean(name, known)} `;
+    const message = `names "${name}", which is not a dataset.${remedy || ' '}There are: ${known.join(', ')}`;
+    context.addIssue({ code: 'custom', path: ['sparql', 'datasets'], message });
+  }
+}
 
 /** The services that the registry lists, and that the site does not harvest. */
 const services = named(
@@ -71,40 +103,6 @@ const searchSettings = group({
 }).refine(({ username, password }) => !password || !!username, { path: ['password'], error: 'needs a username' });
 
 export type SearchSettings = z.output<typeof searchSettings>;
-
-const described = { title: text.optional(), description: text.optional(), license: webAddress.optional() };
-
-const source = group({
-  ...described,
-  ...registered,
-  shoulder: text.regex(/^[A-Za-z0-9]*$/, 'must be letters and digits, such as b1').optional(),
-  checkCharacter: flag.default(false),
-  files: list.default([]),
-  full: list.default([]),
-  url: list.pipe(z.array(remote)).default([]),
-  oai: group({ url: remote, metadataPrefix: text.default('marc21'), set: text.optional() }).optional(),
-  sql: sqlSettings.optional(),
-  html: htmlSettings.optional(),
-  username: text.optional(),
-  password: secret.optional(),
-  token: secret.optional(),
-  every: period.optional(),
-  format: z.enum(READER_NAMES, `must be one of ${READER_NAMES.join(', ')}`).optional(),
-  separator: text.optional(),
-  encoding: text.optional(),
-  element: text.optional(),
-  markup: list.optional(),
-  complete: flag.default(false),
-  id: text.trim().min(1, 'must be a MARC tag such as 999c, or the name of a field').optional(),
-  withdraw: text.optional(),
-  fix: list.optional(),
-  vars: z.record(text, text, 'must hold names and values, indented below it').default({}),
-  allow: list.default([]),
-  withhold: list.default([]),
-  plugins: list.default([]),
-  stores: z.record(text, text, 'must hold names and files, indented below it').default({}),
-  landingPage: template('id').optional(),
-});
 
 export const settingsSchema = group({
   name: text.default('Library catalogue'),
@@ -155,4 +153,3 @@ export const settingsSchema = group({
 
 export type Settings = z.output<typeof settingsSchema>;
 export type DatasetSettings = Settings['datasets'][string];
-export type SourceSettings = z.output<typeof source>;

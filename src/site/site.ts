@@ -5,10 +5,9 @@ import { BUNDLED_MAPPING, type MappingSettings } from '../mapping/settings.ts';
 import { didYouMean, UserError } from '../support/errors.ts';
 import { readText } from '../support/text-file.ts';
 import { DEFAULT_MINTER } from './defaults.ts';
-import type { DatasetSettings, Settings, SourceSettings } from './schema.ts';
-import { SettingsFile } from './settings-file.ts';
-
-export const SETTINGS_FILE = 'pressmark.yaml';
+import type { DatasetSettings, Settings } from './schema.ts';
+import { SETTINGS_FILE, SettingsFile } from './settings-file.ts';
+import type { SourceSettings } from './source-settings.ts';
 
 export interface Site extends Omit<Settings, 'sources' | 'datasets'> {
   directory: string;

@@ -3,8 +3,7 @@ import { basename, resolve } from 'node:path';
 import type { Site, Source } from '../site/site.ts';
 import { UserError, type Warn } from '../support/errors.ts';
 import { matchFiles } from '../support/match-files.ts';
-import { parseExportName } from './export-names.ts';
-import { inExportOrder, latestExport, latestOfEachSeries } from './export-order.ts';
+import { inExportOrder, latestExport, latestOfEachSeries, parseExportName } from './export-names.ts';
 import type { Request } from './load-plan.ts';
 
 export interface Chosen extends Pick<Request, 'wholeBy'> {

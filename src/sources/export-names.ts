@@ -1,7 +1,8 @@
-// What the names of export files say, as in incremental_1234_20240501_021500[055]_delete.tar.gz.
+// What the names of export files say, as in incremental_1234_20240501_021500[055]_delete.tar.gz, and the dates and
+// the order that follow from that.
 import { basename, dirname } from 'node:path';
 
-const DELETIONS = /_delete(?:_\d+)?(?:\.\w+)*(?:$|[\s)])/i;
+const ENDS_IN_DELETE = /_delete(?:_\d+)?(?:\.\w+)*(?:$|[\s)])/i;
 const EXTENSIONS = /(?:\.[a-z]\w*)+$/i;
 const [MONTH, DAY, HOUR, SIXTY] = ['0[1-9]|1[0-2]', '0[1-9]|[12]\\d|3[01]', '[01]\\d|2[0-3]', '[0-5]\\d'];
 const JOINED_TIME = `T?(?:${HOUR})(?:${SIXTY}){0,2}`;
@@ -17,7 +18,7 @@ const KIND = /_(new|updated?|delete)(?=(?:_\d+)?$)/i;
 const JOB = /\d{8,}/;
 const PART = /(?<!\d)(?<number>\d{1,5})(?:[_ -]?of[_ -]?(?<total>\d{1,5}))?$/i;
 
-export interface ExportName {
+interface ExportName {
   /** The day, written as 20240501, or 202405 if the name gives only a month. */
   day?: string;
   /** The time, written as 021500. */
@@ -37,7 +38,7 @@ export interface ExportName {
 
 /** Every record in such a file is a deletion, whatever its leader says. */
 export function hasDeletions(file: string): boolean {
-  return DELETIONS.test(basename(file));
+  return ENDS_IN_DELETE.test(basename(file));
 }
 
 export function parseExportName(path: string): ExportName {
@@ -129,4 +130,98 @@ function withPart(name: string, number: number): string {
   const renumber = (part: string): string =>
     part.replace(/^\d+/, (digits) => String(number).padStart(digits.startsWith('0') ? digits.length : 0, '0'));
   return stem.replace(PART, renumber) + name.slice(stem.length);
+}
+
+// An export date is a string that sorts: a day and time of 14 digits, a digit for the kind of export, and then whatever
+// breaks a tie.
+
+/** At one moment, a whole export comes first, then changes, then deletions, then whatever had no date of its own. */
+const [WHOLE, CHANGES, DELETIONS, UNDATED] = ['0', '1', '2', '9'];
+const TIME_LENGTH = 14;
+
+/** This date sorts before that of every export. */
+export const NO_DATE = '';
+
+/**
+ * The date of a file of changes, if its name has one. Without a time it counts from the end of its day, and a whole
+ * export from the start: a change that is applied needlessly is mended by the next one, but one that is dropped is lost.
+ */
+export function dateOfChanges(path: string): string | undefined {
+  const { day, time = '240000' } = parseExportName(path);
+  const name = basename(path).replace(/\d+/g, (digits) => digits.padStart(6, '0'));
+  return day && day.padEnd(8, '9') + time + (hasDeletions(path) ? DELETIONS : CHANGES) + name;
+}
+
+/** The date of a part of a whole export, if its name has one. */
+export function dateOfWhole(path: string): string | undefined {
+  const { day, time = '000000' } = parseExportName(path);
+  return day && day.padEnd(8, '0') + time + WHOLE;
+}
+
+/** A date later than `latest`, for input without a dated name. `made` is when it was made, if that is known. */
+export function dateAfter(latest: string, made?: Date): string {
+  // The names of exports are in the library's own time.
+  const local = made && new Date(made.getTime() - made.getTimezoneOffset() * 60_000);
+  const time = local?.toISOString().replace(/\D/g, '').slice(0, TIME_LENGTH) ?? '0'.repeat(TIME_LENGTH);
+  const start = latestOf([time, timeOf(latest)]) + UNDATED;
+  const count = latest.startsWith(start) ? Number(latest.slice(start.length)) + 1 : 0;
+  return start + String(count).padStart(9, '0');
+}
+
+export function timeOf(date: string): string {
+  return date.slice(0, TIME_LENGTH);
+}
+
+export function latestOf(dates: string[]): string {
+  return dates.toSorted().at(-1) ?? NO_DATE;
+}
+
+export function earliestOf(dates: string[]): string | undefined {
+  return dates.toSorted()[0];
+}
+
+/** Dated files go oldest first. The others keep their places, but deletions follow the rest of their own export. */
+export function inExportOrder(paths: string[]): string[] {
+  const dates = new Map(paths.map((path) => [path, dateOfChanges(path) ?? NO_DATE]));
+  const dated = paths
+    .filter((path) => dates.get(path))
+    .sort((a, b) => compare(dates.get(a) as string, dates.get(b) as string));
+  const undated = paths.filter((path) => !dates.get(path));
+  const series = undated.map((path) => parseExportName(path).series);
+  const lastOfSeries = new Map(series.map((name, index) => [name, index]));
+  const places = new Map(
+    undated.map((path, i) => [path, hasDeletions(path) ? (lastOfSeries.get(series[i] as string) ?? i) + 0.5 : i]),
+  );
+  undated.sort((a, b) => (places.get(a) as number) - (places.get(b) as number));
+  return paths.map((path) => (dates.get(path) ? dated : undated).shift() as string);
+}
+
+/** The parts of the latest export among these files, with those that have no date. They must be in export order. */
+export function latestExport(paths: string[]): string[] {
+  const names = paths.map(parseExportName);
+  const run = names.findLast(({ day }) => day)?.run;
+  // Of two exports on one day, the later has the last word on each part.
+  const times = new Map(names.filter((name) => name.run === run).map(({ slot, time }) => [slot, time]));
+  return paths.filter((_, index) => {
+    const name = names[index];
+    return !name?.day || (name.run === run && name.time === times.get(name.slot));
+  });
+}
+
+/** Gives the latest export of each series, so that books_20240501 does not replace maps_20240401. Alma's exports are all of one series. */
+export function latestOfEachSeries(paths: string[]): string[] {
+  const bySeries = new Map<string, string[]>();
+  for (const path of paths) {
+    const { hasKind, series } = parseExportName(path);
+    const key = hasKind ? '' : series;
+    const members = bySeries.get(key) ?? [];
+    bySeries.set(key, members);
+    members.push(path);
+  }
+  const latest = new Set([...bySeries.values()].flatMap(latestExport));
+  return paths.filter((path) => latest.has(path));
+}
+
+function compare(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
 }

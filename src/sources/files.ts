@@ -1,4 +1,4 @@
-import { createReadStream, statSync } from 'node:fs';
+import { appendFileSync, createReadStream, statSync } from 'node:fs';
 import type { Reading } from '../formats/formats.ts';
 import { type Batch, readBatches } from '../formats/read.ts';
 import type { Bytes } from '../formats/unpack.ts';
@@ -56,6 +56,15 @@ async function* bytesOf(path: string, onRead?: (bytes: number) => void): Bytes {
       onRead?.(chunk.length);
       yield chunk;
     }
+  } catch (error) {
+    throw fileError(path, error);
+  }
+}
+
+/** Adds records, each as one line of JSON, to the file in which a database or a website is gathered. */
+export function appendRecords(path: string, records: string[]): void {
+  try {
+    appendFileSync(path, records.map((json) => `${json}\n`).join(''));
   } catch (error) {
     throw fileError(path, error);
   }

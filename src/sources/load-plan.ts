@@ -1,6 +1,6 @@
 // Decides which of a source's exports to read, and as of when. What is live then follows from these dates alone: a
 // record shows the latest export that names it, and is withdrawn if a later whole export does not.
-import { dateAfter, dateOfChanges, dateOfWhole, earliestOf, latestOf, NO_DATE } from './export-order.ts';
+import { dateAfter, dateOfChanges, dateOfWhole, earliestOf, latestOf, NO_DATE } from './export-names.ts';
 import type { NamedFile } from './files.ts';
 
 /** A file or download that a source offers. */

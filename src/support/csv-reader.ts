@@ -12,7 +12,7 @@ export interface CsvRow {
   fault?: string;
 }
 
-export interface Dialect {
+interface Dialect {
   /** The quotation mark, and what comes before one inside quotes. Empty text means that there is none. */
   quote?: string;
   escape?: string;

@@ -14,7 +14,7 @@ const MAX_TRIES = 6;
 const MAX_WAIT_SECONDS = 3600;
 const FIRST_WAIT_SECONDS = 0.5;
 
-export interface HttpRequest extends Pick<RequestInit, 'method' | 'headers' | 'signal'> {
+interface HttpRequest extends Pick<RequestInit, 'method' | 'headers' | 'signal'> {
   body?: RequestInit['body'] | Uint8Array;
   /** The header Authorization. It is not sent on to another origin after a redirect. */
   authorization?: string;

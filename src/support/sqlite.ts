@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import Libsql from 'libsql';
 
 type Parameter = string | number | Uint8Array | null;
@@ -120,7 +121,7 @@ export class Sqlite {
 }
 
 /** Locks a file until the result is closed, or throws SQLITE_BUSY. The system releases such a lock after a crash. */
-export function takeLock(path: string, waitMs: number = WAIT_MS): Sqlite {
+function takeLock(path: string, waitMs: number = WAIT_MS): Sqlite {
   const lock = new Sqlite(path, waitMs);
   try {
     // With its journal in memory the lock works on a full disk, which its owner may be about to free.
@@ -145,4 +146,25 @@ export function attempt(work: () => unknown): void {
 export function sqliteCode(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | undefined)?.code;
   return typeof code === 'string' && code.startsWith('SQLITE_') ? code : undefined;
+}
+
+/** Waits for the lock on a file, and runs `work` while it has it. */
+export async function exclusively<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+  let lock: Sqlite | undefined;
+  for (lock = tryLock(path, 0); !lock; lock = tryLock(path, 0)) await setTimeout(100);
+  try {
+    return await work();
+  } finally {
+    lock.close();
+  }
+}
+
+/** Gives nothing if the file stays locked. */
+export function tryLock(path: string, waitMs?: number): Sqlite | undefined {
+  try {
+    return takeLock(path, waitMs);
+  } catch (error) {
+    if (sqliteCode(error) === 'SQLITE_BUSY') return undefined;
+    throw error;
+  }
 }

@@ -2,8 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { exclusively } from '../../src/support/lock.ts';
-import { Sqlite, sqliteCode } from '../../src/support/sqlite.ts';
+import { exclusively, Sqlite, sqliteCode } from '../../src/support/sqlite.ts';
 import { atEnd, tempDir } from '../support/site.ts';
 
 function connections() {

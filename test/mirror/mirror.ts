@@ -1,8 +1,7 @@
 import { cpSync } from 'node:fs';
 import { feedOf } from '../../src/catalogue/feed.ts';
 import { importFeed } from '../../src/catalogue/feed-import.ts';
-import { openCatalogue } from '../../src/catalogue/open.ts';
-import { claimAsMirror } from '../../src/catalogue/role.ts';
+import { claimAsMirror, openCatalogue } from '../../src/catalogue/open.ts';
 import { indexerOf } from '../../src/channels/search/indexer.ts';
 import { LiveSite } from '../../src/server/live-site.ts';
 import { decodeFrames, encodeFrame } from '../../src/server/mirror/frames.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DOCUMENTS_PER_PAGE } from '../../src/catalogue/search-documents.ts';
+import { DOCUMENTS_PER_PAGE } from '../../src/catalogue/search.ts';
 import { BROWSE } from '../../src/channels/search/search.ts';
 import { OpenSearch } from '../support/opensearch.ts';
 import { atEnd } from '../support/site.ts';

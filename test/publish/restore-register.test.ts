@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { derive } from '../../src/channels/channels.ts';
 import { publishLock } from '../../src/publish/lock.ts';
 import { loadSite } from '../../src/site/site.ts';
-import { tryLock } from '../../src/support/lock.ts';
+import { tryLock } from '../../src/support/sqlite.ts';
 import { pressmark } from '../support/cli.ts';
 import { component, findingAid } from '../support/finding-aids.ts';
 import { book, collection, deletion } from '../support/records.ts';

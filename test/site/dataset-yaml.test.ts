@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { withDataset } from '../../src/site/dataset-yaml.ts';
-import { EditConflict, readSettings, replaceSettings } from '../../src/site/settings-text.ts';
+import { EditConflict, readSettings, replaceSettings } from '../../src/site/settings-file.ts';
 import { siteFrom } from '../../src/site/site.ts';
 import { SETTINGS_TEMPLATE } from '../../src/site/template.ts';
 import { tempDir } from '../support/site.ts';

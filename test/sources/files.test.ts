@@ -2,8 +2,13 @@ import { mkdirSync, renameSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { hasDeletions, missingFiles, parseExportName } from '../../src/sources/export-names.ts';
-import { inExportOrder, latestExport } from '../../src/sources/export-order.ts';
+import {
+  hasDeletions,
+  inExportOrder,
+  latestExport,
+  missingFiles,
+  parseExportName,
+} from '../../src/sources/export-names.ts';
 import { book, collection, deletion } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
 

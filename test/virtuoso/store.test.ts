@@ -7,7 +7,7 @@ import { derive } from '../../src/channels/channels.ts';
 import { sparqlChannel } from '../../src/channels/sparql/channel.ts';
 import { accessOf, StoreClient } from '../../src/channels/sparql/remote/client.ts';
 import { drop, updateStore } from '../../src/channels/sparql/remote/update.ts';
-import { scrub } from '../../src/publish/scrub.ts';
+import { scrub } from '../../src/publish/withdraw.ts';
 import { loadSite } from '../../src/site/site.ts';
 import { sparqlGraph } from '../support/channels.ts';
 import { linesOf } from '../support/graphs.ts';

@@ -3,9 +3,11 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PART, wholeIn } from '../../ark/parts.ts';
+import { UserError, type Warn } from '../../support/errors.ts';
 import { renameDurably } from '../../support/pending-file.ts';
 import { Sqlite, sqliteCode } from '../../support/sqlite.ts';
-import { BACKUPS, withDatabase } from '../open.ts';
+import { Catalogue } from '../catalogue.ts';
+import { BACKUPS, cataloguePath, isMirror, mirrorRefusal, openCatalogue, withDatabase } from '../open.ts';
 import { KnownParts } from '../parts/known-parts.ts';
 import { Register } from './register.ts';
 
@@ -93,7 +95,7 @@ export function lendRegister(data: string, path: string): void {
 }
 
 /** Saves the entries that meet a condition in SQL. The connection must not be in a transaction. */
-export function saveRegister(database: Sqlite, path: string, condition: string = 'true'): void {
+function saveRegister(database: Sqlite, path: string, condition: string = 'true'): void {
   const partial = `${path}.partial`;
   mkdirSync(dirname(path), { recursive: true, mode: 0o770 });
   rmSync(partial, { force: true });
@@ -140,4 +142,30 @@ export function originOf(path: string): string | undefined {
   } finally {
     database.close();
   }
+}
+
+export const UNREADABLE = 'The catalogue that is replaced could not be read';
+export const IN_USE = 'The site is in use. Stop "pressmark serve" and any publish first.';
+
+/**
+ * Opens the catalogue that a restore replaces, so that no other program can, and saves its whole register. It gives
+ * nothing if the catalogue is damaged.
+ */
+export function openReplaced(data: string, registerPath: string, warn: Warn): Catalogue | undefined {
+  let database: Sqlite | undefined;
+  try {
+    database = openCatalogue(data);
+    database.exec('PRAGMA busy_timeout = 1000; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT');
+    const [check] = database.all<{ quick_check: string }>("PRAGMA quick_check('records')");
+    if (check?.quick_check !== 'ok') throw new UserError(`${cataloguePath(data)} is damaged.`);
+    saveRegister(database, registerPath);
+    if (!isMirror(database)) return new Catalogue(database);
+  } catch (error) {
+    database?.close();
+    if (sqliteCode(error) === 'SQLITE_BUSY') throw new UserError(IN_USE);
+    warn(UNREADABLE, cataloguePath(data));
+    return undefined;
+  }
+  database.close();
+  throw mirrorRefusal(data);
 }

@@ -2,7 +2,7 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Catalogue, Generation } from '../../catalogue/catalogue.ts';
-import { exclusively } from '../../support/lock.ts';
+import { exclusively } from '../../support/sqlite.ts';
 import { inNewThread } from '../../support/threads.ts';
 import { type Channel, Follower } from '../channel.ts';
 import type { Segment } from './dump-file.ts';

@@ -2,7 +2,7 @@
 
 import { LRUCache } from 'lru-cache';
 import type { Catalogue, Entry } from '../../catalogue/catalogue.ts';
-import { enlargeCacheForSearch, fieldColumn, KEYS_COLUMN, SearchTables } from '../../catalogue/search-tables.ts';
+import { enlargeCacheForSearch, fieldColumn, KEYS_COLUMN, SearchTables } from '../../catalogue/search.ts';
 import type { SearchField } from '../../catalogue/setup.ts';
 import { datasetWord, yearOf, yearWord } from '../../support/fold.ts';
 import { facetSuffix, linkKey, type SearchDocument, suffixOf, titleKey } from './document.ts';

@@ -1,7 +1,7 @@
 import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { modelOf } from '../../catalogue/models.ts';
-import type { Indexer } from '../../catalogue/register-update.ts';
-import { upgradeDocuments } from '../../catalogue/search-documents.ts';
+import type { Indexer } from '../../catalogue/register/update.ts';
+import { upgradeDocuments } from '../../catalogue/search.ts';
 import { ALL, type Setup } from '../../catalogue/setup.ts';
 import { documenter, type SearchDocument } from './document.ts';
 import { EmbeddedIndex } from './embedded.ts';

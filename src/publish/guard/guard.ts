@@ -2,8 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { Transaction, Updated } from '../../catalogue/transaction.ts';
 import type { WholeLoad } from '../../pipeline/report.ts';
-import { shownTerm } from './comparison.ts';
-import type { Defaulted } from './defaults.ts';
+import { type Defaulted, shownTerm } from './comparison.ts';
 
 const FEW = 5;
 const GUARDED_SHARE = 0.1;
@@ -34,7 +33,7 @@ export interface Refusal {
   code: string;
 }
 
-export interface Verdict {
+interface Verdict {
   figures: Figures;
   refusal?: Refusal;
 }

@@ -4,14 +4,22 @@ import { Catalogue } from '../../catalogue/catalogue.ts';
 import { erasedRecords } from '../../catalogue/history.ts';
 import { cataloguePath } from '../../catalogue/open.ts';
 import { quoted, Report } from '../../pipeline/report.ts';
-import { SETTINGS_FILE, type Site } from '../../site/site.ts';
+import { SETTINGS_FILE } from '../../site/settings-file.ts';
+import type { Site } from '../../site/site.ts';
 import { messageOf } from '../../support/errors.ts';
 import { withoutSecrets } from '../../support/secrets.ts';
 import { type Committed, Unconfirmed } from '../commit.ts';
 import type { Comparison } from '../guard/comparison.ts';
 import type { Confirmation } from '../guard/guard.ts';
-import type { RunDetails, RunStart, RunSummary } from './run.ts';
-import { forgetShown, readShown, saveRun, saveShown } from './run-file.ts';
+import {
+  forgetShown,
+  type RunDetails,
+  type RunStart,
+  type RunSummary,
+  readShown,
+  saveRun,
+  saveShown,
+} from './run-file.ts';
 
 const MAX_SKIPS = 100;
 const MAX_WARNINGS = 50;

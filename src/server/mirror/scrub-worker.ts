@@ -1,6 +1,6 @@
 import { Catalogue } from '../../catalogue/catalogue.ts';
 import { markScrubbed } from '../../catalogue/feed-import.ts';
-import { scrub } from '../../publish/scrub.ts';
+import { scrub } from '../../publish/withdraw.ts';
 import { loadSite } from '../../site/site.ts';
 
 /** Removes the traces of erased records from a mirror's data folder. */

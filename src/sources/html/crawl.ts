@@ -1,12 +1,12 @@
 // Goes through a website from its start addresses, and keeps track of whether anything was left unread.
 
-import type { HtmlSettings } from '../../site/html-settings.ts';
 import { remoteOf } from '../../site/secrets.ts';
 import type { Site, Source } from '../../site/site.ts';
+import type { HtmlSettings } from '../../site/source-settings.ts';
 import { UserError, type Warn } from '../../support/errors.ts';
 import { failure } from '../../support/http.ts';
 import { withoutSecrets } from '../../support/secrets.ts';
-import { appendRecords } from '../record-file.ts';
+import { appendRecords } from '../files.ts';
 import { type Content, checkSelectors, contentOf } from './page.ts';
 import { type Missed, Visitor } from './visitor.ts';
 

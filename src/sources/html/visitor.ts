@@ -2,7 +2,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { MIMEType } from 'node:util';
 import robotsModule from 'robots-parser';
-import type { HtmlSettings } from '../../site/html-settings.ts';
+import type { HtmlSettings } from '../../site/source-settings.ts';
 import {
   discard,
   failure,

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../../catalogue/setup.ts';
-import type { Run } from '../../../publish/runs/run.ts';
+import type { Run } from '../../../publish/runs/run-file.ts';
 import type { UsageCount } from '../../../server/usage.ts';
 import { isConfigured, type Source } from '../../../site/site.ts';
 import { loadingsOf } from '../../descriptions/registry.ts';

@@ -1,6 +1,6 @@
 import type { Child } from 'hono/jsx';
 import type { Comparison } from '../../../publish/guard/comparison.ts';
-import type { Run, RunDetails } from '../../../publish/runs/run.ts';
+import type { Run, RunDetails } from '../../../publish/runs/run-file.ts';
 import type { Page } from '../layout.tsx';
 import { notice, numberedPager, pageHead, table } from '../parts/frame.tsx';
 import { type AdminView, adminPage, badge, countCell, figures, numberHeading, postForm, timeOf } from './frame.tsx';

@@ -1,5 +1,5 @@
 import type { Child } from 'hono/jsx';
-import type { Run } from '../../../publish/runs/run.ts';
+import type { Run } from '../../../publish/runs/run-file.ts';
 import type { JobResult } from '../../../server/jobs.ts';
 import type { Task } from '../../admin/tasks.ts';
 import type { Page } from '../layout.tsx';

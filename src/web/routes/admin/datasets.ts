@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { DatasetFields } from '../../../site/dataset-yaml.ts';
-import { EditConflict, readSettings, replaceSettings } from '../../../site/settings-text.ts';
+import { EditConflict, readSettings, replaceSettings } from '../../../site/settings-file.ts';
 import { loadSite, type Site, siteFrom } from '../../../site/site.ts';
 import { UserError } from '../../../support/errors.ts';
 import { changedSettings } from '../../admin/dataset-checks.ts';

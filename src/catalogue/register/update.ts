@@ -1,11 +1,11 @@
-import { identifierKey } from '../ark/normalise.ts';
-import { iriWithin, PART, type WholeName, wholeIn, wholeOf } from '../ark/parts.ts';
-import type { Warn } from '../support/errors.ts';
-import type { Sqlite } from '../support/sqlite.ts';
-import { namesIn } from './catalogue.ts';
-import { HELD_BACK, nextIri, type Takedown } from './register/register.ts';
-import { rememberTitle } from './register/takeover.ts';
-import type { Setup } from './setup.ts';
+import { identifierKey } from '../../ark/normalise.ts';
+import { iriWithin, PART, type WholeName, wholeIn, wholeOf } from '../../ark/parts.ts';
+import type { Warn } from '../../support/errors.ts';
+import type { Sqlite } from '../../support/sqlite.ts';
+import { namesIn } from '../catalogue.ts';
+import type { Setup } from '../setup.ts';
+import { HELD_BACK, nextIri, type Takedown } from './register.ts';
+import { rememberTitle } from './takeover.ts';
 
 export interface Changes {
   added: number;
