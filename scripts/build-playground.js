@@ -12,18 +12,18 @@ const standIn = (name) => join(ROOT, 'src/playground/stand-ins', name);
 const PACKAGES = {
   'node:buffer': standIn('buffer.ts'),
   'node:crypto': standIn('crypto.ts'),
-  'node:fs': standIn('fs.ts'),
+  'node:fs': standIn('files.ts'),
   'node:path': 'pathe',
   'node:stream': standIn('absent.ts'),
   'node:zlib': standIn('absent.ts'),
   'tar-stream': standIn('absent.ts'),
 };
 const OWN_FILES = new Map([
-  [join(ROOT, 'src/support/package.ts'), standIn('package.ts')],
+  [join(ROOT, 'src/support/package.ts'), standIn('files.ts')],
   [join(ROOT, 'src/formats/zip.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/formats/rdf/split.ts'), standIn('absent.ts')],
-  [join(ROOT, 'src/commands/convert/fields/template.ts'), standIn('absent.ts')],
-  [join(ROOT, 'src/support/match-files.ts'), standIn('match-files.ts')],
+  [join(ROOT, 'src/commands/convert/template.ts'), standIn('absent.ts')],
+  [join(ROOT, 'src/support/match-files.ts'), standIn('files.ts')],
 ]);
 
 const ownStandIns = {

@@ -1,7 +1,6 @@
 import type { Quad } from '@rdfjs/types';
 import { Parser } from 'n3';
-import conversionStep from '../commands/convert/conversion-step.ts';
-import { planOf } from '../commands/convert/plan.ts';
+import conversionStep, { planOf } from '../commands/convert/convert.ts';
 import type { Batch } from '../formats/read.ts';
 import { BatchProcessor, type ProcessedBatch, placeOf } from '../pipeline/batch-processor.ts';
 import { processInParallel } from '../pipeline/parallel.ts';

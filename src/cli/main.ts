@@ -1,11 +1,10 @@
 #!/usr/bin/env node
 import { resolve } from 'node:path';
-import { Command } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import { UserError } from '../support/errors.ts';
 import { VERSION } from '../support/package.ts';
-import { count, pairs, port, repeated, withMapping } from './options.ts';
 
-// Each command loads its own code, so that none waits for what it does not use.
+// Each command loads its own code, so that --help is quick and no command waits for what it does not use.
 const program = new Command('pressmark')
   .description('Publish a library catalogue as linked data.')
   .version(VERSION)
@@ -174,4 +173,41 @@ try {
     console.error(`pressmark: ${error.message}`);
     process.exitCode = 1;
   } else if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+}
+
+function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function pairs(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, text] = /^([^=]+)=(.*)$/s.exec(value) ?? [];
+  if (name === undefined || text === undefined) throw new InvalidArgumentError('Write it as NAME=VALUE.');
+  return { ...earlier, [name]: text };
+}
+
+function port(value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError('Give a number up to 65535.');
+  return Number(value);
+}
+
+function count(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a number from 1, in digits alone.');
+  return Number(value);
+}
+
+/** The options that say how records are read and mapped. */
+function withMapping(command: Command): Command {
+  return command
+    .option('--from <format>', 'such as marcxml, iso2709, csv, json, xml or turtle (default: told by the content)')
+    .option('--separator <sign>', 'the separator of CSV (default: told by the content)')
+    .option('--encoding <name>', 'the encoding of CSV or XML, such as windows-1252 (default: UTF-8, or as declared)')
+    .option('--element <name>', 'the element at which XML is cut into records, or the path of the list in JSON')
+    .option('--markup <name>', 'an XML element whose inner markup is kept; may be repeated', repeated)
+    .option('--id <field>', "the field with a record's identifier (default: 001, or _id)")
+    .option('--fix <file-or-script>', 'Fix to run in place of the bundled mapping; may be repeated', repeated)
+    .option('--var <name=value>', 'a value for $[name] in the scripts; may be repeated', pairs)
+    .option('--store <name=file>', 'a JSON Lines or CSV file for lookup_in_store; may be repeated', pairs)
+    .option('--plugin <file>', 'a JavaScript module with Fix functions of your own; may be repeated', repeated)
+    .option('--source <name>', 'the source of the site, if it has several')
+    .option('-o, --output <file>', 'where to write, gzipped if the name ends in .gz (default: standard output)');
 }

@@ -2,19 +2,26 @@ import { existsSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { hasCatalogue } from '../catalogue/open.ts';
-import { formOf, onlyOf } from '../channels/sparql/query.ts';
+import { formOf, onlyOf, QueryError, type QueryForm, RESULT_FORMATS } from '../channels/sparql/query.ts';
+import { type Binding, bindingOf, cellOf, type Solutions } from '../channels/sparql/rows.ts';
 import { hasService } from '../channels/sparql/service/local.ts';
-import type { SourceOptions } from '../commands/convert/plan.ts';
+import { chosen, type SourceOptions } from '../commands/mapping-options.ts';
 import { LocalGraph } from '../commands/query/local-graph.ts';
+import { RDF_SYNTAXES, type RdfSyntax, syntaxNamed } from '../commands/query/rdf-files.ts';
+import { READERS } from '../formats/formats.ts';
+import { isSyntaxName, SYNTAXES, type SyntaxName } from '../rdf/syntaxes.ts';
+import { prefixedName } from '../rdf/terms.ts';
 import { bind, parseSavedQuery } from '../site/content/saved-query.ts';
 import { SETTINGS_FILE } from '../site/settings-file.ts';
 import { loadSite, type Site } from '../site/site.ts';
-import { STANDARD_INPUT } from '../sources/files.ts';
+import { readFiles, STANDARD_INPUT } from '../sources/files.ts';
+import { csvOf } from '../support/csv-writer.ts';
 import { UserError } from '../support/errors.ts';
 import { fileError, readText } from '../support/text-file.ts';
-import { writeResults } from './output.ts';
-import { engineFormat, formatFor, formatted } from './query-formats.ts';
-import { say, withoutControls } from './terminal.ts';
+import { formatNamed, isTerminal, writeResults } from './output.ts';
+import { saySummary } from './summary.ts';
+import { type Cell, tableLines } from './table.ts';
+import { newReport, say, withoutControls, withProgress } from './terminal.ts';
 
 interface Options extends SourceOptions {
   to?: string;
@@ -23,6 +30,13 @@ interface Options extends SourceOptions {
 }
 
 const FOR_FILES = ['fix', 'from', 'source'] as const;
+const TABLES = { table: 'text/plain', ...RESULT_FORMATS };
+const BY_EXTENSION = Object.fromEntries([
+  ...Object.keys(RESULT_FORMATS).map((name) => [name, name]),
+  ...Object.entries(SYNTAXES).map(([name, { extension }]) => [extension, name]),
+]);
+
+type Format = keyof typeof TABLES | SyntaxName;
 
 export async function queryCommand(argument: string, inputs: string[], options: Options): Promise<void> {
   try {
@@ -68,7 +82,7 @@ async function query(argument: string, inputs: string[], options: Options): Prom
     if (addresses.length > 0) {
       throw new UserError(`This site has a remote store. In place of --site, name ${base} beside the other URLs.`);
     }
-    const { answer, datasets } = await (await import('./query-store.ts')).askStore(site, asked);
+    const { answer, datasets } = await (await import('../commands/query/remote-store.ts')).askStore(site, asked);
     sayCoverage(datasets);
     return write(answer);
   }
@@ -77,7 +91,7 @@ async function query(argument: string, inputs: string[], options: Options): Prom
   // The syntax is checked by running the query, which is quick only on an empty graph. A site needs an unused graph.
   if (isPublished) sayCoverage(await graph.restoreSite(site));
   else graph.checkSyntax(asked);
-  if (files.length > 0) await (await import('./query-files.ts')).addFiles(graph, files, options);
+  if (files.length > 0) await addFiles(graph, files, options);
 
   const store = isPublished || files.length > 0 ? graph.store : undefined;
   const answer =
@@ -126,4 +140,80 @@ async function standardInput(): Promise<string> {
   } catch (error) {
     throw fileError('standard input', error);
   }
+}
+
+/** Adds RDF as it is, and any other file as `convert` would map it. */
+async function addFiles(graph: LocalGraph, files: string[], options: SourceOptions): Promise<void> {
+  const from = options.from && chosen('--from', options.from, { ...READERS, ...RDF_SYNTAXES });
+  const given = (RDF_SYNTAXES as Record<string, RdfSyntax | undefined>)[from ?? ''];
+  const exports: string[] = [];
+  for (const file of files) {
+    const syntax = given ?? syntaxNamed(file);
+    if (syntax) await graph.addFile(file, syntax);
+    else exports.push(file);
+  }
+  if (exports.length === 0) {
+    const needless = (['fix', 'source'] as const).find((name) => options[name] !== undefined);
+    if (needless)
+      throw new UserError(`RDF is queried as it is, without --${needless}. Run "pressmark convert" on it first.`);
+    return;
+  }
+
+  // The code that maps records is loaded only if a file needs it.
+  const { convert, planOf } = await import('../commands/convert/convert.ts');
+  const { mapping, conversion, reading } = await planOf('ntriples', options);
+  const report = newReport();
+  await withProgress(exports, report, async (onRead) => {
+    await graph.addConverted(convert(mapping, conversion, readFiles(exports, reading, onRead), report));
+  });
+  saySummary(report, 'converted');
+}
+
+function formatFor(form: QueryForm, { to, output }: { to?: string; output?: string }): Format {
+  const otherwise = form === 'graph' ? 'turtle' : isTerminal(output) ? 'table' : 'csv';
+  const format = chosen('--to', to ?? formatNamed(output, BY_EXTENSION) ?? otherwise, { ...TABLES, ...SYNTAXES });
+  if (isSyntaxName(format) === (form === 'graph')) return format;
+  const [gives, formats] = form === 'graph' ? ['triples', SYNTAXES] : ['a table', TABLES];
+  throw new UserError(`This query gives ${gives}, so --to must be one of ${Object.keys(formats).join(', ')}.`);
+}
+
+/** Chooses the format to request from the SPARQL engine. `formatted` makes the user's format from that answer. */
+function engineFormat(form: QueryForm, format: Format): 'ntriples' | 'json' | 'xml' | 'tsv' {
+  if (isSyntaxName(format)) return 'ntriples';
+  return format === 'xml' || (format === 'tsv' && form !== 'ask') ? format : 'json';
+}
+
+async function formatted(answer: string, form: QueryForm, format: Format): Promise<Iterable<string>> {
+  if (format === engineFormat(form, format)) return [answer, answer === '' || answer.endsWith('\n') ? '' : '\n'];
+  if (isSyntaxName(format)) return [await rewritten(answer, format)];
+  if (form === 'ask') return [`${JSON.parse(answer).boolean}\n`];
+  const { head, results }: Solutions = JSON.parse(answer);
+  const rowsOf = <One>(cell: (binding: Binding | undefined) => One): One[][] =>
+    results.bindings.map((row) => head.vars.map((name) => cell(bindingOf(row, name))));
+  if (format === 'csv') return [csvOf([head.vars, ...rowsOf(textOf)])];
+  const rows = rowsOf(shown);
+  return tableLines(head.vars, () => rows);
+}
+
+async function rewritten(ntriples: string, syntax: SyntaxName): Promise<string> {
+  const { rewriteGraph } = await import('../channels/sparql/rewrite-graph.ts');
+  try {
+    return new TextDecoder().decode(rewriteGraph(ntriples, syntax));
+  } catch (error) {
+    throw error instanceof QueryError ? new UserError('The result has RDF 1.2 terms. Use --to ntriples.') : error;
+  }
+}
+
+/** A number is returned as it was written, because parsing it could lose digits. */
+function textOf(binding: Binding | undefined): string | undefined {
+  if (!binding) return undefined;
+  return String(binding.type === 'bnode' || typeof binding.value !== 'string' ? cellOf(binding) : binding.value);
+}
+
+function shown(binding: Binding | undefined): Cell {
+  const text = textOf(binding);
+  if (!binding || text === undefined) return undefined;
+  if (binding.type === 'uri') return prefixedName(text) ?? text;
+  if (typeof cellOf(binding) === 'number') return { figure: text };
+  return binding['xml:lang'] ? `${text}@${binding['xml:lang']}` : text;
 }

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { claimAsMirror, hasCatalogue, refuseMirror } from '../catalogue/open.ts';
 import { hasOutdatedDocuments } from '../catalogue/search.ts';
 import { LiveSite } from '../server/live-site.ts';
@@ -12,13 +12,15 @@ import { defaultSite, loadSite, type Site } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
 import { inTemporaryFolder } from '../support/spool.ts';
 import type { AppOptions } from '../web/app.ts';
+import type { LoggedRequest } from '../web/routes/monitoring.ts';
 import { listen } from '../web/server.ts';
-import { requestLog } from './request-log.ts';
 import { say } from './terminal.ts';
 
 /** Docker kills a process ten seconds after asking it to stop. A publish that takes longer than this is rolled back. */
 const SHUTDOWN_MS = 8000;
 const MIN_TOKEN_LENGTH = 16;
+const LOG_FLUSH_MS = 100;
+const MAX_LOG_BACKLOG_BYTES = 2 ** 24;
 
 interface Options {
   site?: string;
@@ -40,7 +42,7 @@ export async function serveCommand(files: string[], options: Options): Promise<v
     // `finish` is cleared so that a second signal ends the process at once.
     const finishing = finish?.();
     finish = undefined;
-    await Promise.race([finishing, setTimeout(SHUTDOWN_MS)]);
+    await Promise.race([finishing, sleep(SHUTDOWN_MS)]);
     process.exit(0);
   };
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
@@ -149,4 +151,21 @@ function throwAway(site: Site): Site {
   process.once('exit', () => rmSync(data, { recursive: true, force: true, maxRetries: 3 }));
   // The remote engines have the real site's data, which a throw-away site must not replace.
   return { ...site, data, sparql: { ...site.sparql, store: undefined }, search: undefined };
+}
+
+/** Writes a line of JSON for each request to standard output, many lines at a time. */
+function requestLog(): (request: LoggedRequest) => void {
+  let lines = '';
+  const flush = (): void => {
+    // A log that nobody reads must not fill the memory.
+    if (lines && process.stdout.writableLength < MAX_LOG_BACKLOG_BYTES) process.stdout.write(lines);
+    lines = '';
+  };
+  // A closed standard output must not stop the server.
+  process.stdout.on('error', () => {});
+  process.once('exit', flush);
+  return (request) => {
+    if (!lines) setTimeout(flush, LOG_FLUSH_MS);
+    lines += `${JSON.stringify(request)}\n`;
+  };
 }

@@ -1,21 +1,28 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { chosenSource, type SourceOptions } from '../commands/convert/plan.ts';
-import { chosen, defaultMapping, readingOf, withOptions } from '../commands/mapping-options.ts';
+import {
+  chosen,
+  chosenSource,
+  defaultMapping,
+  readingOf,
+  type SourceOptions,
+  withOptions,
+} from '../commands/mapping-options.ts';
 import countingStep, { type Counted } from '../commands/stats/counting-step.ts';
-import { Tally } from '../commands/stats/tally.ts';
+import { Tally, type Total } from '../commands/stats/tally.ts';
 import { BatchProcessor } from '../pipeline/batch-processor.ts';
 import { processAndCount } from '../pipeline/parallel.ts';
 import type { Report } from '../pipeline/report.ts';
 import type { Site, Source } from '../site/site.ts';
 import { type NamedFile, readFiles, STANDARD_INPUT } from '../sources/files.ts';
+import { csvOf } from '../support/csv-writer.ts';
 import { didYouMean, UserError } from '../support/errors.ts';
 import { plural } from '../support/plural.ts';
 import { inTemporaryFolder } from '../support/spool.ts';
 import { formatNamed, withCleanUp, writeResults } from './output.ts';
-import { STATS_FORMATS } from './stats-report.ts';
 import { sayWarnings } from './summary.ts';
+import { type Cell, tableLines } from './table.ts';
 import { newReport, say, withoutControls, withProgress } from './terminal.ts';
 
 interface Options extends SourceOptions {
@@ -34,7 +41,21 @@ interface Found {
   otherFields: Set<string>;
 }
 
+interface Stats {
+  kind: 'field' | 'value';
+  /** How many records were counted. */
+  records: number;
+  totals(): Iterable<Total>;
+}
+
 const MAX_OTHER_FIELDS = 5000;
+
+const COLUMNS = {
+  field: ['field', 'records', 'share', 'occurrences', 'most', 'distinct'],
+  value: ['value', 'occurrences', 'records', 'share'],
+} as const;
+
+const STATS_FORMATS = { table, csv, json } satisfies Record<string, (stats: Stats) => Iterable<string>>;
 
 export async function statsCommand(files: string[], options: Options): Promise<void> {
   const { values: path, top, output } = options;
@@ -128,4 +149,44 @@ function adviceOn(path: string, names: string[]): string {
     : (name: string): boolean => !/^\d{3}/.test(name) && didYouMean(keysOf(path).at(-1) ?? '', keysOf(name)) !== '';
   const near = names.filter(isNear).slice(0, 12);
   return near.length > 0 ? ` The nearest: ${near.join(', ')}.` : '';
+}
+
+function* rowsOf({ kind, records, totals }: Stats): Generator<Record<string, string | number>> {
+  for (const total of totals()) {
+    const all = { ...total, field: total.name, value: total.name, share: total.records / records };
+    yield Object.fromEntries(COLUMNS[kind].map((column) => [column, all[column]]));
+  }
+}
+
+function table(stats: Stats): Iterable<string> {
+  // Values come last, since they may be long, or run from right to left.
+  const header = stats.kind === 'value' ? [...COLUMNS.value.slice(1), 'value'] : [...COLUMNS.field];
+  return tableLines(header, function* (): Generator<Cell[]> {
+    for (const row of rowsOf(stats)) {
+      yield header.map((column) => (column === 'share' ? { figure: percentage(Number(row.share)) } : row[column]));
+    }
+  });
+}
+
+/** A share is never rounded to 0% or 100%, because the few records that differ are what the user looks for. */
+function percentage(share: number): string {
+  if (share > 0 && share < 0.001) return '<0.1%';
+  return share > 0.999 && share < 1 ? '>99.9%' : `${(100 * share).toFixed(1)}%`;
+}
+
+function* csv(stats: Stats): Generator<string> {
+  yield csvOf([[...COLUMNS[stats.kind]]]);
+  // Rows are written 500 at a time, because setting up the CSV writer costs more than a row does.
+  const rows: (string | number)[][] = [];
+  for (const row of rowsOf(stats)) if (rows.push(Object.values(row)) === 500) yield csvOf(rows.splice(0));
+  yield csvOf(rows);
+}
+
+function* json(stats: Stats): Generator<string> {
+  let before = '[';
+  for (const row of rowsOf(stats)) {
+    yield `${before}\n  ${JSON.stringify(row)}`;
+    before = ',';
+  }
+  yield before === '[' ? '[]\n' : '\n]\n';
 }

@@ -4,6 +4,7 @@ import { READERS, type Reading } from '../formats/formats.ts';
 import type { ReadOptions } from '../formats/reader.ts';
 import { BUNDLED_MAPPING, type MappingSettings, type ScriptSource } from '../mapping/settings.ts';
 import { DEFAULT_MINTER } from '../site/defaults.ts';
+import type { Site, Source } from '../site/site.ts';
 import { didYouMean, UserError } from '../support/errors.ts';
 
 /** The options with which a command says how records are read and mapped. */
@@ -14,6 +15,24 @@ export interface MappingOptions extends ReadOptions {
   var?: Record<string, string>;
   store?: Record<string, string>;
   plugin?: string[];
+}
+
+export interface SourceOptions extends MappingOptions {
+  site?: string;
+  source?: string;
+}
+
+/** Loads the site and source that --site and --source name. YAML, zod and SQLite are imported only then. */
+export async function chosenSource(options: SourceOptions): Promise<{ site?: Site; source?: Source }> {
+  if (options.site === undefined) {
+    if (options.source !== undefined) throw new UserError('--source needs --site.');
+    return {};
+  }
+  const { findSource, loadSite } = await import('../site/site.ts');
+  const { refuseLostCatalogue } = await import('../catalogue/open.ts');
+  const site = loadSite(options.site);
+  refuseLostCatalogue(site.data);
+  return { site, source: findSource(site, options.source) };
 }
 
 export function defaultMapping(): MappingSettings {

@@ -17,7 +17,7 @@ export function secondsFor(bytes: number): number {
   return SECONDS_FOR_ANY + SECONDS_PER_MEGABYTE * Math.floor(bytes / 2 ** 20);
 }
 
-export interface Interruption {
+interface Interruption {
   index: number;
   /** The CPU time that the process used during the call. On a busy machine it is far less than the limit. */
   cpuSeconds: number;

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { tableLines } from '../../src/cli/table.ts';
-import { valuesAt } from '../../src/commands/stats/fields.ts';
+import { valuesAt } from '../../src/commands/stats/counting-step.ts';
 import { launchPressmark, outputOf, PRESSMARK, pressmark } from '../support/cli.ts';
 import { book, broken, collection, field } from '../support/records.ts';
 import { mockServer } from '../support/remote.ts';

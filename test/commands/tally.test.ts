@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Counts } from '../../src/commands/stats/counts.ts';
-import { Tally } from '../../src/commands/stats/tally.ts';
+import { Counts, Tally } from '../../src/commands/stats/tally.ts';
 
 const text = fc.constantFrom(
   '',

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import jsonld from 'jsonld';
 import { expect, test } from 'vitest';
-import conversionStep from '../../src/commands/convert/conversion-step.ts';
+import conversionStep from '../../src/commands/convert/convert.ts';
 import { defaultMapping } from '../../src/commands/mapping-options.ts';
 import { readBatches } from '../../src/formats/read.ts';
 import { compileFix } from '../../src/index.ts';

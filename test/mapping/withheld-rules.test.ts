@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import conversionStep from '../../src/commands/convert/conversion-step.ts';
+import conversionStep from '../../src/commands/convert/convert.ts';
 import { defaultMapping } from '../../src/commands/mapping-options.ts';
 import inspectionStep from '../../src/commands/validate/inspection-step.ts';
 import { Mapping } from '../../src/mapping/mapping.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { merged } from '../../src/commands/convert/merge/merge.ts';
+import { merged } from '../../src/commands/convert/merge.ts';
 import { converting, jsonl } from '../support/convert.ts';
 import { book, collection, deletion, field } from '../support/records.ts';
 

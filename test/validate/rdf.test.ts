@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { validateCommand } from '../../src/cli/validate.ts';
-import { readGraph } from '../../src/commands/validate/graph-file.ts';
+import { readGraph } from '../../src/commands/validate/validate.ts';
 import { TestSite } from '../support/site.ts';
 
 test.each(['format: turtle', 'files: "*.ttl"'])('RDF for a source with %s goes through its script', async (setting) => {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { percentage } from '../../src/commands/validate/text-report.ts';
+import { percentage } from '../../src/commands/validate/reports.tsx';
 import { iso2709 } from '../formats/support.ts';
 import { fixed, marcXml } from '../mapping/support.ts';
 import { pressmark } from '../support/cli.ts';

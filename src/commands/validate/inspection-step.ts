@@ -1,6 +1,6 @@
 import type { Mapping } from '../../mapping/mapping.ts';
 import { liveOnly, NO_DOCUMENT, type Step, type StepDefinition } from '../../pipeline/step.ts';
-import { describeWithParts } from '../convert/steps/conversion.ts';
+import { describeWithParts } from '../convert/conversion.ts';
 
 /** Maps each record as a publish would, and returns its triples to be checked. */
 function create(mapping: Mapping): Step {

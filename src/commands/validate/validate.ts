@@ -1,5 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
+import { gunzipSync } from 'node:zlib';
 import { Parser } from 'n3';
+import oxigraph from 'oxigraph';
 import type { Catalogue } from '../../catalogue/catalogue.ts';
+import { checkWholeXml } from '../../formats/rdf/split.ts';
 import type { Part } from '../../mapping/mapping.ts';
 import type { MappingSettings } from '../../mapping/settings.ts';
 import { shaclOf } from '../../model/generate/shacl.ts';
@@ -11,12 +17,14 @@ import { processInParallel } from '../../pipeline/parallel.ts';
 import type { Report } from '../../pipeline/report.ts';
 import { SeenIds } from '../../pipeline/seen-ids.ts';
 import { quadsOf, rdf } from '../../rdf/rdfjs.ts';
-import { RDF_TYPE, type Triple, withReferences } from '../../rdf/terms.ts';
-import { UserError } from '../../support/errors.ts';
+import { SYNTAXES, type Syntax } from '../../rdf/syntaxes.ts';
+import { RDF_TYPE, type Term, type Triple, withReferences } from '../../rdf/terms.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
+import { fileError } from '../../support/text-file.ts';
+import { syntaxNamed } from '../query/rdf-files.ts';
 import inspectionStep from './inspection-step.ts';
-import { Flaws, PropertyCount, type QualityReport } from './quality.ts';
+import { Flaws, garbledText, LabelConflicts, PropertyCount, type QualityReport } from './quality.ts';
 import { type Breach, Shapes } from './shapes.ts';
-import { garbledText, LabelConflicts } from './text-flaws.ts';
 
 export interface Records {
   mapping: MappingSettings;
@@ -170,4 +178,41 @@ function resolved(
     return other.iri;
   };
   return { triples: withReferences(iri, triples, references, find), linked };
+}
+
+export function isGraphFile(path: string): boolean {
+  return syntaxNamed(path, SYNTAXES) !== undefined;
+}
+
+/** Reads files of RDF as one graph. Unless a syntax is given, a file whose name says nothing is taken for Turtle. */
+export function readGraph(paths: string[], syntax?: Syntax): Triple[] {
+  // Each part of a term is a call into WebAssembly. Node 20 now and then aborts when it has inlined such calls.
+  setFlagsFromString('--no-turbo-inline-js-wasm-calls');
+  return paths.flatMap((path, file) => {
+    const bytes = bytesOf(path);
+    const { mediaType, title } = syntax ?? syntaxNamed(path, SYNTAXES) ?? SYNTAXES.turtle;
+    const name = (term: oxigraph.Term): string =>
+      term.termType === 'BlankNode' ? `_:f${file}${term.value}` : term.value;
+    const termOf = (term: oxigraph.Term): Term => {
+      if (term.termType !== 'Literal') return name(term);
+      const { value: text, language, datatype } = term;
+      return language ? { text, language } : { text, datatype: datatype.value };
+    };
+    try {
+      if (mediaType === SYNTAXES.rdfxml.mediaType) checkWholeXml([bytes]);
+      const quads = oxigraph.parse(bytes, { format: mediaType, base_iri: pathToFileURL(path).href });
+      return quads.map((quad): Triple => [name(quad.subject), quad.predicate.value, termOf(quad.object)]);
+    } catch (error) {
+      throw new UserError(`${path} cannot be read as ${title}: ${messageOf(error)}`);
+    }
+  });
+}
+
+function bytesOf(path: string): Buffer {
+  try {
+    const bytes = readFileSync(path);
+    return /\.gz$/i.test(path) ? gunzipSync(bytes) : bytes;
+  } catch (error) {
+    throw fileError(path, error);
+  }
 }

@@ -1,7 +1,7 @@
 // The playground's worker does what `pressmark convert --fix SCRIPT` does, for pasted text.
 // Reading, mapping and writing are the command's own code.
 
-import { createConversion } from '../../commands/convert/steps/conversion.ts';
+import { createConversion } from '../../commands/convert/conversion.ts';
 import { READERS, type ReaderName } from '../../formats/formats.ts';
 import { readBatches } from '../../formats/read.ts';
 import type { RawRecord, Reader } from '../../formats/reader.ts';

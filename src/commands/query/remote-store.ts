@@ -1,11 +1,11 @@
-import { Catalogue } from '../catalogue/catalogue.ts';
-import { type Query, QueryError } from '../channels/sparql/query.ts';
-import { answerFromStore } from '../channels/sparql/remote/answer.ts';
-import { accessOf, StoreClient } from '../channels/sparql/remote/client.ts';
-import { updateStore } from '../channels/sparql/remote/update.ts';
-import { LIMITS } from '../commands/query/local-graph.ts';
-import type { Site } from '../site/site.ts';
-import { UserError } from '../support/errors.ts';
+import { Catalogue } from '../../catalogue/catalogue.ts';
+import { type Query, QueryError } from '../../channels/sparql/query.ts';
+import { answerFromStore } from '../../channels/sparql/remote/answer.ts';
+import { accessOf, StoreClient } from '../../channels/sparql/remote/client.ts';
+import { updateStore } from '../../channels/sparql/remote/update.ts';
+import type { Site } from '../../site/site.ts';
+import { UserError } from '../../support/errors.ts';
+import { LIMITS } from './local-graph.ts';
 
 /** The remote store keeps running a query after Ctrl-C here, so every query needs a time limit. */
 const SECONDS = 3600;

@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import { basename, dirname } from 'node:path';
 import type * as LiquidJs from 'liquidjs';
-import { messageOf, UserError } from '../../../support/errors.ts';
-import type { DataRecord, Value } from '../../../support/record.ts';
-import { escapeXml, type Serialiser } from '../../../support/serialiser.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
+import type { DataRecord, Value } from '../../support/record.ts';
+import { escapeXml, type Serialiser } from '../../support/serialiser.ts';
 import { marcTexts, textOf } from './flat.ts';
 
 const MARKUP_NAME = /\.(?:x?html?|xml|svg|kml|rss|atom|rdf)(?:\.|$)/i;

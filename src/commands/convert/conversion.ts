@@ -1,21 +1,20 @@
 import { createHash } from 'node:crypto';
-import { type FieldFormatName, WRITERS, type WriterName } from '../../../formats/formats.ts';
-import { marcFields } from '../../../formats/marc.ts';
-import type { Mapping, Part } from '../../../mapping/mapping.ts';
-import type { Model } from '../../../model/model.ts';
-import { isOutputName, OUTPUTS, type OutputName, type OutputSettings } from '../../../model/outputs/outputs.ts';
-import { type Published, publishedFields } from '../../../model/record-view.ts';
-import { liveOnly, type Step, type StepContext } from '../../../pipeline/step.ts';
-import { arefToTriples } from '../../../rdf/aref.ts';
-import { isSyntaxName, SYNTAXES, type SyntaxName, vocabularyOf } from '../../../rdf/syntaxes.ts';
-import { type Triple, withReferences } from '../../../rdf/terms.ts';
-import { UserError, type Warn } from '../../../support/errors.ts';
-import type { DataRecord, Value } from '../../../support/record.ts';
-import type { Serialiser } from '../../../support/serialiser.ts';
-import { rowWriter } from '../fields/rows.ts';
-import { type TemplateFile, templateWriter } from '../fields/template.ts';
-import { keysStep } from './merge-keys.ts';
+import { type FieldFormatName, WRITERS, type WriterName } from '../../formats/formats.ts';
+import { marcFields } from '../../formats/marc.ts';
+import type { Mapping, Part } from '../../mapping/mapping.ts';
+import type { Model } from '../../model/model.ts';
+import { isOutputName, OUTPUTS, type OutputName, type OutputSettings } from '../../model/outputs/outputs.ts';
+import { type Published, publishedFields } from '../../model/record-view.ts';
+import { liveOnly, NO_DOCUMENT, type Step, type StepContext } from '../../pipeline/step.ts';
+import { arefToTriples } from '../../rdf/aref.ts';
+import { isSyntaxName, SYNTAXES, type SyntaxName, vocabularyOf } from '../../rdf/syntaxes.ts';
+import { type Triple, withReferences } from '../../rdf/terms.ts';
+import { UserError, type Warn } from '../../support/errors.ts';
+import type { DataRecord, Value } from '../../support/record.ts';
+import type { Serialiser } from '../../support/serialiser.ts';
+import { rowWriter, valueAt } from './flat.ts';
 import { solrStep } from './solr.ts';
+import { type TemplateFile, templateWriter } from './template.ts';
 
 export interface Conversion extends OutputSettings {
   to: SyntaxName | OutputName | WriterName | FieldFormatName;
@@ -33,7 +32,7 @@ export interface Conversion extends OutputSettings {
 }
 
 /** Makes something of a source record. Null means that the record is rejected. */
-export type Make<Item> = (record: DataRecord, context: StepContext) => Item | null;
+type Make<Item> = (record: DataRecord, context: StepContext) => Item | null;
 
 /** A record's fields are either those that the scripts leave or, given a model, those that are published. */
 export interface FieldMakers {
@@ -255,4 +254,38 @@ let recent = { file: '', token: '' };
 function tokenOf(file: string): string {
   if (recent.file !== file) recent = { file, token: createHash('sha1').update(file).digest('hex').slice(0, 8) };
   return recent.token;
+}
+
+/** The first half of a merge. For each fixed record it writes a line: its keys, a tab and the record, both as JSON. */
+function keysStep(mapping: Mapping, path: string, keepsPrivate: boolean): Step {
+  // Before the merge a script sees private fields, and whatever it copied from them would then be published.
+  if (mapping.model && !keepsPrivate) {
+    throw new UserError('A script with use_model must run after the merge. Give it as --fix-merged.');
+  }
+  const find = valueAt(path);
+  const keysOf = (record: DataRecord): string[] => {
+    const keys = ([find(record)] as unknown[]).flat(Infinity).map((key) => {
+      if (typeof key === 'object' && key !== null) {
+        throw new UserError(`its "${path}" has fields of its own. Give --merge-by the path of one of them`);
+      }
+      // Keys are normalised because MARC often stores accents apart from their letters, and spreadsheets do not.
+      return String(key ?? '')
+        .trim()
+        .normalize('NFC');
+    });
+    return [...new Set(keys)].filter(Boolean);
+  };
+  const run: Step['run'] = (record, { id, raw, texts }) => {
+    // Once merged, a deleted record could no longer be told from the live ones.
+    if (raw.deleted || mapping.status(record) === 'deleted') return { outcome: 'deleted' };
+    if (id !== undefined && mapping.idPath !== '001') record._id = id;
+    const fixed = mapping.fix(record);
+    if (!fixed) return { outcome: 'rejected' };
+    const keys = keysOf(fixed);
+    // When merging by `_id`, its values are only keys, and must not be listed in the merged record's `_ids`.
+    if (path === '_id' && keys.length > 0) delete fixed._id;
+    texts.push(`${JSON.stringify(keys)}\t${JSON.stringify(fixed)}\n`);
+    return { outcome: 'mapped' };
+  };
+  return { ...NO_DOCUMENT, names: false, run };
 }

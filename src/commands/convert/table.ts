@@ -1,10 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
-import { BYTE_ORDER_MARK, csvOf } from '../../../support/csv-writer.ts';
-import { UserError, type Warn } from '../../../support/errors.ts';
-import { linesOf } from '../../../support/serialiser.ts';
-import { Spool } from '../../../support/spool.ts';
-import { UNFILLED } from './flat.ts';
-import type { Cell } from './rows.ts';
+import { BYTE_ORDER_MARK, csvOf } from '../../support/csv-writer.ts';
+import { UserError, type Warn } from '../../support/errors.ts';
+import { linesOf } from '../../support/serialiser.ts';
+import { Spool } from '../../support/spool.ts';
+import { type Cell, UNFILLED } from './flat.ts';
 
 // These two are Excel's limits.
 const MAX_COLUMNS = 16_384;
