@@ -300,3 +300,16 @@ export class Catalogue {
     return this.database.get(sql, entry.id) as Content;
   }
 }
+
+/** Opens a connection of its own for `work`, and closes it when that has ended. */
+export async function withCatalogue<Result>(
+  data: string,
+  work: (catalogue: Catalogue) => Result | Promise<Result>,
+): Promise<Result> {
+  const catalogue = new Catalogue(data);
+  try {
+    return await work(catalogue);
+  } finally {
+    catalogue.close();
+  }
+}

@@ -56,13 +56,9 @@ export class Follower<Built extends { generation: Reached } = { generation: Reac
   #closed = false;
   readonly #build: () => Promise<Built>;
   readonly #onFailure: (reason: string) => void;
-  readonly #release: (built: Built) => void;
+  readonly #release?: (built: Built) => void;
 
-  constructor(
-    build: () => Promise<Built>,
-    onFailure: (reason: string) => void,
-    release: (built: Built) => void = () => {},
-  ) {
+  constructor(build: () => Promise<Built>, onFailure: (reason: string) => void, release?: (built: Built) => void) {
     this.#build = build;
     this.#onFailure = onFailure;
     this.#release = release;
@@ -119,7 +115,7 @@ export class Follower<Built extends { generation: Reached } = { generation: Reac
   }
 
   #replace(built: Built | undefined): void {
-    if (this.current && this.current !== built) this.#release(this.current);
+    if (this.current && this.current !== built) this.#release?.(this.current);
     this.current = built;
   }
 }

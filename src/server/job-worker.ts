@@ -1,5 +1,6 @@
 // Runs a publish that a server has started. It has a thread of its own, so that requests never wait for it.
-import { Catalogue } from '../catalogue/catalogue.ts';
+import { Readable } from 'node:stream';
+import { withCatalogue } from '../catalogue/catalogue.ts';
 import type { Changes } from '../catalogue/register/update.ts';
 import { AnotherPublish } from '../catalogue/transaction.ts';
 import { readBatches } from '../formats/read.ts';
@@ -50,28 +51,23 @@ class BadRecord extends UserError {}
 class UnknownRecord extends UserError {}
 
 export async function runJob(
-  { directory, data }: Pick<Site, 'directory' | 'data'>,
+  folders: Pick<Site, 'directory' | 'data'>,
   job: Job,
   trigger: Trigger,
 ): Promise<JobDone | JobFailure> {
   const messages: string[] = [];
-  const recorder = new RunRecorder(
-    { directory, data },
-    (line) => messages.length < MAX_MESSAGES && messages.push(line),
-  );
+  const recorder = new RunRecorder(folders, (line) => messages.length < MAX_MESSAGES && messages.push(line));
   const { report } = recorder;
   const [sources, full] = ['source' in job ? [job.source] : [], 'full' in job && job.full];
   const start = { trigger, action: job.action, sources, full };
   try {
     const { generation, changes, id } = await recorder.record(start, async () => {
       // The settings are read again. Otherwise a server would undo changes made to them since it started.
-      const site = loadSite(directory);
+      const site = loadSite(folders.directory);
       const confirmation = 'confirm' in job ? recorder.confirmation(start, job.confirm, job.code) : {};
       const publication = await run(site, job, confirmation, report, messages);
-      return {
-        ...publication,
-        id: 'id' in job ? identifierOf(site, findSource(site, job.source), job.id) : undefined,
-      };
+      const id = 'id' in job ? await identifierOf(site, findSource(site, job.source), job.id) : undefined;
+      return { ...publication, id };
     });
     for (const [kind, { count, examples }] of report.warnings)
       messages.push(`Warning: ${kind} (${count}): ${examples[0]}`);
@@ -112,9 +108,7 @@ async function run(
     return publication;
   }
   return publishChange(site, source, report, async (put) => {
-    const body = (async function* (): AsyncGenerator<Buffer> {
-      yield Buffer.from(job.body);
-    })();
+    const body = Readable.from([Buffer.from(job.body)]);
     try {
       await put(readBatches('the body', body, { ...source.reading, format: undefined }), ({ id, outcome }) => {
         if (outcome === 'skipped') throw new UserError(messages.at(-1));
@@ -129,13 +123,8 @@ async function run(
   });
 }
 
-function identifierOf({ data }: Site, { mapping }: Source, localId: string): string | undefined {
-  const catalogue = new Catalogue(data);
-  try {
-    return catalogue.findLocal(mapping.minter.shoulder, localId)?.iri;
-  } finally {
-    catalogue.close();
-  }
+function identifierOf({ data }: Site, { mapping }: Source, localId: string): Promise<string | undefined> {
+  return withCatalogue(data, (catalogue) => catalogue.findLocal(mapping.minter.shoulder, localId)?.iri);
 }
 
 function causeOf(error: UserError): JobFailure['cause'] {

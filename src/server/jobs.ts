@@ -17,7 +17,8 @@ interface HarvestState {
 
 export const MAX_WAITING_JOBS = 64;
 const TICK_MS = 250;
-const RETRY_SECONDS = { busy: 30, failed: 900 };
+/** A harvest that needs confirmation is not tried again before its usual time. */
+const RETRY_SECONDS = { busy: 30, record: 900, unknown: 900, other: 900, unconfirmed: undefined };
 
 const worker = inNewThread<typeof import('./job-worker.ts')>('server/job-worker');
 
@@ -56,10 +57,8 @@ export class Jobs {
     this.#unfinished.add(job);
     const result = turn.then(async () => {
       this.#queued.delete(key);
-      const done = await this.#runNow(
-        job.action === 'delete' ? { ...job, waits: this.#unfinished.size > 1 } : job,
-        trigger,
-      );
+      const started = job.action === 'delete' ? { ...job, waits: this.#unfinished.size > 1 } : job;
+      const done = await this.#runNow(started, trigger);
       this.#unfinished.delete(job);
       return done;
     });
@@ -75,15 +74,11 @@ export class Jobs {
     const load = async (source: Source): Promise<void> => {
       const started = performance.now();
       due.set(source, Number.POSITIVE_INFINITY);
-      const result = await this.run(
-        { action: 'harvest', source: source.name, full: false, confirm: false },
-        'schedule',
-      );
-      const retry =
-        'cause' in result &&
-        result.cause !== 'unconfirmed' &&
-        RETRY_SECONDS[result.cause === 'busy' ? 'busy' : 'failed'];
-      due.set(source, started + 1000 * Math.min(source.every as number, retry || Number.POSITIVE_INFINITY));
+      const job: Job = { action: 'harvest', source: source.name, full: false, confirm: false };
+      const result = await this.run(job, 'schedule');
+      const cause = 'cause' in result ? result.cause : undefined;
+      const retry = (cause && RETRY_SECONDS[cause]) ?? Number.POSITIVE_INFINITY;
+      due.set(source, started + 1000 * Math.min(source.every as number, retry));
     };
     if (due.size === 0) return;
     this.#timer = setInterval(() => {

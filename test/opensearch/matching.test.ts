@@ -5,7 +5,7 @@ import { histogramOf } from '../../src/channels/search/histogram.ts';
 import { Connection } from '../../src/channels/search/opensearch/connection.ts';
 import { definitionOf, layoutOf, WINDOW } from '../../src/channels/search/opensearch/layout.ts';
 import { RemoteIndex } from '../../src/channels/search/opensearch/remote-index.ts';
-import { EVERYTHING, Matcher, parseSearch } from '../../src/channels/search/query.ts';
+import { EVERYTHING, matcherOf, parseSearch } from '../../src/channels/search/query.ts';
 import { UserError } from '../../src/support/errors.ts';
 import { fold, GAP, yearWord } from '../../src/support/fold.ts';
 import { SHARED } from './support.ts';
@@ -68,11 +68,11 @@ const queryOf = (depth) => {
 const endings = Array.from({ length: 1500 }, (_, i) => ({ text: { subject: `sea ti${i}` } }));
 const records = [...fc.sample(record, 150), ...endings.map((one) => ({ ...one, datasets: ['all'] }))];
 const index = await indexWith(records);
-const matchers = records.map((one) => new Matcher(one.text));
+const matchers = records.map((one) => matcherOf(one.text));
 
 async function expectAgreement(text) {
   const query = parseSearch(text, searchable);
-  const wanted = records.flatMap(({ datasets }, number) => (matchers[number].matches(query, datasets) ? number : []));
+  const wanted = records.flatMap(({ datasets }, number) => (matchers[number](query, datasets) ? number : []));
   expect((await index.find({ query }, 'relevance', 0, 2000)).sort((a, b) => a - b)).toEqual(wanted);
   return wanted.length;
 }

@@ -4,7 +4,7 @@ import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { openCatalogue } from '../../src/catalogue/open.ts';
 import { titleKey } from '../../src/channels/search/document.ts';
 import { EmbeddedIndex, MAX_RANKED } from '../../src/channels/search/embedded.ts';
-import { Matcher, parseSearch } from '../../src/channels/search/query.ts';
+import { matcherOf, parseSearch } from '../../src/channels/search/query.ts';
 import { UserError } from '../../src/support/errors.ts';
 import { fold, GAP, yearWord } from '../../src/support/fold.ts';
 import { atEnd, tempDir } from '../support/site.ts';
@@ -68,7 +68,7 @@ function fill(records) {
 
 function expectAgreement(records, query) {
   const wanted = records.flatMap(({ document, datasets }, number) =>
-    new Matcher(document).matches(query, datasets) ? number : [],
+    matcherOf(document)(query, datasets) ? number : [],
   );
   expect(index.find({ query }, 'relevance', 0, 100).sort((a, b) => a - b)).toEqual(wanted);
   expect(index.count({ query })).toBe(wanted.length);

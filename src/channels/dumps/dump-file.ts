@@ -63,8 +63,6 @@ function multiply(a: number, b: number): number {
   return product;
 }
 
-// Writes a dump from compressed blocks, and reads those blocks back for the next dump.
-
 /** Writes one gzip file from blocks that are compressed already. */
 export class DumpWriter {
   readonly #folder: string;

@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { blockNumbers, versionsOf } from '../../catalogue/blocks.ts';
-import { Catalogue } from '../../catalogue/catalogue.ts';
+import { type Catalogue, withCatalogue } from '../../catalogue/catalogue.ts';
 import { digestOf } from '../../catalogue/content.ts';
 import { lastChangeIn } from '../../catalogue/listing.ts';
 import { ALL } from '../../catalogue/setup.ts';
@@ -39,8 +39,7 @@ export async function buildDumps(data: string): Promise<Manifest> {
   const previous = readManifest(data)?.files ?? {};
   // Files that a crash left behind are removed first, since they may be what fills the disk.
   removeAllBut(folder, [MANIFEST, ...Object.values(previous).map(({ file }) => file)]);
-  const catalogue = new Catalogue(data);
-  try {
+  return withCatalogue(data, async (catalogue) => {
     const generation = catalogue.beginRead();
     const plans = plansOf(catalogue);
     const missing = new Map(plans.filter(({ key }) => !previous[key]).map((plan) => [plan.key, plan]));
@@ -61,9 +60,7 @@ export async function buildDumps(data: string): Promise<Manifest> {
     writeWhole(join(folder, MANIFEST), [Buffer.from(JSON.stringify(manifest))]);
     removeAllBut(folder, [MANIFEST, ...dumps.map(({ file }) => file)]);
     return manifest;
-  } finally {
-    catalogue.close();
-  }
+  });
 }
 
 function plansOf(catalogue: Catalogue): Plan[] {

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { Catalogue, type Generation } from '../../catalogue/catalogue.ts';
+import { type Generation, withCatalogue } from '../../catalogue/catalogue.ts';
 import type { Site } from '../../site/site.ts';
 import { messageOf, type Outage } from '../../support/errors.ts';
 import { type Channel, Follower } from '../channel.ts';
@@ -35,12 +35,7 @@ async function updateOpenSearch(site: Site): Promise<void> {
   const remote = remoteSearchOf(site);
   if (!remote) return;
   const { OpenSearch } = await import('./opensearch/opensearch.ts');
-  const catalogue = new Catalogue(site.data);
-  try {
-    await new OpenSearch(remote, site.data).follow(catalogue);
-  } finally {
-    catalogue.close();
-  }
+  await withCatalogue(site.data, (catalogue) => new OpenSearch(remote, site.data).follow(catalogue));
 }
 
 /** Keeps OpenSearch up to date for a running server. The search thread does the work. */

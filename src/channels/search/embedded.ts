@@ -88,7 +88,8 @@ export class EmbeddedIndex implements SearchIndex {
   }
 }
 
-// Translates our queries to the syntax of SQLite's FTS5. Folded words have no ASCII signs, so they need no escaping.
+// The next functions translate our queries to the syntax of SQLite's FTS5.
+// Folded words have no ASCII signs, so they need no escaping.
 
 /** The time to rank grows with the square of the number of repeated words, so a query with more is not ranked. */
 const MAX_REPEATS = 24;
@@ -225,15 +226,12 @@ const referrers = new LRUCache<string, number[]>({
 /** The live records that refer to a record, by its number or by its identifier, in the order of the register. */
 export function referrersOf(catalogue: Catalogue, entry: Entry): readonly number[] {
   const key = `${catalogue.generation().stamp} ${entry.id}`;
-  const found = referrers.get(key) ?? findReferrers(catalogue, entry);
-  if (found.length > 0) referrers.set(key, found);
-  return found;
-}
-
-function findReferrers(catalogue: Catalogue, entry: Entry): number[] {
+  const known = referrers.get(key);
+  if (known) return known;
   const selection = { query: EVERYTHING, keys: [linkKey(entry.iri)] };
   const linking = indexOf(catalogue).find(selection, 'relevance', 0, MAX_REFERRERS);
   const all = new Set([...catalogue.referrers(entry), ...linking]);
-  all.delete(entry.id);
-  return [...all].sort((a, b) => a - b);
+  const found = [...all].filter((id) => id !== entry.id).sort((a, b) => a - b);
+  if (found.length > 0) referrers.set(key, found);
+  return found;
 }

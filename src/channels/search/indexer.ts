@@ -5,7 +5,7 @@ import { upgradeDocuments } from '../../catalogue/search.ts';
 import { ALL, type Setup } from '../../catalogue/setup.ts';
 import { documenter, type SearchDocument } from './document.ts';
 import { EmbeddedIndex } from './embedded.ts';
-import { Matcher, parseSearch, type SearchQuery } from './query.ts';
+import { matcherOf, parseSearch, type SearchQuery } from './query.ts';
 
 /** With OpenSearch, the embedded index keeps only the keys, by which a record's page finds what links to it. */
 const UNSEARCHED = { text: {}, facets: '', year: null, title: '' };
@@ -19,9 +19,9 @@ export function indexerOf(catalogue: Catalogue, setup: Setup): Indexer {
     remove: (record) => index.remove(record),
     read(stored: string, sources: string[]) {
       const document: SearchDocument = JSON.parse(stored);
-      const matcher = new Matcher(document.text);
+      const matches = matcherOf(document.text);
       const datasets = [ALL, ...sources];
-      for (const { name, query } of saved) if (matcher.matches(query, datasets)) datasets.push(name);
+      for (const { name, query } of saved) if (matches(query, datasets)) datasets.push(name);
       const kept = setup.isSearchRemote ? { ...document, ...UNSEARCHED } : document;
       return { datasets: datasets.sort(), add: (record) => index.add(record, kept, datasets) };
     },

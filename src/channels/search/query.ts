@@ -171,46 +171,36 @@ export function phrasesOf(query: SearchQuery): Phrase[] {
   return query.kind === 'words' ? [query] : 'parts' in query ? distinct(query.parts).flatMap(phrasesOf) : [];
 }
 
-/** Tests one record against queries without an index, so that a dataset's members do not depend on one. */
-export class Matcher {
-  readonly #document: SearchText;
-  readonly #spaced = new Map<string, string>();
-
-  constructor(document: SearchText) {
-    this.#document = document;
-  }
-
-  /** `datasets` are those that the record is known to be in. */
-  matches(query: SearchQuery, datasets: string[]): boolean {
+/**
+ * Prepares to test one record against queries without an index, so that a dataset's members do not depend on one.
+ * `datasets` are those that the record is known to be in.
+ */
+export function matcherOf(document: SearchText): (query: SearchQuery, datasets: string[]) => boolean {
+  const spaced = new Map<string, string>();
+  const wordsIn = (field: string): string => {
+    if (!Object.hasOwn(document, field)) return '';
+    if (!spaced.has(field)) spaced.set(field, ` ${wordsOf(document[field] as string).join(' ')} `);
+    return spaced.get(field) as string;
+  };
+  return function matches(query, datasets): boolean {
     switch (query.kind) {
       case 'and':
-        return query.parts.every((part) => this.matches(part, datasets));
+        return query.parts.every((part) => matches(part, datasets));
       case 'or':
-        return query.parts.some((part) => this.matches(part, datasets));
+        return query.parts.some((part) => matches(part, datasets));
       case 'not':
-        return !this.matches(query.part, datasets);
+        return !matches(query.part, datasets);
       case 'dataset':
         return datasets.includes(query.name);
       case 'years': {
-        const [from, to] = [yearWord(query.from), yearWord(query.to)];
-        return this.#words(query.field)
-          .split(' ')
-          .some((word) => word >= from && word <= to);
+        const [from, to, words] = [yearWord(query.from), yearWord(query.to), wordsIn(query.field)];
+        return words.split(' ').some((word) => word >= from && word <= to);
       }
       case 'words': {
         const wanted = ` ${query.words.join(' ')}${query.isPrefix ? '' : ' '}`;
-        const fields = query.field === undefined ? Object.keys(this.#document) : [query.field];
-        return fields.some((field) => this.#words(field).includes(wanted));
+        const fields = query.field === undefined ? Object.keys(document) : [query.field];
+        return fields.some((field) => wordsIn(field).includes(wanted));
       }
     }
-  }
-
-  #words(field: string): string {
-    let words = this.#spaced.get(field);
-    if (words === undefined) {
-      words = Object.hasOwn(this.#document, field) ? ` ${wordsOf(this.#document[field] as string).join(' ')} ` : '';
-      this.#spaced.set(field, words);
-    }
-    return words;
-  }
+  };
 }

@@ -27,7 +27,7 @@ export interface RunOptions {
 
 interface Job {
   id: number;
-  call(worker: Calls<Worker>, id: number): Promise<unknown>;
+  call(worker: Calls<Worker>): Promise<unknown>;
   resolve(output: never): void;
   reject(error: unknown): void;
 }
@@ -65,13 +65,16 @@ export class Searcher {
    */
   async run<Name extends Task>(task: Name, input: InputOf<Name>, options: RunOptions = {}): Promise<OutputOf<Name>> {
     const { signal, seconds = TIME_LIMIT_SECONDS } = options;
-    const [job, output] = this.#job<OutputOf<Name>>((worker, id) => worker.run(id, task, input as never));
+    let job: Job;
+    const output = new Promise<OutputOf<Name>>((resolve, reject) => {
+      job = { id: this.#asked++, call: (worker) => worker.run(job.id, task, input as never), resolve, reject };
+      this.#waiting.add(job);
+    });
     const hangUp = (): void => this.#drop(job, 'The client has gone.');
     const deadline = setTimeout(() => this.#drop(job, this.#tooLate(job, seconds)), seconds * 1000).unref();
     signal?.addEventListener('abort', hangUp);
     this.#unanswered++;
     try {
-      this.#waiting.add(job);
       if (signal?.aborted) hangUp();
       this.#dispatch();
       return await output;
@@ -87,22 +90,15 @@ export class Searcher {
    * This has no time limit, and waits for no search.
    */
   maintainIndex(action: 'follow' | 'check'): Promise<Reached> {
-    const [job, output] = this.#job<Reached>((worker) => worker.maintainIndex(action));
-    if (!this.#isClosed) this.#assign([...this.#lanes][0] ?? this.#open(), job);
-    return output;
+    return new Promise((resolve, reject) => {
+      const job: Job = { id: this.#asked++, call: (worker) => worker.maintainIndex(action), resolve, reject };
+      if (!this.#isClosed) this.#assign([...this.#lanes][0] ?? this.#open(), job);
+    });
   }
 
   close(): void {
     this.#isClosed = true;
     for (const lane of this.#lanes) this.#end(lane);
-  }
-
-  #job<Output>(call: Job['call']): [Job, Promise<Output>] {
-    let job: Job | undefined;
-    const output = new Promise<Output>((resolve, reject) => {
-      job = { id: this.#asked++, call, resolve, reject };
-    });
-    return [job as Job, output];
   }
 
   #dispatch(): void {
@@ -140,7 +136,7 @@ export class Searcher {
       lane.jobs.delete(job);
       this.#free(lane);
     };
-    job.call(lane.thread.call, job.id).then(
+    job.call(lane.thread.call).then(
       (output) => finish(() => job.resolve(output as never)),
       (error) => finish(() => job.reject(error)),
     );

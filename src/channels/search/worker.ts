@@ -9,7 +9,6 @@ import type { RemoteSearch } from './opensearch/connection.ts';
 import type { OpenSearch } from './opensearch/opensearch.ts';
 import { columns, reconcile, suggest } from './reconcile/candidates.ts';
 import { overview, search } from './search.ts';
-import type { Searching } from './search-index.ts';
 
 export interface Setup {
   data: string;
@@ -31,8 +30,8 @@ let openEngine: (() => OpenSearch) | undefined;
 let engine: OpenSearch | undefined;
 /** Each task has a connection to itself, so that it reads one generation even if it waits for OpenSearch. */
 const idle: Catalogue[] = [];
-/** The ids of the running tasks that have not been dropped. */
-const wanted = new Set<number>();
+/** Each running task can be dropped by its id. */
+const running = new Map<number, AbortController>();
 
 export async function setUp({ remote, data: folder }: Setup): Promise<void> {
   data = folder;
@@ -42,27 +41,28 @@ export async function setUp({ remote, data: folder }: Setup): Promise<void> {
 }
 
 export function run(id: number, task: Task, input: never): Promise<unknown> {
-  wanted.add(id);
-  return withCatalogue((catalogue) => {
+  const controller = new AbortController();
+  running.set(id, controller);
+  return withIdleCatalogue((catalogue) => {
     const needsIndex = !WITHOUT_INDEX.includes(task);
     if (engine && needsIndex)
-      return engine.run<unknown>(catalogue, (searching) => TASKS[task](untilDropped(id, searching), input));
+      return engine.run<unknown>(catalogue, (searching) => TASKS[task](searching, input), controller.signal);
     catalogue.beginRead();
     if (needsIndex && catalogue.setup().isSearchRemote) throw new Outage('The catalogue holds no search index.');
     return TASKS[task](searchingIn(catalogue), input);
-  }).finally(() => wanted.delete(id));
+  }).finally(() => running.delete(id));
 }
 
 /** Ends a task before its next request to OpenSearch. */
 export function drop(id: number): void {
-  wanted.delete(id);
+  running.get(id)?.abort(new UserError('The search was dropped.'));
 }
 
 export function maintainIndex(action: 'follow' | 'check'): Promise<Reached> {
-  return withCatalogue((catalogue) => engine?.[action](catalogue) ?? catalogue.generation());
+  return withIdleCatalogue((catalogue) => engine?.[action](catalogue) ?? catalogue.generation());
 }
 
-async function withCatalogue<Result>(work: (catalogue: Catalogue) => Result | Promise<Result>): Promise<Result> {
+async function withIdleCatalogue<Result>(work: (catalogue: Catalogue) => Result | Promise<Result>): Promise<Result> {
   const catalogue = idle.pop() ?? new Catalogue(data);
   try {
     // Before the first publish there is nothing to ask OpenSearch.
@@ -72,20 +72,4 @@ async function withCatalogue<Result>(work: (catalogue: Catalogue) => Result | Pr
     catalogue.endRead();
     idle.push(catalogue);
   }
-}
-
-function untilDropped(id: number, { index, ...searching }: Searching): Searching {
-  const checked = (): Searching['index'] => {
-    if (!wanted.has(id)) throw new UserError('The search was dropped.');
-    return index;
-  };
-  return {
-    ...searching,
-    index: {
-      count: (...given) => checked().count(...given),
-      has: (...given) => checked().has(...given),
-      find: (...given) => checked().find(...given),
-      tally: (...given) => checked().tally(...given),
-    },
-  };
 }

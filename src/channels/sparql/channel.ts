@@ -56,12 +56,9 @@ export const sparqlChannel: Channel = {
 
 async function embeddedEngine(site: Site, catalogue: Catalogue, current: Engine | undefined): Promise<Engine> {
   // A snapshot that does not restore has been discarded, so a second try builds it anew.
-  return (
-    (current && patched(current, catalogue)) ??
-    start(site, catalogue).catch((error) =>
-      error instanceof BadSnapshot ? start(site, catalogue) : Promise.reject(error),
-    )
-  );
+  const retry = (error: Error): Promise<Engine> =>
+    error instanceof BadSnapshot ? start(site, catalogue) : Promise.reject(error);
+  return (current && patched(current, catalogue)) ?? start(site, catalogue).catch(retry);
 }
 
 /** Applies a small change to the running engine. Gives nothing if the change is too large for that. */

@@ -1,5 +1,5 @@
 import type { Store } from 'oxigraph/web.js';
-import { isSyntaxName, SYNTAXES } from '../../rdf/syntaxes.ts';
+import { isSyntaxName, SYNTAXES, type SyntaxName } from '../../rdf/syntaxes.ts';
 import { messageOf } from '../../support/errors.ts';
 import { formOf, type Query, RESULT_FORMATS, type ResultFormat, refuseOver } from './query.ts';
 
@@ -13,8 +13,7 @@ export async function evaluate(store: Store, query: Query, maxResults: number): 
     // No LIMIT is added here: it would count solutions, and could cut a graph short unseen.
     const triples = run(text, SYNTAXES.ntriples.mediaType);
     refuseOver(maxResults, occurrences(triples, '\n'), 'triples');
-    if (format === 'ntriples') return new TextEncoder().encode(triples);
-    return (await import('./rewrite-graph.ts')).rewriteGraph(triples, format);
+    return graphAs(format, triples);
   }
   const mediaType = RESULT_FORMATS[format];
   if (formOf(text) !== 'select') return new TextEncoder().encode(run(text, mediaType));
@@ -29,6 +28,11 @@ export async function evaluate(store: Store, query: Query, maxResults: number): 
   }
   if (table.length > maxResults) refuseOver(maxResults, ROW_COUNTERS[format](table), 'rows');
   return new TextEncoder().encode(table);
+}
+
+export async function graphAs(syntax: SyntaxName, ntriples: string): Promise<Uint8Array<ArrayBuffer>> {
+  if (syntax === 'ntriples') return new TextEncoder().encode(ntriples);
+  return (await import('./rewrite-graph.ts')).rewriteGraph(ntriples, syntax);
 }
 
 const ROW_COUNTERS: Record<ResultFormat, (table: string) => number> = {

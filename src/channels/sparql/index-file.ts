@@ -31,6 +31,10 @@ export function snapshotPath(data: string, { stamp }: Pick<Generation, 'stamp'>)
   return join(indexFolder(data), `${stamp}.snapshot`);
 }
 
+export function snapshotNames(data: string): string[] {
+  return readdirSync(indexFolder(data)).filter((name) => name.endsWith('.snapshot'));
+}
+
 /** How many more bytes may be patched before the index is built anew. A removed triple's memory is never free again. */
 export function roomForPatches({ bytes, patched }: Snapshot): number {
   return Math.max(bytes / 4, MIN_PATCH_BYTES) - patched;
@@ -47,7 +51,7 @@ export function openIndex(
   room: (snapshot: Snapshot) => number,
 ): SparqlIndex | undefined {
   mkdirSync(indexFolder(data), { recursive: true });
-  for (const name of readdirSync(indexFolder(data)).filter((one) => one.endsWith('.snapshot'))) {
+  for (const name of snapshotNames(data)) {
     const snapshot = openSnapshot(join(indexFolder(data), name));
     if (!snapshot) continue;
     const index = catalogue.consistently(() => {

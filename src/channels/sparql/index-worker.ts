@@ -1,5 +1,5 @@
 // Builds the embedded index of the latest generation and saves it as a snapshot, on a thread of its own.
-import { closeSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { blockNumbers, isInSparql, sparqlEntriesOf } from '../../catalogue/blocks.ts';
 import { Catalogue } from '../../catalogue/catalogue.ts';
@@ -11,6 +11,7 @@ import {
   removeSnapshots,
   roomForPatches,
   type SparqlIndex,
+  snapshotNames,
   snapshotPath,
 } from './index-file.ts';
 import { isIntact, Oxigraph } from './oxigraph.ts';
@@ -21,38 +22,41 @@ type BuildResult = Pick<SparqlIndex, 'generation' | 'datasets'> | { refusal: str
 
 /** Memory is reserved at this rate, which is more than most records take. */
 const BYTES_PER_RECORD = 16_384;
+/** On real catalogues Oxigraph takes 290 to 370 bytes for each triple. */
+const BYTES_PER_TRIPLE = { least: 250, usual: 340 };
+const MAX_SAMPLE = 1000;
+/** A catalogue that did not fit is noted in this file, and tried again when it has shrunk to the share below. */
+const LAST_REFUSAL = 'sparql-refusal.json';
+const SHRUNK = 0.95;
 
 export async function buildIndex(data: string, megabytes: number): Promise<BuildResult> {
   const catalogue = new Catalogue(data);
-  let limit: IndexLimit | undefined;
+  let size: Size | undefined;
   try {
     const generation = catalogue.beginRead();
     const oxigraph = new Oxigraph(megabytes * 2 ** 20);
     const patched = await update(oxigraph, data, catalogue, megabytes);
     if (patched === undefined) {
-      limit = new IndexLimit(data, catalogue, megabytes);
-      if (limit.isPassed) return refuse(data, limit);
+      size = sizeOf(catalogue);
+      if (isTooLarge(data, size, megabytes)) return refuse(data, size, megabytes);
       for (const block of blockNumbers(catalogue)) {
         const entries = sparqlEntriesOf(catalogue, block);
         oxigraph.reserve(entries.length * BYTES_PER_RECORD);
         addTriples(oxigraph.store, entries, (entry) => catalogue.triples(entry));
       }
-      limit.forgetRefusal();
+      rmSync(join(data, LAST_REFUSAL), { force: true });
     }
-    const [folder, path] = [indexFolder(data), snapshotPath(data, generation)];
+    const path = snapshotPath(data, generation);
     // Files that a crash left behind are removed first, since they may be what fills the disk.
-    removeAllBut(
-      folder,
-      readdirSync(folder).filter((name) => name.endsWith('.snapshot')),
-    );
+    removeAllBut(indexFolder(data), snapshotNames(data));
     oxigraph.save(path, { generation: { number: generation.number, stamp: generation.stamp }, patched: patched ?? 0 });
-    removeAllBut(folder, [basename(path)]);
+    removeAllBut(indexFolder(data), [basename(path)]);
     return { generation, datasets: catalogue.setup().sparqlDatasets };
   } catch (error) {
     if (!(error instanceof WebAssembly.RuntimeError)) throw error;
-    if (limit) {
-      limit.rememberRefusal();
-      return refuse(data, limit);
+    if (size) {
+      writeWhole(join(data, LAST_REFUSAL), [Buffer.from(JSON.stringify({ megabytes, bytes: size.bytes }))]);
+      return refuse(data, size, megabytes);
     }
     // An index built from scratch may still fit, since it wastes no memory on removed triples.
     removeSnapshots(data);
@@ -62,8 +66,15 @@ export async function buildIndex(data: string, megabytes: number): Promise<Build
   }
 }
 
-function refuse(data: string, { refusal }: IndexLimit): BuildResult {
+function refuse(data: string, { triples }: Size, megabytes: number): BuildResult {
   removeSnapshots(data);
+  const about = (count: number): string => count.toLocaleString('en', { maximumSignificantDigits: 2 });
+  const fit = about((megabytes * 2 ** 20) / BYTES_PER_TRIPLE.usual);
+  const refusal =
+    `The catalogue is too large for the embedded SPARQL index, whose limit is ${megabytes} MB, or about ${fit} ` +
+    `triples of usual length. It would have to hold some ${about(triples)} or more. Every other channel works. ` +
+    'In the settings, either name the datasets to index in sparql.datasets, and publish again; or name a remote ' +
+    'store in sparql.store.';
   return { refusal };
 }
 
@@ -88,51 +99,14 @@ async function update(
   }
 }
 
-/** On real catalogues Oxigraph takes 290 to 370 bytes for each triple. */
-const BYTES_PER_TRIPLE = { least: 250, usual: 340 };
-const MAX_SAMPLE = 1000;
-/** A catalogue that did not fit is tried again when it has shrunk to this share. */
-const SHRUNK = 0.95;
-
-/** Tells from a sample, and from the last try, whether a catalogue is worth loading. */
-class IndexLimit {
-  readonly #path: string;
-  readonly #megabytes: number;
-  readonly #size: Size;
-
-  constructor(data: string, catalogue: Catalogue, megabytes: number) {
-    this.#path = join(data, 'sparql-refusal.json');
-    this.#megabytes = megabytes;
-    this.#size = sizeOf(catalogue);
-  }
-
-  get isPassed(): boolean {
-    if (this.#size.triples * BYTES_PER_TRIPLE.least > this.#megabytes * 2 ** 20) return true;
-    try {
-      const refused = JSON.parse(readFileSync(this.#path, 'utf8'));
-      return refused.megabytes >= this.#megabytes && this.#size.bytes > refused.bytes * SHRUNK;
-    } catch {
-      return false;
-    }
-  }
-
-  get refusal(): string {
-    const about = (count: number): string => count.toLocaleString('en', { maximumSignificantDigits: 2 });
-    const fit = about((this.#megabytes * 2 ** 20) / BYTES_PER_TRIPLE.usual);
-    return (
-      `The catalogue is too large for the embedded SPARQL index, whose limit is ${this.#megabytes} MB, or about ${fit} ` +
-      `triples of usual length. It would have to hold some ${about(this.#size.triples)} or more. Every other channel works. ` +
-      'In the settings, either name the datasets to index in sparql.datasets, and publish again; or name a remote ' +
-      'store in sparql.store.'
-    );
-  }
-
-  rememberRefusal(): void {
-    writeWhole(this.#path, [Buffer.from(JSON.stringify({ megabytes: this.#megabytes, bytes: this.#size.bytes }))]);
-  }
-
-  forgetRefusal(): void {
-    rmSync(this.#path, { force: true });
+/** Tells from a sample, and from the last try, whether a catalogue is too large to be worth loading. */
+function isTooLarge(data: string, { triples, bytes }: Size, megabytes: number): boolean {
+  if (triples * BYTES_PER_TRIPLE.least > megabytes * 2 ** 20) return true;
+  try {
+    const refused = JSON.parse(readFileSync(join(data, LAST_REFUSAL), 'utf8'));
+    return refused.megabytes >= megabytes && bytes > refused.bytes * SHRUNK;
+  } catch {
+    return false;
   }
 }
 

@@ -76,9 +76,6 @@ function explain(error: unknown): QueryError {
   const limit = limitPassed(error);
   if (limit) return limit === 'nesting' ? new QueryError('limit', TOO_DEEP) : tooHungry(limits);
   const syntax = syntaxErrorOf(error);
-  if (!syntax) return new QueryError('invalid', messageOf(error));
-  return new QueryError(
-    'invalid',
-    `The query has a syntax error at ${syntax.line}:${syntax.column}: ${syntax.reason}.`,
-  );
+  const reason = syntax && `The query has a syntax error at ${syntax.line}:${syntax.column}: ${syntax.reason}.`;
+  return new QueryError('invalid', reason ?? messageOf(error));
 }

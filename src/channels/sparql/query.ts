@@ -50,9 +50,11 @@ export function tooHungry({ memory }: Pick<Limits, 'memory'>): QueryError {
 }
 
 export function refuseOver(maxResults: number, count: number, unit: 'rows' | 'triples'): void {
-  if (count <= maxResults) return;
-  const limit = `${maxResults.toLocaleString('en')} ${unit} (the setting sparql.maxResults)`;
-  throw new QueryError('limit', `The result passes the limit of ${limit}. Use LIMIT and OFFSET, or download a dump.`);
+  if (count > maxResults) throw tooLong(`${maxResults.toLocaleString('en')} ${unit} (the setting sparql.maxResults)`);
+}
+
+export function tooLong(limit: string): QueryError {
+  return new QueryError('limit', `The result passes the limit of ${limit}. Use LIMIT and OFFSET, or download a dump.`);
 }
 
 const PROLOGUE_PART =

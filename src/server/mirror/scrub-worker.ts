@@ -1,4 +1,4 @@
-import { Catalogue } from '../../catalogue/catalogue.ts';
+import { withCatalogue } from '../../catalogue/catalogue.ts';
 import { markScrubbed } from '../../catalogue/feed-import.ts';
 import { scrub } from '../../publish/withdraw.ts';
 import { loadSite } from '../../site/site.ts';
@@ -6,12 +6,9 @@ import { loadSite } from '../../site/site.ts';
 /** Removes the traces of erased records from a mirror's data folder. */
 export async function scrubCopy(directory: string, mirrorOf: string | undefined): Promise<void> {
   const site = { ...loadSite(directory), mirrorOf };
-  const catalogue = new Catalogue(site.data);
-  try {
+  await withCatalogue(site.data, async (catalogue) => {
     // Warnings are ignored. If a channel cannot be rebuilt here, the server tries again and logs the failure.
     await scrub(site, catalogue, () => {});
     markScrubbed(site.data);
-  } finally {
-    catalogue.close();
-  }
+  });
 }

@@ -1,6 +1,6 @@
 // The registry is public, so an entry is built field by field: nothing else in the settings can reach it.
 import { ALL } from '../../catalogue/setup.ts';
-import { Matcher, parseSearch } from '../../channels/search/query.ts';
+import { matcherOf, parseSearch } from '../../channels/search/query.ts';
 import type { Literal, Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { Site, Source } from '../../site/site.ts';
@@ -65,7 +65,7 @@ export function searchRegistry(entries: RegistryEntry[], text: string): Registry
   const query = parseSearch(text, { fields, datasets: [] });
   return entries.filter((entry) => {
     const texts = Object.entries(SEARCHED).map(([field, textsOf]) => [field, textsOf(entry).map(fold).join(GAP)]);
-    return new Matcher(Object.fromEntries(texts)).matches(query, [ALL]);
+    return matcherOf(Object.fromEntries(texts))(query, [ALL]);
   });
 }
 

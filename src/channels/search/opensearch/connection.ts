@@ -23,7 +23,7 @@ export interface Failure {
 
 export class Busy extends Outage {}
 
-type Request = Parameters<Client['transport']['request']>;
+type Request = Parameters<Client['transport']['request']>[0];
 
 /** Sends requests to OpenSearch. Any failure is an Outage, whose message is for the log and not for the public. */
 export class Connection {
@@ -43,17 +43,17 @@ export class Connection {
   }
 
   read<Answer>(path: string, body?: object): Promise<Answer> {
-    return this.#send({ method: body ? 'POST' : 'GET', path, body }, { requestTimeout: READ_TIMEOUT_MS });
+    return this.#send({ method: body ? 'POST' : 'GET', path, body }, READ_TIMEOUT_MS);
   }
 
   /** Changes an index or an alias, and checks that the engine confirms it. */
   async change(method: 'PUT' | 'POST' | 'DELETE', path: string, body?: object): Promise<void> {
-    const answer = await this.#write<{ acknowledged?: boolean; _shards?: { failed: number } }>({ method, path, body });
+    const answer = await this.#send<{ acknowledged?: boolean; _shards?: { failed: number } }>({ method, path, body });
     if (!answer.acknowledged && answer._shards?.failed !== 0) throw new Outage(this.says('did not confirm a change'));
   }
 
   bulk<Answer>(path: string, lines: string): Promise<Answer> {
-    return this.#write({ method: 'POST', path, bulkBody: lines });
+    return this.#send({ method: 'POST', path, bulkBody: lines });
   }
 
   /** Makes a message about the engine, without any secret in it. */
@@ -61,14 +61,10 @@ export class Connection {
     return withoutSecrets(`OpenSearch at ${this.#remote.shownAs} ${what}.`, this.#remote.secrets);
   }
 
-  #write<Answer>(request: Request[0]): Promise<Answer> {
-    return this.#send(request, { requestTimeout: WRITE_TIMEOUT_MS });
-  }
-
-  async #send<Answer>(request: Request[0], options: Request[1]): Promise<Answer> {
+  async #send<Answer>(request: Request, requestTimeout: number = WRITE_TIMEOUT_MS): Promise<Answer> {
     let body: unknown;
     try {
-      ({ body } = await this.#client.transport.request(request, { ...options, maxRetries: 0 }));
+      ({ body } = await this.#client.transport.request(request, { requestTimeout, maxRetries: 0 }));
     } catch (error) {
       if (!(error instanceof errors.OpenSearchClientError)) throw error;
       throw this.#outageOf(error);

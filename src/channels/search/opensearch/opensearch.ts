@@ -38,12 +38,16 @@ export class OpenSearch {
     return this.#isMirror ? this.check(catalogue) : bringUpToDate(this.#connection, this.#data, catalogue);
   }
 
-  /** `task` may be run more than once. */
-  run<Output>(catalogue: Catalogue, task: (searching: Searching) => Output | Promise<Output>): Promise<Output> {
+  /** `task` may be run more than once. It makes no more requests once `signal` is aborted. */
+  run<Output>(
+    catalogue: Catalogue,
+    task: (searching: Searching) => Output | Promise<Output>,
+    signal: AbortSignal,
+  ): Promise<Output> {
     return this.#inOneGeneration(catalogue, async ({ name, contents }) => {
       const fields = catalogue.setup().searchFields.map((field) => field.name);
       const version = `${catalogue.generation().stamp} ${name} ${contents.generation.stamp}`;
-      return task({ catalogue, index: new RemoteIndex(this.#connection, name, fields), version });
+      return task({ catalogue, index: new RemoteIndex(this.#connection, name, fields, signal), version });
     });
   }
 

@@ -46,10 +46,12 @@ export class RemoteIndex implements SearchIndex {
   readonly #connection: Connection;
   readonly #path: string;
   readonly #fields: string[];
+  readonly #signal: AbortSignal | undefined;
 
-  constructor(connection: Connection, name: string, fields: string[]) {
+  constructor(connection: Connection, name: string, fields: string[], signal?: AbortSignal) {
     this.#connection = connection;
     this.#fields = fields;
+    this.#signal = signal;
     this.#path = `/${name}/_search?allow_partial_search_results=false&filter_path=${WANTED}`;
   }
 
@@ -150,6 +152,7 @@ export class RemoteIndex implements SearchIndex {
   }
 
   async #search(request: object, parameters: string = ''): Promise<Answer> {
+    this.#signal?.throwIfAborted();
     const answer = await this.#connection.read<Answer>(this.#path + parameters, { ...request, timeout: TIMEOUT });
     const { timed_out, _shards: shards } = answer;
     if (!timed_out && shards && shards.successful === shards.total) return answer;
@@ -165,7 +168,7 @@ export function recordsIn(connection: Connection, name: string): Promise<number>
   return new RemoteIndex(connection, name, []).count({ query: EVERYTHING });
 }
 
-// Translates our queries to OpenSearch's query language.
+// The rest of this file translates our queries to OpenSearch's query language.
 
 /** OpenSearch takes 1,024 clauses. The longest query needs 300 to match, and each ranked phrase five more. */
 const MAX_RANKED = 48;

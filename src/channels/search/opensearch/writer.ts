@@ -78,7 +78,7 @@ function stepsFor(
   const verify = async ({ name }: FoundIndex): Promise<boolean> =>
     (await recordsIn(connection, name)) === wanted.records;
   const mark = async (name: string, contents: Contents): Promise<OwnIndex> => {
-    await connection.change('PUT', `/${name}/_mapping`, metaOf(contents));
+    await connection.change('PUT', `/${name}/_mapping`, { _meta: { pressmark: contents } });
     return { name, contents };
   };
   const send = async (name: string, records?: number[]): Promise<void> => {
@@ -100,7 +100,7 @@ function stepsFor(
       const { settings, mappings } = definitionOf(catalogue.setup());
       await connection.change('PUT', `/${name}`, {
         settings,
-        mappings: { ...mappings, ...metaOf({ ...wanted, next: wanted.generation }) },
+        mappings: { ...mappings, _meta: { pressmark: { ...wanted, next: wanted.generation } } },
         aliases: { [`${name}-write`]: {} },
       });
       await send(name);
@@ -114,11 +114,7 @@ function stepsFor(
   };
 }
 
-function metaOf(contents: Contents): object {
-  return { _meta: { pressmark: contents } };
-}
-
-// Sends records from the catalogue to an index.
+// The rest of this file sends records from the catalogue to an index.
 
 /** Hosted clusters may take no more than 10 MB in a request, and a character is up to three bytes. */
 const MAX_CHARACTERS = 3_000_000;

@@ -116,8 +116,7 @@ function best(scores: number[]): number {
   return scores.reduce((most, score) => Math.max(most, score), 0);
 }
 
-// Recognises ISBNs, OCLC numbers and other standard numbers in the forms in which people paste them.
-
+// These patterns match ISBNs, OCLC numbers and other standard numbers in the forms in which people paste them.
 const SCHEME = /^(urn:is[bs]n:|info:(doi|lccn)\/|https?:\/\/(dx\.)?doi\.org\/|(isbn(-1[03])?|issn|doi|lccn)\b:?)\s*/i;
 const OCLC = /^(?:\(OCoLC\) ?(?:oc[mn]|on)?|oc[mn])0*(\d+)$/i;
 

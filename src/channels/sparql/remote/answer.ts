@@ -1,8 +1,10 @@
 // Answers a query from the remote store. A server does so on the threads of its pool.
+
 import { setTimeout } from 'node:timers/promises';
 import { isSyntaxName } from '../../../rdf/syntaxes.ts';
 import { messageOf, UserError } from '../../../support/errors.ts';
 import { transfer } from '../../../support/thread-messages.ts';
+import { graphAs } from '../evaluate.ts';
 import type { Answer } from '../pool.ts';
 import { type Limits, type Query, QueryError, TOO_DEEP, tooHungry } from '../query.ts';
 import { flatten } from '../rows.ts';
@@ -62,12 +64,7 @@ async function evaluate(solver: Solver, query: Query, limits: Limits): Promise<U
   if (isSyntaxName(format) !== (tree.subType === 'construct' || tree.subType === 'describe')) {
     throw new QueryError('invalid', 'Write SELECT, ASK, CONSTRUCT or DESCRIBE without escapes.');
   }
-  if (isSyntaxName(format)) {
-    const triples = await graphFor(solver, tree, base, limits);
-    return format === 'ntriples'
-      ? encode(triples)
-      : (await import('../rewrite-graph.ts')).rewriteGraph(triples, format);
-  }
+  if (isSyntaxName(format)) return graphAs(format, await graphFor(solver, tree, base, limits));
   if (tree.subType === 'ask') return encode(booleanAs(format, await solver.ask(tree, base)));
   const table = await solver.select(tree, base, 'rows');
   return encode(flat ? flatten(solutionsOf(table), flat) : tableAs(format, table));

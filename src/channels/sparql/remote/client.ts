@@ -18,6 +18,7 @@ import { type Account, type Authorise, answerChallenge } from './challenge.ts';
 /** This does not depend on `baseUrl`, because after a move no withdrawal or erasure would reach the old graphs. */
 const GRAPH_PREFIX = 'urn:pressmark:graph:';
 
+type StoreSettings = NonNullable<Site['sparql']['store']>;
 type Protocol = 'query' | 'update' | 'graphStore';
 
 /** All that is needed to reach a site's store, as plain data that can pass between threads. */
@@ -29,9 +30,7 @@ export interface StoreAccess {
 }
 
 export function accessOf(site: Site): StoreAccess {
-  const { username, password, token, graphPrefix, ...given } = site.sparql.store as NonNullable<
-    Site['sparql']['store']
-  >;
+  const { username, password, token, graphPrefix, ...given } = site.sparql.store as StoreSettings;
   const place = site.place('sparql', 'store');
   const read = (value: string = ''): string => (ENV_REFERENCE.test(value) ? secretOf(value, place) : value);
   const address = (protocol: Protocol): Remote => remoteOf(given[protocol], { username, password, token }, place);
@@ -102,11 +101,7 @@ export class StoreClient {
     // The protocol has no time limit, and Virtuoso goes on with a query when its client hangs up.
     const form = new URLSearchParams({ query, ...(this.#isVirtuoso && { timeout: `${Math.ceil(seconds) * 1000}` }) });
     const headers = { 'Content-Type': 'application/x-www-form-urlencoded', Accept: RESULT_FORMATS.json };
-    const answer = await this.#send(
-      'query',
-      {},
-      { headers, body: String(form), timeoutSeconds: seconds + 1, maxBytes },
-    );
+    const answer = await this.#send('query', { headers, body: String(form), timeoutSeconds: seconds + 1, maxBytes });
     if (!answer.body) throw new TooLong(`${this.#name('query')} gave too long an answer.`);
     try {
       return {
@@ -119,30 +114,30 @@ export class StoreClient {
   }
 
   update(text: string, seconds: number = WRITE_SECONDS): Promise<void> {
-    return this.#write('update', {}, 'application/sparql-update', text, seconds);
+    return this.#write('update', 'application/sparql-update', text, seconds);
   }
 
   /** Adds N-Triples to a graph. */
   add(graph: string, triples: Uint8Array): Promise<void> {
     // Virtuoso guesses the syntax from the beginning, whatever it is told, and guesses wrong if a long text is there.
     const turtle = Buffer.concat([Buffer.from('@prefix : <urn:pressmark:> .\n'), triples]);
-    return this.#write('graphStore', { graph }, 'text/turtle', turtle, WRITE_SECONDS);
+    return this.#write('graphStore', 'text/turtle', turtle, WRITE_SECONDS, graph);
   }
 
   /** All that we write can be written twice, so it is sent again at once after an error such as a deadlock. */
-  #write(protocol: Protocol, parameters: object, type: string, body: Posting['body'], seconds: number): Promise<void> {
+  #write(protocol: Protocol, type: string, body: Posting['body'], seconds: number, graph?: string): Promise<void> {
     const posting = { headers: { 'Content-Type': type }, body, timeoutSeconds: seconds, maxBytes: 2 ** 24 };
     return withRetries(this.access.addresses[protocol], async (isLastTry) => {
-      await this.#send(protocol, parameters, posting).catch((error) => {
+      await this.#send(protocol, posting, graph).catch((error) => {
         const mayBeDeadlock = error instanceof Refusal && error.status === 500;
         throw mayBeDeadlock && !isLastTry ? new TemporaryFailure(error.message, 0) : error;
       });
     });
   }
 
-  async #send(protocol: Protocol, parameters: object, posting: Posting): Promise<Received> {
+  async #send(protocol: Protocol, posting: Posting, graph?: string): Promise<Received> {
     const url = new URL(this.access.addresses[protocol].url);
-    for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, value);
+    if (graph) url.searchParams.set('graph', graph);
     const isUnknown = this.access.account && !this.#authorisers.has(protocol);
     if (isUnknown && posting.body.length > UNANNOUNCED_BYTES) await this.#post(protocol, url, { ...posting, body: '' });
     let answer = await this.#post(protocol, url, posting);

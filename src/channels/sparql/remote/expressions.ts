@@ -203,7 +203,7 @@ function constant(literal: Literal): string {
   return datatype === `${XSD}integer` || datatype === `${XSD}boolean` ? text : storedTerm(literal);
 }
 
-// Writes comparisons and sort keys for the store. A store cannot order a year that has a stand-in datatype (see
+// The rest of this file writes comparisons and sort keys. A store cannot order a year that has a stand-in datatype (see
 // terms.ts), such as one before the year 1. Virtuoso also orders values of different kinds, where the standard gives an
 // error.
 

@@ -7,7 +7,7 @@ import type {
 } from '@traqula/rules-sparql-1-1';
 import { ntriples } from '../../../rdf/syntaxes.ts';
 import { isBlank, type Term, type Triple, XSD } from '../../../rdf/terms.ts';
-import { type Limits, QueryError, refuseOver } from '../query.ts';
+import { type Limits, QueryError, refuseOver, tooLong } from '../query.ts';
 import type { Binding } from '../rows.ts';
 import { inScope, mentioned, type Tree } from '../service/syntax.ts';
 import { OutOfTime, Refusal, type Rows, type StoreClient, TooLong } from './client.ts';
@@ -101,11 +101,7 @@ export class Solver {
   }
 
   #tooLong(): QueryError {
-    const limit = `${this.#megabytes} MB (from the setting sparql.memory)`;
-    return new QueryError(
-      'limit',
-      `The result passes the limit of ${limit}. Use LIMIT and OFFSET, or download a dump.`,
-    );
+    return tooLong(`${this.#megabytes} MB (from the setting sparql.memory)`);
   }
 }
 

@@ -31,13 +31,8 @@ export function tableAs(format: ResultFormat, table: TermTable): string {
     rows.map((row) => row.map((term) => (term ? cell(term) : '')).join(separator) + end).join('');
   if (format === 'json') return JSON.stringify(solutionsOf(table));
   if (format === 'csv') return lines(variables, csvCell, ',', '\r\n');
-  if (format === 'tsv')
-    return lines(
-      variables.map((name) => `?${name}`),
-      tsvCell,
-      '\t',
-      '\n',
-    );
+  const marked = variables.map((name) => `?${name}`);
+  if (format === 'tsv') return lines(marked, tsvCell, '\t', '\n');
   const head = variables.map((name) => `<variable name="${name}"/>`).join('');
   const results = rows.map((row) => {
     const cells = row.map((term, i) => (term ? `<binding name="${variables[i]}">${xmlCell(term)}</binding>` : ''));

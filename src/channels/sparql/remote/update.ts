@@ -2,7 +2,7 @@
 
 import { setImmediate } from 'node:timers/promises';
 import { blockNumbers, sparqlEntriesOf } from '../../../catalogue/blocks.ts';
-import { Catalogue, IN_DATASET } from '../../../catalogue/catalogue.ts';
+import { type Catalogue, IN_DATASET, withCatalogue } from '../../../catalogue/catalogue.ts';
 import { refuseCopy } from '../../../catalogue/data-folder.ts';
 import { firstStamp, isMirrored } from '../../../catalogue/history.ts';
 import { partsSince, patchBytesSince, readPatch } from '../../../catalogue/patches.ts';
@@ -62,9 +62,7 @@ export function isOfAnother(catalogue: Catalogue, { origin }: GraphState): boole
 /** Leaves the store with the latest generation in one graph, and nothing in the other. */
 export async function writeStore(data: string, access: StoreAccess): Promise<GraphState> {
   const client = new StoreClient(access);
-  const catalogue = new Catalogue(data);
-  let state: GraphState;
-  try {
+  const state = await withCatalogue(data, async (catalogue) => {
     const found = await readState(client);
     catalogue.beginRead();
     if (found && isOfAnother(catalogue, found)) {
@@ -73,10 +71,8 @@ export async function writeStore(data: string, access: StoreAccess): Promise<Gra
           `sparql.store.graphPrefix of its own, or to replace the other, drop the graph <${graphOf(client, 'control')}>.`,
       );
     }
-    state = await updateOrRebuild(catalogue, found, stepsFor(client, catalogue, otherSlot(found)));
-  } finally {
-    catalogue.close();
-  }
+    return updateOrRebuild(catalogue, found, stepsFor(client, catalogue, otherSlot(found)));
+  });
   // The other graph is the one that was replaced, or has what an interrupted load left.
   await drop(client, graphOf(client, otherSlot(state)));
   return state;
@@ -123,7 +119,7 @@ function otherSlot(state: GraphState | undefined): Slot {
   return state?.slot === 'a' ? 'b' : 'a';
 }
 
-// Fills, patches and drops one graph of the store, in requests of a bounded size.
+// The rest of this file fills, patches and drops one graph of the store, in requests of a bounded size.
 
 const POST_LENGTH = 4 * 2 ** 20;
 const POSTS_AT_ONCE = 2;

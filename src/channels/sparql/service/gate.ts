@@ -2,7 +2,7 @@ import { SaxesParser } from 'saxes';
 import { messageOf } from '../../../support/errors.ts';
 import { chunksOf, discard, REDIRECTS, send } from '../../../support/http.ts';
 import { type Limits, QueryError, RESULT_FORMATS } from '../query.ts';
-import { failure, findService, refusal, type Service } from './listed.ts';
+import { failure, findService, refusal, type Service, tooMuch } from './listed.ts';
 
 export const MAX_REQUESTS = 100;
 /** An answer takes many times its own size once it is parsed and joined. */
@@ -48,7 +48,7 @@ export class Gate {
     }
   }
 
-  async #read({ name }: Service, response: Response): Promise<Buffer> {
+  async #read(service: Service, response: Response): Promise<Buffer> {
     const megabytes = this.#limits.memory / MEMORY_PER_BYTE;
     const chunks: Uint8Array[] = [];
     // The bytes are counted as they arrive, because the limit is for all of a query's requests together.
@@ -56,10 +56,7 @@ export class Gate {
       this.#bytes += chunk.length;
       if (this.#bytes > megabytes * 2 ** 20) {
         const limit = `${megabytes} MB from other endpoints (1/${MEMORY_PER_BYTE} of the setting sparql.memory)`;
-        throw new QueryError(
-          'limit',
-          `The service ${name} took the query past the limit of ${limit}. Ask it for less.`,
-        );
+        throw tooMuch(service, limit);
       }
       chunks.push(chunk);
     }
@@ -79,7 +76,7 @@ function checkedType(response: Response, body: Buffer): string {
   return type;
 }
 
-// Checks whether another endpoint's answer is whole. Comunica would take a part of one for all of it.
+// The next functions check that another endpoint's answer is whole. Comunica would take a part of one for all of it.
 
 const QUOTED_BYTES = 300;
 

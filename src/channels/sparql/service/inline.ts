@@ -183,8 +183,8 @@ class Inliner {
   }
 }
 
-// Works out which solutions of a SERVICE can matter to a query. Asking for too many only costs time, while asking for too few
-// would lose rows unseen, so every rule here errs towards too many.
+// The rest of this file works out which solutions of a SERVICE can matter to a query. Asking for too many only costs
+// time, while asking for too few would lose rows unseen, so every rule here errs towards too many.
 
 /** Groups of patterns. A service's solution matters only if it agrees with a solution of their join. */
 type Narrowing = Pattern[][];

@@ -25,6 +25,10 @@ export function refusal(services: Services, reason: string): QueryError {
   return new QueryError('invalid', `${reason} ${remedy}`);
 }
 
+export function tooMuch({ name }: Service, limit: string): QueryError {
+  return new QueryError('limit', `The service ${name} took the query past the limit of ${limit}. Ask it for less.`);
+}
+
 export function failure({ name, url }: Service, reason: string): QueryError {
   return new QueryError('remote', `The service ${name} (${url}) failed: ${reason}.`);
 }

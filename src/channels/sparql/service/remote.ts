@@ -6,7 +6,7 @@ import { messageOf } from '../../../support/errors.ts';
 import { type Limits, QueryError } from '../query.ts';
 import { sparqlTerm } from '../terms.ts';
 import { Gate } from './gate.ts';
-import { failure, type Service } from './listed.ts';
+import { failure, type Service, tooMuch } from './listed.ts';
 import type { TsvRow } from './table.ts';
 
 /** The other endpoints, as one query sees them: its limits count over all its requests. */
@@ -47,7 +47,10 @@ export class Remotes {
         },
       });
       for await (const solution of solutions) {
-        this.#count(service);
+        if (++this.#rows > this.#maxResults) {
+          const most = this.#maxResults.toLocaleString('en');
+          throw tooMuch(service, `${most} rows from other endpoints (the setting sparql.maxResults)`);
+        }
         rows.push(variables.map((name) => cellOf(solution.get(name) as RdfJsTerm | undefined)));
       }
       return rows;
@@ -58,12 +61,6 @@ export class Remotes {
       await answer;
       throw failure(service, messageOf(error));
     }
-  }
-
-  #count({ name }: Service): void {
-    if (++this.#rows <= this.#maxResults) return;
-    const limit = `${this.#maxResults.toLocaleString('en')} rows from other endpoints (the setting sparql.maxResults)`;
-    throw new QueryError('limit', `The service ${name} took the query past the limit of ${limit}. Ask it for less.`);
   }
 }
 
