@@ -4,7 +4,7 @@ import { addControls, labelTabList } from './editor-controls.js';
 import { registerViews } from './editor-results.js';
 
 /**
- * @typedef {object} Settings From src/web/pages/sparql.tsx.
+ * @typedef {object} Settings From src/web/routes/sparql.tsx.
  * @property {Record<string, string>} prefixes
  * @property {string[]} properties
  * @property {string} baseUrl

@@ -5,33 +5,32 @@ import type { LiveSite } from '../server/live-site.ts';
 import type { Mirror } from '../server/mirror/mirror.ts';
 import { SiteContent } from '../site/content/content.ts';
 import { UserError } from '../support/errors.ts';
+import type { AdminEnv } from './admin/context.ts';
 import type { Web } from './context.ts';
-import { addCommonHeaders } from './http/headers.ts';
 import { acceptedOf, CSV_OFFER, HTML_OFFER, JSON_OFFER } from './http/negotiate.ts';
 import { rateLimiter } from './http/rate-limit.ts';
+import { addCommonHeaders } from './http/responses.ts';
 import { Links } from './links.ts';
-import { problemPage } from './pages/problem.tsx';
-import { showPage } from './pages/send-page.ts';
-import type { AdminEnv } from './routes/admin/context.ts';
+import { problemPage, showPage } from './pages/layout.tsx';
 import { assetRoutes } from './routes/assets.ts';
 import { robotsRoutes, sitemapRoutes } from './routes/crawlers.ts';
-import { datasetRoutes } from './routes/datasets.ts';
+import { datasetRoutes } from './routes/datasets.tsx';
 import { dumpRoutes } from './routes/dumps.ts';
-import { fragmentRoutes } from './routes/fragments.ts';
-import { homeRoutes } from './routes/home.ts';
+import { fragmentRoutes } from './routes/fragments.tsx';
+import { homeRoutes } from './routes/home.tsx';
 import { feedRoutes, lagRoutes } from './routes/mirror.ts';
-import { modelRoutes } from './routes/model.ts';
+import { modelRoutes } from './routes/model.tsx';
 import { type LoggedRequest, monitoring } from './routes/monitoring.ts';
 import { oaiRoutes } from './routes/oai.ts';
 import { playgroundRoutes } from './routes/playground.ts';
 import { reconcileRoutes } from './routes/reconcile.ts';
-import { registryPaths, registryRoutes } from './routes/registry.ts';
+import { registryPaths, registryRoutes } from './routes/registry.tsx';
 import { isForResolver, resolver } from './routes/resolver.ts';
-import { savedQueryRoutes } from './routes/saved-queries.ts';
+import { savedQueryRoutes } from './routes/saved-queries.tsx';
 import { searchRoutes } from './routes/search.ts';
 import { sourceRoutes } from './routes/sources.ts';
-import { sparqlRoutes } from './routes/sparql.ts';
-import { storyRoutes } from './routes/stories.ts';
+import { sparqlRoutes } from './routes/sparql.tsx';
+import { storyRoutes } from './routes/stories.tsx';
 
 const PREFLIGHT = {
   'Access-Control-Allow-Methods': 'GET, HEAD, POST',
@@ -151,7 +150,7 @@ function problem(c: Context, web: Web, status: ContentfulStatusCode, message: st
 function adminRoutes(web: Web, token: string, log: (message: string) => void): Hono {
   let loading: Promise<Hono<AdminEnv>> | undefined;
   return new Hono().all('/admin/*', async (c) => {
-    loading ??= import('./routes/admin/app.ts').then(({ adminApp }) => adminApp(web, token, log));
+    loading ??= import('./admin/app.ts').then(({ adminApp }) => adminApp(web, token, log));
     return (await loading).fetch(c.req.raw, { ...(c.env as object), path: c.req.path });
   });
 }

@@ -1,21 +1,7 @@
 import { arkKey, parseArk } from '../ark/normalise.ts';
-import { SYNTAXES } from '../rdf/syntaxes.ts';
 import type { Site } from '../site/site.ts';
 import { VERSION } from '../support/package.ts';
-
-export const RDF_OFFERS = Object.entries(SYNTAXES).map(([name, syntax]) => ({
-  name: name as keyof typeof SYNTAXES,
-  ...syntax,
-}));
-
-/** A record can be had in these forms. The first is for clients with no preference. */
-export const DOCUMENTS = [
-  { name: 'html', title: 'HTML', mediaType: 'text/html', extension: 'html' } as const,
-  ...RDF_OFFERS,
-  { name: 'marcxml', title: 'MARC-XML', mediaType: 'application/marcxml+xml', extension: 'marcxml' } as const,
-];
-
-export type DocumentForm = (typeof DOCUMENTS)[number];
+import { DOCUMENTS, type DocumentForm } from './http/negotiate.ts';
 
 type Parameters = Record<string, string | number | undefined>;
 

@@ -9,7 +9,7 @@ import { Outbox, SENDING_LIMITS, type SendingLimits } from './http/slow-readers.
 // This leaves room for a long SPARQL query in a GET request.
 const MAX_HEADER_BYTES = 64 * 1024;
 
-export interface Listener {
+interface Listener {
   url: string;
   /** Until this is called, every request is told to come back. */
   serve(app: App): void;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeDatasets } from '../../src/web/descriptions/dataset-description.ts';
+import { describeDatasets } from '../../src/web/descriptions/datasets.ts';
 import { catalogueJsonLd, datasetJsonLd } from '../../src/web/descriptions/schema-org.ts';
 import { readGraph } from '../support/graphs.ts';
 import { book } from '../support/records.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mapInBatches } from '../../src/web/pages/parts/batches.ts';
+import { mapInBatches } from '../../src/web/pages/parts/solutions.tsx';
 import { book } from '../support/records.ts';
 import { sparqlPath, TestSite } from '../support/site.ts';
 

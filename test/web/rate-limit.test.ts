@@ -1,8 +1,7 @@
 import { createServer, request } from 'node:http';
 import { Hono } from 'hono';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { clientOf } from '../../src/web/http/client-address.ts';
-import { MAX_CLIENTS, rateLimiter } from '../../src/web/http/rate-limit.ts';
+import { clientOf, MAX_CLIENTS, rateLimiter } from '../../src/web/http/rate-limit.ts';
 import { listen } from '../../src/web/server.ts';
 import { onLoopback } from '../support/ports.ts';
 import { atEnd, settings, TestSite } from '../support/site.ts';

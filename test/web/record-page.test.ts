@@ -1,6 +1,6 @@
 import jsonld from 'jsonld';
 import { expect, test } from 'vitest';
-import { shapeOf } from '../../src/web/pages/geometry.ts';
+import { shapeOf } from '../../src/web/pages/parts/map.tsx';
 import { book, field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
 

@@ -1,10 +1,21 @@
 import type { Message, Position } from '../work.ts';
 import { element } from './dom.ts';
-import { type Syntax, tinted } from './tint.ts';
 
 /** Beyond these, drawing each line would slow the typing, so the bare field is shown. */
 const MAX_LINES = 3000;
 const MAX_CHARACTERS = 200_000;
+const MAX_LINE = 2000;
+
+/** The name of each group is a class in playground.css. */
+const PATTERNS = {
+  fix: /(?<aside>(?<=^|\s)#.*)|(?<text>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|(?<word>^\s*(?:if|unless|elsif|else|end|do|doset|select|reject)\b)|(?<name>\b\w+(?=\())/g,
+  mrk: /(?<name>^=\w{3})|(?<word>\$\w)/g,
+  xml: /(?<aside><[^<>]*>)/g,
+  json: /(?<name>"(?:\\.|[^"\\])*"(?=\s*:))|(?<plain>"(?:\\.|[^"\\])*")|(?<aside>[[\]{},])/g,
+  turtle: /(?<text>"(?:\\.|[^"\\])*")|(?<plain><[^<>]*>)|(?<name>^ {2}\S+)/g,
+};
+
+type Syntax = keyof typeof PATTERNS | 'plain';
 
 /** The editor is an ordinary text field, so that keys, undo and screen readers work. A copy behind it has the colours. */
 export class Editor {
@@ -80,4 +91,22 @@ export class Editor {
 
 function offsetOf(line: string, column: number): number {
   return [...line].slice(0, column - 1).join('').length;
+}
+
+export function syntaxOfRecords(text: string): Syntax {
+  const first = /\S/.exec(text)?.[0] ?? '';
+  return ({ '<': 'xml', '=': 'mrk', '{': 'json', '[': 'json' } as Record<string, Syntax>)[first] ?? 'plain';
+}
+
+/** Colours the syntax of one line. Nothing depends on the colours, so they may be wrong for unusual text. */
+export function tinted(line: string, syntax: Syntax): (Node | string)[] {
+  if (syntax === 'plain' || line.length > MAX_LINE) return [line];
+  const parts: (Node | string)[] = [];
+  let end = 0;
+  for (const { 0: found, index, groups = {} } of line.matchAll(PATTERNS[syntax])) {
+    const name = Object.keys(groups).find((group) => groups[group] !== undefined);
+    parts.push(line.slice(end, index), element('span', `tint-${name}`, found));
+    end = index + found.length;
+  }
+  return [...parts, line.slice(end)];
 }

@@ -1,14 +1,22 @@
 import { type Answer, NO_WORK, type Work } from '../work.ts';
 import { byId, download } from './dom.ts';
-import { Editor } from './editor.ts';
-import { type Kept, keep, readKept } from './kept-work.ts';
+import { Editor, syntaxOfRecords } from './editor.ts';
 import { showMessages, showResult } from './results.ts';
 import { Runner } from './runner.ts';
-import { syntaxOfRecords } from './tint.ts';
 import type { Words } from './words.ts';
 
 const PAUSE_MS = 150;
 const FILE_NAMES = { json: 'result.json', mrk: 'result.mrk', turtle: 'result.ttl' };
+// The key has the path in it, because several sites on one host share the browser's storage.
+const KEY = `pressmark ${location.pathname}`;
+
+interface Kept {
+  work: Work;
+  /** Whether the visitor has edited the work. An unchanged example need not be saved when another replaces it. */
+  isOwn: boolean;
+  /** The visitor's own work, while an example has taken its place. */
+  aside?: Work;
+}
 
 const form = byId<HTMLFormElement>('workbench');
 const words: Words = JSON.parse(form.dataset.words ?? '');
@@ -48,6 +56,26 @@ function run(): void {
   const isShown = (work: Work): boolean => work.script === kept.work.script && work.records === kept.work.records;
   for (const example of examples) example.ariaCurrent = String(isShown(workOf(example)));
   runner.run(kept.work);
+}
+
+/** Reads the saved work. A browser may refuse storage altogether. */
+function readKept(): Kept | undefined {
+  try {
+    const kept: Kept | null = JSON.parse(localStorage.getItem(KEY) ?? 'null');
+    return kept ? { ...kept, work: { ...NO_WORK, ...kept.work } } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Saves the work, and returns whether the browser allowed that. */
+function keep(kept: Kept): boolean {
+  try {
+    localStorage.setItem(KEY, JSON.stringify(kept));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function store(): void {

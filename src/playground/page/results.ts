@@ -1,6 +1,6 @@
 import type { Answer, Message, Position, Target } from '../work.ts';
 import { byId, element } from './dom.ts';
-import { tinted } from './tint.ts';
+import { tinted } from './editor.ts';
 import { filled, type Words } from './words.ts';
 
 /** Showing more of the result would slow the typing. A download has all of it. */

@@ -4,7 +4,7 @@ import type { Page, Search } from '../../channels/search/search.ts';
 import type { Order } from '../../channels/search/search-index.ts';
 import { CONFIRMATION_CODE } from '../../publish/guard/guard.ts';
 import { MAX_YEAR } from '../../support/fold.ts';
-import { refuse } from '../http/errors.ts';
+import { refuse } from '../http/responses.ts';
 
 /** A facet's parameter begins with this, since its name could otherwise be that of another parameter. */
 export const FACET = 'f.';

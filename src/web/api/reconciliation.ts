@@ -1,6 +1,6 @@
 // The JSON that a client of the Reconciliation API posts in the form fields `queries` and `extend`.
 import { z } from 'zod';
-import { refuse } from '../http/errors.ts';
+import { refuse } from '../http/responses.ts';
 
 const MAX_CELL_LENGTH = 4000;
 const MAX_EXTENDED = 1000;

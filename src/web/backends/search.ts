@@ -7,7 +7,7 @@ import type { InputOf, OutputOf, Task } from '../../channels/search/worker.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import { Outage, UserError } from '../../support/errors.ts';
 import type { Web } from '../context.ts';
-import { unavailable } from '../http/errors.ts';
+import { unavailable } from '../http/responses.ts';
 
 /**
  * A page waits this long for its overview, and then does without. The wait for OpenSearch is shorter, since it may be

@@ -3,8 +3,8 @@ import { formOf, type Query, QueryError } from '../../channels/sparql/query.ts';
 import type { Solutions } from '../../channels/sparql/rows.ts';
 import type { SavedQuery } from '../../site/content/saved-query.ts';
 import type { Web } from '../context.ts';
-import { datasetsInSparql, sparqlRefusal } from '../descriptions/coverage.ts';
-import { refuse, unavailable } from '../http/errors.ts';
+import { datasetsInSparql, sparqlRefusal } from '../descriptions/sparql.ts';
+import { refuse, unavailable } from '../http/responses.ts';
 
 const MAX_PAGE_MB = 2;
 /** Cells have a limit too, since an empty cell takes up no room in a result, but does on a page. */

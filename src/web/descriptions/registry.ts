@@ -7,7 +7,7 @@ import type { Site, Source } from '../../site/site.ts';
 import { fold, GAP } from '../../support/fold.ts';
 import { LOADINGS, type RegistryEntry } from '../api/responses.ts';
 import { REGISTRY_TEXTS } from '../pages/text/registry.ts';
-import { describeDatasets } from './dataset-description.ts';
+import { describeDatasets } from './datasets.ts';
 import { APIS, publisherOf } from './facts.ts';
 import { about, typed } from './statements.ts';
 

@@ -1,14 +1,45 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
+import { jsonld, ntriples, SYNTAXES, turtle } from '../../rdf/syntaxes.ts';
 import { expandName, type Literal, RDF_TYPE, type Triple, XSD } from '../../rdf/terms.ts';
+import { serialiseAll } from '../../support/serialiser.ts';
 import type { Web } from '../context.ts';
-import { sendDocument } from '../http/documents.ts';
-import { refuse } from '../http/errors.ts';
-import type { FragmentFormat } from './formats.ts';
-import { type Matches, matchPattern } from './match.ts';
-import { POSITIONS, pageOf, patternOf } from './pattern.ts';
+import type { Offer } from '../http/negotiate.ts';
+import { refuse, sendDocument } from '../http/responses.ts';
+import { type Matches, matchPattern, POSITIONS, pageOf, patternOf } from './pattern.ts';
 
 const PAGE_SIZE = 100;
+
+interface FragmentFormat extends Offer {
+  write(data: Triple[], controls: Triple[], graph: string): string;
+}
+
+/** The formats with named graphs come first, since in the others a client cannot tell the controls from the data. */
+export const FRAGMENT_FORMATS: FragmentFormat[] = [
+  {
+    name: 'trig',
+    mediaType: 'application/trig',
+    write: (data, controls, graph) => `${serialiseAll(turtle, [data])}\n<${graph}> {${turtle.write(controls)}}\n`,
+  },
+  {
+    name: 'nquads',
+    mediaType: 'application/n-quads',
+    extension: 'nq',
+    write: (data, controls, graph) =>
+      ntriples.write(data) + ntriples.write(controls).replace(/\.\n/g, () => `<${graph}> .\n`),
+  },
+  {
+    ...SYNTAXES.jsonld,
+    name: 'jsonld',
+    write(data: Triple[], controls: Triple[], graph: string): string {
+      const { head, separator, tail, write } = jsonld(new Map());
+      const metadata = `{"@id":"${graph}","@graph":[\n${write(controls)}\n]}`;
+      return head + [write(data), metadata].filter(Boolean).join(separator) + tail;
+    },
+  },
+  { ...SYNTAXES.turtle, name: 'turtle', write: (data, controls) => serialiseAll(turtle, [data, controls]) },
+  { ...SYNTAXES.ntriples, name: 'ntriples', write: (data, controls) => serialiseAll(ntriples, [data, controls]) },
+];
 
 /** Sends one page of a Triple Pattern Fragment. */
 export async function sendFragment(c: Context, web: Web, format: FragmentFormat): Promise<Response> {

@@ -1,6 +1,7 @@
 import type { Context } from 'hono';
 import Negotiator from 'negotiator';
-import { refuse } from './errors.ts';
+import { SYNTAXES } from '../../rdf/syntaxes.ts';
+import { refuse } from './responses.ts';
 
 export interface Offer {
   name: string;
@@ -11,6 +12,20 @@ export interface Offer {
 export const HTML_OFFER = { name: 'html', mediaType: 'text/html' } as const;
 export const JSON_OFFER = { name: 'json', mediaType: 'application/json' } as const;
 export const CSV_OFFER = { name: 'csv', mediaType: 'text/csv' } as const;
+
+export const RDF_OFFERS = Object.entries(SYNTAXES).map(([name, syntax]) => ({
+  name: name as keyof typeof SYNTAXES,
+  ...syntax,
+}));
+
+/** A record can be had in these forms. The first is for clients with no preference. */
+export const DOCUMENTS = [
+  { name: 'html', title: 'HTML', mediaType: 'text/html', extension: 'html' } as const,
+  ...RDF_OFFERS,
+  { name: 'marcxml', title: 'MARC-XML', mediaType: 'application/marcxml+xml', extension: 'marcxml' } as const,
+];
+
+export type DocumentForm = (typeof DOCUMENTS)[number];
 
 const MAX_HEADER_LENGTH = 2048;
 
@@ -83,16 +98,4 @@ function named<Chosen extends Offer>(offers: Chosen[], format: string): Chosen {
   );
   if (chosen) return chosen;
   refuse(400, `format must be one of: ${offers.map(({ name }) => name).join(', ')}.`);
-}
-
-/** Returns the headers of a CSV download. `name` is not escaped, so it may have only letters, digits, _ and -. */
-export function csvHeaders(name: string): Record<string, string> {
-  return {
-    'Content-Type': contentType(CSV_OFFER.mediaType),
-    'Content-Disposition': `attachment; filename="${name}.csv"`,
-  };
-}
-
-export function contentType(mediaType: string): string {
-  return mediaType.startsWith('text/') ? `${mediaType}; charset=utf-8` : mediaType;
 }

@@ -2,7 +2,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
-import { unavailable } from './errors.ts';
+import { unavailable } from './responses.ts';
 
 export interface SendingLimits {
   /** A client that reads nothing for this long is cut off. */
@@ -12,7 +12,7 @@ export interface SendingLimits {
 }
 
 /** The server gives these to the routes with each request. A request that is made in process has none. */
-export interface Bindings extends HttpBindings {
+interface Bindings extends HttpBindings {
   outbox: Outbox;
 }
 

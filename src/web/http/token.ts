@@ -2,8 +2,7 @@ import { hash, timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, MiddlewareHandler } from 'hono';
 import { LRUCache } from 'lru-cache';
-import { clientOf } from './client-address.ts';
-import { MAX_CLIENTS } from './rate-limit.ts';
+import { clientOf, MAX_CLIENTS } from './rate-limit.ts';
 
 const MINUTE_MS = 60_000;
 const GUESSES_A_MINUTE = 10;

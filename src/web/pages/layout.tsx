@@ -1,12 +1,46 @@
+// Puts a page between the header and the footer, and sends it.
+import type { Context } from 'hono';
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { ALL } from '../../catalogue/setup.ts';
 import { LANGUAGES } from '../../model/model.ts';
-import { licencesOf } from '../descriptions/licences.ts';
+import type { Web } from '../context.ts';
+import { licencesOf } from '../descriptions/datasets.ts';
+import { sendDocument } from '../http/responses.ts';
+import { pageHead, searchForm } from './parts/frame.tsx';
 import { licenceLinks } from './parts/links.tsx';
 import { PLAYGROUND_TEXTS } from './text/playground.ts';
 import { REGISTRY_TEXTS } from './text/registry.ts';
-import { hrefWith, TEXTS, type View } from './view.ts';
+import { hrefWith, TEXTS, type View, viewOf } from './view.ts';
+
+const POLICY = {
+  // This allows the base map, which some browsers fetch under no directive of its own.
+  'default-src': "'self'",
+  'script-src': "'none'",
+  'object-src': "'none'",
+  'style-src': "'self'",
+  // Records link to their images, wherever those are kept.
+  'img-src': "'self' https: http:",
+  'form-action': "'self'",
+  'base-uri': "'none'",
+};
+/** The query editor sets styles from its script, and has its icons within its stylesheet. */
+const WITH_SCRIPT = {
+  ...POLICY,
+  'script-src': "'self'",
+  'style-src': "'self' 'unsafe-inline'",
+  'img-src': "'self' data:",
+};
+/** The playground may make no connections. It starts its worker from a blob. */
+const SEALED = {
+  ...POLICY,
+  'script-src': "'self'",
+  'worker-src': 'blob:',
+  'connect-src': "'none'",
+  'img-src': "'self'",
+  'form-action': "'none'",
+};
 
 export interface Page {
   title?: string;
@@ -22,6 +56,23 @@ export interface Page {
   isSealed?: boolean;
   /** A bare page has no header or footer, since another program shows it in a frame. */
   isBare?: boolean;
+}
+
+/** Builds a page in the visitor's language, and sends it. */
+export function showPage(c: Context, web: Web, pageOf: (view: View) => Page, status?: ContentfulStatusCode): Response {
+  const view = viewOf(c, web);
+  return sendPage(c, view, pageOf(view), status);
+}
+
+export function sendPage(c: Context, view: View, page: Page, status: ContentfulStatusCode = 200): Response {
+  const policy = Object.entries(page.isSealed ? SEALED : page.hasScript ? WITH_SCRIPT : POLICY);
+  c.header('Content-Security-Policy', policy.map((directive) => directive.join(' ')).join('; '));
+  // Other hosts need not learn what a visitor was looking at.
+  c.header('Referrer-Policy', 'same-origin');
+  c.header('Content-Language', view.language);
+  c.header('Vary', 'Accept, Accept-Language, Cookie');
+  const html = renderPage(view, page);
+  return status === 200 && c.req.method !== 'POST' ? sendDocument(c, html, 'text/html') : c.html(html, status);
 }
 
 export function renderPage(view: View, page: Page): string {
@@ -121,4 +172,19 @@ function footer({ live, links: { root }, language, t }: View): Child {
       </p>
     </footer>
   );
+}
+
+export function problemPage(view: View, status: number, message: string): Page {
+  const { t, links } = view;
+  const title = t.problem.titles[status] ?? t.problem.other;
+  const main = (
+    <div class="problem">
+      {pageHead(title, { kind: status, lead: <span lang="en">{message}</span> })}
+      {searchForm({ ...view, path: '' }, '/search', t.search.label)}
+      <p>
+        <a href={`${links.root}/`}>{t.problem.home}</a>
+      </p>
+    </div>
+  );
+  return { title, main };
 }

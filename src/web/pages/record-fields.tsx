@@ -7,8 +7,8 @@ import { type RecordView, rowsOf } from '../../model/record-view.ts';
 import { expandName, isBlank, prefixedName, RDF_TYPE, RDFS_LABEL, type Term, termKey, XSD } from '../../rdf/terms.ts';
 import { FACET } from '../api/parameters.ts';
 import { detail } from './parts/frame.tsx';
-import { nameOfLink, outwardLink, queryLink } from './parts/links.tsx';
-import { headingName, valueName, yearName } from './parts/names.ts';
+import { outwardLink, queryLink } from './parts/links.tsx';
+import { headingName, nameOfLink, valueName, yearName } from './parts/names.ts';
 import type { View } from './view.ts';
 
 const ROLE = expandName('mrel:');

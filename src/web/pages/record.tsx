@@ -1,5 +1,7 @@
+// Shows a record's page, with its parts and its place in a whole, such as a scene's speeches and the scenes around it.
 import type { Child } from 'hono/jsx';
 import { identifierKey } from '../../ark/normalise.ts';
+import { PART } from '../../ark/parts.ts';
 import { type Entry, IN_DATASET, namesIn } from '../../catalogue/catalogue.ts';
 import { modelNamed } from '../../catalogue/models.ts';
 import { ALL } from '../../catalogue/setup.ts';
@@ -10,17 +12,14 @@ import { marcFields } from '../../formats/marc.ts';
 import { RecordView } from '../../model/record-view.ts';
 import { expandName, RDFS_LABEL, type Term } from '../../rdf/terms.ts';
 import { PAGE_SIZE, REFERRERS, readParameters } from '../api/parameters.ts';
-import { DOCUMENTS } from '../links.ts';
-import { boxOf, shapeOf } from './geometry.ts';
+import { DOCUMENTS } from '../http/negotiate.ts';
 import type { Page } from './layout.tsx';
 import { facts, numberedPager } from './parts/frame.tsx';
-import { typeIcon } from './parts/icons.tsx';
-import { IMAGE_PROPERTIES, itemList } from './parts/items.tsx';
+import { IMAGE_PROPERTIES, itemList, typeIcon } from './parts/items.tsx';
 import { licenceLink, linkList } from './parts/links.tsx';
-import { coordinatesOf, mapOf } from './parts/map.tsx';
+import { boxOf, coordinatesOf, mapOf, shapeOf } from './parts/map.tsx';
 import { typeName } from './parts/names.ts';
 import { RecordFields } from './record-fields.tsx';
-import { passageList, passagesOf, passageText, placeAmongParts } from './record-parts.tsx';
 import { RecordSummary } from './record-summary.ts';
 import type { View } from './view.ts';
 
@@ -28,6 +27,14 @@ const [TITLE, GEOMETRY, METADATA] = ['dc:title', 'geo:hasGeometry', 'foaf:isPrim
 const YEARS = ['sem:hasBeginTimeStamp', 'sem:hasEndTimeStamp'].map(expandName);
 const [TEXT, HAS_PART] = ['schema:text', 'dct:hasPart'].map(expandName);
 const MAX_DESCRIPTION = 300;
+/** A record with more parts than this only lists them, since a page is built on the thread that answers ARKs. */
+const MAX_PASSAGES = 500;
+const MAX_DEPTH = 12;
+
+interface ReadRecord {
+  entry: Entry;
+  summary: RecordSummary;
+}
 
 export function recordPage(view: View, entry: Entry): Page {
   const { live, links, t } = view;
@@ -192,5 +199,90 @@ function referrers(view: View, entry: Entry, summary: RecordSummary): Child {
       )}
       {numberedPager(view, page, Math.ceil(all.length / PAGE_SIZE), '#referrers')}
     </section>
+  );
+}
+
+function read({ live: { catalogue } }: View, iri: string | undefined): ReadRecord | undefined {
+  const entry = iri === undefined ? undefined : catalogue.find(identifierKey(iri));
+  if (!entry?.source) return undefined;
+  return { entry, summary: new RecordSummary(new RecordView(catalogue.triples(entry)), entry.iri, entry.label ?? '') };
+}
+
+/** Reads the parts of a record, if they are passages of a text. */
+function passagesOf(view: View, summary: RecordSummary): ReadRecord[] {
+  const parts = summary.webLinks('dct:hasPart');
+  const isPassage = (part: ReadRecord | undefined): part is ReadRecord =>
+    !!part && part.summary.texts('schema:text').length > 0 && part.summary.terms('dct:hasPart').length === 0;
+  if (parts.length > MAX_PASSAGES || !isPassage(read(view, parts[0]))) return [];
+  return parts.map((iri) => read(view, iri)).filter(isPassage);
+}
+
+function passageList({ links }: View, passages: ReadRecord[]): Child {
+  return (
+    <ol class="passages">
+      {passages.map(({ entry, summary }) => (
+        <li>
+          {summary.texts('dc:description').map((direction) => (
+            <p class="direction" dir="auto">
+              {direction}
+            </p>
+          ))}
+          <a href={links.page(entry.iri)} dir="auto">
+            {summary.texts('schema:spokenByCharacter').join(', ') || entry.label}
+          </a>
+          {passageText(summary)}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function passageText(summary: RecordSummary): Child {
+  const [language] = summary.languages();
+  return summary.texts('schema:text').map((text) => (
+    <p class="passage" lang={language} dir="auto">
+      {text}
+    </p>
+  ));
+}
+
+/** Links a part to the wholes that contain it, and to the parts before and after it. */
+function placeAmongParts(view: View, entry: Entry, summary: RecordSummary): Child {
+  if (!entry.localId.includes(PART)) return null;
+  const { t, links } = view;
+  const wholes: ReadRecord[] = [];
+  for (
+    let inner: ReadRecord | undefined = { entry, summary };
+    inner?.entry.localId.includes(PART) && wholes.length < MAX_DEPTH;
+  ) {
+    inner = read(view, inner.summary.webLinks('dct:isPartOf')[0]);
+    if (inner) wholes.unshift(inner);
+  }
+  if (wholes.length === 0) return null;
+  const siblings = wholes.at(-1)?.summary.webLinks('dct:hasPart') ?? [];
+  const at = siblings.indexOf(entry.iri);
+  const [previous, next] = at < 0 ? [] : [siblings[at - 1], siblings[at + 1]];
+  return (
+    <nav class="among-parts" aria-label={t.record.place}>
+      <ol>
+        {wholes.map(({ entry: { iri, label } }) => (
+          <li>
+            <a href={links.page(iri)} dir="auto">
+              {label ?? iri}
+            </a>
+          </li>
+        ))}
+      </ol>
+      {previous && (
+        <a href={links.page(previous)} rel="prev">
+          {t.pages.previous}
+        </a>
+      )}
+      {next && (
+        <a href={links.page(next)} rel="next">
+          {t.pages.next}
+        </a>
+      )}
+    </nav>
   );
 }

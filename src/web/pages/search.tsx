@@ -1,15 +1,21 @@
 import type { Child } from 'hono/jsx';
+import { fieldsOf } from '../../catalogue/models.ts';
 import { MAX_EXPORTED } from '../../channels/search/export.ts';
+import type { Heading } from '../../channels/search/headings.ts';
 import type { Page as Paging, Results, Search } from '../../channels/search/search.ts';
+import { labelOf } from '../../model/model.ts';
 import { ORDERS } from '../api/parameters.ts';
 import type { Page } from './layout.tsx';
 import { chosenFilters, facetPanel } from './parts/facets.tsx';
-import { hiddenFields, notice, pager } from './parts/frame.tsx';
+import { facts, notice, pageHead, pager, searchForm } from './parts/frame.tsx';
 import { itemList } from './parts/items.tsx';
-import { queryLink } from './parts/links.tsx';
+import { outwardLink, queryLink } from './parts/links.tsx';
+import { headingName, nameOfLink } from './parts/names.ts';
 import { hrefWith, type View } from './view.ts';
 
 export type SearchResult = { search: Search & Paging } & ({ mistake: string } | { results: Results });
+
+const MAX_KINDS = 3;
 
 export function searchPage(view: View, result: SearchResult): Page {
   const { t, links, parameters } = view;
@@ -25,27 +31,6 @@ export function searchPage(view: View, result: SearchResult): Page {
   );
   const canonical = parameters.size === 0 ? `${links.root}/search` : undefined;
   return { title: result.search.text || t.search.title, canonical, main };
-}
-
-/** Shows the search box. On the page of results, it keeps the filters that have been chosen. */
-export function searchForm(view: View, action: string, label: string): Child {
-  const { t, links, path, parameters } = view;
-  return (
-    <search>
-      <form action={links.root + action}>
-        <input
-          type="search"
-          name="q"
-          value={path === action ? (parameters.get('q') ?? '') : ''}
-          aria-label={label}
-          placeholder={action === '/search' ? t.search.hint : label}
-          dir="auto"
-        />
-        {path === action && hiddenFields(view, ['q', 'offset'])}
-        <button type="submit">{t.search.title}</button>
-      </form>
-    </search>
-  );
 }
 
 export function searchTips({ t, live }: View): Child {
@@ -68,7 +53,7 @@ export function searchTips({ t, live }: View): Child {
   );
 }
 
-export function resultsOf(view: View, result: SearchResult): Child {
+function resultsOf(view: View, result: SearchResult): Child {
   const { t } = view;
   const { search } = result;
   if ('mistake' in result) return [notice(result.mistake, t.search.mistake), chosenFilters(view, search, {})];
@@ -113,4 +98,38 @@ function orders(view: View, { order, text }: Search): Child {
       ))}
     </nav>
   );
+}
+
+/** Shows a person, subject or place, with the records that name it. */
+export function headingPage(view: View, heading: Heading, result: SearchResult): Page {
+  const { t, links, live, language, parameters } = view;
+  const { link, heading: name, text, filters, from, to } = result.search;
+  const [title = name ?? nameOfLink(link ?? ''), ...otherLabels] = heading.labels;
+  const fields = fieldsOf(live.catalogue.setup());
+  const kinds = heading.fields.flatMap((one) => fields.find((field) => field.name === one) ?? []).slice(0, MAX_KINDS);
+  const identifiers = [...(link ? [link] : []), ...heading.links];
+  const isWhole = !text && filters.length === 0 && (from ?? to) === undefined;
+  const hasNamesakes = link && isWhole && 'results' in result && heading.namesakes > result.results.total;
+  const main = (
+    <>
+      {pageHead(headingName(title), {
+        kind: kinds.map((field) => labelOf(field, language)).join(' · ') || t.heading.kind,
+      })}
+      <div class="heading-facts">
+        {facts([
+          [t.heading.alsoKnown, link && otherLabels.length > 0 && otherLabels.map((label) => <bdi>{label}</bdi>)],
+          [t.heading.identifiers, identifiers.length > 0 && identifiers.map((one) => <span>{outwardLink(one)}</span>)],
+        ])}
+        {hasNamesakes && (
+          <p>
+            <a href={links.heading({ name: title })}>{t.heading.namesakes(heading.namesakes)}</a>
+          </p>
+        )}
+        {searchForm(view, '/headings', t.heading.within)}
+      </div>
+      {resultsOf(view, result)}
+    </>
+  );
+  const canonical = parameters.size === 1 ? links.heading(link ? { id: link } : { name: title }) : undefined;
+  return { title, canonical, main };
 }

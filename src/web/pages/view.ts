@@ -3,8 +3,8 @@ import { getCookie, setCookie } from 'hono/cookie';
 import Negotiator from 'negotiator';
 import { LANGUAGES, type Language } from '../../model/model.ts';
 import type { Web } from '../context.ts';
-import { refuse } from '../http/errors.ts';
 import { bounded } from '../http/negotiate.ts';
+import { refuse } from '../http/responses.ts';
 import { en, type Texts } from './text/en.ts';
 import { nl } from './text/nl.ts';
 

@@ -8,7 +8,7 @@ import { getMimeType } from 'hono/utils/mime';
 import { packageFile, VERSION } from '../../support/package.ts';
 import { inNewThread } from '../../support/threads.ts';
 import type { Web } from '../context.ts';
-import { refuse } from '../http/errors.ts';
+import { refuse } from '../http/responses.ts';
 import { PLAYGROUND_BUNDLE, PLAYGROUND_STYLES } from './playground.ts';
 
 const STYLES = ['fonts', 'base', 'layout', 'parts', 'search', 'record', 'figures'];

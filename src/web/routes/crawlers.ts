@@ -3,9 +3,8 @@ import { Hono } from 'hono';
 import { liveInRange } from '../../catalogue/blocks.ts';
 import { escapeXml } from '../../support/serialiser.ts';
 import type { Web } from '../context.ts';
-import { describeDatasets } from '../descriptions/dataset-description.ts';
-import { sendDocument } from '../http/documents.ts';
-import { refuse } from '../http/errors.ts';
+import { describeDatasets } from '../descriptions/datasets.ts';
+import { refuse, sendDocument } from '../http/responses.ts';
 
 /** A part is kept small, since it is made on the thread that answers ARKs. An index may have 50,000 parts. */
 export const PART_SIZE = 2000;

@@ -6,9 +6,8 @@ import parseRange from 'range-parser';
 import { dumpsFolder, type Manifest, readManifest } from '../../channels/dumps/dumps.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { Web } from '../context.ts';
-import { licencesOf } from '../descriptions/licences.ts';
-import { isFresh } from '../http/documents.ts';
-import { refuse, unavailable } from '../http/errors.ts';
+import { licencesOf } from '../descriptions/datasets.ts';
+import { isFresh, refuse, unavailable } from '../http/responses.ts';
 import { allowLongPauses } from '../http/slow-readers.ts';
 
 export function dumpRoutes({ live }: Web): Hono {

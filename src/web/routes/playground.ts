@@ -3,7 +3,7 @@ import { Hono } from 'hono';
 import { compress } from 'hono/compress';
 import { packageFile } from '../../support/package.ts';
 import type { Web } from '../context.ts';
-import { sendPage } from '../pages/send-page.ts';
+import { sendPage } from '../pages/layout.tsx';
 import { viewOf } from '../pages/view.ts';
 
 /** scripts/build-playground.js makes this file. */

@@ -13,11 +13,11 @@ import { BATCH, EXTENSION, readJsonField } from '../api/reconciliation.ts';
 import type { Named } from '../api/responses.ts';
 import { runSearch } from '../backends/search.ts';
 import type { Web } from '../context.ts';
-import { queryBodyLimit, refuse } from '../http/errors.ts';
+import { queryBodyLimit, refuse } from '../http/responses.ts';
 import { idParameter } from '../links.ts';
+import { sendPage } from '../pages/layout.tsx';
 import { itemList } from '../pages/parts/items.tsx';
 import { typeName } from '../pages/parts/names.ts';
-import { sendPage } from '../pages/send-page.ts';
 import { type View, viewOf } from '../pages/view.ts';
 
 const BATCH_SIZE = 50;

@@ -16,13 +16,18 @@ import { serialiseAll } from '../../support/serialiser.ts';
 import { RECORD, readParameters } from '../api/parameters.ts';
 import type { Web } from '../context.ts';
 import { arkInfo } from '../descriptions/ark-info.ts';
-import { describesLink, sendDescription } from '../http/documents.ts';
-import { refuse } from '../http/errors.ts';
-import { addCommonHeaders, plainResponse, requestHeader } from '../http/headers.ts';
-import { chooseOffer } from '../http/negotiate.ts';
-import { DOCUMENTS, type DocumentForm, fillTemplate, idParameter, type Links, type RDF_OFFERS } from '../links.ts';
+import { chooseOffer, DOCUMENTS, type DocumentForm, type RDF_OFFERS } from '../http/negotiate.ts';
+import {
+  addCommonHeaders,
+  describesLink,
+  plainResponse,
+  refuse,
+  requestHeader,
+  sendDescription,
+} from '../http/responses.ts';
+import { fillTemplate, idParameter, type Links } from '../links.ts';
+import { showPage } from '../pages/layout.tsx';
 import { recordPage } from '../pages/record.tsx';
-import { showPage } from '../pages/send-page.ts';
 
 const GLOBAL_RESOLVER = 'https://n2t.net/';
 const MAX_ARK_LENGTH = 4096;

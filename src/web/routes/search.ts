@@ -7,13 +7,10 @@ import { BYTE_ORDER_MARK, csvOf } from '../../support/csv-writer.ts';
 import { FACET, HEADING, readParameters, SEARCH, searchOf } from '../api/parameters.ts';
 import { runSearch, SearchMistake } from '../backends/search.ts';
 import type { Web } from '../context.ts';
-import { sendJson } from '../http/documents.ts';
-import { refuse } from '../http/errors.ts';
-import { CSV_OFFER, csvHeaders, HTML_OFFER, JSON_OFFER, negotiate, type Offer } from '../http/negotiate.ts';
-import { headingPage } from '../pages/heading.tsx';
-import type { Page } from '../pages/layout.tsx';
-import { type SearchResult, searchPage } from '../pages/search.tsx';
-import { sendPage } from '../pages/send-page.ts';
+import { CSV_OFFER, HTML_OFFER, JSON_OFFER, negotiate, type Offer } from '../http/negotiate.ts';
+import { csvHeaders, refuse, sendJson } from '../http/responses.ts';
+import { type Page, sendPage } from '../pages/layout.tsx';
+import { headingPage, type SearchResult, searchPage } from '../pages/search.tsx';
 import { hrefWith, type View, viewOf, withOwnParameters } from '../pages/view.ts';
 
 const ROWS_AT_ONCE = 250;

@@ -7,7 +7,7 @@ import type { JobResult } from '../../server/jobs.ts';
 import { isConfigured, type Source } from '../../site/site.ts';
 import { HARVEST, readParameters } from '../api/parameters.ts';
 import type { Web } from '../context.ts';
-import { refuse, refuseIfFull } from '../http/errors.ts';
+import { refuse, refuseIfFull } from '../http/responses.ts';
 import { bearerOnly } from '../http/token.ts';
 
 /** A request waits for a harvest less long than proxies wait for it. A longer harvest goes on after the answer. */

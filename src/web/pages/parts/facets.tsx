@@ -1,13 +1,16 @@
 import type { Child } from 'hono/jsx';
 import { fieldsOf } from '../../../catalogue/models.ts';
+import { ALL } from '../../../catalogue/setup.ts';
 import { plainHeading } from '../../../channels/search/document.ts';
 import type { Bar } from '../../../channels/search/histogram.ts';
-import type { FacetValue, Results, Search } from '../../../channels/search/search.ts';
+import type { FacetValue, Overview, Results, Search } from '../../../channels/search/search.ts';
 import { labelOf } from '../../../model/model.ts';
+import { RDF_TYPE } from '../../../rdf/terms.ts';
 import { FACET } from '../../api/parameters.ts';
 import { hrefWith, type View } from '../view.ts';
-import { columnChart } from './charts.tsx';
+import { barChart, columnChart } from './charts.tsx';
 import { hiddenFields } from './frame.tsx';
+import { typeIcon } from './items.tsx';
 import { periodName, valueName, yearName } from './names.ts';
 
 const SHOWN_VALUES = 6;
@@ -19,7 +22,7 @@ interface NamedFacet {
   values: FacetValue[];
 }
 
-export function namedFacets(view: View, facets: Results['facets']): NamedFacet[] {
+function namedFacets(view: View, facets: Results['facets']): NamedFacet[] {
   const fields = fieldsOf(view.live.catalogue.setup(), ({ facet }) => facet);
   const own = fields.flatMap((field) => {
     const values = Object.hasOwn(facets, field.name) && field.name !== 'dataset' ? facets[field.name] : undefined;
@@ -34,7 +37,7 @@ function countName({ t }: View, count: number, estimated: boolean): string {
   return estimated ? `≈${t.number(Number(count.toPrecision(2)))}` : t.number(count);
 }
 
-export function histogram(
+function histogram(
   view: View,
   { years, estimated }: Pick<Results, 'years' | 'estimated'>,
   hrefOf: (bar: Bar) => string,
@@ -164,4 +167,56 @@ function withFilters(view: View, filters: Search['filters']): string {
   const kept = [...view.parameters].filter(([name]) => !name.startsWith(FACET) && name !== 'offset');
   const parameters = new URLSearchParams([...kept, ...filters.map(([name, value]) => [FACET + name, value])]);
   return hrefWith({ ...view, parameters }, {});
+}
+
+/** Shows a dataset's kinds of material, its years and its commonest headings. Each links to its records. */
+export function overviewOf(view: View, dataset: string, overview: Overview, maxFacets: number): Child {
+  const { t, links, live } = view;
+  const within = (parameters: Record<string, string | number | undefined>): string =>
+    links.search({ [`${FACET}dataset`]: dataset === ALL ? undefined : dataset, ...parameters });
+  const fields = fieldsOf(live.catalogue.setup());
+  const facets = namedFacets(view, overview.facets).filter(
+    ({ name, values }) => name !== 'dataset' && values.length > 1,
+  );
+  const types = facets.find(({ name }) => fields.find((field) => field.name === name)?.iri === RDF_TYPE);
+  return (
+    <>
+      {types && (
+        <ul class="tiles">
+          {types.values.map(({ value, label, count }) => (
+            <li>
+              <a href={within({ [FACET + types.name]: value })} rel="nofollow">
+                {typeIcon(value)}
+                {label} <strong>{t.number(count)}</strong>
+              </a>
+            </li>
+          ))}
+        </ul>
+      )}
+      {overview.years.length > 1 && (
+        <figure class="timeline">
+          <figcaption>{t.home.years}</figcaption>
+          {histogram(view, overview, ({ from, to }) => within({ from, to }))}
+        </figure>
+      )}
+      <div class="commonest">
+        {facets
+          .filter((facet) => facet !== types)
+          .slice(0, maxFacets)
+          .map(({ name, title, values }) => (
+            <section>
+              <h3>{title}</h3>
+              {barChart(
+                values.slice(0, SHOWN_VALUES).map(({ value, label, count }) => ({
+                  label,
+                  value: count,
+                  text: t.number(count),
+                  href: within({ [FACET + name]: value }),
+                })),
+              )}
+            </section>
+          ))}
+      </div>
+    </>
+  );
 }

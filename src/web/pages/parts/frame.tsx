@@ -125,3 +125,24 @@ export function pager({ t }: View, page: number, last: number, hrefOf: (page: nu
 export function numberedPager(view: View, page: number, last: number, anchor: string = ''): Child {
   return pager(view, page, last, (one) => hrefWith(view, { page: one === 1 ? undefined : one }) + anchor);
 }
+
+/** Shows the search box. On the page of results, it keeps the filters that have been chosen. */
+export function searchForm(view: View, action: string, label: string): Child {
+  const { t, links, path, parameters } = view;
+  return (
+    <search>
+      <form action={links.root + action}>
+        <input
+          type="search"
+          name="q"
+          value={path === action ? (parameters.get('q') ?? '') : ''}
+          aria-label={label}
+          placeholder={action === '/search' ? t.search.hint : label}
+          dir="auto"
+        />
+        {path === action && hiddenFields(view, ['q', 'offset'])}
+        <button type="submit">{t.search.title}</button>
+      </form>
+    </search>
+  );
+}

@@ -7,11 +7,31 @@ import { expandName, RDF_TYPE } from '../../../rdf/terms.ts';
 import { isWebLink } from '../../links.ts';
 import type { View } from '../view.ts';
 import { detail } from './frame.tsx';
-import { typeIcon } from './icons.tsx';
 import { headingName, typeName, valueName, yearName } from './names.ts';
 
 export const IMAGE_PROPERTIES = ['foaf:depiction', 'schema:image', 'edm:object'].map(expandName);
 const MAX_VALUES = 3;
+const PAGE_ICON = 'M6 3h8l4 4v14H6zM14 3v4h4M9 12h6M9 16h6';
+/** The keys are the names of classes. */
+const ICONS: Record<string, string> = {
+  ArchiveComponent: 'M3 6h6l2 2h10v11H3zM3 11h18',
+  Atlas: 'M12 3a9 9 0 100 18 9 9 0 000-18zM3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18',
+  AudioObject: 'M4 10v4M8 7v10M12 4v16M16 8v8M20 11v2',
+  Book: 'M12 6C10 4.5 6 4 3 5v14c3-1 7-.5 9 1 2-1.5 6-2 9-1V5c-3-1-7-.5-9 1zM12 6v14',
+  Collection: 'M3 5h18v4H3zM5 9v11h14V9M10 13h4',
+  Dataset: 'M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14',
+  Image: 'M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 4M16 8.5v1',
+  Manuscript: 'M20 4C12 4 7 9 6 17c7 0 12-4 14-13zM4 21c1-4 4-8 9-11',
+  Map: 'M3 6l6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14M15 6v14',
+  MusicRecording: 'M12 3a9 9 0 100 18 9 9 0 000-18zM12 9.5a2.5 2.5 0 100 5 2.5 2.5 0 000-5z',
+  Periodical: 'M7 5h14v13a2 2 0 01-2 2H5a2 2 0 01-2-2V9h4M7 5v13a2 2 0 01-2 2M11 9h6M11 13h6M11 16h3',
+  PhysicalObject: 'M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9',
+  Quotation: 'M4 5h16v11h-9l-4 4v-4H4zM8 9h8M8 12h5',
+  SheetMusic:
+    'M9 18V6l11-2v12M9 18a2.5 2.5 0 11-5 0 2.5 2.5 0 015 0zM20 16a2.5 2.5 0 11-5 0 2.5 2.5 0 015 0zM9 10l11-2',
+  Software: 'M8 8l-4 4 4 4M16 8l4 4-4 4M13.5 5l-3 14',
+  VideoObject: 'M3 5h18v14H3zM10 9l5 3-5 3z',
+};
 
 /** Shows records as a list of results, or as cards. */
 export function itemList(view: View, items: Item[], style: 'results' | 'gallery' = 'results'): Child {
@@ -94,4 +114,12 @@ function highlighted({ text, marks }: Highlight): Child {
     <mark>{text.slice(start, end)}</mark>,
   ]);
   return [...segments, dashed(text.slice(marks.at(-1)?.[1] ?? 0))];
+}
+
+export function typeIcon(type: string | undefined): Child {
+  return (
+    <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+      <path d={type && Object.hasOwn(ICONS, type) ? ICONS[type] : PAGE_ICON} />
+    </svg>
+  );
 }

@@ -1,24 +1,26 @@
 // Draws the result of a query as a table, a chart, a gallery or a map.
+
+import { setImmediate } from 'node:timers/promises';
+import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
+import type { JSX } from 'hono/jsx/jsx-runtime';
 import { identifierKey } from '../../../ark/normalise.ts';
 import { itemOf, nameOfRecord, readRecord } from '../../../channels/search/items.ts';
 import { type Binding, bindingOf, cellOf, type Solutions } from '../../../channels/sparql/rows.ts';
 import { XSD } from '../../../rdf/terms.ts';
 import { isWebLink } from '../../links.ts';
-import { shapeOf } from '../geometry.ts';
 import type { View } from '../view.ts';
-import { drawInBatches, mapInBatches } from './batches.ts';
 import { barChart, columnChart, type Datum } from './charts.tsx';
 import { detail, table } from './frame.tsx';
 import { cover } from './items.tsx';
-import { nameOfLink } from './links.tsx';
-import { mapOf } from './map.tsx';
-import { yearName } from './names.ts';
+import { mapOf, shapeOf } from './map.tsx';
+import { nameOfLink, yearName } from './names.ts';
 
 type Solution = Record<string, Binding>;
 
 /** A gallery or a map reads these columns as a row's name, picture and place. */
 const SPECIAL = ['label', 'image', 'wkt'];
+const AT_ONCE = 25;
 
 /** This is thrown when a result's columns do not fit the way that it is to be drawn. */
 export class Undrawable extends Error {}
@@ -149,4 +151,16 @@ function linkOf({ links, live }: View, { type, value }: Binding): string | undef
 function captionOf(variable: string): string {
   const words = variable.replace(/(?<=\p{Ll})\p{Lu}/gu, (capital) => ` ${capital.toLowerCase()}`).replaceAll('_', ' ');
   return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** Pages are built on the thread that answers ARKs, so other requests get a turn between the batches of a long list. */
+export async function mapInBatches<Item, Result>(items: Item[], each: (item: Item) => Result): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) if (results.push(each(item)) % AT_ONCE === 0) await setImmediate();
+  return results;
+}
+
+/** Converts the markup to text in batches too, since that is half of the work. */
+async function drawInBatches<Item>(items: Item[], draw: (item: Item) => JSX.Element): Promise<Child> {
+  return raw((await mapInBatches(items, (item) => draw(item).toString())).join(''));
 }

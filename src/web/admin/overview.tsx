@@ -1,0 +1,157 @@
+// These routes show the overview, usage and the reports of runs, and start harvests.
+import { Hono } from 'hono';
+import type { Child } from 'hono/jsx';
+import { ALL } from '../../catalogue/setup.ts';
+import { type Run, readRun, readRuns } from '../../publish/runs/run-file.ts';
+import { readUsage, type UsageCount } from '../../server/usage.ts';
+import { isConfigured, loadSite, type Source } from '../../site/site.ts';
+import { UserError } from '../../support/errors.ts';
+import type { Web } from '../context.ts';
+import { loadingsOf } from '../descriptions/registry.ts';
+import { refuse } from '../http/responses.ts';
+import type { Page } from '../pages/layout.tsx';
+import { notice, pageHead } from '../pages/parts/frame.tsx';
+import { loadingName } from '../routes/registry.tsx';
+import { type AdminContext, type AdminEnv, sendAdminPage } from './context.ts';
+import { type AdminView, adminPage, badge, band, figures, postForm, quietButton, timeOf } from './frame.tsx';
+import { outcomeBadge, runPage, runsPage, runsTable } from './runs.tsx';
+import { type Tasks, taskPage } from './tasks.tsx';
+import { sumOf, usagePage } from './usage.tsx';
+
+const REFRESH_SECONDS = 2;
+const LATEST_RUNS = 5;
+const UNITS = { week: 604_800, day: 86_400, hour: 3600, minute: 60, second: 1 };
+
+interface SourceState {
+  source: Source;
+  isRunning: boolean;
+}
+
+interface Overview {
+  sources: SourceState[];
+  runs: Run[];
+  usage: UsageCount[];
+  /** These messages say why the settings, the runs or the usage could not be read. */
+  problems: string[];
+}
+
+export function runRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
+  const { live } = web;
+  const { data, directory } = live.site;
+  const usage = (): UsageCount[] => {
+    live.usage.save();
+    return readUsage(data);
+  };
+  const isSet = (c: AdminContext, field: string): boolean => c.var.form.get(field) === 'true';
+  const confirmationIn = (c: AdminContext): { confirm: boolean; code?: string } => ({
+    confirm: isSet(c, 'confirm'),
+    code: c.var.form.get('code') ?? undefined,
+  });
+
+  return new Hono<AdminEnv>()
+    .get('/admin', (c) => {
+      const problems: string[] = [];
+      const { sources } = orElse(() => loadSite(directory), live.site, problems);
+      const overview = {
+        sources: sources.map((source) => ({ source, isRunning: tasks.isHarvesting(source.name) })),
+        runs: orElse(() => readRuns(data), [], problems),
+        usage: orElse(usage, [], problems),
+        problems,
+      };
+      return sendAdminPage(c, web, (view) => overviewPage(view, overview));
+    })
+    .get('/admin/usage', (c) => sendAdminPage(c, web, (view) => usagePage(view, usage())))
+    .get('/admin/runs', (c) => sendAdminPage(c, web, (view) => runsPage(view, readRuns(data))))
+    .get('/admin/runs/:id{[0-9]{1,15}}', (c) => {
+      const run = readRun(data, Number(c.req.param('id')));
+      if (!run) refuse(404, 'There is no such run, or it is no longer kept.');
+      return sendAdminPage(c, web, (view) => runPage(view, run, readRuns(data)));
+    })
+    .post('/admin/sources/:name/harvest', (c) => {
+      const source = loadSite(directory).sources.find(({ name }) => name === c.req.param('name'));
+      if (!source) refuse(404, 'There is no such source.');
+      if (!isConfigured(source)) refuse(409, 'This source has nothing to load from.');
+      return tasks.start(c, {
+        job: { action: 'harvest', source: source.name, full: isSet(c, 'full'), ...confirmationIn(c) },
+      });
+    })
+    .post('/admin/publish', (c) => tasks.start(c, { job: { action: 'settings', ...confirmationIn(c) } }))
+    .get('/admin/tasks/:id', (c) => {
+      const task = tasks.get(c.req.param('id'));
+      if (!task) refuse(404, 'This page has expired. The list of runs has its report.');
+      if (!task.result) c.header('Refresh', String(REFRESH_SECONDS));
+      const id = task.result?.run;
+      const run = id === undefined ? undefined : orElse(() => readRun(data, id), undefined, []);
+      const runs = orElse(() => readRuns(data), [], []);
+      return sendAdminPage(c, web, (view) => taskPage(view, task, run, runs));
+    });
+}
+
+/** Reads a value, or notes why it cannot be read. One damaged file should not break the page that would report it. */
+function orElse<Value>(read: () => Value, otherwise: Value, problems: string[]): Value {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    problems.push(error.message);
+    return otherwise;
+  }
+}
+
+function overviewPage(view: AdminView, { sources, runs, usage, problems }: Overview): Page {
+  const { a, admin, live } = view;
+  const month = new Date().toISOString().slice(0, 7);
+  const content = [
+    pageHead(a.title, { lead: a.overview.lead }),
+    problems.map((problem) => notice(problem)),
+    figures(view, [
+      [a.overview.records, live.catalogue.generation().liveRecords],
+      [a.overview.sources, sources.length],
+      [a.datasets.title, live.catalogue.setup().datasets.filter(({ query }) => query).length],
+      [a.overview.requests, sumOf(usage.filter((one) => one.month === month && one.dataset === ALL))],
+    ]),
+    band(a.overview.sources),
+    <ul class="sources">{sources.map((state) => sourceItem(view, state, runs))}</ul>,
+    <p class="note">{a.overview.fullNote}</p>,
+    band(a.overview.latest, <a href={`${admin}/runs`}>{a.runs.all}</a>),
+    runsTable(view, runs.slice(0, LATEST_RUNS)),
+  ];
+  return adminPage(view, a.title, content);
+}
+
+function sourceItem(view: AdminView, { source, isRunning }: SourceState, runs: Run[]): Child {
+  const { t, a, admin, live, links } = view;
+  const { name, title = name, every } = source;
+  const last = runs.find(({ sources }) => sources.includes(name));
+  const isPublished = live.catalogue.setup().sources.some((one) => one.name === name);
+  const controls = [
+    <label>
+      <input type="checkbox" name="full" value="true" /> {a.overview.full}
+      <span class="unseen">: {title}</span>
+    </label>,
+    quietButton([a.overview.harvest, <span class="unseen">: {title}</span>]),
+  ];
+  return (
+    <li>
+      <div>
+        <strong dir="auto">{isPublished ? <a href={`${links.root}/registry/${name}`}>{title}</a> : title}</strong>
+        <p class="details">
+          <span>{t.records(live.catalogue.generation().sizes[name] ?? 0)}</span>
+          <span>{loadingName(view, loadingsOf(source))}</span>
+          {every && <span>{a.overview.every(periodOf(view, every))}</span>}
+        </p>
+      </div>
+      <p class="state">
+        {isRunning && badge('doubt', a.task.running)}
+        {!isRunning && (last ? outcomeBadge(view, last) : badge('plain', a.overview.noRun))}
+        {last && <a href={`${admin}/runs/${last.id}`}>{timeOf(view, last.startedAt)}</a>}
+      </p>
+      {isConfigured(source) && postForm(view, `/sources/${name}/harvest`, controls)}
+    </li>
+  );
+}
+
+function periodOf({ t }: AdminView, seconds: number): string {
+  const [unit, size] = Object.entries(UNITS).find(([, size]) => seconds % size === 0) ?? ['second', 1];
+  return (seconds / size).toLocaleString(t.locale, { style: 'unit', unit, unitDisplay: 'long' });
+}

@@ -1,0 +1,115 @@
+import { type Context, Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { Child } from 'hono/jsx';
+import { identifierKey } from '../../ark/normalise.ts';
+import { prefixedName, type Term, type Triple } from '../../rdf/terms.ts';
+import { coverage } from '../backends/sparql.ts';
+import type { Web } from '../context.ts';
+import { FRAGMENT_FORMATS, sendFragment } from '../fragments/fragment.ts';
+import { matchPattern, POSITIONS, type Position, pageOf, patternOf, termText } from '../fragments/pattern.ts';
+import { HTML_OFFER, negotiate } from '../http/negotiate.ts';
+import { isWebLink } from '../links.ts';
+import { type Page, sendPage } from '../pages/layout.tsx';
+import { notice, numberedPager, pageHead, table } from '../pages/parts/frame.tsx';
+import { coverageNotice } from '../pages/parts/sparql.tsx';
+import { hrefWith, type View, viewOf, withOwnParameters } from '../pages/view.ts';
+
+const TABLE_ROWS = 50;
+const MAX_TEXT = 300;
+/** A longer literal gets no link, since it would not fit in an address. */
+const MAX_LINKED = 2000;
+
+type TriplesResult = { problem: string } | { triples: Triple[]; total: number; page: number; pageSize: number };
+
+/** Serves Triple Pattern Fragments. A browser gets them as a table. */
+export function fragmentRoutes(web: Web): Hono {
+  return new Hono().get('/fragments', coverage(web), async (c) => {
+    const format = negotiate(c, [...FRAGMENT_FORMATS, HTML_OFFER]);
+    web.live.usage.count('fragments');
+    if (!('write' in format)) return sendTable(c, withOwnParameters(viewOf(c, web), [...POSITIONS, 'page', 'format']));
+    return sendFragment(c, web, format);
+  });
+}
+
+async function sendTable(c: Context, view: View): Promise<Response> {
+  try {
+    const typed = new URLSearchParams([...view.parameters].map(([name, value]) => [name, value.trim()]));
+    const [pattern, page] = [patternOf(typed, { prefixedNames: true }), pageOf(typed)];
+    const { triples, total } = await matchPattern(c, view, pattern, page, TABLE_ROWS);
+    return sendPage(c, view, triplesPage(view, { triples, total, page, pageSize: TABLE_ROWS }));
+  } catch (error) {
+    if (!(error instanceof HTTPException)) throw error;
+    return sendPage(c, view, triplesPage(view, { problem: error.message }), error.status);
+  }
+}
+
+function triplesPage(view: View, result: TriplesResult): Page {
+  const { t, links, parameters } = view;
+  const main = (
+    <>
+      {pageHead(t.triples.title, { lead: t.triples.lead })}
+      {coverageNotice(view)}
+      <form action={`${links.root}/fragments`} class="fields">
+        {POSITIONS.map((position) => (
+          <label>
+            {t.triples[position]}
+            <input name={position} value={parameters.get(position) ?? ''} spellcheck={false} />
+          </label>
+        ))}
+        <button type="submit">{t.triples.filter}</button>
+        <p class="note">{t.triples.hint}</p>
+      </form>
+      {'problem' in result ? notice(result.problem) : matches(view, result)}
+    </>
+  );
+  return { title: t.triples.title, main };
+}
+
+function matches(view: View, { triples, total, page, pageSize }: Exclude<TriplesResult, { problem: string }>): Child {
+  const { t } = view;
+  const rows = triples.map((triple) => (
+    <tr>
+      {POSITIONS.map((position, i) => (
+        <td>{termOf(view, position, triple[i] as Term)}</td>
+      ))}
+    </tr>
+  ));
+  const headings = POSITIONS.map((position) => t.triples[position]);
+  return (
+    <div class="triples">
+      <div class="toolbar">
+        <h2>{t.triples.count(total)}</h2>
+      </div>
+      {rows.length > 0 && table(t.triples.title, headings, rows)}
+      {numberedPager(view, page, Math.ceil(total / pageSize))}
+    </div>
+  );
+}
+
+function termOf(view: View, position: Position, term: Term): Child {
+  const { t, links, live } = view;
+  const href = hrefWith(view, { [position]: termText(term), page: undefined });
+  if (typeof term === 'object') {
+    const text = term.text.length > MAX_TEXT ? `${term.text.slice(0, MAX_TEXT).toWellFormed()}…` : term.text;
+    const kind = term.language ?? (term.datatype && (prefixedName(term.datatype) ?? term.datatype));
+    return [
+      <a href={term.text.length > MAX_LINKED ? undefined : href} class="literal" rel="nofollow">
+        “<bdi>{text}</bdi>”
+      </a>,
+      kind && <small> {kind}</small>,
+    ];
+  }
+  const { baseUrl } = live.site;
+  const record = live.catalogue.find(identifierKey(term));
+  const page = record?.source ? links.page(record.iri) : position === 'object' && isWebLink(term) && links.to(term);
+  return [
+    <a href={href} title={term} rel="nofollow">
+      {prefixedName(term) ?? (term.startsWith(`${baseUrl}/`) ? term.slice(baseUrl.length + 1) : term)}
+    </a>,
+    page && (
+      <a href={page} class="outward">
+        <span class="unseen">{t.triples.open}</span>
+      </a>
+    ),
+  ];
+}

@@ -1,0 +1,164 @@
+import { type Context, Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { formOf } from '../../channels/sparql/query.ts';
+import type { Solutions } from '../../channels/sparql/rows.ts';
+import { bind, type SavedQuery, titleIn } from '../../site/content/saved-query.ts';
+import { UserError } from '../../support/errors.ts';
+import { coverage, runQuery, solveForPage, workingQueries } from '../backends/sparql.ts';
+import type { Web } from '../context.ts';
+import { CSV_OFFER, HTML_OFFER, JSON_OFFER, negotiate } from '../http/negotiate.ts';
+import { csvHeaders, refuse, sendJson } from '../http/responses.ts';
+import { sendResult } from '../http/slow-readers.ts';
+import { type Page, sendPage, showPage } from '../pages/layout.tsx';
+import { card, notice, pageHead } from '../pages/parts/frame.tsx';
+import { queryLink } from '../pages/parts/links.tsx';
+import { solutionTable } from '../pages/parts/solutions.tsx';
+import { coverageNotice } from '../pages/parts/sparql.tsx';
+import { hrefWith, type View, viewOf } from '../pages/view.ts';
+
+type Named = SavedQuery & { name: string };
+
+interface SavedQueryResult {
+  /** This is the query with its parameters filled in. It is absent if their values were refused. */
+  query?: string;
+  solutions?: Solutions;
+  problem?: string;
+}
+
+/** Serves each `.rq` file of the site as an API and as a page. */
+export function savedQueryRoutes(web: Web): Hono {
+  return new Hono()
+    .use('/queries/*', coverage(web))
+    .get('/queries', (c) => {
+      const queries = workingQueries(web);
+      if (negotiate(c, [JSON_OFFER, HTML_OFFER]) === HTML_OFFER)
+        return showPage(c, web, (view) => queriesPage(view, queries));
+      const listed = queries.map(({ name, title = name, description, parameters }) => ({
+        name,
+        title,
+        description,
+        parameters,
+      }));
+      return sendJson(c, listed);
+    })
+    .get('/queries/:name', async (c) => {
+      const name = c.req.param('name');
+      const form = negotiate(c, [JSON_OFFER, CSV_OFFER, HTML_OFFER]);
+      const saved = savedAs(web, name);
+      web.live.usage.count('queries');
+      if (form.name === 'html') return answerAsPage(c, viewOf(c, web), name, saved);
+      const body = await runQuery(c, web, bound(c, saved), 'json', form.name).catch(reportAsFaultOf(saved.place));
+      return sendResult(c, body, form === CSV_OFFER ? csvHeaders(name) : { 'Content-Type': form.mediaType });
+    });
+}
+
+/** The values have been checked, so a query that the engine refuses is the fault of its file. */
+function reportAsFaultOf(place: string): (error: unknown) => never {
+  return (error) => {
+    const isInvalid = error instanceof HTTPException && error.status === 400;
+    throw isInvalid ? new HTTPException(500, { message: `${place}: ${error.message}` }) : error;
+  };
+}
+
+type QueryFile = SavedQuery & { place: string };
+
+function savedAs({ content }: Web, name: string): QueryFile {
+  const found = content.queries().find((one) => one.name === name);
+  if (!found) refuse(404, 'There is no such saved query. /queries lists them.');
+  if ('problem' in found) refuse(500, found.problem);
+  if (formOf(found.content.text) === 'select') return { ...found.content, place: found.place };
+  refuse(500, `${found.place}: a saved query must be a SELECT.`);
+}
+
+function bound(c: Context, saved: SavedQuery): string {
+  const given = [...new URL(c.req.url).searchParams];
+  const values = new Map(given);
+  if (values.size < given.length) refuse(400, 'Give each parameter once.');
+  try {
+    return bind(saved, values);
+  } catch (error) {
+    throw error instanceof UserError ? new HTTPException(400, { message: error.message }) : error;
+  }
+}
+
+async function answerAsPage(c: Context, view: View, name: string, saved: QueryFile): Promise<Response> {
+  const send = async (result: SavedQueryResult, status?: HTTPException['status']): Promise<Response> =>
+    sendPage(c, view, await queryPage(view, { name, ...saved }, result), status);
+  const isAsked = saved.parameters.some((one) => view.parameters.has(one.name));
+  if (!isAsked && saved.parameters.some((one) => one.default === undefined)) return send({});
+  let query: string | undefined;
+  try {
+    query = bound(c, saved);
+    return send({ query, solutions: await solveForPage(c, view, query).catch(reportAsFaultOf(saved.place)) });
+  } catch (error) {
+    if (!(error instanceof HTTPException)) throw error;
+    return send({ query, problem: error.message }, error.status);
+  }
+}
+
+function titleOf({ language }: View, query: Named): string {
+  return titleIn(language, query) ?? query.name;
+}
+
+function queriesPage(view: View, queries: Named[]): Page {
+  const { t, links } = view;
+  const cards = queries.map((query) =>
+    card(
+      `${links.root}/queries/${query.name}`,
+      titleOf(view, query),
+      query.description,
+      <code>/queries/{query.name}</code>,
+    ),
+  );
+  const main = [
+    pageHead(t.queries.title, { lead: t.queries.lead }),
+    cards.length > 0 ? <ul class="cards">{cards}</ul> : <p>{t.queries.none}</p>,
+  ];
+  return { title: t.queries.title, description: t.queries.lead, canonical: `${links.root}/queries`, main };
+}
+
+async function queryPage(view: View, saved: Named, { query, solutions, problem }: SavedQueryResult): Promise<Page> {
+  const { t, links, path, parameters } = view;
+  const title = titleOf(view, saved);
+  const main = (
+    <>
+      {pageHead(title, { kind: t.queries.query, lead: saved.description })}
+      {coverageNotice(view)}
+      {saved.parameters.length > 0 && (
+        <form action={links.root + path} class="fields">
+          {saved.parameters.map(({ name, description, default: otherwise }) => (
+            <label>
+              <span>
+                <code>{name}</code> {description}
+              </span>
+              <input
+                name={name}
+                value={parameters.get(name) ?? otherwise}
+                required={otherwise === undefined}
+                dir="auto"
+              />
+            </label>
+          ))}
+          <button type="submit">{t.queries.run}</button>
+        </form>
+      )}
+      {problem && notice(problem)}
+      {query && (
+        <div class="toolbar">
+          {solutions && <h2>{t.rows(solutions.results.bindings.length)}</h2>}
+          {['json', 'csv'].map((format) => queryLink(hrefWith(view, { format }), format.toUpperCase()))}
+          {queryLink(links.editor(query), t.sparql.edit)}
+        </div>
+      )}
+      {solutions?.results.bindings[0] && (await solutionTable(view, t.sparql.result, solutions, false))}
+      <h2>{t.queries.text}</h2>
+      <pre>{saved.text}</pre>
+    </>
+  );
+  return {
+    title,
+    description: saved.description,
+    canonical: parameters.size === 0 ? links.root + path : undefined,
+    main,
+  };
+}

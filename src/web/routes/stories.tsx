@@ -1,0 +1,126 @@
+import { join } from 'node:path';
+import { type Context, Hono } from 'hono';
+import { raw } from 'hono/html';
+import { HTTPException } from 'hono/http-exception';
+import type { Child } from 'hono/jsx';
+import { LRUCache } from 'lru-cache';
+import { formOf } from '../../channels/sparql/query.ts';
+import type { Solutions } from '../../channels/sparql/rows.ts';
+import type { Parsed, Story } from '../../site/content/content.ts';
+import type { Figure } from '../../site/content/story.ts';
+import { solveForPage } from '../backends/sparql.ts';
+import type { Web } from '../context.ts';
+import { refuse } from '../http/responses.ts';
+import { type Page, sendPage, showPage } from '../pages/layout.tsx';
+import { card, notice, pageHead } from '../pages/parts/frame.tsx';
+import { queryLink } from '../pages/parts/links.tsx';
+import { DRAWINGS, Undrawable } from '../pages/parts/solutions.tsx';
+import { coverageNotice } from '../pages/parts/sparql.tsx';
+import { type View, viewOf } from '../pages/view.ts';
+import { sendSiteImage } from './assets.ts';
+
+const MAX_ROWS = 1000;
+/** Results are cached by generation. They expire too, since a query may ask another endpoint, whose data can change. */
+const KEEP_MS = 3_600_000;
+/** No part of the path may begin with a dot, which could lead out of the folder, or with the _ of a draft. */
+const IMAGE = /^(?:(?![._])[^/\\:\0]+\/)*(?![._])[^/\\:\0]+\.(svg|png|jpe?g|webp|gif)$/i;
+
+/** A figure with the result of its query. */
+type Answered = Extract<Figure, { problem: string }> | (Extract<Figure, { query: string }> & { solutions: Solutions });
+
+export function storyRoutes(web: Web): Hono {
+  const results = new LRUCache<string, Solutions>({ max: 200, ttl: KEEP_MS });
+
+  const answer = async (c: Context, figure: Figure): Promise<Answered> => {
+    if ('problem' in figure) return figure;
+    const { place, query } = figure;
+    const failed = (problem: string): Answered => ({ place, problem: `${place}: ${problem}` });
+    if (formOf(query) !== 'select') return failed('a figure needs a SELECT query.');
+    const key = `${web.live.sparql.current?.generation.stamp} ${query}`;
+    try {
+      const solutions = results.get(key) ?? (await solveForPage(c, web, query));
+      if (solutions.results.bindings.length > MAX_ROWS)
+        return failed(`a figure may have ${MAX_ROWS} rows. Add a LIMIT.`);
+      if (!results.has(key)) results.set(key, solutions);
+      return { ...figure, solutions };
+    } catch (error) {
+      if (error instanceof HTTPException) return failed(error.message);
+      throw error;
+    }
+  };
+
+  return new Hono()
+    .get('/stories', (c) => showPage(c, web, storiesPage))
+    .get('/stories/:name{.+}', async (c) => {
+      const [name, folder] = [c.req.param('name'), web.content.folder('stories')];
+      if (folder && IMAGE.test(name)) return sendSiteImage(c, join(folder, name));
+      const view = viewOf(c, web);
+      const story = web.content.stories(view.language).find((one) => one.name === name);
+      if (!story) refuse(404, 'There is no such story.');
+      if ('problem' in story) refuse(500, story.problem);
+      const { partsOf } = await import('../../site/content/story.ts');
+      const parts: (string | Answered)[] = [];
+      // The queries run one after another, so that one story never fills the queue.
+      for (const part of partsOf(story.content, story.place, web.links.root, web.content.queries())) {
+        parts.push(typeof part === 'string' ? part : await answer(c, part));
+      }
+      return sendPage(c, view, await storyPage(view, story.content, parts));
+    });
+}
+
+function storiesPage(view: View): Page {
+  const { t, links, content, language } = view;
+  const stories = content.stories(language);
+  const main = [
+    pageHead(t.stories.title, { lead: t.stories.lead }),
+    stories.length > 0 ? storyCards(view, stories) : <p>{t.stories.none}</p>,
+  ];
+  return { title: t.stories.title, description: t.stories.lead, canonical: `${links.root}/stories`, main };
+}
+
+export function storyCards({ links }: View, stories: Parsed<Story>[]): Child {
+  const cards = stories.map((story) => {
+    if (!('content' in story)) return null;
+    const { title, summary, language } = story.content;
+    return card(
+      `${links.root}/stories/${story.name}`,
+      <span lang={language}>{title}</span>,
+      <span lang={language}>{summary}</span>,
+    );
+  });
+  return <ul class="cards stories">{cards}</ul>;
+}
+
+async function storyPage(view: View, { title, summary, language }: Story, parts: (string | Answered)[]): Promise<Page> {
+  const { t, links, path } = view;
+  const drawn = await Promise.all(parts.map((part) => (typeof part === 'string' ? raw(part) : figure(view, part))));
+  const main = (
+    <article class="story" lang={language}>
+      {pageHead(title, { kind: <span lang={view.language}>{t.stories.story}</span> })}
+      {parts.some((part) => typeof part !== 'string') && coverageNotice(view)}
+      {drawn}
+    </article>
+  );
+  return { title, description: summary, canonical: links.root + path, main };
+}
+
+async function figure(view: View, answered: Answered): Promise<Child> {
+  const { t, links, language } = view;
+  if ('problem' in answered) return notice(answered.problem, t.stories.failed);
+  const { place, display, title, query, solutions } = answered;
+  try {
+    const isEmpty = solutions.results.bindings.length === 0;
+    return (
+      <figure class={`drawn as-${display}`}>
+        {title && <figcaption>{title}</figcaption>}
+        {isEmpty ? <p lang={language}>{t.stories.noRows}</p> : await DRAWINGS[display](view, title ?? place, solutions)}
+        <p class="note" lang={language}>
+          {queryLink(links.editor(query), t.sparql.edit)}
+        </p>
+      </figure>
+    );
+  } catch (error) {
+    if (error instanceof Undrawable) return notice(`${place}: ${error.message}`, t.stories.failed);
+    throw error;
+  }
+}
