@@ -1,6 +1,7 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { identifierKey } from '../ark/normalise.ts';
 import type { LiveSite } from '../server/live-site.ts';
 import type { Mirror } from '../server/mirror/mirror.ts';
 import { SiteContent } from '../site/content/content.ts';
@@ -56,7 +57,8 @@ export interface App {
 
 export function createApp(live: LiveSite, log: (message: string) => void, options: AppOptions = {}): App {
   const { token, mirrorToken, mirror, logRequest } = options;
-  const web: Web = { live, links: new Links(live.site), content: new SiteContent(live.site, log) };
+  const entryOf: Web['entryOf'] = (iri) => live.catalogue.find(identifierKey(iri));
+  const web: Web = { live, links: new Links(live.site), content: new SiteContent(live.site, log), entryOf };
   const { observe, routes: monitoringRoutes } = monitoring(live, logRequest);
   const getPath = (request: Request): string => pathOf(request, web.links.root);
   const limited = rateLimiter(live.site, log);

@@ -1,4 +1,4 @@
-import { Hono, type MiddlewareHandler } from 'hono';
+import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
@@ -31,11 +31,6 @@ const HEADERS = Object.entries({
   'X-Frame-Options': 'DENY',
 });
 
-const privateHeaders: MiddlewareHandler = (c, next) => {
-  for (const [name, value] of HEADERS) c.header(name, value);
-  return next();
-};
-
 export function adminApp(web: Web, token: string, log: (message: string) => void): Hono<AdminEnv> {
   const tasks = new Tasks(web);
   const problem = (c: AdminContext, status: ContentfulStatusCode, message: string): Response =>
@@ -46,7 +41,12 @@ export function adminApp(web: Web, token: string, log: (message: string) => void
   });
 
   return new Hono<AdminEnv>({ getPath: (_, options) => options?.env?.path ?? '' })
-    .use(privateHeaders, sameOriginOnly(web.live.site.baseUrl), limit)
+    .use((c, next) => {
+      for (const [name, value] of HEADERS) c.header(name, value);
+      if (/^(GET|HEAD)$/.test(c.req.method) || isSameOrigin(c.req.raw, web.live.site.baseUrl)) return next();
+      refuse(403, 'This request came from another site, so nothing was done.');
+    })
+    .use(limit)
     .route('/', sessionRoutes(web, token))
     .on('GET', ['/admin/', '/admin/sign-in'], (c) => c.redirect(adminPath(web), 303))
     .route('/', runRoutes(web, tasks))
@@ -61,14 +61,7 @@ export function adminApp(web: Web, token: string, log: (message: string) => void
     });
 }
 
-/** Refuses posts from other sites. A SameSite cookie is not enough: another port or sister domain sends it too. */
-function sameOriginOnly(baseUrl: string): MiddlewareHandler {
-  return ({ req }, next) => {
-    if (req.method === 'GET' || req.method === 'HEAD' || isSameOrigin(req.raw, baseUrl)) return next();
-    refuse(403, 'This request came from another site, so nothing was done.');
-  };
-}
-
+/** A SameSite cookie does not keep out other sites' posts, since another port or a sister domain sends it too. */
 function isSameOrigin({ headers, url }: Request, baseUrl: string): boolean {
   // Sec-Fetch-Site is right behind any proxy, but browsers send it only over TLS and to localhost.
   const verdict = headers.get('Sec-Fetch-Site');

@@ -4,6 +4,7 @@ import { parseSearch } from '../../channels/search/query.ts';
 import { type DatasetChange, type DatasetFields, withDataset } from '../../site/dataset-yaml.ts';
 import { type Site, siteFrom } from '../../site/site.ts';
 import { UserError } from '../../support/errors.ts';
+import { orUserError } from '../http/responses.ts';
 
 export const MAX_LENGTHS = { name: 64, title: 300, description: 5000, query: 4000 };
 
@@ -36,13 +37,8 @@ export function mistakeIn(
 ): string | undefined {
   const position = site.datasets.findIndex((dataset) => dataset.name === name);
   const earlier = [...site.sources, ...site.datasets.slice(0, position < 0 ? undefined : position)];
-  try {
-    parseSearch(query, { fields, datasets: [ALL, ...earlier.map((one) => one.name)] });
-    return undefined;
-  } catch (error) {
-    if (error instanceof UserError) return error.message;
-    throw error;
-  }
+  const parsed = orUserError(() => parseSearch(query, { fields, datasets: [ALL, ...earlier.map((one) => one.name)] }));
+  return parsed instanceof UserError ? parsed.message : undefined;
 }
 
 function checkFields({ sources, datasets }: Site, from: string | undefined, to: DatasetFields): void {

@@ -1,6 +1,5 @@
 // Lists the datasets in the settings, and saves what the dataset editor posts.
 import { Hono } from 'hono';
-import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type { DatasetFields } from '../../site/dataset-yaml.ts';
 import { EditConflict, readSettings, replaceSettings } from '../../site/settings-file.ts';
 import { loadSite, type Site, siteFrom } from '../../site/site.ts';
@@ -9,24 +8,20 @@ import type { Web } from '../context.ts';
 import { refuse, refuseIfFull } from '../http/responses.ts';
 import type { Page } from '../pages/layout.tsx';
 import { pageHead, table } from '../pages/parts/frame.tsx';
+import { buttonLink, textLink } from '../pages/parts/links.tsx';
 import { type AdminContext, type AdminEnv, sendAdminPage } from './context.ts';
 import { changedSettings } from './dataset-checks.ts';
 import { type Editor, editorPage, previewOf } from './editor.tsx';
 import { type AdminView, adminPage, badge, numberHeading, postForm } from './frame.tsx';
-import type { Tasks } from './tasks.tsx';
+import type { Task, Tasks } from './tasks.tsx';
 
 const EDITORS = ['/admin/new-dataset', '/admin/datasets/:name'];
 const BLANK: DatasetFields = { name: '', title: '', description: '', query: '' };
 
 export function datasetEditorRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
   const { directory } = web.live.site;
-  const show = async (
-    c: AdminContext,
-    site: Site,
-    editor: Editor,
-    status?: ContentfulStatusCode,
-  ): Promise<Response> => {
-    const preview = await previewOf(c, web, site, editor.from, editor.fields.query);
+  const show = async (c: AdminContext, site: Site, editor: Editor, status?: 409 | 422): Promise<Response> => {
+    const preview = await previewOf(c, web, site, editor);
     return sendAdminPage(c, web, (view) => editorPage(view, editor, preview), status);
   };
 
@@ -64,10 +59,10 @@ export function datasetEditorRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
         const { version } = settings;
         return show(c, site, { ...editor, from: current?.name, version, conflict: { current } }, 409);
       }
-      const edit =
+      const edit: Task['edit'] =
         action === 'save'
-          ? ({ kind: 'saved', dataset: editor.fields.name } as const)
-          : ({ kind: 'deleted', dataset: from as string } as const);
+          ? { kind: 'saved', dataset: editor.fields.name }
+          : { kind: 'deleted', dataset: from as string };
       return tasks.start(c, { job: { action: 'settings', confirm: false }, edit });
     });
 }
@@ -99,9 +94,7 @@ function datasetListPage(view: AdminView, site: Site): Page {
     return (
       <tr>
         <th scope="row" class="what">
-          <a href={`${admin}/datasets/${name}`} dir="auto">
-            {title}
-          </a>
+          {textLink(`${admin}/datasets/${name}`, title)}
         </th>
         <td>{isLive(dataset) ? <a href={`${links.root}/datasets/${name}`}>{name}</a> : name}</td>
         <td class="what">
@@ -119,10 +112,6 @@ function datasetListPage(view: AdminView, site: Site): Page {
     pageHead(a.datasets.title, { lead: a.datasets.lead }),
     isPending && <div class="panel">{postForm(view, '/publish', publishing)}</div>,
     rows.length > 0 ? table(a.datasets.title, headings, rows) : <p>{a.datasets.none}</p>,
-    <p class="after-table">
-      <a class="button" href={`${admin}/new-dataset`}>
-        {a.editor.add}
-      </a>
-    </p>,
+    <p class="after-table">{buttonLink(`${admin}/new-dataset`, a.editor.add)}</p>,
   ]);
 }

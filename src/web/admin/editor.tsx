@@ -4,7 +4,6 @@ import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { Child } from 'hono/jsx';
 import { SaxesParser } from 'saxes';
-import { identifierKey } from '../../ark/normalise.ts';
 import { BROWSE } from '../../channels/search/search.ts';
 import { ShownRecord } from '../../channels/shown-record.ts';
 import type { DatasetFields } from '../../site/dataset-yaml.ts';
@@ -13,6 +12,7 @@ import { runSearch } from '../backends/search.ts';
 import type { Web } from '../context.ts';
 import type { Page } from '../pages/layout.tsx';
 import { facts, notice, pageHead } from '../pages/parts/frame.tsx';
+import { textLink } from '../pages/parts/links.tsx';
 import { searchTips } from '../pages/search.tsx';
 import { MAX_LENGTHS, mistakeIn } from './dataset-checks.ts';
 import { type AdminView, adminPage, postForm } from './frame.tsx';
@@ -136,9 +136,7 @@ function recordsOf({ a, links }: AdminView, preview: Preview | undefined): Child
     <p class="note">{a.editor.dublinCore}</p>,
     preview.records.map(({ iri, label, elements }) => (
       <article class="panel">
-        <a href={links.page(iri)} dir="auto">
-          {label ?? iri}
-        </a>
+        {textLink(links.page(iri), label ?? iri)}
         <dl>
           {[...elements].map(([element, values]) => [
             <dt>{element}</dt>,
@@ -150,23 +148,18 @@ function recordsOf({ a, links }: AdminView, preview: Preview | undefined): Child
   ];
 }
 
-/** Returns the size and the first records that the dataset `name` would have with this query. */
-export async function previewOf(
-  c: Context,
-  web: Web,
-  site: Site,
-  name: string | undefined,
-  query: string,
-): Promise<Preview | undefined> {
+/** Returns the size and the first records that the dataset would have with the query in the form. */
+export async function previewOf(c: Context, web: Web, site: Site, editor: Editor): Promise<Preview | undefined> {
+  const { query } = editor.fields;
   if (!query) return undefined;
   const { catalogue } = web.live;
-  const mistake = mistakeIn(site, name, query, catalogue.setup().searchFields);
+  const mistake = mistakeIn(site, editor.from, query, catalogue.setup().searchFields);
   if (mistake) return { mistake };
   try {
     const { total, items } = await runSearch(c, web, 'search', { ...BROWSE, text: query, offset: 0, limit: SHOWN });
     const records = catalogue.consistently(() =>
       items.flatMap(({ id, label }) => {
-        const entry = catalogue.find(identifierKey(id));
+        const entry = web.entryOf(id);
         if (!entry?.source) return [];
         return { iri: id, label, elements: elementsOf(new ShownRecord(catalogue, entry).dublinCore()) };
       }),

@@ -8,7 +8,7 @@ import { isConfigured, loadSite, type Source } from '../../site/site.ts';
 import { UserError } from '../../support/errors.ts';
 import type { Web } from '../context.ts';
 import { loadingsOf } from '../descriptions/registry.ts';
-import { refuse } from '../http/responses.ts';
+import { orUserError, refuse } from '../http/responses.ts';
 import type { Page } from '../pages/layout.tsx';
 import { notice, pageHead } from '../pages/parts/frame.tsx';
 import { loadingName } from '../routes/registry.tsx';
@@ -22,26 +22,8 @@ const REFRESH_SECONDS = 2;
 const LATEST_RUNS = 5;
 const UNITS = { week: 604_800, day: 86_400, hour: 3600, minute: 60, second: 1 };
 
-interface SourceState {
-  source: Source;
-  isRunning: boolean;
-}
-
-interface Overview {
-  sources: SourceState[];
-  runs: Run[];
-  usage: UsageCount[];
-  /** These messages say why the settings, the runs or the usage could not be read. */
-  problems: string[];
-}
-
 export function runRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
-  const { live } = web;
-  const { data, directory } = live.site;
-  const usage = (): UsageCount[] => {
-    live.usage.save();
-    return readUsage(data);
-  };
+  const { data, directory } = web.live.site;
   const isSet = (c: AdminContext, field: string): boolean => c.var.form.get(field) === 'true';
   const confirmationIn = (c: AdminContext): { confirm: boolean; code?: string } => ({
     confirm: isSet(c, 'confirm'),
@@ -49,18 +31,8 @@ export function runRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
   });
 
   return new Hono<AdminEnv>()
-    .get('/admin', (c) => {
-      const problems: string[] = [];
-      const { sources } = orElse(() => loadSite(directory), live.site, problems);
-      const overview = {
-        sources: sources.map((source) => ({ source, isRunning: tasks.isHarvesting(source.name) })),
-        runs: orElse(() => readRuns(data), [], problems),
-        usage: orElse(usage, [], problems),
-        problems,
-      };
-      return sendAdminPage(c, web, (view) => overviewPage(view, overview));
-    })
-    .get('/admin/usage', (c) => sendAdminPage(c, web, (view) => usagePage(view, usage())))
+    .get('/admin', (c) => sendAdminPage(c, web, (view) => overviewPage(view, tasks)))
+    .get('/admin/usage', (c) => sendAdminPage(c, web, (view) => usagePage(view, usageOf(web))))
     .get('/admin/runs', (c) => sendAdminPage(c, web, (view) => runsPage(view, readRuns(data))))
     .get('/admin/runs/:id{[0-9]{1,15}}', (c) => {
       const run = readRun(data, Number(c.req.param('id')));
@@ -81,25 +53,31 @@ export function runRoutes(web: Web, tasks: Tasks): Hono<AdminEnv> {
       if (!task) refuse(404, 'This page has expired. The list of runs has its report.');
       if (!task.result) c.header('Refresh', String(REFRESH_SECONDS));
       const id = task.result?.run;
-      const run = id === undefined ? undefined : orElse(() => readRun(data, id), undefined, []);
-      const runs = orElse(() => readRuns(data), [], []);
+      const run = id === undefined ? undefined : orElse(() => readRun(data, id), undefined);
+      const runs = orElse(() => readRuns(data), []);
       return sendAdminPage(c, web, (view) => taskPage(view, task, run, runs));
     });
 }
 
 /** Reads a value, or notes why it cannot be read. One damaged file should not break the page that would report it. */
-function orElse<Value>(read: () => Value, otherwise: Value, problems: string[]): Value {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    problems.push(error.message);
-    return otherwise;
-  }
+function orElse<Value>(read: () => Value, otherwise: Value, problems: string[] = []): Value {
+  const value = orUserError(read);
+  if (!(value instanceof UserError)) return value;
+  problems.push(value.message);
+  return otherwise;
 }
 
-function overviewPage(view: AdminView, { sources, runs, usage, problems }: Overview): Page {
+function usageOf({ live }: Web): UsageCount[] {
+  live.usage.save();
+  return readUsage(live.site.data);
+}
+
+function overviewPage(view: AdminView, tasks: Tasks): Page {
   const { a, admin, live } = view;
+  const problems: string[] = [];
+  const { sources } = orElse(() => loadSite(live.site.directory), live.site, problems);
+  const runs = orElse(() => readRuns(live.site.data), [], problems);
+  const usage = orElse(() => usageOf(view), [], problems);
   const month = new Date().toISOString().slice(0, 7);
   const content = [
     pageHead(a.title, { lead: a.overview.lead }),
@@ -111,7 +89,7 @@ function overviewPage(view: AdminView, { sources, runs, usage, problems }: Overv
       [a.overview.requests, sumOf(usage.filter((one) => one.month === month && one.dataset === ALL))],
     ]),
     band(a.overview.sources),
-    <ul class="sources">{sources.map((state) => sourceItem(view, state, runs))}</ul>,
+    <ul class="sources">{sources.map((source) => sourceItem(view, source, tasks.isHarvesting(source.name), runs))}</ul>,
     <p class="note">{a.overview.fullNote}</p>,
     band(a.overview.latest, <a href={`${admin}/runs`}>{a.runs.all}</a>),
     runsTable(view, runs.slice(0, LATEST_RUNS)),
@@ -119,7 +97,7 @@ function overviewPage(view: AdminView, { sources, runs, usage, problems }: Overv
   return adminPage(view, a.title, content);
 }
 
-function sourceItem(view: AdminView, { source, isRunning }: SourceState, runs: Run[]): Child {
+function sourceItem(view: AdminView, source: Source, isRunning: boolean, runs: Run[]): Child {
   const { t, a, admin, live, links } = view;
   const { name, title = name, every } = source;
   const last = runs.find(({ sources }) => sources.includes(name));

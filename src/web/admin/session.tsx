@@ -79,9 +79,7 @@ function signInPage(view: AdminView, problem: SignInProblem | undefined): Page {
     </label>,
     <button type="submit">{signIn.title}</button>,
   ];
-  return adminPage(
-    view,
-    signIn.title,
+  const content = (
     <div class="sign-in">
       {pageHead(signIn.title, { kind: title, lead: signIn.lead })}
       {problem && (
@@ -90,6 +88,7 @@ function signInPage(view: AdminView, problem: SignInProblem | undefined): Page {
         </p>
       )}
       {postForm(view, '/sign-in', fields)}
-    </div>,
+    </div>
   );
+  return adminPage(view, signIn.title, content);
 }

@@ -16,7 +16,7 @@ import { confirmation, type FullRun, failure, report, runName } from './runs.tsx
 /** The redirect to a task's page waits this long, so that a short job is over before its page is shown. */
 const WAIT_MS = 3000;
 
-interface Task {
+export interface Task {
   job: Extract<Job, { action: 'harvest' | 'settings' }>;
   /** This change was written to the settings before the job began. */
   edit?: { kind: 'saved' | 'deleted'; dataset: string };

@@ -20,6 +20,7 @@ const OUT_OF_REACH = 'Search is not available at the moment. Try again shortly.'
 const NOT_HERE =
   'The catalogue was published for OpenSearch, but this server was started without "search" in its settings. ' +
   'Restart it with that setting, or run "pressmark publish" without it.';
+
 /** This is thrown for a query that cannot be parsed. */
 export class SearchMistake extends HTTPException {}
 

@@ -55,8 +55,7 @@ export async function solveForPage(c: Context, web: Web, text: string): Promise<
 }
 
 function tooLarge(limit: string, remedy: string = 'Add a LIMIT'): never {
-  const message = `The result passes the limit of ${limit} for a page. ${remedy}, or choose another format.`;
-  refuse(500, message);
+  refuse(500, `The result passes the limit of ${limit} for a page. ${remedy}, or choose another format.`);
 }
 
 function labelCoverage(c: Context, datasets: string[] | undefined): void {

@@ -10,12 +10,11 @@ import {
   APIS,
   type Api,
   catalogueIri,
-  catalogueSummary,
   type Distribution,
-  datasetSummary,
   distributionsOf,
   publisherOf,
   serves,
+  summaryOf,
 } from './facts.ts';
 import { about, typed } from './statements.ts';
 
@@ -37,7 +36,7 @@ function catalogueTriples(site: Site, datasets: DescribedDataset[]): Triple[] {
   const publisher = publisherOf(site);
   return about(catalogueIri(site), 'dcat:Catalog', {
     'dct:title': { text: site.name, language },
-    'dct:description': { text: catalogueSummary(site), language },
+    'dct:description': { text: summaryOf(site), language },
     'dct:language': `http://id.loc.gov/vocabulary/iso639-1/${language}`,
     'dct:publisher': publisher.id,
     'dcat:contactPoint': publisher.contact?.id,
@@ -53,7 +52,7 @@ function datasetTriples(site: Site, dataset: DescribedDataset): Triple[] {
   return [
     ...about(dataset.id, 'dcat:Dataset', {
       'dct:title': { text: dataset.title, language },
-      'dct:description': { text: datasetSummary(site, dataset), language },
+      'dct:description': { text: summaryOf(site, dataset), language },
       'dct:license': dataset.licenses,
       'dct:publisher': publisher.id,
       'dct:creator': publisher.id,

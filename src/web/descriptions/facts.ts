@@ -10,12 +10,6 @@ import { isInSparql } from './datasets.ts';
 /** Google Dataset Search accepts descriptions of these lengths. */
 const DESCRIPTION = { least: 50, most: 5000 };
 
-interface Publisher {
-  id: string;
-  name: string;
-  contact?: { id: string; email: string };
-}
-
 export interface Api {
   name: 'sparql' | 'oai' | 'fragments';
   title: string;
@@ -90,7 +84,7 @@ export function catalogueIri({ baseUrl }: Site): string {
   return `${baseUrl}/datasets`;
 }
 
-export function publisherOf(site: Site): Publisher {
+export function publisherOf(site: Site): { id: string; name: string; contact?: { id: string; email: string } } {
   const { name = site.name, url = site.baseUrl } = site.publisher;
   const contact = site.contact ? { id: `${catalogueIri(site)}#contact`, email: site.contact } : undefined;
   return { id: url, name, contact };
@@ -121,12 +115,11 @@ export function distributionsOf(site: Site, dataset: DescribedDataset): Distribu
   return [...downloads, ...services];
 }
 
-export function datasetSummary(site: Site, { title, description, records }: DescribedDataset): string {
-  return fitted(description, SENTENCES[site.language].dataset(title, records, publisherOf(site).name));
-}
-
-export function catalogueSummary(site: Site): string {
-  return fitted(site.description, SENTENCES[site.language].catalogue(publisherOf(site).name));
+/** Returns the description of a dataset, or else of the whole catalogue. */
+export function summaryOf(site: Site, dataset?: DescribedDataset): string {
+  const [say, { name }] = [SENTENCES[site.language], publisherOf(site)];
+  if (!dataset) return fitted(site.description, say.catalogue(name));
+  return fitted(dataset.description, say.dataset(dataset.title, dataset.records, name));
 }
 
 /** Returns the library's own description, followed by the generated one if it is too short, or cut if too long. */

@@ -4,9 +4,11 @@ import { matcherOf, parseSearch } from '../../channels/search/query.ts';
 import type { Literal, Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { Site, Source } from '../../site/site.ts';
+import { UserError } from '../../support/errors.ts';
 import { fold, GAP } from '../../support/fold.ts';
 import { LOADINGS, type RegistryEntry } from '../api/responses.ts';
-import { REGISTRY_TEXTS } from '../pages/text/registry.ts';
+import { orUserError } from '../http/responses.ts';
+import { TEXTS } from '../pages/view.ts';
 import { describeDatasets } from './datasets.ts';
 import { APIS, publisherOf } from './facts.ts';
 import { about, typed } from './statements.ts';
@@ -59,14 +61,16 @@ const SEARCHED = {
     entry.kind === 'service' ? [entry.protocol] : entry.loadedFrom.includes('oai') ? ['OAI-PMH'] : [],
 } satisfies Record<string, (entry: RegistryEntry) => string[]>;
 
-/** Filters the entries by a query in the catalogue's search syntax. Throws a UserError for a mistake. */
-export function searchRegistry(entries: RegistryEntry[], text: string): RegistryEntry[] {
+/** Filters the entries by a query in the catalogue's search syntax. A query with a mistake finds none. */
+export function searchRegistry(live: LiveSite, text: string): { entries: RegistryEntry[]; mistake?: string } {
   const fields = Object.keys(SEARCHED).map((name) => ({ name, hasYears: false }));
-  const query = parseSearch(text, { fields, datasets: [] });
-  return entries.filter((entry) => {
+  const query = orUserError(() => parseSearch(text, { fields, datasets: [] }));
+  if (query instanceof UserError) return { entries: [], mistake: query.message };
+  const entries = registryOf(live).filter((entry) => {
     const texts = Object.entries(SEARCHED).map(([field, textsOf]) => [field, textsOf(entry).map(fold).join(GAP)]);
     return matcherOf(Object.fromEntries(texts))(query, [ALL]);
   });
+  return { entries };
 }
 
 /** The keys are the protocols' names in lower case. */
@@ -78,7 +82,7 @@ const STANDARDS = new Map([
 
 export function registryTriples(site: Site, entries: RegistryEntry[]): Triple[] {
   const { language } = site;
-  const t = REGISTRY_TEXTS[language];
+  const t = TEXTS[language].registry;
   const publisher = publisherOf(site);
   const idsOf = (kind: RegistryEntry['kind']): string[] => entries.flatMap((one) => (one.kind === kind ? one.id : []));
   return [

@@ -1,14 +1,7 @@
 import { RDF_TYPE, type Term, type Triple, XSD } from '../../rdf/terms.ts';
 import type { Site } from '../../site/site.ts';
 import type { DescribedDataset } from '../api/responses.ts';
-import {
-  catalogueIri,
-  catalogueSummary,
-  type Distribution,
-  datasetSummary,
-  distributionsOf,
-  publisherOf,
-} from './facts.ts';
+import { catalogueIri, type Distribution, distributionsOf, publisherOf, summaryOf } from './facts.ts';
 
 const SCHEMA = 'https://schema.org/';
 const TEXTS = ['name', 'description'];
@@ -44,7 +37,7 @@ function catalogueOf(site: Site, datasets: DescribedDataset[]): Thing {
     '@id': catalogueIri(site),
     '@type': 'DataCatalog',
     name: site.name,
-    description: catalogueSummary(site),
+    description: summaryOf(site),
     url: catalogueIri(site),
     inLanguage: site.language,
     publisher: organisationOf(site),
@@ -59,7 +52,7 @@ function datasetOf(site: Site, dataset: DescribedDataset): Thing {
     '@id': id,
     '@type': 'Dataset',
     name: title,
-    description: datasetSummary(site, dataset),
+    description: summaryOf(site, dataset),
     url: id,
     license: licenses.length > 1 ? licenses : license,
     publisher: organisation,

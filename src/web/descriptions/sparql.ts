@@ -4,7 +4,6 @@ import { datasetIri } from '../../catalogue/setup.ts';
 import { onlyOf, TooLarge } from '../../channels/sparql/query.ts';
 import { expandName, RDF_TYPE, type Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
-import type { Site } from '../../site/site.ts';
 
 const sd = (name: string): string => `http://www.w3.org/ns/sparql-service-description#${name}`;
 
@@ -18,9 +17,9 @@ export function sparqlRefusal({ sparql: { failure } }: LiveSite): string | undef
   return failure instanceof TooLarge ? failure.message : undefined;
 }
 
-export function serviceDescription({ baseUrl, sparql }: Site): Triple[] {
-  const endpoint = `${baseUrl}/sparql`;
-  const features = Object.keys(sparql.services).length > 0 ? ['BasicFederatedQuery'] : [];
+export function serviceDescription(live: LiveSite): Triple[] {
+  const endpoint = `${live.site.baseUrl}/sparql`;
+  const features = Object.keys(live.site.sparql.services).length > 0 ? ['BasicFederatedQuery'] : [];
   const service = `${endpoint}#service`;
   const tables = ['JSON', 'XML', 'CSV', 'TSV'].map((name) => `SPARQL_Results_${name}`);
   const formats = [...tables, 'Turtle', 'JSON-LD', 'N-Triples', 'RDF_XML', 'N3'];
@@ -30,18 +29,14 @@ export function serviceDescription({ baseUrl, sparql }: Site): Triple[] {
     [service, sd('supportedLanguage'), sd('SPARQL11Query')],
     ...features.map((name): Triple => [service, sd('feature'), sd(name)]),
     ...formats.map((name): Triple => [service, sd('resultFormat'), `http://www.w3.org/ns/formats/${name}`]),
+    ...coverageDescription(live, endpoint),
   ];
 }
 
 /** Says which datasets are in the endpoint, or why none is. If every record is in it, there is nothing to say. */
-export function coverageDescription(live: LiveSite): Triple[] {
+function coverageDescription(live: LiveSite, endpoint: string): Triple[] {
   const [datasets, refusal] = [datasetsInSparql(live), sparqlRefusal(live)];
-  const { baseUrl } = live.site;
-  const [service, dataset, graph] = [
-    `${baseUrl}/sparql#service`,
-    `${baseUrl}/sparql#dataset`,
-    `${baseUrl}/sparql#graph`,
-  ];
+  const [service, dataset, graph] = [`${endpoint}#service`, `${endpoint}#dataset`, `${endpoint}#graph`];
   const comment = (text: string): Triple => [service, expandName('rdfs:comment'), { text, language: 'en' }];
   if (refusal) return [comment(refusal)];
   if (!datasets) return [];

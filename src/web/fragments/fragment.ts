@@ -53,7 +53,7 @@ export async function sendFragment(c: Context, web: Web, format: FragmentFormat)
     refuse(410, 'The data has changed since the page before. Start again at the first.');
   }
   const controls = controlsOf(address, matches, page, size);
-  return sendDocument(c, format.write(matches.triples, controls, metadataGraph(address)), format.mediaType);
+  return sendDocument(c, format.write(matches.triples, controls, address.graph), format.mediaType);
 }
 
 const PROXY_HEADERS = ['Forwarded', 'X-Forwarded-For', 'X-Forwarded-Host', 'X-Forwarded-Proto', 'X-Real-IP', 'Via'];
@@ -66,6 +66,8 @@ interface Address {
   endpoint: string;
   /** This is the exact URL that the client asked for, since it looks for the page's links under that subject. */
   requested: string;
+  /** This graph has what the page says about itself. */
+  graph: string;
 }
 
 function addressOf(c: Context, web: Web): Address {
@@ -80,7 +82,7 @@ function addressOf(c: Context, web: Web): Address {
   }
   const { baseUrl } = web.live.site;
   const endpoint = isDirect(c, url, new URL(baseUrl)) ? url.origin + url.pathname : `${baseUrl}/fragments`;
-  return { endpoint, requested: endpoint + query };
+  return { endpoint, requested: endpoint + query, graph: `${endpoint}${query}#metadata` };
 }
 
 /**
@@ -95,10 +97,6 @@ function isDirect(c: Context, { host, hostname, port }: URL, base: URL): boolean
 
 const hydra = (name: string): string => `http://www.w3.org/ns/hydra/core#${name}`;
 const integer = (value: number): Literal => ({ text: String(value), datatype: `${XSD}integer` });
-
-function metadataGraph({ requested }: Address): string {
-  return `${requested}#metadata`;
-}
 
 /** Returns what a page says about itself: its count, its neighbours, and the form that leads to any other fragment. */
 function controlsOf(address: Address, { total, generation }: Matches, page: number, pageSize: number): Triple[] {
@@ -115,7 +113,7 @@ function controlsOf(address: Address, { total, generation }: Matches, page: numb
   };
   return [
     // Comunica recognises the metadata graph by its topic, which must have the requested page as a subset.
-    [metadataGraph(address), expandName('foaf:primaryTopic'), dataset],
+    [address.graph, expandName('foaf:primaryTopic'), dataset],
     [requested, RDF_TYPE, hydra('PartialCollectionView')],
     [requested, expandName('dct:source'), dataset],
     [requested, expandName('void:triples'), integer(total)],

@@ -9,6 +9,7 @@ import type { Syntax } from '../../rdf/syntaxes.ts';
 import type { Triple } from '../../rdf/terms.ts';
 import { MAX_WAITING_JOBS } from '../../server/jobs.ts';
 import type { LiveSite } from '../../server/live-site.ts';
+import { UserError } from '../../support/errors.ts';
 import { serialiseAll } from '../../support/serialiser.ts';
 
 const MAX_REQUEST_MB = 1;
@@ -27,6 +28,16 @@ const NO_BODY = new Uint8Array();
 /** Ends the request with an error. The app sends the message as text, or as a page to a browser. */
 export function refuse(status: HTTPException['status'], message: string): never {
   throw new HTTPException(status, { message });
+}
+
+/** Returns a UserError instead of throwing it, for a caller that shows it in its own way. */
+export function orUserError<Value>(work: () => Value): Value | UserError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof UserError) return error;
+    throw error;
+  }
 }
 
 /** Answers 503, and says after how many seconds to come back. */

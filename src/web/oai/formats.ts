@@ -6,6 +6,7 @@ import { rdfxml } from '../../rdf/syntaxes.ts';
 import { expandName } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
 import { type Serialiser, serialiseAll } from '../../support/serialiser.ts';
+import { orUserError } from '../http/responses.ts';
 import { OaiError } from './request.ts';
 
 export interface MetadataFormat {
@@ -50,20 +51,13 @@ export const METADATA_FORMATS: MetadataFormat[] = [
 export function formatOf(prefix: string | undefined): MetadataFormat {
   const format = METADATA_FORMATS.find((one) => one.prefix === prefix);
   if (format) return format;
-  throw new OaiError(
-    'cannotDisseminateFormat',
-    `The formats are ${METADATA_FORMATS.map((one) => one.prefix).join(', ')}.`,
-  );
+  const prefixes = METADATA_FORMATS.map((one) => one.prefix).join(', ');
+  throw new OaiError('cannotDisseminateFormat', `The formats are ${prefixes}.`);
 }
 
 /** Returns the record's XML in a format, or an error that says why it cannot be had in that format. */
 export function metadataOf(format: MetadataFormat, record: ShownRecord, setup: Setup): string | UserError {
-  try {
-    return format.write(record, setup);
-  } catch (error) {
-    if (error instanceof UserError) return error;
-    throw error;
-  }
+  return orUserError(() => format.write(record, setup));
 }
 
 function elementOf<Item>(serialiser: Serialiser<Item>, item: Item): string {

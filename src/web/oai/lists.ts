@@ -88,16 +88,8 @@ function endOf(until: string | undefined): string | undefined {
 
 function tokenOf(catalogue: Catalogue, { format, dataset = '', until, after, cursor, size }: List): string {
   const stamp = generationAt(catalogue, after.generation)?.stamp;
-  const parts = [
-    format.prefix,
-    dataset,
-    until ? Date.parse(until) : '',
-    after.generation,
-    stamp,
-    after.id,
-    cursor,
-    size,
-  ];
+  const end = until ? Date.parse(until) : '';
+  const parts = [format.prefix, dataset, end, after.generation, stamp, after.id, cursor, size];
   const latest = catalogue.generation().number;
   return [...parts, ...(latest > after.generation ? [latest] : [])].join('.');
 }

@@ -62,13 +62,9 @@ export function readRequest(parameters: URLSearchParams): OaiRequest {
     const name = [...required, ...optional].find((known) => known === given);
     if (!name) refuse(`${verb} has no argument "${given.slice(0, 40)}".`);
     if (name in request) refuse(`The argument ${name} is repeated.`);
-    if (!SYNTAX[name](value)) {
-      refuse(
-        SYNTAX[name] === isDatestamp
-          ? `Write ${name} as 2024-05-01 or 2024-05-01T12:00:00Z.`
-          : `The ${name} is not valid.`,
-      );
-    }
+    const isTime = SYNTAX[name] === isDatestamp;
+    const advice = isTime ? `Write ${name} as 2024-05-01 or 2024-05-01T12:00:00Z.` : `The ${name} is not valid.`;
+    if (!SYNTAX[name](value)) refuse(advice);
     request[name] = value;
   }
   const { from, until, resumptionToken } = request;

@@ -11,9 +11,7 @@ export function drawWorld(): string {
   const path = (id: string, shape: GeoPermissibleObjects): string =>
     `<path id="${id}" vector-effect="non-scaling-stroke" d="${geoPath(inDegrees).digits(2)(shape)}"/>`;
   const land = path('land', feature(world, world.objects.land));
-  const borders = path(
-    'borders',
-    mesh(world, world.objects.countries, (one, other) => one !== other),
-  );
+  const shared = mesh(world, world.objects.countries, (one, other) => one !== other);
+  const borders = path('borders', shared);
   return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-180 -90 360 180">${land}${borders}</svg>`;
 }

@@ -11,7 +11,6 @@ import { sendDocument } from '../http/responses.ts';
 import { pageHead, searchForm } from './parts/frame.tsx';
 import { licenceLinks } from './parts/links.tsx';
 import { PLAYGROUND_TEXTS } from './text/playground.ts';
-import { REGISTRY_TEXTS } from './text/registry.ts';
 import { hrefWith, TEXTS, type View, viewOf } from './view.ts';
 
 const POLICY = {
@@ -162,7 +161,7 @@ function footer({ live, links: { root }, language, t }: View): Child {
         {site.contact && <a href={`mailto:${site.contact}`}>{site.contact}</a>}
       </p>
       <p>
-        <a href={`${root}/registry`}>{REGISTRY_TEXTS[language].title}</a>
+        <a href={`${root}/registry`}>{t.registry.title}</a>
         <a href={`${root}/model`}>{t.model.title}</a>
         <a href={`${root}/api`}>{t.ways.title}</a>
         <a href={`${root}/playground`}>{PLAYGROUND_TEXTS[language].title}</a>
@@ -172,6 +171,16 @@ function footer({ live, links: { root }, language, t }: View): Child {
       </p>
     </footer>
   );
+}
+
+/** Makes a page whose title and lead describe it to search engines too. */
+export function sectionPage(
+  { links }: View,
+  path: string,
+  { title, lead }: Record<'title' | 'lead', string>,
+  content: Child,
+): Page {
+  return { title, description: lead, canonical: links.root + path, main: [pageHead(title, { lead }), content] };
 }
 
 export function problemPage(view: View, status: number, message: string): Page {

@@ -9,7 +9,7 @@ import { readableJson } from '../../playground/worker/readable-json.ts';
 import { packageFile } from '../../support/package.ts';
 import type { DataRecord } from '../../support/record.ts';
 import type { Page } from './layout.tsx';
-import { pageHead } from './parts/frame.tsx';
+import { bandHead, pageHead } from './parts/frame.tsx';
 import { PLAYGROUND_TEXTS, type PlaygroundTexts } from './text/playground.ts';
 import type { View } from './view.ts';
 
@@ -56,15 +56,8 @@ export function playgroundPage({ language, links }: View): Page {
 
 export function unbuiltPage({ language }: View): Page {
   const t = PLAYGROUND_TEXTS[language];
-  const main = (
-    <>
-      {pageHead(t.title)}
-      <p class="notice">
-        {t.notBuilt} <code>npm run build</code>
-      </p>
-    </>
-  );
-  return { title: t.title, main };
+  const advice = [`${t.notBuilt} `, <code>npm run build</code>];
+  return { title: t.title, main: [pageHead(t.title), <p class="notice">{advice}</p>] };
 }
 
 function starters(t: PlaygroundTexts): Child {
@@ -108,18 +101,12 @@ function recordsPane(t: PlaygroundTexts): Child {
             ))}
           </select>
         </label>
-        <label>
-          {t.element} <code>--element</code>
-          <input name="element" {...AS_TYPED} />
-        </label>
-        <label>
-          {t.separator} <code>--separator</code>
-          <input name="separator" {...AS_TYPED} />
-        </label>
-        <label>
-          {t.id} <code>--id</code>
-          <input name="id" {...AS_TYPED} />
-        </label>
+        {(['element', 'separator', 'id'] as const).map((name) => (
+          <label>
+            {t[name]} <code>--{name}</code>
+            <input name={name} {...AS_TYPED} />
+          </label>
+        ))}
       </details>
     </div>
   );
@@ -201,12 +188,10 @@ function downloadButton(pane: 'script' | 'result', t: PlaygroundTexts): Child {
 
 /** Lists what a Fix script can use, from the declarations of the functions. Their texts are in English. */
 function fixReference(t: PlaygroundTexts): Child {
+  const finder = <input id="find" class="needs-script" type="search" placeholder={t.find} aria-label={t.find} hidden />;
   return (
     <div class="band">
-      <div class="band-head">
-        <h2>{t.reference}</h2>
-        <input id="find" class="needs-script" type="search" placeholder={t.find} aria-label={t.find} hidden />
-      </div>
+      {bandHead(t.reference, finder)}
       <p id="none-found" class="note" hidden>
         {t.noneFound}
       </p>
@@ -225,10 +210,7 @@ function fixReference(t: PlaygroundTexts): Child {
 function bundledFiles(t: PlaygroundTexts): Child {
   return (
     <div class="band">
-      <div class="band-head">
-        <h2>{t.files}</h2>
-        <span class="note">{t.filesNote}</span>
-      </div>
+      {bandHead(t.files, <span class="note">{t.filesNote}</span>)}
       <ul class="plain files">
         {BUNDLED.map((name) => (
           <li>
@@ -262,6 +244,7 @@ function example({ fix, input, result, message, files, stores }: Example, t: Pla
   const json = (record: DataRecord): string => readableJson([record]);
   const named = Object.entries(files ?? {}).map(([name, text]) => `\n\n# ${name}\n${text.trim().replace(/^/gm, '# ')}`);
   const after = [result === null ? t.words.kinds.rejected : result && json(result), message].filter(Boolean);
+  const work = JSON.stringify({ records: json(input), script: `${fix}\n` });
   const steps = [
     [t.before, json(input)],
     [t.script, fix + named.join('')],
@@ -279,12 +262,7 @@ function example({ fix, input, result, message, files, stores }: Example, t: Pla
       </div>
       {/* The playground has no files or stores but the bundled ones. */}
       {!files && !stores && (
-        <button
-          type="button"
-          class="link needs-script"
-          data-work={JSON.stringify({ records: json(input), script: `${fix}\n` })}
-          hidden
-        >
+        <button type="button" class="link needs-script" data-work={work} hidden>
           {t.tryIt}
         </button>
       )}

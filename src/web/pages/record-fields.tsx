@@ -1,5 +1,4 @@
 import type { Child } from 'hono/jsx';
-import { identifierKey } from '../../ark/normalise.ts';
 import { nameOfRecord } from '../../channels/search/items.ts';
 import { isCoded, isHeading, lastPart } from '../../channels/search/values.ts';
 import { labelOf, type Model, type ModelField } from '../../model/model.ts';
@@ -86,20 +85,19 @@ export class RecordFields {
       const terms = row.terms
         .filter((term) => typeof term === 'string' || !linked.has(term.text))
         .filter((term) => !isElsewhere(row.predicate, term) && !isRole(row, term));
+      if (terms.length === 0) return null;
       return (
-        terms.length > 0 && (
-          <div>
-            <dt>{this.#caption(row)}</dt>
-            {terms.map((term) => (
-              <dd dir="auto">
-                {this.#value(row, term, depth)}
-                {AGENTS.includes(row.predicate) && roles.has(termKey(term)) && (
-                  <bdi class="role">{roles.get(termKey(term))?.join(', ')}</bdi>
-                )}
-              </dd>
-            ))}
-          </div>
-        )
+        <div>
+          <dt>{this.#caption(row)}</dt>
+          {terms.map((term) => (
+            <dd dir="auto">
+              {this.#value(row, term, depth)}
+              {AGENTS.includes(row.predicate) && roles.has(termKey(term)) && (
+                <bdi class="role">{roles.get(termKey(term))?.join(', ')}</bdi>
+              )}
+            </dd>
+          ))}
+        </div>
       );
     });
     return <dl class="description">{shown}</dl>;
@@ -128,7 +126,7 @@ export class RecordFields {
       const name = valueName(view, { iri: predicate }, lastPart(term), labels[0]);
       return field?.facet ? queryLink(links.search({ [FACET + field.name]: lastPart(term) }), name) : name;
     }
-    const record = live.catalogue.find(identifierKey(term));
+    const record = view.entryOf(term);
     if (record?.source)
       return <a href={links.page(record.iri)}>{nameOfRecord(live.catalogue, record) ?? label ?? record.iri}</a>;
     if (field && isHeading(field)) return <a href={links.heading({ id: term })}>{label ?? nameOfLink(term)}</a>;

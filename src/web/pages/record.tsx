@@ -1,6 +1,5 @@
 // Shows a record's page, with its parts and its place in a whole, such as a scene's speeches and the scenes around it.
 import type { Child } from 'hono/jsx';
-import { identifierKey } from '../../ark/normalise.ts';
 import { PART } from '../../ark/parts.ts';
 import { type Entry, IN_DATASET, namesIn } from '../../catalogue/catalogue.ts';
 import { modelNamed } from '../../catalogue/models.ts';
@@ -14,9 +13,9 @@ import { expandName, RDFS_LABEL, type Term } from '../../rdf/terms.ts';
 import { PAGE_SIZE, REFERRERS, readParameters } from '../api/parameters.ts';
 import { DOCUMENTS } from '../http/negotiate.ts';
 import type { Page } from './layout.tsx';
-import { facts, numberedPager } from './parts/frame.tsx';
+import { facts, numberedPager, stepLink } from './parts/frame.tsx';
 import { IMAGE_PROPERTIES, itemList, typeIcon } from './parts/items.tsx';
-import { licenceLink, linkList } from './parts/links.tsx';
+import { licenceLink, linkList, textLink } from './parts/links.tsx';
 import { boxOf, coordinatesOf, mapOf, shapeOf } from './parts/map.tsx';
 import { typeName } from './parts/names.ts';
 import { RecordFields } from './record-fields.tsx';
@@ -55,6 +54,7 @@ export function recordPage(view: View, entry: Entry): Page {
     const shape = shapeOf(summary.texts('geo:asWKT', geometry)[0] ?? '');
     return shape ? { geometry, shape } : [];
   });
+  const otherTitles = summary.texts('dc:title').filter((other) => other !== title);
   const dates = summary.texts('dc:date');
   const passages = passagesOf(view, summary);
   const inFull = new Set<Term>(passages.map((passage) => passage.entry.iri));
@@ -80,14 +80,11 @@ export function recordPage(view: View, entry: Entry): Page {
         <h1 dir="auto" class={title.length > 90 ? 'long' : undefined}>
           {title}
         </h1>
-        {summary.texts('dc:title').map(
-          (other) =>
-            other !== title && (
-              <p class="parallel" dir="auto">
-                {other}
-              </p>
-            ),
-        )}
+        {otherTitles.map((other) => (
+          <p class="parallel" dir="auto">
+            {other}
+          </p>
+        ))}
         <p class="details">
           {fields.linked('dc:creator')}
           {fields.linked('dc:date').slice(0, 1)}
@@ -126,11 +123,10 @@ export function recordPage(view: View, entry: Entry): Page {
     </>
   );
   const canonical = links.page(iri);
+  const description = summary.texts('dct:abstract')[0] ?? Object.values(summary.citation(site)).join('');
   return {
     title,
-    description: [...summary.texts('dct:abstract'), Object.values(summary.citation(site)).join('')][0]
-      ?.slice(0, MAX_DESCRIPTION)
-      .toWellFormed(),
+    description: description.slice(0, MAX_DESCRIPTION).toWellFormed(),
     canonical,
     data: summary.schemaOrg(new URL(canonical, site.baseUrl).href, site),
     head: forms.map(({ href, mediaType }) => <link rel="alternate" type={mediaType} href={href} />),
@@ -181,29 +177,25 @@ function referrers(view: View, entry: Entry, summary: RecordSummary): Child {
   const { catalogue } = view.live;
   // The record's parts and its whole are left out, since its description links to them already.
   const described = [...summary.webLinks('dct:hasPart'), ...summary.webLinks('dct:isPartOf')];
-  const shown = new Set(described.map((iri) => catalogue.find(identifierKey(iri))?.id));
+  const shown = new Set(described.map((iri) => view.entryOf(iri)?.id));
   const all = referrersOf(catalogue, entry).filter((id) => !shown.has(id));
   if (all.length === 0) return null;
   const { page } = readParameters(REFERRERS, view.parameters);
-  const records = all
-    .slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)
-    .flatMap((one) => readRecord(catalogue, one) ?? []);
+  const ids = all.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
+  const items = ids.flatMap((id) => readRecord(catalogue, id) ?? []).map((record) => itemOf(record));
   return (
     <section id="referrers">
       <h2>
         {view.t.record.referrers} <span class="count">{view.t.records(all.length)}</span>
       </h2>
-      {itemList(
-        view,
-        records.map((record) => itemOf(record)),
-      )}
+      {itemList(view, items)}
       {numberedPager(view, page, Math.ceil(all.length / PAGE_SIZE), '#referrers')}
     </section>
   );
 }
 
-function read({ live: { catalogue } }: View, iri: string | undefined): ReadRecord | undefined {
-  const entry = iri === undefined ? undefined : catalogue.find(identifierKey(iri));
+function read({ live: { catalogue }, entryOf }: View, iri: string | undefined): ReadRecord | undefined {
+  const entry = iri === undefined ? undefined : entryOf(iri);
   if (!entry?.source) return undefined;
   return { entry, summary: new RecordSummary(new RecordView(catalogue.triples(entry)), entry.iri, entry.label ?? '') };
 }
@@ -227,9 +219,7 @@ function passageList({ links }: View, passages: ReadRecord[]): Child {
               {direction}
             </p>
           ))}
-          <a href={links.page(entry.iri)} dir="auto">
-            {summary.texts('schema:spokenByCharacter').join(', ') || entry.label}
-          </a>
+          {textLink(links.page(entry.iri), summary.texts('schema:spokenByCharacter').join(', ') || entry.label)}
           {passageText(summary)}
         </li>
       ))}
@@ -248,13 +238,10 @@ function passageText(summary: RecordSummary): Child {
 
 /** Links a part to the wholes that contain it, and to the parts before and after it. */
 function placeAmongParts(view: View, entry: Entry, summary: RecordSummary): Child {
-  if (!entry.localId.includes(PART)) return null;
   const { t, links } = view;
   const wholes: ReadRecord[] = [];
-  for (
-    let inner: ReadRecord | undefined = { entry, summary };
-    inner?.entry.localId.includes(PART) && wholes.length < MAX_DEPTH;
-  ) {
+  let inner: ReadRecord | undefined = { entry, summary };
+  while (inner?.entry.localId.includes(PART) && wholes.length < MAX_DEPTH) {
     inner = read(view, inner.summary.webLinks('dct:isPartOf')[0]);
     if (inner) wholes.unshift(inner);
   }
@@ -266,23 +253,11 @@ function placeAmongParts(view: View, entry: Entry, summary: RecordSummary): Chil
     <nav class="among-parts" aria-label={t.record.place}>
       <ol>
         {wholes.map(({ entry: { iri, label } }) => (
-          <li>
-            <a href={links.page(iri)} dir="auto">
-              {label ?? iri}
-            </a>
-          </li>
+          <li>{textLink(links.page(iri), label ?? iri)}</li>
         ))}
       </ol>
-      {previous && (
-        <a href={links.page(previous)} rel="prev">
-          {t.pages.previous}
-        </a>
-      )}
-      {next && (
-        <a href={links.page(next)} rel="next">
-          {t.pages.next}
-        </a>
-      )}
+      {previous && stepLink(view, 'prev', links.page(previous))}
+      {next && stepLink(view, 'next', links.page(next))}
     </nav>
   );
 }

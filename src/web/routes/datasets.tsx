@@ -1,7 +1,6 @@
 import { type Context, Hono } from 'hono';
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';
-import type { Overview } from '../../channels/search/search.ts';
 import type { Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import { FACET } from '../api/parameters.ts';
@@ -14,54 +13,41 @@ import { catalogueJsonLd, datasetJsonLd, schemaTriples } from '../descriptions/s
 import { groupedBySubject } from '../descriptions/statements.ts';
 import { HTML_OFFER, JSON_OFFER, negotiate, RDF_OFFERS } from '../http/negotiate.ts';
 import { refuse, sendJson, sendTriples } from '../http/responses.ts';
-import { type Page, sendPage } from '../pages/layout.tsx';
+import { type Page, sectionPage, sendPage } from '../pages/layout.tsx';
 import { overviewOf } from '../pages/parts/facets.tsx';
 import { card, facts, pageHead, table } from '../pages/parts/frame.tsx';
-import { licenceLinks, linkList } from '../pages/parts/links.tsx';
+import { buttonLink, licenceLinks, linkList } from '../pages/parts/links.tsx';
 import { dateName, nameOfLink } from '../pages/parts/names.ts';
 import { examplesFor } from '../pages/parts/sparql.tsx';
 import { type View, viewOf } from '../pages/view.ts';
-import { registryLink } from './registry.tsx';
 
 type Described = DescribedDataset | DescribedDataset[];
 
 export function datasetRoutes(web: Web): Hono {
   const { live } = web;
   return new Hono()
-    .get('/datasets', (c) => {
-      const datasets = describeDatasets(live);
-      return send(c, web, datasets, async (view) => datasetsPage(view, datasets, catalogueJsonLd(live.site, datasets)));
-    })
+    .get('/datasets', (c) => send(c, web, describeDatasets(live)))
     .get('/datasets/:name', (c) => {
       const dataset = describeDatasets(live).find(({ name }) => name === c.req.param('name'));
       if (!dataset) refuse(404, 'There is no such dataset.');
-      return send(c, web, dataset, async (view) =>
-        datasetPage(view, dataset, await datasetOverview(web, dataset.name), datasetJsonLd(live.site, dataset)),
-      );
+      return send(c, web, dataset);
     })
     .get('/.well-known/void', (c) => {
       const syntax = negotiate(c, RDF_OFFERS);
       const datasets = describeDatasets(live);
-      return sendTriples(
-        c,
-        syntax,
-        groupedBySubject([...voidDocument(live.site, datasets), ...triplesOf(live, datasets, 'dcat')]),
-      );
+      const triples = [...voidDocument(live.site, datasets), ...triplesOf(live, datasets, 'dcat')];
+      return sendTriples(c, syntax, groupedBySubject(triples));
     });
 }
 
-async function send(
-  c: Context,
-  web: Web,
-  described: Described,
-  pageOf: (view: View) => Promise<Page>,
-): Promise<Response> {
+async function send(c: Context, web: Web, described: Described): Promise<Response> {
   const form = negotiate(c, [HTML_OFFER, JSON_OFFER, ...RDF_OFFERS]);
   if ('serialiser' in form)
     return sendTriples(c, form, groupedBySubject(triplesOf(web.live, described, c.req.query('vocabulary'))));
   if (form === JSON_OFFER) return sendJson(c, described);
   const view = viewOf(c, web);
-  return sendPage(c, view, await pageOf(view));
+  const page = Array.isArray(described) ? datasetsPage(view, described) : await datasetPage(view, described);
+  return sendPage(c, view, page);
 }
 
 /**
@@ -82,36 +68,32 @@ function triplesOf(live: LiveSite, described: Described, vocabulary: string | un
   ];
 }
 
-function datasetsPage(view: View, datasets: DescribedDataset[], data: object): Page {
-  const { t, links } = view;
-  const main = [
-    pageHead(t.datasets.title, { lead: t.datasets.lead }),
+function datasetsPage(view: View, datasets: DescribedDataset[]): Page {
+  const { t, links, live } = view;
+  const registry = <a href={`${links.root}/registry`}>{t.registry.title}</a>;
+  const page = sectionPage(view, '/datasets', t.datasets, [
     datasetCards(view, datasets),
-    <p class="band">{registryLink(view)}</p>,
-  ];
-  return { title: t.datasets.title, description: t.datasets.lead, canonical: `${links.root}/datasets`, data, main };
+    <p class="band">{registry}</p>,
+  ]);
+  return { ...page, data: catalogueJsonLd(live.site, datasets) };
 }
 
 export function datasetCards({ t, links }: View, datasets: DescribedDataset[]): Child {
-  return (
-    <ul class="cards">
-      {datasets.map(({ name, title, description, records, licenses }) =>
-        card(
-          `${links.root}/datasets/${name}`,
-          name === ALL ? t.datasets.whole : title,
-          description,
-          `${t.records(records)} · ${licenses.map(nameOfLink).join(', ')}`,
-        ),
-      )}
-    </ul>
-  );
+  const cards = datasets.map(({ name, title, description, records, licenses }) => {
+    const foot = `${t.records(records)} · ${licenses.map(nameOfLink).join(', ')}`;
+    return card(`${links.root}/datasets/${name}`, name === ALL ? t.datasets.whole : title, description, foot);
+  });
+  return <ul class="cards">{cards}</ul>;
 }
 
-function datasetPage(view: View, dataset: DescribedDataset, overview: Overview, data: object): Page {
-  const { t, links } = view;
+async function datasetPage(view: View, dataset: DescribedDataset): Promise<Page> {
+  const { t, links, live } = view;
+  const overview = await datasetOverview(view, dataset.name);
   const { id, name, title, description, licenses, query, records, modified, dumps } = dataset;
   const path = `${links.root}/datasets/${name}`;
-  const formats = RDF_OFFERS.filter((form) => form.name !== 'n3');
+  const forms = RDF_OFFERS.filter((form) => form.name !== 'n3');
+  const formats = forms.map((form) => ({ href: `${path}?format=${form.name}`, title: form.title }));
+  const harvest = `${links.root}/oai?verb=ListRecords&metadataPrefix=oai_dc&set=${name}`;
   const main = (
     <>
       {pageHead(title, { kind: t.datasets.dataset, lead: description })}
@@ -120,37 +102,24 @@ function datasetPage(view: View, dataset: DescribedDataset, overview: Overview, 
           {overview.sample.length > 0 && [<h2>{t.datasets.overview}</h2>, overviewOf(view, name, overview, 4)]}
           <h2 id="downloads">{t.datasets.downloads}</h2>
           {dumps.length > 0 ? downloads(view, dataset) : <p>{t.datasets.notReady}</p>}
-          {isInSparql(dataset) && (
-            <>
-              <h2>{t.datasets.examples}</h2>
-              {linkList(examplesFor(view, id), 'plain')}
-            </>
-          )}
+          {isInSparql(dataset) && [<h2>{t.datasets.examples}</h2>, linkList(examplesFor(view, id), 'plain')]}
         </div>
         <aside aria-label={t.datasets.about}>
-          <a class="button" href={links.search({ [`${FACET}dataset`]: name === ALL ? undefined : name })}>
-            {t.datasets.browse}
-          </a>
+          {buttonLink(links.search({ [`${FACET}dataset`]: name === ALL ? undefined : name }), t.datasets.browse)}
           {facts([
             [t.datasets.size, t.records(records)],
             [t.home.updated, modified && dateName(view, modified)],
             [t.licence, licenceLinks(licenses)],
             [t.datasets.savedSearch, query && <code>{query}</code>],
-            [
-              t.datasets.set,
-              <a href={`${links.root}/oai?verb=ListRecords&metadataPrefix=oai_dc&set=${name}`}>{name}</a>,
-            ],
+            [t.datasets.set, <a href={harvest}>{name}</a>],
             [t.datasets.inSparql, isInSparql(dataset) && <code>{`?record void:inDataset <${id}>`}</code>],
-            [
-              t.datasets.description,
-              linkList(formats.map((form) => ({ href: `${path}?format=${form.name}`, title: form.title }))),
-            ],
+            [t.datasets.description, linkList(formats)],
           ])}
         </aside>
       </div>
     </>
   );
-  return { title, description, canonical: path, data, main };
+  return { title, description, canonical: path, data: datasetJsonLd(live.site, dataset), main };
 }
 
 function downloads({ t, links }: View, { dumps }: DescribedDataset): Child {

@@ -73,11 +73,8 @@ function requestedRange(c: Context, size: number, etag: string): parseRange.Rang
   if (c.req.method !== 'GET' || !header?.startsWith('bytes=') || (c.req.header('If-Range') ?? etag) !== etag)
     return undefined;
   // A client that asks for more final bytes than the file has gets all of it, but the parser would refuse that.
-  const ranges = parseRange(
-    size,
-    header.replace(/^bytes=-(\d+)$/, (_, last) => `bytes=-${Math.min(last, size)}`),
-    { combine: true },
-  );
+  const fitted = header.replace(/^bytes=-(\d+)$/, (_, last) => `bytes=-${Math.min(last, size)}`);
+  const ranges = parseRange(size, fitted, { combine: true });
   if (ranges === -1) {
     c.header('Content-Range', `bytes */${size}`);
     refuse(416, `The dump has ${size} bytes.`);

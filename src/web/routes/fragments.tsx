@@ -1,7 +1,6 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { Child } from 'hono/jsx';
-import { identifierKey } from '../../ark/normalise.ts';
 import { prefixedName, type Term, type Triple } from '../../rdf/terms.ts';
 import { coverage } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
@@ -100,7 +99,7 @@ function termOf(view: View, position: Position, term: Term): Child {
     ];
   }
   const { baseUrl } = live.site;
-  const record = live.catalogue.find(identifierKey(term));
+  const record = view.entryOf(term);
   const page = record?.source ? links.page(record.iri) : position === 'object' && isWebLink(term) && links.to(term);
   return [
     <a href={href} title={term} rel="nofollow">

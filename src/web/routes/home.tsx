@@ -8,9 +8,9 @@ import type { Web } from '../context.ts';
 import { describeDatasets, licencesOf } from '../descriptions/datasets.ts';
 import { catalogueJsonLd } from '../descriptions/schema-org.ts';
 import { sendJson } from '../http/responses.ts';
-import { type Page, sendPage, showPage } from '../pages/layout.tsx';
+import { type Page, sectionPage, sendPage, showPage } from '../pages/layout.tsx';
 import { overviewOf } from '../pages/parts/facets.tsx';
-import { card, pageHead, searchForm } from '../pages/parts/frame.tsx';
+import { bandHead, card, searchForm } from '../pages/parts/frame.tsx';
 import { itemList } from '../pages/parts/items.tsx';
 import { licenceLinks } from '../pages/parts/links.tsx';
 import { dateName } from '../pages/parts/names.ts';
@@ -34,18 +34,17 @@ const WAYS = [
 
 /** Serves the home page, and the descriptions of the site's APIs. */
 export function homeRoutes(web: Web, hasToken: boolean): Hono {
-  const { live } = web;
   return new Hono()
     .get('/', async (c) => {
       const [view, overview] = [viewOf(c, web), await datasetOverview(web, ALL)];
-      return sendPage(c, view, homePage(view, overview, catalogueJsonLd(live.site, describeDatasets(live))));
+      return sendPage(c, view, homePage(view, overview));
     })
     .get('/.well-known/ark', (c) => c.text(`${web.links.root}/\n`))
     .get('/api', (c) => showPage(c, web, apiPage))
     .get('/openapi.json', (c) => sendJson(c, openApiOf(web, hasToken)));
 }
 
-function homePage(view: View, overview: Overview, data: object): Page {
+function homePage(view: View, overview: Overview): Page {
   const { live, links, content, t } = view;
   const { site, catalogue } = live;
   const { committedAt } = catalogue.generation();
@@ -56,10 +55,7 @@ function homePage(view: View, overview: Overview, data: object): Page {
   const stories = content.stories(view.language).slice(0, MAX_CARDS);
   const section = (title: string, body: Child, more?: [href: string, text: string]): Child => (
     <section class="band">
-      <div class="band-head">
-        <h2>{title}</h2>
-        {more && <a href={links.root + more[0]}>{more[1]}</a>}
-      </div>
+      {bandHead(title, more && <a href={links.root + more[0]}>{more[1]}</a>)}
       {body}
     </section>
   );
@@ -87,28 +83,20 @@ function homePage(view: View, overview: Overview, data: object): Page {
       {section(t.home.waysIn, wayCards(view, MAX_CARDS), ['/api', t.ways.all])}
     </>
   );
+  const data = catalogueJsonLd(site, described);
   return { description: site.description ?? t.home.lead, canonical: `${links.root}/`, data, main };
 }
 
 function apiPage(view: View): Page {
-  const { t, live, links } = view;
-  const main = (
-    <>
-      {pageHead(t.ways.title, { lead: t.ways.lead })}
-      {wayCards(view, WAYS.length)}
-      {live.site.rateLimit > 0 && <p class="note">{t.ways.rate(live.site.rateLimit)}</p>}
-    </>
-  );
-  return { title: t.ways.title, description: t.ways.lead, canonical: `${links.root}/api`, main };
+  const { t, live } = view;
+  const limit = live.site.rateLimit > 0 && <p class="note">{t.ways.rate(live.site.rateLimit)}</p>;
+  return sectionPage(view, '/api', t.ways, [wayCards(view, WAYS.length), limit]);
 }
 
 function wayCards({ t, live, links, content }: View, most: number): Child {
   const ways = WAYS.filter(([name]) => name !== 'queries' || content.queries().length > 0).slice(0, most);
-  return (
-    <ul class="cards">
-      {ways.map(([name, path, page = path]) =>
-        card(links.root + page, t.ways[name][0], t.ways[name][1], <code>{live.site.baseUrl + path}</code>),
-      )}
-    </ul>
+  const cards = ways.map(([name, path, page = path]) =>
+    card(links.root + page, t.ways[name][0], t.ways[name][1], <code>{live.site.baseUrl + path}</code>),
   );
+  return <ul class="cards">{cards}</ul>;
 }

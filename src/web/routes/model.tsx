@@ -10,8 +10,8 @@ import { expandName, prefixedName } from '../../rdf/terms.ts';
 import type { Web } from '../context.ts';
 import { HTML_OFFER, negotiate } from '../http/negotiate.ts';
 import { refuse, sendDocument } from '../http/responses.ts';
-import { type Page, showPage } from '../pages/layout.tsx';
-import { pageHead, table } from '../pages/parts/frame.tsx';
+import { type Page, sectionPage, showPage } from '../pages/layout.tsx';
+import { table } from '../pages/parts/frame.tsx';
 import { linkList } from '../pages/parts/links.tsx';
 import type { View } from '../pages/view.ts';
 
@@ -33,11 +33,8 @@ export function modelRoutes(web: Web): Hono {
   return new Hono()
     .get('/model', (c) => {
       const name = c.req.query('name');
-      return describe(
-        c,
-        web,
-        modelsOf(catalogue.setup()).filter((model) => (name ?? model.name) === model.name),
-      );
+      const models = modelsOf(catalogue.setup()).filter((model) => (name ?? model.name) === model.name);
+      return describe(c, web, models);
     })
     .get('*', (c, next) => {
       const models = withTerm(site.baseUrl + c.req.path);
@@ -61,24 +58,16 @@ function termsOf({ shapes }: Model): string[] {
 }
 
 function modelPage(view: View, models: Model[]): Page {
-  const { t, links } = view;
   const anchors = new Set<string>();
-  const main = (
-    <>
-      {pageHead(t.model.title, { lead: t.model.lead })}
-      {models.map(({ name, shapes }) => [
-        models.length > 1 && <p class="kind">{name}</p>,
-        linkList(
-          MODEL_FILES.map((file) => ({
-            title: file.title,
-            href: `${links.root}/model?${new URLSearchParams({ name, format: file.name })}`,
-          })),
-        ),
-        shapes.map((shape) => shapeTable(view, name, shape, anchors)),
-      ])}
-    </>
-  );
-  return { title: t.model.title, description: t.model.lead, canonical: `${links.root}/model`, main };
+  const content = models.map(({ name, shapes }) => {
+    const hrefOf = (format: string): string => `${view.links.root}/model?${new URLSearchParams({ name, format })}`;
+    return [
+      models.length > 1 && <p class="kind">{name}</p>,
+      linkList(MODEL_FILES.map((file) => ({ title: file.title, href: hrefOf(file.name) }))),
+      shapes.map((shape) => shapeTable(view, name, shape, anchors)),
+    ];
+  });
+  return sectionPage(view, '/model', view.t.model, content);
 }
 
 function shapeTable(view: View, model: string, { id, label, fields }: Shape, anchors: Set<string>): Child {

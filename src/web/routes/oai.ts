@@ -34,14 +34,10 @@ const ANSWERS: Record<Verb, (live: LiveSite, request: OaiRequest) => string> = {
 export function oaiRoutes({ live }: Web, mirror?: Mirror): Hono {
   return new Hono()
     .get('/oai', (c) => respond(c, live, mirror, new URL(c.req.url).searchParams))
-    .post('/oai', bodyLimit({ maxSize: MAX_REQUEST_BYTES }), async (c) =>
-      respond(
-        c,
-        live,
-        mirror,
-        new URLSearchParams([...new URL(c.req.url).searchParams, ...new URLSearchParams(await c.req.text())]),
-      ),
-    );
+    .post('/oai', bodyLimit({ maxSize: MAX_REQUEST_BYTES }), async (c) => {
+      const given = [...new URL(c.req.url).searchParams, ...new URLSearchParams(await c.req.text())];
+      return respond(c, live, mirror, new URLSearchParams(given));
+    });
 }
 
 function respond(c: Context, live: LiveSite, mirror: Mirror | undefined, parameters: URLSearchParams): Response {

@@ -1,7 +1,6 @@
 // Serves the Reconciliation API 0.2, which OpenRefine uses.
 import { type Context, Hono } from 'hono';
 import type { z } from 'zod';
-import { identifierKey } from '../../ark/normalise.ts';
 import { fieldsOf } from '../../catalogue/models.ts';
 import { plainWords } from '../../channels/search/document.ts';
 import { itemOf, readRecord } from '../../channels/search/items.ts';
@@ -125,7 +124,7 @@ async function suggestRecords(c: Context, web: Web): Promise<Response> {
 function preview(c: Context, view: View): Response {
   const { catalogue } = view.live;
   return catalogue.consistently(() => {
-    const entry = catalogue.find(identifierKey(idParameter(c.req.url)));
+    const entry = view.entryOf(idParameter(c.req.url));
     const record = (entry && readRecord(catalogue, entry.id)) ?? refuse(404, 'No record has this identifier.');
     return sendPage(c, view, { title: record.entry.label ?? '', main: itemList(view, [itemOf(record)]), isBare: true });
   });

@@ -1,7 +1,6 @@
 import { type Context, Hono } from 'hono';
 import type { Child } from 'hono/jsx';
 import type { Triple } from '../../rdf/terms.ts';
-import { UserError } from '../../support/errors.ts';
 import { FACET, REGISTRY, readParameters } from '../api/parameters.ts';
 import type { RegistryEntry } from '../api/responses.ts';
 import type { Web } from '../context.ts';
@@ -19,9 +18,8 @@ import { HTML_OFFER, JSON_OFFER, negotiate, RDF_OFFERS } from '../http/negotiate
 import { refuse, sendJson, sendTriples } from '../http/responses.ts';
 import { type Page, showPage } from '../pages/layout.tsx';
 import { card, facts, notice, pageHead, searchForm } from '../pages/parts/frame.tsx';
-import { licenceLinks, linkList, outwardLink } from '../pages/parts/links.tsx';
+import { buttonLink, licenceLinks, linkList, outwardLink } from '../pages/parts/links.tsx';
 import { dateName } from '../pages/parts/names.ts';
-import { REGISTRY_TEXTS } from '../pages/text/registry.ts';
 import { hrefWith, type View } from '../pages/view.ts';
 
 const OFFERS = [HTML_OFFER, JSON_OFFER, ...RDF_OFFERS];
@@ -33,7 +31,7 @@ export function registryRoutes(web: Web): Hono {
     .get('/registry', (c) => {
       const form = negotiate(c, OFFERS);
       const { q = '' } = readParameters(REGISTRY, new URL(c.req.url).searchParams);
-      const { entries, mistake } = found(registryOf(live), q);
+      const { entries, mistake } = searchRegistry(live, q);
       if (form === HTML_OFFER)
         return showPage(c, web, (view) => registryPage(view, entries, mistake), mistake ? 400 : 200);
       if (mistake) refuse(400, mistake);
@@ -53,31 +51,17 @@ export function registryPaths({ live }: Web): string[] {
   return ['/registry', ...registryOf(live).map(({ name }) => `/registry/${name}`)];
 }
 
-function found(entries: RegistryEntry[], query: string): { entries: RegistryEntry[]; mistake?: string } {
-  try {
-    return { entries: searchRegistry(entries, query) };
-  } catch (error) {
-    if (error instanceof UserError) return { entries: [], mistake: error.message };
-    throw error;
-  }
-}
-
 function sendData(c: Context, form: (typeof OFFERS)[number], json: object, triples: Triple[]): Response {
   return 'serialiser' in form ? sendTriples(c, form, groupedBySubject(triples)) : sendJson(c, json);
 }
 
-export function registryLink({ links, language }: View): Child {
-  return <a href={`${links.root}/registry`}>{REGISTRY_TEXTS[language].title}</a>;
-}
-
-export function loadingName({ language }: View, loadings: Loading[]): string {
-  const r = REGISTRY_TEXTS[language];
-  return loadings.map((loading) => r.loadings[loading]).join(' · ') || r.delivered;
+export function loadingName({ t }: View, loadings: Loading[]): string {
+  return loadings.map((loading) => t.registry.loadings[loading]).join(' · ') || t.registry.delivered;
 }
 
 function registryPage(view: View, entries: RegistryEntry[], mistake: string | undefined): Page {
-  const { t, links, language, parameters } = view;
-  const r = REGISTRY_TEXTS[language];
+  const { t, links, parameters } = view;
+  const r = t.registry;
   const isSearch = Boolean(parameters.get('q')?.trim());
   const section = (kind: RegistryEntry['kind'], title: string): Child => {
     const cards = entries.filter((entry) => entry.kind === kind).map((entry) => entryCard(view, entry));
@@ -109,8 +93,8 @@ function entryCard(view: View, entry: RegistryEntry): Child {
 }
 
 function entryPage(view: View, entry: RegistryEntry): Page {
-  const { t, links, language } = view;
-  const r = REGISTRY_TEXTS[language];
+  const { t, links } = view;
+  const r = t.registry;
   const { name, title, description, publisher, homepage } = entry;
   const licences = licencesOfEntry(entry);
   const keywords = entry.keywords.map((keyword) => ({
@@ -128,35 +112,21 @@ function entryPage(view: View, entry: RegistryEntry): Page {
           [r.protocol, protocolName(view, entry)],
           [r.address, outwardLink(entry.url, entry.url)],
         ];
+  const common: [string, Child][] = [
+    [r.publisher, publisher && <bdi>{publisher}</bdi>],
+    [r.homepage, homepage && outwardLink(homepage)],
+    [t.licence, licences.length > 0 && licenceLinks(licences)],
+    [r.keywords, keywords.length > 0 && linkList(keywords)],
+  ];
   const main = (
     <>
       {pageHead(title, { kind: r[entry.kind], lead: description })}
       <div class="with-aside">
-        {facts(
-          [
-            ...own,
-            [r.publisher, publisher && <bdi>{publisher}</bdi>],
-            [r.homepage, homepage && outwardLink(homepage)],
-            [t.licence, licences.length > 0 && licenceLinks(licences)],
-            [r.keywords, keywords.length > 0 && linkList(keywords)],
-          ],
-          'description',
-        )}
+        {facts([...own, ...common], 'description')}
         <aside aria-label={r.use}>
-          {entry.kind === 'source' ? (
-            <a class="button" href={links.search({ [`${FACET}dataset`]: name })}>
-              {t.datasets.browse}
-            </a>
-          ) : (
-            [
-              isWebsite(entry) && (
-                <a class="button" href={entry.url}>
-                  {r.visit}
-                </a>
-              ),
-              <p>{r.notHarvested}</p>,
-            ]
-          )}
+          {entry.kind === 'source'
+            ? buttonLink(links.search({ [`${FACET}dataset`]: name }), t.datasets.browse)
+            : [isWebsite(entry) && buttonLink(entry.url, r.visit), <p>{r.notHarvested}</p>]}
           {facts([
             [t.datasets.dataset, entry.kind === 'source' && <a href={`${links.root}/datasets/${name}`}>{r.dataset}</a>],
             [t.datasets.description, formatLinks(view)],
@@ -175,8 +145,8 @@ function isWebsite({ protocol }: ServiceEntry): boolean {
   return protocol.toLowerCase() === 'website';
 }
 
-function protocolName({ language }: View, service: ServiceEntry): string {
-  return isWebsite(service) ? REGISTRY_TEXTS[language].website : service.protocol;
+function protocolName({ t }: View, service: ServiceEntry): string {
+  return isWebsite(service) ? t.registry.website : service.protocol;
 }
 
 function formatLinks(view: View): Child {

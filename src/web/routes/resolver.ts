@@ -196,11 +196,8 @@ function redirectToRecord(c: Context, web: Web, { iri, source, localId, datasets
   // The source's own system has a page for a record, but none for the parts that we make of it.
   const isWholePage = form.name === 'html' && !localId.includes(PART);
   const landingPage = isWholePage && web.live.site.sources.find(({ name }) => name === source)?.landingPage;
-  return seeOther(
-    web,
-    datasets,
-    landingPage ? fillTemplate(landingPage, { id: localId }) : web.links.document(iri, form),
-  );
+  const location = landingPage ? fillTemplate(landingPage, { id: localId }) : web.links.document(iri, form);
+  return seeOther(web, datasets, location);
 }
 
 /** An identifier names a thing and not a document, so it answers 303 See Other. */

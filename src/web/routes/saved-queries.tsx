@@ -7,16 +7,17 @@ import { UserError } from '../../support/errors.ts';
 import { coverage, runQuery, solveForPage, workingQueries } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
 import { CSV_OFFER, HTML_OFFER, JSON_OFFER, negotiate } from '../http/negotiate.ts';
-import { csvHeaders, refuse, sendJson } from '../http/responses.ts';
+import { csvHeaders, orUserError, refuse, sendJson } from '../http/responses.ts';
 import { sendResult } from '../http/slow-readers.ts';
-import { type Page, sendPage, showPage } from '../pages/layout.tsx';
+import { type Page, sectionPage, sendPage, showPage } from '../pages/layout.tsx';
 import { card, notice, pageHead } from '../pages/parts/frame.tsx';
 import { queryLink } from '../pages/parts/links.tsx';
 import { solutionTable } from '../pages/parts/solutions.tsx';
 import { coverageNotice } from '../pages/parts/sparql.tsx';
 import { hrefWith, type View, viewOf } from '../pages/view.ts';
 
-type Named = SavedQuery & { name: string };
+type NamedQuery = SavedQuery & { name: string };
+type QueryFile = NamedQuery & { place: string };
 
 interface SavedQueryResult {
   /** This is the query with its parameters filled in. It is absent if their values were refused. */
@@ -46,7 +47,7 @@ export function savedQueryRoutes(web: Web): Hono {
       const form = negotiate(c, [JSON_OFFER, CSV_OFFER, HTML_OFFER]);
       const saved = savedAs(web, name);
       web.live.usage.count('queries');
-      if (form.name === 'html') return answerAsPage(c, viewOf(c, web), name, saved);
+      if (form.name === 'html') return answerAsPage(c, viewOf(c, web), saved);
       const body = await runQuery(c, web, bound(c, saved), 'json', form.name).catch(reportAsFaultOf(saved.place));
       return sendResult(c, body, form === CSV_OFFER ? csvHeaders(name) : { 'Content-Type': form.mediaType });
     });
@@ -60,13 +61,11 @@ function reportAsFaultOf(place: string): (error: unknown) => never {
   };
 }
 
-type QueryFile = SavedQuery & { place: string };
-
 function savedAs({ content }: Web, name: string): QueryFile {
   const found = content.queries().find((one) => one.name === name);
   if (!found) refuse(404, 'There is no such saved query. /queries lists them.');
   if ('problem' in found) refuse(500, found.problem);
-  if (formOf(found.content.text) === 'select') return { ...found.content, place: found.place };
+  if (formOf(found.content.text) === 'select') return { name, ...found.content, place: found.place };
   refuse(500, `${found.place}: a saved query must be a SELECT.`);
 }
 
@@ -74,16 +73,13 @@ function bound(c: Context, saved: SavedQuery): string {
   const given = [...new URL(c.req.url).searchParams];
   const values = new Map(given);
   if (values.size < given.length) refuse(400, 'Give each parameter once.');
-  try {
-    return bind(saved, values);
-  } catch (error) {
-    throw error instanceof UserError ? new HTTPException(400, { message: error.message }) : error;
-  }
+  const query = orUserError(() => bind(saved, values));
+  return query instanceof UserError ? refuse(400, query.message) : query;
 }
 
-async function answerAsPage(c: Context, view: View, name: string, saved: QueryFile): Promise<Response> {
+async function answerAsPage(c: Context, view: View, saved: QueryFile): Promise<Response> {
   const send = async (result: SavedQueryResult, status?: HTTPException['status']): Promise<Response> =>
-    sendPage(c, view, await queryPage(view, { name, ...saved }, result), status);
+    sendPage(c, view, await queryPage(view, saved, result), status);
   const isAsked = saved.parameters.some((one) => view.parameters.has(one.name));
   if (!isAsked && saved.parameters.some((one) => one.default === undefined)) return send({});
   let query: string | undefined;
@@ -96,30 +92,20 @@ async function answerAsPage(c: Context, view: View, name: string, saved: QueryFi
   }
 }
 
-function titleOf({ language }: View, query: Named): string {
-  return titleIn(language, query) ?? query.name;
+function queriesPage(view: View, queries: NamedQuery[]): Page {
+  const { t, links, language } = view;
+  const cards = queries.map((query) => {
+    const path = `/queries/${query.name}`;
+    return card(links.root + path, titleIn(language, query) ?? query.name, query.description, <code>{path}</code>);
+  });
+  const list = cards.length > 0 ? <ul class="cards">{cards}</ul> : <p>{t.queries.none}</p>;
+  return sectionPage(view, '/queries', t.queries, list);
 }
 
-function queriesPage(view: View, queries: Named[]): Page {
-  const { t, links } = view;
-  const cards = queries.map((query) =>
-    card(
-      `${links.root}/queries/${query.name}`,
-      titleOf(view, query),
-      query.description,
-      <code>/queries/{query.name}</code>,
-    ),
-  );
-  const main = [
-    pageHead(t.queries.title, { lead: t.queries.lead }),
-    cards.length > 0 ? <ul class="cards">{cards}</ul> : <p>{t.queries.none}</p>,
-  ];
-  return { title: t.queries.title, description: t.queries.lead, canonical: `${links.root}/queries`, main };
-}
-
-async function queryPage(view: View, saved: Named, { query, solutions, problem }: SavedQueryResult): Promise<Page> {
+async function queryPage(view: View, saved: NamedQuery, result: SavedQueryResult): Promise<Page> {
   const { t, links, path, parameters } = view;
-  const title = titleOf(view, saved);
+  const { query, solutions, problem } = result;
+  const title = titleIn(view.language, saved) ?? saved.name;
   const main = (
     <>
       {pageHead(title, { kind: t.queries.query, lead: saved.description })}
@@ -155,10 +141,6 @@ async function queryPage(view: View, saved: Named, { query, solutions, problem }
       <pre>{saved.text}</pre>
     </>
   );
-  return {
-    title,
-    description: saved.description,
-    canonical: parameters.size === 0 ? links.root + path : undefined,
-    main,
-  };
+  const canonical = parameters.size === 0 ? links.root + path : undefined;
+  return { title, description: saved.description, canonical, main };
 }

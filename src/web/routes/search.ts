@@ -1,6 +1,5 @@
 import { Readable } from 'node:stream';
 import { type Context, Hono } from 'hono';
-import { identifierKey } from '../../ark/normalise.ts';
 import { ALL } from '../../catalogue/setup.ts';
 import type { Results, Search } from '../../channels/search/search.ts';
 import { BYTE_ORDER_MARK, csvOf } from '../../support/csv-writer.ts';
@@ -13,6 +12,7 @@ import { type Page, sendPage } from '../pages/layout.tsx';
 import { headingPage, type SearchResult, searchPage } from '../pages/search.tsx';
 import { hrefWith, type View, viewOf, withOwnParameters } from '../pages/view.ts';
 
+const OFFERS = [HTML_OFFER, JSON_OFFER, CSV_OFFER];
 const ROWS_AT_ONCE = 250;
 /** An export cannot report an error once it has begun, so its batches may wait longer in the queue than a search. */
 const PART_SECONDS = 120;
@@ -22,22 +22,18 @@ const PAGE_PARAMETERS = [...Object.keys(SEARCH.shape), ...Object.keys(HEADING.sh
 
 export function searchRoutes(web: Web): Hono {
   return new Hono()
-    .get('/search', (c) => answer(c, web, formOf(c), {}, searchPage))
+    .get('/search', (c) => answer(c, web, negotiate(c, OFFERS), {}, searchPage))
     .get('/headings', async (c) => {
-      const form = formOf(c);
+      const form = negotiate(c, OFFERS);
       const { id, name } = readParameters(HEADING, new URL(c.req.url).searchParams);
       // A record's own page lists what refers to it.
-      const record = id && form === HTML_OFFER ? web.live.catalogue.find(identifierKey(id)) : undefined;
+      const record = id && form === HTML_OFFER ? web.entryOf(id) : undefined;
       if (record?.source) return c.redirect(web.links.page(record.iri), 303);
       const about = id ? { link: id } : { heading: name };
       const heading = await runSearch(c, web, 'describeHeading', about);
       if (!heading) refuse(404, 'No record names this.');
       return answer(c, web, form, about, (view, result) => headingPage(view, heading, result), { heading });
     });
-}
-
-function formOf(c: Context): Offer {
-  return negotiate(c, [HTML_OFFER, JSON_OFFER, CSV_OFFER]);
 }
 
 /** Runs the request's search, and answers with a page, JSON or CSV. `more` is added to the JSON. */
@@ -82,11 +78,8 @@ async function sendExport(c: Context, web: Web, search: Search): Promise<Respons
       );
     }
   }
-  return c.body(
-    Readable.toWeb(Readable.from(lines(), { objectMode: false })) as ReadableStream,
-    200,
-    csvHeaders('records'),
-  );
+  const body = Readable.toWeb(Readable.from(lines(), { objectMode: false })) as ReadableStream;
+  return c.body(body, 200, csvHeaders('records'));
 }
 
 function count({ live }: Web, { filters }: Search): void {

@@ -8,12 +8,12 @@ import { PREFIXES } from '../../rdf/terms.ts';
 import { ONE_QUERY, readParameters, SPARQL } from '../api/parameters.ts';
 import { coverage, runForPage, runQuery, solveForPage } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
-import { coverageDescription, serviceDescription, sparqlRefusal } from '../descriptions/sparql.ts';
+import { serviceDescription, sparqlRefusal } from '../descriptions/sparql.ts';
 import { HTML_OFFER, negotiate, RDF_OFFERS } from '../http/negotiate.ts';
 import { contentType, queryBodyLimit, refuse, sendTriples } from '../http/responses.ts';
 import { sendResult } from '../http/slow-readers.ts';
-import { type Page, sendPage } from '../pages/layout.tsx';
-import { notice, pageHead } from '../pages/parts/frame.tsx';
+import { type Page, sectionPage, sendPage } from '../pages/layout.tsx';
+import { notice } from '../pages/parts/frame.tsx';
 import { linkList } from '../pages/parts/links.tsx';
 import { solutionTable } from '../pages/parts/solutions.tsx';
 import { coverageNotice, examplesFor } from '../pages/parts/sparql.tsx';
@@ -98,7 +98,7 @@ async function describe(c: Context, web: Web): Promise<Response> {
     const view = viewOf(c, web);
     return sendPage(c, view, await sparqlPage(view, c.req.query('edit')));
   }
-  return sendTriples(c, form, [...serviceDescription(web.live.site), ...coverageDescription(web.live)]);
+  return sendTriples(c, form, serviceDescription(web.live));
 }
 
 /** Shows a plain form, which a script replaces with YASGUI. A result is shown only to users of the plain form. */
@@ -109,11 +109,10 @@ async function sparqlPage(view: View, query: string | undefined, result?: Sparql
   const examples = examplesFor(view);
   const services = Object.entries(sparql.services);
   const shapes = modelsOf(live.catalogue.setup()).flatMap((model) => model.shapes);
+  const properties = shapes.flatMap(({ fields }) => fields.flatMap(({ iri, internal }) => (internal ? [] : iri)));
   const settings = {
     prefixes: Object.fromEntries(PREFIXES),
-    properties: [
-      ...new Set(shapes.flatMap(({ fields }) => fields.flatMap(({ iri, internal }) => (internal ? [] : iri)))),
-    ],
+    properties: [...new Set(properties)],
     baseUrl,
     naan: ark.naan,
     root: links.root,
@@ -121,7 +120,6 @@ async function sparqlPage(view: View, query: string | undefined, result?: Sparql
   };
   const main = (
     <>
-      {pageHead(t.sparql.title, { lead: t.sparql.lead })}
       {coverageNotice(view)}
       {refusal && !result && notice(refusal)}
       <nav class="examples" aria-label={t.sparql.examples}>
@@ -164,14 +162,8 @@ async function sparqlPage(view: View, query: string | undefined, result?: Sparql
     <script src={links.asset('yasgui.js')} defer />,
     <script src={links.asset('editor.js')} type="module" />,
   ];
-  const canonical = query === undefined ? `${links.root}/sparql` : undefined;
-  return {
-    title: t.sparql.title,
-    description: t.sparql.lead,
-    canonical,
-    main,
-    ...(!result && { head, hasScript: true }),
-  };
+  const page = { ...sectionPage(view, '/sparql', t.sparql, main), ...(!result && { head, hasScript: true }) };
+  return query === undefined ? page : { ...page, canonical: undefined };
 }
 
 async function showResult(view: View, result: SparqlResult): Promise<Child> {

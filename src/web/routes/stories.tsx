@@ -11,7 +11,7 @@ import type { Figure } from '../../site/content/story.ts';
 import { solveForPage } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
 import { refuse } from '../http/responses.ts';
-import { type Page, sendPage, showPage } from '../pages/layout.tsx';
+import { type Page, sectionPage, sendPage, showPage } from '../pages/layout.tsx';
 import { card, notice, pageHead } from '../pages/parts/frame.tsx';
 import { queryLink } from '../pages/parts/links.tsx';
 import { DRAWINGS, Undrawable } from '../pages/parts/solutions.tsx';
@@ -69,30 +69,25 @@ export function storyRoutes(web: Web): Hono {
 }
 
 function storiesPage(view: View): Page {
-  const { t, links, content, language } = view;
+  const { t, content, language } = view;
   const stories = content.stories(language);
-  const main = [
-    pageHead(t.stories.title, { lead: t.stories.lead }),
-    stories.length > 0 ? storyCards(view, stories) : <p>{t.stories.none}</p>,
-  ];
-  return { title: t.stories.title, description: t.stories.lead, canonical: `${links.root}/stories`, main };
+  const cards = stories.length > 0 ? storyCards(view, stories) : <p>{t.stories.none}</p>;
+  return sectionPage(view, '/stories', t.stories, cards);
 }
 
 export function storyCards({ links }: View, stories: Parsed<Story>[]): Child {
   const cards = stories.map((story) => {
     if (!('content' in story)) return null;
     const { title, summary, language } = story.content;
-    return card(
-      `${links.root}/stories/${story.name}`,
-      <span lang={language}>{title}</span>,
-      <span lang={language}>{summary}</span>,
-    );
+    const inItsLanguage = (text: Child): Child => <span lang={language}>{text}</span>;
+    return card(`${links.root}/stories/${story.name}`, inItsLanguage(title), inItsLanguage(summary));
   });
   return <ul class="cards stories">{cards}</ul>;
 }
 
-async function storyPage(view: View, { title, summary, language }: Story, parts: (string | Answered)[]): Promise<Page> {
+async function storyPage(view: View, story: Story, parts: (string | Answered)[]): Promise<Page> {
   const { t, links, path } = view;
+  const { title, summary, language } = story;
   const drawn = await Promise.all(parts.map((part) => (typeof part === 'string' ? raw(part) : figure(view, part))));
   const main = (
     <article class="story" lang={language}>

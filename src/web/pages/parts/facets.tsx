@@ -102,10 +102,8 @@ function yearFacet(view: View, search: Search, results: Results): Child {
   const { t, links, path } = view;
   // A bar may reach beyond the years that were asked for.
   const hrefOf = (bar: Bar): string => {
-    const [from, to] = [
-      Math.max(bar.from ?? -Infinity, search.from ?? -Infinity),
-      Math.min(bar.to ?? Infinity, search.to ?? Infinity),
-    ];
+    const from = Math.max(bar.from ?? -Infinity, search.from ?? -Infinity);
+    const to = Math.min(bar.to ?? Infinity, search.to ?? Infinity);
     const finite = (year: number): number | undefined => (Number.isFinite(year) ? year : undefined);
     return hrefWith(view, { from: finite(from), to: finite(to), offset: undefined });
   };

@@ -1,6 +1,7 @@
 // Many pages are built from these parts.
 import type { Child } from 'hono/jsx';
 import { hrefWith, type View } from '../view.ts';
+import { textLink } from './links.tsx';
 
 const NEAR_PAGES = 2;
 
@@ -27,12 +28,19 @@ export function detail(content: Child): Child {
   );
 }
 
+export function bandHead(title: string, beside: Child): Child {
+  return (
+    <div class="band-head">
+      <h2>{title}</h2>
+      {beside}
+    </div>
+  );
+}
+
 export function card(href: string, title: Child, text: Child, foot?: Child): Child {
   return (
     <li class="card">
-      <a href={href} dir="auto">
-        {title}
-      </a>
+      {textLink(href, title)}
       {text && <p dir="auto">{text}</p>}
       {foot && <p class="foot">{foot}</p>}
     </li>
@@ -90,18 +98,23 @@ export function hiddenFields({ parameters }: View, except: string[]): Child {
     .map(([name, value]) => <input type="hidden" name={name} value={value} />);
 }
 
+export function stepLink({ t }: View, rel: 'prev' | 'next', href: string): Child {
+  return (
+    <a href={href} rel={rel}>
+      {rel === 'prev' ? t.pages.previous : t.pages.next}
+    </a>
+  );
+}
+
 /** Pages count from 1. */
-export function pager({ t }: View, page: number, last: number, hrefOf: (page: number) => string): Child {
+export function pager(view: View, page: number, last: number, hrefOf: (page: number) => string): Child {
+  const { t } = view;
   if (last <= 1) return null;
   const near = Array.from({ length: 2 * NEAR_PAGES + 1 }, (_, i) => page - NEAR_PAGES + i);
   const shown = [...new Set([1, ...near.filter((one) => one >= 1 && one <= last), last])];
   return (
     <nav class="pager" aria-label={t.pages.name}>
-      {page > 1 && (
-        <a href={hrefOf(Math.min(page - 1, last))} rel="prev">
-          {t.pages.previous}
-        </a>
-      )}
+      {page > 1 && stepLink(view, 'prev', hrefOf(Math.min(page - 1, last)))}
       {shown.map((one, i) => [
         one > (shown[i - 1] ?? 0) + 1 && <span aria-hidden="true">…</span>,
         <a
@@ -112,11 +125,7 @@ export function pager({ t }: View, page: number, last: number, hrefOf: (page: nu
           {t.number(one)}
         </a>,
       ])}
-      {page < last && (
-        <a href={hrefOf(page + 1)} rel="next">
-          {t.pages.next}
-        </a>
-      )}
+      {page < last && stepLink(view, 'next', hrefOf(page + 1))}
     </nav>
   );
 }

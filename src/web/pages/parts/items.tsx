@@ -7,6 +7,7 @@ import { expandName, RDF_TYPE } from '../../../rdf/terms.ts';
 import { isWebLink } from '../../links.ts';
 import type { View } from '../view.ts';
 import { detail } from './frame.tsx';
+import { textLink } from './links.tsx';
 import { headingName, typeName, valueName, yearName } from './names.ts';
 
 export const IMAGE_PROPERTIES = ['foaf:depiction', 'schema:image', 'edm:object'].map(expandName);
@@ -75,9 +76,7 @@ function itemOf(view: View, fields: Map<string, ModelField>, item: Item, source:
     <li>
       {cover(type, image)}
       <div>
-        <a class="title" href={view.links.page(id)} dir="auto">
-          {title}
-        </a>
+        {textLink(view.links.page(id), title, 'title')}
         <p class="details">
           {type && <span class="type">{typeName(view, type)}</span>}
           {details}

@@ -38,3 +38,20 @@ export function queryLink(href: string, text: Child): Child {
     </a>
   );
 }
+
+/** The text of such a link comes from the catalogue or the settings, so it may run from right to left. */
+export function textLink(href: string, text: Child, style?: 'title'): Child {
+  return (
+    <a class={style} href={href} dir="auto">
+      {text}
+    </a>
+  );
+}
+
+export function buttonLink(href: string, text: Child): Child {
+  return (
+    <a class="button" href={href}>
+      {text}
+    </a>
+  );
+}

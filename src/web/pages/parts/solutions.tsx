@@ -4,7 +4,6 @@ import { setImmediate } from 'node:timers/promises';
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
 import type { JSX } from 'hono/jsx/jsx-runtime';
-import { identifierKey } from '../../../ark/normalise.ts';
 import { itemOf, nameOfRecord, readRecord } from '../../../channels/search/items.ts';
 import { type Binding, bindingOf, cellOf, type Solutions } from '../../../channels/sparql/rows.ts';
 import { XSD } from '../../../rdf/terms.ts';
@@ -13,6 +12,7 @@ import type { View } from '../view.ts';
 import { barChart, columnChart, type Datum } from './charts.tsx';
 import { detail, table } from './frame.tsx';
 import { cover } from './items.tsx';
+import { textLink } from './links.tsx';
 import { mapOf, shapeOf } from './map.tsx';
 import { nameOfLink, yearName } from './names.ts';
 
@@ -92,13 +92,7 @@ async function gallery(view: View, _: string, { head: { vars }, results }: Solut
           cover(fields?.type?.at(-1), image)
         )}
         <div>
-          {href ? (
-            <a class="title" href={href} dir="auto">
-              {label}
-            </a>
-          ) : (
-            <bdi class="title">{label}</bdi>
-          )}
+          {href ? textLink(href, label, 'title') : <bdi class="title">{label}</bdi>}
           <p class="details">{details.map((binding) => detail(textOf(view, binding)))}</p>
         </div>
       </li>
@@ -128,23 +122,23 @@ function subjectOf(
   const column = vars.find((name) => !SPECIAL.includes(name));
   const first = bindingOf(row, column);
   const named = bindingOf(row, 'label') ?? first;
-  const record = first?.type === 'uri' ? view.live.catalogue.find(identifierKey(String(first.value)))?.id : undefined;
+  const record = first?.type === 'uri' ? view.entryOf(String(first.value))?.id : undefined;
   return { label: named ? textOf(view, named) : '', href: first && linkOf(view, first), column, record };
 }
 
 function textOf(view: View, binding: Binding): string {
   const text = String(cellOf(binding));
   if (binding.type === 'uri') {
-    const record = view.live.catalogue.find(identifierKey(text));
+    const record = view.entryOf(text);
     return (record && nameOfRecord(view.live.catalogue, record)) ?? nameOfLink(text);
   }
   return binding.datatype === `${XSD}gYear` && /^-?\d+$/.test(text) ? yearName(view, Number(text)) : text;
 }
 
-function linkOf({ links, live }: View, { type, value }: Binding): string | undefined {
+function linkOf({ links, entryOf }: View, { type, value }: Binding): string | undefined {
   if (type !== 'uri' || typeof value !== 'string') return undefined;
   // A record's identifier may be a Handle or a URN, and an ARK may be one that the resolver passes on.
-  const record = live.catalogue.find(identifierKey(value));
+  const record = entryOf(value);
   return record ? links.page(record.iri) : isWebLink(value) ? links.to(value) : undefined;
 }
 
