@@ -2,6 +2,7 @@
 import { z } from 'zod';
 
 export const LOADINGS = ['files', 'url', 'oai', 'sql', 'html'] as const;
+export type Loading = (typeof LOADINGS)[number];
 
 const text = z.string();
 const texts = z.array(text);
@@ -75,6 +76,7 @@ const RegistryEntry = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('service'), ...registered, license: optionalText, url: text, protocol: text }),
 ]);
 export type RegistryEntry = z.infer<typeof RegistryEntry>;
+export type ServiceEntry = Extract<RegistryEntry, { kind: 'service' }>;
 
 const parameters = z.array(z.object({ name: text, type: text, default: optionalText, description: optionalText }));
 const SavedQuery = z.object({ name: text, title: text, description: optionalText, parameters });

@@ -6,16 +6,12 @@ import type { LiveSite } from '../../server/live-site.ts';
 import type { Site, Source } from '../../site/site.ts';
 import { UserError } from '../../support/errors.ts';
 import { fold, GAP } from '../../support/fold.ts';
-import { LOADINGS, type RegistryEntry } from '../api/responses.ts';
+import { LOADINGS, type Loading, type RegistryEntry } from '../api/responses.ts';
 import { orUserError } from '../http/responses.ts';
 import { TEXTS } from '../pages/view.ts';
 import { describeDatasets } from './datasets.ts';
 import { APIS, publisherOf } from './facts.ts';
 import { about, typed } from './statements.ts';
-
-export type Loading = (typeof LOADINGS)[number];
-type SourceEntry = Extract<RegistryEntry, { kind: 'source' }>;
-export type ServiceEntry = Extract<RegistryEntry, { kind: 'service' }>;
 
 export function licencesOfEntry(entry: RegistryEntry): string[] {
   return entry.kind === 'source' ? entry.licenses : entry.license ? [entry.license] : [];
@@ -36,14 +32,14 @@ export function registryOf(live: LiveSite): RegistryEntry[] {
   const published = live.catalogue.setup().sources.map(({ name }) => name);
   const sources = describeDatasets(live)
     .filter(({ name }) => published.includes(name))
-    .map(({ id, name, title, description, license, licenses, records, modified }): SourceEntry => {
+    .map(({ id, name, title, description, license, licenses, records, modified }): RegistryEntry => {
       const source = site.sources.find((one) => one.name === name);
       const { homepage, publisher, keywords = [] } = source ?? {};
       const described = { name, title, description, homepage, publisher, keywords, license, licenses };
       const loaded = { loadedFrom: loadingsOf(source), records, modified, dataset: id };
       return { id: `${registryIri(site)}/${name}`, kind: 'source', ...described, ...loaded };
     });
-  const services = Object.entries(site.services).map(([name, service]): ServiceEntry => {
+  const services = Object.entries(site.services).map(([name, service]): RegistryEntry => {
     const { title = name, description, homepage, publisher, keywords, license, url, protocol } = service;
     const described = { name, title, description, homepage, publisher, keywords, license };
     return { id: `${registryIri(site)}/${name}`, kind: 'service', ...described, url, protocol };
@@ -80,7 +76,9 @@ const STANDARDS = new Map([
   ['iiif', 'https://iiif.io/api/'],
 ]);
 
-export function registryTriples(site: Site, entries: RegistryEntry[]): Triple[] {
+/** Describes one entry in DCAT, or a catalogue of several. */
+export function registryTriples(site: Site, entries: RegistryEntry | RegistryEntry[]): Triple[] {
+  if (!Array.isArray(entries)) return entryTriples(site, entries);
   const { language } = site;
   const t = TEXTS[language].registry;
   const publisher = publisherOf(site);
@@ -99,7 +97,7 @@ export function registryTriples(site: Site, entries: RegistryEntry[]): Triple[] 
 }
 
 /** A source has an IRI apart from its dataset's, since the two may have different publishers. */
-export function entryTriples({ language }: Site, entry: RegistryEntry): Triple[] {
+function entryTriples({ language }: Site, entry: RegistryEntry): Triple[] {
   const { id } = entry;
   const said = (text: string | undefined): Literal | undefined => (text ? { text, language } : undefined);
   const common = {

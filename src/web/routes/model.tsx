@@ -96,7 +96,11 @@ function row({ t, links, language }: View, model: string, field: ModelField, anc
   const anchor = lastPart(typeof fixed === 'string' ? fixed : iri);
   const { any, some, one, optional } = t.model.counts;
   const count = repeatable ? (isAlwaysThere(field) ? some : any) : isAlwaysThere(field) ? one : optional;
-  const values = shape ? <a href={`#${model}-${shape.id}`}>{shape.label}</a> : rulesOf(field, t.model.holds[valueKind]);
+  const values = shape ? (
+    <a href={`#${model}-${shape.id}`}>{shape.label}</a>
+  ) : (
+    rulesOf(field, t.model.valueKinds[valueKind])
+  );
   return (
     <tr id={anchors.size < anchors.add(anchor).size ? anchor : undefined}>
       <th scope="row">{labelOf(field, language)}</th>

@@ -85,10 +85,7 @@ async function reconcile(c: Context, view: View, batch: z.output<typeof BATCH>):
         type.includes(ANY_RECORD.id) && type_strict !== 'all' ? [] : type.filter((one) => one && one !== ANY_RECORD.id),
       allTypes: type_strict === 'all',
       properties: properties
-        .map(({ pid, v }) => ({
-          field: propertyNamed(view, pid).id,
-          values: v.flat().filter((one) => one.trim()),
-        }))
+        .map(({ pid, v }) => ({ field: propertyNamed(view, pid).id, values: v.flat().filter((one) => one.trim()) }))
         .filter(({ values }) => values.length > 0),
       limit: Math.min(limit ?? SUGGESTIONS, MAX_CANDIDATES),
     };

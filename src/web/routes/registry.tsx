@@ -1,18 +1,9 @@
 import { type Context, Hono } from 'hono';
 import type { Child } from 'hono/jsx';
-import type { Triple } from '../../rdf/terms.ts';
 import { FACET, REGISTRY, readParameters } from '../api/parameters.ts';
-import type { RegistryEntry } from '../api/responses.ts';
+import type { Loading, RegistryEntry, ServiceEntry } from '../api/responses.ts';
 import type { Web } from '../context.ts';
-import {
-  entryTriples,
-  type Loading,
-  licencesOfEntry,
-  registryOf,
-  registryTriples,
-  type ServiceEntry,
-  searchRegistry,
-} from '../descriptions/registry.ts';
+import { licencesOfEntry, registryOf, registryTriples, searchRegistry } from '../descriptions/registry.ts';
 import { groupedBySubject } from '../descriptions/statements.ts';
 import { HTML_OFFER, JSON_OFFER, negotiate, RDF_OFFERS } from '../http/negotiate.ts';
 import { refuse, sendJson, sendTriples } from '../http/responses.ts';
@@ -27,6 +18,8 @@ const FORMATS = [{ name: 'json', title: 'JSON' }, ...RDF_OFFERS.filter(({ name }
 
 export function registryRoutes(web: Web): Hono {
   const { live } = web;
+  const sendData = (c: Context, form: (typeof OFFERS)[number], data: RegistryEntry | RegistryEntry[]): Response =>
+    'serialiser' in form ? sendTriples(c, form, groupedBySubject(registryTriples(live.site, data))) : sendJson(c, data);
   return new Hono()
     .get('/registry', (c) => {
       const form = negotiate(c, OFFERS);
@@ -35,13 +28,13 @@ export function registryRoutes(web: Web): Hono {
       if (form === HTML_OFFER)
         return showPage(c, web, (view) => registryPage(view, entries, mistake), mistake ? 400 : 200);
       if (mistake) refuse(400, mistake);
-      return sendData(c, form, entries, registryTriples(live.site, entries));
+      return sendData(c, form, entries);
     })
     .get('/registry/:name', (c) => {
       const entry = registryOf(live).find(({ name }) => name === c.req.param('name'));
       if (!entry) refuse(404, 'There is no such source or service.');
       const form = negotiate(c, OFFERS);
-      if (form !== HTML_OFFER) return sendData(c, form, entry, entryTriples(live.site, entry));
+      if (form !== HTML_OFFER) return sendData(c, form, entry);
       return showPage(c, web, (view) => entryPage(view, entry));
     });
 }
@@ -49,10 +42,6 @@ export function registryRoutes(web: Web): Hono {
 /** Lists the registry's pages for the sitemap. */
 export function registryPaths({ live }: Web): string[] {
   return ['/registry', ...registryOf(live).map(({ name }) => `/registry/${name}`)];
-}
-
-function sendData(c: Context, form: (typeof OFFERS)[number], json: object, triples: Triple[]): Response {
-  return 'serialiser' in form ? sendTriples(c, form, groupedBySubject(triples)) : sendJson(c, json);
 }
 
 export function loadingName({ t }: View, loadings: Loading[]): string {

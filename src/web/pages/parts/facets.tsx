@@ -8,7 +8,7 @@ import { labelOf } from '../../../model/model.ts';
 import { RDF_TYPE } from '../../../rdf/terms.ts';
 import { FACET } from '../../api/parameters.ts';
 import { hrefWith, type View } from '../view.ts';
-import { barChart, columnChart } from './charts.tsx';
+import { barChart, columnChart, type Datum } from './charts.tsx';
 import { hiddenFields } from './frame.tsx';
 import { typeIcon } from './items.tsx';
 import { periodName, valueName, yearName } from './names.ts';
@@ -72,19 +72,18 @@ export function facetPanel(view: View, search: Search, results: Results): Child 
         ))}
       </ul>
     );
+    if (narrowing.length === 0) return null;
     return (
-      narrowing.length > 0 && (
-        <section class="facet" data-facet={name}>
-          <h3>{title}</h3>
-          {list(narrowing.slice(0, SHOWN_VALUES))}
-          {narrowing.length > SHOWN_VALUES && (
-            <details>
-              <summary>{t.search.more}</summary>
-              {list(narrowing.slice(SHOWN_VALUES))}
-            </details>
-          )}
-        </section>
-      )
+      <section class="facet" data-facet={name}>
+        <h3>{title}</h3>
+        {list(narrowing.slice(0, SHOWN_VALUES))}
+        {narrowing.length > SHOWN_VALUES && (
+          <details>
+            <summary>{t.search.more}</summary>
+            {list(narrowing.slice(SHOWN_VALUES))}
+          </details>
+        )}
+      </section>
     );
   });
   return (
@@ -176,6 +175,12 @@ export function overviewOf(view: View, dataset: string, overview: Overview, maxF
   const facets = namedFacets(view, overview.facets).filter(
     ({ name, values }) => name !== 'dataset' && values.length > 1,
   );
+  const barOf = (facet: string, { value, label, count }: FacetValue): Datum => ({
+    label,
+    value: count,
+    text: t.number(count),
+    href: within({ [FACET + facet]: value }),
+  });
   const types = facets.find(({ name }) => fields.find((field) => field.name === name)?.iri === RDF_TYPE);
   return (
     <>
@@ -204,14 +209,7 @@ export function overviewOf(view: View, dataset: string, overview: Overview, maxF
           .map(({ name, title, values }) => (
             <section>
               <h3>{title}</h3>
-              {barChart(
-                values.slice(0, SHOWN_VALUES).map(({ value, label, count }) => ({
-                  label,
-                  value: count,
-                  text: t.number(count),
-                  href: within({ [FACET + name]: value }),
-                })),
-              )}
+              {barChart(values.slice(0, SHOWN_VALUES).map((one) => barOf(name, one)))}
             </section>
           ))}
       </div>

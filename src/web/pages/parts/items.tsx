@@ -81,18 +81,18 @@ function itemOf(view: View, fields: Map<string, ModelField>, item: Item, source:
           {type && <span class="type">{typeName(view, type)}</span>}
           {details}
         </p>
-        {excerpts.map(({ field, highlight }) => (
-          <p class="excerpt">
-            <span>{labelOf(field, view.language)}</span> <bdi>{highlighted(highlight)}</bdi>
-          </p>
-        ))}
-        {source && (
-          <p class="excerpt">
-            <span>{view.t.record.source}</span> <bdi>{source}</bdi>
-          </p>
-        )}
+        {excerpts.map(({ field, highlight }) => excerpt(labelOf(field, view.language), highlighted(highlight)))}
+        {source && excerpt(view.t.record.source, source)}
       </div>
     </li>
+  );
+}
+
+function excerpt(caption: string, text: Child): Child {
+  return (
+    <p class="excerpt">
+      <span>{caption}</span> <bdi>{text}</bdi>
+    </p>
   );
 }
 

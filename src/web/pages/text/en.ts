@@ -177,7 +177,7 @@ export const en = {
     title: 'Data model',
     lead: 'The properties that describe a record, and what their values may be.',
     columns: ['Label', 'Property', 'Field', 'Values', 'How many', 'Note'],
-    holds: { text: 'text', link: 'link', 'link or text': 'link or text', entity: 'entity' },
+    valueKinds: { text: 'text', link: 'link', 'link or text': 'link or text', entity: 'entity' },
     counts: { any: 'any', some: 'one or more', one: 'one', optional: 'at most one' },
     always: 'always',
     roles: (count: number): string => `${count} roles of persons and organisations`,
@@ -185,7 +185,7 @@ export const en = {
   queries: {
     title: 'Saved queries',
     query: 'Saved query',
-    lead: 'Questions that are ready to runSearch, on a page or from a program.',
+    lead: 'Questions that are ready to run, on a page or from a program.',
     run: 'Run',
     text: 'The query',
     none: 'This site has no saved queries.',

@@ -186,7 +186,7 @@ export const nl: Texts = {
     title: 'Datamodel',
     lead: 'De eigenschappen die een record beschrijven, en welke waarden ze mogen hebben.',
     columns: ['Label', 'Eigenschap', 'Veld', 'Waarden', 'Aantal', 'Toelichting'],
-    holds: { text: 'tekst', link: 'link', 'link or text': 'link of tekst', entity: 'entiteit' },
+    valueKinds: { text: 'tekst', link: 'link', 'link or text': 'link of tekst', entity: 'entiteit' },
     counts: { any: 'onbeperkt', some: 'één of meer', one: 'één', optional: 'hoogstens één' },
     always: 'altijd',
     roles: (count) => `${count} rollen van personen en organisaties`,
