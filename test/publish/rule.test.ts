@@ -54,7 +54,9 @@ async function holdsAfter(sequence) {
   const history = new History();
   await history.begin();
   let { site } = history;
-  let web = await site.start();
+  // The server does not poll, so its channels move only when a step says so.
+  let web = site.open();
+  await web.live.follow();
   const webs = [web];
   const newHarvesters = () =>
     SETS.flatMap((set) => FORMATS.map((format) => [`oai ${set} ${format}`, new Harvester(set, format)]));
@@ -65,19 +67,21 @@ async function holdsAfter(sequence) {
   };
   try {
     await visit();
-    for (const step of sequence) {
+    for (const [index, step] of sequence.entries()) {
       const { freshStarts } = history;
       if (['restore', 'rebuild'].includes(step.kind)) webs.pop().live.close();
       await history.take(step);
       if (history.site !== site) {
         expect(web.log).toEqual([]);
         site = history.site;
-        web = await site.start();
+        web = site.open();
         webs.push(web);
       }
       if (history.freshStarts > freshStarts) harvesters = newHarvesters();
       // Between visits the channels fall behind by several generations, and must catch up.
       if (!step.isVisited) continue;
+      // The dumps take a new thread each time, so they follow less often.
+      if (index % 6 === 0) await web.live.follow();
       await web.live.sparql.follow(web.live.catalogue.generation());
       expect(await sparqlGraph(web)).toEqual(await readGraph(ntriples.write(site.triples()), 'ntriples'));
       await visit();
