@@ -20,7 +20,7 @@ import { type Call, MAX_NESTING, parseScript, type Statement } from './parse.ts'
 import { compilePath } from './path.ts';
 import { compilePattern } from './perl/pattern.ts';
 import { choice, type PlacedStep, sequence, withoutResult } from './steps.ts';
-import { readArguments, Vocabulary } from './vocabulary.ts';
+import { findDefinition, readArguments } from './vocabulary.ts';
 
 export type { FixDefinition, FixFiles, FixStore, Script };
 
@@ -51,7 +51,7 @@ const MAX_EVALUATION_DEPTH = 10;
 /** Compiles scripts that run one after another, and that share their macros and variables. */
 export function compileScripts(scripts: Script[], options: FixOptions = {}): Fix {
   const usage: Usage = { rounds: 0, evaluations: 0, depth: 0 };
-  const compiler = new Compiler(options, new Vocabulary(options.plugins), usage);
+  const compiler = new Compiler(options, usage);
   const placed = scripts.flatMap((script) => compiler.steps(parseScript(script), TOP));
   const step = sequence(placed);
   const run = (record: DataRecord): DataRecord | null => {
@@ -90,7 +90,6 @@ const TOP: Scope = { locals: {}, callers: [], depth: 0, insideBind: false, block
 class Compiler {
   model: Fix['model'];
   private readonly options: FixOptions;
-  private readonly vocabulary: Vocabulary;
   private readonly usage: Usage;
   private readonly warn: Warn;
   private readonly globals: Record<string, string>;
@@ -100,9 +99,8 @@ class Compiler {
   private readonly evaluated = new Map<string, Step>();
   private statementCount = 0;
 
-  constructor(options: FixOptions, vocabulary: Vocabulary, usage: Usage) {
+  constructor(options: FixOptions, usage: Usage) {
     this.options = options;
-    this.vocabulary = vocabulary;
     this.usage = usage;
     this.warn = options.warn ?? (() => {});
     this.globals = Object.assign(Object.create(null), options.variables);
@@ -149,7 +147,7 @@ class Compiler {
     body: Statement[] = [],
   ): { step: Step; compiled: CompiledCall } {
     try {
-      const definition = this.vocabulary.find(kind, call.name);
+      const definition = findDefinition(kind, call.name, this.options.plugins ?? []);
       const variables: Options = Object.assign(Object.create(null), this.globals, scope.locals);
       const { values, options } = readArguments(call, definition, variables, this.warn);
       const compiled = { definition, values, options, place: call.place, blocks: scope.blocks };
@@ -228,10 +226,8 @@ class Compiler {
   private callMacro(name: string, place: Place, scope: Scope, locals: Options): Step {
     const macro = this.macros.get(name);
     if (macro === undefined) {
-      const nearest = didYouMean(name, [...this.macros.keys()]);
-      throw new UserError(
-        `There is no macro "${name}".${nearest || ` Define it above, with "do put_macro(${name})".`}`,
-      );
+      const hint = didYouMean(name, [...this.macros.keys()]) || ` Define it above, with "do put_macro(${name})".`;
+      throw new UserError(`There is no macro "${name}".${hint}`);
     }
     const inner = enter(scope, `macro ${name}`, { ...macro.defaults, ...locals });
     try {
@@ -251,10 +247,9 @@ class Compiler {
     }
     if (this.evaluated.size > 100) this.evaluated.clear();
     const step = getOrAdd(this.evaluated, text, () => {
-      const confined = new Compiler({ warn: this.warn, log: this.options.log }, this.vocabulary, usage);
-      return sequence(
-        confined.steps(parseScript({ text, path: 'The text given to eval' }), { ...TOP, insideBind: true }),
-      );
+      const confined = new Compiler({ warn: this.warn, log: this.options.log, plugins: this.options.plugins }, usage);
+      const statements = parseScript({ text, path: 'The text given to eval' });
+      return sequence(confined.steps(statements, { ...TOP, insideBind: true }));
     });
     usage.depth++;
     try {

@@ -64,7 +64,7 @@ class Parser {
     if (this.depth++ > MAX_NESTING) this.fail(`Blocks may be nested at most ${MAX_NESTING} deep.`);
     const statements: Statement[] = [];
     for (;;) {
-      while (this.takeChar(';'));
+      while (this.take(/;/y));
       if (this.offset === this.text.length || this.sees(CLOSER)) break;
       for (const statement of this.statement()) statements.push(statement);
     }
@@ -125,12 +125,12 @@ class Parser {
   }
 
   private callNamed(name: string, place: Place): Call {
-    if (!this.takeChar('(')) {
+    if (!this.take(/\(/y)) {
       const others = KEYWORDS.filter((word) => word !== name);
       throw new FixScriptError(`Expected "(" after "${name}".${didYouMean(name, others)}`, place);
     }
     const values: Argument[] = [];
-    while (!this.takeChar(')')) {
+    while (!this.take(/\)/y)) {
       values.push({ place: this.here(), text: this.value() });
       if (this.take(SEPARATOR) === undefined && this.text[this.offset] !== ')') {
         this.unexpected(
@@ -181,13 +181,6 @@ class Parser {
     const text = this.text.slice(this.offset, token.lastIndex);
     this.offset = token.lastIndex;
     return text;
-  }
-
-  private takeChar(char: string): boolean {
-    this.skipBlank();
-    if (this.text[this.offset] !== char) return false;
-    this.offset++;
-    return true;
   }
 
   private unexpected(expected: string, remedy = ''): never {

@@ -1,7 +1,7 @@
 // The language's documentation, made from its declarations: plain text for the command line, Markdown for the manual.
 import { type Example, type FixDefinition, signature } from './definition.ts';
 import { BUILT_IN, type Group } from './table.ts';
-import { Vocabulary } from './vocabulary.ts';
+import { definitionsNamed, unknownName } from './vocabulary.ts';
 
 const WIDTH = 100;
 
@@ -17,8 +17,9 @@ export function listFixes(plugins: FixDefinition[] = []): string {
 }
 
 export function describeFix(name: string, plugins: FixDefinition[] = []): string {
-  return new Vocabulary(plugins)
-    .findAll(name)
+  const definitions = definitionsNamed(name, plugins);
+  if (definitions.length === 0) throw unknownName(name, plugins);
+  return definitions
     .map((definition) => {
       const options = optionsOf(definition);
       const width = Math.max(0, ...options.map(([option]) => option.length)) + 4;

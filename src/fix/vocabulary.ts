@@ -4,55 +4,37 @@ import { describePlace, FixScriptError } from './errors.ts';
 import type { Argument, Call } from './parse.ts';
 import { BUILT_IN, unsupportedReason } from './table.ts';
 
+const BUILT_IN_DEFINITIONS = BUILT_IN.flatMap((group) => group.definitions);
+const KINDS = ['function', 'condition', 'bind'];
 const USAGE = {
   function: 'Write it as a statement of its own.',
   condition: 'Put "if", "unless", "select" or "reject" before it.',
   bind: 'Put "do" before it, and "end" after its statements.',
 };
 
-/** The names that a script may use. A plugin's definition takes the place of a built-in one of the same name. */
-export class Vocabulary {
-  private readonly kinds = {
-    function: new Map<string, FixDefinition>(),
-    condition: new Map<string, FixDefinition>(),
-    bind: new Map<string, FixDefinition>(),
-  };
-
-  constructor(plugins: readonly FixDefinition[] = []) {
-    for (const definition of [...BUILT_IN.flatMap((group) => group.definitions), ...plugins]) {
-      for (const name of [definition.name, ...(definition.aliases ?? [])])
-        this.kinds[definition.kind].set(name, definition);
-    }
-  }
-
-  find(kind: FixDefinition['kind'], name: string): FixDefinition {
-    const definition = this.kinds[kind].get(name);
-    if (definition !== undefined) return definition;
-    const [other] = this.named(name);
-    if (other !== undefined) throw new UserError(`"${name}" is a ${other.kind}, not a ${kind}. ${USAGE[other.kind]}`);
-    throw unknownName(kind, name, [...this.kinds[kind].keys()]);
-  }
-
-  /** The definitions of any kind that have this name; at least one. */
-  findAll(name: string): FixDefinition[] {
-    const found = this.named(name);
-    if (found.length > 0) return found;
-    const known = Object.values(this.kinds).flatMap((names) => [...names.keys()]);
-    throw unknownName('function, condition or bind', name, known);
-  }
-
-  private named(name: string): FixDefinition[] {
-    return Object.values(this.kinds).flatMap((names) => names.get(name) ?? []);
-  }
+export function findDefinition(kind: FixDefinition['kind'], name: string, plugins: FixDefinition[]): FixDefinition {
+  const named = definitionsNamed(name, plugins);
+  const definition = named.find((each) => each.kind === kind);
+  if (definition) return definition;
+  const [other] = named;
+  if (other) throw new UserError(`"${name}" is a ${other.kind}, not a ${kind}. ${USAGE[other.kind]}`);
+  throw unknownName(name, plugins, kind);
 }
 
-function unknownName(what: string, name: string, known: string[]): UserError {
+/** Gives at most one definition of each kind. A plugin's takes the place of a built-in one of the same name. */
+export function definitionsNamed(name: string, plugins: FixDefinition[]): FixDefinition[] {
+  const named = BUILT_IN_DEFINITIONS.concat(plugins).filter((one) => one.name === name || one.aliases?.includes(name));
+  return KINDS.flatMap((kind) => named.findLast((definition) => definition.kind === kind) ?? []);
+}
+
+export function unknownName(name: string, plugins: FixDefinition[], kind?: FixDefinition['kind']): UserError {
   const reason = unsupportedReason(name);
   if (reason)
     return new UserError(`Catmandu's "${name}" is not supported: ${reason}. A JavaScript plugin can take its place.`);
-  return new UserError(
-    `There is no ${what} "${name}".${didYouMean(name, known) || ' If it is your own, load its plugin.'}`,
-  );
+  const known = BUILT_IN_DEFINITIONS.concat(plugins).filter((definition) => !kind || definition.kind === kind);
+  const names = known.flatMap((definition) => [definition.name, ...(definition.aliases ?? [])]);
+  const hint = didYouMean(name, names) || ' If it is your own, load its plugin.';
+  return new UserError(`There is no ${kind ?? 'function, condition or bind'} "${name}".${hint}`);
 }
 
 const MAX_ARGUMENT = 1_000_000;

@@ -1,7 +1,7 @@
 // Reads aREF, which spells RDF terms as strings: https://gbv.github.io/aREF/aREF.html
 
 import REGISTERED from '../../tables/prefixes.json' with { type: 'json' };
-import { memoised } from '../support/cache.ts';
+import { getOrAdd, memoised } from '../support/cache.ts';
 import { UserError, type Warn } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { repairIri } from './iri.ts';
@@ -220,9 +220,7 @@ class Decoder {
     if (kind === 'iri') return repairIri(text);
     if (this.options.sharedPrefix && /^shared\d+$/.test(text)) return `_:${this.options.sharedPrefix}${text}`;
     this.labels ??= new Map();
-    const blank = this.labels.get(text) ?? this.blank();
-    this.labels.set(text, blank);
-    return blank;
+    return getOrAdd(this.labels, text, () => this.blank());
   }
 
   private blank(): Resource {

@@ -9,7 +9,7 @@ const BUILT_IN = /^(?:boolean|integer|decimal|double|float|gYear|gYearMonth|date
 
 /** The schema of what `convert --to xml` writes. */
 export function xmlSchemaOf(model: Model): string {
-  const types = model.shapes.flatMap((shape) => [shapeType(shape), ...ownFields(shape).flatMap(ownType(shape))]);
+  const types = model.shapes.flatMap((shape) => [shapeType(shape), ...ownTypes(shape)]);
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!-- Made by "pressmark model" from the model table. It describes what "pressmark convert" writes as xml. -->
 <xs:schema xmlns:xs="${XSD.slice(0, -1)}">
@@ -53,15 +53,13 @@ function typeName(shape: Shape, field: ModelField): string {
   return field.valueKind === 'link or text' ? '_either' : `_${field.valueKind}`;
 }
 
-function ownType(shape: Shape): (field: ModelField) => string[] {
-  return (field) => {
+function ownTypes(shape: Shape): string[] {
+  return ownFields(shape).flatMap((field) => {
     const [name, restriction] = [typeName(shape, field), restrictionOf(field)];
     if (!restriction) return [];
-    return [
-      `  <xs:simpleType name="${name}.value">${restriction}</xs:simpleType>`,
-      valueType(name, field.valueKind, `${name}.value`),
-    ];
-  };
+    const simple = `  <xs:simpleType name="${name}.value">${restriction}</xs:simpleType>`;
+    return [simple, valueType(name, field.valueKind, `${name}.value`)];
+  });
 }
 
 /** `checked` is the XML Schema type of the element's text or, for a link, of its `uri` attribute. */
