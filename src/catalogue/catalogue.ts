@@ -285,6 +285,10 @@ export class Catalogue {
     )?.outcome;
   }
 
+  setCacheSize(megabytes: number): void {
+    this.database.exec(`PRAGMA cache_size = -${megabytes * 1024}`);
+  }
+
   close(): void {
     this.database.close();
   }

@@ -38,6 +38,7 @@ interface StoredCopy {
   digest: string;
   mapping: string;
   oai: string | null;
+  retired?: number | null;
 }
 
 const COLUMNS = `source, shoulder, local_id, oai_identifier, born, arrival, has_former_ids, mapping, failed,
@@ -113,7 +114,7 @@ export class Copies {
     if (this.#store(sourceLoad, named ? { ...copy, output: named.output } : copy)) this.#dropParts(sourceLoad, localId);
     for (const part of admitted)
       this.#store(sourceLoad, { ...part, source: { digest: source.digest, record: NO_RECORD } });
-    this.#dropWithSameOaiIdentifier(sourceLoad, copy);
+    this.dropHarvested(sourceLoad, copy.oaiIdentifier, localId);
   }
 
   #displacedBy({ shoulder }: SourceLoad, { localId, source, identity }: Copy): ReturnType<typeof displacedBy> {
@@ -125,12 +126,7 @@ export class Copies {
   #store(sourceLoad: SourceLoad, copy: Copy & Partial<NamedPart>): boolean {
     const { localId, source, output } = copy;
     // This compares with the copy from before the publish, so that a repeat within the load is not a new arrival.
-    const first = this.#database.get<StoredCopy & { retired: number | null }>(
-      FIRST,
-      localId,
-      sourceLoad.name,
-      this.#publish,
-    );
+    const first = this.#database.get<StoredCopy>(FIRST, localId, sourceLoad.name, this.#publish);
     const old = first?.retired ? this.#current(sourceLoad, localId) : first;
     const isSame = first?.digest === source.digest && !first.mapping.endsWith(UNCONFIRMED);
     // The links between a whole and its parts were just made, so they use today's numbers.
@@ -191,7 +187,7 @@ export class Copies {
     if (oaiIdentifier === undefined || (oaiIdentifier === current?.oai && current.born < this.#publish)) return;
     const sql = `UPDATE copies SET oai_identifier = ? WHERE id = (SELECT id FROM ${OF_RECORD} AND retired IS NULL)`;
     this.#database.run(sql, oaiIdentifier, localId, sourceLoad.name);
-    this.#dropWithSameOaiIdentifier(sourceLoad, { localId, oaiIdentifier });
+    this.dropHarvested(sourceLoad, oaiIdentifier, localId);
   }
 
   /** Takes a record out of a source, and gives whether the source had it. */
@@ -203,8 +199,16 @@ export class Copies {
     return true;
   }
 
-  dropHarvested(sourceLoad: SourceLoad, oaiIdentifier: string): boolean {
-    return this.#dropWithSameOaiIdentifier(sourceLoad, { localId: '', oaiIdentifier });
+  /** Drops the records with this OAI identifier but `kept`, since an item whose 001 has changed is still one record. */
+  dropHarvested(sourceLoad: SourceLoad, oaiIdentifier: string | undefined, kept: string = ''): boolean {
+    if (!oaiIdentifier) return false;
+    const others = this.#database.column<string>(
+      `SELECT local_id FROM copies INDEXED BY copies_by_oai_identifier
+       WHERE source = ? AND oai_identifier = ? AND retired IS NULL AND local_id <> ?`,
+      ...[sourceLoad.name, oaiIdentifier, kept],
+    );
+    for (const other of others) this.drop(sourceLoad, other);
+    return others.length > 0;
   }
 
   /** Drops a record unless it is known under an OAI identifier. */
@@ -284,20 +288,5 @@ export class Copies {
   #dropParts({ name }: SourceLoad, localId: string): void {
     const sql = `SELECT id, born FROM ${OF_PARTS} AND retired IS NULL`;
     for (const part of this.#database.all<StoredCopy>(sql, localId, name)) this.#retire(part);
-  }
-
-  /** Drops the other records with this OAI identifier, since an item whose 001 has changed is still one record. */
-  #dropWithSameOaiIdentifier(
-    sourceLoad: SourceLoad,
-    { localId, oaiIdentifier }: Pick<Copy, 'localId' | 'oaiIdentifier'>,
-  ): boolean {
-    if (!oaiIdentifier) return false;
-    const others = this.#database.column<string>(
-      `SELECT local_id FROM copies INDEXED BY copies_by_oai_identifier
-       WHERE source = ? AND oai_identifier = ? AND retired IS NULL AND local_id <> ?`,
-      ...[sourceLoad.name, oaiIdentifier, localId],
-    );
-    for (const other of others) this.drop(sourceLoad, other);
-    return others.length > 0;
   }
 }

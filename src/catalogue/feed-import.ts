@@ -6,16 +6,11 @@ import { columnsOf, type Frame, type Head, LISTED, SHOWN, type Table, type Value
 import { openCatalogue, withDatabase } from './open.ts';
 import { prunePatches } from './patches.ts';
 import type { Indexer } from './register/update.ts';
+import { isSearchStale } from './search.ts';
 import type { Setup } from './setup.ts';
-import { isSearchStale, type MirrorState, readState, writeState } from './state.ts';
+import { type MirrorState, readState, writeState } from './state.ts';
 
 type IndexerOf = (catalogue: Catalogue, setup: Setup) => Indexer;
-
-interface Indexed {
-  id: number;
-  datasets: string;
-  search: Parameters<Indexer['read']>[0];
-}
 
 /** The feed leaves out these columns of `copies`, which may not be NULL. */
 const BLANKS = { born: '0', arrival: '0', mapping: "''", failed: '0', source_digest: "''", source_record: "x''" };
@@ -35,7 +30,7 @@ export function markScrubbed(data: string): void {
 
 /** The mirror's position in the feed. It has none before its first copy, or after an upgrade has made search stale. */
 function positionOf(database: Sqlite): string | undefined {
-  return isSearchStale(database) ? undefined : readState(database, 'mirror')?.position;
+  return isSearchStale({ database }) ? undefined : readState(database, 'mirror')?.position;
 }
 
 /**
@@ -105,11 +100,8 @@ class FeedImport {
   remove(records: number[]): void {
     const ids = JSON.stringify(records);
     if (!this.#isReindexing) {
-      const live = this.#database.all<{ id: number }>(
-        `SELECT id FROM records WHERE id ${LISTED} AND copy NOT NULL`,
-        ids,
-      );
-      for (const { id } of live) this.#indexer.remove(id);
+      const live = `SELECT id FROM records WHERE id ${LISTED} AND copy NOT NULL`;
+      for (const id of this.#database.column<number>(live, ids)) this.#indexer.remove(id);
       this.#database.run('INSERT INTO replaced SELECT value FROM json_each(?)', ids);
     }
     this.#database.run(`DELETE FROM referrals WHERE copy ${SHOWN}`, ids);
@@ -139,7 +131,7 @@ class FeedImport {
     const sources = new Set(this.#head.setup.sources.map(({ name }) => name));
     const sql = `SELECT r.id, r.datasets, c.search FROM ${list} l CROSS JOIN records r ON r.id = l.id
       CROSS JOIN copies c ON c.id = r.copy WHERE l.id > max(?, ?) ORDER BY l.id LIMIT 500`;
-    for (const page of this.#database.pages<Indexed>(sql, after)) {
+    for (const page of this.#database.pages<{ id: number; datasets: string; search: string }>(sql, after)) {
       for (const { id, datasets, search } of page) {
         const sourceNames = namesIn(datasets).filter((name) => sources.has(name));
         this.#indexer.read(search, sourceNames).add(id);

@@ -7,8 +7,9 @@ import type { Sqlite } from '../support/sqlite.ts';
 import { pack, unpack } from './content.ts';
 import { FORMAT } from './migrations.ts';
 import { openCatalogue } from './open.ts';
+import { isSearchStale } from './search.ts';
 import type { Setup } from './setup.ts';
-import { isSearchStale, readState } from './state.ts';
+import { readState } from './state.ts';
 
 /** Stored columns are sent as they are, so a mirror must run the same release as its publisher. */
 export const RELEASE = `Pressmark ${VERSION} (format ${FORMAT})`;
@@ -67,7 +68,7 @@ export function columnsOf(database: Sqlite, table: Table): string[] {
 }
 
 /** Gives nothing while no complete site is published, so that a server that lost its data cannot empty its mirrors. */
-export function progressOf(database: Sqlite): Progress | undefined {
+export function feedProgress({ database }: { database: Sqlite }): Progress | undefined {
   const currentAt = new Date().toISOString();
   const last = database.get<{ position: string }>(
     `SELECT concat_ws('.', publish, stamp,
@@ -75,7 +76,7 @@ export function progressOf(database: Sqlite): Progress | undefined {
      FROM commits WHERE (SELECT json_array_length(value, '$.sources') FROM state WHERE name = 'setup') > 0
      ORDER BY publish DESC LIMIT 1`,
   );
-  return last && !isSearchStale(database) ? { release: RELEASE, position: last.position, currentAt } : undefined;
+  return last && !isSearchStale({ database }) ? { release: RELEASE, position: last.position, currentAt } : undefined;
 }
 
 /** Reads a feed through a connection of its own, which closes when the generator ends. */
@@ -96,7 +97,7 @@ export async function* readFeed(data: string, from: string | undefined): AsyncGe
 export function* feedOf(database: Sqlite, from: string = ''): Generator<Frame> {
   database.exec('BEGIN');
   try {
-    const progress = progressOf(database);
+    const progress = feedProgress({ database });
     if (!progress) return;
     const since = commitAt(database, from);
     const hasErased = since !== undefined && (readState(database, 'erasedIn') ?? 0) > since.publish;

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { messageOf, UserError } from '../support/errors.ts';
 import { renameDurably } from '../support/pending-file.ts';
 import { Sqlite, sqliteCode } from '../support/sqlite.ts';
-import { fileError } from '../support/text-file.ts';
+import { withFileErrors } from '../support/text-file.ts';
 import { hasHadCatalogue, lostCatalogue, noteIdentity } from './data-folder.ts';
 import { MIGRATIONS } from './migrations.ts';
 import { SCHEMA } from './schema.ts';
@@ -41,12 +41,8 @@ export function openCatalogue(
 ): Sqlite {
   const path = cataloguePath(data);
   const isUsed = hasCatalogue(data) && hasHadCatalogue(data);
-  try {
-    // Other users may not read the folder, because source records have private fields.
-    mkdirSync(data, { recursive: true, mode: 0o770 });
-  } catch (error) {
-    throw fileError(data, error);
-  }
+  // Other users may not read the folder, because source records have private fields.
+  withFileErrors(data, () => mkdirSync(data, { recursive: true, mode: 0o770 }));
   let database: Sqlite | undefined;
   try {
     database = new Sqlite(path);
@@ -148,7 +144,7 @@ function upgrade(database: Sqlite, path: string, migrations: readonly string[]):
   database.exec('BEGIN IMMEDIATE');
   const format = formatOf(database, path, migrations);
   // A mirror makes no backup: it can fetch its catalogue again, and a backup would keep records that are later erased.
-  if (!readState(database, 'mirror')) {
+  if (!isMirror({ database })) {
     const folder = join(dirname(path), '..', BACKUPS);
     mkdirSync(folder, { recursive: true, mode: 0o770 });
     copyCatalogue(path, join(folder, `catalogue-format-${format}-${Date.now()}.sqlite`));
@@ -158,7 +154,7 @@ function upgrade(database: Sqlite, path: string, migrations: readonly string[]):
 }
 
 /** A catalogue belongs either to a publishing site or to a mirror, and never changes from one to the other. */
-export function isMirror(database: Sqlite): boolean {
+export function isMirror({ database }: { database: Sqlite }): boolean {
   return readState(database, 'mirror') !== undefined;
 }
 
@@ -170,13 +166,13 @@ export function mirrorRefusal(data: string): UserError {
 }
 
 export function refuseMirror(data: string): void {
-  if (hasCatalogue(data) && withDatabase(data, isMirror)) throw mirrorRefusal(data);
+  if (hasCatalogue(data) && withDatabase(data, (database) => isMirror({ database }))) throw mirrorRefusal(data);
 }
 
 /** Makes a catalogue a mirror's. It throws if anything was ever published in it. */
 export function claimAsMirror(data: string): void {
   const isUnclaimed = (database: Sqlite): boolean => {
-    if (isMirror(database)) return false;
+    if (isMirror({ database })) return false;
     if (readState(database, 'publishes') === undefined) return true;
     throw new UserError(
       `${data} holds a catalogue that is published to, which a mirror would overwrite. Give the mirror a copy of ` +

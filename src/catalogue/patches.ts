@@ -67,12 +67,10 @@ export function patchBytesSince(catalogue: Catalogue, from: Reached): number | u
 
 /** Reads the patches since a generation in order, one part at a time. */
 export function* partsSince({ database }: Catalogue, { number }: Reached): Generator<ArrayBuffer> {
-  const after = (...place: number[]): { generation: number; part: number; triples: ArrayBuffer } | undefined =>
-    database.all<{ generation: number; part: number; triples: ArrayBuffer }>(
-      'SELECT * FROM patches WHERE (generation, part) > (?, ?) ORDER BY generation, part LIMIT 1',
-      ...place,
-    )[0];
-  for (let row = after(number + 1, -1); row; row = after(row.generation, row.part)) yield row.triples;
+  const sql = 'SELECT * FROM patches WHERE (generation, part) > (?, ?) ORDER BY generation, part LIMIT 1';
+  const after = (...place: number[]): { generation: number; part: number; triples: ArrayBuffer }[] =>
+    database.all(sql, ...place);
+  for (let [row] = after(number + 1, -1); row; [row] = after(row.generation, row.part)) yield row.triples;
 }
 
 /**

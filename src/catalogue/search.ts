@@ -5,7 +5,7 @@ import type { Sqlite } from '../support/sqlite.ts';
 import type { Catalogue } from './catalogue.ts';
 import { readDescription } from './content.ts';
 import type { Setup, SourceSetup } from './setup.ts';
-import { isSearchStale, readState } from './state.ts';
+import { readState } from './state.ts';
 
 export const DOCUMENTS_PER_PAGE = 500;
 const SELECT_DOCUMENTS = 'SELECT r.id, r.datasets, c.search FROM records r LEFT JOIN copies c ON c.id = r.copy';
@@ -30,8 +30,8 @@ export function* documentPages({ database }: Catalogue, ids?: number[]): Generat
 }
 
 /** Whether the documents are still those of format 1, which have no keys for facets. */
-export function hasOutdatedDocuments({ database }: Catalogue): boolean {
-  return isSearchStale(database);
+export function isSearchStale({ database }: Pick<Catalogue, 'database'>): boolean {
+  return readState(database, 'isSearchStale') === true;
 }
 
 /** Makes outdated documents again from the stored triples. No script runs, so the records stay as they are. */
@@ -39,7 +39,7 @@ export function upgradeDocuments(
   { database }: Catalogue,
   documenterOf: (source: SourceSetup) => (iri: string, record: Described) => object,
 ): void {
-  if (!isSearchStale(database)) return;
+  if (!isSearchStale({ database })) return;
   const bySource = (setup: Setup | undefined) => new Map(setup?.sources.map((one) => [one.name, documenterOf(one)]));
   const now = bySource(readState(database, 'setup'));
   // Retired copies come back, with the setup of their time, if the last publish is reverted.
@@ -57,8 +57,6 @@ export function upgradeDocuments(
   }
 }
 
-/** Counting facets reads from all over the index. This cache has room for the facets of a million records. */
-const CACHE_MB = 320;
 const SORT_KEYS = { oldest: 'b.year NULLS LAST', newest: 'b.year DESC NULLS LAST', title: "b.title = '', b.title" };
 
 /** A list gives each field's weight in ranking by relevance. Ties, and all else, go by the order of the register. */
@@ -133,8 +131,4 @@ export class SearchTables {
     const grouped = `SELECT json_group_array(${item}) AS json FROM (${sql})`;
     return JSON.parse(this.#database.get<{ json: string }>(grouped, ...parameters)?.json ?? '[]');
   }
-}
-
-export function enlargeCacheForSearch({ database }: Catalogue): void {
-  database.exec(`PRAGMA cache_size = -${CACHE_MB * 1024}`);
 }

@@ -37,7 +37,3 @@ export function readState<Name extends keyof State>(database: Sqlite, name: Name
 export function writeState<Name extends keyof State>(database: Sqlite, name: Name, value: State[Name]): void {
   database.run('INSERT OR REPLACE INTO state VALUES (?, ?)', name, JSON.stringify(value));
 }
-
-export function isSearchStale(database: Sqlite): boolean {
-  return readState(database, 'isSearchStale') === true;
-}

@@ -11,8 +11,9 @@ import { isWorthPatching, prunePatches, savePatch } from './patches.ts';
 import { Register } from './register/register.ts';
 import { keepRegister, savedRegisterPath } from './register/saved.ts';
 import { type Changes, type Indexer, RegisterUpdate } from './register/update.ts';
+import { isSearchStale } from './search.ts';
 import type { Setup } from './setup.ts';
-import { isSearchStale, readState, writeState } from './state.ts';
+import { readState, writeState } from './state.ts';
 
 /** A publish retires the rows of these tables instead of changing them, so that it can be reverted. */
 const REVERTIBLE_TABLES = ['copies', 'export_dates', 'record_dates'];
@@ -79,10 +80,8 @@ export class Transaction {
 
   /** How far a source's files and harvests have been read. */
   loadState(source: string): Map<string, unknown> {
-    const rows = this.database.all<{ name: string; value: string }>(
-      'SELECT * FROM load_state WHERE source = ?',
-      source,
-    );
+    const sql = 'SELECT * FROM load_state WHERE source = ?';
+    const rows = this.database.all<{ name: string; value: string }>(sql, source);
     return new Map(rows.map(({ name, value }) => [name, JSON.parse(value)]));
   }
 
@@ -135,7 +134,7 @@ export class Transaction {
     const [old, previous] = [this.before.setup(), this.before.generation()];
     const differs = (part: (setup: Setup) => unknown): boolean =>
       JSON.stringify(part(old)) !== JSON.stringify(part(setup));
-    const isStale = isSearchStale(database);
+    const isStale = isSearchStale({ database });
     const reindex =
       isStale ||
       differs(({ version, isSearchRemote, sources }) => [version, isSearchRemote, sources.map(({ tables }) => tables)]);

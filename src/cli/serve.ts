@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { claimAsMirror, hasCatalogue, refuseMirror } from '../catalogue/open.ts';
-import { hasOutdatedDocuments } from '../catalogue/search.ts';
+import { isSearchStale } from '../catalogue/search.ts';
 import { LiveSite } from '../server/live-site.ts';
 import type { Mirror } from '../server/mirror/mirror.ts';
 import { DEFAULT_HOST, DEFAULT_PORT } from '../site/defaults.ts';
@@ -60,7 +60,7 @@ export async function serveCommand(files: string[], options: Options): Promise<v
     let mirror: Mirror | undefined;
     if (site.mirrorOf) mirror = await startMirror(live, tokens.mirrorToken as string);
     else if (live.catalogue.setup().sources.length === 0) await publishFirst(site, files, options);
-    else if (hasOutdatedDocuments(live.catalogue)) await finishUpgrade(site);
+    else if (isSearchStale(live.catalogue)) await finishUpgrade(site);
     // The SPARQL index is restored while the routes load.
     const started = live.start();
     const { createApp } = await import('../web/app.ts');

@@ -6,25 +6,15 @@ import { type Reverting, Transaction } from '../catalogue/transaction.ts';
 import { indexerOf, upgradeSearch } from '../channels/search/indexer.ts';
 import { addWarnings, type Warnings, type WholeLoad } from '../pipeline/report.ts';
 import { UserError, type Warn } from '../support/errors.ts';
-import { type Comparison, changedPairs, DefaultTally, TripleTally } from './guard/comparison.ts';
-import { type Confirmation, type Figures, judge, type Refusal } from './guard/guard.ts';
+import { type Comparison, compare, NOT_COMPARED } from './guard/comparison.ts';
+import { type Confirmation, judge, type Refusal, type Verdict } from './guard/guard.ts';
 import type { NewSetup } from './setup.ts';
 import { checkSettings } from './unused-settings.ts';
 
-/**
- * How many records of each kind of change are compared. A dry run may take longer, and a first publish can lose
- * nothing.
- */
-const COMPARED = { usually: 1000, first: 200, dryRun: 20_000 };
-
-export interface Committed {
+export interface Committed extends Verdict {
   generation: Generation;
   changes: Changes;
   comparison: Comparison;
-  /** The counts that needed confirmation. It is empty if none did. */
-  figures: Figures;
-  /** Why a dry run would have been refused. */
-  refusal?: Refusal;
   /** Warnings about settings that do nothing. */
   unusedSettings: Warnings;
 }
@@ -74,21 +64,13 @@ export function commit(
   const { before, after } = transaction;
   const updated = transaction.updateRegister(setup, indexerOf(transaction.after, setup));
   const { generation, changes } = updated;
-  const [triples, defaults] = [new TripleTally(), new DefaultTally(before.setup(), setup)];
   // Only a revertible publish is compared. Other commands map no record, and a report must not quote what a take-down
   // removes.
-  if (reverting === 'this') {
-    // A dry run judges by the same sample as the publish after it, so that both give the same code.
-    for (const pair of changedPairs(transaction, before.lastId() === 0 ? COMPARED.first : COMPARED.usually)) {
-      defaults.add(pair);
-      if (!options.dryRun) triples.add(pair);
-    }
-    if (options.dryRun) for (const pair of changedPairs(transaction, COMPARED.dryRun)) triples.add(pair);
-  }
+  const { comparison, defaults } = reverting === 'this' ? compare(transaction, !!options.dryRun) : NOT_COMPARED;
   const unusedSettings: Warnings = new Map();
   if (scripts) checkSettings(after, scripts, (kind, example) => addWarnings(unusedSettings, kind, 1, () => [example]));
-  const verdict = judge(transaction, updated, wholeLoads, defaults.result(), options);
-  const committed = { generation, changes, comparison: triples.result(), unusedSettings, ...verdict };
+  const verdict = judge(transaction, updated, wholeLoads, defaults, options);
+  const committed = { generation, changes, comparison, unusedSettings, ...verdict };
   if (options.dryRun) {
     for (const entry of transaction.makesGeneration ? after.entries(generation.number) : []) {
       const old = before.entry(entry.id);

@@ -13,7 +13,7 @@ import { type Gathered, gatherExports, type Loaded, type WholeExport } from '../
 import { harvest } from '../sources/harvest.ts';
 import type { Warn } from '../support/errors.ts';
 import type { Remote } from '../support/secrets.ts';
-import { fileError } from '../support/text-file.ts';
+import { withFileErrors } from '../support/text-file.ts';
 
 /** What to load into one source. */
 export interface Load {
@@ -24,11 +24,8 @@ export interface Load {
   full: boolean;
 }
 
-interface Gathering {
+interface Gathering extends Pick<Loaded, 'loadState'>, Partial<Pick<Loaded, 'dates'>> {
   site: Site;
-  /** What earlier loads of this source have noted. */
-  loadState: Loaded['loadState'];
-  dates?: Loaded['dates'];
   /** The folder for downloads. */
   folder: string;
   warn: Warn;
@@ -43,13 +40,8 @@ export async function gather({ source, files, full }: Load, gathering: Gathering
   // An older catalogue lacks this entry. Its files are taken to have been read with today's settings.
   const earlierReading = loadState.get(READING) ?? reading;
   if (files) {
-    const named = await gatherExports(
-      namedFiles(source, files, full, site),
-      [],
-      'named',
-      { loadState, dates },
-      site.directory,
-    );
+    const chosen = namedFiles(source, files, full, site);
+    const named = await gatherExports(chosen, [], 'named', { loadState, dates }, site.directory);
     // The earlier digest stays, since the source's other files have not been read with the new settings.
     named.loadState.set(READING, earlierReading);
     return named;
@@ -60,7 +52,7 @@ export async function gather({ source, files, full }: Load, gathering: Gathering
   // Only a whole list shows what is absent from a repository.
   const isWhole = full || (chosen.wholeBy === 'complete' && source.oai !== undefined);
   const again = isWhole ? 'asked' : earlierReading === reading ? undefined : 'settings';
-  if (source.url.length > 0 || source.oai) makeFolder(folder);
+  if (source.url.length > 0 || source.oai) withFileErrors(folder, () => mkdirSync(folder, { recursive: true }));
   const remote = (address: string): Remote => remoteOf(address, source, site.place('sources', source.name));
   const downloads = source.url.map((address, index) => new Download(remote(address), folder, index));
   const gathered = await gatherExports(chosen, downloads, again, { loadState, dates }, site.directory);
@@ -91,7 +83,7 @@ function readingOf({ reading, mapping, full }: Source): string {
 /** A database or a website gives all that it has, each time. */
 async function gatherRecords(source: Source, { site, folder, warn }: Gathering, date: string): Promise<Gathered> {
   const path = join(folder, 'records.jsonl');
-  makeFolder(folder);
+  withFileErrors(folder, () => mkdirSync(folder, { recursive: true }));
   appendRecords(path, []);
   let isWhole = true;
   if (source.sql) {
@@ -107,12 +99,4 @@ async function gatherRecords(source: Source, { site, folder, warn }: Gathering, 
 
 function wholeAt(date: string): WholeExport {
   return { date, absentAsOf: date, missing: [], replaces: [] };
-}
-
-function makeFolder(folder: string): void {
-  try {
-    mkdirSync(folder, { recursive: true });
-  } catch (error) {
-    throw fileError(folder, error);
-  }
 }

@@ -1,4 +1,5 @@
 // The second stage of a publish: applies what was gathered to the catalogue, within the publish's transaction.
+
 import type { SourceLoad } from '../catalogue/copies.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
 import type { Batch } from '../formats/read.ts';
@@ -6,20 +7,13 @@ import { digestOfExtensions } from '../mapping/extensions.ts';
 import { BatchProcessor, storedBatches } from '../pipeline/batch-processor.ts';
 import { quoted, type Report } from '../pipeline/report.ts';
 import type { Source } from '../site/site.ts';
-import { dateAfter, latestOf } from '../sources/export-names.ts';
+import { compareDates, dateAfter, latestOf } from '../sources/export-names.ts';
 import { readFiles } from '../sources/files.ts';
 import type { Corrections, Gathered } from '../sources/gather-exports.ts';
 import type { DatedFile } from '../sources/load-plan.ts';
 import type { Warn } from '../support/errors.ts';
 import publicationStep, { mappingHashOf } from './publication-step.ts';
-import {
-  countResult,
-  type Dated,
-  type DatedBatch,
-  type OpenSource,
-  type Stored,
-  writeRecords,
-} from './write-records.ts';
+import { countResult, type DatedBatch, type OpenSource, type Stored, writeRecords } from './write-records.ts';
 
 /** Compiles a source's scripts, so that a mistake in them is reported before anything else is done. */
 export async function openSource(
@@ -132,7 +126,10 @@ async function* read(
   for (const file of files) yield* withDate(readFiles([file], reading, onRead), file);
 }
 
-async function* withDate(batches: AsyncIterable<Batch>, { date, isWhole }: Dated): AsyncGenerator<DatedBatch> {
+async function* withDate(
+  batches: AsyncIterable<Batch>,
+  { date, isWhole }: Partial<DatedFile>,
+): AsyncGenerator<DatedBatch> {
   for await (const batch of batches) yield { ...batch, date, isWhole };
 }
 
@@ -165,9 +162,7 @@ function beginCorrection(
     const end = latestOf(corrections.dates);
     const earlier = new Set(dates.all(name).filter((date) => date < end));
     const files = (await corrections.others()).filter(({ date }) => earlier.has(date));
-    const intact = files
-      .filter(({ isIntact }) => isIntact)
-      .sort((a, b) => (a.date < b.date ? -1 : Number(a.date > b.date)));
+    const intact = files.filter(({ isIntact }) => isIntact).sort((a, b) => compareDates(a.date, b.date));
     for (const { date } of [...intact, ...loaded]) earlier.delete(date);
     // An export that is gone may have changed or deleted a record, so what came before it proves nothing.
     const lastGone = latestOf([...earlier]);

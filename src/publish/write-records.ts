@@ -11,9 +11,8 @@ import type { DatedFile } from '../sources/load-plan.ts';
 import { UserError } from '../support/errors.ts';
 import { isStillPublic } from './publication-step.ts';
 
-export type Dated = Pick<DatedFile, 'date' | 'isWhole'>;
 /** Stored records that are mapped again have no date. */
-export type DatedBatch = InputBatch & Partial<Dated>;
+export type DatedBatch = InputBatch & Partial<Pick<DatedFile, 'date' | 'isWhole'>>;
 export type Stored = RecordResult | { id?: string; outcome: 'superseded' };
 
 /** A source with its scripts compiled, for the length of one publish. */

@@ -7,7 +7,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import type { z } from 'zod';
 import { didYouMean, UserError } from '../support/errors.ts';
 import { PendingFile } from '../support/pending-file.ts';
-import { fileError } from '../support/text-file.ts';
+import { fileError, withFileErrors } from '../support/text-file.ts';
 import { type Settings, settingsSchema } from './schema.ts';
 
 export const SETTINGS_FILE = 'pressmark.yaml';
@@ -25,20 +25,13 @@ export class SettingsFile {
     this.#path = path;
     this.#document = parseDocument(yaml, { schema: 'failsafe', lineCounter: this.#lines, prettyErrors: false });
     const pasted = /^ *(?:[\w-]+:)?\u00a0/m.exec(yaml);
-    if (pasted) {
-      throw new UserError(`${this.#at(pasted.index)}: there is a no-break space, as from a web page. Type a space.`);
-    }
+    if (pasted) this.#refuseAt(pasted.index, 'there is a no-break space, as from a web page. Type a space.');
     const fence = /^```/m.exec(yaml);
-    if (fence)
-      throw new UserError(`${this.#at(fence.index)}: the marks \`\`\` are not part of the settings. Remove them.`);
+    if (fence) this.#refuseAt(fence.index, 'the marks ``` are not part of the settings. Remove them.');
     const [error] = this.#document.errors;
-    if (error?.code === 'DUPLICATE_KEY') {
-      throw new UserError(`${this.#at(error.pos[0])}: this setting is given twice. Keep one.`);
-    }
-    if (error) {
-      const remedy = 'Indent with spaces, and put a value in quotes if it holds ": " or begins with * or {.';
-      throw new UserError(`${this.#at(error.pos[0])}: ${error.message}. ${remedy}`);
-    }
+    if (error?.code === 'DUPLICATE_KEY') this.#refuseAt(error.pos[0], 'this setting is given twice. Keep one.');
+    const remedy = 'Indent with spaces, and put a value in quotes if it holds ": " or begins with * or {.';
+    if (error) this.#refuseAt(error.pos[0], `${error.message}. ${remedy}`);
     const result = settingsSchema.safeParse(this.#values());
     if (!result.success) throw new UserError(result.error.issues.map((issue) => this.#explain(issue)).join('\n'));
     this.settings = result.data;
@@ -72,11 +65,14 @@ export class SettingsFile {
       },
       // YAML reads `files: *.xml` as a reference to something named ".xml".
       Alias: (_, node) => {
-        if (node.resolve(this.#document)) return;
-        throw new UserError(`${this.#at(node.range?.[0] ?? 0)}: put "*${node.source}" in quotes.`);
+        if (!node.resolve(this.#document)) this.#refuseAt(node.range?.[0] ?? 0, `put "*${node.source}" in quotes.`);
       },
     });
     return this.#document.toJS() ?? {};
+  }
+
+  #refuseAt(offset: number, problem: string): never {
+    throw new UserError(`${this.#at(offset)}: ${problem}`);
   }
 
   #at(offset: number): string {
@@ -109,13 +105,11 @@ interface SettingsText {
 
 export function readSettings(directory: string): SettingsText {
   const path = join(directory, SETTINGS_FILE);
-  try {
+  return withFileErrors(path, () => {
     const bytes = readFileSync(path);
     const yaml = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
     return { yaml, version: hash('sha256', bytes), hasBom: bytes.toString().startsWith(BOM) };
-  } catch (error) {
-    throw fileError(path, error);
-  }
+  });
 }
 
 /** Replaces the file whole or not at all, and only if it is still that version. */

@@ -48,9 +48,7 @@ export function defaultSite(baseUrl: string): Site {
 /** The site that these settings describe. Empty settings give the defaults. */
 export function siteFrom(yaml: string, directory: string): Site {
   const file = new SettingsFile(yaml, join(directory, SETTINGS_FILE));
-  const sources = Object.entries(file.settings.sources).map(([name, source]) =>
-    sourceOf(file, directory, name, source),
-  );
+  const sources = Object.keys(file.settings.sources).map((name) => sourceOf(file, directory, name));
   checkShoulders(file, sources);
   checkNames(file);
   for (const source of sources) checkRemote(file, source);
@@ -85,32 +83,17 @@ export function findSource({ sources }: Site, name: string | undefined): Source 
   throw new UserError(`There is no source "${name}".${didYouMean(name, names) || ` There are: ${names.join(', ')}.`}`);
 }
 
-function sourceOf(file: SettingsFile, directory: string, name: string, settings: SourceSettings): Source {
+function sourceOf(file: SettingsFile, directory: string, name: string): Source {
+  const settings = file.settings.sources[name] as SourceSettings;
   const { ark, baseUrl, license } = file.settings;
-  const {
-    shoulder = DEFAULT_MINTER.shoulder,
-    checkCharacter,
-    id,
-    withdraw,
-    fix,
-    vars,
-    allow,
-    withhold,
-    plugins,
-    stores,
-    format,
-    separator,
-    encoding,
-    element,
-    markup,
-    ...rest
-  } = settings;
+  const { shoulder = DEFAULT_MINTER.shoulder, checkCharacter, id, withdraw, fix, vars, allow, withhold } = settings;
   // A variable would overrule the setting, and so keep a field open after it was taken out of `allow`.
   const misplaced = ['allow', 'withhold'].find((setting) => Object.hasOwn(vars, setting));
   if (misplaced) {
     const place = file.place('sources', name, 'vars', misplaced);
     throw new UserError(`${place}: "${misplaced}" is a setting of the source. Move it out of "vars".`);
   }
+  const stores = Object.entries(settings.stores).map(([store, path]) => [store, resolve(directory, path)]);
   const mapping: MappingSettings = {
     directory: resolve(directory),
     isSite: true,
@@ -118,14 +101,15 @@ function sourceOf(file: SettingsFile, directory: string, name: string, settings:
       BUNDLED_MAPPING,
     ],
     variables: { license: settings.license ?? license, allow: allow.join(','), ...vars },
-    plugins: plugins.map((path) => resolve(directory, path)),
-    stores: Object.fromEntries(Object.entries(stores).map(([store, path]) => [store, resolve(directory, path)])),
+    plugins: settings.plugins.map((path) => resolve(directory, path)),
+    stores: Object.fromEntries(stores),
     minter: { base: ark.base ?? baseUrl, label: ark.label, naan: ark.naan, shoulder, checkCharacter },
     id,
     withhold,
     withdraw: withdraw === undefined ? undefined : { text: withdraw, path: file.place('sources', name, 'withdraw') },
   };
-  return { ...rest, name, reading: { format, separator, encoding, element, markup }, mapping };
+  const { format, separator, encoding, element, markup } = settings;
+  return { ...settings, name, reading: { format, separator, encoding, element, markup }, mapping };
 }
 
 /** A source is a dataset too, and so is `all`. */

@@ -185,7 +185,7 @@ export function inExportOrder(paths: string[]): string[] {
   const dates = new Map(paths.map((path) => [path, dateOfChanges(path) ?? NO_DATE]));
   const dated = paths
     .filter((path) => dates.get(path))
-    .sort((a, b) => compare(dates.get(a) as string, dates.get(b) as string));
+    .sort((a, b) => compareDates(dates.get(a) as string, dates.get(b) as string));
   const undated = paths.filter((path) => !dates.get(path));
   const series = undated.map((path) => parseExportName(path).series);
   const lastOfSeries = new Map(series.map((name, index) => [name, index]));
@@ -222,6 +222,6 @@ export function latestOfEachSeries(paths: string[]): string[] {
   return paths.filter((path) => latest.has(path));
 }
 
-function compare(a: string, b: string): number {
+export function compareDates(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }

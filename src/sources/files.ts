@@ -4,7 +4,7 @@ import { type Batch, readBatches } from '../formats/read.ts';
 import type { Bytes } from '../formats/unpack.ts';
 import { UserError } from '../support/errors.ts';
 import { withoutSecrets } from '../support/secrets.ts';
-import { fileError } from '../support/text-file.ts';
+import { fileError, withFileErrors } from '../support/text-file.ts';
 import { hasDeletions } from './export-names.ts';
 
 export const STANDARD_INPUT = '-';
@@ -63,9 +63,5 @@ async function* bytesOf(path: string, onRead?: (bytes: number) => void): Bytes {
 
 /** Adds records, each as one line of JSON, to the file in which a database or a website is gathered. */
 export function appendRecords(path: string, records: string[]): void {
-  try {
-    appendFileSync(path, records.map((json) => `${json}\n`).join(''));
-  } catch (error) {
-    throw fileError(path, error);
-  }
+  withFileErrors(path, () => appendFileSync(path, records.map((json) => `${json}\n`).join('')));
 }

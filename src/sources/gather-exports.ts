@@ -57,7 +57,7 @@ interface KeyedOffer extends Offer {
   download?: Download;
 }
 
-type Files = LoadedFiles<FileState & LoadedAs>;
+type SavedFile = FileState & LoadedAs;
 
 /** The key in the load state that lists the files of the latest whole export. */
 const WHOLE_FILES = 'whole';
@@ -70,22 +70,15 @@ export async function gatherExports(
   { loadState, dates }: Loaded,
   siteDirectory: string,
 ): Promise<Gathered & { latest: string }> {
-  const files: Files = new LoadedFiles(loadState, siteDirectory);
-  const offers = await fileOffers(chosen, files);
+  const files = new LoadedFiles(loadState, siteDirectory);
+  const offers = await files.offers(chosen);
   for (const download of downloads) {
     const saved = loadState.get(download.stateKey) as (Version & LoadedAs) | undefined;
     await download.fetch(again ? undefined : saved);
     const { file, stateKey, version: content } = download;
     const isWhole = chosen.wholeBy !== undefined && chosen.wholeBy !== 'full';
-    offers.push({
-      file,
-      stateKey,
-      content,
-      download,
-      isWhole,
-      isNew: content?.sha256 !== saved?.sha256,
-      loadedAs: saved?.date,
-    });
+    const isNew = content?.sha256 !== saved?.sha256;
+    offers.push({ file, stateKey, content, download, isWhole, isNew, loadedAs: saved?.date });
   }
   const plan = planLoad(offers, dates, { wholeBy: chosen.wholeBy, again });
   const { due, wholeDate, superseded, latest } = plan;
@@ -116,10 +109,8 @@ export async function gatherExports(
     again !== 'named' && chosen.wholeBy !== 'full' && !isNamed && !(path && dateOfChanges(path));
   const goneParts = gone.filter(isPart);
   const previous = new Set([...((loadState.get(WHOLE_FILES) ?? []) as string[]), ...goneParts.map(({ name }) => name)]);
-  const lacking = missingFiles(
-    paths,
-    [...previous].flatMap((name) => files.pathOf(name) ?? []),
-  );
+  const previousPaths = [...previous].flatMap((name) => files.pathOf(name) ?? []);
+  const lacking = missingFiles(paths, previousPaths);
   // Format 2 did not note which records a file changed. If a later one is gone, the whole export would undo its changes.
   const unprotected = gone.flatMap(({ path, date }) =>
     path && date === undefined && (dateOfChanges(path) ?? NO_DATE) > wholeDate ? path : [],
@@ -128,27 +119,13 @@ export async function gatherExports(
 
   // A file that is put back after this is new again.
   for (const one of gone) if (isPart(one) || (one.date ?? NO_DATE) <= wholeDate) newState.set(one.name, undefined);
-  newState.set(
-    WHOLE_FILES,
-    paths.map((path) => files.stateKey(path)),
-  );
+  const wholeKeys = wholes.flatMap(({ path, stateKey }) => (path ? stateKey : []));
+  newState.set(WHOLE_FILES, wholeKeys);
   const replaces = [...wholes.map(({ loadedAs }) => loadedAs), ...goneParts.map(({ date }) => date)];
   return {
     ...gathered,
     whole: { ...lacking, date: wholeDate, absentAsOf: wholeDate, replaces: replaces.flatMap((date) => date ?? []) },
   };
-}
-
-async function fileOffers({ paths, wholes }: Chosen, files: Files): Promise<KeyedOffer[]> {
-  return (await files.examine(paths)).map(({ path, now, loaded }) => ({
-    file: namedFile(path),
-    path,
-    stateKey: files.stateKey(path),
-    content: now,
-    isNew: !now || now.sha256 !== loaded?.sha256,
-    loadedAs: loaded?.date,
-    isWhole: wholes.has(path),
-  }));
 }
 
 interface Gone extends LoadedAs {
@@ -160,7 +137,7 @@ interface Gone extends LoadedAs {
 function goneSince(
   loadState: Map<string, unknown>,
   offered: Map<string, unknown>,
-  files: Files,
+  files: LoadedFiles,
   isNamed: boolean,
 ): Gone[] {
   return [...loadState].flatMap(([name, saved]) => {
@@ -172,7 +149,11 @@ function goneSince(
   });
 }
 
-function correctionsAmong(due: KeyedOffer[], loadState: Map<string, unknown>, files: Files): Corrections | undefined {
+function correctionsAmong(
+  due: KeyedOffer[],
+  loadState: Map<string, unknown>,
+  files: LoadedFiles,
+): Corrections | undefined {
   const dates = due.flatMap(({ path, isNew, isWhole, loadedAs }) =>
     path && isNew && !isWhole && dateOfChanges(path) ? (loadedAs ?? []) : [],
   );
@@ -180,10 +161,10 @@ function correctionsAmong(due: KeyedOffer[], loadState: Map<string, unknown>, fi
   const others = async (): ReturnType<Corrections['others']> => {
     const dueNames = new Set(due.map(({ stateKey }) => stateKey));
     const paths = [...loadState.keys()].flatMap((name) => (dueNames.has(name) ? [] : (files.pathOf(name) ?? [])));
-    const examined = await files.examine(inExportOrder(paths));
-    return examined.map(({ path, now }) => {
-      const { date = NO_DATE, sha256 } = loadState.get(files.stateKey(path)) as FileState & LoadedAs;
-      return { ...namedFile(path), date, isIntact: now?.sha256 === sha256 };
+    const offers = await files.offers({ paths: inExportOrder(paths), wholes: new Set() });
+    return offers.map(({ file, stateKey, content }) => {
+      const { date = NO_DATE, sha256 } = loadState.get(stateKey) as SavedFile;
+      return { ...file, date, isIntact: content?.sha256 === sha256 };
     });
   };
   return { dates, others };
@@ -200,12 +181,12 @@ interface FileState {
 const PREFIX = 'file ';
 
 /** What a source remembers of the files that it has loaded, so that it can tell a new export from one that it has had. */
-class LoadedFiles<State extends FileState> {
-  readonly #loadState: Map<string, State>;
+class LoadedFiles {
+  readonly #loadState: Map<string, SavedFile>;
   readonly #directory: string;
 
   constructor(loadState: Map<string, unknown>, siteDirectory: string) {
-    this.#loadState = new Map([...loadState].filter(([name]) => name.startsWith(PREFIX))) as Map<string, State>;
+    this.#loadState = new Map([...loadState].filter(([name]) => name.startsWith(PREFIX))) as Map<string, SavedFile>;
     this.#directory = siteDirectory;
   }
 
@@ -219,28 +200,32 @@ class LoadedFiles<State extends FileState> {
     return stateKey.startsWith(PREFIX) ? resolve(this.#directory, stateKey.slice(PREFIX.length)) : undefined;
   }
 
-  /** Gives each file as it is now, and its saved state if it was loaded before. A pipe or a missing file has neither. */
-  async examine(paths: string[]): Promise<{ path: string; now?: FileState; loaded?: State }[]> {
+  /** Compares each file with what was saved of it, if it was loaded before. */
+  async offers({ paths, wholes }: Chosen): Promise<KeyedOffer[]> {
     const present = new Set(paths.map((path) => this.stateKey(path)));
     // A file is still known under a new name, which keeps its time, or in a new folder, which keeps its name.
-    const [renamed, moved] = [new Map<string, State>(), new Map<string, State>()];
+    const [renamed, moved] = [new Map<string, SavedFile>(), new Map<string, SavedFile>()];
     for (const [name, saved] of this.#loadState) {
       const path = this.pathOf(name) as string;
       if (!dateOfChanges(path)) renamed.set(`${saved.sha256} ${saved.written}`, saved);
       if (!present.has(name)) moved.set(`${saved.sha256} ${dateOfChanges(path) ?? basename(path)}`, saved);
     }
-    const files = [];
+    const offers: KeyedOffer[] = [];
     for (const path of paths) {
-      const own = this.#loadState.get(this.stateKey(path));
+      const stateKey = this.stateKey(path);
+      const own = this.#loadState.get(stateKey);
       const now = await describe(path, own);
       const date = dateOfChanges(path);
       // A new date in the name makes a new export, whatever its content.
       const elsewhere =
         (date && own ? undefined : renamed.get(`${now?.sha256} ${now?.written}`)) ??
         (own ? undefined : moved.get(`${now?.sha256} ${date ?? basename(path)}`));
-      files.push({ path, now, loaded: now && (own?.sha256 === now.sha256 ? own : (elsewhere ?? own)) });
+      const loaded = now && (own?.sha256 === now.sha256 ? own : (elsewhere ?? own));
+      const isNew = !now || now.sha256 !== loaded?.sha256;
+      const file = namedFile(path);
+      offers.push({ file, path, stateKey, content: now, isNew, loadedAs: loaded?.date, isWhole: wholes.has(path) });
     }
-    return files;
+    return offers;
   }
 }
 

@@ -4,6 +4,7 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { SaxesParser } from 'saxes';
 import { datestamp } from '../formats/oai.ts';
+import type { Source } from '../site/site.ts';
 import { failure, TemporaryFailure, withRetries } from '../support/http.ts';
 import { type Remote, withoutSecrets } from '../support/secrets.ts';
 import { download } from './downloads.ts';
@@ -14,11 +15,6 @@ const MAX_PAGES = 1_000_000;
 const EDGE_BYTES = 64 * 1024;
 const SECOND_MS = 1000;
 const DAY_MS = 86_400_000;
-
-export interface Selection {
-  metadataPrefix: string;
-  set?: string;
-}
 
 export interface Harvest {
   pages: NamedFile[];
@@ -37,7 +33,7 @@ interface Reply {
 /** Harvests what has changed since an earlier harvest's `responseDate`, or else everything, into a folder. */
 export async function harvest(
   remote: Remote,
-  { metadataPrefix, set }: Selection,
+  { metadataPrefix, set }: NonNullable<Source['oai']>,
   since: string | undefined,
   folder: string,
 ): Promise<Harvest> {
@@ -57,11 +53,8 @@ async function list(remote: Remote, first: Record<string, string>, folder: strin
   let responseDate: string | undefined;
   for (let request = first; pages.length < MAX_PAGES; ) {
     const number = pages.length + 1;
-    const page = {
-      path: join(folder, `${number}.xml`),
-      name: `${remote.shownAs}, page ${number}`,
-      secrets: remote.secrets,
-    };
+    const name = `${remote.shownAs}, page ${number}`;
+    const page = { path: join(folder, `${number}.xml`), name, secrets: remote.secrets };
     const { error, token, ...reply } = await ask(remote, { verb: 'ListRecords', ...request }, page.path);
     responseDate ??= reply.responseDate;
     if (error?.code === 'badResumptionToken' && request !== first) return undefined;

@@ -9,7 +9,8 @@ import { type Remote, withoutSecrets } from './secrets.ts';
 export const USER_AGENT = `Pressmark/${VERSION}`;
 export const REDIRECTS = [301, 302, 303, 307, 308];
 export const TEMPORARY_STATUSES = [408, 429, 500, 502, 503, 504];
-const CONNECTION_CLOSED = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'];
+const CLOSED = 'other side closed';
+const CLOSED_CODES = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'];
 const MAX_TRIES = 6;
 const MAX_WAIT_SECONDS = 3600;
 const FIRST_WAIT_SECONDS = 0.5;
@@ -35,13 +36,14 @@ export class TemporaryFailure extends Error {
 }
 
 export class ConnectionFailure extends TemporaryFailure {
-  /** An error code such as ECONNREFUSED where there is one, because the message may quote a secret address. */
+  /** Fixed words or a code such as ECONNREFUSED where possible, because the message may quote a secret address. */
   readonly reason: string;
 
   constructor(error: unknown) {
     // The error of fetch says only "fetch failed", and its cause says why.
     const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-    const reason = typeof cause.code === 'string' ? cause.code : messageOf(cause);
+    const code = typeof cause.code === 'string' ? cause.code : messageOf(cause);
+    const reason = CLOSED_CODES.includes(code) ? CLOSED : code;
     super(`the connection failed (${reason})`);
     this.reason = reason;
   }
@@ -72,7 +74,7 @@ export async function send(url: string | URL, request: HttpRequest = {}): Promis
       const failed = new ConnectionFailure(error);
       // A server may close a kept connection while this thread is too busy to notice. A new one has read nothing yet.
       const wasNew = (error as { cause?: errors.SocketError }).cause?.socket?.bytesRead === 0;
-      if (isRepeat || wasNew || !CONNECTION_CLOSED.includes(failed.reason)) throw failed;
+      if (isRepeat || wasNew || failed.reason !== CLOSED) throw failed;
     }
   }
 }

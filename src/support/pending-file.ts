@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { closeSync, fsyncSync, openSync, readdirSync, renameSync, rmSync, writeSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileError } from './text-file.ts';
+import { withFileErrors } from './text-file.ts';
 
 /** A file that appears under its name whole, or not at all. */
 export class PendingFile {
@@ -13,11 +13,11 @@ export class PendingFile {
   constructor(path: string, mode?: number) {
     this.#path = path;
     this.#partial = `${path}.${randomBytes(4).toString('hex')}.partial`;
-    this.#fd = this.#attempt(() => openSync(this.#partial, 'wx', mode));
+    this.#fd = withFileErrors(this.#path, () => openSync(this.#partial, 'wx', mode));
   }
 
   write(bytes: Uint8Array): void {
-    this.#attempt(() => {
+    withFileErrors(this.#path, () => {
       // One call writes at most 2 GB.
       for (let at = 0; at < bytes.length; ) at += writeSync(this.#fd as number, bytes.subarray(at, at + 2 ** 30));
     });
@@ -25,13 +25,13 @@ export class PendingFile {
 
   /** Waits for the disk, so that the file is whole after a power cut too. `commit` then syncs the folder as well. */
   flush(): void {
-    this.#attempt(() => fsyncSync(this.#fd as number));
+    withFileErrors(this.#path, () => fsyncSync(this.#fd as number));
     this.#isFlushed = true;
   }
 
   commit(path: string = this.#path): void {
     this.#close();
-    this.#attempt(() => {
+    withFileErrors(this.#path, () => {
       renameSync(this.#partial, path);
       if (this.#isFlushed) syncFolder(dirname(path));
     });
@@ -46,14 +46,6 @@ export class PendingFile {
   #close(): void {
     if (this.#fd !== undefined) closeSync(this.#fd);
     this.#fd = undefined;
-  }
-
-  #attempt<Result>(action: () => Result): Result {
-    try {
-      return action();
-    } catch (error) {
-      throw fileError(this.#path, error);
-    }
   }
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, closeSync, openSync, readSync, unlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileError } from './text-file.ts';
+import { withFileErrors } from './text-file.ts';
 
 /** Keeps chunks on disk for a second pass. Its file has no name, so that it cannot be left behind. */
 export class Spool {
@@ -36,9 +36,5 @@ export class Spool {
 }
 
 export function inTemporaryFolder<Result>(action: () => Result): Result {
-  try {
-    return action();
-  } catch (error) {
-    throw fileError(`The temporary folder ${tmpdir()}`, error);
-  }
+  return withFileErrors(`The temporary folder ${tmpdir()}`, action);
 }

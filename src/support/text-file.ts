@@ -16,11 +16,16 @@ export function fileError(path: string, error: unknown): UserError {
   return new UserError(`${path}: ${reason ?? messageOf(error)}.`);
 }
 
-/** Reads settings, a script or a table. */
-export function readText(path: string): string {
+/** Runs `action`, and words its failure for the user. `path` begins the message. */
+export function withFileErrors<Result>(path: string, action: () => Result): Result {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    return action();
   } catch (error) {
     throw fileError(path, error);
   }
+}
+
+/** Reads settings, a script or a table. */
+export function readText(path: string): string {
+  return withFileErrors(path, () => new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)));
 }

@@ -1,5 +1,6 @@
 // Keeps a copy of the register in a file of its own, so that ARKs and take-downs survive the loss of the catalogue. The
 // copy has no record's content.
+
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PART, wholeIn } from '../../ark/parts.ts';
@@ -7,6 +8,7 @@ import { UserError, type Warn } from '../../support/errors.ts';
 import { renameDurably } from '../../support/pending-file.ts';
 import { Sqlite, sqliteCode } from '../../support/sqlite.ts';
 import { Catalogue } from '../catalogue.ts';
+import { firstStamp } from '../history.ts';
 import { BACKUPS, cataloguePath, isMirror, mirrorRefusal, openCatalogue, withDatabase } from '../open.ts';
 import { KnownParts } from '../parts/known-parts.ts';
 import { Register } from './register.ts';
@@ -138,7 +140,7 @@ function saveStoredParts(database: Sqlite): void {
 export function originOf(path: string): string | undefined {
   const database = new Sqlite(path);
   try {
-    return database.get<{ stamp: string }>('SELECT stamp FROM generations ORDER BY number LIMIT 1')?.stamp;
+    return firstStamp({ database });
   } finally {
     database.close();
   }
@@ -159,7 +161,7 @@ export function openReplaced(data: string, registerPath: string, warn: Warn): Ca
     const [check] = database.all<{ quick_check: string }>("PRAGMA quick_check('records')");
     if (check?.quick_check !== 'ok') throw new UserError(`${cataloguePath(data)} is damaged.`);
     saveRegister(database, registerPath);
-    if (!isMirror(database)) return new Catalogue(database);
+    if (!isMirror({ database })) return new Catalogue(database);
   } catch (error) {
     database?.close();
     if (sqliteCode(error) === 'SQLITE_BUSY') throw new UserError(IN_USE);

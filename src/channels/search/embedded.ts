@@ -2,7 +2,7 @@
 
 import { LRUCache } from 'lru-cache';
 import type { Catalogue, Entry } from '../../catalogue/catalogue.ts';
-import { enlargeCacheForSearch, fieldColumn, KEYS_COLUMN, SearchTables } from '../../catalogue/search.ts';
+import { fieldColumn, KEYS_COLUMN, SearchTables } from '../../catalogue/search.ts';
 import type { SearchField } from '../../catalogue/setup.ts';
 import { datasetWord, yearOf, yearWord } from '../../support/fold.ts';
 import { facetSuffix, linkKey, type SearchDocument, suffixOf, titleKey } from './document.ts';
@@ -29,7 +29,8 @@ export function indexOf(catalogue: Catalogue): EmbeddedIndex | typeof EMPTY_INDE
 }
 
 export function searchingIn(catalogue: Catalogue): Searching {
-  enlargeCacheForSearch(catalogue);
+  // Counting facets reads from all over the index. This cache has room for the facets of a million records.
+  catalogue.setCacheSize(320);
   return { catalogue, index: indexOf(catalogue), version: catalogue.generation().stamp };
 }
 

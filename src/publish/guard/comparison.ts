@@ -2,20 +2,25 @@
 // required field is left with only its model's default. A large change is sampled.
 import { type Catalogue, type Entry, namesIn } from '../../catalogue/catalogue.ts';
 import { modelNamed } from '../../catalogue/models.ts';
-import type { Setup } from '../../catalogue/setup.ts';
 import type { Transaction } from '../../catalogue/transaction.ts';
 import type { Model, ModelField } from '../../model/model.ts';
 import { termOf } from '../../model/values.ts';
 import { quoted } from '../../pipeline/report.ts';
 import { prefixedName, type Term, type Triple, termKey } from '../../rdf/terms.ts';
 
+/**
+ * How many records of each kind of change are compared. A dry run may take longer, and a first publish can lose
+ * nothing.
+ */
+const COMPARED = { usually: 1000, first: 200, dryRun: 20_000 };
 const EXAMPLES = 2;
 const VALUES_PER_EXAMPLE = 3;
 
-/** A record with its triples. */
+/** A record with its triples and the model of its source. */
 interface Version {
   entry: Entry;
   triples: Triple[];
+  model: Model;
 }
 
 /** A record that a publish adds, changes or withdraws. */
@@ -42,11 +47,28 @@ interface PropertyChange {
   examples: { record: string; before: string; after: string }[];
 }
 
+export const NOT_COMPARED = { comparison: { compared: 0, records: 0, properties: [] }, defaults: [] };
+
+/** Call this once the transaction's register is updated. */
+export function compare(
+  transaction: Transaction,
+  isDryRun: boolean,
+): { comparison: Comparison; defaults: Defaulted[] } {
+  const [triples, defaults] = [new TripleTally(), new Map<string, Defaulted[]>()];
+  // A dry run judges by the same sample as the publish after it, so that both give the same code.
+  for (const pair of changedPairs(transaction, transaction.before.lastId() === 0 ? COMPARED.first : COMPARED.usually)) {
+    countDefaults(defaults, pair);
+    if (!isDryRun) triples.add(pair);
+  }
+  if (isDryRun) for (const pair of changedPairs(transaction, COMPARED.dryRun)) triples.add(pair);
+  return { comparison: triples.result(), defaults: [...defaults.values()].flat() };
+}
+
 /**
- * Samples the records that a transaction changes, once its register is updated. Each source's new records, its changed
- * ones and the withdrawn ones are sampled apart, up to `limit` each, so that a large change cannot hide a small one.
+ * Samples the records that a transaction changes. Each source's new records, its changed ones and the withdrawn ones
+ * are sampled apart, up to `limit` each, so that a large change cannot hide a small one.
  */
-export function* changedPairs(transaction: Transaction, limit: number): Generator<Pair> {
+function* changedPairs(transaction: Transaction, limit: number): Generator<Pair> {
   const { before, after } = transaction;
   const sources = after.setup().sources.map(({ name }) => name);
   const groups = new Map<string, number[]>();
@@ -66,11 +88,12 @@ export function* changedPairs(transaction: Transaction, limit: number): Generato
 
 function versionOf(catalogue: Catalogue, id: number): Version | undefined {
   const entry = catalogue.entry(id);
-  return entry?.source ? { entry, triples: catalogue.triples(entry) } : undefined;
+  if (!entry?.source) return undefined;
+  return { entry, triples: catalogue.triples(entry), model: modelNamed(catalogue.setup(), entry.source) };
 }
 
 /** Counts the triples that pairs gain and lose, by property. */
-export class TripleTally {
+class TripleTally {
   readonly #properties = new Map<string, PropertyChange>();
   #compared = 0;
   #records = 0;
@@ -155,35 +178,17 @@ export interface Defaulted {
   isEstimate: boolean;
 }
 
-export class DefaultTally {
-  readonly #before: Setup;
-  readonly #after: Setup;
-  readonly #bySource = new Map<string, Defaulted[]>();
-
-  constructor(before: Setup, after: Setup) {
-    this.#before = before;
-    this.#after = after;
-  }
-
-  add({ before, after, standsFor }: Pair): void {
-    if (!after) return;
-    const source = after.entry.source as string;
-    const model = modelNamed(this.#after, source);
-    const counts = this.#bySource.get(source) ?? zeroCounts(source, model);
-    this.#bySource.set(source, counts);
-    for (const count of counts) {
-      const { iri } = count.field;
-      count.isEstimate ||= standsFor > 1;
-      if (!before) count.added += standsFor;
-      if (kindOfValue(after, model, iri) !== 'default') continue;
-      if (!before) count.addedWithDefault += standsFor;
-      else if (kindOfValue(before, modelNamed(this.#before, before.entry.source), iri) === 'own')
-        count.replaced += standsFor;
-    }
-  }
-
-  result(): Defaulted[] {
-    return [...this.#bySource.values()].flat();
+function countDefaults(bySource: Map<string, Defaulted[]>, { before, after, standsFor }: Pair): void {
+  if (!after) return;
+  const source = after.entry.source as string;
+  const counts = bySource.get(source) ?? zeroCounts(source, after.model);
+  bySource.set(source, counts);
+  for (const count of counts) {
+    count.isEstimate ||= standsFor > 1;
+    if (!before) count.added += standsFor;
+    if (kindOfValue(after, count.field.iri) !== 'default') continue;
+    if (!before) count.addedWithDefault += standsFor;
+    else if (kindOfValue(before, count.field.iri) === 'own') count.replaced += standsFor;
   }
 }
 
@@ -195,7 +200,7 @@ function zeroCounts(source: string, model: Model): Defaulted[] {
 }
 
 /** Tells whether a record's values for a property are its own or the default. The model's fixed values do not count. */
-function kindOfValue({ entry, triples }: Version, model: Model, property: string): 'own' | 'default' | 'nothing' {
+function kindOfValue({ entry, triples, model }: Version, property: string): 'own' | 'default' | 'nothing' {
   const fields = model.shapes[0].fields.filter(({ iri }) => iri === property);
   const keysOf = (terms: (Term | undefined)[]): string[] => terms.flatMap((term) => (term ? termKey(term) : []));
   const [fixed, defaults] = [keysOf(fields.map((field) => field.fixed)), keysOf(fields.map(defaultOf))];

@@ -33,8 +33,10 @@ export interface Refusal {
   code: string;
 }
 
-interface Verdict {
+export interface Verdict {
+  /** The counts that needed confirmation. It is empty if none did. */
   figures: Figures;
+  /** Why the publish is refused, or why a dry run would have been. */
   refusal?: Refusal;
 }
 

@@ -148,6 +148,7 @@ function summaryOf(
   refused: Unconfirmed | undefined,
 ): RunSummary {
   const { counts, read, unchanged, notices, knownFiles, supersededFiles, heldElsewhere, keptAbsent, warnings } = report;
+  const otherCounts = { unchanged, notices, knownFiles, supersededFiles, heldElsewhere };
   // A change of settings alone makes a generation too.
   const isChanged = done && Date.parse(done.generation.committedAt ?? '') >= began.getTime();
   return {
@@ -155,16 +156,7 @@ function summaryOf(
     startedAt: began.toISOString(),
     seconds: (Date.now() - began.getTime()) / 1000,
     outcome: done ? (isChanged ? 'changed' : 'unchanged') : refused ? 'unconfirmed' : 'failed',
-    counts: {
-      ...counts,
-      read,
-      unchanged,
-      notices,
-      knownFiles,
-      supersededFiles,
-      heldElsewhere,
-      remapped: done?.remapped ?? 0,
-    },
+    counts: { ...counts, read, ...otherCounts, remapped: done?.remapped ?? 0 },
     keptAbsent,
     code: refused?.refusal.code,
     warningCount: [...warnings.values()].reduce((sum, { count }) => sum + count, 0),

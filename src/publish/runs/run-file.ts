@@ -137,12 +137,9 @@ export function saveShown(data: string, { trigger, sources }: RunStart, figures:
 /** The latest figures shown for any of a run's sources. Figures shown to the same trigger are preferred. */
 export function readShown(data: string, { trigger, sources }: RunStart): Figures | undefined {
   if (!existsSync(runsPath(data))) return undefined;
+  const sql = 'SELECT source, figures FROM shown WHERE time > ? ORDER BY started_by = ? DESC, time DESC';
   const rows = usingRuns(data, (database) =>
-    database.all<{ source: string; figures: ArrayBuffer }>(
-      'SELECT source, figures FROM shown WHERE time > ? ORDER BY started_by = ? DESC, time DESC',
-      Date.now() - SHOWN_KEPT_MS,
-      trigger,
-    ),
+    database.all<{ source: string; figures: ArrayBuffer }>(sql, Date.now() - SHOWN_KEPT_MS, trigger),
   );
   const row = rows.find(({ source }) => sources.length === 0 || source === EVERY_SOURCE || sources.includes(source));
   return row && unpacked<Figures>(row.figures);
@@ -153,15 +150,10 @@ export function readShown(data: string, { trigger, sources }: RunStart): Figures
  * are.
  */
 export function forgetShown(data: string, start: RunStart, isConfirmed: boolean): void {
+  const sql = 'DELETE FROM shown WHERE source = ? AND (? OR started_by = ?)';
   usingRuns(data, (database) => {
-    for (const source of [EVERY_SOURCE, ...start.sources]) {
-      database.run(
-        'DELETE FROM shown WHERE source = ? AND (? OR started_by = ?)',
-        source,
-        Number(isConfirmed),
-        start.trigger,
-      );
-    }
+    for (const source of [EVERY_SOURCE, ...start.sources])
+      database.run(sql, source, Number(isConfirmed), start.trigger);
   });
 }
 

@@ -1,6 +1,6 @@
 import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
-import { feedProgress } from '../../catalogue/serving.ts';
+import { feedProgress } from '../../catalogue/feed.ts';
 import { Feeds, MAX_FEEDS } from '../../server/mirror/feeds.ts';
 import type { Mirror } from '../../server/mirror/mirror.ts';
 import type { Web } from '../context.ts';

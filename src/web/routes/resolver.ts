@@ -6,7 +6,6 @@ import { localIdOf } from '../../ark/mint.ts';
 import { type Ark, arkKey, identifierKey, parseArk, withPlainSigns } from '../../ark/normalise.ts';
 import { PART } from '../../ark/parts.ts';
 import type { Catalogue, Entry } from '../../catalogue/catalogue.ts';
-import { enlargeCache } from '../../catalogue/serving.ts';
 import { marcFields } from '../../formats/marc.ts';
 import { marcxmlWriter } from '../../formats/marcxml/writer.ts';
 import { vocabularyOf } from '../../rdf/syntaxes.ts';
@@ -44,7 +43,8 @@ export function isForResolver(method: string, path: string): boolean {
 }
 
 export function resolver(web: Web): (c: Context) => Promise<Response> {
-  enlargeCache(web.live.catalogue);
+  // Identifiers are looked up from all over the register, for which SQLite's default cache is too small.
+  web.live.catalogue.setCacheSize(64);
   const read = batchedReads(web.live.catalogue);
   return (c) => read(() => (c.req.path === '/records' ? resolveIdentifier(c, web) : resolveArk(c, web)));
 }

@@ -6,7 +6,7 @@ import { type Catalogue, namesIn } from '../../../catalogue/catalogue.ts';
 import { refuseCopy } from '../../../catalogue/data-folder.ts';
 import { changedSince } from '../../../catalogue/history.ts';
 import type { Reached } from '../../../catalogue/patches.ts';
-import { documentPages, hasOutdatedDocuments, type StoredDocument } from '../../../catalogue/search.ts';
+import { documentPages, isSearchStale, type StoredDocument } from '../../../catalogue/search.ts';
 import { Outage, UserError } from '../../../support/errors.ts';
 import { exclusively } from '../../../support/sqlite.ts';
 import { textBatches } from '../../../support/text-batches.ts';
@@ -33,7 +33,7 @@ export function bringUpToDate(connection: Connection, data: string, catalogue: C
     refuseCopy(data);
     try {
       const { number, stamp } = catalogue.beginRead();
-      if (hasOutdatedDocuments(catalogue)) throw new Outage('The catalogue is still being upgraded.');
+      if (isSearchStale(catalogue)) throw new Outage('The catalogue is still being upgraded.');
       if (number > 0) await updateIndex(connection, catalogue);
       return { number, stamp };
     } finally {

@@ -4,7 +4,8 @@ import { setImmediate } from 'node:timers/promises';
 import { blockNumbers, sparqlEntriesOf } from '../../../catalogue/blocks.ts';
 import { type Catalogue, IN_DATASET, withCatalogue } from '../../../catalogue/catalogue.ts';
 import { refuseCopy } from '../../../catalogue/data-folder.ts';
-import { firstStamp, isMirrored } from '../../../catalogue/history.ts';
+import { firstStamp } from '../../../catalogue/history.ts';
+import { isMirror } from '../../../catalogue/open.ts';
 import { partsSince, patchBytesSince, readPatch } from '../../../catalogue/patches.ts';
 import { ALL, datasetIri } from '../../../catalogue/setup.ts';
 import { isIri } from '../../../rdf/iri.ts';
@@ -32,7 +33,7 @@ export function updateStore(site: Site, catalogue: Catalogue): Promise<GraphStat
 export async function updateLockedStore(site: Site, catalogue: Catalogue): Promise<GraphState> {
   // A mirror must not write: its catalogue may be behind, and its lock is not the publishing server's. Only `serve`
   // sets `mirrorOf`, so other commands ask the catalogue.
-  const isReadOnly = site.mirrorOf || isMirrored(catalogue);
+  const isReadOnly = site.mirrorOf || isMirror(catalogue);
   if (!isReadOnly) refuseCopy(site.data);
   const access = accessOf(site);
   const state = await readState(new StoreClient(access));
