@@ -48,9 +48,7 @@ const OF_PARTS = `copies INDEXED BY copies_by_record WHERE ${isPartOf('?1')} AND
 const IS_WHOLE = `NOT instr(local_id, '${PART}')`;
 /** A part is mapped again through its source record, so it needs none of its own. */
 const NO_RECORD = pack('null');
-/**
- * This is appended to the mapping's hash of a copy that awaits --confirm, so that a confirmed publish maps it again.
- */
+/** A copy that awaits --confirm has this after its mapping's hash, so that a confirmed publish maps it again. */
 const UNCONFIRMED = '?';
 const STORED_COPY =
   'id, born, arrival, has_former_ids AS hasFormerIds, source_digest AS digest, mapping, oai_identifier AS oai';
@@ -247,9 +245,7 @@ export class Copies {
     return this.#database.column<string>(sql, name, JSON.stringify(localIds));
   }
 
-  /**
-   * Lists the records that a source has deleted or dropped in this publish, but that another source keeps published.
-   */
+  /** Lists the records that a source has deleted or dropped in this publish, but another keeps published. */
   keptByOthers({ name, shoulder }: SourceLoad, deleted: string[]): { localId: string; source: string }[] {
     const live = `copies c INDEXED BY copies_by_record
       WHERE c.local_id = d.id AND c.shoulder = ?2 AND c.retired IS NULL AND c.iri NOT NULL`;

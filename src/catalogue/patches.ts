@@ -73,9 +73,7 @@ export function* partsSince({ database }: Catalogue, { number }: Reached): Gener
   for (let [row] = after(number + 1, -1); row; [row] = after(row.generation, row.part)) yield row.triples;
 }
 
-/**
- * Reads all patches since a generation. It gives nothing if any is missing, or if they take more bytes than `limit`.
- */
+/** Reads all patches since a generation, unless any is missing or they take more bytes than `limit`. */
 export function patchesSince(catalogue: Catalogue, from: Reached, limit: number): Patches | undefined {
   const bytes = patchBytesSince(catalogue, from);
   if (bytes === undefined || bytes > Math.max(limit, 0)) return undefined;
@@ -116,9 +114,7 @@ export function savePatch(before: Catalogue, after: Catalogue, generation: numbe
   for (let at = 0; at < orphans.length; at += TRIPLES_PER_PART) save(orphans.slice(at, at + TRIPLES_PER_PART), []);
 }
 
-/**
- * Gives the triples that the changed records lost and gained, in batches. There is at least one, even if it is empty.
- */
+/** Gives the triples that the changed records lost and gained, in at least one batch, which may be empty. */
 function* differences(
   before: Catalogue,
   after: Catalogue,
@@ -142,9 +138,7 @@ function* differences(
   } while (!next.done);
 }
 
-/**
- * Makes a test of whether a triple is asserted by the record that it is about, leaving out the records just compared.
- */
+/** Makes a test of whether the record that a triple is about asserts it. The records just compared do not count. */
 function ownership(catalogue: Catalogue, compared: Set<number>): (key: string, triple: Triple) => boolean {
   const ownKeys = new Map<string, Set<string>>();
   const keysOf = (iri: string): Set<string> => {

@@ -21,9 +21,7 @@ export interface Publication extends Committed {
 }
 
 interface PublishOptions extends CommitOptions {
-  /**
-   * These callbacks show progress: first the files that are about to be read, then each further number of bytes read.
-   */
+  /** These show progress: first the files that will be read, then each further number of bytes read. */
   onFiles?(paths: string[]): void;
   onRead?(bytes: number): void;
   /** This is called when all records are stored, before the register and the search index are updated. */

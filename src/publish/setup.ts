@@ -121,9 +121,7 @@ export function matchSources(site: Site, transaction: Transaction): void {
   }
 }
 
-/**
- * The setup for a revert. It undoes the renaming of a source, but keeps today's naming, so that published ARKs stay.
- */
+/** A revert undoes the renaming of a source, but keeps today's naming, so that published ARKs stay. */
 export function revertSources(earlier: Setup, transaction: Transaction): Setup {
   const now = transaction.before.setup().sources;
   const newcomers = now.filter(({ name }) => !earlier.sources.some((old) => old.name === name));

@@ -51,10 +51,8 @@ function filesIn(folder: string): string[] {
 /** Names are compared without their folders, as a file may be in the wrong one. */
 function hintFor(name: string, bundled: string[]): string {
   if (bundled.includes(name)) return 'It replaces a bundled file that no source reads.';
-  const hint = didYouMean(
-    basename(name),
-    bundled.map((path) => basename(path)),
-  );
+  const names = bundled.map((path) => basename(path));
+  const hint = didYouMean(basename(name), names);
   const nearest = bundled.find((path) => hint.includes(`"${basename(path)}"`));
   const remedy = "Name it in a source's fix or in a script, or remove it.";
   return nearest ? `Did you mean "${nearest}"? ${remedy}` : remedy;

@@ -17,9 +17,8 @@ export function mergeRegister(transaction: Transaction, path: string): boolean {
   const { database } = transaction;
   database.run('ATTACH ? AS saved', path);
   const [isLater, isEarlier] = [continues(database, 'saved', 'main'), continues(database, 'main', 'saved')];
-  const shoulders = database.all<{ shoulder: string }>('SELECT DISTINCT shoulder FROM saved.records');
   let isRenumbered = false;
-  for (const { shoulder } of shoulders) {
+  for (const shoulder of database.column<string>('SELECT DISTINCT shoulder FROM saved.records')) {
     const lead = compareImports(database, shoulder);
     if (lead > 0) copyNumbers(transaction, shoulder);
     addEntries(transaction, shoulder, lead >= 0);
@@ -63,14 +62,10 @@ function continues(database: Sqlite, later: Schema, earlier: Schema): boolean {
 }
 
 function importsOf(database: Sqlite, schema: Schema): Imports {
-  const row = database.get<{ value: string }>(`SELECT value FROM ${schema}.state WHERE name = 'imports'`);
-  return JSON.parse(row?.value ?? '{}');
+  return JSON.parse(database.value(`SELECT value FROM ${schema}.state WHERE name = 'imports'`) ?? '{}');
 }
 
-/**
- * Gives a positive number if the saved register has a shoulder's later numbers, and a negative one if the catalogue
- * has.
- */
+/** The result is positive if the saved register has a shoulder's later numbers, and negative if the catalogue has. */
 function compareImports(database: Sqlite, shoulder: string): number {
   const timeIn = (schema: Schema): number => importsOf(database, schema)[shoulder]?.time ?? 0;
   const hasMore = (one: Schema, other: Schema): boolean =>

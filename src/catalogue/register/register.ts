@@ -90,8 +90,7 @@ export class Register {
     const own = this.find(shoulder, localId);
     if (own) return { proposed, iri: nextIri(own.iri, proposed, own.pinned === 1) };
     const sql = 'SELECT iri FROM substitutes WHERE shoulder = ? AND local_id = ?';
-    const substitute = this.#database.get<{ iri: string }>(sql, shoulder, localId);
-    return { proposed, iri: substitute?.iri ?? proposed };
+    return { proposed, iri: this.#database.value<string>(sql, shoulder, localId) ?? proposed };
   }
 
   /** Withdraws a record and its parts whatever its sources say, or with null stops doing so. */
@@ -110,12 +109,8 @@ export class Register {
     }
     const [whole, name] = [wholeOf(localId), partName(localId)];
     if (whole === localId) return;
-    this.#database.run(
-      `UPDATE known_parts SET takedown_with = NULL WHERE ${OF_WHOLE} AND name = ?3`,
-      shoulder,
-      whole,
-      name,
-    );
+    const release = `UPDATE known_parts SET takedown_with = NULL WHERE ${OF_WHOLE} AND name = ?3`;
+    this.#database.run(release, shoulder, whole, name);
     if (takedown !== null) return;
     // A suspect is released once the last of its causes is reinstated.
     const waiting = this.#database.all<{ name: string; causes: string }>(
@@ -215,7 +210,7 @@ export class Register {
   #hasTakenDownNumber(shoulder: string, localId: string): boolean {
     const sql = `SELECT shoulder || ' ' || former_id AS id FROM records INDEXED BY records_by_takedown
       WHERE takedown IS NOT NULL AND former_id NOT NULL`;
-    this.#takenDownNumbers ??= new Set(this.#database.all<{ id: string }>(sql).map(({ id }) => id));
+    this.#takenDownNumbers ??= new Set(this.#database.column<string>(sql));
     return (
       this.#takenDownNumbers.has(`${shoulder} ${localId}`) &&
       !this.#database.get('SELECT 1 FROM copies WHERE local_id = ? AND shoulder = ?', localId, shoulder)

@@ -39,8 +39,7 @@ export function renumber(
 
   transaction.isRenamed = true;
   passOverRepeats(database, shoulder, pairs.length);
-  const rows = database.all<{ old: string }>(`SELECT old FROM renumbering WHERE NOT ${IS_KNOWN}`, shoulder);
-  const unknown = rows.map(({ old }) => old);
+  const unknown = database.column<string>(`SELECT old FROM renumbering WHERE NOT ${IS_KNOWN}`, shoulder);
   if (unknown.length === pairs.length) return { renumbered: 0, unknown };
   // Parts go with their record, also those that a source has but that were never shown.
   // Without the index's name, SQLite would go through all copies for each row.
@@ -113,19 +112,16 @@ function noteImport(transaction: Transaction, shoulder: string): void {
 function passOverRepeats(database: Sqlite, shoulder: string, size: number): void {
   const isRepeat = `${recordWith('local_id = new AND former_id = old')}
     OR EXISTS (SELECT 1 FROM renumberings WHERE shoulder = ?1 AND old = renumbering.old AND new = renumbering.new)`;
-  const repeats = database.get<{ count: number }>(
-    `SELECT count(*) AS count FROM renumbering WHERE ${isRepeat}`,
-    shoulder,
-  );
-  if (2 * (repeats?.count ?? 0) < size) return;
+  const repeats = database.value<number>(`SELECT count(*) FROM renumbering WHERE ${isRepeat}`, shoulder) ?? 0;
+  if (2 * repeats < size) return;
   database.run(`DELETE FROM renumbering WHERE ${isRepeat}`, shoulder);
-  const doubtful = database.get<{ old: string }>(
+  const doubtful = database.value<string>(
     `SELECT old FROM renumbering WHERE old <> new AND ${recordWith('local_id = old AND former_id NOT NULL')}`,
     shoulder,
   );
   if (!doubtful) return;
   throw new UserError(
-    `Most of this table was imported before, and ${doubtful.old} is by now a record's new identifier. Import only ` +
+    `Most of this table was imported before, and ${doubtful} is by now a record's new identifier. Import only ` +
       'the corrections, with the identifiers that the records have now as the old ones.',
   );
 }
@@ -146,21 +142,16 @@ function makeWay(database: Sqlite, shoulder: string, count: number): void {
         'published the new export too early, undo that first with "pressmark publish --revert".',
     );
   }
-  const live = database.get<{ count: number }>(
-    'SELECT count(*) AS count FROM records WHERE shoulder = ? AND copy NOT NULL',
-    shoulder,
-  );
+  const live = database.value<number>('SELECT count(*) FROM records WHERE shoulder = ? AND copy NOT NULL', shoulder);
   const leftBehind = `shoulder = ?1 AND copy IS NULL AND takedown IS NULL AND local_id >= ' ' AND local_id NOT IN (SELECT old FROM renumbering)
     AND NOT EXISTS (SELECT 1 FROM records w WHERE w.shoulder = ?1 AND w.local_id = ${wholeIn('records.local_id')}
       AND (w.copy NOT NULL OR w.takedown NOT NULL))`;
-  const setAside = 2 * count > (live?.count ?? 0) ? leftBehind : inTheWay;
-  for (const sql of [
-    `INSERT INTO moved SELECT shoulder, local_id FROM records WHERE ${setAside}`,
-    `DELETE FROM copies WHERE ${inTheWay} OR shoulder = ?1 AND local_id IN (SELECT local_id FROM records WHERE ${setAside})`,
-    `UPDATE records SET local_id = '${SET_ASIDE}' || id || ' ' || local_id, pinned = 1 WHERE ${setAside}`,
-  ]) {
-    database.run(sql, shoulder);
-  }
+  const setAside = 2 * count > (live ?? 0) ? leftBehind : inTheWay;
+  const run = (sql: string): number => database.run(sql, shoulder);
+  run(`INSERT INTO moved SELECT shoulder, local_id FROM records WHERE ${setAside}`);
+  run(`DELETE FROM copies WHERE ${inTheWay}
+       OR shoulder = ?1 AND local_id IN (SELECT local_id FROM records WHERE ${setAside})`);
+  run(`UPDATE records SET local_id = '${SET_ASIDE}' || id || ' ' || local_id, pinned = 1 WHERE ${setAside}`);
 }
 
 /** Adds an identifier to the register, withdrawn until its record is published. Gives false if it is there already. */

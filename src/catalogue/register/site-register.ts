@@ -34,9 +34,7 @@ export class SiteRegister {
     return entry ? entry.takedown !== null : !this.#register.admits(this.#shoulder, localId, undefined, '');
   }
 
-  /**
-   * Gives a record and its public parts under the site's identifiers. It throws where a publish would skip the record.
-   */
+  /** Names a record and its public parts as the site does. It throws where a publish would skip the record. */
   named(source: Source, whole: Part, parts: Part[]): Part[] {
     const { database } = this.#catalogue;
     const version = { ...source, shoulder: this.#shoulder, localId: whole.localId };

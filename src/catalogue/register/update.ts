@@ -76,9 +76,7 @@ const PENDING = `
   LEFT JOIN copies c ON c.id = ${SHOWN_COPY}
   WHERE t.rowid > ? ORDER BY t.rowid LIMIT 2000`;
 
-/**
- * The last stage of a publish, when all copies are stored. Each touched record shows its latest copy, or is withdrawn.
- */
+/** When all copies are stored, this makes each touched record show its latest copy, or withdraws it. */
 export class RegisterUpdate {
   readonly changes: Changes = { added: 0, changed: 0, withdrawn: 0 };
   /** The number of records in each dataset. */

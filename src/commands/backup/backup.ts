@@ -19,6 +19,7 @@ import inspectionStep from '../validate/inspection-step.ts';
 import { copyUsage } from './usage.ts';
 
 export const CATALOGUE_ENTRY = 'data/catalogue.sqlite';
+const SAVED_FROM_OUTSIDE = 'A file from outside the site was saved, and must be put back by hand after a restore';
 const LEFT_OUT = ['data', BACKUPS, '.git', '**/node_modules'];
 
 /** Writes a .tar.gz of one whole generation, with the site's own files. Exports and what is derived are left out. */
@@ -104,10 +105,7 @@ async function outsideFiles({ directory, sources }: Site, warn: Warn): Promise<[
     .filter((path) => existsSync(path) && homes.every((home) => within(home, path) === undefined))
     .map((path, index) => {
       const name = `outside/${index + 1}-${basename(path)}`;
-      warn(
-        'A file from outside the site was saved, and must be put back by hand after a restore',
-        `${path}, as ${name}`,
-      );
+      warn(SAVED_FROM_OUTSIDE, `${path}, as ${name}`);
       return [name, path];
     });
 }

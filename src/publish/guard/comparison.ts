@@ -1,7 +1,9 @@
 // Compares the stored records before and after a publish, to find which triples they gain and lose, and where a
 // required field is left with only its model's default. A large change is sampled.
+
 import { type Catalogue, type Entry, namesIn } from '../../catalogue/catalogue.ts';
 import { modelNamed } from '../../catalogue/models.ts';
+import type { Setup } from '../../catalogue/setup.ts';
 import type { Transaction } from '../../catalogue/transaction.ts';
 import type { Model, ModelField } from '../../model/model.ts';
 import { termOf } from '../../model/values.ts';
@@ -16,11 +18,11 @@ const COMPARED = { usually: 1000, first: 200, dryRun: 20_000 };
 const EXAMPLES = 2;
 const VALUES_PER_EXAMPLE = 3;
 
-/** A record with its triples and the model of its source. */
+/** A record with its triples and the setup that it was published with. */
 interface Version {
   entry: Entry;
   triples: Triple[];
-  model: Model;
+  setup: Setup;
 }
 
 /** A record that a publish adds, changes or withdraws. */
@@ -88,8 +90,7 @@ function* changedPairs(transaction: Transaction, limit: number): Generator<Pair>
 
 function versionOf(catalogue: Catalogue, id: number): Version | undefined {
   const entry = catalogue.entry(id);
-  if (!entry?.source) return undefined;
-  return { entry, triples: catalogue.triples(entry), model: modelNamed(catalogue.setup(), entry.source) };
+  return entry?.source ? { entry, triples: catalogue.triples(entry), setup: catalogue.setup() } : undefined;
 }
 
 /** Counts the triples that pairs gain and lose, by property. */
@@ -181,7 +182,7 @@ export interface Defaulted {
 function countDefaults(bySource: Map<string, Defaulted[]>, { before, after, standsFor }: Pair): void {
   if (!after) return;
   const source = after.entry.source as string;
-  const counts = bySource.get(source) ?? zeroCounts(source, after.model);
+  const counts = bySource.get(source) ?? zeroCounts(source, modelNamed(after.setup, source));
   bySource.set(source, counts);
   for (const count of counts) {
     count.isEstimate ||= standsFor > 1;
@@ -200,8 +201,8 @@ function zeroCounts(source: string, model: Model): Defaulted[] {
 }
 
 /** Tells whether a record's values for a property are its own or the default. The model's fixed values do not count. */
-function kindOfValue({ entry, triples, model }: Version, property: string): 'own' | 'default' | 'nothing' {
-  const fields = model.shapes[0].fields.filter(({ iri }) => iri === property);
+function kindOfValue({ entry, triples, setup }: Version, property: string): 'own' | 'default' | 'nothing' {
+  const fields = modelNamed(setup, entry.source).shapes[0].fields.filter(({ iri }) => iri === property);
   const keysOf = (terms: (Term | undefined)[]): string[] => terms.flatMap((term) => (term ? termKey(term) : []));
   const [fixed, defaults] = [keysOf(fields.map((field) => field.fixed)), keysOf(fields.map(defaultOf))];
   const values = triples

@@ -51,9 +51,7 @@ export interface Run extends RunSummary {
 }
 
 const MAX_RUNS = 500;
-/**
- * How many runs of each kind a source keeps, so that frequent runs in which nothing happens do not push out the others.
- */
+/** A source keeps this many runs of each kind, so that frequent quiet runs do not push out the others. */
 const KEPT = { changed: 100, failed: 20, skipping: 20, pushed: 20, quiet: 3 };
 /** Shown figures are kept long enough for a refusal on Friday to be confirmed after a long weekend. */
 const SHOWN_KEPT_MS = 7 * 86_400_000;
@@ -145,10 +143,7 @@ export function readShown(data: string, { trigger, sources }: RunStart): Figures
   return row && unpacked<Figures>(row.figures);
 }
 
-/**
- * After a publish succeeds, the figures shown to its trigger are forgotten. If it was confirmed, those of all triggers
- * are.
- */
+/** A successful publish forgets the figures shown to its trigger, and a confirmed one those of all triggers. */
 export function forgetShown(data: string, start: RunStart, isConfirmed: boolean): void {
   const sql = 'DELETE FROM shown WHERE source = ? AND (? OR started_by = ?)';
   usingRuns(data, (database) => {
