@@ -8,8 +8,7 @@ import { loadSite } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
 import { plural } from '../support/plural.ts';
 import { fileError } from '../support/text-file.ts';
-import { sayWarnings } from './summary.ts';
-import { newReport, say } from './terminal.ts';
+import { say, withWarnings } from './terminal.ts';
 
 export async function backupCommand(file: string | undefined, options: { site: string }): Promise<void> {
   const site = loadSite(options.site);
@@ -20,18 +19,16 @@ export async function backupCommand(file: string | undefined, options: { site: s
     throw fileError(folder, error);
   }
   const path = file ?? join(folder, `${new Date().toISOString().slice(0, 19).replaceAll(':', '')}.tar.gz`);
-  const report = newReport();
-  const { generation, files } = await backup(site, path, report.warn);
-  sayWarnings(report);
+  const { generation, files } = await withWarnings((warn) => backup(site, path, warn));
   say(
     `Saved generation ${generation.number}, with ${plural(generation.liveRecords, 'record')} and ${plural(files, 'file')}, as ${path}.`,
   );
 }
 
 export async function restoreCommand(file: string, options: { site: string; force?: boolean }): Promise<void> {
-  const report = newReport();
-  const { generation, replaced, knownUntil } = await restore(file, options.site, options.force ?? false, report.warn);
-  sayWarnings(report);
+  const { generation, replaced, knownUntil } = await withWarnings((warn) =>
+    restore(file, options.site, options.force ?? false, warn),
+  );
   say(
     `Restored ${plural(generation.liveRecords, 'record')} as generation ${generation.number}. Harvesters will fetch them all again.`,
   );

@@ -1,6 +1,7 @@
 import { fstatSync } from 'node:fs';
 import type { Conversion } from '../commands/convert/conversion.ts';
 import { convert, planOf } from '../commands/convert/convert.ts';
+import { checkingFields, solrBatches, solrUpdate } from '../commands/convert/solr.ts';
 import { chosen, type SourceOptions } from '../commands/mapping-options.ts';
 import { FIELD_FORMATS, WRITERS } from '../formats/formats.ts';
 import { OUTPUTS } from '../model/outputs/outputs.ts';
@@ -10,8 +11,7 @@ import { UserError, type Warn } from '../support/errors.ts';
 import { plural } from '../support/plural.ts';
 import { readText } from '../support/text-file.ts';
 import { formatNamed, writeNumbered, writeOutput } from './output.ts';
-import { saySummary, sayWarnings } from './summary.ts';
-import { newReport, say, withProgress } from './terminal.ts';
+import { newReport, say, saySummary, sayWarnings, withProgress } from './terminal.ts';
 
 interface Options extends SourceOptions {
   to?: string;
@@ -24,6 +24,8 @@ interface Options extends SourceOptions {
 }
 
 type Format = Conversion['to'];
+
+const FORMATS = { ...SYNTAXES, ...OUTPUTS, ...WRITERS, ...FIELD_FORMATS };
 
 /** This matches the commas between names, but not one after a backslash or in a MARC path such as 264[,1]b. */
 const COMMA = /(?<!\\),(?![^[\],]?\])/;
@@ -40,12 +42,7 @@ const OTHERS_BY_EXTENSION = {
 };
 
 export async function convertCommand(files: string[], options: Options): Promise<void> {
-  const to = chosen('--to', options.to ?? formatByName(options.output), {
-    ...SYNTAXES,
-    ...OUTPUTS,
-    ...WRITERS,
-    ...FIELD_FORMATS,
-  });
+  const to = chosen('--to', options.to ?? formatByName(options.output), FORMATS);
   const settings = formatSettings(to, options);
   const { mergeBy, fixMerged } = options;
   if (mergeBy === undefined && fixMerged) throw new UserError('--fix-merged needs --merge-by.');
@@ -116,7 +113,6 @@ async function writeConverted(
     return writeOutput(tableOf(bytes, { separator: to === 'csv' ? ',' : '\t', fields, hasByteOrderMark }, warn), file);
   }
   if (to !== 'solr') return writeOutput(bytes, file);
-  const { checkingFields, solrBatches, solrUpdate } = await import('../commands/convert/solr.ts');
   const commands = checkingFields(bytes, fields ?? [], warn);
   if (batchSize === undefined) return writeOutput(solrUpdate(commands), file);
   const batches = solrBatches(commands, batchSize);

@@ -5,8 +5,7 @@ import { importIds } from '../commands/ids/import-ids.ts';
 import { loadSite } from '../site/site.ts';
 import { plural } from '../support/plural.ts';
 import { inChunks, writeOutput } from './output.ts';
-import { sayWarnings } from './summary.ts';
-import { newReport, say } from './terminal.ts';
+import { say, withWarnings } from './terminal.ts';
 
 export async function exportCommand(options: { site: string; output?: string }): Promise<void> {
   const catalogue = new Catalogue(loadSite(options.site).data);
@@ -19,9 +18,9 @@ export async function exportCommand(options: { site: string; output?: string }):
 }
 
 export async function importCommand(file: string, options: { site: string; source?: string }): Promise<void> {
-  const report = newReport();
-  const { kind, count, left } = await importIds(loadSite(options.site), file, options.source, report.warn);
-  sayWarnings(report);
+  const { kind, count, left } = await withWarnings((warn) =>
+    importIds(loadSite(options.site), file, options.source, warn),
+  );
   if (kind === 'registered') {
     say(`Added ${plural(count, 'identifier')} to the register. Each answers once its record is published.`);
     return;

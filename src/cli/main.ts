@@ -27,11 +27,9 @@ program
   .argument('<dir>')
   .action(async (directory) => (await import('./init.ts')).initCommand(directory));
 
-program
-  .command('publish')
+withSite(program.command('publish'))
   .description("add, change and withdraw a site's records")
   .argument('[file...]', 'exports to load, or - for standard input (default: what is new where pressmark.yaml points)')
-  .option('--site <dir>', 'the site', '.')
   .option('--source <name>', 'the source to load, if the site has several')
   .option('--full', 'the files hold all of the source: withdraw the records that are not in them')
   .option('--dry-run', 'list the records and triples that would change, and change nothing')
@@ -40,44 +38,34 @@ program
   .option('--revert', 'bring back what the site had before the last publish')
   .action(async (files, options) => (await import('./publish.ts')).publishCommand(files, options));
 
-program
-  .command('withdraw')
+withSite(program.command('withdraw'))
   .description('withdraw records, whatever their sources have, until they are reinstated')
   .argument('<ark...>')
-  .option('--site <dir>', 'the site', '.')
   .option('--successor <ark>', 'the record that their ARKs redirect to')
   .option('--erase', "also remove every trace of their content from the site's data")
   .action(async (arks, options) => (await import('./withdraw.ts')).withdrawCommand(arks, options));
 
-program
-  .command('reinstate')
+withSite(program.command('reinstate'))
   .description('undo "withdraw"')
   .argument('<ark...>')
-  .option('--site <dir>', 'the site', '.')
   .action(async (arks, options) => (await import('./withdraw.ts')).reinstateCommand(arks, options));
 
 const ids = program.command('ids').description("move the register of a site's identifiers in or out");
 
-ids
-  .command('export')
+withSite(ids.command('export'))
   .description('write the whole register as CSV')
-  .option('--site <dir>', 'the site', '.')
   .option('-o, --output <file>', 'where to write (default: standard output)')
   .action(async (options) => (await import('./ids.ts')).exportCommand(options));
 
-ids
-  .command('import')
+withSite(ids.command('import'))
   .description('give records new identifiers and keep their ARKs, or take over an exported register')
   .argument('<file>', 'CSV with the columns old and new, or ark and id')
-  .option('--site <dir>', 'the site', '.')
   .option('--source <name>', 'a source of the system that changes, if the site has several shoulders')
   .action(async (file, options) => (await import('./ids.ts')).importCommand(file, options));
 
-program
-  .command('backup')
+withSite(program.command('backup'))
   .description('save a site, with its settings and scripts, even while it is served')
   .argument('[file]', 'the .tar.gz to write (default: a dated one in the folder backups of the site)')
-  .option('--site <dir>', 'the site', '.')
   .action(async (file, options) => (await import('./backup.ts')).backupCommand(file, options));
 
 program
@@ -88,10 +76,8 @@ program
   .option('--force', 'replace a site that is there, which is then kept in its folder backups')
   .action(async (file, options) => (await import('./backup.ts')).restoreCommand(file, options));
 
-program
-  .command('usage')
+withSite(program.command('usage'))
   .description('show how often each dataset was used, by month and channel')
-  .option('--site <dir>', 'the site', '.')
   .option('--to <format>', 'table, csv or json', 'table')
   .action(async (options) => (await import('./usage.ts')).usageCommand(options));
 
@@ -193,6 +179,10 @@ function port(value: string): number {
 function count(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a number from 1, in digits alone.');
   return Number(value);
+}
+
+function withSite(command: Command): Command {
+  return command.option('--site <dir>', 'the site', '.');
 }
 
 /** The options that say how records are read and mapped. */

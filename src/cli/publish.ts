@@ -2,19 +2,20 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Entry } from '../catalogue/catalogue.ts';
 import { derive } from '../channels/channels.ts';
-import type { Report } from '../pipeline/report.ts';
+import { keptAbsentSentences, type Report } from '../pipeline/report.ts';
 import type { CommitOptions, Committed } from '../publish/commit.ts';
 import type { Load } from '../publish/gather.ts';
+import type { Comparison } from '../publish/guard/comparison.ts';
 import type { Confirmation } from '../publish/guard/guard.ts';
-import { publish, revert } from '../publish/publish.ts';
+import { type Publication, publish, revert } from '../publish/publish.ts';
 import { RunRecorder } from '../publish/runs/recorder.ts';
 import type { RunStart } from '../publish/runs/run-file.ts';
 import { SETTINGS_FILE } from '../site/settings-file.ts';
 import { findSource, isConfigured, loadSite, type Site } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
 import { plural } from '../support/plural.ts';
-import { sayGeneration, sayPublication, sayWarnings } from './summary.ts';
-import { newReport, say, withProgress } from './terminal.ts';
+import { tableLines } from './table.ts';
+import { say, saySummary, sayWarnings, withProgress, withWarnings } from './terminal.ts';
 
 const MANY_RECORDS = 10_000;
 
@@ -37,20 +38,13 @@ export async function publishCommand(files: string[], options: Options & { site:
 export async function publishAndTell(site: Site, files: string[], options: Options): Promise<void> {
   const loads = loadsOf(site, files, options);
   try {
-    const [publication, report] = await recorded(
-      site,
-      startOf(files, options, loads),
-      options,
-      (report, confirmation) =>
-        withProgress([], report, (onRead, onFiles) =>
-          publish(site, loads, report, {
-            ...commitOptions(options),
-            ...confirmation,
-            onRead,
-            onFiles,
-            onLoaded: () => sayIndexing(report),
-          }),
-        ),
+    const recorder = new RunRecorder(site, say);
+    const { report } = recorder;
+    const publication = await recorded(recorder, startOf(files, options, loads), options, (confirmation) =>
+      withProgress([], report, (onRead, onFiles) => {
+        const onLoaded = (): void => sayIndexing(report);
+        return publish(site, loads, report, { ...commitOptions(options), ...confirmation, onRead, onFiles, onLoaded });
+      }),
     );
     sayPublication(report, publication, options.dryRun ?? false);
   } catch (error) {
@@ -60,10 +54,8 @@ export async function publishAndTell(site: Site, files: string[], options: Optio
 }
 
 export async function deriveAndTell(site: Site): Promise<void> {
-  const report = newReport();
   if (process.stderr.isTTY) say('Building the SPARQL index and the dumps.');
-  await derive(site, report.warn);
-  sayWarnings(report);
+  await withWarnings((warn) => derive(site, warn));
 }
 
 /** Indexing millions of records takes minutes, during which no progress can be shown. */
@@ -76,10 +68,10 @@ async function revertAndTell(site: Site, files: string[], options: Options): Pro
   if (files.length > 0 || options.source || options.full) {
     throw new UserError('--revert takes no files, --source or --full. It undoes the whole of the last publish.');
   }
-  const [committed, report] = await recorded(site, startOf(files, options), options, (report) =>
-    revert(site, report, commitOptions(options)),
-  );
-  sayWarnings(report);
+  const recorder = new RunRecorder(site, say);
+  const run = (): Promise<Committed> => revert(site, recorder.report, commitOptions(options));
+  const committed = await recorded(recorder, startOf(files, options), options, run);
+  sayWarnings(recorder.report);
   sayGeneration(committed, options.dryRun);
   if (options.dryRun) return;
   say('What that publish loaded is not loaded again unless you name it or use --full.');
@@ -91,22 +83,20 @@ async function loadOrRecord(directory: string, files: string[], options: Options
   try {
     return loadSite(directory);
   } catch (error) {
-    const folders = { directory, data: resolve(directory, 'data') };
-    await recorded(folders, startOf(files, options), options, () => Promise.reject(error));
+    const recorder = new RunRecorder({ directory, data: resolve(directory, 'data') }, say);
+    await recorded(recorder, startOf(files, options), options, () => Promise.reject(error));
     throw error;
   }
 }
 
-async function recorded<Result extends Committed>(
-  site: Pick<Site, 'directory' | 'data'>,
+function recorded<Result extends Committed>(
+  recorder: RunRecorder,
   start: RunStart,
   { dryRun, confirm = false, confirmCode }: Options,
-  work: (report: Report, confirmation: Confirmation) => Promise<Result>,
-): Promise<[Result, Report]> {
-  const recorder = new RunRecorder(site, say);
-  const { report } = recorder;
-  const run = (): Promise<Result> => work(report, recorder.confirmation(start, confirm, confirmCode));
-  return [await (dryRun ? recorder.recordDryRun(start, run) : recorder.record(start, run)), report];
+  work: (confirmation: Confirmation) => Promise<Result>,
+): Promise<Result> {
+  const run = (): Promise<Result> => work(recorder.confirmation(start, confirm, confirmCode));
+  return dryRun ? recorder.recordDryRun(start, run) : recorder.record(start, run);
 }
 
 function startOf(files: string[], { revert, full = false }: Options, loads: Load[] = []): RunStart {
@@ -126,10 +116,60 @@ function loadsOf(site: Site, files: string[], { source: name, full = false }: Op
 }
 
 function commitOptions({ dryRun }: Options): CommitOptions {
+  if (!dryRun) return {};
+  // A program such as `head` may close the pipe early, which is no error.
+  process.stdout.on('error', () => {});
   const list = (change: string, { iri, label }: Entry): void => {
     process.stdout.write(`${change}\t${iri}\t${(label ?? '').replace(/[\0-\x1f\x7f-\x9f]/g, ' ')}\n`);
   };
-  // A program such as `head` may close the pipe early, which is no error.
-  if (dryRun) process.stdout.on('error', () => {});
-  return { dryRun: dryRun ? list : undefined };
+  return { dryRun: list };
+}
+
+export function sayPublication(report: Report, publication: Publication, isDryRun: boolean): void {
+  const { read, notices, unchanged, knownFiles, supersededFiles, heldElsewhere } = report;
+  if (knownFiles > 0) say(`Passed over ${plural(knownFiles, 'file')} that had been loaded before.`);
+  if (supersededFiles > 0)
+    say(`Passed over ${plural(supersededFiles, 'file')} that a later whole export has replaced.`);
+  if (read + notices > 0 || knownFiles + supersededFiles === 0) saySummary(report, 'published');
+  else sayWarnings(report);
+  if (unchanged > 0) say(`Of these, ${unchanged.toLocaleString('en')} had not changed.`);
+  if (report.counts.superseded > 0) say('A superseded record was not applied, as its source has a newer change to it.');
+  if (heldElsewhere > 0) say(`Kept ${plural(heldElsewhere, 'deleted record')} live that another source still holds.`);
+  const { remapped } = publication;
+  if (remapped > 0) say(`Mapped ${plural(remapped, 'stored record')} again, as the mapping has changed.`);
+  sayGeneration(publication, isDryRun, keptAbsentSentences(report));
+}
+
+/** `remarks` are added to the generation's line, since that is the line that people read. */
+export function sayGeneration(
+  { generation, changes, comparison, refusal }: Committed,
+  isDryRun: boolean = false,
+  remarks: string[] = [],
+): void {
+  if (isDryRun) sayComparison(comparison);
+  const [added, changed, withdrawn] = [changes.added, changes.changed, changes.withdrawn].map((n) =>
+    n.toLocaleString('en'),
+  );
+  const size = `${isDryRun ? 'would have' : 'has'} ${plural(generation.liveRecords, 'record')}`;
+  const headline = `Generation ${generation.number} ${size}: ${added} new, ${changed} changed, ${withdrawn} withdrawn.`;
+  say([headline, ...remarks].join(' '));
+  if (refusal) say(`${refusal.message} It needs --confirm-code ${refusal.code}.`);
+  if (isDryRun) say('This was a dry run. Nothing was published.');
+}
+
+function sayComparison({ compared, records, properties }: Comparison): void {
+  if (properties.length === 0) return;
+  const sample = `, estimated from ${compared.toLocaleString('en')} of the ${plural(records, 'record')}`;
+  const rows = properties.map(({ gained, lost, name }) => [gained, lost, name]);
+  const [heading, ...lines] = [...tableLines(['Gained', 'Lost', 'Property'], () => rows)].map((line) => line.trimEnd());
+  say(`Triples by property${compared < records ? sample : ''}:\n${heading}`);
+  const indent = ' '.repeat((heading as string).indexOf('Property') + 2);
+  for (const [index, { examples }] of properties.entries()) {
+    const shown = examples.flatMap(({ record, before, after }) => [
+      record,
+      ...(before && [`  before: ${before}`]),
+      ...(after && [`  after:  ${after}`]),
+    ]);
+    say([lines[index], ...shown].join(`\n${indent}`));
+  }
 }

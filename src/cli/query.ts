@@ -19,9 +19,8 @@ import { csvOf } from '../support/csv-writer.ts';
 import { UserError } from '../support/errors.ts';
 import { fileError, readText } from '../support/text-file.ts';
 import { formatNamed, isTerminal, writeResults } from './output.ts';
-import { saySummary } from './summary.ts';
 import { type Cell, tableLines } from './table.ts';
-import { newReport, say, withoutControls, withProgress } from './terminal.ts';
+import { newReport, say, saySummary, withoutControls, withProgress } from './terminal.ts';
 
 interface Options extends SourceOptions {
   to?: string;

@@ -58,18 +58,17 @@ export async function serveCommand(files: string[], options: Options): Promise<v
     // The usage file must be closed before a throw-away site's folder is removed.
     process.prependOnceListener('exit', () => live.usage.close());
     let mirror: Mirror | undefined;
-    if (site.mirrorOf) mirror = await startMirror(live, tokens.mirrorToken as string);
-    else if (live.catalogue.setup().sources.length === 0) await publishFirst(site, files, options);
+    if (site.mirrorOf) {
+      mirror = new (await import('../server/mirror/mirror.ts')).Mirror(live, tokens.mirrorToken as string, say);
+      // This waits until the mirror has a copy of the site to serve.
+      await mirror.start();
+    } else if (live.catalogue.setup().sources.length === 0) await publishFirst(site, files, options);
     else if (isSearchStale(live.catalogue)) await finishUpgrade(site);
     // The SPARQL index is restored while the routes load.
     const started = live.start();
     const { createApp } = await import('../web/app.ts');
-    listener.serve(
-      createApp(live, say, {
-        ...(mirror ? { mirror } : tokens),
-        logRequest: site.requestLog ? requestLog() : undefined,
-      }),
-    );
+    const logRequest = site.requestLog ? requestLog() : undefined;
+    listener.serve(createApp(live, say, { ...(mirror ? { mirror } : tokens), logRequest }));
     finish = () => Promise.all([listener.drain(), live.jobs.stop()]);
     await started;
     say(`Serving ${site.name} at ${listener.url}/`);
@@ -80,20 +79,10 @@ export async function serveCommand(files: string[], options: Options): Promise<v
   }
 }
 
-/** Resolves when the mirror has a copy of the site to serve. */
-async function startMirror(live: LiveSite, token: string): Promise<Mirror> {
-  const { Mirror } = await import('../server/mirror/mirror.ts');
-  const mirror = new Mirror(live, token, say);
-  await mirror.start();
-  return mirror;
-}
-
 async function publishFirst(site: Site, files: string[], options: Options): Promise<void> {
-  const [{ publishAndTell }, { NothingToPublish }, { AnotherPublish }] = await Promise.all([
-    import('./publish.ts'),
-    import('../publish/publish.ts'),
-    import('../catalogue/transaction.ts'),
-  ]);
+  const { publishAndTell } = await import('./publish.ts');
+  const { NothingToPublish } = await import('../publish/publish.ts');
+  const { AnotherPublish } = await import('../catalogue/transaction.ts');
   try {
     await publishAndTell(site, files, options);
   } catch (error) {
@@ -105,10 +94,8 @@ async function publishFirst(site: Site, files: string[], options: Options): Prom
 }
 
 async function finishUpgrade({ data }: Site): Promise<void> {
-  const [{ rebuildSearch }, { AnotherPublish }] = await Promise.all([
-    import('../publish/commit.ts'),
-    import('../catalogue/transaction.ts'),
-  ]);
+  const { rebuildSearch } = await import('../publish/commit.ts');
+  const { AnotherPublish } = await import('../catalogue/transaction.ts');
   say('Building the search index anew for this version of Pressmark.');
   // A running publish rebuilds the index too, but search would fail until it ends, so the server waits for it.
   for (;;) {

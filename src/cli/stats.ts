@@ -21,9 +21,8 @@ import { didYouMean, UserError } from '../support/errors.ts';
 import { plural } from '../support/plural.ts';
 import { inTemporaryFolder } from '../support/spool.ts';
 import { formatNamed, withCleanUp, writeResults } from './output.ts';
-import { sayWarnings } from './summary.ts';
 import { type Cell, tableLines } from './table.ts';
-import { newReport, say, withoutControls, withProgress } from './terminal.ts';
+import { newReport, say, sayWarnings, withoutControls, withProgress } from './terminal.ts';
 
 interface Options extends SourceOptions {
   values?: string;
@@ -34,10 +33,9 @@ interface Options extends SourceOptions {
 
 type Files = (string | NamedFile)[];
 
+/** `filled` records have a value at the path of --values. If none has, some of `otherFields` are suggested. */
 interface Found {
-  /** How many records have a value at the path of --values. */
   filled: number;
-  /** The fields to suggest if none has. */
   otherFields: Set<string>;
 }
 
@@ -66,7 +64,10 @@ export async function statsCommand(files: string[], options: Options): Promise<v
     const found = await count(files, options, tally, report);
     const records = report.counts.mapped;
     sayWarnings(report);
-    if (path !== undefined && found.filled === 0 && records > 0) throw nothingAt(path, found, report);
+    if (path !== undefined && found.filled === 0 && records > 0) {
+      const advice = `${adviceOn(path, [...found.otherFields].sort())} Leave out --values to list the fields.`;
+      throw new UserError(withoutControls(`Nothing is at "${path}" in ${recordsOf(report)}.${advice}`));
+    }
     const kind = path === undefined ? 'field' : 'value';
     const names = tally.finish(kind === 'value' ? 'occurrences' : top ? 'records' : 'name');
     await writeResults(STATS_FORMATS[to]({ kind, records, totals: () => tally.totals(top) }), to, output);
@@ -86,10 +87,8 @@ async function count(files: string[], options: Options, tally: Tally, report: Re
   const { mapping: base = defaultMapping(), reading: own } = source ?? {};
   const mapping = withOptions({ ...base, scripts: [], ...(!options.fix && { plugins: [], stores: {} }) }, options);
   const reading = readingOf(options, own);
-  const processor = await BatchProcessor.open(countingStep, mapping, {
-    path: options.values,
-    isFixed: options.fix !== undefined,
-  });
+  const counting = { path: options.values, isFixed: options.fix !== undefined };
+  const processor = await BatchProcessor.open(countingStep, mapping, counting);
 
   const read = async (input: Files): Promise<Found> => {
     const found: Found = { filled: 0, otherFields: new Set() };
@@ -133,11 +132,6 @@ function recordsOf({ counts: { mapped, rejected, skipped }, notices }: Report): 
     notices > 0 && plural(notices, 'deletion notice'),
   ].filter(Boolean);
   return plural(mapped, 'record') + (others.length > 0 ? ` (besides ${others.join(', ')})` : '');
-}
-
-function nothingAt(path: string, { otherFields }: Found, report: Report): UserError {
-  const advice = `${adviceOn(path, [...otherFields].sort())} Leave out --values to list the fields.`;
-  return new UserError(withoutControls(`Nothing is at "${path}" in ${recordsOf(report)}.${advice}`));
 }
 
 function adviceOn(path: string, names: string[]): string {

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { Report } from '../pipeline/report.ts';
+import type { Warn } from '../support/errors.ts';
 import { plural } from '../support/plural.ts';
 
 const PROGRESS_MS = 250;
@@ -22,6 +23,42 @@ export function withoutControls(text: string): string {
 
 export function newReport(): Report {
   return new Report(say);
+}
+
+/** Runs `work`, and then tells its warnings. */
+export async function withWarnings<Result>(work: (warn: Warn) => Promise<Result>): Promise<Result> {
+  const report = newReport();
+  const result = await work(report.warn);
+  sayWarnings(report);
+  return result;
+}
+
+export function sayWarnings({ warnings }: Report): void {
+  for (const [kind, { count, examples }] of warnings) {
+    say(`Warning: ${kind} (${plural(count, 'time')})${examples.map((example) => `\n  ${example}`).join('')}`);
+  }
+  warnings.clear();
+}
+
+/** Tells what became of the records, and sets the exit status if any was skipped. */
+export function saySummary(report: Report, done: 'published' | 'converted'): void {
+  const { mapped, repeated, superseded, holdings, deleted, rejected, skipped } = report.counts;
+  const counts = {
+    [done]: mapped,
+    ...(done === 'published' && { repeated }),
+    ...(superseded > 0 && { superseded }),
+    holdings,
+    deleted,
+    ...(rejected > 0 && { rejected }),
+    skipped,
+  };
+  const parts = Object.entries(counts).map(([outcome, count]) => `${count.toLocaleString('en')} ${outcome}`);
+  sayWarnings(report);
+  say(`Read ${plural(report.read, 'record')}: ${parts.join(', ')}.`);
+  const unmatched =
+    report.unmatchedNotices > 0 ? `; ${report.unmatchedNotices} named no record that the source holds` : '';
+  if (report.notices > 0) say(`Also read ${plural(report.notices, 'deletion notice')} without a record${unmatched}.`);
+  if (skipped > 0) process.exitCode = 2;
 }
 
 /** Shows the progress of `work` in a terminal. It calls `onRead` with the bytes read, and `onFiles` with further files. */

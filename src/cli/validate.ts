@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Catalogue } from '../catalogue/catalogue.ts';
 import { hasCatalogue, refuseLostCatalogue } from '../catalogue/open.ts';
-import { chosen, defaultMapping, type MappingOptions, readingOf, withOptions } from '../commands/mapping-options.ts';
+import { chosen, defaultMapping, readingOf, type SourceOptions, withOptions } from '../commands/mapping-options.ts';
 import inspectionStep from '../commands/validate/inspection-step.ts';
 import type { QualityReport } from '../commands/validate/quality.ts';
 import { htmlReport, textReport } from '../commands/validate/reports.tsx';
@@ -17,14 +17,11 @@ import { findSource, loadSite, type Site, type Source } from '../site/site.ts';
 import { readFiles } from '../sources/files.ts';
 import { UserError } from '../support/errors.ts';
 import { packageFile } from '../support/package.ts';
-import { writeText } from './output.ts';
-import { sayWarnings } from './summary.ts';
-import { newReport, withProgress } from './terminal.ts';
+import { formatNamed, writeText } from './output.ts';
+import { newReport, sayWarnings, withProgress } from './terminal.ts';
 
-interface Options extends MappingOptions {
+interface Options extends SourceOptions {
   to?: string;
-  site?: string;
-  source?: string;
   shapes?: string[];
   top?: number;
   output?: string;
@@ -38,7 +35,7 @@ const REPORTS = {
 };
 
 export async function validateCommand(files: string[], options: Options): Promise<void> {
-  const named = /\.(json|html)(\.gz)?$/i.exec(options.output ?? '')?.[1];
+  const named = formatNamed(options.output, { json: 'json', html: 'html' });
   const { top, write } = REPORTS[chosen('--to', options.to ?? named ?? 'text', REPORTS)];
   const site = files.length === 0 || options.site !== undefined ? loadSite(options.site ?? '.') : undefined;
   if (site) refuseLostCatalogue(site.data);

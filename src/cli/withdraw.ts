@@ -4,9 +4,8 @@ import { whenFree } from '../publish/lock.ts';
 import { reinstate, scrub, type Withdrawal, withdraw } from '../publish/withdraw.ts';
 import { loadSite } from '../site/site.ts';
 import type { Warn } from '../support/errors.ts';
-import { deriveAndTell } from './publish.ts';
-import { sayGeneration, sayWarnings } from './summary.ts';
-import { newReport, say } from './terminal.ts';
+import { deriveAndTell, sayGeneration } from './publish.ts';
+import { newReport, say, sayWarnings, withWarnings } from './terminal.ts';
 
 export async function withdrawCommand(arks: string[], options: Withdrawal & { site: string }): Promise<void> {
   const site = loadSite(options.site);
@@ -31,9 +30,7 @@ export async function withdrawCommand(arks: string[], options: Withdrawal & { si
 
 export async function reinstateCommand(arks: string[], options: { site: string }): Promise<void> {
   const site = loadSite(options.site);
-  const report = newReport();
-  const committed = await reinstate(site, arks, report.warn);
-  sayWarnings(report);
+  const committed = await withWarnings((warn) => reinstate(site, arks, warn));
   sayGeneration(committed);
   for (const { iri, within } of committed.absent) {
     if (within) say(`${iri} is a part of ${within}, which is withdrawn. It comes back with that.`);

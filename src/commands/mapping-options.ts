@@ -8,7 +8,7 @@ import type { Site, Source } from '../site/site.ts';
 import { didYouMean, UserError } from '../support/errors.ts';
 
 /** The options with which a command says how records are read and mapped. */
-export interface MappingOptions extends ReadOptions {
+interface MappingOptions extends ReadOptions {
   from?: string;
   id?: string;
   fix?: string[];

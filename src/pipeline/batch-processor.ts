@@ -279,22 +279,13 @@ function unpackedSize(packed: Uint8Array): number {
 export function* storedBatches(source: string, pages: Iterable<SourceRecord[]>): Generator<InputBatch> {
   for (const page of pages) {
     const rawRecords = page.map(({ record }) => ({ bytes: new Uint8Array(record) }));
-    yield {
-      file: `source "${source}"`,
-      format: 'stored',
-      before: 0,
-      rawRecords,
-      ids: page.map(({ localId }) => localId),
-    };
+    const ids = page.map(({ localId }) => localId);
+    yield { file: `source "${source}"`, format: 'stored', before: 0, rawRecords, ids };
   }
 }
 
 /** Says where a record is, for a message. */
-export function placeOf(
-  { file, format, before, rawRecords }: InputBatch,
-  index: number,
-  id: string | undefined,
-): string {
+export function placeOf({ file, format, before, rawRecords }: InputBatch, index: number, id?: string): string {
   const { line, offset } = rawRecords[index] ?? {};
   const position = line === undefined ? (offset === undefined ? '' : ` at byte ${offset}`) : ` at line ${line}`;
   const record = format === 'stored' ? 'stored record' : `record ${before + index + 1}${position}`;

@@ -21,13 +21,13 @@ export class DecimalIds {
   }
 
   /** Throws if a row's identifier has been given decimals. */
-  check(id: string, column: string, table: Table | undefined): void {
+  check(id: string, column: string, table: Table): void {
     const whole = WITH_ZERO_DECIMALS.exec(id)?.[1];
     if (whole === undefined || this.#has(id)) return;
     const problem = `a program has added decimals to the identifier in column "${column}", making it ${id}`;
     const remedy = 'Take the column from the original again, and keep it as text';
     if (this.#has(whole)) throw new UserError(`${problem}, and the site has ${whole}. ${remedy}`);
-    if (table?.decimalColumns.map(foldName).includes(foldName(column)) || this.#hasDecimals()) return;
+    if (table.decimalColumns.map(foldName).includes(foldName(column)) || this.#hasDecimals()) return;
     throw new UserError(`${problem}. ${remedy}. If it really is ${id}, put an apostrophe before the first such one`);
   }
 

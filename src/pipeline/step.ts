@@ -31,7 +31,7 @@ export interface StepContext {
 /** A step is what one command does with each parsed record. `run` throws to skip a record. */
 export interface Step extends Omit<Serialiser<never>, 'write'> {
   /** Whether records become resources named by their identifiers, so that a repeated one matters. */
-  names: boolean;
+  names?: boolean;
   run(record: DataRecord, context: StepContext): StepResult;
   /** What a conversion writes for a deletion that came without a record. */
   notice?(oaiIdentifier: string, format: string): string;
@@ -53,7 +53,7 @@ export interface StepDefinition<Settings> {
 }
 
 /** The defaults of a step whose output has no head, separator or tail. */
-export const NO_DOCUMENT = { head: '', separator: '', tail: '', names: true };
+export const NO_DOCUMENT = { head: '', separator: '', tail: '' };
 
 /** Passes over the records that a site would not publish. */
 export function liveOnly(mapping: Mapping, run: Step['run']): Step['run'] {

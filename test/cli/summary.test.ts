@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { sayPublication } from '../../src/cli/summary.ts';
+import { sayPublication } from '../../src/cli/publish.ts';
 import { Report } from '../../src/pipeline/report.ts';
 
 function said(change) {

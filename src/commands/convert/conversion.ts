@@ -16,10 +16,12 @@ import { rowWriter, valueAt } from './flat.ts';
 import { solrStep } from './solr.ts';
 import { type TemplateFile, templateWriter } from './template.ts';
 
+/** Says whose scripts run. With 'site', records are treated as a publish treats them. */
+type Scripts = 'site' | 'given' | 'bundled';
+
 export interface Conversion extends OutputSettings {
   to: SyntaxName | OutputName | WriterName | FieldFormatName;
-  /** Says whose scripts run. With 'site', records are treated as a publish treats them. */
-  scripts: 'site' | 'given' | 'bundled';
+  scripts: Scripts;
   /** Where the site's register of identifiers is, if it has one yet. */
   register?: { data: string; shoulder: string };
   /** Whether the user's scripts take the place of the site's. */
@@ -34,6 +36,8 @@ export interface Conversion extends OutputSettings {
 /** Makes something of a source record. Null means that the record is rejected. */
 type Make<Item> = (record: DataRecord, context: StepContext) => Item | null;
 
+type Write<Item> = Serialiser<Item>['write'];
+
 /** A record's fields are either those that the scripts leave or, given a model, those that are published. */
 export interface FieldMakers {
   fixed: Make<DataRecord>;
@@ -45,27 +49,16 @@ export interface SiteAccess {
   isTakenDown(localId: string): boolean;
   /** Describes a record and its parts under the identifiers that the site has given them. */
   publish: Make<Published[]>;
-  close(): void;
 }
 
 export function createConversion(mapping: Mapping, conversion: Conversion, warn: Warn, site?: SiteAccess): Step {
-  const unlessTakenDown =
-    <Item>(make: Make<Item>): Make<Item> =>
-    (record, context) =>
-      context.id !== undefined && site?.isTakenDown(context.id) ? null : make(record, context);
-  const fix = unlessTakenDown(fixing(mapping, conversion));
-  const publish = unlessTakenDown(site?.publish ?? publishing(mapping));
-  return { ...stepFor(mapping, conversion, fix, publish, warn), close: site?.close };
-}
-
-function stepFor(
-  mapping: Mapping,
-  conversion: Conversion,
-  fixed: Make<DataRecord>,
-  publish: Make<Published[]>,
-  warn: Warn,
-): Step {
   const { to, scripts, mergeBy, fields, template } = conversion;
+  function unlessTakenDown<Item>(make: Make<Item>): Make<Item> {
+    return (record, context) =>
+      context.id !== undefined && site?.isTakenDown(context.id) ? null : make(record, context);
+  }
+  const fixed = unlessTakenDown(fixing(mapping, conversion));
+  const publish = unlessTakenDown(site?.publish ?? publishing(mapping));
   const published = mapping.model && asFields(mapping.model, publish);
   if (mergeBy !== undefined) return keysStep(mapping, mergeBy, to in WRITERS);
   // Scripts with a model get the public view, so they must not select by withheld fields. A site's are checked already.
@@ -74,36 +67,28 @@ function stepFor(
   if (to === 'csv' || to === 'tsv' || to === 'template') {
     const order = mapping.model?.shapes[0].fields.map(({ name }) => name);
     const serialiser = template ? templateWriter(template) : rowWriter(fields, order);
-    const run = published ? writing(each(serialiser), published) : writing(serialiser, fixed);
-    return { ...serialiser, names: false, run: published || scripts === 'site' ? liveOnly(mapping, run) : run };
+    const run = published ? writing(each(serialiser), published) : writing(serialiser.write, fixed);
+    return { ...serialiser, run: published || scripts === 'site' ? liveOnly(mapping, run) : run };
   }
-  if (isSyntaxName(to)) return rdfStep(mapping, SYNTAXES[to].serialiser, scripts, publish, warn);
-  if (!isOutputName(to)) return recordStep(mapping, WRITERS[to], scripts, { fixed, published });
+  if (isSyntaxName(to)) return rdfStep(mapping, to, scripts, publish, warn);
+  if (!isOutputName(to)) return recordStep(mapping, to, scripts, { fixed, published });
   if (!mapping.model) {
     throw new UserError(`--to ${to} needs a model. Begin the script with use_model(edm), or leave out --fix.`);
   }
   const serialiser = OUTPUTS[to](mapping.model, conversion);
-  return {
-    ...serialiser,
-    names: true,
-    run: liveOnly(mapping, writing(accepted(serialiser, warn), publish)),
-  };
+  return { ...serialiser, names: true, run: liveOnly(mapping, writing(accepted(serialiser, warn), publish)) };
 }
 
-function recordStep(
-  mapping: Mapping,
-  serialiser: Serialiser<DataRecord>,
-  scripts: Conversion['scripts'],
-  makers: FieldMakers,
-): Step {
-  if (scripts !== 'site') return { ...serialiser, names: false, run: writing(serialiser, makers.fixed) };
+function recordStep(mapping: Mapping, to: WriterName, scripts: Scripts, makers: FieldMakers): Step {
+  const serialiser = WRITERS[to];
+  if (scripts !== 'site') return { ...serialiser, run: writing(serialiser.write, makers.fixed) };
   const run = writing(each(serialiser), (record, context) => {
     // Only MARC has a public view. In other records, every field that the site does not publish is private.
     if (makers.published && !marcFields(record)) return makers.published(record, context);
     const fixed = makers.fixed(record, context);
     return fixed && [fixed];
   });
-  return { ...serialiser, names: false, run: liveOnly(mapping, run) };
+  return { ...serialiser, run: liveOnly(mapping, run) };
 }
 
 function fixing(mapping: Mapping, { scripts, hasGivenScripts }: Conversion): Make<DataRecord> {
@@ -128,14 +113,8 @@ function statementsIn(aref: DataRecord): DataRecord {
   return Object.fromEntries(Object.entries(aref).filter(isPublished));
 }
 
-function rdfStep(
-  mapping: Mapping,
-  serialiserFor: (typeof SYNTAXES)[SyntaxName]['serialiser'],
-  scripts: Conversion['scripts'],
-  publish: Make<Published[]>,
-  warn: Warn,
-): Step {
-  const serialiser = serialiserFor(vocabularyOf(mapping.model?.fields ?? []));
+function rdfStep(mapping: Mapping, to: SyntaxName, scripts: Scripts, publish: Make<Published[]>, warn: Warn): Step {
+  const serialiser = SYNTAXES[to].serialiser(vocabularyOf(mapping.model?.fields ?? []));
   const aref = (record: DataRecord, { file, number }: StepContext, tell: Warn = warn): Triple[] =>
     arefToTriples(record, {
       blankPrefix: `b${tokenOf(file)}r${number}x`,
@@ -144,11 +123,11 @@ function rdfStep(
     });
   if (!mapping.model && scripts !== 'site') {
     // The script sees every record whole and its output is read as aREF, as in Catmandu.
-    const run = writing(serialiser, (record, context) => {
+    const run = writing(serialiser.write, (record, context) => {
       const fixed = mapping.fix(record);
       return fixed && aref(fixed, context);
     });
-    return { ...serialiser, names: false, run };
+    return { ...serialiser, run };
   }
   const run = writing(each(serialiser), (record, context) => {
     // Our mapping is for MARC and a few kinds of XML. Anything else may be aREF already.
@@ -206,39 +185,31 @@ function asFields(model: Model, publish: Make<Published[]>): Make<DataRecord[]> 
   };
 }
 
-function each<Item>({ write, separator }: Serialiser<Item>): Pick<Serialiser<Item[]>, 'write'> {
-  return {
-    write: (items) =>
-      items
-        .map((item) => write(item))
-        .filter(Boolean)
-        .join(separator),
-  };
+function each<Item>({ write, separator }: Serialiser<Item>): Write<Item[]> {
+  return (items) => items.flatMap((item) => write(item) || []).join(separator);
 }
 
 /** Writes those of a record and its parts that the format accepts. Europeana takes only an archive's digitised folders. */
-function accepted(serialiser: Serialiser<Published>, warn: Warn): Pick<Serialiser<Published[]>, 'write'> {
-  return {
-    write(records) {
-      if (records.length === 1) return serialiser.write(records[0] as Published);
-      const refused: [iri: string, error: UserError][] = [];
-      const texts = records.map((record) => {
-        try {
-          return serialiser.write(record);
-        } catch (error) {
-          if (!(error instanceof UserError)) throw error;
-          refused.push([record.iri, error]);
-          return '';
-        }
-      });
-      if (refused.length === records.length) throw refused[0]?.[1];
-      for (const [iri, { message }] of refused) warn(`One of a record and its parts was left out, as ${message}`, iri);
-      return texts.filter(Boolean).join(serialiser.separator);
-    },
+function accepted(serialiser: Serialiser<Published>, warn: Warn): Write<Published[]> {
+  return (records) => {
+    if (records.length === 1) return serialiser.write(records[0] as Published);
+    const refused: [iri: string, error: UserError][] = [];
+    const texts = records.map((record) => {
+      try {
+        return serialiser.write(record);
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        refused.push([record.iri, error]);
+        return '';
+      }
+    });
+    if (refused.length === records.length) throw refused[0]?.[1];
+    for (const [iri, { message }] of refused) warn(`One of a record and its parts was left out, as ${message}`, iri);
+    return texts.filter(Boolean).join(serialiser.separator);
   };
 }
 
-function writing<Item>({ write }: Pick<Serialiser<Item>, 'write'>, make: Make<Item>): Step['run'] {
+function writing<Item>(write: Write<Item>, make: Make<Item>): Step['run'] {
   return (record, context) => {
     const item = make(record, context);
     if (item === null) return { outcome: 'rejected' };
@@ -287,5 +258,5 @@ function keysStep(mapping: Mapping, path: string, keepsPrivate: boolean): Step {
     texts.push(`${JSON.stringify(keys)}\t${JSON.stringify(fixed)}\n`);
     return { outcome: 'mapped' };
   };
-  return { ...NO_DOCUMENT, names: false, run };
+  return { ...NO_DOCUMENT, run };
 }

@@ -72,9 +72,10 @@ const conversionStep: StepDefinition<Conversion> = {
   module: 'commands/convert/convert',
   siteData: ({ register }) => register?.data,
   create(mapping, conversion, warn) {
-    const { register } = conversion;
-    const site = register && siteAccess(mapping, new SiteRegister(register.data, register.shoulder));
-    return createConversion(mapping, conversion, warn, site);
+    if (!conversion.register) return createConversion(mapping, conversion, warn);
+    const register = new SiteRegister(conversion.register.data, conversion.register.shoulder);
+    const step = createConversion(mapping, conversion, warn, siteAccess(mapping, register));
+    return { ...step, close: () => register.close() };
   },
 };
 export default conversionStep;
@@ -93,6 +94,5 @@ function siteAccess(mapping: Mapping, register: SiteRegister): SiteAccess {
       const localId = mapping.requireId(id);
       return withLinks(register.named(source, { ...whole, localId }, parts), register.linksFrom(localId, digest));
     },
-    close: () => register.close(),
   };
 }

@@ -33,12 +33,7 @@ function flatten(value: Value, name: string, fields: FlatFields): void {
   } else if (!Array.isArray(value)) add(fields, name, value ?? '');
   // Nested lists, such as coordinates, mean nothing without their brackets, so they are written as JSON.
   else if (value.some(Array.isArray)) add(fields, name, JSON.stringify(value));
-  else if (!value.some(isObject))
-    add(
-      fields,
-      name,
-      value.map((item) => (item ?? '') as Scalar),
-    );
+  else if (!value.some(isObject)) add(fields, name, value.map((item) => item ?? '') as Scalar[]);
   else {
     const lists = new Map<string, (Flat | undefined)[]>();
     value.forEach((item, place) => {
@@ -99,9 +94,8 @@ export function valueAt(name: string): (record: DataRecord) => Value | Flat | un
 /** Writes any value as one text. An object becomes JSON. */
 export function textOf(value: Value | Flat | undefined): string {
   if (!Array.isArray(value)) return isObject(value) ? JSON.stringify(value) : String(value ?? '');
-  return Array.from<Value | Flat | undefined, string>(value, (item) => scalarsOf(item).join(WITHIN_ITEM)).join(
-    BETWEEN_VALUES,
-  );
+  const items: (Value | Flat | undefined)[] = [...value];
+  return items.map((item) => scalarsOf(item).join(WITHIN_ITEM)).join(BETWEEN_VALUES);
 }
 
 /** The values in any depth of lists, without the gaps and the empty ones. */

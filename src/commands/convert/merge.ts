@@ -52,13 +52,13 @@ export async function* merged(lines: AsyncIterable<Uint8Array>, path: string, wa
 
 function rawRecordOf({ key, records }: Group): RawRecord {
   if (key === undefined) return { bytes: Buffer.from([...records].join('')) };
-  const record = new MergedRecord(key);
+  const record = new MergedRecord();
   for (const json of records) {
     record.add(JSON.parse(json));
     if (record.size > MAX_RECORD_BYTES)
       return { bytes: Buffer.alloc(0), fault: `merged by ${quoted(key)}, ${TOO_LARGE}` };
   }
-  return { bytes: Buffer.from(JSON.stringify(record.result())) };
+  return { bytes: Buffer.from(JSON.stringify(record.result(key))) };
 }
 
 const SCHEMA = `
@@ -144,16 +144,11 @@ const SINGLE_TAGS = ['LDR', '001', '003', '005', '008'];
 
 /** Makes one record from several, with every value once, in the order in which they first came. */
 class MergedRecord {
-  readonly #key: string;
   readonly #fields = new Union();
   readonly #ids = new Union();
   readonly #marc = new Map<string, MarcField>();
   /** The rough size of the merged record, in characters. */
   size = 0;
-
-  constructor(key: string) {
-    this.#key = key;
-  }
 
   add({ _id, _ids, ...record }: DataRecord): void {
     this.size += this.#ids.add([_ids ?? [], _id ?? []].flat());
@@ -169,10 +164,10 @@ class MergedRecord {
   }
 
   /** The merge key becomes the identifier, because one source record may belong to several merged records. */
-  result(): DataRecord {
+  result(key: string): DataRecord {
     const ids = this.#ids.result() as Value[];
-    const merged: DataRecord = { _id: this.#key, ...(this.#fields.result() as DataRecord) };
-    if (ids.some((id) => String(id) !== this.#key)) merged._ids = ids;
+    const merged: DataRecord = { _id: key, ...(this.#fields.result() as DataRecord) };
+    if (ids.some((id) => String(id) !== key)) merged._ids = ids;
     if (this.#marc.size > 0) {
       // Control fields must come first.
       const rank = ([tag]: MarcField): number => (tag === 'LDR' ? 0 : String(tag).startsWith('00') ? 1 : 2);

@@ -80,7 +80,7 @@ export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, make
     const id = idInNotice(oaiIdentifier, isMarc);
     return deletion(isMarc ? marcRecord([['001', ' ', ' ', '_', id]]) : { _id: id, _format: format }, id);
   };
-  return { ...NO_DOCUMENT, names: false, run, notice };
+  return { ...NO_DOCUMENT, run, notice };
 }
 
 /** Most systems end the OAI identifier of a MARC record with its 001. Other records go by the whole of it. */

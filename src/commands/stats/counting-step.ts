@@ -36,7 +36,7 @@ function create(mapping: Mapping, { path, isFixed }: Counting): Step {
     const found: [string, string | undefined][] = [];
     eachField(record, (name, value) => found.push([name, value]));
     for (const [name, value] of found) {
-      if (value === undefined) counts.mention(name);
+      if (value === undefined) counts.countOf(name);
       else counts.add(name, value);
     }
   };

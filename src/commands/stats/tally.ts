@@ -40,24 +40,15 @@ const ORDERS = {
 export class Counts {
   #counts = new Map<string, Count>();
   #record = 0;
-  #bytes = 0;
-
-  /** An estimate of the memory that it takes. */
-  get bytes(): number {
-    return this.#bytes;
-  }
+  /** An estimate of the memory that the counts take. */
+  bytes = 0;
 
   nextRecord(): void {
     this.#record++;
   }
 
-  /** Lists a name without counting it. */
-  mention(name: string): void {
-    this.#countOf(name);
-  }
-
   add(name: string, value?: string): void {
-    const count = this.#countOf(name);
+    const count = this.countOf(name);
     if (count.lastRecord !== this.#record) {
       count.lastRecord = this.#record;
       count.inLastRecord = 0;
@@ -71,7 +62,7 @@ export class Counts {
   /** Adds the counts of other records. */
   merge(entries: Entry[]): void {
     for (const [name, records, occurrences, most, values] of entries) {
-      const count = this.#countOf(name);
+      const count = this.countOf(name);
       count.records += records;
       count.occurrences += occurrences;
       count.most = Math.max(count.most, most);
@@ -83,23 +74,24 @@ export class Counts {
   take(): Entry[] {
     const counts = this.#counts;
     this.#counts = new Map();
-    this.#bytes = 0;
+    this.bytes = 0;
     return Array.from(counts, ([name, one]) => [name, one.records, one.occurrences, one.most, [...(one.values ?? [])]]);
   }
 
-  #countOf(name: string): Count {
+  /** Finds a name's count. A new name is listed from then on, even if it is never counted. */
+  countOf(name: string): Count {
     let count = this.#counts.get(name);
     if (!count) {
       count = { records: 0, occurrences: 0, most: 0, values: undefined, lastRecord: -1, inLastRecord: 0 };
       this.#counts.set(name, count);
-      this.#bytes += BYTES_PER_NAME + 2 * name.length;
+      this.bytes += BYTES_PER_NAME + 2 * name.length;
     }
     return count;
   }
 
   #see(count: Count, value: string): void {
     count.values ??= new Set();
-    if (count.values.size < count.values.add(value).size) this.#bytes += BYTES_PER_VALUE + 2 * value.length;
+    if (count.values.size < count.values.add(value).size) this.bytes += BYTES_PER_VALUE + 2 * value.length;
   }
 }
 
@@ -164,11 +156,8 @@ export class Tally {
     );
     for (const [name, , , , values] of entries) {
       if (values.length === 0) continue;
-      this.#write(
-        'INSERT INTO seen SELECT ?, value FROM json_each(?)',
-        storable(name),
-        JSON.stringify(values.map(storable)),
-      );
+      const list = JSON.stringify(values.map(storable));
+      this.#write('INSERT INTO seen SELECT ?, value FROM json_each(?)', storable(name), list);
     }
   }
 

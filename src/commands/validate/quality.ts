@@ -88,11 +88,8 @@ export class PropertyCount {
   }
 
   list(): Completeness[] {
-    const all = Array.from(this.#properties.values(), (each) => ({
-      ...each,
-      share: each.records / (this.records || 1),
-    }));
-    return all.sort((a, b) => b.records - a.records);
+    const all = [...this.#properties.values()].sort((a, b) => b.records - a.records);
+    return all.map((each) => ({ ...each, share: each.records / (this.records || 1) }));
   }
 
   #entry(iri: string): Omit<Completeness, 'share'> {

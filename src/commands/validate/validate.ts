@@ -26,6 +26,8 @@ import inspectionStep from './inspection-step.ts';
 import { Flaws, garbledText, LabelConflicts, PropertyCount, type QualityReport } from './quality.ts';
 import { type Breach, Shapes } from './shapes.ts';
 
+const REPEATED = 'An identifier is repeated, and the last record wins';
+
 export interface Records {
   mapping: MappingSettings;
   input: AsyncIterable<InputBatch> | Iterable<InputBatch>;
@@ -64,7 +66,7 @@ export class Validation {
       for (const [index, result] of processed.results.entries()) {
         if (result.outcome === 'notice') continue;
         this.#report.counts[result.outcome]++;
-        const place = result.id === undefined ? placeOf(batch, index, undefined) : prefix + result.id;
+        const place = result.id === undefined ? placeOf(batch, index) : prefix + result.id;
         for (const finding of result.findings ?? []) this.#findings.add(finding, place);
         if (result.outcome === 'skipped') this.#skipped.add(['A record is skipped', result.reason], place);
         const descriptions = ('descriptions' in result && result.descriptions) || [];
@@ -74,12 +76,7 @@ export class Validation {
           const { iri } = description;
           const { triples, linked } = resolved(description, mapping.minter.shoulder, catalogue, own);
           this.#properties.add(iri, triples, record, record === place ? defaultedIn(result.findings ?? [], model) : []);
-          if (seen.repeats(iri)) {
-            this.#findings.add(
-              ['An identifier is repeated, and the last record wins', record],
-              placeOf(batch, index, undefined),
-            );
-          }
+          if (seen.repeats(iri)) this.#findings.add([REPEATED, record], placeOf(batch, index));
           this.#addFlawsOfText(iri, triples, record);
           for (const reason of forEuropeana ? refusalsOf({ iri, triples }) : []) {
             this.#violations.add(['Europeana would refuse the record', reason], record);
@@ -144,10 +141,8 @@ export class Validation {
       const known = used.size;
       for (const [, predicate] of triples) used.add(predicate);
       if (!shapes || used.size > known) {
-        shapes = new Shapes(
-          new Parser({ factory: rdf }).parse(shaclOf(model, (property) => used.has(property))),
-          model.name,
-        );
+        const turtle = shaclOf(model, (property) => used.has(property));
+        shapes = new Shapes(new Parser({ factory: rdf }).parse(turtle), model.name);
       }
       return shapes;
     };

@@ -67,20 +67,15 @@ async function readAll({ records, from, element, separator }: Work, messages: Me
 }
 
 function compile({ script, to, id }: Work, { warn, log }: Messages): [Mapping, Step] {
-  const mapping = new Mapping(
-    {
-      directory: packageFile('fixes'),
-      scripts: [{ text: script }],
-      variables: {},
-      minter: DEFAULT_MINTER,
-      id: id.trim() || undefined,
-    },
-    { warn, log },
-  );
-  return [
-    mapping,
-    createConversion(mapping, { to, scripts: 'given', baseUrl: DEFAULT_MINTER.base, delivery: {} }, warn),
-  ];
+  const settings = {
+    directory: packageFile('fixes'),
+    scripts: [{ text: script }],
+    variables: {},
+    minter: DEFAULT_MINTER,
+  };
+  const mapping = new Mapping({ ...settings, id: id.trim() || undefined }, { warn, log });
+  const step = createConversion(mapping, { to, scripts: 'given', baseUrl: DEFAULT_MINTER.base, delivery: {} }, warn);
+  return [mapping, step];
 }
 
 function convertAll(
