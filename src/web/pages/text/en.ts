@@ -185,7 +185,7 @@ export const en = {
   queries: {
     title: 'Saved queries',
     query: 'Saved query',
-    lead: 'Questions that are ready to run, on a page or from a program.',
+    lead: 'Questions that are ready to ask, on a page or from a program.',
     run: 'Run',
     text: 'The query',
     none: 'This site has no saved queries.',
