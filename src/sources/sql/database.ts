@@ -18,7 +18,7 @@ export interface Page {
 
 /** One unchanging view of a database, through which nothing can be written. */
 export interface Snapshot {
-  /** Gives at least one page, so that the columns are known. A UserError from it says what is wrong, but not where. */
+  /** Gives at least one page, so that the columns are known. Its errors say what is wrong, but not where. */
   read(query: string): AsyncIterable<Page> | Iterable<Page>;
   close(): Promise<void> | void;
 }

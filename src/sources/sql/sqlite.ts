@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { messageOf, UserError } from '../../support/errors.ts';
-import { Sqlite, sqliteCode } from '../../support/sqlite.ts';
+import { Sqlite } from '../../support/sqlite.ts';
 import { fileError } from '../../support/text-file.ts';
 import { type Cell, numberCell, onOneLine, PAGE_ROWS, type Page, type Snapshot } from './database.ts';
 
@@ -83,16 +83,7 @@ function snapshotOf(database: Sqlite): Snapshot {
     database.exec(`DELETE FROM temp.${table}`);
   }
 
-  return {
-    *read(query: string): Generator<Page> {
-      try {
-        yield* read(query);
-      } catch (error) {
-        throw sqliteCode(error) ? new UserError(messageOf(error)) : error;
-      }
-    },
-    close: () => database.close(),
-  };
+  return { read, close: () => database.close() };
 }
 
 /** A column that is declared as JSON may contain any text. */
