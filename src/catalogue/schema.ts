@@ -1,5 +1,5 @@
 // The catalogue's tables in today's format. A change here needs the same change in migrations.ts.
-// The embedded search index adds tables of its own, which search-tables.ts makes.
+// The embedded search index adds tables of its own, which search.ts makes.
 //
 // Two counters appear throughout. Every committed transaction is a *publish* and has a number. A publish that changes
 // something public also makes a *generation*, which is what the channels follow.
