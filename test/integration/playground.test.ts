@@ -234,7 +234,7 @@ describe('the page', () => {
       recursive: true,
       filter: (path) => !/(bundle\.js|\.d\.ts)$/.test(path),
     });
-    for (const name of ['package.json', 'node_modules', 'fixes', 'models', 'public', 'queries']) {
+    for (const name of ['package.json', 'node_modules', 'fixes', 'models', 'public', 'queries', 'tables']) {
       symlinkSync(join(CHECKOUT, name), join(copy, name));
     }
     const command = [process.execPath, join(copy, 'dist/cli/main.js')];
