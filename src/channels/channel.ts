@@ -5,7 +5,6 @@ import type { Site } from '../site/site.ts';
 import { messageOf, Outage } from '../support/errors.ts';
 import type { Searcher } from './search/searcher.ts';
 
-/** What a running server gives to each of its channels. */
 interface Server {
   site: Site;
   catalogue: Catalogue;
@@ -13,7 +12,6 @@ interface Server {
   log(message: string): void;
 }
 
-/** What a server needs of a follower, whatever that builds. */
 export type AnyFollower = Pick<Follower, 'follow' | 'state' | 'isBuilding' | 'forget' | 'close'>;
 
 /** Something that is derived from the catalogue, moves from one whole generation to the next, and can be rebuilt. */
@@ -24,7 +22,7 @@ export interface Channel {
   folder?(data: string): string;
   /** Brings the channel up to the latest generation, after a command has published. */
   update(site: Site, catalogue: Catalogue): Promise<unknown>;
-  /** Makes what keeps the channel up to date in a server, or nothing if this site has no need of that. */
+  /** Makes the channel's follower for a server, or nothing if this site needs none. */
   follower(server: Server): AnyFollower | undefined;
   /**
    * Removes what erased records have left in the channel, while the catalogue still has its patches. If it throws, the
@@ -36,7 +34,7 @@ export interface Channel {
 }
 
 const RETRY_MS = 10 * 60_000;
-/** A remote engine that is out of reach, or that another server has yet to update, is asked again this soon. */
+/** The wait before retrying a remote engine that is out of reach, or that another server has yet to update. */
 const ASK_AGAIN_MS = 1000;
 
 export interface ChannelState {
@@ -48,7 +46,6 @@ export interface ChannelState {
 /** Keeps one channel of a running server at the catalogue's latest generation, and retries after a failure. */
 export class Follower<Built extends { generation: Reached } = { generation: Reached }> {
   current: Built | undefined;
-  /** Why the last build failed. */
   failure: Error | undefined;
   /** No build for the generation with this stamp starts before this time. */
   #retry = { stamp: '', until: 0 };

@@ -1,4 +1,4 @@
-import { Catalogue } from '../catalogue/catalogue.ts';
+import { withCatalogue } from '../catalogue/catalogue.ts';
 import type { Site } from '../site/site.ts';
 import { messageOf, type Warn } from '../support/errors.ts';
 import type { Channel } from './channel.ts';
@@ -15,11 +15,11 @@ export const CHANNELS: Record<string, Channel> = {
 
 /** Updates every channel. A failure is only a warning: the publish stands, and `serve` tries again. */
 export async function derive(site: Site, warn: Warn): Promise<void> {
-  const catalogue = new Catalogue(site.data);
-  await Promise.all(
-    Object.values(CHANNELS).map(({ title, update }) =>
-      update(site, catalogue).catch((error) => warn(`${title} could not be built`, messageOf(error))),
+  await withCatalogue(site.data, (catalogue) =>
+    Promise.all(
+      Object.values(CHANNELS).map(({ title, update }) =>
+        update(site, catalogue).catch((error) => warn(`${title} could not be built`, messageOf(error))),
+      ),
     ),
   );
-  catalogue.close();
 }

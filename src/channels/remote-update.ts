@@ -5,7 +5,7 @@ import { hasReached, type Reached } from '../catalogue/patches.ts';
 
 export interface Progress {
   generation: Reached;
-  /** While an update is under way, or after it was interrupted, the copy is between `generation` and this one. */
+  /** The target of an update that is under way or was interrupted. The copy is between it and `generation`. */
   updatingTo?: Reached | null;
 }
 
@@ -16,7 +16,7 @@ export interface UpdateSteps<Copy> {
   canUpdate(copy: Copy): boolean;
   /** Records that the copy is about to change, so that readers wait. */
   markUpdating(copy: Copy, to: Reached): Promise<unknown>;
-  /** Gives false if the engine would never accept these changes. */
+  /** Sends the changes since the copy's generation. Returns false if the engine would never accept them. */
   sendChanges(copy: Copy): Promise<boolean>;
   /** Whether the copy has every record. An engine that is slow to count leaves this out. */
   verify?(copy: Copy): Promise<boolean>;
@@ -45,7 +45,7 @@ export async function updateOrRebuild<Copy>(
   return built;
 }
 
-/** After a restore, a copy may have all or part of a generation that the catalogue no longer knows how to undo. */
+/** Whether the catalogue's history includes the copy's generations. After a restore it may not. */
 export function isInHistory(catalogue: Catalogue, { generation, updatingTo }: Progress): boolean {
   return hasReached(catalogue, generation) && (!updatingTo || hasReached(catalogue, updatingTo));
 }

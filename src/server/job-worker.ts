@@ -24,7 +24,7 @@ export type Job =
 export interface JobDone extends Changes {
   generation: number;
   skipped: number;
-  /** These four are absent when they are 0. `Report` says what they count. */
+  /** This count and the next three are absent when they are 0. `Report` says what they count. */
   superseded?: number;
   supersededFiles?: number;
   heldElsewhere?: number;

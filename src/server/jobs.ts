@@ -17,7 +17,7 @@ interface HarvestState {
 
 export const MAX_WAITING_JOBS = 64;
 const TICK_MS = 250;
-/** A harvest that needs confirmation is not tried again before its usual time. */
+/** The wait before a failed harvest is retried. One that needs confirmation waits until its usual time. */
 const RETRY_SECONDS = { busy: 30, record: 900, unknown: 900, other: 900, unconfirmed: undefined };
 
 const worker = inNewThread<typeof import('./job-worker.ts')>('server/job-worker');

@@ -15,12 +15,11 @@ const POLL_MS = 100;
 export class LiveSite {
   readonly site: Site;
   readonly catalogue: Catalogue;
-  /** What keeps each channel up to date, by the channel's name. */
   readonly followers = new Map<string, AnyFollower>();
   readonly sparql: Follower<Engine>;
   readonly dumps: Follower<Manifest>;
   readonly searcher: Searcher;
-  /** This is set only with OpenSearch, since the embedded index is part of the catalogue. */
+  /** The follower of OpenSearch, if the site uses it. The embedded index is part of the catalogue. */
   readonly search: SearchFollower | undefined;
   readonly jobs: Jobs;
   readonly usage: Usage;
@@ -41,7 +40,6 @@ export class LiveSite {
     this.search = this.followers.get('search') as SearchFollower | undefined;
   }
 
-  /** Resolves when start-up is over. */
   async start(): Promise<void> {
     this.#timer = setInterval(() => this.#poll(), POLL_MS).unref();
     await this.follow();

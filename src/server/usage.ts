@@ -10,13 +10,13 @@ const SAVE_MS = 5000;
 const WAIT_MS = 10;
 const LAST_WAIT_MS = 1000;
 
-/** Counts requests by month, dataset and channel. It knows nothing of who made them. */
+/** Counts requests by month, dataset and channel. It stores nothing about who made them. */
 export class Usage {
   readonly #file: UsageFile;
   readonly #log: (message: string) => void;
   /** This month's latest requests, by their list of datasets, which is split only when they are saved. */
   readonly #recent = new Map<UsageChannel, Map<string, number>>();
-  /** This has one entry for each row of the file, so it stays small however long saving fails. */
+  /** The counts yet to be saved, one for each row of the file, so the map stays small however long saving fails. */
   readonly #unsaved = new Map<string, UsageCount>();
   #month = { name: '', start: 0, end: 0 };
   #timer: NodeJS.Timeout | undefined;
@@ -28,7 +28,7 @@ export class Usage {
     this.#log = log;
   }
 
-  /** `datasets` lists names with spaces between them. They are stored, so they must never come from a client. */
+  /** Counts a request. `datasets` has names between spaces. They are stored, so they must never come from a client. */
   count(channel: UsageChannel, datasets: string = ALL): void {
     const now = Date.now();
     if (now >= this.#month.end || now < this.#month.start) this.#turnMonth(now);
@@ -40,7 +40,7 @@ export class Usage {
     }
   }
 
-  /** This never throws. What cannot be saved is kept for the next time. */
+  /** Saves the counts, and never throws. What cannot be saved is kept for the next time. */
   save(): void {
     this.#gather();
     if (this.#unsaved.size === 0) return;

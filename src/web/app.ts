@@ -46,7 +46,6 @@ export interface AppOptions {
   token?: string;
   /** The feed that mirrors copy exists only with this token. */
   mirrorToken?: string;
-  /** This is given if the server is a mirror of another. */
   mirror?: Mirror;
   logRequest?(request: LoggedRequest): void;
 }

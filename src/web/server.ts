@@ -11,7 +11,7 @@ const MAX_HEADER_BYTES = 64 * 1024;
 
 interface Listener {
   url: string;
-  /** Until this is called, every request is told to come back. */
+  /** Starts serving the app. Until then, every request is asked to come back later. */
   serve(app: App): void;
   /** Takes no more requests, and resolves when those in progress are answered. */
   drain(): Promise<void>;

@@ -28,7 +28,6 @@ export async function compress(text: string | Uint8Array): Promise<Segment> {
   return { deflated: await promisify(deflateRaw)(bytes, options), crc: crc32(bytes), size: bytes.length };
 }
 
-/** Returns the bytes that end a file of these segments. */
 export function gzipTrailer(segments: Omit<Segment, 'deflated'>[]): Uint8Array {
   let crc = 0;
   let size = 0;
@@ -63,7 +62,6 @@ function multiply(a: number, b: number): number {
   return product;
 }
 
-/** Writes one gzip file from blocks that are compressed already. */
 export class DumpWriter {
   readonly #folder: string;
   readonly #format: DumpFormat;

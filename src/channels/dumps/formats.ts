@@ -1,4 +1,3 @@
-// The formats of the dumps, and the licences that are counted while they are written.
 import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { marcxmlWriter } from '../../formats/marcxml/writer.ts';
 import { dublinCoreFrame, recordXml } from '../../formats/oai.ts';
@@ -7,14 +6,14 @@ import { expandName } from '../../rdf/terms.ts';
 import type { Serialiser } from '../../support/serialiser.ts';
 import type { ShownRecord } from '../shown-record.ts';
 
-/** Licences are counted while this dump is written, because that reads each changed record of the dataset. */
+/** The format during whose dump licences are counted, because writing it reads each changed record of the dataset. */
 export const LICENCE_FORMAT = SYNTAXES.ntriples.extension;
 
 export interface DumpFormat extends Serialiser<ShownRecord> {
   title: string;
   extension: string;
   mediaType: string;
-  /** Stands for the settings that affect the output. When it changes, blocks of earlier dumps are not reused. */
+  /** Identifies the settings that affect the output. When it changes, blocks of earlier dumps are not reused. */
   style: string;
   /** Gives the head and tail for a date, in a format whose head has one. */
   frameAt?(time: string): ReturnType<typeof dublinCoreFrame>;

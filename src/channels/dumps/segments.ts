@@ -1,4 +1,3 @@
-// Makes the compressed segments of the catalogue's blocks.
 import { liveEntriesOf } from '../../catalogue/blocks.ts';
 import { Catalogue, namesIn } from '../../catalogue/catalogue.ts';
 import { transfer } from '../../support/thread-messages.ts';
@@ -12,7 +11,7 @@ export interface BlockRequest {
   wanted: [dataset: string, extension: string][];
 }
 
-/** Each record is read once and written once in each format, however many datasets it is in. */
+/** Makes a block's segments. Each record is read once and written once per format, however many datasets have it. */
 export function segmentsOf(
   catalogue: Catalogue,
   formats: DumpFormat[],
@@ -79,7 +78,7 @@ class BlockText {
 let catalogue: Catalogue;
 let formats: DumpFormat[];
 
-/** Fails if the latest generation is no longer the one with this stamp. The thread is then given no work. */
+/** Opens the catalogue. Throws if the latest generation no longer has this stamp; the thread then gets no work. */
 export function setUp({ data, stamp }: { data: string; stamp: string }): void {
   catalogue = new Catalogue(data);
   if (catalogue.beginRead().stamp !== stamp) {
@@ -99,7 +98,7 @@ export async function makeSegments(request: BlockRequest): Promise<Segment[]> {
   );
 }
 
-/** A connection that stayed open would keep the catalogue's write-ahead log from being emptied. */
+/** Closes the catalogue, since an open connection would keep its write-ahead log from being emptied. */
 export function tearDown(): void {
   catalogue.close();
 }

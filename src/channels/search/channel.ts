@@ -11,7 +11,7 @@ const CATCH_UP_MS = 10_000;
 const CHECK_MS = 10_000;
 const NOT_AVAILABLE = 'Search is not available: ';
 
-/** The index in OpenSearch, if the site has one. The embedded index is part of the catalogue and needs none of this. */
+/** The index in OpenSearch, if the site has one. The embedded index is part of the catalogue and needs no channel. */
 export const searchChannel: Channel = {
   title: 'The search index',
   update: updateOpenSearch,
@@ -30,7 +30,7 @@ export function remoteSearchOf({ search, place, mirrorOf }: Site): RemoteSearch 
   return search && { ...search, place: place('search'), isMirror: mirrorOf !== undefined };
 }
 
-/** Opens a connection of its own to the catalogue, because the update keeps a read transaction open. */
+/** Updates OpenSearch through a catalogue connection of its own, because the update keeps a read transaction open. */
 async function updateOpenSearch(site: Site): Promise<void> {
   const remote = remoteSearchOf(site);
   if (!remote) return;
@@ -77,7 +77,7 @@ export class SearchFollower extends Follower {
     this.#checking ??= this.#searcher
       .maintainIndex('check')
       .then(
-        // One search that was too heavy is no reason to refuse the others.
+        // One search that was too heavy is no reason to refuse later searches.
         () => cause && this.#log(`A search failed: ${cause.message}`),
         (error) => this.#markFailed(current, error),
       )

@@ -11,7 +11,7 @@ import { type FieldValue, hasYears, isHeading, isTitle, textsOf, valuesOf, yearF
 
 const FILING_LENGTH = 48;
 const LANGUAGE = expandName('dc:language');
-/** Titles are filed without their article, which depends on the language: "Die" is a word in English. */
+/** The articles that titles are filed without. They depend on the language: "Die" is a word in English. */
 const ARTICLES: Record<string, RegExp> = {
   eng: /^(the|an?) /,
   dut: /^(de|het|een|t) /,
@@ -21,7 +21,6 @@ const ARTICLES: Record<string, RegExp> = {
   ita: /^(il|l[aeo]?|i|gli|un[ao]?) /,
 };
 
-/** A record's folded text, by field. */
 export type SearchText = Record<string, string>;
 
 /** All that the index has of a record. The catalogue stores it, so a change of form needs a migration. */
@@ -132,7 +131,7 @@ export function linkKey(iri: string): string {
   return keyOf(`link ${identifierKey(iri)}`);
 }
 
-/** `words` must come from `plainWords`. */
+/** Makes the key of a title. `words` must come from `plainWords`. */
 export function titleKey(words: string): string {
   return keyOf(`title ${words}`);
 }

@@ -20,7 +20,7 @@ import {
   weightOf,
 } from './search-index.ts';
 
-/** Scoring takes two microseconds a record, so a larger result is only divided into the tiers of `tiersOf`. */
+/** The largest result that is scored, at two microseconds a record. A larger one is only divided by `tiersOf`. */
 export const MAX_RANKED = 100_000;
 
 export function indexOf(catalogue: Catalogue): EmbeddedIndex | typeof EMPTY_INDEX {
@@ -92,7 +92,7 @@ export class EmbeddedIndex implements SearchIndex {
 // The next functions translate our queries to the syntax of SQLite's FTS5.
 // Folded words have no ASCII signs, so they need no escaping.
 
-/** The time to rank grows with the square of the number of repeated words, so a query with more is not ranked. */
+/** The most repeated words in a query that is ranked. The time to rank grows with the square of their number. */
 const MAX_REPEATS = 24;
 
 function matchOf({ query, keys = [], years }: Selection, fields: string[]): string {

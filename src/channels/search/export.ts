@@ -9,7 +9,7 @@ import { isHeading } from './values.ts';
 export const MAX_EXPORTED = 100_000;
 const BETWEEN_VALUES = ' | ';
 
-/** The records of an export are fixed first, and then written in parts so that other searches get their turn. */
+/** An export's records and columns. They are fixed first, and written in batches so that other searches can run. */
 interface Export {
   records: number[];
   columns: string[];

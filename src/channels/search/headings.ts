@@ -14,7 +14,6 @@ const EXAMPLES = 40;
 export interface Heading {
   /** Its names, the commonest first. */
   labels: string[];
-  /** The fields in which it occurs. */
   fields: string[];
   /** Its identifiers, except the one that it was asked for by. */
   links: string[];

@@ -5,7 +5,7 @@ const WIDTHS = [1, 2, 5, 10, 20, 25, 50];
 /** This share of the earliest and latest years goes into an open-ended bar, so that outliers do not set the scale. */
 const TAIL = 0.005;
 
-/** Both years are included. The first period may lack `from`, and the last may lack `to`. */
+/** A range of years, with both ends included. The first period may lack `from`, and the last may lack `to`. */
 interface Period {
   from?: number;
   to?: number;
@@ -28,7 +28,6 @@ export function histogramOf(records: number[][]): Bar[] {
   return bars;
 }
 
-/** Chooses the periods to draw, given how often each year occurs. */
 export function periodsOf(frequencies: Map<number, number>): Period[] {
   const years = [...frequencies].sort(([a], [b]) => a - b);
   if (years.length === 0) return [];

@@ -33,7 +33,7 @@ export function upgradeSearch(catalogue: Catalogue): void {
   upgradeDocuments(catalogue, (source) => documenter(modelOf(source), source.properties.length === 0));
 }
 
-/** A dataset's query may name the sources, and the datasets before it. */
+/** Parses a dataset's query, which may name the sources and the datasets before it. */
 export function savedQuery({ searchFields, datasets }: Setup, name: string): SearchQuery {
   const position = datasets.findIndex((dataset) => dataset.name === name);
   const earlier = datasets.slice(0, position).map((dataset) => dataset.name);

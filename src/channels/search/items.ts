@@ -1,4 +1,3 @@
-// Reads a record as an item in a list of results, with the words that matched highlighted.
 import type { Catalogue, Entry } from '../../catalogue/catalogue.ts';
 import { modelOf } from '../../catalogue/models.ts';
 import type { SourceSetup } from '../../catalogue/setup.ts';
@@ -16,11 +15,9 @@ export interface Highlight {
   marks: Mark[];
 }
 
-/** A record in a list. */
 export interface Item {
   id: string;
   label: string | null;
-  /** The name of the source that it came from. */
   source: string;
   /** The values of the fields that the model marks as `stored`. */
   fields: Record<string, string[]>;
@@ -34,7 +31,7 @@ export interface ReadRecord {
   texts(): SearchedText[];
 }
 
-/** Gives nothing for a record that has been withdrawn. */
+/** Reads a record's values, or returns nothing if it has been withdrawn. */
 export function readRecord(catalogue: Catalogue, record: number): ReadRecord | undefined {
   const entry = catalogue.entry(record);
   if (!entry?.source) return undefined;

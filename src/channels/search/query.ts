@@ -1,4 +1,3 @@
-// The search language: its parser, and a test of one record against a query.
 import { ALL, type SearchField } from '../../catalogue/setup.ts';
 import { didYouMean, UserError } from '../../support/errors.ts';
 import { fold, MAX_YEAR, QUOTE_IN_HEBREW, wordsOf, yearWord } from '../../support/fold.ts';
@@ -13,7 +12,6 @@ export type SearchQuery =
 
 export type Phrase = Extract<SearchQuery, { kind: 'words' }>;
 
-/** The fields and datasets that a query may name. */
 interface Searchable {
   fields: SearchField[];
   datasets: string[];
@@ -39,7 +37,7 @@ export function parseSearch(text: string, searchable: Searchable): SearchQuery {
   return parser.whole() ?? { kind: 'not', part: EVERYTHING };
 }
 
-/** Each method gives nothing for a part that is only punctuation. */
+/** Parses the tokens of a query. Each method returns nothing for input that is only punctuation. */
 class Parser {
   readonly #tokens: string[];
   readonly #searchable: Searchable;
@@ -171,10 +169,7 @@ export function phrasesOf(query: SearchQuery): Phrase[] {
   return query.kind === 'words' ? [query] : 'parts' in query ? distinct(query.parts).flatMap(phrasesOf) : [];
 }
 
-/**
- * Prepares to test one record against queries without an index, so that a dataset's members do not depend on one.
- * `datasets` are those that the record is known to be in.
- */
+/** Prepares to test one record against queries, without an index. `datasets` are those it is known to be in. */
 export function matcherOf(document: SearchText): (query: SearchQuery, datasets: string[]) => boolean {
   const spaced = new Map<string, string>();
   const wordsIn = (field: string): string => {

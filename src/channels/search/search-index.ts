@@ -8,10 +8,9 @@ const WEIGHTS: Record<string, number> = { title: 8, alternativeTitle: 4, creator
 
 export const MAX_FACET_VALUES = 20;
 
-/** Ties go by the order of the register. */
+/** The order of results. Ties keep the order of the register. */
 export type Order = 'relevance' | 'oldest' | 'newest' | 'title';
 
-/** A query with the filters that narrow it. */
 export interface Selection {
   query: SearchQuery;
   /** A record must have all these keys. Where an item is a list, any one key of that list will do. */
@@ -20,7 +19,6 @@ export interface Selection {
   years?: [from: number, to: number];
 }
 
-/** One value of a facet. */
 export interface Tally {
   key: string;
   count: number;
@@ -52,11 +50,11 @@ export interface SearchIndex {
 export interface Searching {
   catalogue: Catalogue;
   index: SearchIndex;
-  /** This changes whenever the answers may change, so counts can be cached by it. */
+  /** A value that changes whenever the answers may change, so that counts can be cached by it. */
   version: string;
 }
 
-/** This stands in for the index before the first publish. */
+/** The index that is searched before the first publish. */
 export const EMPTY_INDEX = {
   count: (): number => 0,
   has: (): boolean => false,

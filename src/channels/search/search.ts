@@ -1,4 +1,3 @@
-// Answers a search with its facets, and gives the overview of a dataset.
 import { LRUCache } from 'lru-cache';
 import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { fieldsOf, modelsOf } from '../../catalogue/models.ts';
@@ -13,7 +12,6 @@ import { parseSearch, phrasesOf } from './query.ts';
 import { EMPTY_INDEX, type Order, type Searching, type Selection, type Tally } from './search-index.ts';
 import { type FieldValue, isHeading, yearFacetOf } from './values.ts';
 
-/** Which records are wanted, and in what order. */
 export interface Search {
   text: string;
   /** Values of facets. A record must have them all. */
@@ -41,7 +39,7 @@ export const BROWSE: Search = { text: '', filters: [], order: 'relevance' };
 // Counts are cached, because they are the same for every page and every order of a search.
 const counted = new LRUCache<string, Facets & { total: number }>({ max: 200 });
 
-/** Throws a UserError for a mistake in the query. */
+/** Returns a page of results with its facets. Throws a UserError for a mistake in the query. */
 export async function search(searching: Searching, request: Search & Page): Promise<Results> {
   const { catalogue, index, version } = searching;
   if (index === EMPTY_INDEX) return { total: 0, items: [], facets: { dataset: [] }, years: [], estimated: false };

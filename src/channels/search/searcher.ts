@@ -9,7 +9,7 @@ export const MAX_WAITING_SEARCHES = 256;
 const TIME_LIMIT_SECONDS = 20;
 const MAX_PROCESSES = 3;
 const MAX_AT_OPENSEARCH = 32;
-/** After this long a search is slow, and those behind it get another process. */
+/** After this long a search counts as slow, and the searches queued behind it get another process. */
 const SLOW_MS = 250;
 /** A dropped search may run on for this long, since a new process starts with an empty cache. */
 const GRACE_MS = 1000;
@@ -41,10 +41,9 @@ interface Lane {
   timer?: NodeJS.Timeout;
 }
 
-/** Runs searches away from the thread that answers ARKs. They wait here, where they can still be dropped. */
+/** Runs searches away from the thread that answers ARKs. The queue is kept here, so queued searches can be dropped. */
 export class Searcher {
   readonly #setup: Setup;
-  /** The jobs wait in order of arrival. */
   readonly #waiting = new Set<Job>();
   readonly #lanes = new Set<Lane>();
   #asked = 0;
@@ -59,10 +58,7 @@ export class Searcher {
     return this.#unanswered >= MAX_WAITING_SEARCHES;
   }
 
-  /**
-   * Rejects with a UserError for a mistake in the input, with an Outage if the index cannot be searched, and with
-   * SearchDropped.
-   */
+  /** Runs a search task. Rejects with a UserError for bad input, an Outage if the index is down, or SearchDropped. */
   async run<Name extends Task>(task: Name, input: InputOf<Name>, options: RunOptions = {}): Promise<OutputOf<Name>> {
     const { signal, seconds = TIME_LIMIT_SECONDS } = options;
     let job: Job;
@@ -85,10 +81,7 @@ export class Searcher {
     }
   }
 
-  /**
-   * Brings OpenSearch up to date ('follow'), or checks that it still has its index, and gives the generation there.
-   * This has no time limit, and waits for no search.
-   */
+  /** Updates OpenSearch ('follow') or checks its index, and returns its generation. It has no time limit or queue. */
   maintainIndex(action: 'follow' | 'check'): Promise<Reached> {
     return new Promise((resolve, reject) => {
       const job: Job = { id: this.#asked++, call: (worker) => worker.maintainIndex(action), resolve, reject };

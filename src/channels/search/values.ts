@@ -9,7 +9,6 @@ const TITLES = new Set([RDFS_LABEL, expandName('dc:title'), expandName('dct:titl
 /** If a script names no model, text that the bundled model has no field for is searched in this one. */
 const OTHER_TEXT = 'description';
 
-/** A value of one of a record's fields, in the form that people read. */
 export interface FieldValue {
   field: ModelField;
   /** Text, the label of a link, or the code of a class or language. */
@@ -98,7 +97,7 @@ function allLabelsOf(triples: Triple[]): Map<string, string[]> {
   return labels;
 }
 
-/** Classes and languages go by the last part of their IRI. */
+/** Whether a link is a class or a language, which is known by the last part of its IRI. */
 export function isCoded(predicate: string, link: string): boolean {
   return predicate === RDF_TYPE || link.startsWith(LANGUAGES);
 }
@@ -115,7 +114,7 @@ export function isTitle({ iri }: ModelField): boolean {
   return TITLES.has(iri);
 }
 
-/** A heading is a person, subject, place or work that records share, with or without a link to an authority. */
+/** Whether a field has headings: people, subjects, places or works that records share, with or without a link. */
 export function isHeading({ valueKind }: ModelField): boolean {
   return valueKind === 'link or text';
 }

@@ -28,9 +28,8 @@ const WITHOUT_INDEX: Task[] = ['exportRows', 'columns'];
 let data: string;
 let openEngine: (() => OpenSearch) | undefined;
 let engine: OpenSearch | undefined;
-/** Each task has a connection to itself, so that it reads one generation even if it waits for OpenSearch. */
+/** Unused connections. Each task takes its own, so that it reads one generation even while it waits for OpenSearch. */
 const idle: Catalogue[] = [];
-/** Each running task can be dropped by its id. */
 const running = new Map<number, AbortController>();
 
 export async function setUp({ remote, data: folder }: Setup): Promise<void> {

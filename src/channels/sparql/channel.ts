@@ -20,7 +20,7 @@ import type { Snapshot } from './oxigraph.ts';
 import { type Engine, QueryPool, type Threads } from './pool.ts';
 import type { Limits } from './query.ts';
 
-/** A running server looks for a new generation several times within this. */
+/** A time within which a running server checks several times for a new generation. */
 const SERVER_POLL_MS = 500;
 
 /** The embedded SPARQL index, or else the site's remote store, whose code is loaded only if there is one. */
@@ -45,7 +45,7 @@ export const sparqlChannel: Channel = {
   // The lock keeps a snapshot from being made out of patches that still have the record.
   eraseLock: indexLock,
   async erase(site, catalogue) {
-    // A server needs time to apply the patch. Without it, it would show the record until its index is rebuilt.
+    // A server needs time to apply the patch, or it would show the record until its index is rebuilt.
     await setTimeout(SERVER_POLL_MS);
     removeSnapshots(site.data);
     // Once the patches have been scrubbed away, the store would need a full load.
@@ -124,7 +124,7 @@ export class EmbeddedPool extends QueryPool {
   }
 }
 
-/** There are up to four threads, which together fit in two thirds of the machine's or container's memory. */
+/** Counts the threads, up to four, that together fit in two thirds of the machine's or container's memory. */
 function threadsThatFit({ bytes }: Snapshot, { memory }: Limits): number {
   const available = Math.min(totalmem(), process.constrainedMemory() || Infinity) * (2 / 3);
   return Math.max(1, Math.min(4, Math.floor(available / (bytes + memory * 2 ** 20))));

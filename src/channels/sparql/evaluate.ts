@@ -70,7 +70,7 @@ function occurrences(text: string, part: string): number {
 
 // Oxigraph's errors have only a message. The server and the query command both read it here.
 
-/** Oxigraph ran out of memory or of stack, after which its store is unusable. */
+/** Whether Oxigraph ran out of memory or of stack, after which its store is unusable. */
 export function isCrash(error: unknown): boolean {
   return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
 }

@@ -17,7 +17,7 @@ export interface SparqlIndex {
   patches: Patches;
 }
 
-/** Each new query thread replays the patches, so beyond this they go into a new snapshot. */
+/** The most patch bytes to keep before making a new snapshot, since each new query thread replays the patches. */
 const MAX_LIVE_PATCH_BYTES = 32 * 2 ** 20;
 const MIN_PATCH_BYTES = 4 * 2 ** 20;
 
@@ -89,7 +89,7 @@ export function indexLock(data: string): string {
   return join(data, 'sparql.lock');
 }
 
-/** Call this under `indexLock`. The folder stays, since a server may be looking in it. */
+/** Deletes the snapshots; call it under `indexLock`. The folder stays, since a server may be reading it. */
 export function removeSnapshots(data: string): void {
   mkdirSync(indexFolder(data), { recursive: true });
   for (const name of readdirSync(indexFolder(data))) rmSync(join(indexFolder(data), name), { force: true });

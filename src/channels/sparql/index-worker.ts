@@ -111,7 +111,7 @@ function isTooLarge(data: string, { triples, bytes }: Size, megabytes: number): 
 }
 
 interface Size {
-  /** This leaves out the triples that records may share, such as those about a person. */
+  /** The number of triples, without those that records may share, such as the triples about a person. */
   triples: number;
   /** A rough size, from the number of triples and the length of their text. */
   bytes: number;

@@ -18,7 +18,6 @@ const MEMORY_SECTION = 5;
 const WASM = readFileSync(createRequire(import.meta.url).resolve('oxigraph/web_bg.wasm'));
 const WASM_HASH = createHash('sha256').update(WASM).digest('hex');
 
-/** Describes the data in a snapshot. */
 interface Contents {
   generation: { number: number; stamp: string };
   /** The estimated bytes of all patches that were applied since the index was built from scratch. */
@@ -44,7 +43,7 @@ export class Oxigraph {
   readonly store: Store;
   readonly #wasm: InitOutput;
 
-  /** Asking for memory beyond `maxBytes` throws a WebAssembly.RuntimeError, after which the store is unusable. */
+  /** Makes an empty store. Growing beyond `maxBytes` throws a WebAssembly.RuntimeError and leaves it unusable. */
   constructor(maxBytes: number) {
     this.#wasm = initSync({ module: withMemoryLimit(WASM, Math.min(maxBytes, ADDRESS_SPACE)) });
     // The store is always the first allocation, so it has the same address in every snapshot.
@@ -55,7 +54,7 @@ export class Oxigraph {
     return this.#wasm.memory.buffer.byteLength;
   }
 
-  /** Each time that the memory grows, the engine collects all its garbage. This makes it grow in few, large steps. */
+  /** Grows the memory in one large step, because each growth makes the JavaScript engine collect all its garbage. */
   reserve(bytes: number): void {
     const { __wbindgen_malloc: allocate, __wbindgen_free: free } = this.#wasm;
     free(allocate(bytes, 1), bytes, 1);
@@ -103,15 +102,15 @@ export class Oxigraph {
     );
   }
 
-  // The snapshot includes the random generator too, so UUID() would repeat itself after each restore.
-  // The generator takes a new seed after 64 kB; this draws more than that.
+  // Makes the random generator take a new seed, which it does after 64 kB. The snapshot includes the generator, so
+  // UUID() would otherwise repeat itself after each restore.
   #reseed(): void {
     const seventy = `{ ${'1 '.repeat(70)}}`;
     this.store.query(`SELECT (COUNT(STRUUID()) AS ?n) { VALUES ?a ${seventy} VALUES ?b ${seventy} }`);
   }
 }
 
-/** Gives nothing if the file is missing, cut short, or from another version of Oxigraph. */
+/** Opens a snapshot, or returns nothing if the file is missing, cut short, or from another version of Oxigraph. */
 export function openSnapshot(path: string): Snapshot | undefined {
   let fd: number | undefined;
   try {
@@ -145,7 +144,7 @@ async function fill(target: Uint8Array, fd: number, position: number): Promise<U
   return target;
 }
 
-/** The module declares no maximum for its memory, and nothing outside it can set one, so we write one in. */
+/** Writes a memory limit into the WebAssembly module, which declares none and cannot be given one from outside. */
 function withMemoryLimit(wasm: Buffer, maxBytes: number): Uint8Array<ArrayBuffer> {
   let at = 8;
   const readNumber = (): number => {

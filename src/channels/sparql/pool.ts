@@ -3,7 +3,6 @@ import { messageOf } from '../../support/errors.ts';
 import type { Thread } from '../../support/threads.ts';
 import { type Limits, type Query, QueryError } from './query.ts';
 
-/** A pool of query threads, and the generation that it answers from. */
 export interface Engine {
   generation: Reached;
   /** The datasets that the engine covers, unless it covers every record. */
@@ -20,7 +19,6 @@ export interface Answer {
 export type QueryThread = Thread<{ answer(query: Query): Promise<Answer> }>;
 
 export interface Threads {
-  /** The greatest number of threads. */
   size: number;
   /** The threads only wait for a remote store. One more then costs little, but ending one does not stop its query. */
   onlyWait?: boolean;
@@ -36,7 +34,6 @@ const IDLE_MS = 120_000;
 interface Job {
   query: Query;
   slow: boolean;
-  /** The time at which the query passes the time limit. */
   due: number;
   finish(result: Answer | QueryError): void;
 }
@@ -53,7 +50,6 @@ interface Runner {
  * its query, slow queries never keep every thread from the quick ones.
  */
 export class QueryPool {
-  /** Resolves when the first thread can take a query. */
   readonly ready: Promise<void>;
   readonly #source: Threads;
   readonly #limits: Limits;
@@ -70,7 +66,7 @@ export class QueryPool {
     this.ready = this.#start().thread.ready;
   }
 
-  /** `signal` says that the client has gone. */
+  /** Queues a query and returns its answer. `signal` is aborted when the client has gone. */
   async run(query: Query, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
     return (await this.ask(query, signal)).body;
   }
@@ -99,7 +95,7 @@ export class QueryPool {
     });
   }
 
-  /** A thread whose call fails is replaced. */
+  /** Makes a call on every thread, and replaces a thread whose call fails. */
   protected callAll(call: (thread: QueryThread) => Promise<void>): void {
     for (const runner of this.#runners) call(runner.thread).catch((error) => this.#failed(runner, error));
   }
@@ -183,7 +179,7 @@ export class QueryPool {
     return runner;
   }
 
-  /** The runner has started, or has come to the end of a query. */
+  /** Frees a runner that has just started or has ended a query, and delivers any result. */
   #finished(runner: Runner, result?: Answer | QueryError, needsNewThread?: boolean): void {
     if (!this.#runners.includes(runner)) return;
     if (result) runner.job?.finish(result);

@@ -20,7 +20,7 @@ const MEGABYTE = 2 ** 20;
 let oxigraph: Oxigraph;
 let limits: Limits;
 let indexBytes: number;
-/** Queries and patches take turns, so that no patch lands in the middle of a query. */
+/** The last queued query or patch. They run one at a time, so that no patch changes a running query's data. */
 let turn: Promise<unknown> = Promise.resolve();
 
 export async function setUp(setup: Setup): Promise<void> {
@@ -31,7 +31,7 @@ export async function setUp(setup: Setup): Promise<void> {
   if (setup.patches.length > 0) await patch(setup.patches);
 }
 
-/** If a patch fails, so does every later query. */
+/** Applies patches to the store. If one fails, so does every later query. */
 export async function patch(packed: ArrayBuffer[]): Promise<void> {
   turn = turn.then(async () => {
     // This import loads the catalogue's driver, which a restart without patches need not wait for.

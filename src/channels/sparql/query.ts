@@ -68,7 +68,7 @@ const FORMS: [RegExp, QueryForm][] = [
 
 export type QueryForm = 'select' | 'ask' | 'graph' | 'update';
 
-/** Tells by the first keyword what a request asks for, which decides the formats on offer. */
+/** Reads a query's form from its first keyword. The form decides which result formats are available. */
 export function formOf(text: string): QueryForm | undefined {
   let at = 0;
   for (PROLOGUE_PART.lastIndex = 0; PROLOGUE_PART.test(text); ) at = PROLOGUE_PART.lastIndex;

@@ -10,7 +10,6 @@ export interface Binding {
   'xml:lang'?: string;
 }
 
-/** The result of a SELECT, as SPARQL's JSON has it. */
 export interface Solutions {
   head: { vars: string[] };
   results: { bindings: Record<string, Binding>[] };

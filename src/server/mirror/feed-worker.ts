@@ -1,4 +1,3 @@
-// Reads one feed on the publishing server, a frame at a time.
 import { type Frame, readFeed } from '../../catalogue/feed.ts';
 import { encodeFrame } from './frames.ts';
 
@@ -8,7 +7,7 @@ export function setUp({ data, from }: { data: string; from: string | undefined }
   frames = readFeed(data, from);
 }
 
-/** Returns nothing after the last frame. */
+/** Returns the next frame, or nothing after the last. */
 export async function nextFrame(): Promise<Uint8Array | undefined> {
   const next = await frames.next();
   return next.done ? undefined : encodeFrame(next.value);

@@ -3,7 +3,7 @@ import { messageOf } from '../../support/errors.ts';
 import { startThread } from '../../support/threads.ts';
 
 export const MAX_FEEDS = 8;
-/** An open feed keeps the write-ahead log growing. The limit is long, as a mirror pauses to delete a large old copy. */
+/** How long a feed may go unread while the write-ahead log grows. A mirror may pause long to delete an old copy. */
 const STALL_MS = 10 * 60_000;
 const FRAMES_AHEAD = 6;
 
@@ -24,7 +24,7 @@ export class Feeds {
     return this.#open >= MAX_FEEDS;
   }
 
-  /** After a failure the stream ends without its 'end' frame, which tells the mirror that it is incomplete. */
+  /** Opens a feed. After a failure it ends without its 'end' frame, so the mirror can see that it is incomplete. */
   open(from: string | undefined, response?: Writable): ReadableStream<Uint8Array> {
     this.#open++;
     const thread = startThread<typeof import('./feed-worker.ts')>('server/mirror/feed-worker', {

@@ -25,7 +25,7 @@ export function encodeFrame(frame: Frame): Buffer {
   return Buffer.concat([lengths, json, ...blobs]);
 }
 
-/** A frame that is cut short is left out. */
+/** Reads frames from bytes, and leaves out a frame that is cut short. */
 export async function* decodeFrames(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncGenerator<Frame> {
   let waiting: Uint8Array[] = [];
   let [size, needed] = [0, LENGTHS];

@@ -95,7 +95,7 @@ export class Mirror {
     if (fetched.isWhole && position) await this.#startOver();
   }
 
-  /** After a restore the generation's number may be lower, and channels do not go back by themselves. */
+  /** Rebuilds the channels after a restore, since they do not go back to a lower generation by themselves. */
   async #startOver(): Promise<void> {
     const { catalogue, followers } = this.#live;
     this.#log(`${this.#publisher.url} has another history now, as after a restore. Its catalogue was fetched whole.`);

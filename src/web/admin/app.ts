@@ -61,7 +61,7 @@ export function adminApp(web: Web, token: string, log: (message: string) => void
     });
 }
 
-/** A SameSite cookie does not keep out other sites' posts, since another port or a sister domain sends it too. */
+/** Whether a request is from our own pages. Another port or sister domain would send a SameSite cookie too. */
 function isSameOrigin({ headers, url }: Request, baseUrl: string): boolean {
   // Sec-Fetch-Site is right behind any proxy, but browsers send it only over TLS and to localhost.
   const verdict = headers.get('Sec-Fetch-Site');

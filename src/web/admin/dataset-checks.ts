@@ -1,4 +1,3 @@
-// Checks that the settings would still publish after a change to a dataset.
 import { ALL, type SearchField } from '../../catalogue/setup.ts';
 import { parseSearch } from '../../channels/search/query.ts';
 import { type DatasetChange, type DatasetFields, withDataset } from '../../site/dataset-yaml.ts';

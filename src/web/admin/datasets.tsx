@@ -1,4 +1,3 @@
-// Lists the datasets in the settings, and saves what the dataset editor posts.
 import { Hono } from 'hono';
 import type { DatasetFields } from '../../site/dataset-yaml.ts';
 import { EditConflict, readSettings, replaceSettings } from '../../site/settings-file.ts';

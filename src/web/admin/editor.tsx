@@ -1,5 +1,3 @@
-// Shows the dataset editor's form, and the preview of its query.
-
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { Child } from 'hono/jsx';
@@ -21,7 +19,7 @@ export interface Editor {
   /** This is the dataset's name in the settings file. A new dataset has none. */
   from: string | undefined;
   fields: DatasetFields;
-  /** This is the version of the settings file when the form was opened, so that another's edit is noticed. */
+  /** The version of the settings file when the form was opened, by which someone else's edit is noticed. */
   version: string;
   refusal?: string;
   conflict?: { current: DatasetFields | undefined };
@@ -32,7 +30,6 @@ const SHOWN = 3;
 interface PreviewRecord {
   iri: string;
   label: string | null;
-  /** The values of each Dublin Core element. */
   elements: Map<string, string[]>;
 }
 

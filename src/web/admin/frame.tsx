@@ -1,4 +1,3 @@
-// All admin pages are built from these parts.
 import type { Child } from 'hono/jsx';
 import type { Page } from '../pages/layout.tsx';
 import { notice, pageHead } from '../pages/parts/frame.tsx';
@@ -7,7 +6,6 @@ import type { View } from '../pages/view.ts';
 
 export interface AdminView extends View {
   a: AdminTexts;
-  /** The path of the admin page. */
   admin: string;
   formToken: string;
   isSignedIn: boolean;
@@ -51,7 +49,7 @@ function menu(view: AdminView): Child {
   );
 }
 
-/** Every form that changes something is made here, so that it has its token. */
+/** Makes a POST form with its token. Every form that changes something must be made here. */
 export function postForm(view: AdminView, path: string, content: Child, hidden: object = {}): Child {
   return (
     <form method="post" action={view.admin + path}>

@@ -1,4 +1,3 @@
-// These routes show the overview, usage and the reports of runs, and start harvests.
 import { Hono } from 'hono';
 import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';

@@ -113,7 +113,7 @@ export function failure({ a }: AdminView, error: string): Child {
   return notice(error.replace(/ See which with --dry-run.*/, ''), a.runs.nothingPublished);
 }
 
-/** After a later run of the same source, an old refusal is no longer offered for confirmation. */
+/** Whether a later run has loaded the same source, after which an old refusal can no longer be confirmed. */
 function isOvertaken({ id, sources }: Run, runs: Run[]): boolean {
   const isAbout = (later: Run): boolean => sources.length === 0 || later.sources.some((name) => sources.includes(name));
   return runs.some((later) => later.id > id && isAbout(later));

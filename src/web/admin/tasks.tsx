@@ -18,9 +18,8 @@ const WAIT_MS = 3000;
 
 export interface Task {
   job: Extract<Job, { action: 'harvest' | 'settings' }>;
-  /** This change was written to the settings before the job began. */
+  /** The change that was written to the settings before the job began. */
   edit?: { kind: 'saved' | 'deleted'; dataset: string };
-  /** The result is absent while the job waits or runs. */
   result?: JobResult;
 }
 
@@ -55,7 +54,6 @@ export class Tasks {
   }
 }
 
-/** Shows how a job from the admin pages is going, or how it ended. */
 export function taskPage(view: AdminView, { job, edit, result }: Task, run: FullRun | undefined, runs: Run[]): Page {
   const { a, admin } = view;
   const isHarvest = job.action === 'harvest';

@@ -24,7 +24,6 @@ interface Operation {
   statuses?: number[];
 }
 
-/** The keys are a method and a path, such as "get /search". */
 type Operations = Record<string, Operation>;
 
 const { Results, Heading, Dataset, RegistryEntry, Health, SavedQuery, Rows, SparqlResults, Named } = RESPONSES;

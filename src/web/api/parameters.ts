@@ -6,7 +6,7 @@ import { CONFIRMATION_CODE } from '../../publish/guard/guard.ts';
 import { MAX_YEAR } from '../../support/fold.ts';
 import { refuse } from '../http/responses.ts';
 
-/** A facet's parameter begins with this, since its name could otherwise be that of another parameter. */
+/** The prefix of a facet's parameter, whose name could otherwise be that of another parameter. */
 export const FACET = 'f.';
 export const ORDERS: Order[] = ['relevance', 'oldest', 'newest', 'title'];
 export const PAGE_SIZE = 20;
@@ -33,7 +33,7 @@ function between(least: number, most: number): z.ZodNumber {
   return z.int({ error }).min(least, { error }).max(most, { error });
 }
 
-/** A parameter is text. A form sends an empty field too, so blank text counts as absent. */
+/** Makes a schema that reads a number from text. Blank text counts as absent, since a form sends empty fields too. */
 function numeric<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
   return z.preprocess(
     (text?: string) => (/^\s*-?\d+\s*$/.test(text ?? '') ? Number(text) : text?.trim() || undefined),
@@ -68,7 +68,7 @@ export const RECORD = z.object({
   id: z.string().min(1, 'Give the identifier of a record, as in /records?id=IRI.').describe('Its identifier'),
 });
 
-/** A record's page lists the records that refer to it, a page at a time. */
+/** The parameter that pages through the records that refer to a record. */
 export const REFERRERS = z.object({ page: numeric(between(1, MAX_OFFSET).default(1)) });
 
 export const REGISTRY = z.object({ q: optionalText.describe('A search') });

@@ -9,10 +9,7 @@ import { Outage, UserError } from '../../support/errors.ts';
 import type { Web } from '../context.ts';
 import { unavailable } from '../http/responses.ts';
 
-/**
- * A page waits this long for its overview, and then does without. The wait for OpenSearch is shorter, since it may be
- * unreachable, while the embedded index can only be busy.
- */
+/** How long a page waits for its overview. OpenSearch gets less, as it may be unreachable and not merely busy. */
 const OVERVIEW_WAIT_MS = { remote: 2000, embedded: 5000 };
 /** An overview may take longer than a search, since it counts a whole dataset once for all visitors. */
 const OVERVIEW_SECONDS = 300;
@@ -21,10 +18,8 @@ const NOT_HERE =
   'The catalogue was published for OpenSearch, but this server was started without "search" in its settings. ' +
   'Restart it with that setting, or run "pressmark publish" without it.';
 
-/** This is thrown for a query that cannot be parsed. */
 export class SearchMistake extends HTTPException {}
 
-/** Runs a search for a request, under the limits. */
 export async function runSearch<Name extends Task>(
   c: Context,
   { live }: Web,

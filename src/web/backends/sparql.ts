@@ -7,12 +7,11 @@ import { datasetsInSparql, sparqlRefusal } from '../descriptions/sparql.ts';
 import { refuse, unavailable } from '../http/responses.ts';
 
 const MAX_PAGE_MB = 2;
-/** Cells have a limit too, since an empty cell takes up no room in a result, but does on a page. */
+/** The most cells on a page. An empty cell takes up no room in a result, but does on a page. */
 const MAX_CELLS = 100_000;
 const MAX_COLUMNS = 100;
 const STATUS = { invalid: 400, limit: 500, remote: 502 } as const;
 
-/** Runs a SPARQL query for a request, under the site's limits. */
 export async function runQuery(
   c: Context,
   { live }: Web,
@@ -69,7 +68,6 @@ export function coverage({ live }: Web): MiddlewareHandler {
   };
 }
 
-/** Lists the saved queries that can be run. */
 export function workingQueries({ content }: Web): (SavedQuery & { name: string })[] {
   return content
     .queries()

@@ -44,10 +44,7 @@ function dumpsOf({ dumps }: LiveSite, baseUrl: string, dataset: string): Describ
     }));
 }
 
-/**
- * Lists the licences of a dataset's members, the commonest first, as its dumps last found them.
- * A dataset without members or without dumps has the licence of its settings.
- */
+/** Lists the licences found by a dataset's last dump, the commonest first, or else the licence in its settings. */
 export function licencesOf(
   { site, catalogue, dumps }: LiveSite,
   name: string,

@@ -1,5 +1,3 @@
-// Describes datasets in DCAT and VoID.
-
 import { ALL, datasetIri } from '../../catalogue/setup.ts';
 import type { Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
@@ -117,7 +115,7 @@ function publisherTriples(site: Site): Triple[] {
   ];
 }
 
-/** VoID adds to what DCAT says of a dataset. It has no number of triples, which only the SPARQL index could count. */
+/** Describes a dataset in VoID, which adds to DCAT. It has no number of triples, which only SPARQL could count. */
 export function voidTriples({ site, catalogue }: LiveSite, dataset: DescribedDataset): Triple[] {
   const { id, name, records, dumps } = dataset;
   const setup = catalogue.setup();
@@ -135,7 +133,6 @@ export function voidTriples({ site, catalogue }: LiveSite, dataset: DescribedDat
   });
 }
 
-/** Describes the document /.well-known/void itself. */
 export function voidDocument({ baseUrl, name, language }: Site, datasets: DescribedDataset[]): Triple[] {
   return about(`${baseUrl}/.well-known/void`, 'void:DatasetDescription', {
     'dct:title': { text: name, language },

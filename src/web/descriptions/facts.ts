@@ -45,7 +45,7 @@ interface Sentences {
   catalogue(publisher: string): string;
   dump(format: string): string;
   set(name: string): string;
-  /** `whole` describes an endpoint for the dataset `all`, and `part` for any other dataset. */
+  /** `whole` describes an endpoint for the dataset `all`, and `part` an endpoint for one of the smaller datasets. */
   whole: string;
   part(dataset: string): string;
   /** `among` describes an endpoint that has only some datasets. */

@@ -96,7 +96,7 @@ export function registryTriples(site: Site, entries: RegistryEntry | RegistryEnt
   ];
 }
 
-/** A source has an IRI apart from its dataset's, since the two may have different publishers. */
+/** Describes one entry. A source has an IRI apart from its dataset's, since the two may have different publishers. */
 function entryTriples({ language }: Site, entry: RegistryEntry): Triple[] {
   const { id } = entry;
   const said = (text: string | undefined): Literal | undefined => (text ? { text, language } : undefined);

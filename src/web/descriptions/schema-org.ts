@@ -26,7 +26,6 @@ export function catalogueJsonLd(site: Site, datasets: DescribedDataset[]): Recor
   return withContext(site, catalogueOf(site, datasets));
 }
 
-/** Returns the same description as triples. */
 export function schemaTriples(site: Site, described: DescribedDataset | DescribedDataset[]): Triple[] {
   const thing = Array.isArray(described) ? catalogueOf(site, described) : datasetOf(site, described);
   return triplesOf(thing, contextOf(site));
@@ -79,7 +78,7 @@ function downloadOf(distribution: Distribution): Thing {
   return { ...common, encodingFormat: `${mediaType}+gzip`, contentSize: String(bytes), sha256, dateModified: modified };
 }
 
-/** The context declares languages and types, so that the rest is plain JSON to a program that knows no JSON-LD. */
+/** Makes the context. It declares languages and types, so that a program without JSON-LD can read the rest as JSON. */
 function contextOf({ language }: Site): Context {
   return Object.fromEntries([
     ...TEXTS.map((name) => [name, { '@language': language }]),

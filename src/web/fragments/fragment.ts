@@ -64,9 +64,9 @@ const UNWRITABLE = /[^!-~]|[<>"{}|^`\\#]/gu;
 interface Address {
   /** The address of `/fragments` as the client knows it. */
   endpoint: string;
-  /** This is the exact URL that the client asked for, since it looks for the page's links under that subject. */
+  /** The exact URL that the client asked for, since it looks for the page's links under that subject. */
   requested: string;
-  /** This graph has what the page says about itself. */
+  /** The name of the graph in which the page describes itself. */
   graph: string;
 }
 

@@ -1,5 +1,3 @@
-// Reads a triple pattern from a request, and finds the triples that match it.
-
 import type { Context } from 'hono';
 import { LRUCache } from 'lru-cache';
 import { BLANK_PREFIX, blankNodeNamed, isBlankLabel, sparqlTerm } from '../../channels/sparql/terms.ts';
@@ -29,11 +27,10 @@ export interface Matches {
   /** Blank nodes come as IRIs, which a pattern can name. */
   triples: Triple[];
   total: number;
-  /** This is the stamp of the generation that was read. Pages fit together only within one generation. */
+  /** The stamp of the generation that was read. Pages fit together only within one generation. */
   generation: string;
 }
 
-/** A term in SPARQL's JSON results. */
 interface Cell {
   type: 'uri' | 'bnode' | 'literal';
   value: string;
@@ -60,7 +57,6 @@ export function pageOf(parameters: URLSearchParams): number {
   return /^[1-9]\d{0,8}$/.test(text) ? Number(text) : refuse(400, 'page must be a whole number from 1 to 999999999.');
 }
 
-/** Writes a term as the value of a parameter. */
 export function termText(term: Term): string {
   if (typeof term === 'string') return term;
   if (term.language) return `"${term.text}"@${term.language}`;

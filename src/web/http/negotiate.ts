@@ -58,7 +58,7 @@ export function negotiate<Chosen extends Offer>(
   return chooseOffer(offers, format, c.req.header('Accept'));
 }
 
-/** Returns the offer that `format` names, or else the best for the Accept header. Among equals the first offer wins. */
+/** Returns the format that `format` names, or else the best for the Accept header. Among equals the first wins. */
 export function chooseOffer<Chosen extends Offer>(
   offers: Chosen[],
   format: string | undefined,

@@ -1,5 +1,3 @@
-// Makes responses: errors, and documents that a client can cache and check again with If-None-Match.
-
 import { hash } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context, MiddlewareHandler } from 'hono';
@@ -13,7 +11,7 @@ import { UserError } from '../../support/errors.ts';
 import { serialiseAll } from '../../support/serialiser.ts';
 
 const MAX_REQUEST_MB = 1;
-/** Every public response has these. */
+/** The headers of every public response. */
 const COMMON_HEADERS = {
   // All that is served is public, so any page may read it.
   'Access-Control-Allow-Origin': '*',
@@ -40,7 +38,6 @@ export function orUserError<Value>(work: () => Value): Value | UserError {
   }
 }
 
-/** Answers 503, and says after how many seconds to come back. */
 export function unavailable(c: Context, seconds: number, message: string): never {
   c.header('Retry-After', String(seconds));
   refuse(503, message);
@@ -78,7 +75,7 @@ export function requestHeader(c: Context, name: 'accept' | 'if-none-match'): str
   return incoming ? incoming.headers[name] : c.req.header(name);
 }
 
-/** A client may keep the response but must always check it, so that a withdrawn record is gone at once. */
+/** Makes headers that let a client keep a response but always check it, so that a withdrawn record is gone at once. */
 function cacheHeaders(etag: string): Record<string, string> {
   return { ETag: etag, 'Cache-Control': 'no-cache' };
 }

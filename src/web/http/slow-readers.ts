@@ -24,7 +24,6 @@ const LONG_PAUSE_SECONDS = 600;
 /** A client must read a large result at least this fast, so that it cannot keep one by reading a little at times. */
 const MIN_BYTES_PER_SECOND = 100_000;
 
-/** Keeps track of the responses that one server is sending. */
 export class Outbox {
   readonly limits: SendingLimits;
   #bytes = 0;
@@ -53,7 +52,7 @@ export class Outbox {
       socket.off('close', release);
       response.off('finish', release);
     };
-    // A response that waits behind another on its connection is not told when that closes.
+    // A response that is queued behind another on its connection gets no event when the connection closes.
     socket.on('close', release);
     response.on('finish', release);
     return true;

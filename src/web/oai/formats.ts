@@ -13,7 +13,7 @@ export interface MetadataFormat {
   prefix: string;
   namespace: string;
   schema: string;
-  /** Throws a UserError with the reason, for a record that does not have this format. */
+  /** Writes a record in this format. Throws a UserError with the reason if the record cannot be had in it. */
   write(record: ShownRecord, setup: Setup): string;
 }
 

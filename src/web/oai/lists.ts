@@ -14,7 +14,7 @@ import { OaiError, type OaiRequest } from './request.ts';
 
 const PAGE_SIZE = 200;
 
-/** A resumption token contains all of this. It names the last record and not an offset, so it never expires. */
+/** The contents of a resumption token. It names the last record and not an offset, so it never expires. */
 interface List extends Scope {
   format: MetadataFormat;
   after: Position;

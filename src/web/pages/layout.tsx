@@ -1,4 +1,3 @@
-// Puts a page between the header and the footer, and sends it.
 import type { Context } from 'hono';
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
@@ -24,14 +23,14 @@ const POLICY = {
   'form-action': "'self'",
   'base-uri': "'none'",
 };
-/** The query editor sets styles from its script, and has its icons within its stylesheet. */
+/** The policy for a page with the query editor, which sets styles from its script and has icons in its stylesheet. */
 const WITH_SCRIPT = {
   ...POLICY,
   'script-src': "'self'",
   'style-src': "'self' 'unsafe-inline'",
   'img-src': "'self' data:",
 };
-/** The playground may make no connections. It starts its worker from a blob. */
+/** The policy for the playground, which may make no connections and starts its worker from a blob. */
 const SEALED = {
   ...POLICY,
   'script-src': "'self'",
@@ -44,7 +43,7 @@ const SEALED = {
 export interface Page {
   title?: string;
   description?: string;
-  /** Search engines should know the page by this path. Without one, they are asked to leave the page out. */
+  /** The path that search engines should index. Without one, they are asked to leave the page out. */
   canonical?: string;
   /** This describes the page to search engines, in schema.org's terms. */
   data?: object;
@@ -57,7 +56,6 @@ export interface Page {
   isBare?: boolean;
 }
 
-/** Builds a page in the visitor's language, and sends it. */
 export function showPage(c: Context, web: Web, pageOf: (view: View) => Page, status?: ContentfulStatusCode): Response {
   const view = viewOf(c, web);
   return sendPage(c, view, pageOf(view), status);

@@ -13,7 +13,7 @@ import { bandHead, pageHead } from './parts/frame.tsx';
 import { PLAYGROUND_TEXTS, type PlaygroundTexts } from './text/playground.ts';
 import type { View } from './view.ts';
 
-/** Some browsers send what is typed to a service that checks or translates it. */
+/** Attributes that keep browsers from sending what is typed to a service that checks or translates it. */
 const AS_TYPED = { spellcheck: false, autocomplete: 'off', autocapitalize: 'off', translate: 'no' } as const;
 const OPENERS = { function: '', condition: 'if ', bind: 'do ' };
 const BUNDLED = globSync('**/*.{fix,csv}', { cwd: packageFile('fixes') }).sort();

@@ -20,7 +20,7 @@ interface FieldValues {
   terms: Term[];
 }
 
-/** Shows what a record says: by its model's labels and order, and by the bare properties where the model is silent. */
+/** Shows a record's fields with its model's labels and order, and any other properties by their own names. */
 export class RecordFields {
   readonly #view: View;
   readonly #model: Model;

@@ -110,7 +110,7 @@ export class RecordSummary {
   }
 }
 
-/** MARC's "dut" is "nl" on the web. */
+/** Converts a MARC language code to BCP 47, such as "dut" to "nl". */
 function languageTag(code: string): string[] {
   return /^[a-z]{2,3}$/.test(code) ? Intl.getCanonicalLocales(code) : [];
 }

@@ -13,7 +13,6 @@ const COOKIE = 'lang';
 const YEAR = 365 * 86_400;
 const MAX_REPEATED = 20_000;
 
-/** A page is made from the site, and from one visitor's address and language. */
 export interface View extends Web {
   language: Language;
   t: Texts;

@@ -42,7 +42,6 @@ const ASSETS: Record<string, () => Promise<Bytes>> = {
     Buffer.from(await inNewThread<typeof import('../pages/base-map.ts')>('web/pages/base-map').drawWorld()),
 };
 
-/** Serves the styles, scripts, fonts and images of the pages. */
 export function assetRoutes({ live: { site } }: Web, log: (message: string) => void): Hono {
   const logo = site.logo && resolve(site.directory, site.logo);
   if (logo && !existsSync(logo)) log(`The logo ${logo} is missing, so pages show the standard icon.`);

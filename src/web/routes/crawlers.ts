@@ -1,4 +1,3 @@
-// Serves the sitemap and robots.txt.
 import { Hono } from 'hono';
 import { liveInRange } from '../../catalogue/blocks.ts';
 import { escapeXml } from '../../support/serialiser.ts';
@@ -6,7 +5,7 @@ import type { Web } from '../context.ts';
 import { describeDatasets } from '../descriptions/datasets.ts';
 import { refuse, sendDocument } from '../http/responses.ts';
 
-/** A part is kept small, since it is made on the thread that answers ARKs. An index may have 50,000 parts. */
+/** The records per sitemap file, of up to 50,000 files. They are few, as the thread that answers ARKs makes it. */
 export const PART_SIZE = 2000;
 const MAX_URL_LENGTH = 2048;
 const XML = 'application/xml';
@@ -19,7 +18,7 @@ interface Listed {
   modified?: string;
 }
 
-/** `morePaths` gives further pages, by their escaped paths under `baseUrl`, such as /stories/maps. */
+/** Serves the sitemap. `morePaths` gives more pages, by escaped paths under `baseUrl`, such as /stories/maps. */
 export function sitemapRoutes(web: Web, morePaths: () => string[]): Hono {
   const { catalogue, site } = web.live;
   const { root } = web.links;
@@ -27,7 +26,7 @@ export function sitemapRoutes(web: Web, morePaths: () => string[]): Hono {
   const parts = (): number => Math.ceil(catalogue.lastId() / PART_SIZE);
   const urlset = (pages: Listed[]): string => listXml('urlset', origin, pages);
 
-  // The parts lie beside the index, because a sitemap may only list what is under its own folder.
+  // The files lie beside the index, because a sitemap may only list what is under its own folder.
   return new Hono()
     .get('/sitemap.xml', (c) => {
       const names = ['pages', ...Array.from({ length: parts() }, (_, index) => index + 1)];
@@ -41,8 +40,8 @@ export function sitemapRoutes(web: Web, morePaths: () => string[]): Hono {
       const pages = liveInRange(catalogue, (part - 1) * PART_SIZE, part * PART_SIZE)
         .map(({ iri, changedAt }) => ({ path: web.links.page(iri), modified: changedAt }))
         .filter(({ path }) => origin.length + path.length < MAX_URL_LENGTH);
-      // A sitemap may not be empty, so a part without live records lists the home page. To leave it out, the index
-      // would have to read every part.
+      // A sitemap may not be empty, so a file without live records lists the home page. To leave it out, the index
+      // would have to read every file's records.
       return sendDocument(c, urlset(pages.length > 0 ? pages : [{ path: `${root}/` }]), XML);
     });
 }
@@ -61,7 +60,7 @@ function listXml(list: keyof typeof ITEMS, origin: string, listed: Listed[]): st
   return `<?xml version="1.0" encoding="UTF-8"?>\n<${list} xmlns="${NAMESPACE}">\n${items.join('')}</${list}>\n`;
 }
 
-/** Crawlers would find endless links here. Each entry is a prefix, in which * stands for any text (RFC 9309). */
+/** The paths under which crawlers would find endless links. Each is a prefix, in which * is any text (RFC 9309). */
 const ENDLESS = [
   '/search?',
   '/fragments',

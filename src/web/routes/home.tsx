@@ -32,7 +32,6 @@ const WAYS = [
   ['void', '/.well-known/void'],
 ] as const;
 
-/** Serves the home page, and the descriptions of the site's APIs. */
 export function homeRoutes(web: Web, hasToken: boolean): Hono {
   return new Hono()
     .get('/', async (c) => {

@@ -9,7 +9,6 @@ import { bearerOnly } from '../http/token.ts';
 
 const NOTHING_YET = { error: 'Nothing is published yet.' };
 
-/** Serves the feed of changes that mirrors copy. */
 export function feedRoutes({ live }: Web, token: string, log: (message: string) => void): Hono {
   const { site, catalogue } = live;
   const feeds = new Feeds(site.data, log);

@@ -3,7 +3,7 @@ import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { ChannelState } from '../../channels/channel.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 
-/** The log has no client address and no query, which would say who looks for what. */
+/** What is logged of a request. It has no client address and no query, which would show who looks for what. */
 export interface LoggedRequest {
   time: string;
   method: string;

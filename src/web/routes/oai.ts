@@ -18,7 +18,7 @@ import { deletedHeader, isAhead, listXml, setOf } from '../oai/lists.ts';
 import { OaiError, type OaiRequest, readRequest, type Verb } from '../oai/request.ts';
 
 const MAX_REQUEST_BYTES = 64 * 1024;
-/** The protocol demands an address. No mail goes to the domain `.invalid`. */
+/** The address used when the site has none, since the protocol demands one. No mail goes to the domain `.invalid`. */
 const NO_CONTACT = 'contact@not-set.invalid';
 
 const ANSWERS: Record<Verb, (live: LiveSite, request: OaiRequest) => string> = {
@@ -30,7 +30,6 @@ const ANSWERS: Record<Verb, (live: LiveSite, request: OaiRequest) => string> = {
   ListRecords: ({ catalogue }, request) => listXml(catalogue, request),
 };
 
-/** Serves the catalogue as an OAI-PMH 2.0 repository. */
 export function oaiRoutes({ live }: Web, mirror?: Mirror): Hono {
   return new Hono()
     .get('/oai', (c) => respond(c, live, mirror, new URL(c.req.url).searchParams))

@@ -22,7 +22,7 @@ import { type View, viewOf } from '../pages/view.ts';
 const BATCH_SIZE = 50;
 const MAX_CANDIDATES = 100;
 const SUGGESTIONS = 10;
-/** OpenRefine always reconciles against a type, so one must take in every record. */
+/** A type that includes every record, because OpenRefine always reconciles against a type. */
 const ANY_RECORD = { id: 'Record', name: 'Any record' };
 
 export function reconcileRoutes(web: Web): Hono {
@@ -144,7 +144,7 @@ function propertiesOf({ live }: Web, onlyMain: boolean = false): Named[] {
     .map(({ name, label }) => ({ id: name, name: label }));
 }
 
-/** OpenRefine sends what was typed when no suggestion is picked, so a label counts too. */
+/** Finds a property by its name or label, since OpenRefine sends what was typed when no suggestion is picked. */
 function propertyNamed(web: Web, given: string): Named {
   const all = propertiesOf(web);
   const ids = all.map(({ id }) => id);

@@ -39,7 +39,6 @@ export function registryRoutes(web: Web): Hono {
     });
 }
 
-/** Lists the registry's pages for the sitemap. */
 export function registryPaths({ live }: Web): string[] {
   return ['/registry', ...registryOf(live).map(({ name }) => `/registry/${name}`)];
 }

@@ -32,7 +32,7 @@ const GLOBAL_RESOLVER = 'https://n2t.net/';
 const MAX_ARK_LENGTH = 4096;
 const MAX_QUALIFIER_PARTS = 32;
 
-/** Clients send few different Accept headers, and parsing one takes longer than finding the record. */
+/** Caches forms by Accept header. Clients send few different ones, and parsing takes longer than finding a record. */
 const formsByAccept = new LRUCache<string, DocumentForm>({
   max: 200,
   memoMethod: (accept) => chooseOffer(DOCUMENTS, undefined, accept),
@@ -100,8 +100,8 @@ function resolveArk(c: Context, web: Web): Response {
 }
 
 /**
- * Nearly every request is for a live record's redirect or RDF, which need only a few columns of the catalogue.
- * Returns undefined if the request needs the record's whole entry.
+ * Answers the usual request, for a live record's redirect or RDF, from a few columns of the catalogue. Returns
+ * undefined if the request needs the record's whole entry.
  */
 function inOneLookup(c: Context, web: Web, ark: Ark): Response | undefined {
   const { catalogue, site } = web.live;
@@ -200,7 +200,7 @@ function redirectToRecord(c: Context, web: Web, { iri, source, localId, datasets
   return seeOther(web, datasets, location);
 }
 
-/** An identifier names a thing and not a document, so it answers 303 See Other. */
+/** Answers 303 See Other, because an identifier names a thing and not a document. */
 function seeOther({ live }: Web, datasets: string, location: string): Response {
   live.usage.count('ark', datasets);
   return plainResponse(303, { Vary: 'Accept', Location: location });

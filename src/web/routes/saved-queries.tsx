@@ -20,7 +20,7 @@ type NamedQuery = SavedQuery & { name: string };
 type QueryFile = NamedQuery & { place: string };
 
 interface SavedQueryResult {
-  /** This is the query with its parameters filled in. It is absent if their values were refused. */
+  /** The query with its parameters filled in. It is absent if their values were refused. */
   query?: string;
   solutions?: Solutions;
   problem?: string;
@@ -53,7 +53,7 @@ export function savedQueryRoutes(web: Web): Hono {
     });
 }
 
-/** The values have been checked, so a query that the engine refuses is the fault of its file. */
+/** Makes a handler that blames a refused query on its file, since the parameters' values have been checked. */
 function reportAsFaultOf(place: string): (error: unknown) => never {
   return (error) => {
     const isInvalid = error instanceof HTTPException && error.status === 400;

@@ -10,7 +10,7 @@ import type { Web } from '../context.ts';
 import { refuse, refuseIfFull } from '../http/responses.ts';
 import { bearerOnly } from '../http/token.ts';
 
-/** A request waits for a harvest less long than proxies wait for it. A longer harvest goes on after the answer. */
+/** How long a request waits for a harvest: less than proxies allow. A longer harvest goes on after the answer. */
 const HARVEST_WAIT_MS = 25_000;
 const SHOWN_WAIT_MS = 5000;
 const STATUS = { busy: 503, unconfirmed: 409, record: 422, unknown: 404, other: 500 } as const;

@@ -25,7 +25,6 @@ const TABLE_OFFERS = Object.entries(RESULT_FORMATS).map(([name, mediaType]) => (
 }));
 const JSON_OFFER = { name: 'json', mediaType: RESULT_FORMATS.json } as const;
 
-/** A query gives a problem, a graph, or SPARQL's JSON results. */
 type SparqlResult = { problem: string } | { turtle: string } | { boolean: boolean } | Solutions;
 
 /** Serves the SPARQL 1.1 Protocol, for queries only. */

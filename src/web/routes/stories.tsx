@@ -22,10 +22,9 @@ import { sendSiteImage } from './assets.ts';
 const MAX_ROWS = 1000;
 /** Results are cached by generation. They expire too, since a query may ask another endpoint, whose data can change. */
 const KEEP_MS = 3_600_000;
-/** No part of the path may begin with a dot, which could lead out of the folder, or with the _ of a draft. */
+/** Matches an image's path. No segment may begin with a dot, which could lead out of the folder, or a draft's _. */
 const IMAGE = /^(?:(?![._])[^/\\:\0]+\/)*(?![._])[^/\\:\0]+\.(svg|png|jpe?g|webp|gif)$/i;
 
-/** A figure with the result of its query. */
 type Answered = Extract<Figure, { problem: string }> | (Extract<Figure, { query: string }> & { solutions: Solutions });
 
 export function storyRoutes(web: Web): Hono {

@@ -8,14 +8,12 @@ import { type Remote, withoutSecrets } from '../../../support/secrets.ts';
 const READ_TIMEOUT_MS = 20_000;
 const WRITE_TIMEOUT_MS = 120_000;
 
-/** What a thread needs of a site that searches in OpenSearch. */
 export interface RemoteSearch extends SearchSettings {
   /** Where the settings are in the site's file, for messages. */
   place: string;
   isMirror: boolean;
 }
 
-/** What OpenSearch says of a request, or of one record in it, that failed. */
 export interface Failure {
   type?: string;
   reason?: string;

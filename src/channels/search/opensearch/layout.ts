@@ -11,7 +11,7 @@ import { facetSuffix, type SearchDocument, suffixOf } from '../document.ts';
 import { facetFieldsOf } from '../search.ts';
 import type { Connection } from './connection.ts';
 
-/** Raise this with any change here, so that an index of the earlier layout is built again and never searched. */
+/** The layout's version. Raise it with any change in this file, so that an older index is rebuilt, not searched. */
 export const LAYOUT = 2;
 
 /** The most records that one request may ask for. */
@@ -25,7 +25,7 @@ const CHUNK = 100;
 const UNDATED = MAX_YEAR + 1;
 const UNTITLED = 2 ** 16;
 
-/** A field is named by a digest, since a model's names may have signs, such as dots, that OpenSearch interprets. */
+/** Names a field by a digest, since a model's names may have signs, such as dots, that OpenSearch interprets. */
 export function textField(name: string): string {
   return `text_${hash('sha1', name).slice(0, 16)}`;
 }
@@ -45,7 +45,6 @@ export function tokensOf(word: string): string[] {
   return chunks;
 }
 
-/** The settings and mappings of a new index. */
 export function definitionOf(setup: Setup): { settings: object; mappings: object } {
   const text = { type: 'text', analyzer: 'whitespace' };
   const listed = { type: 'keyword', index: false };
@@ -95,7 +94,7 @@ export function layoutOf(setup: Setup): (record: number, document: SearchDocumen
     const [first = 0, second = 0] = Buffer.from(title);
     return {
       record,
-      // Each order is ascending in one of these, with the undated and the untitled last.
+      // Each sort order is ascending in one of these fields, with the undated and the untitled last.
       oldest: year ?? UNDATED,
       newest: year === null ? UNDATED : -year,
       title: title ? `0${title}` : '1',
@@ -115,7 +114,7 @@ function spaced(words: string[]): string {
 
 // Each index describes its contents in its `_meta`. No process keeps that description anywhere else.
 
-/** A mirror that is more generations behind the index than this cannot search it. */
+/** How many earlier stamps an index keeps. A mirror that is more generations behind cannot search it. */
 const KEPT_STAMPS = 100;
 
 export interface Contents {
@@ -127,10 +126,10 @@ export interface Contents {
   /** When this digest changes, the index must be rebuilt. */
   digest: string;
   generation: Reached;
-  /** The stamps of earlier generations. A mirror that finds its own here knows that it is only behind. */
+  /** The stamps of earlier generations. A mirror whose stamp is among them is only behind, and has not diverged. */
   earlier: string[];
   records: number;
-  /** During an update this is the generation being written, and the index has part of both. */
+  /** The generation that an update is writing. Until it ends, the index has records of both generations. */
   next: Reached | null;
 }
 
@@ -151,7 +150,6 @@ export async function indexesAt(connection: Connection, target: string): Promise
   return indexes.map(([name, index]) => ({ name, contents: index?.mappings?._meta?.pressmark }));
 }
 
-/** Describes an index that has the catalogue's current generation. */
 export function contentsFor(catalogue: Catalogue, alias: string): Contents {
   const { number, stamp, liveRecords } = catalogue.generation();
   const { baseUrl, version, sources } = catalogue.setup();

@@ -38,7 +38,7 @@ export class OpenSearch {
     return this.#isMirror ? this.check(catalogue) : bringUpToDate(this.#connection, this.#data, catalogue);
   }
 
-  /** `task` may be run more than once. It makes no more requests once `signal` is aborted. */
+  /** Runs `task` on one generation, repeating it if need be. It makes no more requests once `signal` is aborted. */
   run<Output>(
     catalogue: Catalogue,
     task: (searching: Searching) => Output | Promise<Output>,
@@ -77,14 +77,14 @@ export class OpenSearch {
     }
   }
 
-  /** A mirror waits once for its catalogue to catch up, since a search would count records that it cannot yet show. */
+  /** Waits once for a mirror's catalogue to catch up, since a search would count records that it cannot yet show. */
   async #awaitCopy(catalogue: Catalogue, { number, stamp }: Reached, until: number): Promise<void> {
     if (this.#awaited.stamp !== stamp) this.#awaited = { stamp, until: Date.now() + MAX_WAIT_MS };
     const end = Math.min(until, this.#awaited.until);
     while (catalogue.generation().number < number && Date.now() < end) await setTimeout(POLL_MS);
   }
 
-  /** The catalogue is read after the index's description, so that on the publishing server it is never the older. */
+  /** Tries a task once. The index's description is read first, so the publishing server's catalogue is never older. */
   async #attempt<Output>(
     catalogue: Catalogue,
     index: FoundIndex | undefined,

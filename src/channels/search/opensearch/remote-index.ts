@@ -123,7 +123,7 @@ export class RemoteIndex implements SearchIndex {
     };
   }
 
-  /** The bars take a request of their own, because a record with two years in one period must count once. */
+  /** Counts the histogram's bars in a request of their own, because a record with two years in a period counts once. */
   async #bars(filter: object[], years: Bucket[]): Promise<Bar[]> {
     const periods = periodsOf(new Map(years.map(({ key, doc_count }) => [key as number, doc_count])));
     if (periods.length === 0) return [];
@@ -170,9 +170,9 @@ export function recordsIn(connection: Connection, name: string): Promise<number>
 
 // The rest of this file translates our queries to OpenSearch's query language.
 
-/** OpenSearch takes 1,024 clauses. The longest query needs 300 to match, and each ranked phrase five more. */
+/** The most phrases that are ranked. Each needs five of OpenSearch's 1,024 clauses, and matching may need 300. */
 const MAX_RANKED = 48;
-/** By default a phrase is tried with only fifty words that begin with its prefix. */
+/** Lifts OpenSearch's default limit, by which a phrase is tried with only fifty words that begin with its prefix. */
 const EVERY_EXPANSION = 2 ** 31 - 1;
 
 /** Gives the clauses that a record must all match. */

@@ -1,4 +1,3 @@
-// Brings OpenSearch up to the catalogue, from whatever state it is in.
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -23,11 +22,11 @@ import {
 } from './layout.ts';
 import { recordsIn } from './remote-index.ts';
 
-/** Searches wait during an update, but not during a rebuild. So more changes than this go into a new index. */
+/** The most changes that are made in place. More go into a new index, because an update delays searches. */
 const MAX_UPDATED = 20_000;
 const SUFFIX = /^-[0-9a-f]{12}$/;
 
-/** Gives the generation that was reached. It keeps a read transaction open, so `catalogue` must not be shared. */
+/** Updates the index and returns its generation. It keeps a read transaction open, so do not share `catalogue`. */
 export function bringUpToDate(connection: Connection, data: string, catalogue: Catalogue): Promise<Reached> {
   return exclusively(join(data, 'search.lock'), async () => {
     refuseCopy(data);
@@ -61,7 +60,7 @@ async function updateIndex(connection: Connection, catalogue: Catalogue): Promis
   await updateOrRebuild(catalogue, current, stepsFor(connection, catalogue, wanted, shown));
 }
 
-/** The origin or the address must match: a site that is built afresh changes the one, and a move the other. */
+/** Whether an index is this site's, by origin or by address: a fresh build changes the origin, a move the address. */
 function isOurs({ name, contents }: FoundIndex, { alias, origin, baseUrl }: Contents): boolean {
   const isNamedSo = contents?.alias === alias && name.startsWith(alias) && SUFFIX.test(name.slice(alias.length));
   return isNamedSo && (contents.origin === origin || contents.baseUrl === baseUrl);

@@ -84,7 +84,7 @@ function isOfType(record: ReadRecord, { types, allTypes }: Wanted): boolean {
   return allTypes || types.length === 0 ? types.every(has) : types.some(has);
 }
 
-/** Only perfect agreement gives 100. */
+/** Combines the scores of the name and the properties. Only perfect agreement gives 100. */
 function scoreOf(name: number | undefined, properties: number[]): number {
   const mean = properties.reduce((sum, one) => sum + one, 0) / properties.length;
   const weight = properties.length === 0 ? 0 : name === undefined ? 1 : PROPERTY_WEIGHT;

@@ -86,7 +86,7 @@ export function isDate({ datatype, dublinCore }: ModelField): boolean {
   return hasYears(datatype) || dublinCore === 'date';
 }
 
-/** "Joan Blaeu" and "J. Blaeu" agree with "Blaeu, Joan, 1596-1673". Numbers must be equal to agree. */
+/** Scores a value against a given one. "J. Blaeu" agrees with "Blaeu, Joan, 1596-1673"; numbers must be equal. */
 function agreement({ field, text, link }: FieldValue, own: string, given: string, wanted: string): number {
   if (given === link) return 1;
   if (isIdentifier(field)) return Number(isSameNumber(link ?? text, given));

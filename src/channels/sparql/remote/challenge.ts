@@ -14,7 +14,7 @@ export type Account = Record<'username' | 'password', string>;
 /** Gives the header `Authorization` for a POST to an address. */
 export type Authorise = (url: URL) => string;
 
-/** Gives nothing if we know none of the schemes. Digest is preferred, since it does not show the password. */
+/** Answers a challenge, unless no scheme is supported. Digest is preferred, since it does not show the password. */
 export function answerChallenge(header: string, account: Account): Authorise | undefined {
   const challenges: Record<string, string>[] = [];
   for (const [, name = '', quoted, bare] of header.matchAll(PART)) {

@@ -1,4 +1,3 @@
-// Reaches a site's remote SPARQL store, with the addresses and the account in its settings.
 import { ENV_REFERENCE, remoteOf, secretOf } from '../../../site/secrets.ts';
 import type { Site } from '../../../site/site.ts';
 import { Outage, UserError } from '../../../support/errors.ts';
@@ -15,13 +14,12 @@ import { RESULT_FORMATS } from '../query.ts';
 import type { Binding } from '../rows.ts';
 import { type Account, type Authorise, answerChallenge } from './challenge.ts';
 
-/** This does not depend on `baseUrl`, because after a move no withdrawal or erasure would reach the old graphs. */
+/** The default start of graph names. It is not `baseUrl`, or after a move no erasure would reach the old graphs. */
 const GRAPH_PREFIX = 'urn:pressmark:graph:';
 
 type StoreSettings = NonNullable<Site['sparql']['store']>;
 type Protocol = 'query' | 'update' | 'graphStore';
 
-/** All that is needed to reach a site's store, as plain data that can pass between threads. */
 export interface StoreAccess {
   addresses: Record<Protocol, Remote>;
   /** The account answers an authentication challenge. A token is always sent, in each address's `authorization`. */
@@ -56,7 +54,7 @@ interface Posting {
 }
 
 interface Received extends Pick<Response, 'status' | 'headers'> {
-  /** It is absent if it is longer than `maxBytes`. */
+  /** The response's body, unless it is longer than `maxBytes`. */
   body?: Buffer;
 }
 
@@ -117,14 +115,13 @@ export class StoreClient {
     return this.#write('update', 'application/sparql-update', text, seconds);
   }
 
-  /** Adds N-Triples to a graph. */
   add(graph: string, triples: Uint8Array): Promise<void> {
     // Virtuoso guesses the syntax from the beginning, whatever it is told, and guesses wrong if a long text is there.
     const turtle = Buffer.concat([Buffer.from('@prefix : <urn:pressmark:> .\n'), triples]);
     return this.#write('graphStore', 'text/turtle', turtle, WRITE_SECONDS, graph);
   }
 
-  /** All that we write can be written twice, so it is sent again at once after an error such as a deadlock. */
+  /** Sends a write, and repeats it at once after an error such as a deadlock. All our writes are safe to repeat. */
   #write(protocol: Protocol, type: string, body: Posting['body'], seconds: number, graph?: string): Promise<void> {
     const posting = { headers: { 'Content-Type': type }, body, timeoutSeconds: seconds, maxBytes: 2 ** 24 };
     return withRetries(this.access.addresses[protocol], async (isLastTry) => {

@@ -57,7 +57,7 @@ class RemoteEngine extends QueryPool implements Engine {
     this.#timer = setTimeout(() => this.#poll(), POLL_MS).unref();
   }
 
-  /** Takes on the store's state, and tells whether it is ours. If not, the follower updates the store again. */
+  /** Records the store's state, and returns whether it is ours. If not, the follower updates the store again. */
   note(state: GraphState | undefined): boolean {
     const isOurs = state !== undefined && this.#isOurs(state);
     this.generation = isOurs ? state.generation : unknown();
@@ -77,7 +77,7 @@ class RemoteEngine extends QueryPool implements Engine {
     super.close();
   }
 
-  /** Polling notices a store that is down or wiped, even while nobody queries it. */
+  /** Reads the store's state, so that a store that is down or wiped is noticed even while nobody queries it. */
   async #poll(): Promise<void> {
     try {
       this.note(await readState(this.#client));
@@ -88,7 +88,7 @@ class RemoteEngine extends QueryPool implements Engine {
   }
 }
 
-/** Stands for an unknown generation. Its random stamp matches no cached answer, and no generation of the catalogue. */
+/** Makes an unknown generation. Its random stamp matches no cached answer, and no generation of the catalogue. */
 function unknown(): Reached {
   return { number: 0, stamp: randomUUID() };
 }

@@ -11,12 +11,14 @@ import { expandName, type Literal, XSD } from '../../../rdf/terms.ts';
 import { QueryError, TOO_DEEP } from '../query.ts';
 import { BLANK_PREFIX, sparqlTerm } from '../terms.ts';
 import { type Names, notStandard, xsd } from './parse.ts';
-import { needsStandIn, quoted, STAND_IN, storedTerm } from './terms.ts';
+import { needsSubstitute, quoted, SUBSTITUTE, storedTerm } from './terms.ts';
 
 /** Some arguments are written several times, so the text of a nested expression can grow exponentially. */
 const MAX_LENGTH = 2 ** 21;
 const CASTS = 'boolean integer decimal float double string date dateTime'.split(' ').map((name) => XSD + name);
-const DATED = 'gYear gYearMonth date dateTime'.split(' ').flatMap((name) => [xsd(name), `<${STAND_IN}${XSD}${name}>`]);
+const DATED = 'gYear gYearMonth date dateTime'
+  .split(' ')
+  .flatMap((name) => [xsd(name), `<${SUBSTITUTE}${XSD}${name}>`]);
 const ORDERINGS = ['<', '>', '<=', '>='];
 const INFIX = ['||', '&&', '=', '!=', '+', '-', '*'];
 const ON_TEXT = 'strlen substr ucase lcase strstarts strends contains strbefore strafter regex replace'.split(' ');
@@ -45,7 +47,7 @@ const REWRITTEN: Record<string, (...args: string[]) => string> = {
   isuri: isNamed,
   datatype(term) {
     const type = `STR(DATATYPE(${term}))`;
-    const own = `IF(STRSTARTS(${type}, "${STAND_IN}"), IRI(STRAFTER(${type}, "${STAND_IN}")), DATATYPE(${term}))`;
+    const own = `IF(STRSTARTS(${type}, "${SUBSTITUTE}"), IRI(STRAFTER(${type}, "${SUBSTITUTE}")), DATATYPE(${term}))`;
     return `IF(isLiteral(${term}), IF(LANG(${term}) != "", <${expandName('rdf:langString')}>, ${own}), ${NO_VALUE})`;
   },
   year(term) {
@@ -130,9 +132,7 @@ export class ExpressionWriter {
     return operator === 'regex' ? `IF(${isText(first)}, ${call()}, ${NO_VALUE})` : call();
   }
 
-  /**
-   * Virtuoso would take an unbound variable for empty text, and garble what comes from VALUES as it does a constant.
-   */
+  /** Writes CONCAT so that Virtuoso neither takes an unbound variable for empty text nor garbles text from VALUES. */
   #concat(args: Expression[], texts: string[]): string {
     const needed = args
       .map((argument) =>
@@ -181,13 +181,13 @@ function forAllScripts(pattern: string): string {
   );
 }
 
-/** Virtuoso keeps a non-ASCII constant in another encoding than its data, and garbles a mix. SUBSTR converts it. */
+/** Writes a constant, in SUBSTR if it is not ASCII: Virtuoso encodes those unlike its data, and garbles a mix. */
 function computable(literal: Literal): string {
   const isWide = !literal.datatype && !literal.language && BEYOND_ASCII.test(literal.text);
   return isWide ? `SUBSTR(${constant(literal)}, 1)` : constant(literal);
 }
 
-/** Virtuoso turns a non-ASCII separator into question marks, so a character that no record has stands in for it. */
+/** Writes GROUP_CONCAT. Virtuoso turns a non-ASCII separator into "?", so a character in no record replaces it. */
 function joined(argument: string, separator: string, named: (call: string) => string): string {
   if (!BEYOND_ASCII.test(separator)) return named(`GROUP_CONCAT(${argument}; SEPARATOR=${quoted(separator)})`);
   const replacement = computable({ text: separator.replace(/[\\$]/g, '\\$&') });
@@ -197,20 +197,20 @@ function joined(argument: string, separator: string, named: (call: string) => st
 
 function constant(literal: Literal): string {
   const { text, datatype = '' } = literal;
-  // A query calculates with a number of many digits, so that keeps its own datatype and gets no stand-in.
-  if (needsStandIn(literal))
+  // A query calculates with a number of many digits, so such a number keeps its own datatype.
+  if (needsSubstitute(literal))
     return NUMBERS.includes(datatype) && /^-?[\d.]+$/.test(text) ? sparqlTerm(literal) : storedTerm(literal);
   return datatype === `${XSD}integer` || datatype === `${XSD}boolean` ? text : storedTerm(literal);
 }
 
-// The rest of this file writes comparisons and sort keys. A store cannot order a year that has a stand-in datatype (see
-// terms.ts), such as one before the year 1. Virtuoso also orders values of different kinds, where the standard gives an
-// error.
+// The rest of this file writes comparisons and sort keys. A store cannot order a year that has a substitute datatype
+// (see terms.ts), such as one before the year 1. Virtuoso also orders values of different kinds, where the standard
+// gives an error.
 
 /** This raises an error, which leaves a variable unbound and fails a filter. Most other errors end Virtuoso's query. */
 const NO_VALUE = 'COALESCE()';
 const NUMBERS = 'integer decimal float double'.split(' ').map((name) => XSD + name);
-const FAR_YEAR = `<${STAND_IN}${XSD}gYear>`;
+const FAR_YEAR = `<${SUBSTITUTE}${XSD}gYear>`;
 /** Adding this to any year gives a positive number of a fixed length, so that years can be sorted as text. */
 const SHIFT = '5000000000000';
 
@@ -223,7 +223,7 @@ interface Operand {
 }
 
 const yearIn = (term: string): string => `${xsd('integer')}(REPLACE(STR(${term}), "^(-?[0-9]+).*$", "$1"))`;
-/** Virtuoso fails on the LANG of plain text that an aggregate gave, so that is asked last. */
+/** Writes a test for text. LANG comes last, because Virtuoso fails on the LANG of plain text from an aggregate. */
 const isText = (term: string): string =>
   `isLiteral(${term}) && IF(DATATYPE(${term}) = ${xsd('string')}, true, LANG(${term}) != "")`;
 const isYear = (term: string): string => `DATATYPE(${term}) IN (${xsd('gYear')}, ${FAR_YEAR})`;
@@ -243,7 +243,7 @@ function comparison(operator: string, left: Operand, right: Operand): string {
   if (!literal) return left.isObject && right.isObject ? ifYears(plain) : plain;
   if (literals.every(({ datatype, text }) => datatype === `${XSD}gYear` && /^-?\d{4,15}$/.test(text)))
     return ifYears(NO_VALUE);
-  if (literals.some((one) => needsStandIn(one) && !NUMBERS.includes(one.datatype ?? ''))) {
+  if (literals.some((one) => needsSubstitute(one) && !NUMBERS.includes(one.datatype ?? ''))) {
     throw new QueryError('invalid', 'The store cannot order such a value. Compare numbers, as YEAR() gives of a year.');
   }
   const variable = sides.find(({ isObject }) => isObject);

@@ -1,4 +1,3 @@
-// Parses a client's query, and resolves and checks its terms.
 import type {
   ContextDefinition,
   QuerySelect,
@@ -100,12 +99,11 @@ export class Names {
     return this.#variables.get(name) as string;
   }
 
-  /** A blank node in a pattern is a variable that cannot be selected. */
+  /** Writes a variable or a blank node. In a pattern, a blank node is a variable that cannot be selected. */
   written(term: TermVariable | TermBlank): string {
     return `?${this.variable(term.subType === 'variable' ? term.value : `_:${term.label}`)}`;
   }
 
-  /** Makes a variable that the query does not use. */
   unused(): string {
     return `?${this.variable(` ${this.#variables.size}`)}`;
   }

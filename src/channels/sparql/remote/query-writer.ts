@@ -45,7 +45,7 @@ export function columnsOf(query: QuerySelect): string[] {
   return query.variables[0]?.type === 'wildcard' ? names.sort() : names;
 }
 
-/** A subquery that only counts or sums is not wrapped in another, so that Virtuoso can use FILTER and MINUS on it. */
+/** Whether a subquery only counts or sums. It is then not wrapped, so that Virtuoso can use FILTER and MINUS on it. */
 function onlyTallies({ variables, solutionModifiers }: QuerySelect): boolean {
   const parts = partsOf([variables, solutionModifiers]) as { aggregation?: string }[];
   return (
@@ -69,7 +69,7 @@ export class QueryWriter {
     this.#expressions = new ExpressionWriter(this.names, mentioned(objects), ({ patterns }) => this.#tested(patterns));
   }
 
-  /** Each column in `spelled` is also selected as a string, with `_text` after its name. */
+  /** Writes the query. Each column in `spelled` is also selected as a string, with `_text` after its name. */
   write(spelled: string[] = []): string {
     const extra = spelled.map((name) => this.names.variable(name)).map((name) => `(STR(?${name}) AS ?${name}_text)`);
     const text = this.#select(this.#query, `${extra.join(' ')} FROM ${this.#graph} FROM NAMED ${this.#graph}`);
@@ -97,8 +97,8 @@ export class QueryWriter {
   }
 
   /**
-   * Groups are made in a subquery, with their keys bound first. In one query Virtuoso would split the groups of an IF,
-   * give each row the last one's value of another, and not sort by a SAMPLE.
+   * Writes the WHERE clause. Groups are made in a subquery, with their keys bound first. In one query Virtuoso would
+   * split the groups of an IF, give every row the last row's value of an IF, and not sort by a SAMPLE.
    */
   #where(patterns: Pattern[], { group, having }: SolutionModifiers, isOutermost: boolean): string {
     const text = this.#group(patterns);
@@ -191,7 +191,7 @@ export class QueryWriter {
     }
   }
 
-  /** Each pattern names its graph, because in places, such as a selected EXISTS, Virtuoso ignores FROM. */
+  /** Writes triple patterns, each with its graph, since Virtuoso ignores FROM in places such as a selected EXISTS. */
   #triples(parts: BasicGraphPattern): string {
     const triples = triplesIn(parts);
     const lines = triples.map(

@@ -42,7 +42,7 @@ export class Solver {
     return (await this.select(query, base)).rows.length > 0;
   }
 
-  /** If `unit` is given, more than `maxResults` rows are refused, with that word in the message. */
+  /** Runs a SELECT. If `unit` is given, more than `maxResults` rows are refused, with that word in the message. */
   async select(tree: Tree, base: string, unit?: 'rows' | 'triples'): Promise<TermTable> {
     const { maxResults } = this.#limits;
     // A sorted query gets no LIMIT: stores refuse a large one there, and it would save them little.

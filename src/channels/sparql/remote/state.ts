@@ -7,18 +7,18 @@ import { quoted } from './terms.ts';
 const READ_SECONDS = 10;
 const STATE_PROPERTY = '<urn:pressmark:holds>';
 
-/** There are two data graphs. Queries read one, and a full load goes into the other. */
+/** The last letter of a data graph's name. Queries read one of the two graphs while a full load fills the other. */
 export type Slot = 'a' | 'b';
 
 export interface StoreState {
-  /** The state with the highest serial counts. Adding one triple thus changes it, which any store does atomically. */
+  /** The highest serial marks the current state, so one added triple changes it, which is atomic in any store. */
   serial: number;
   /** The stamp of the catalogue's first generation, which tells our catalogue from another. */
   origin?: string;
   slot: Slot;
   generation: Reached;
   datasets?: string[];
-  /** While this is set, the graph is somewhere between `generation` and this one. */
+  /** The target of a patch that is under way. The graph is somewhere between it and `generation`. */
   patchingTo?: Reached;
 }
 

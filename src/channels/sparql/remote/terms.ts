@@ -1,6 +1,6 @@
-// Stores keep many literals as values, and give back others: Virtuoso makes "-044" of the year "-0044", rounds the
-// coordinates of WKT, and cannot delete a duration. So a literal that might not survive is stored under a stand-in for
-// its datatype, which no store reads anything into.
+// Stores keep many literals as values, and give them back altered: Virtuoso makes "-044" of the year "-0044", rounds
+// the coordinates of WKT, and cannot delete a duration. So a literal that might not survive is stored with a substitute
+// datatype, which no store interprets.
 import { isIri } from '../../../rdf/iri.ts';
 import { makeLiteral } from '../../../rdf/literal.ts';
 import { isBlank, type Literal, type Term, type Triple, XSD } from '../../../rdf/terms.ts';
@@ -8,7 +8,7 @@ import { quote } from '../../../support/serialiser.ts';
 import type { Binding } from '../rows.ts';
 import { BLANK_PREFIX, isBlankLabel } from '../terms.ts';
 
-export const STAND_IN = 'urn:pressmark:type:';
+export const SUBSTITUTE = 'urn:pressmark:type:';
 
 const YEAR = String.raw`(?!0000)\d{4}`;
 const DAY = String.raw`${YEAR}-\d\d-\d\d`;
@@ -30,14 +30,14 @@ const PLAIN = new Map(
   }).map(([name, form]) => [XSD + name, new RegExp(`^(${form})$`)]),
 );
 
-export function needsStandIn({ text, datatype }: Literal): boolean {
+export function needsSubstitute({ text, datatype }: Literal): boolean {
   if (!datatype) return false;
   if (!PLAIN.get(datatype)?.test(text)) return true;
   const day = /^\d{4}-\d\d-\d\d(?!:)/.exec(text)?.[0];
   return day !== undefined && !new Date(day).toJSON()?.startsWith(day);
 }
 
-/** Some stores replace \u escapes before they read a query, and would then see a quote in the text \\u0022. */
+/** Quotes a text, also for stores that replace \u escapes before parsing and would see a quote in \\u0022. */
 export function quoted(text: string): string {
   const plain = quote(text);
   if (!plain.includes('\\\\')) return plain;
@@ -49,7 +49,7 @@ export function storedTerm(term: Term): string {
   if (typeof term === 'string') return isBlank(term) ? `<${BLANK_PREFIX}${term.slice(2)}>` : `<${term}>`;
   if (term.language) return `${quoted(term.text)}@${term.language}`;
   if (!term.datatype) return quoted(term.text);
-  return `${quoted(term.text)}^^<${needsStandIn(term) ? STAND_IN : ''}${term.datatype}>`;
+  return `${quoted(term.text)}^^<${needsSubstitute(term) ? SUBSTITUTE : ''}${term.datatype}>`;
 }
 
 export function storedLine([subject, predicate, object]: Triple): string {
@@ -68,6 +68,6 @@ export function termIn(binding: Binding | undefined): Term | undefined {
   const { 'xml:lang': language, datatype } = binding;
   return makeLiteral(value, {
     language,
-    datatype: datatype?.startsWith(STAND_IN) ? datatype.slice(STAND_IN.length) : datatype,
+    datatype: datatype?.startsWith(SUBSTITUTE) ? datatype.slice(SUBSTITUTE.length) : datatype,
   });
 }

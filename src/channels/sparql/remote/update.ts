@@ -24,12 +24,12 @@ import { storedLine } from './terms.ts';
 /** Work up to this size takes a few milliseconds, which is less than starting a thread. */
 const SMALL = { patchBytes: 2 ** 20, records: 100 };
 
-/** Gives the state of the store afterwards. A mirror only reads that state. */
+/** Updates the store and returns its state. A mirror only reads the state. */
 export function updateStore(site: Site, catalogue: Catalogue): Promise<GraphState> {
   return exclusively(indexLock(site.data), () => updateLockedStore(site, catalogue));
 }
 
-/** Call it under `indexLock`. */
+/** Does the work of `updateStore`. Call it under `indexLock`. */
 export async function updateLockedStore(site: Site, catalogue: Catalogue): Promise<GraphState> {
   // A mirror must not write: its catalogue may be behind, and its lock is not the publishing server's. Only `serve`
   // sets `mirrorOf`, so other commands ask the catalogue.
@@ -127,7 +127,7 @@ const POSTS_AT_ONCE = 2;
 const DELETE_LENGTH = 2 ** 17;
 /** How many shared triples, such as the labels of authorities, are remembered so as not to send them again. */
 const REMEMBERED = 200_000;
-/** A store does a DROP in one transaction, and may not have the memory or the log space for a larger one than this. */
+/** The most triples to DROP at once. A DROP is one transaction, and a store may lack memory or log space for more. */
 const TRIPLES_AT_ONCE = 250_000;
 
 /** Fills an empty graph with the catalogue's triples, or throws. Call it after `beginRead`. */

@@ -18,7 +18,7 @@ export class Gate {
     this.#limits = limits;
   }
 
-  /** Every error that it throws is a QueryError. */
+  /** Fetches from a listed endpoint. Every error that it throws is a QueryError. */
   async fetch(address: string, init?: RequestInit): Promise<Response> {
     const { services = {} } = this.#limits;
     const service = findService(services, address);

@@ -189,7 +189,6 @@ class Inliner {
 /** Groups of patterns. A service's solution matters only if it agrees with a solution of their join. */
 type Narrowing = Pattern[][];
 
-/** The place of a group in its query. */
 interface Place {
   narrowing: Narrowing;
   /** The patterns before an OPTIONAL, if this is its group. The group's filters can read their variables. */
@@ -201,7 +200,7 @@ interface Place {
 const VOLATILE = ['rand', 'now', 'uuid', 'struuid', 'bnode'];
 
 /**
- * The narrowing for one member of a group. It comes from the members before it, which for a filter is all the others.
+ * Returns the narrowing for one member of a group, from the members before it, or for a filter from all other members.
  * `isFixed` picks the parts that have been replaced by their solutions.
  */
 function narrowingOf(member: Pattern, group: Pattern[], place: Place, isFixed: (part: Part) => boolean): Narrowing {

@@ -1,6 +1,5 @@
 import { QueryError } from '../query.ts';
 
-/** The setting `sparql.services`: addresses by name. */
 type Services = Record<string, string>;
 
 export interface Service {

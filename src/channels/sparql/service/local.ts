@@ -3,7 +3,6 @@ import type { Store } from 'oxigraph/web.js';
 import { type Limits, type Query, RESULT_FORMATS } from '../query.ts';
 import { refusal } from './listed.ts';
 
-/** The engine that has the site's own triples. */
 export interface Local {
   /** Returns the whole result of a SELECT. */
   tsv(text: string, base: string): string | Promise<string>;

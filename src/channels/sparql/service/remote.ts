@@ -9,7 +9,7 @@ import { Gate } from './gate.ts';
 import { failure, type Service, tooMuch } from './listed.ts';
 import type { TsvRow } from './table.ts';
 
-/** The other endpoints, as one query sees them: its limits count over all its requests. */
+/** Queries other endpoints on behalf of one query, whose limits count over all its requests. */
 export class Remotes {
   readonly #engine = new QueryEngine();
   readonly #gate: Gate;
@@ -64,7 +64,7 @@ export class Remotes {
   }
 }
 
-/** Comunica puts a short query in the address, but the gate opens only for an address exactly as it is listed. */
+/** Turns a request into a POST. Comunica puts a short query in the address, but `Gate` allows only listed addresses. */
 function asPost(address: string, init?: RequestInit): [string, RequestInit | undefined] {
   const [, endpoint, body] = /^(.*)[?&](query=[^?&]*)$/.exec(address) ?? [];
   if (!endpoint || init?.body) return [address, init];
@@ -73,7 +73,7 @@ function asPost(address: string, init?: RequestInit): [string, RequestInit | und
   return [endpoint, { method: 'POST', headers, body }];
 }
 
-/** The term goes into the text of a query, so nothing in it is taken on trust. */
+/** Checks and writes a term from another endpoint, since it goes into the text of a query. */
 function checked(term: RdfJsTerm): string {
   const valid =
     term.termType === 'Literal'

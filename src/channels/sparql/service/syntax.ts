@@ -5,7 +5,6 @@ import { QueryError } from '../query.ts';
 
 export type { Pattern, PatternService, Query as Tree } from '@traqula/rules-sparql-1-1';
 
-/** Any part of a parsed query. */
 export interface Part {
   type?: string;
   subType?: string;
@@ -34,7 +33,7 @@ export function parse(text: string): Tree {
   }
 }
 
-/** The parser ends a run of triples at its last dot, even if one more follows. So each member runs up to the next. */
+/** Extends each member of a group up to the next, because the parser can leave a final dot out of a run of triples. */
 function widenMembers(tree: Tree): void {
   // Inner groups go first, while their own end is still their closing brace.
   for (const group of partsOf(tree).reverse() as Pattern[]) {
@@ -47,7 +46,6 @@ function widenMembers(tree: Tree): void {
   }
 }
 
-/** Where a part stands in the text of the query. */
 export function spanOf(part: { loc: object }): { start: number; end: number } {
   return part.loc as { start: number; end: number };
 }

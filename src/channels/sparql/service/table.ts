@@ -23,7 +23,7 @@ export function variableList(variables: string[]): string {
   return variables.map((name) => `?${name}`).join(' ');
 }
 
-/** The table must have no blank nodes. */
+/** Writes a VALUES clause. The table must have no blank nodes. */
 export function valuesClause({ variables, rows }: Table): string {
   const lines = rows.map((row) => `(${row.map((cell) => cell || 'UNDEF').join(' ')})`);
   return `VALUES (${variableList(variables)}) { ${lines.join(' ')} }`;

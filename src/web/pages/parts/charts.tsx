@@ -8,7 +8,6 @@ const MAX_VALUED_COLUMNS = 12;
 export interface Datum {
   label: string;
   value: number;
-  /** The value as it is shown. */
   text: string;
   href?: string;
   /** This text is shown below the column in place of the label. */

@@ -15,7 +15,6 @@ import { periodName, valueName, yearName } from './names.ts';
 
 const SHOWN_VALUES = 6;
 
-/** A facet in the visitor's language. */
 interface NamedFacet {
   name: string;
   title: string;

@@ -1,4 +1,3 @@
-// Many pages are built from these parts.
 import type { Child } from 'hono/jsx';
 import { hrefWith, type View } from '../view.ts';
 import { textLink } from './links.tsx';
@@ -106,7 +105,7 @@ export function stepLink({ t }: View, rel: 'prev' | 'next', href: string): Child
   );
 }
 
-/** Pages count from 1. */
+/** Shows links to neighbouring pages. Pages count from 1. */
 export function pager(view: View, page: number, last: number, hrefOf: (page: number) => string): Child {
   const { t } = view;
   if (last <= 1) return null;

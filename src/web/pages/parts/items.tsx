@@ -13,7 +13,6 @@ import { headingName, typeName, valueName, yearName } from './names.ts';
 export const IMAGE_PROPERTIES = ['foaf:depiction', 'schema:image', 'edm:object'].map(expandName);
 const MAX_VALUES = 3;
 const PAGE_ICON = 'M6 3h8l4 4v14H6zM14 3v4h4M9 12h6M9 16h6';
-/** The keys are the names of classes. */
 const ICONS: Record<string, string> = {
   ArchiveComponent: 'M3 6h6l2 2h10v11H3zM3 11h18',
   Atlas: 'M12 3a9 9 0 100 18 9 9 0 000-18zM3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18',

@@ -2,7 +2,7 @@ import type { Child } from 'hono/jsx';
 import { isWebLink } from '../../links.ts';
 import { nameOfLink } from './names.ts';
 
-/** An IRI from the catalogue becomes a link only if it is http or https. */
+/** Shows an IRI from the catalogue, as a link only if it is http or https. */
 export function outwardLink(iri: string, label?: Child): Child {
   if (!isWebLink(iri)) return label ?? iri;
   return (
@@ -30,7 +30,7 @@ export function linkList(links: { href: string; title: string }[], style: 'chips
   );
 }
 
-/** Crawlers are asked not to follow such a link, since searches and queries lead to pages without end. */
+/** Makes a link that crawlers are asked not to follow, since searches and queries lead to pages without end. */
 export function queryLink(href: string, text: Child): Child {
   return (
     <a href={href} rel="nofollow">
@@ -39,7 +39,7 @@ export function queryLink(href: string, text: Child): Child {
   );
 }
 
-/** The text of such a link comes from the catalogue or the settings, so it may run from right to left. */
+/** Makes a link whose text comes from the catalogue or the settings, and so may run from right to left. */
 export function textLink(href: string, text: Child, style?: 'title'): Child {
   return (
     <a class={style} href={href} dir="auto">

@@ -1,4 +1,3 @@
-// Reads geometries, and draws them on a map.
 import { wktToGeoJSON } from '@terraformer/wkt';
 import type { Child } from 'hono/jsx';
 import type { View } from '../view.ts';

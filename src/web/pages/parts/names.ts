@@ -48,12 +48,12 @@ export function valueName(view: View, { iri }: Pick<ModelField, 'iri'>, value: s
   return names.of(value) ?? label;
 }
 
-/** Catalogues write two hyphens before a subdivision. */
+/** Formats a heading for display. Catalogues write two hyphens before a subdivision. */
 export function headingName(text: string): string {
   return text.replace(/(?<=[^\s-])--(?=[^\s-])/g, '\u00a0– ');
 }
 
-/** XSD counts 1 BCE as the year 0. */
+/** Writes a year for display. XSD counts 1 BCE as the year 0. */
 export function yearName({ t }: View, year: number): string {
   return year > 0 ? String(year) : t.search.bce(1 - year);
 }
@@ -68,7 +68,6 @@ export function dateName({ t }: View, time: string): string {
   return new Date(time).toLocaleDateString(t.locale, { dateStyle: 'long', timeZone: 'UTC' });
 }
 
-/** Makes a name for a link that has no label. */
 export function nameOfLink(iri: string): string {
   const address = iri.replace(/^https?:\/\/(www\.)?/i, '').replace(/\/$/, '');
   for (const [pattern, name] of LICENCES) {

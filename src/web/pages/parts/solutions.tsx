@@ -1,5 +1,3 @@
-// Draws the result of a query as a table, a chart, a gallery or a map.
-
 import { setImmediate } from 'node:timers/promises';
 import { raw } from 'hono/html';
 import type { Child } from 'hono/jsx';
@@ -25,7 +23,7 @@ const AT_ONCE = 25;
 /** This is thrown when a result's columns do not fit the way that it is to be drawn. */
 export class Undrawable extends Error {}
 
-/** With `asWritten`, the table shows every value as the query gave it. Otherwise it shows records by their labels. */
+/** Shows solutions as a table. Records appear by their labels, or with `asWritten` as the query gave them. */
 export async function solutionTable(
   view: View,
   name: string,
@@ -58,7 +56,7 @@ export const DRAWINGS = {
   map,
 } satisfies Record<string, (view: View, name: string, solutions: Solutions) => Promise<Child>>;
 
-/** The first column names each bar, and the last gives its size. */
+/** Reads solutions as the bars of a chart. The first column names each bar, and the last gives its size. */
 function dataOf(view: View, { head: { vars }, results }: Solutions): Promise<Datum[]> {
   return mapInBatches(results.bindings, (row) => {
     const [label, value] = [bindingOf(row, vars[0]), cellOf(bindingOf(row, vars.at(-1))) ?? 0];
@@ -147,14 +145,14 @@ function captionOf(variable: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-/** Pages are built on the thread that answers ARKs, so other requests get a turn between the batches of a long list. */
+/** Maps a list in batches, between which other requests run, since pages are built on the thread that answers ARKs. */
 export async function mapInBatches<Item, Result>(items: Item[], each: (item: Item) => Result): Promise<Result[]> {
   const results: Result[] = [];
   for (const item of items) if (results.push(each(item)) % AT_ONCE === 0) await setImmediate();
   return results;
 }
 
-/** Converts the markup to text in batches too, since that is half of the work. */
+/** Draws a list in batches, and converts the markup to text within them, since that is half of the work. */
 async function drawInBatches<Item>(items: Item[], draw: (item: Item) => JSX.Element): Promise<Child> {
   return raw((await mapInBatches(items, (item) => draw(item).toString())).join(''));
 }

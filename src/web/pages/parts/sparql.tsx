@@ -11,7 +11,6 @@ const COMMON = /^(void|rdfs|xsd):/;
 interface Example {
   title: string;
   query: string;
-  /** The link opens the query in the editor. */
   href: string;
 }
 

@@ -1,7 +1,6 @@
 const number = new Intl.NumberFormat('en').format;
 const counted = (count: number, one: string, many: string): string => `${number(count)} ${count === 1 ? one : many}`;
 
-/** This is the pages' English text. The labels of fields come from the model. */
 export const en = {
   name: 'English',
   locale: 'en-GB',
