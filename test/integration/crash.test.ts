@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dumped, harvested, searched, sparqlGraph } from '../support/channels.ts';
+import { DUMP_ENDINGS, dumped, harvested, searched, sparqlGraph } from '../support/channels.ts';
 import { launch, launchPressmark, outputOf, PRESSMARK, pressmark, serve } from '../support/cli.ts';
 import { book, collection, field } from '../support/records.ts';
 import { sparqlPath, TestSite } from '../support/site.ts';
@@ -67,8 +67,7 @@ async function versionShownBy(site) {
     oai: Object.values(await harvested(web, 'catalogue', 'oai_dc')).join(),
     documents: '',
   };
-  for (const ending of ['ttl', 'jsonld', 'nt', 'marc.xml', 'dc.xml'])
-    shown[ending] = await dumped(web, `all.${ending}`);
+  for (const ending of DUMP_ENDINGS) shown[ending] = await dumped(web, `all.${ending}`);
   for (const id of idsOf(0, version + RECORDS + 1))
     shown.documents += await (await web.get(`/ark:99999/b1${id}.nt`)).text();
   for (const [channel, text] of Object.entries(shown)) expect(titlesIn(text), channel).toEqual(titlesOf(version));

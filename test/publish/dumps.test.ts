@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { compress, GZIP_HEADER, gzipTrailer } from '../../src/channels/dumps/dump-file.ts';
 import { currentDumps, dumpsFolder } from '../../src/channels/dumps/dumps.ts';
+import { DUMP_ENDINGS } from '../support/channels.ts';
 import { linesOf, readGraph } from '../support/graphs.ts';
 import { book, deletion } from '../support/records.ts';
 import { atEnd, TestSite } from '../support/site.ts';
@@ -33,7 +34,7 @@ describe('dumps of several blocks', async () => {
 
   async function checkedDumps() {
     const { dumps, files } = await currentDumps(site.data, catalogue);
-    const endings = ['ttl', 'jsonld', 'nt', 'marc.xml', 'dc.xml'];
+    const endings = DUMP_ENDINGS;
     const names = ['all', 'catalogue'].flatMap((dataset) => endings.map((ending) => `${dataset}.${ending}.gz`));
     expect(dumps.map(({ name }) => name)).toEqual(names);
     const texts = dumps.slice(0, 5).map((dump) => gunzipSync(readFileSync(pathOf(dump))).toString());
@@ -48,10 +49,18 @@ describe('dumps of several blocks', async () => {
     await checkedDumps();
     await site.publish([...ids.slice(0, 499).map(deletion), book('1099', 'Changed'), book('new')], { confirm: true });
     const updated = await checkedDumps();
-    // The manifest, and five files that the two datasets share.
-    expect(readdirSync(dumpsFolder(site.data))).toHaveLength(6);
+    // The manifest, and one file of each format, which the two datasets share.
+    expect(readdirSync(dumpsFolder(site.data))).toHaveLength(1 + DUMP_ENDINGS.length);
     rmSync(dumpsFolder(site.data), { recursive: true });
     expect(await checkedDumps()).toEqual(updated);
+  });
+
+  test('dumps that another version made are built again, though the generation is the same', async () => {
+    await checkedDumps();
+    const path = join(dumpsFolder(site.data), 'manifest.json');
+    const { dumps, ...manifest } = JSON.parse(readFileSync(path, 'utf8'));
+    writeFileSync(path, JSON.stringify({ ...manifest, maker: '0.0.0 ttl', dumps: dumps.slice(0, 1) }));
+    await checkedDumps();
   });
 
   test('a block that was damaged on disk is not copied into the next dump', async () => {

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { referrersOf } from '../../src/channels/search/embedded.ts';
 import { ntriples } from '../../src/rdf/syntaxes.ts';
-import { dumped, Harvester, harvested, searched, sparqlGraph } from '../support/channels.ts';
+import { DUMP_ENDINGS, dumped, Harvester, harvested, searched, sparqlGraph } from '../support/channels.ts';
 import { readGraph } from '../support/graphs.ts';
 import { History, SETS, steps } from './history.ts';
 
@@ -42,7 +42,7 @@ async function shownBy(site, web) {
     }
   });
   for (const { name } of datasets) {
-    for (const ending of ['ttl', 'jsonld', 'nt', 'marc.xml', 'dc.xml']) {
+    for (const ending of DUMP_ENDINGS) {
       shown[`dump ${name}.${ending}`] = (await dumped(web, `${name}.${ending}`)).replace(/\d{4}-[\d-]+T[\d:]+Z/g, '');
     }
     for (const format of FORMATS) shown[`oai ${name} ${format}`] = await harvested(web, name, format);

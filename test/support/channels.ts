@@ -4,6 +4,8 @@ import { gunzipped, readGraph } from './graphs.ts';
 import { responseDateIn, tokenIn } from './oai.ts';
 import { sparqlPath } from './site.ts';
 
+export const DUMP_ENDINGS = ['ttl', 'jsonld', 'nt', 'marc.xml', 'dc.xml'];
+
 async function answer(web, path, accept) {
   const response = await web.get(path, accept);
   if (response.status !== 200) throw new Error(`${path} gave ${response.status}: ${await response.text()}`);

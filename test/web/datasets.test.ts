@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { DUMP_ENDINGS } from '../support/channels.ts';
 import { gunzipped, readGraph } from '../support/graphs.ts';
 import { book, field } from '../support/records.ts';
 import { sparqlPath, TestSite } from '../support/site.ts';
@@ -37,9 +38,7 @@ test('all, each source and each saved search is a dataset, in the order of the s
 test('five dumps hold the members, with the stated sizes and checksums', async () => {
   const { dumps, license } = await json('/datasets/atlases');
   expect(license).toBe(CC0);
-  expect(dumps.map(({ url }) => url)).toEqual(
-    ['ttl', 'jsonld', 'nt', 'marc.xml', 'dc.xml'].map((extension) => `${BASE}/dumps/atlases.${extension}.gz`),
-  );
+  expect(dumps.map(({ url }) => url)).toEqual(DUMP_ENDINGS.map((extension) => `${BASE}/dumps/atlases.${extension}.gz`));
   for (const { url, bytes, sha256 } of dumps) {
     const file = Buffer.from(await (await web.get(new URL(url).pathname)).arrayBuffer());
     expect([file.length, createHash('sha256').update(file).digest('hex')]).toEqual([bytes, sha256]);

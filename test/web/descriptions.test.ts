@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { describeDatasets } from '../../src/web/descriptions/datasets.ts';
 import { catalogueJsonLd, datasetJsonLd } from '../../src/web/descriptions/schema-org.ts';
+import { DUMP_ENDINGS } from '../support/channels.ts';
 import { readGraph } from '../support/graphs.ts';
 import { book } from '../support/records.ts';
 import { TestSite } from '../support/site.ts';
@@ -51,7 +52,7 @@ test('both vocabularies name the same distributions, at the same addresses', asy
     valuesIn(graph, `${BASE}/datasets/maps`, link).map((id) => [id, ...valuesIn(graph, id, property)]);
   const distributions = urls('#distribution', '#accessURL');
   expect(urls('/distribution', '/contentUrl')).toEqual(distributions);
-  const dumps = ['dc.xml', 'jsonld', 'marc.xml', 'nt', 'ttl'].map((name) => `/dumps/maps.${name}.gz`);
+  const dumps = DUMP_ENDINGS.toSorted().map((name) => `/dumps/maps.${name}.gz`);
   expect(distributions.map(([, url]) => url.slice(BASE.length))).toEqual(['/fragments', ...dumps, '/oai', '/sparql']);
 });
 

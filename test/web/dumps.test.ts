@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { DUMP_ENDINGS } from '../support/channels.ts';
 import { gunzipped } from '../support/graphs.ts';
 import { book, deletion } from '../support/records.ts';
 import { sparqlPath, TestSite } from '../support/site.ts';
@@ -18,8 +19,7 @@ const withHeaders = (headers) => web.request(DUMP, { headers });
 
 test("a dataset's page links its dumps, and other names are refused", async () => {
   const page = await (await web.get('/datasets/all')).text();
-  for (const name of ['ttl', 'jsonld', 'nt', 'marc.xml', 'dc.xml'])
-    expect(page).toContain(`href="/dumps/all.${name}.gz"`);
+  for (const name of DUMP_ENDINGS) expect(page).toContain(`href="/dumps/all.${name}.gz"`);
   expect((await web.get('/dumps/manifest.json')).status).toBe(404);
 });
 

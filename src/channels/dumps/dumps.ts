@@ -2,11 +2,12 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Catalogue, Generation } from '../../catalogue/catalogue.ts';
+import { VERSION } from '../../support/package.ts';
 import { exclusively } from '../../support/sqlite.ts';
 import { inNewThread } from '../../support/threads.ts';
 import { type Channel, Follower } from '../channel.ts';
 import type { Segment } from './dump-file.ts';
-import type { LicenceCounts } from './formats.ts';
+import { dumpFormatsOf, type LicenceCounts } from './formats.ts';
 
 export const MANIFEST = 'manifest.json';
 
@@ -38,6 +39,8 @@ interface Dump extends Omit<DumpFile, 'blocks'> {
 
 export interface Manifest {
   generation: Generation;
+  /** What `makerOf` gave when the dumps were built. */
+  maker: string;
   dumps: Dump[];
   licences: [dataset: string, counts: LicenceCounts][];
   /** Each file is listed under a key that changes with its content. */
@@ -52,12 +55,17 @@ function dumpsLock(data: string): string {
   return join(data, 'dumps.lock');
 }
 
-/** Returns nothing if a dump is missing or cut short, or if the manifest is an older one without licences. */
+/** Names this version of Pressmark and its dump formats, so that dumps are built again when either changes. */
+export function makerOf(catalogue: Catalogue): string {
+  return [VERSION, ...dumpFormatsOf(catalogue).map(({ extension }) => extension)].join(' ');
+}
+
+/** Reads the list of dumps. Returns nothing if a dump is missing or cut short. */
 export function readManifest(data: string): Manifest | undefined {
   try {
     const manifest: Manifest = JSON.parse(readFileSync(join(dumpsFolder(data), MANIFEST), 'utf8'));
     const whole = manifest.dumps.every(({ file, bytes }) => statSync(join(dumpsFolder(data), file)).size === bytes);
-    return whole && manifest.licences ? manifest : undefined;
+    return whole ? manifest : undefined;
   } catch {
     return undefined;
   }
@@ -67,7 +75,8 @@ export function readManifest(data: string): Manifest | undefined {
 export async function currentDumps(data: string, catalogue: Catalogue): Promise<Manifest> {
   const current = (): Manifest | undefined => {
     const manifest = readManifest(data);
-    return manifest?.generation.stamp === catalogue.generation().stamp ? manifest : undefined;
+    const isCurrent = manifest?.generation.stamp === catalogue.generation().stamp;
+    return isCurrent && manifest.maker === makerOf(catalogue) ? manifest : undefined;
   };
   const build = (): Promise<Manifest> =>
     inNewThread<typeof import('./worker.ts')>('channels/dumps/worker').buildDumps(data);

@@ -12,7 +12,7 @@ import { VERSION } from '../../support/package.ts';
 import { removeAllBut, writeWhole } from '../../support/pending-file.ts';
 import { startThread, type Thread } from '../../support/threads.ts';
 import { BlockCache, DumpWriter, type Segment } from './dump-file.ts';
-import { type DumpFile, dumpsFolder, MANIFEST, type Manifest, readManifest } from './dumps.ts';
+import { type DumpFile, dumpsFolder, MANIFEST, type Manifest, makerOf, readManifest } from './dumps.ts';
 import { type DumpFormat, dumpFormatsOf, LICENCE_FORMAT, totalOf } from './formats.ts';
 import { type BlockRequest, segmentsOf } from './segments.ts';
 
@@ -56,7 +56,7 @@ export async function buildDumps(data: string): Promise<Manifest> {
         const blocks = Object.values((files[key] as DumpFile).blocks);
         return [dataset, totalOf(blocks.flatMap((block) => block.licences ?? []))];
       });
-    const manifest: Manifest = { generation, dumps, licences, files };
+    const manifest: Manifest = { generation, maker: makerOf(catalogue), dumps, licences, files };
     writeWhole(join(folder, MANIFEST), [Buffer.from(JSON.stringify(manifest))]);
     removeAllBut(folder, [MANIFEST, ...dumps.map(({ file }) => file)]);
     return manifest;
