@@ -66,7 +66,7 @@ test('the licences follow a publish, and are found again for dumps that were mad
   await site.publish([fromWorldCat('4', 'Map')]);
   await before.live.follow();
   const manifest = join(site.data, 'dumps/manifest.json');
-  const without = (key, value) => (key === 'licences' ? undefined : value);
+  const without = (key, value) => (['licences', 'maker'].includes(key) ? undefined : value);
   writeFileSync(manifest, JSON.stringify(JSON.parse(readFileSync(manifest, 'utf8')), without));
   expect((await licencesAt(await site.start())).all).toEqual([BY, PDDL]);
 });
