@@ -47,7 +47,7 @@ export function versionsOf({ database }: Catalogue, block: number): Map<string, 
   return new Map([...members].map(([name, list]) => [name, digestOf(list)]));
 }
 
-/** The live records with ids in a range. It reads no content, so the range bounds its time. */
+/** Lists the live records with ids in a range. It reads no content, so its time depends only on the range. */
 export function liveInRange({ database }: Catalogue, after: number, last: number): Pick<Entry, 'iri' | 'changedAt'>[] {
   return database.all(
     `SELECT r.iri, g.time AS changedAt FROM records r CROSS JOIN dated_generations g ON g.number = r.generation

@@ -9,7 +9,7 @@ import { ALL, datasetIri, NO_SETUP, type Property, propertiesOf, type Setup } fr
 import { readState } from './state.ts';
 
 export interface Generation {
-  /** It is 0 before the first publish. */
+  /** The number is 0 before the first publish. */
   number: number;
   stamp: string;
   committedAt: string | null;
@@ -30,7 +30,7 @@ export interface Entry {
   label: string | null;
   takedown: 'withdrawn' | 'erased' | null;
   successor: string | null;
-  /** Both are lists of names with spaces between them, which `namesIn` splits. */
+  /** `datasets` and `pastDatasets` are lists of names with spaces between them, which `namesIn` splits. */
   datasets: string;
   pastDatasets: string;
   generation: number;
@@ -65,7 +65,6 @@ export function namesIn(list: string): string[] {
   return list ? list.split(' ') : [];
 }
 
-/** Reads a site's catalogue. */
 export class Catalogue {
   readonly database: Sqlite;
   #known = { stamp: UNPUBLISHED.stamp, setup: NO_SETUP, properties: [] as Property[] };
@@ -78,7 +77,7 @@ export class Catalogue {
     if (typeof data === 'string') this.database.exec('PRAGMA query_only = 1');
   }
 
-  /** Until `endRead`, every read sees the generation that this gives, whatever is published meanwhile. */
+  /** Starts reading, and gives the generation that every read sees until `endRead`, even if another is published. */
   beginRead(): Generation {
     this.#begin();
     return this.generation();
@@ -110,7 +109,7 @@ export class Catalogue {
     return { number: row.number, stamp: row.stamp, committedAt: row.time, liveRecords: sizes[ALL] ?? 0, sizes };
   }
 
-  /** Gives the same object throughout a generation, so callers may use it as a cache key. */
+  /** Gives the published settings. The object stays the same throughout a generation, so it can be a cache key. */
   setup(): Setup {
     if (this.#setupOfRead) return this.#setupOfRead;
     const { stamp } = this.generation();
@@ -131,12 +130,12 @@ export class Catalogue {
     return this.database.get(`${SELECT_ENTRIES} WHERE r.id = ?`, id);
   }
 
-  /** `key` is what `identifierKey` gives. */
+  /** Finds an entry by the key that `identifierKey` gives. */
   find(key: string): Entry | undefined {
     return this.database.get(`${SELECT_ENTRIES} WHERE r.key = ?`, key);
   }
 
-  /** The datasets of a live record. A redirect needs no more, and each column read costs a microsecond. */
+  /** Reads only the datasets of a live record, since a redirect needs no more and each column costs a microsecond. */
   datasetsOf(key: string): string | undefined {
     const sql = 'SELECT datasets FROM records WHERE key = ? AND copy NOT NULL';
     return this.database.get<{ datasets: string }>(sql, key)?.datasets;
@@ -209,7 +208,6 @@ export class Catalogue {
     for (const page of this.database.pages<Entry>(sql)) yield* page;
   }
 
-  /** The triples of a live record. */
   triples(entry: Entry | FullEntry): Triple[] {
     const { storedTriples, hasFormerIds } = this.#content(entry);
     return this.#triplesOf(entry, storedTriples, hasFormerIds === 1);
@@ -276,7 +274,7 @@ export class Catalogue {
     return !!this.database.get(`${sql} LIMIT 1`, source, mapping);
   }
 
-  /** Tells what came of a record if the source already has this very version, made by this very mapping. */
+  /** Gives a record's stored outcome, if the source already has this version of it, made by this mapping. */
   outcomeOf(source: string, localId: string, digest: string, mapping: string): 'mapped' | 'rejected' | undefined {
     return this.database.get<{ outcome: 'mapped' | 'rejected' }>(
       `SELECT iif(iri IS NULL, 'rejected', 'mapped') AS outcome FROM copies INDEXED BY copies_by_record

@@ -2,7 +2,6 @@ import { hash } from 'node:crypto';
 import { compressSync, uncompressSync } from 'snappy';
 import { isBlank, RDFS_LABEL, type Reference, type Term, type Triple, termKey } from '../rdf/terms.ts';
 
-/** A source record as it is stored. */
 export interface StoredSource {
   digest: string;
   record: Uint8Array;

@@ -12,7 +12,7 @@ export interface SourceLoad {
   name: string;
   shoulder: string;
   mappingHash: string;
-  /** The publish was given --confirm. */
+  /** Whether the publish was given --confirm. */
   isConfirmed: boolean;
 }
 
@@ -20,7 +20,7 @@ export interface Copy {
   localId: string;
   oaiIdentifier?: string;
   source: StoredSource;
-  /** Absent when a script rejected the record, or failed on it. */
+  /** The output is absent when a script rejected the record, or failed on it. */
   output?: StoredOutput;
   /** The further records that the source record yields, such as the components of a finding aid. */
   parts?: MappedPart[];
@@ -46,7 +46,7 @@ const COLUMNS = `source, shoulder, local_id, oai_identifier, born, arrival, has_
 const OF_RECORD = 'copies INDEXED BY copies_by_record WHERE local_id = ? AND source = ?';
 const OF_PARTS = `copies INDEXED BY copies_by_record WHERE ${isPartOf('?1')} AND source = ?2`;
 const IS_WHOLE = `NOT instr(local_id, '${PART}')`;
-/** A part is mapped again through its source record, so it needs none of its own. */
+/** This empty value is stored as a part's source record, since a part is mapped again through its whole. */
 const NO_RECORD = pack('null');
 /** A copy that awaits --confirm has this after its mapping's hash, so that a confirmed publish maps it again. */
 const UNCONFIRMED = '?';
@@ -56,7 +56,7 @@ const FIRST = `SELECT ${STORED_COPY}, retired FROM ${OF_RECORD} AND (retired IS 
 
 /**
  * Reads and changes the records that each source has, during one publish. The temporary table `seen` lists those that
- * the load has named, so that a whole export can withdraw the others.
+ * the load has named, so that a whole export can withdraw the records that it did not name.
  */
 export class Copies {
   readonly #database: Sqlite;
@@ -91,7 +91,7 @@ export class Copies {
     this.#database.run('INSERT OR IGNORE INTO seen VALUES (?, ?, NULL)', name, localId);
   }
 
-  /** Throws a UserError, having stored nothing, if the copy's identifier belongs to another record. */
+  /** Stores a copy. It throws a UserError, having stored nothing, if the identifier belongs to another record. */
   put(sourceLoad: SourceLoad, copy: Copy): void {
     const { localId, source, output, parts = [], outline = [], identity } = copy;
     const { shoulder } = sourceLoad;
@@ -120,7 +120,7 @@ export class Copies {
     return displacedBy(this.#database, { shoulder, localId, digest: source.digest }, identity);
   }
 
-  /** Gives whether it replaces another copy. */
+  /** Stores a copy, and gives whether it replaces another. */
   #store(sourceLoad: SourceLoad, copy: Copy & Partial<NamedPart>): boolean {
     const { localId, source, output } = copy;
     // This compares with the copy from before the publish, so that a repeat within the load is not a new arrival.

@@ -5,10 +5,10 @@ import { Outage, UserError } from '../support/errors.ts';
 import { writeWhole } from '../support/pending-file.ts';
 
 const IDENTITY_FILE = 'folder.json';
-/** These files are made only after the catalogue. A folder with a catalogue of format 1 or 2 lacks the first. */
+/** These files show that there was a catalogue, as they are made after it. Formats 1 and 2 had no identity file. */
 const SIGNS_OF_USE = [IDENTITY_FILE, 'runs.sqlite', 'dumps', 'sparql', 'dumps.lock', 'sparql.lock', 'search.lock'];
 
-/** A folder keeps these through a rename, a restart or a new container, and a copy of it gets others. */
+/** What identifies a folder. It survives a rename, a restart or a new container, but differs in a copy. */
 interface Identity {
   inode: string;
   created: string;
@@ -57,7 +57,7 @@ export function copyNotice(data: string): string {
   );
 }
 
-/** Call this before writing to a remote engine. It throws an `Outage`, so that a running server soon tries again. */
+/** Keeps a copied folder from writing to a remote engine. It throws an `Outage`, so that a server soon tries again. */
 export function refuseCopy(data: string): void {
   if (isCopy(data)) throw new Outage(copyNotice(data));
 }

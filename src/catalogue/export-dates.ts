@@ -42,7 +42,6 @@ export class ExportDates {
     return new Set(this.#select(where, source, JSON.stringify(localIds), date));
   }
 
-  /** Notes that an export of this date is being loaded. */
   add(source: string, date: string): void {
     this.#database.run(
       `INSERT INTO export_dates (source, date, born) VALUES (?1, ?2, ?3)

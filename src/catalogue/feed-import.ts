@@ -20,7 +20,7 @@ export function mirrorStateOf({ database }: Catalogue): MirrorState {
   return { ...readState(database, 'mirror'), position: positionOf(database) };
 }
 
-/** Records that erased records have no traces left in a mirror's data folder. */
+/** Notes that no traces of erased records are left in a mirror's data folder. */
 export function markScrubbed(data: string): void {
   withDatabase(data, (database) => {
     database.startWriting();
@@ -64,7 +64,7 @@ export async function importFeed(
   }
 }
 
-/** The settings whose change needs a new search index. A change in the others reaches it as changed records. */
+/** Picks the settings whose change needs a new search index. Any other change reaches the index as changed records. */
 function indexFormOf({ baseUrl, sources, datasets, delivery, ...form }: Setup): string {
   return JSON.stringify(form);
 }
@@ -75,7 +75,7 @@ class FeedImport {
   readonly #head: Head;
   readonly #indexer: Indexer;
   readonly #isReindexing: boolean;
-  /** The records after this one are new to the index. */
+  /** Records with a higher id than this are new to the index. */
   readonly #lastIndexed: number;
 
   constructor(database: Sqlite, head: Head, indexerOf: IndexerOf) {

@@ -26,7 +26,6 @@ export interface Progress {
 }
 
 export interface Head extends Progress {
-  /** Whether the feed replaces everything that the mirror has. */
   isWhole: boolean;
   hasErased: boolean;
   setup: Setup;
@@ -47,7 +46,7 @@ interface Commit {
   dated: number;
 }
 
-/** Of these tables only the named columns leave the server, so a new one is private until it is added here. */
+/** The columns that mirrors get of these tables. A new column is private until it is added here. */
 const PUBLIC_COLUMNS: Partial<Record<Table, string>> = {
   records: `id shoulder local_id former_id iri key pinned takedown successor copy digest datasets past_datasets
     first_generation generation`,
@@ -57,8 +56,9 @@ const RECORDS_A_FRAME = 200;
 const NUMBERS_A_FRAME = 2000;
 const NO_VIEW = pack('{}');
 
-/** SQL conditions that take a JSON list of record ids. One matches those ids, the other the copies that they show. */
+/** This ends an SQL condition on a record id, which must be in the JSON list that is given as a parameter. */
 export const LISTED = 'IN (SELECT value FROM json_each(?))';
+/** This ends an SQL condition on a copy's id, which must be the shown copy of a record in such a list. */
 export const SHOWN = `IN (SELECT copy FROM records WHERE id ${LISTED})`;
 
 export function columnsOf(database: Sqlite, table: Table): string[] {
@@ -67,7 +67,10 @@ export function columnsOf(database: Sqlite, table: Table): string[] {
   return PUBLIC_COLUMNS[table]?.split(/\s+/) ?? all();
 }
 
-/** Gives nothing while no complete site is published, so that a server that lost its data cannot empty its mirrors. */
+/**
+ * Gives the feed's latest position, or nothing until a complete site is published, so that a server that lost its data
+ * cannot empty its mirrors.
+ */
 export function feedProgress({ database }: { database: Sqlite }): Progress | undefined {
   const currentAt = new Date().toISOString();
   const last = database.get<{ position: string }>(
@@ -93,7 +96,7 @@ export async function* readFeed(data: string, from: string | undefined): AsyncGe
   }
 }
 
-/** Gives the changes since a position, from one snapshot. For an unknown position it gives the whole catalogue. */
+/** Gives the changes since a position, in one read transaction, or the whole catalogue for an unknown position. */
 export function* feedOf(database: Sqlite, from: string = ''): Generator<Frame> {
   database.exec('BEGIN');
   try {
@@ -123,7 +126,7 @@ function commitAt(database: Sqlite, position: string): Commit | undefined {
 }
 
 function* revisedSince(database: Sqlite, { publish, lastRecord }: Commit): Generator<Frame> {
-  // The rollback drops it again.
+  // The rollback in `feedOf` drops this table again.
   database.exec('CREATE TEMP TABLE revised (id INTEGER PRIMARY KEY)');
   database.run(
     'INSERT INTO revised SELECT record FROM revisions INDEXED BY revisions_by_publish WHERE publish > ? AND record <= ?',
@@ -132,8 +135,8 @@ function* revisedSince(database: Sqlite, { publish, lastRecord }: Commit): Gener
   );
   const pages = (size: number): Generator<{ id: number }[]> =>
     database.pages(`SELECT id FROM revised WHERE id > ? ORDER BY id LIMIT ${size}`);
-  // All are removed before any is sent again, since a local identifier or a copy's id may have passed to another
-  // record.
+  // All revised records are removed before any is sent again, since a local identifier or a copy's id may have passed to
+  // another record.
   for (const page of pages(NUMBERS_A_FRAME)) yield { kind: 'replaced', records: page.map(({ id }) => id) };
   for (const page of pages(RECORDS_A_FRAME)) yield* recordsOf(database, page);
 }
@@ -152,7 +155,7 @@ function* generationsAfter(database: Sqlite, number: number): Generator<Frame> {
   }
 }
 
-/** Each patch has a frame of its own, since patches may be large. */
+/** Yields the patches after a generation, each in a frame of its own, since patches may be large. */
 function* patchesAfter(database: Sqlite, generation: number): Generator<Frame> {
   const sql = 'SELECT rowid AS id FROM patches WHERE generation > ? ORDER BY generation, rowid';
   for (const { id } of database.all<{ id: number }>(sql, generation))
@@ -169,14 +172,14 @@ function rowsOf(database: Sqlite, table: Table, condition: string, parameter: st
   return { kind: 'rows', table, rows };
 }
 
-/** Only MARC has a public view. Any other record is stored there whole, with the fields that its script leaves out. */
+/** Empties a public view that is not MARC, because it still has the fields that the record's script leaves out. */
 function marcOnly(stored: Uint8Array): Uint8Array {
   const { _id, record, ...others } = unpack<DataRecord>(stored);
   if (!record || !marcFields({ record })) return NO_VIEW;
   return Object.keys(others).length === 0 ? stored : pack(JSON.stringify({ _id, record }));
 }
 
-/** The driver gives a blob as an ArrayBuffer, but takes it only as a Buffer. */
+/** Turns a blob into a Buffer. The driver gives an ArrayBuffer, but does not take one. */
 function boundForm(value: Value | ArrayBuffer): Value {
   return typeof value !== 'object' || value === null ? value : Buffer.from(value as ArrayBuffer);
 }

@@ -1,4 +1,4 @@
-// What a remote engine needs to know of the catalogue's past, to tell how it can be brought up to date.
+// Queries on the catalogue's past, which decide how a remote engine is brought up to date.
 import type { Catalogue } from './catalogue.ts';
 
 /** Lists the records that changed after a generation, up to `limit` of them. */
@@ -17,7 +17,7 @@ export function stampsBefore({ database }: Catalogue, generation: number, limit:
   return database.column(sql, generation, limit);
 }
 
-/** The stamp of the first generation tells this catalogue from any other. */
+/** Gives the stamp of the first generation, which distinguishes this catalogue from any other. */
 export function firstStamp({ database }: Pick<Catalogue, 'database'>): string | undefined {
   return database.value('SELECT stamp FROM generations ORDER BY number LIMIT 1');
 }

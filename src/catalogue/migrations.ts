@@ -97,5 +97,4 @@ END`;
 /** The first entry upgrades format 1 to 2, the second 2 to 3, and so on. */
 export const MIGRATIONS: readonly string[] = [TO_FORMAT_2, TO_FORMAT_3];
 
-/** The number of today's format. */
 export const FORMAT: number = MIGRATIONS.length + 1;

@@ -19,7 +19,6 @@ export function modelOf(source: SourceSetup): Model {
   return model;
 }
 
-/** The model of a live record's source. */
 export function modelNamed({ sources }: Setup, source: string | null): Model {
   return modelOf(sources.find(({ name }) => name === source) as SourceSetup);
 }

@@ -11,7 +11,7 @@ import { readState, writeState } from './state.ts';
 
 const APPLICATION_ID = 0x50_72_4d_6b; // "PrMk"
 const RETRY_MS = 200;
-/** This folder is beside `data/` and not in it, because erasing must leave no trace of a record in `data/`. */
+/** The folder for backups. It is beside `data/`, because erasing must leave no trace of a record within `data/`. */
 export const BACKUPS = 'backups';
 
 export function cataloguePath(data: string): string {
@@ -28,7 +28,7 @@ export function hasCatalogue(data: string): boolean {
   return false;
 }
 
-/** Lets a command that does not open the catalogue notice its loss all the same. */
+/** Throws if the catalogue has been lost. It is for commands that do not open the catalogue. */
 export function refuseLostCatalogue(data: string): void {
   hasCatalogue(data);
 }
@@ -153,7 +153,7 @@ function upgrade(database: Sqlite, path: string, migrations: readonly string[]):
   database.exec('COMMIT');
 }
 
-/** A catalogue belongs either to a publishing site or to a mirror, and never changes from one to the other. */
+/** Whether the catalogue is a mirror's. It never changes between being a mirror's and a publishing site's. */
 export function isMirror({ database }: { database: Sqlite }): boolean {
   return readState(database, 'mirror') !== undefined;
 }

@@ -8,7 +8,7 @@ import { type Catalogue, type Entry, type Generation, namesIn } from './catalogu
 import { pack, tripleKey, unpack } from './content.ts';
 import { generationAt } from './listing.ts';
 
-/** One part of what a generation did. Applying it twice does no harm. */
+/** Some of the triples that a generation removed and added. Applying them twice does no harm. */
 interface Patch {
   removed: Triple[];
   added: Triple[];
@@ -65,7 +65,7 @@ export function patchBytesSince(catalogue: Catalogue, from: Reached): number | u
   return catalogue.database.value(sql, from.number, catalogue.generation().number - from.number);
 }
 
-/** Reads the patches since a generation in order, one part at a time. */
+/** Reads the patches since a generation in order, one stored row at a time. */
 export function* partsSince({ database }: Catalogue, { number }: Reached): Generator<ArrayBuffer> {
   const sql = 'SELECT * FROM patches WHERE (generation, part) > (?, ?) ORDER BY generation, part LIMIT 1';
   const after = (...place: number[]): { generation: number; part: number; triples: ArrayBuffer }[] =>

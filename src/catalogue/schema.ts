@@ -140,7 +140,7 @@ CREATE TABLE record_dates (
 ) WITHOUT ROWID;
 CREATE INDEX record_dates_by_retirement ON record_dates (retired) WHERE retired IS NOT NULL;
 
--- The triples that each recent generation removed and added, in parts that each cover a bounded number of records.
+-- The triples that each recent generation removed and added, in rows that each cover a bounded number of records.
 CREATE TABLE patches (
   generation INTEGER NOT NULL,
   part INTEGER NOT NULL,
@@ -149,8 +149,8 @@ CREATE TABLE patches (
   PRIMARY KEY (generation, part)
 );
 
--- The rest tells mirrors what each publish altered, whether or not it made a generation. Triggers keep it up to date,
--- so that no way of changing the catalogue can forget to.
+-- The remaining tables record for mirrors what each publish altered, whether or not it made a generation. Triggers keep
+-- them up to date, so that no change to the catalogue is missed.
 CREATE TABLE commits (
   publish INTEGER PRIMARY KEY,
   stamp TEXT NOT NULL,         -- random, so that a publish of the same number after a restore is told apart

@@ -126,7 +126,7 @@ export class SearchTables {
     return this.#list('json_array(id, facets)', sql, JSON.stringify(ids));
   }
 
-  /** Fetches all rows as one JSON value, because the driver takes microseconds for each row. */
+  /** Runs a query, fetching all rows as one JSON value, because the driver takes microseconds for each row. */
   #list<Item>(item: string, sql: string, ...parameters: (string | number)[]): Item[] {
     const grouped = `SELECT json_group_array(${item}) AS json FROM (${sql})`;
     return JSON.parse(this.#database.get<{ json: string }>(grouped, ...parameters)?.json ?? '[]');

@@ -1,7 +1,6 @@
 import type { Sqlite } from '../support/sqlite.ts';
 import type { Setup } from './setup.ts';
 
-/** The values in the table `state`. */
 interface State {
   setup: Setup;
   /** How many transactions have been committed. Copies are stamped with this number. */
@@ -13,7 +12,6 @@ interface State {
   /** The last publish that erased a record. */
   erasedIn: number;
   imports: Imports;
-  /** Only a mirror has this. */
   mirror: MirrorState;
 }
 

@@ -85,7 +85,7 @@ export class Transaction {
     return new Map(rows.map(({ name, value }) => [name, JSON.parse(value)]));
   }
 
-  /** An undefined value removes that entry. */
+  /** Saves entries of a source's load state. An undefined value removes that entry. */
   saveLoadState(source: string, loadState: Map<string, unknown>): void {
     for (const [name, value] of loadState) {
       if (value === undefined) this.database.run('DELETE FROM load_state WHERE source = ? AND name = ?', source, name);

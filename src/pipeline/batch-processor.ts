@@ -145,7 +145,7 @@ export class BatchProcessor {
     ]);
   };
 
-  /** After a record has passed its time limit, the batch is done again, and that record fails where it was stuck. */
+  /** Processes a batch. If a record passes its time limit, the batch is done again, and the record fails where it stuck. */
   process(batch: InputBatch): ProcessedBatch {
     if (this.#overdueCount >= MAX_OVERDUE) return { ...this.#finish(batch, [], [], new Map()), isGivenUp: true };
     const refusal = batch.table && this.mapping.misspelt?.refusalOf(batch.table.columns);
@@ -209,7 +209,7 @@ export class BatchProcessor {
     return { results, output, overdue, ...this.takeMessages() };
   }
 
-  /** An interruption may have left anything half done: a count, a compiled script's state or a use of the catalogue. */
+  /** Resets what an interruption may have left half done: counts, the scripts' state and any use of the catalogue. */
   #startAfresh(): void {
     this.step.close?.();
     this.#decimalIds.close();
@@ -245,7 +245,7 @@ export class BatchProcessor {
   #run(record: DataRecord, raw: RawRecord, current: Current, texts: string[], exactHeadings?: string[]): RecordResult {
     const { batch, index } = current;
     const id = batch.ids?.[index] ?? this.mapping.identify(record);
-    // A row that fails here is skipped without an identifier, so that a full load does not withdraw the one that was meant.
+    // A row that fails here is skipped without an identifier, so that a full load keeps the record that was meant.
     if (batch.table && id !== undefined) this.#decimalIds.check(id, this.setup.mapping.id ?? '_id', batch.table);
     current.id = id;
     if (this.mapping.misspelt && !batch.table && !marcFields(record))
@@ -254,7 +254,7 @@ export class BatchProcessor {
     return { id: current.id, ...this.step.run(record, context) };
   }
 
-  /** The headings of a row, and those of CSV stores, match in any case. */
+  /** Runs the step so that the headings of a row, and those of CSV stores, match in upper or lower case. */
   #runMatchingHeadings(record: DataRecord, raw: RawRecord, current: Current, texts: string[]): RecordResult {
     const stored = current.batch.format === 'stored' ? (record[EXACT_HEADINGS] as string[] | undefined) : undefined;
     if (stored) delete record[EXACT_HEADINGS];
@@ -269,7 +269,7 @@ export class BatchProcessor {
   }
 }
 
-/** Snappy data begins with its unpacked length, in groups of seven bits, the lowest first. */
+/** Reads the unpacked length with which Snappy data begins, in groups of seven bits, the lowest first. */
 function unpackedSize(packed: Uint8Array): number {
   const length = packed.subarray(0, packed.findIndex((byte) => byte < 128) + 1);
   return length.reduceRight((size, byte) => size * 128 + (byte & 127), 0);

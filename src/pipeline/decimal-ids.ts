@@ -7,7 +7,7 @@ import { UserError } from '../support/errors.ts';
 
 const WITH_ZERO_DECIMALS = /^(\d+)[.,]00?$/;
 
-/** Tells added decimals from real ones, by the other identifiers in the table and in a site's register. */
+/** Refuses an identifier such as 12.0, unless its column or the site's register shows that decimals are really in use. */
 export class DecimalIds {
   readonly #data: string | undefined;
   readonly #shoulder: string;
@@ -31,7 +31,7 @@ export class DecimalIds {
     throw new UserError(`${problem}. ${remedy}. If it really is ${id}, put an apostrophe before the first such one`);
   }
 
-  /** The catalogue is opened again when it is next needed. */
+  /** Closes the catalogue, which is opened again when it is next needed. */
   close(): void {
     this.#catalogue?.close();
     this.#catalogue = undefined;

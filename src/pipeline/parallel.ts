@@ -14,7 +14,7 @@ const SMALL_INPUT_BYTES = 4 * 2 ** 20;
 const MAX_THREADS = 7;
 const BATCHES_PER_THREAD = 4;
 
-interface Slot {
+interface QueuedBatch {
   batch: InputBatch;
   processed?: ProcessedBatch;
   done?: Promise<void>;
@@ -22,25 +22,25 @@ interface Slot {
 
 /**
  * Processes batches on every core and yields them in input order. The main thread reads and writes, and takes a batch
- * itself whenever the others are busy.
+ * itself whenever the worker threads are busy.
  */
 export async function* processInParallel(
   own: BatchProcessor,
   input: AsyncIterable<InputBatch> | Iterable<InputBatch>,
 ): AsyncGenerator<[InputBatch, ProcessedBatch]> {
-  const slots: Slot[] = [];
+  const queue: QueuedBatch[] = [];
   let threads: Thread<Worker>[] = [];
   let bytes = 0;
   const overdue: string[] = [];
   async function* finished(keep: number): AsyncGenerator<[InputBatch, ProcessedBatch]> {
-    for (let slot = slots[0]; slot && (slot.processed || slots.length > keep); slot = slots[0]) {
-      await slot.done;
-      slots.shift();
-      const processed = slot.processed as ProcessedBatch;
-      if (processed.refusal) throw new UserError(`${slot.batch.file}: ${processed.refusal}.`);
+    for (let queued = queue[0]; queued && (queued.processed || queue.length > keep); queued = queue[0]) {
+      await queued.done;
+      queue.shift();
+      const processed = queued.processed as ProcessedBatch;
+      if (processed.refusal) throw new UserError(`${queued.batch.file}: ${processed.refusal}.`);
       overdue.push(...processed.overdue);
       if (processed.isGivenUp || overdue.length >= MAX_OVERDUE) throw tooManyOverdue(overdue.at(-1) as string);
-      yield [slot.batch, processed];
+      yield [queued.batch, processed];
     }
   }
   try {
@@ -56,7 +56,7 @@ export async function* processInParallel(
       // The threads' results arrive only when the event loop gets a turn.
       if (threads.length > 0) await setImmediate();
       const thread = threads.find((one) => one.hasRoom(BATCHES_PER_THREAD));
-      slots.push(thread ? send(thread, batch, size) : { batch, processed: own.process(batch) });
+      queue.push(thread ? send(thread, batch, size) : { batch, processed: own.process(batch) });
       yield* finished(3 * BATCHES_PER_THREAD * threads.length);
     }
     yield* finished(0);
@@ -83,7 +83,7 @@ export async function* processAndCount(
   }
 }
 
-function send(thread: Thread<Worker>, batch: InputBatch, size: number): Slot {
+function send(thread: Thread<Worker>, batch: InputBatch, size: number): QueuedBatch {
   // Raw records point into larger buffers, which a message would copy whole.
   const packed = Buffer.allocUnsafeSlow(size);
   let at = 0;
@@ -92,11 +92,11 @@ function send(thread: Thread<Worker>, batch: InputBatch, size: number): Slot {
     raw.bytes = packed.subarray(at, at + raw.bytes.length);
     at += raw.bytes.length;
   }
-  const slot: Slot = { batch };
-  slot.done = thread.call.processBatch(transfer(batch, [packed.buffer])).then((processed) => {
-    slot.processed = processed;
+  const queued: QueuedBatch = { batch };
+  queued.done = thread.call.processBatch(transfer(batch, [packed.buffer])).then((processed) => {
+    queued.processed = processed;
   });
-  // A failure is thrown when the slot's turn comes.
-  slot.done.catch(() => {});
-  return slot;
+  // The failure is thrown later, when this batch is awaited in order.
+  queued.done.catch(() => {});
+  return queued;
 }

@@ -16,15 +16,15 @@ export interface WholeLoad {
   source: string;
   /** The load had no record at all. */
   isEmpty: boolean;
-  /** The files that it lacks, judging by the numbers of its parts and by the whole export before it. */
+  /** The files that it lacks, judging by the numbers in its file names and by the whole export before it. */
   missing: string[];
-  /** Whether a part is missing from the middle of its numbering, or it has fewer parts than the export before it. */
+  /** Whether a file is missing from the middle of its numbering, or it has fewer files than the export before it. */
   lacks?: 'part' | 'last parts';
   /** The place of a record whose identifier was unreadable, and how many absent records were kept for that reason. */
   unidentified?: { place: string; kept: number };
 }
 
-/** These sentences go in a run's headline, because nothing else shows that records were not withdrawn as they should be. */
+/** Says which absent records were not withdrawn. This goes in a run's headline, because nothing else shows it. */
 export function keptAbsentSentences({ wholeLoads }: Report): string[] {
   return wholeLoads.flatMap(({ source, unidentified }) => {
     if (!unidentified?.kept) return [];

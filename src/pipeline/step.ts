@@ -40,7 +40,7 @@ export interface Step extends Omit<Serialiser<never>, 'write'> {
   close?(): void;
 }
 
-/** A kind of step. Each command defines its own, so the pipeline needs to know none of them. */
+/** A kind of step. Each command defines its own, so the pipeline imports none of them. */
 export interface StepDefinition<Settings> {
   /** The path under src/, without its extension, of the module whose default export this is. Threads import it. */
   module: string;
@@ -48,7 +48,7 @@ export interface StepDefinition<Settings> {
   listsFindings?: boolean;
   /** The data folder of the site whose identifiers the records must agree with, if there is one. */
   siteData?(settings: Settings): string | undefined;
-  /** The settings must be plain data, because they are sent to threads. */
+  /** Makes the step. The settings must be plain data, because they are sent to threads. */
   create(mapping: Mapping, settings: Settings, warn: Warn): Step;
 }
 

@@ -12,7 +12,6 @@ const SHARED_FRACTION = 0.1;
 const CALL = new Script('work()');
 const context = createContext({ work: undefined });
 
-/** The time limit for a record of this size. */
 export function secondsFor(bytes: number): number {
   return SECONDS_FOR_ANY + SECONDS_PER_MEGABYTE * Math.floor(bytes / 2 ** 20);
 }

@@ -15,7 +15,6 @@ export interface Committed extends Verdict {
   generation: Generation;
   changes: Changes;
   comparison: Comparison;
-  /** Warnings about settings that do nothing. */
   unusedSettings: Warnings;
 }
 

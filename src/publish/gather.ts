@@ -1,5 +1,5 @@
-// The first stage of a publish: brings its input to local files. No transaction is open yet, so a take-down never waits
-// for a download.
+// The first stage of a publish: brings its input to local files. No transaction is open yet, so a download never blocks a
+// take-down.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf } from '../catalogue/content.ts';
@@ -74,13 +74,13 @@ export async function gather({ source, files, full }: Load, gathering: Gathering
   };
 }
 
-/** Options that are not set are left out, so that one added by a later release changes nothing. */
+/** Digests the settings for reading files. Unset options are left out, so that adding an option changes no digest. */
 function readingOf({ reading, mapping, full }: Source): string {
   const settings = { ...reading, id: mapping.id, full: full.length > 0 ? full : undefined };
   return digestOf(JSON.stringify(settings, Object.keys(settings).sort()));
 }
 
-/** A database or a website gives all that it has, each time. */
+/** Reads a database or a website into a file. Either gives all of its records each time. */
 async function gatherRecords(source: Source, { site, folder, warn }: Gathering, date: string): Promise<Gathered> {
   const path = join(folder, 'records.jsonl');
   withFileErrors(folder, () => mkdirSync(folder, { recursive: true }));

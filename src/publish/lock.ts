@@ -13,7 +13,6 @@ export function publishLock(data: string): string {
   return join(data, 'publish.lock');
 }
 
-/** Downloads stay in this folder until they are loaded. */
 export function incomingFolder(data: string): string {
   return join(data, 'incoming');
 }

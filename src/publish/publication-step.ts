@@ -20,7 +20,7 @@ interface Publishing {
   extensionsDigest: string;
 }
 
-/** The mapping's hash begins with that of the privacy rules, so that a stored copy says under which rules it was made. */
+/** Hashes a mapping. The privacy rules' hash comes first, so that a stored copy shows under which rules it was made. */
 export function mappingHashOf(
   { hash, privacyHash, privacyUsesExtensions }: Mapping,
   { extensionsDigest }: Publishing,

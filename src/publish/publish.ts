@@ -1,5 +1,5 @@
 // A publish has three stages. gather.ts brings the input to local files, load.ts maps and stores its records in a
-// transaction, and commit.ts updates the register, asks the guard, and commits. withdraw.ts needs only the last.
+// transaction, and commit.ts updates the register, runs the guard, and commits. withdraw.ts needs only commit.ts.
 import { join } from 'node:path';
 import { PART } from '../ark/parts.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
@@ -119,7 +119,7 @@ async function runPublish(site: Site, report: Report, options: PublishOptions, s
         await stages.load(opened, transaction);
         let remapped = 0;
         for (const source of opened.values()) remapped += await remap(source, transaction);
-        // This waits for all loads, since another source may delete the same records.
+        // Deleted records that another source keeps are reported only now, since that source may have deleted them too.
         for (const source of opened.values()) reportKeptByOthers(source, transaction);
         options.onLoaded?.();
         return { ...commit(transaction, setup, 'this', options, report.wholeLoads), remapped };

@@ -121,7 +121,7 @@ export function matchSources(site: Site, transaction: Transaction): void {
   }
 }
 
-/** A revert undoes the renaming of a source, but keeps today's naming, so that published ARKs stay. */
+/** Gives the setup for a revert. It undoes the renaming of a source, but keeps today's naming, so that ARKs stay. */
 export function revertSources(earlier: Setup, transaction: Transaction): Setup {
   const now = transaction.before.setup().sources;
   const newcomers = now.filter(({ name }) => !earlier.sources.some((old) => old.name === name));
@@ -136,7 +136,7 @@ export function revertSources(earlier: Setup, transaction: Transaction): Setup {
   return { ...earlier, sources };
 }
 
-/** A new source with a missing source's shoulder is that source, renamed. This takes it out of `newcomers`. */
+/** Takes out of `newcomers` the new source with a missing source's shoulder, which counts as that source renamed. */
 function takeRenamed<Newcomer>(newcomers: Newcomer[], hasShoulder: (one: Newcomer) => boolean): Newcomer | undefined {
   const index = newcomers.findIndex(hasShoulder);
   return index < 0 ? undefined : newcomers.splice(index, 1)[0];

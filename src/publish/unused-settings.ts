@@ -19,7 +19,6 @@ const SAMPLED_RECORDS = 1000;
 const NOT_FOR_SCRIPTS = /(^|[\\/])(\.|node_modules|README)|~$|\.(md|[cm]?[jt]s)$/;
 const CLASS_NAME = /(?<=\w[:/#])[A-Z]\w+/g;
 
-/** What the check needs to know of a site's scripts. */
 export interface ScriptFacts {
   /** Files in `fixes/` that no source reads. */
   unused: { name: string; hint: string }[];
@@ -48,7 +47,7 @@ function filesIn(folder: string): string[] {
     .sort();
 }
 
-/** Names are compared without their folders, as a file may be in the wrong one. */
+/** Suggests the name that an unused file should have. Folders are ignored, as the file may be in the wrong one. */
 function hintFor(name: string, bundled: string[]): string {
   if (bundled.includes(name)) return 'It replaces a bundled file that no source reads.';
   const names = bundled.map((path) => basename(path));

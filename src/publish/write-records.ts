@@ -11,7 +11,7 @@ import type { DatedFile } from '../sources/load-plan.ts';
 import { UserError } from '../support/errors.ts';
 import { isStillPublic } from './publication-step.ts';
 
-/** Stored records that are mapped again have no date. */
+/** A batch with the date of its export. Stored records that are mapped again have no date. */
 export type DatedBatch = InputBatch & Partial<Pick<DatedFile, 'date' | 'isWhole'>>;
 export type Stored = RecordResult | { id?: string; outcome: 'superseded' };
 
@@ -136,7 +136,10 @@ export function countResult(
   if (isRepeat) report.warn('An identifier is repeated; the last record with it was taken', place());
 }
 
-/** Records from a plain export have no OAI identifier, but most systems end theirs with the record's own. */
+/**
+ * Guesses the local identifier from the end of an OAI identifier, since records from a plain export have only the
+ * former.
+ */
 function localIdIn(oaiIdentifier: string): string | undefined {
   return /^oai:[^:]+:(.+)$/.exec(oaiIdentifier)?.[1];
 }

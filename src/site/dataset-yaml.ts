@@ -63,7 +63,7 @@ function parse(yaml: string): Document {
 
 type Values = { datasets: Record<string, Record<string, unknown>> };
 
-/** Gives nothing if the text is not YAML. The values pass through JSON, so that an alias becomes a copy. */
+/** Parses YAML, or gives nothing if it is invalid. The values pass through JSON, so that an alias becomes a copy. */
 function valuesOf(yaml: string): Values | undefined {
   const document = parse(yaml);
   if (document.errors.length > 0) return undefined;
@@ -107,7 +107,7 @@ function apply(document: Document, { from, to }: DatasetChange): void {
   }
 }
 
-/** The comments above the setting move to a neighbouring one. There always is one, since a dataset has a query. */
+/** Removes a setting, and moves its comments to a neighbour. There always is one, since a dataset has a query. */
 function removeSetting(dataset: YAMLMap, name: string): void {
   const at = dataset.items.findIndex(({ key }) => String(key) === name);
   if (at < 0) return;
@@ -171,7 +171,7 @@ function endOf(node: unknown): number {
   return end > start ? end : 0;
 }
 
-/** The library throws when an alias has lost its anchor. */
+/** Runs `work`, and explains the error that the YAML library throws when an alias has lost its anchor. */
 function attempt<Result>(work: () => Result): Result {
   try {
     return work();

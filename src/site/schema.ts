@@ -83,7 +83,7 @@ const services = named(
   }),
 ).default({});
 
-/** Sources and services share the addresses under /registry. */
+/** Refuses a service with a source's name, since both have their addresses under /registry. */
 function checkServiceNames(settings: { sources: object; services: object }, context: z.RefinementCtx): void {
   const taken = new Set(Object.keys(settings.sources).map((name) => name.toLowerCase()));
   for (const name of Object.keys(settings.services)) {

@@ -20,7 +20,7 @@ export function isDatabaseAddress(url: string): boolean {
   return /^postgres(?:ql)?:\/\/[^/?#]*(?:[/?][^#]*)?$/.test(url) && URL.canParse(url);
 }
 
-/** `place` is where the setting stands. */
+/** Reads the secret that env:NAME refers to. `place` is where the setting stands. */
 export function secretOf(reference: string, place: string): string {
   const name = reference.slice('env:'.length);
   const value = process.env[name]?.trim();

@@ -112,7 +112,7 @@ function sourceOf(file: SettingsFile, directory: string, name: string): Source {
   return { ...settings, name, reading: { format, separator, encoding, element, markup }, mapping };
 }
 
-/** A source is a dataset too, and so is `all`. */
+/** Refuses names that clash. Each source is a dataset too, and so is `all`. */
 function checkNames(file: SettingsFile): void {
   const taken = new Set(['all']);
   for (const kind of ['sources', 'datasets'] as const) {

@@ -1,5 +1,3 @@
-// The settings of one source.
-
 import { z } from 'zod';
 import { READER_NAMES } from '../formats/names.ts';
 import { ENV_REFERENCE, isDatabaseAddress, isRemoteAddress } from './secrets.ts';

@@ -1,4 +1,3 @@
-/** What `pressmark init` writes. */
 export const SETTINGS_TEMPLATE = `# The settings of a Pressmark site. They work as they are; a line that starts with # is a comment.
 
 name: Library catalogue

@@ -1,4 +1,4 @@
-// Finds a source's files, and tells which of them make up its whole export.
+// Finds a source's files, and works out which of them make up its whole export.
 import { basename, resolve } from 'node:path';
 import type { Site, Source } from '../site/site.ts';
 import { UserError, type Warn } from '../support/errors.ts';
@@ -41,7 +41,7 @@ export function configuredFiles(source: Source, isFull: boolean, site: Site, war
   return { paths: [...wholes], wholes, replaced: paths.filter((path) => !wholes.has(path)), wholeBy: 'complete' };
 }
 
-/** An undated file would be read as a part of every later export, and bring its old records back. */
+/** Refuses a mix of dated and undated names. An undated file would join every later export, and bring back old records. */
 function refuseMixedNames(exports: string[], place: () => string): void {
   const dated = exports.find((path) => parseExportName(path).day);
   const undated = exports.find((path) => !parseExportName(path).day);
@@ -52,7 +52,7 @@ function refuseMixedNames(exports: string[], place: () => string): void {
   );
 }
 
-/** The files that the command line names. One that the setting `full` matches brings the other parts of its export with it. */
+/** Chooses the files that the command line names. One that the setting `full` matches brings the rest of its export. */
 export function namedFiles(source: Source, named: string[], isFull: boolean, { directory }: Site): Chosen {
   const paths = inExportOrder(named);
   const exports = inExportOrder([...new Set(source.full.flatMap((pattern) => matchFiles(pattern, directory)))]);
@@ -65,7 +65,7 @@ export function namedFiles(source: Source, named: string[], isFull: boolean, { d
   return { paths: [...wholes, ...paths.filter((path) => !isExport(path))], wholes: new Set(wholes), wholeBy: 'full' };
 }
 
-/** With --full, the oldest export is the whole one, and the later ones are changes to it. */
+/** Chooses files for --full: the oldest export is the whole one, and the later ones are changes to it. */
 function asWhole(paths: string[]): Chosen {
   const runs = paths.map((path) => parseExportName(path).run);
   const first = runs.find(Boolean);

@@ -19,7 +19,7 @@ import type { NamedFile } from './files.ts';
 
 export const DOWNLOAD_KEY = 'url ';
 
-/** What tells whether a download is the same as before. */
+/** The values that show whether a download has changed. */
 export interface Version {
   sha256: string;
   etag?: string;
@@ -46,7 +46,7 @@ export class Download {
     };
   }
 
-  /** Saves it, unless that is done already or the server says that it still has the `known` version. */
+  /** Saves the export, unless that is done already or the server says that it still has the `known` version. */
   async fetch(known?: Version): Promise<void> {
     if (this.#isSaved) return;
     const remote = this.#remote;

@@ -23,20 +23,20 @@ interface ExportName {
   day?: string;
   /** The time, written as 021500. */
   time?: string;
-  /** The parts of one export have this in common: their job number, or else their day. */
+  /** The files of one export have this in common: their job number, or else their day. */
   run?: string;
-  /** The name without its date, job number and extension. The same part of the next export has it too. */
-  slot: string;
-  /** The slot without its part number, and without `_new` or `_delete`. */
+  /** The name without its date, job number and extension. The matching file of the next export has it too. */
+  undatedName: string;
+  /** The undated name without its file number, and without `_new` or `_delete`. */
   series: string;
   /** Whether it ends in `_new`, `_update` or `_delete`, as Alma's names do. */
   hasKind: boolean;
   part?: number;
-  /** The number of parts, if the name ends like `7of12`. */
+  /** The number of files in the export, if the name ends like `7of12`. */
   totalParts?: number;
 }
 
-/** Every record in such a file is a deletion, whatever its leader says. */
+/** Whether the name marks every record in the file as a deletion, whatever its leader says. */
 export function hasDeletions(file: string): boolean {
   return ENDS_IN_DELETE.test(basename(file));
 }
@@ -50,19 +50,19 @@ export function parseExportName(path: string): ExportName {
   const date = (own ?? (ofFolder?.[0] === folder ? ofFolder : undefined))?.groups;
   const day = (date?.day ?? date?.month)?.replace(/\D/g, '');
   const time = date?.time?.replace(/\D/g, '');
-  // Four digits at the end may be a part's number as well as a time.
+  // Four digits at the end may be a file's number as well as a time.
   const mayBePart = own && /^[_-]\d{4}$/.test(date?.time ?? '') && stem.endsWith(own[0]) ? date?.time : '';
   const undated = own ? `${stem.slice(0, own.index)}#${mayBePart}${stem.slice(own.index + own[0].length)}` : stem;
   const hasKind = KIND.test(undated);
   const job = day && hasKind ? JOB.exec(undated)?.[0] : undefined;
-  const slot = job ? undated.replace(job, '#') : undated;
-  const { number, total } = PART.exec(slot)?.groups ?? {};
+  const undatedName = job ? undated.replace(job, '#') : undated;
+  const { number, total } = PART.exec(undatedName)?.groups ?? {};
   return {
     day,
     time: time?.padEnd(6, '0'),
     run: job ?? day,
-    slot,
-    series: slot
+    undatedName,
+    series: undatedName
       .replace(KIND, '')
       .replace(PART, '')
       .replace(/[_ .-]+$/, ''),
@@ -72,7 +72,7 @@ export function parseExportName(path: string): ExportName {
   };
 }
 
-/** A name with a period, such as changes_20240501_to_20240502, is dated by its end. */
+/** Finds the last date in a name, so that a period such as changes_20240501_to_20240502 is dated by its end. */
 function lastDateIn(name: string): RegExpExecArray | undefined {
   // A mistyped year would otherwise outrank every export for decades.
   const dates = [...name.matchAll(DATE)].filter(([text]) => Number(text.slice(0, 4)) <= new Date().getFullYear() + 1);
@@ -85,15 +85,15 @@ export interface MissingFiles {
   lacks?: 'part' | 'last parts';
 }
 
-/** What a whole export lacks, judging by the numbers of its parts and by the files of the whole export before it. */
+/** Finds the files that a whole export lacks, judging by its numbering and by the whole export before it. */
 export function missingFiles(paths: string[], previous: string[]): MissingFiles {
   const skippedBefore = new Set(skippedParts(previous));
   const skipped = skippedParts(paths).filter((name) => !skippedBefore.has(name));
-  const slotOf = (path: string): string => parseExportName(path).slot;
-  const slots = new Set([...paths, ...skipped].map(slotOf));
+  const undatedNameOf = (path: string): string => parseExportName(path).undatedName;
+  const undatedNames = new Set([...paths, ...skipped].map(undatedNameOf));
   // An export that shares no name with the one before it is named in another way.
-  const gone = previous.some((path) => slots.has(slotOf(path)))
-    ? previous.filter((path) => !slots.has(slotOf(path)))
+  const gone = previous.some((path) => undatedNames.has(undatedNameOf(path)))
+    ? previous.filter((path) => !undatedNames.has(undatedNameOf(path)))
     : [];
   const isExpected = ({ day, part }: ExportName): boolean => !!day || part !== undefined;
   const hasFewer = gone.map(parseExportName).some(isExpected);
@@ -105,20 +105,20 @@ export function missingFiles(paths: string[], previous: string[]): MissingFiles 
   };
 }
 
-/** The names of the parts that the numbering of these files skips. */
+/** The names of the files that the numbering skips. */
 function skippedParts(paths: string[]): string[] {
   const sets = new Map<string, { path: string; name: ExportName; parts: Set<number> }>();
   for (const path of paths) {
     const name = parseExportName(path);
     if (name.part === undefined) continue;
-    const key = `${name.run} ${name.slot.replace(PART, '')}`;
+    const key = `${name.run} ${name.undatedName.replace(PART, '')}`;
     const set = sets.get(key) ?? { path, name, parts: new Set() };
     sets.set(key, set);
     set.parts.add(name.part);
   }
   return [...sets.values()].flatMap(({ path, name: { totalParts }, parts }) => {
     const last = totalParts ?? Math.max(...parts);
-    // Numbers that lie far apart, such as years or the codes of branches, do not count parts.
+    // Numbers that lie far apart, such as years or the codes of branches, do not count files.
     if (totalParts === undefined && (parts.size < 2 || parts.size < last / 2)) return [];
     const numbers = Array.from({ length: parts.has(0) ? last - 1 : last }, (_, index) => index + 1);
     return numbers.filter((number) => !parts.has(number)).map((number) => withPart(basename(path), number));
@@ -152,7 +152,7 @@ export function dateOfChanges(path: string): string | undefined {
   return day && day.padEnd(8, '9') + time + (hasDeletions(path) ? DELETIONS : CHANGES) + name;
 }
 
-/** The date of a part of a whole export, if its name has one. */
+/** The date of a file of a whole export, if its name has one. */
 export function dateOfWhole(path: string): string | undefined {
   const { day, time = '000000' } = parseExportName(path);
   return day && day.padEnd(8, '0') + time + WHOLE;
@@ -180,7 +180,7 @@ export function earliestOf(dates: string[]): string | undefined {
   return dates.toSorted()[0];
 }
 
-/** Dated files go oldest first. The others keep their places, but deletions follow the rest of their own export. */
+/** Sorts dated files oldest first. Undated files keep their places, but deletions follow the rest of their own export. */
 export function inExportOrder(paths: string[]): string[] {
   const dates = new Map(paths.map((path) => [path, dateOfChanges(path) ?? NO_DATE]));
   const dated = paths
@@ -196,19 +196,19 @@ export function inExportOrder(paths: string[]): string[] {
   return paths.map((path) => (dates.get(path) ? dated : undated).shift() as string);
 }
 
-/** The parts of the latest export among these files, with those that have no date. They must be in export order. */
+/** Picks the files of the latest export, and those that have no date. The paths must be in export order. */
 export function latestExport(paths: string[]): string[] {
   const names = paths.map(parseExportName);
   const run = names.findLast(({ day }) => day)?.run;
-  // Of two exports on one day, the later has the last word on each part.
-  const times = new Map(names.filter((name) => name.run === run).map(({ slot, time }) => [slot, time]));
+  // Of two exports on one day, the later one's version of each file counts.
+  const times = new Map(names.filter((name) => name.run === run).map(({ undatedName, time }) => [undatedName, time]));
   return paths.filter((_, index) => {
     const name = names[index];
-    return !name?.day || (name.run === run && name.time === times.get(name.slot));
+    return !name?.day || (name.run === run && name.time === times.get(name.undatedName));
   });
 }
 
-/** Gives the latest export of each series, so that books_20240501 does not replace maps_20240401. Alma's exports are all of one series. */
+/** Gives the latest export of each series, so that books_20240501 does not replace maps_20240401. Alma has one series. */
 export function latestOfEachSeries(paths: string[]): string[] {
   const bySeries = new Map<string, string[]>();
   for (const path of paths) {

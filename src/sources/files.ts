@@ -25,7 +25,7 @@ export function namedFile(path: string): NamedFile {
   return { path, name: path === STANDARD_INPUT ? 'standard input' : path, hasDeletions: hasDeletions(path) };
 }
 
-/** `onRead` is told how many more bytes were read, for showing progress. */
+/** Reads files as batches of raw records. `onRead` gets each further number of bytes read, for showing progress. */
 export async function* readFiles(
   files: (string | NamedFile)[],
   reading?: Reading,

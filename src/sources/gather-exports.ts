@@ -8,11 +8,14 @@ import type { Chosen } from './choose-files.ts';
 import { DOWNLOAD_KEY, type Download, type Version } from './downloads.ts';
 import { dateOfChanges, inExportOrder, type MissingFiles, missingFiles, NO_DATE } from './export-names.ts';
 import { namedFile } from './files.ts';
-import { type DatedFile, type LoadedDates, type Offer, planLoad, type Request } from './load-plan.ts';
+import { type Candidate, type DatedFile, type LoadedDates, planLoad, type Request } from './load-plan.ts';
 
 export interface WholeExport extends MissingFiles {
   date: string;
-  /** An absent record is withdrawn unless it changed after this. A whole harvest is later than the files beside it. */
+  /**
+   * Records that the export lacks are withdrawn unless they changed after this date. It is `date`, or later when a
+   * whole harvest comes with the files.
+   */
   absentAsOf: string;
   /** The dates of the files and downloads that it takes the place of. */
   replaces: string[];
@@ -46,13 +49,13 @@ export interface Loaded {
 interface LoadedAs {
   /** The export date under which it was loaded. A catalogue of format 2 did not keep it. */
   date?: string;
-  /** It came from the command line. */
+  /** Whether it was named on the command line. */
   isNamed?: boolean;
 }
 
-interface KeyedOffer extends Offer {
+interface KeyedCandidate extends Candidate {
   stateKey: string;
-  /** What tells whether it has changed. It is undefined for a pipe. */
+  /** The values that show whether it has changed. They are undefined for a pipe. */
   content: FileState | Version | undefined;
   download?: Download;
 }
@@ -62,7 +65,7 @@ type SavedFile = FileState & LoadedAs;
 /** The key in the load state that lists the files of the latest whole export. */
 const WHOLE_FILES = 'whole';
 
-/** `latest` is the latest date that the source has after this load. */
+/** Works out which files and downloads to read. `latest` is the latest date that the source has after this load. */
 export async function gatherExports(
   chosen: Chosen,
   downloads: Download[],
@@ -71,40 +74,44 @@ export async function gatherExports(
   siteDirectory: string,
 ): Promise<Gathered & { latest: string }> {
   const files = new LoadedFiles(loadState, siteDirectory);
-  const offers = await files.offers(chosen);
+  const candidates = await files.candidates(chosen);
   for (const download of downloads) {
     const saved = loadState.get(download.stateKey) as (Version & LoadedAs) | undefined;
     await download.fetch(again ? undefined : saved);
     const { file, stateKey, version: content } = download;
     const isWhole = chosen.wholeBy !== undefined && chosen.wholeBy !== 'full';
     const isNew = content?.sha256 !== saved?.sha256;
-    offers.push({ file, stateKey, content, download, isWhole, isNew, loadedAs: saved?.date });
+    candidates.push({ file, stateKey, content, download, isWhole, isNew, loadedAs: saved?.date });
   }
-  const plan = planLoad(offers, dates, { wholeBy: chosen.wholeBy, again });
+  const plan = planLoad(candidates, dates, { wholeBy: chosen.wholeBy, again });
   const { due, wholeDate, superseded, latest } = plan;
-  // One new part means that all must be read, or the records of the others would seem absent.
+  // If one file of a whole export is new, all are read, or the records of the unchanged files would seem absent.
   for (const { download } of due) await download?.fetch();
 
   const newState = new Map<string, unknown>();
   const isDue = new Set(due);
-  for (const offer of offers.filter(({ content }) => content)) {
-    const date = offer.isNew || isDue.has(offer) ? plan.dates.get(offer) : offer.loadedAs;
-    newState.set(offer.stateKey, { ...offer.content, date, isNamed: again === 'named' || undefined });
+  for (const candidate of candidates.filter(({ content }) => content)) {
+    const date = candidate.isNew || isDue.has(candidate) ? plan.dates.get(candidate) : candidate.loadedAs;
+    newState.set(candidate.stateKey, { ...candidate.content, date, isNamed: again === 'named' || undefined });
   }
   const gathered = {
-    files: due.map((offer) => ({ ...offer.file, date: plan.dates.get(offer) as string, isWhole: offer.isWhole })),
+    files: due.map((candidate) => ({
+      ...candidate.file,
+      date: plan.dates.get(candidate) as string,
+      isWhole: candidate.isWhole,
+    })),
     corrections: correctionsAmong(due, loadState, files),
     loadState: newState,
-    known: offers.length - due.length - superseded,
+    known: candidates.length - due.length - superseded,
     superseded: superseded + (chosen.replaced?.length ?? 0),
     latest,
   };
   if (wholeDate === undefined) return gathered;
 
-  const wholes = offers.filter(({ isWhole }) => isWhole);
+  const wholes = candidates.filter(({ isWhole }) => isWhole);
   const paths = wholes.flatMap(({ path }) => path ?? []);
   const gone = goneSince(loadState, newState, files, again === 'named');
-  // Without the setting `full`, a file without a date is a part of the source, and takes its records with it.
+  // Without the setting `full`, an undated file belongs to the whole export, so its records go when it goes.
   const isPart = ({ path, isNamed }: Gone): boolean =>
     again !== 'named' && chosen.wholeBy !== 'full' && !isNamed && !(path && dateOfChanges(path));
   const goneParts = gone.filter(isPart);
@@ -133,16 +140,16 @@ interface Gone extends LoadedAs {
   path: string | undefined;
 }
 
-/** The files and downloads that were loaded before, and that the source no longer offers. */
+/** The files and downloads that were loaded before, and that the source no longer has. */
 function goneSince(
   loadState: Map<string, unknown>,
-  offered: Map<string, unknown>,
+  present: Map<string, unknown>,
   files: LoadedFiles,
   isNamed: boolean,
 ): Gone[] {
   return [...loadState].flatMap(([name, saved]) => {
     const path = files.pathOf(name);
-    if (offered.has(name) || !(path || name.startsWith(DOWNLOAD_KEY))) return [];
+    if (present.has(name) || !(path || name.startsWith(DOWNLOAD_KEY))) return [];
     // The command line does not say what else the source has.
     if (isNamed && (!path || existsSync(path))) return [];
     return { ...(saved as LoadedAs), name, path };
@@ -150,7 +157,7 @@ function goneSince(
 }
 
 function correctionsAmong(
-  due: KeyedOffer[],
+  due: KeyedCandidate[],
   loadState: Map<string, unknown>,
   files: LoadedFiles,
 ): Corrections | undefined {
@@ -161,8 +168,8 @@ function correctionsAmong(
   const others = async (): ReturnType<Corrections['others']> => {
     const dueNames = new Set(due.map(({ stateKey }) => stateKey));
     const paths = [...loadState.keys()].flatMap((name) => (dueNames.has(name) ? [] : (files.pathOf(name) ?? [])));
-    const offers = await files.offers({ paths: inExportOrder(paths), wholes: new Set() });
-    return offers.map(({ file, stateKey, content }) => {
+    const candidates = await files.candidates({ paths: inExportOrder(paths), wholes: new Set() });
+    return candidates.map(({ file, stateKey, content }) => {
       const { date = NO_DATE, sha256 } = loadState.get(stateKey) as SavedFile;
       return { ...file, date, isIntact: content?.sha256 === sha256 };
     });
@@ -190,18 +197,17 @@ class LoadedFiles {
     this.#directory = siteDirectory;
   }
 
-  /** The file's key in the load state. */
   stateKey(path: string): string {
     return PREFIX + relative(this.#directory, resolve(path));
   }
 
-  /** The path of the file that a key stands for. Other keys give nothing. */
+  /** The path of the file that a key in the load state stands for. Keys that are not for files give nothing. */
   pathOf(stateKey: string): string | undefined {
     return stateKey.startsWith(PREFIX) ? resolve(this.#directory, stateKey.slice(PREFIX.length)) : undefined;
   }
 
   /** Compares each file with what was saved of it, if it was loaded before. */
-  async offers({ paths, wholes }: Chosen): Promise<KeyedOffer[]> {
+  async candidates({ paths, wholes }: Chosen): Promise<KeyedCandidate[]> {
     const present = new Set(paths.map((path) => this.stateKey(path)));
     // A file is still known under a new name, which keeps its time, or in a new folder, which keeps its name.
     const [renamed, moved] = [new Map<string, SavedFile>(), new Map<string, SavedFile>()];
@@ -210,7 +216,7 @@ class LoadedFiles {
       if (!dateOfChanges(path)) renamed.set(`${saved.sha256} ${saved.written}`, saved);
       if (!present.has(name)) moved.set(`${saved.sha256} ${dateOfChanges(path) ?? basename(path)}`, saved);
     }
-    const offers: KeyedOffer[] = [];
+    const candidates: KeyedCandidate[] = [];
     for (const path of paths) {
       const stateKey = this.stateKey(path);
       const own = this.#loadState.get(stateKey);
@@ -223,9 +229,9 @@ class LoadedFiles {
       const loaded = now && (own?.sha256 === now.sha256 ? own : (elsewhere ?? own));
       const isNew = !now || now.sha256 !== loaded?.sha256;
       const file = namedFile(path);
-      offers.push({ file, path, stateKey, content: now, isNew, loadedAs: loaded?.date, isWhole: wholes.has(path) });
+      candidates.push({ file, path, stateKey, content: now, isNew, loadedAs: loaded?.date, isWhole: wholes.has(path) });
     }
-    return offers;
+    return candidates;
   }
 }
 

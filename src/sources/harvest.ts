@@ -46,7 +46,7 @@ export async function harvest(
   throw failure(remote, `its resumption tokens expired before the end of the list, ${MAX_STARTS} times in a row`);
 }
 
-/** Gives nothing if a token expires, because the list must then be started again. */
+/** Fetches every page of a list. It gives nothing if a token expires, because the list must then be started again. */
 async function list(remote: Remote, first: Record<string, string>, folder: string): Promise<Harvest | undefined> {
   const pages: NamedFile[] = [];
   const tokens = new Set<string>();
@@ -72,7 +72,7 @@ async function list(remote: Remote, first: Record<string, string>, folder: strin
   throw failure(remote, `its list is over the limit of ${MAX_PAGES} pages`);
 }
 
-/** The argument `from` is one second or day before `since`, as records may have changed later in that second or day. */
+/** Gives the argument `from`: one second or day before `since`, as records may have changed later in that second or day. */
 async function fromOf(remote: Remote, since: string, path: string): Promise<string> {
   const { head } = await ask(remote, { verb: 'Identify' }, path);
   const hasSeconds = elementIn(head, 'granularity')?.text.includes('hh');
@@ -93,12 +93,12 @@ function ask(remote: Remote, request: Record<string, string>, path: string): Pro
   });
 }
 
-/** Against the protocol, some repositories give errors such as noRecordsMatch an HTTP status of their own. */
+/** Whether an HTTP error may carry an OAI error. Against the protocol, some repositories send noRecordsMatch that way. */
 function mayBeOaiError({ status, headers }: Response): boolean {
   return [400, 404, 422].includes(status) && /^(text|application)\/xml\b/i.test(headers.get('Content-Type') ?? '');
 }
 
-/** Only the two ends are read here, so that a broken record between them costs that record and not the harvest. */
+/** Reads only the start and end of a page, so that a broken record between them does not fail the harvest. */
 function readReply(remote: Remote, path: string): Reply {
   const [head, tail] = edgesOf(path);
   const start = head.split(/<(?:[\w.-]+:)?ListRecords[\s/>]/, 1)[0] as string;
@@ -138,7 +138,6 @@ function edgesOf(path: string): [head: string, tail: string] {
   }
 }
 
-/** The first element of this name in part of a document. */
 function elementIn(xml: string, name: string): { text: string; attributes: Record<string, string> } | undefined {
   const element = new RegExp(`<((?:[\\w.-]+:)?${name})(?:\\s[^>]*?)?(?:/>|>.*?</\\1\\s*>)`, 's').exec(xml)?.[0];
   if (!element) return undefined;

@@ -3,8 +3,8 @@
 import { dateAfter, dateOfChanges, dateOfWhole, earliestOf, latestOf, NO_DATE } from './export-names.ts';
 import type { NamedFile } from './files.ts';
 
-/** A file or download that a source offers. */
-export interface Offer {
+/** A file or download that a source has now, and that may need reading. */
+export interface Candidate {
   file: NamedFile;
   /** The path whose name may have a date. A download has none. */
   path?: string;
@@ -12,7 +12,7 @@ export interface Offer {
   isNew: boolean;
   /** The date under which it was loaded. A catalogue of format 2 did not keep that. */
   loadedAs?: string;
-  /** It is a part of the whole export. */
+  /** Whether it belongs to the whole export. */
   isWhole: boolean;
 }
 
@@ -35,75 +35,77 @@ export interface Request {
 }
 
 export interface Plan<Planned> {
-  /** The export date of each offer. */
+  /** The date that each file or download counts as having, which decides whose version of a record is the latest. */
   dates: Map<Planned, string>;
-  /** The offers to read, in order. */
+  /** The files and downloads to read, in order. */
   due: Planned[];
   /** The date of the whole export, if this load brings one. */
   wholeDate?: string;
-  /** How many offers are new, but older than the whole export. */
+  /** How many files and downloads are new, but older than the whole export. */
   superseded: number;
   latest: string;
 }
 
-/** The offers must be in export order. */
-export function planLoad<Planned extends Offer>(
-  offers: Planned[],
+/** Dates the candidates, which must be in export order, and chooses those to read. */
+export function planLoad<Planned extends Candidate>(
+  candidates: Planned[],
   loaded: LoadedDates,
   { wholeBy, again }: Request,
 ): Plan<Planned> {
   // --full guesses that the oldest dated file is whole. It is not if an undated whole export has replaced it since.
-  const hasUndatedWhole = offers.some((offer) => offer.loadedAs === loaded.whole && !ownDate(offer));
-  const isReplaced = (offer: Planned): boolean =>
-    wholeBy === 'flag' && hasUndatedWhole && (ownDate(offer) ?? loaded.whole) < loaded.whole;
-  const wholes = offers.filter((offer) => offer.isWhole && !isReplaced(offer));
+  const hasUndatedWhole = candidates.some((candidate) => candidate.loadedAs === loaded.whole && !ownDate(candidate));
+  const isReplaced = (candidate: Planned): boolean =>
+    wholeBy === 'flag' && hasUndatedWhole && (ownDate(candidate) ?? loaded.whole) < loaded.whole;
+  const wholes = candidates.filter((candidate) => candidate.isWhole && !isReplaced(candidate));
   const isAsked = again === 'named' || again === 'asked' || wholes.some(({ isNew }) => isNew);
   const shared = dateOfWholeExport(wholes, loaded, wholeBy);
   const dates = new Map<Planned, string>();
   let { latest } = loaded;
-  const firstDated = offers.findIndex(ownDate);
-  for (const [index, offer] of offers.entries()) {
-    const own = ownDate(offer);
-    let date = offer.isWhole && !isReplaced(offer) && (own || wholeBy !== 'flag') ? shared : own;
-    // With --full, as in "all.xml changes_20240501.xml", the dated files go on top of a new one that is read before them.
-    if (wholeBy === 'flag' && offer.isNew && index < firstDated) date = latestOf([shared ?? NO_DATE, loaded.whole]);
+  const firstDated = candidates.findIndex(ownDate);
+  for (const [index, candidate] of candidates.entries()) {
+    const own = ownDate(candidate);
+    let date = candidate.isWhole && !isReplaced(candidate) && (own || wholeBy !== 'flag') ? shared : own;
+    // With --full, as in "all.xml changes_20240501.xml", a new undated file counts as older than the dated ones after it.
+    if (wholeBy === 'flag' && candidate.isNew && index < firstDated) date = latestOf([shared ?? NO_DATE, loaded.whole]);
     // Without a date in its name, an export counts as made just before it is first loaded.
-    if (!date) date = offer.isNew || again === 'named' ? dateAfter(latest) : (offer.loadedAs ?? NO_DATE);
-    // An undated part belongs to the whole export that is asked for, however long ago it was loaded.
-    if (offer.isWhole && !own && isAsked && date !== shared) date = latestOf([date, loaded.whole]);
-    dates.set(offer, date);
+    if (!date) date = candidate.isNew || again === 'named' ? dateAfter(latest) : (candidate.loadedAs ?? NO_DATE);
+    // An undated file belongs to the whole export that is asked for, however long ago it was loaded.
+    if (candidate.isWhole && !own && isAsked && date !== shared) date = latestOf([date, loaded.whole]);
+    dates.set(candidate, date);
     latest = latestOf([latest, date]);
   }
-  const dateOf = (offer: Planned): string => dates.get(offer) as string;
+  const dateOf = (candidate: Planned): string => dates.get(candidate) as string;
 
-  const offered = isAsked || again ? earliestOf(wholes.map(dateOf)) : undefined;
-  const wholeDate = offered !== undefined && offered >= loaded.whole ? offered : undefined;
-  const wanted = offers.filter((offer) => again || offer.isNew || (offer.isWhole && offered !== undefined));
-  const current = wanted.filter((offer) => dateOf(offer) >= (wholeDate ?? loaded.whole));
-  // Nothing says which records came from a file that has no date in the catalogue, so it is read again after an older one.
-  const earliest = earliestOf(current.flatMap((offer) => (ownDate(offer) ? dateOf(offer) : [])));
-  const isUnprotected = (offer: Planned): boolean =>
-    offer.loadedAs === undefined && earliest !== undefined && dateOf(offer) > earliest;
-  const due = new Set([...current, ...offers.filter(isUnprotected)]);
+  const wholeAskedFor = isAsked || again ? earliestOf(wholes.map(dateOf)) : undefined;
+  const wholeDate = wholeAskedFor !== undefined && wholeAskedFor >= loaded.whole ? wholeAskedFor : undefined;
+  const wanted = candidates.filter(
+    (candidate) => again || candidate.isNew || (candidate.isWhole && wholeAskedFor !== undefined),
+  );
+  const current = wanted.filter((candidate) => dateOf(candidate) >= (wholeDate ?? loaded.whole));
+  // The catalogue cannot tell which records came from a file with no stored date, so it is reread after an older one.
+  const earliest = earliestOf(current.flatMap((candidate) => (ownDate(candidate) ? dateOf(candidate) : [])));
+  const isUnprotected = (candidate: Planned): boolean =>
+    candidate.loadedAs === undefined && earliest !== undefined && dateOf(candidate) > earliest;
+  const due = new Set([...current, ...candidates.filter(isUnprotected)]);
   return {
     dates,
-    due: offers.filter((offer) => due.has(offer)),
+    due: candidates.filter((candidate) => due.has(candidate)),
     wholeDate,
     superseded: wanted.length - current.length,
     latest,
   };
 }
 
-function ownDate({ path }: Offer): string | undefined {
+function ownDate({ path }: Candidate): string | undefined {
   return path === undefined ? undefined : dateOfChanges(path);
 }
 
-/** The one date of all the parts, if any has a date in its name. */
-function dateOfWholeExport(wholes: Offer[], loaded: LoadedDates, wholeBy: Request['wholeBy']): string | undefined {
+/** The date that all files of the whole export share, if any has a date in its name. */
+function dateOfWholeExport(wholes: Candidate[], loaded: LoadedDates, wholeBy: Request['wholeBy']): string | undefined {
   const dates = wholes.flatMap(({ path }) => (path && dateOfWhole(path)) || []);
   if (dates.length === 0) return undefined;
   // An export that takes hours lacks what changed after it began. A complete source may join several exports.
   const date = wholeBy === 'complete' ? latestOf(dates) : (earliestOf(dates) as string);
-  // A part that comes or goes does not make the export that was loaded any older.
+  // A file that comes or goes does not make the export that was loaded any older.
   return wholes.some(({ loadedAs }) => loadedAs === loaded.whole) ? latestOf([date, loaded.whole]) : date;
 }

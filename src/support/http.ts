@@ -36,7 +36,10 @@ export class TemporaryFailure extends Error {
 }
 
 export class ConnectionFailure extends TemporaryFailure {
-  /** Fixed words or a code such as ECONNREFUSED where possible, because the message may quote a secret address. */
+  /**
+   * The cause, in fixed words or as a code such as ECONNREFUSED where possible, as a message may quote a secret
+   * address.
+   */
   readonly reason: string;
 
   constructor(error: unknown) {

@@ -23,7 +23,7 @@ export class PendingFile {
     });
   }
 
-  /** Waits for the disk, so that the file is whole after a power cut too. `commit` then syncs the folder as well. */
+  /** Syncs the file to disk, so that it is complete after a power cut too. `commit` then syncs the folder as well. */
   flush(): void {
     withFileErrors(this.#path, () => fsyncSync(this.#fd as number));
     this.#isFlushed = true;
@@ -37,7 +37,7 @@ export class PendingFile {
     });
   }
 
-  /** Does nothing after `commit`. */
+  /** Deletes the unfinished file. It does nothing after `commit`. */
   discard(): void {
     this.#close();
     rmSync(this.#partial, { force: true });
@@ -60,7 +60,7 @@ export function writeWhole(path: string, parts: Uint8Array[]): void {
   }
 }
 
-/** After a power cut, the file is whole under one of its names, and under the new one if this has returned. */
+/** Renames a file so that a power cut leaves it complete under one name, and under the new one once this has returned. */
 export function renameDurably(from: string, to: string): void {
   // Windows syncs only what is open for writing.
   sync(from, process.platform === 'win32' ? 'r+' : 'r');

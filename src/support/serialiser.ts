@@ -13,7 +13,7 @@ export function serialiseAll<Item>({ head, separator, tail, write }: Serialiser<
   return head + items.map(write).filter(Boolean).join(separator) + tail;
 }
 
-/** One character beyond Latin-1 makes a whole string slow to encode, so the texts are not joined first. */
+/** Joins texts as UTF-8. Each is encoded apart, since one character beyond Latin-1 makes a long string slow to encode. */
 export function joinAsBytes(texts: string[], separator: string): Uint8Array<ArrayBuffer> {
   const room = texts.reduce((sum, text) => sum + 3 * (text.length + separator.length), 0);
   const bytes = Buffer.allocUnsafeSlow(room);

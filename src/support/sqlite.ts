@@ -52,12 +52,12 @@ export class Sqlite {
     this.#database.exec(sql);
   }
 
-  /** Gives the number of rows changed. */
+  /** Runs a statement, and gives the number of rows changed. */
   run(sql: string, ...parameters: Parameter[]): number {
     return this.#prepare(this.#singles, sql).run(parameters).changes;
   }
 
-  /** Gives the new row's number. */
+  /** Runs an INSERT, and gives the new row's number. */
   insert(sql: string, ...parameters: Parameter[]): number {
     return Number(this.#prepare(this.#singles, sql).run(parameters).lastInsertRowid);
   }
@@ -88,7 +88,7 @@ export class Sqlite {
   }
 
   rollBack(): void {
-    // After some failures, such as a full disk, SQLite has already done so.
+    // After some failures, such as a full disk, SQLite has already rolled back.
     if (this.#connection?.inTransaction) this.exec('ROLLBACK');
   }
 
@@ -159,7 +159,7 @@ export async function exclusively<Result>(path: string, work: () => Promise<Resu
   }
 }
 
-/** Gives nothing if the file stays locked. */
+/** Locks a file, or gives nothing if it stays locked. */
 export function tryLock(path: string, waitMs?: number): Sqlite | undefined {
   try {
     return takeLock(path, waitMs);

@@ -25,7 +25,6 @@ export function withFileErrors<Result>(path: string, action: () => Result): Resu
   }
 }
 
-/** Reads settings, a script or a table. */
 export function readText(path: string): string {
   return withFileErrors(path, () => new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)));
 }

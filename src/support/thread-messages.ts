@@ -51,7 +51,7 @@ export function connect<Remote extends object>(
 
 type SentError = [classIndex: number, fields: object];
 
-/** Node's own copying loses an error's class and fields such as `code`, and even the message of SQLite's errors. */
+/** Turns an error into plain data, as Node's copying loses its class, fields such as `code`, and SQLite's messages. */
 function encodeError(error: unknown): SentError {
   const plain = Object.entries(Object(error)).filter(([, value]) => Object(value) !== value);
   const fields = { ...Object.fromEntries(plain), message: messageOf(error), stack: (error as Error).stack };

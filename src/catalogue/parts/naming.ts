@@ -12,7 +12,6 @@ import { suspects } from './suspects.ts';
 const IS_PART_OF = expandName('dct:isPartOf');
 const OF_WHOLE = `${isPartOf('?2')} AND shoulder = ?1`;
 
-/** One version of a source record. */
 export interface Version {
   shoulder: string;
   localId: string;
@@ -29,7 +28,7 @@ export interface ScriptedPart {
 interface PartNaming {
   /** The registered names, by those that the reader gave. */
   names: Map<string, string>;
-  /** The parts that must be withdrawn as suspects, each with its causes. All go by their registered names. */
+  /** The parts to withdraw because they may be a taken-down part, each with its causes, all by registered name. */
   suspected: Map<string, string[]>;
   /** Whether this version is stored already, and is only being mapped again. */
   isStored: boolean;
@@ -55,7 +54,7 @@ export function withNames<Part extends ScriptedPart>(
   });
 }
 
-/** A part that is recognised keeps its name. Any other gets one that no part of this record has ever had. */
+/** Names the parts of a version. A recognised part keeps its name, and a new one gets a name that the record never had. */
 export function nameParts(database: Sqlite, { shoulder, localId, digest, outline }: Version): PartNaming {
   const registered = database.all<{ id: string; takedown: string | null; causes: string | null }>(
     `SELECT local_id AS id, takedown, (SELECT takedown_with FROM known_parts WHERE takedown NOT NULL AND shoulder = ?1

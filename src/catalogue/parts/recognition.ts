@@ -9,14 +9,14 @@ export interface KnownPart extends OutlinedPart {
   isPresent: boolean;
   /** Whether the last version that was loaded lacked it. After a revert or a restore, an earlier version is stored. */
   isAway?: boolean;
-  /** An imported register of format 2 says nothing of a part but its place, and sets this. */
+  /** This is set for a part from an imported register of format 2, which gives only its place. */
   isKnownByPlace?: boolean;
 }
 
 export type Matches = Map<OutlinedPart, KnownPart>;
 type KeyOf = (part: OutlinedPart) => string | null | undefined;
 
-/** A part's first keys cover all that it says. Only they can match a part that was absent from the stored version. */
+/** This many of a part's first keys cover all its content. Only they can match a part that the stored version lacks. */
 const EXACT_KEYS = 2;
 
 /**
@@ -33,7 +33,7 @@ export function recognise(outline: OutlinedPart[], known: KnownPart[], certain: 
     matches.set(part, old);
     found.add(old.name);
   };
-  /** With `inOrder`, parts that cannot be told apart are paired too, if there are as many as before. */
+  /** Pairs new and old parts by a key. With `inOrder` it also pairs look-alikes, if there are as many as before. */
   const pair = (parts: OutlinedPart[], olds: KnownPart[], keyOf: KeyOf, inOrder: boolean = false): void => {
     if (olds.length === 0) return;
     const candidates = groupBy(olds, keyOf);
@@ -81,9 +81,7 @@ export function recognise(outline: OutlinedPart[], known: KnownPart[], certain: 
   return matches;
 }
 
-/**
- * Some exports number their `id` attributes anew each time. That shows when an unchanged part has another part's id.
- */
+/** Detects an export that numbers its `id` attributes anew each time, by an unchanged part with another part's id. */
 function areIdsShifted(outline: OutlinedPart[], present: KnownPart[]): boolean {
   const [ids, oldIds] = [new Set(outline.map(({ id }) => id)), new Set(present.map(({ id }) => id))];
   const oldAlike = groupBy(present, ({ keys }) => keys[0]);

@@ -4,8 +4,8 @@ import type { OutlinedPart } from '../../ark/parts.ts';
 import { ancestorsOf, groupBy, type KnownPart, type Matches } from './recognition.ts';
 
 /**
- * Finds the parts that may be, or may have come out of, a part that is taken down.  It gives each with its causes: the names of
- * the parts that were withdrawn by hand. `takenDown` has the causes of every part that is taken down already.
+ * Finds the parts that may be, or may have come out of, a part that is taken down. It gives each with its causes: the
+ * names of the parts that were withdrawn by hand. `takenDown` has the causes of every part that is taken down already.
  * Each part is judged by itself, even within a series that is taken down, because the series may be reinstated alone.
  */
 export function suspects(

@@ -12,7 +12,7 @@ type Schema = 'main' | 'saved';
 const BOTH = 'main.records r CROSS JOIN saved.records s USING (key)';
 const NEW_PAIRS = 'SELECT * FROM saved.renumberings WHERE shoulder = ?1 EXCEPT SELECT * FROM main.renumberings';
 
-/** Gives whether any records were renumbered, after which no publish can be reverted. */
+/** Merges the register at `path`, and gives whether records were renumbered, after which no publish can be reverted. */
 export function mergeRegister(transaction: Transaction, path: string): boolean {
   const { database } = transaction;
   database.run('ATTACH ? AS saved', path);
@@ -38,8 +38,8 @@ export function mergeRegister(transaction: Transaction, path: string): boolean {
 }
 
 /**
- * Notes every set that a record was in by the saved register, so that its harvesters are told. It must run after
- * `updateRegister`, when all entries can be read.
+ * Notes every set that a record was in by the saved register, so that harvesters of those sets hear of its leaving. It
+ * must run after `updateRegister`, when all entries can be read.
  */
 export function mergeDatasets(transaction: Transaction): void {
   const sql = `SELECT r.id, r.datasets, r.past_datasets AS pastDatasets, s.datasets || ' ' || s.past_datasets AS saved
@@ -65,7 +65,7 @@ function importsOf(database: Sqlite, schema: Schema): Imports {
   return JSON.parse(database.value(`SELECT value FROM ${schema}.state WHERE name = 'imports'`) ?? '{}');
 }
 
-/** The result is positive if the saved register has a shoulder's later numbers, and negative if the catalogue has. */
+/** Compares a shoulder's imports: positive if the saved register has the later numbers, negative if the catalogue has. */
 function compareImports(database: Sqlite, shoulder: string): number {
   const timeIn = (schema: Schema): number => importsOf(database, schema)[shoulder]?.time ?? 0;
   const hasMore = (one: Schema, other: Schema): boolean =>
@@ -77,7 +77,7 @@ function compareImports(database: Sqlite, shoulder: string): number {
   return timeIn('saved') - timeIn('main') || (hasMore('saved', 'main') ? 1 : -Number(hasMore('main', 'saved')));
 }
 
-/** Each record gets the number that its ARK has in the saved register, and its copies go with it. */
+/** Gives each record, with its copies, the number that its ARK has in the saved register. */
 function copyNumbers(transaction: Transaction, shoulder: string): void {
   const { database } = transaction;
   const run = (sql: string): number => database.run(sql, shoulder);
@@ -110,7 +110,7 @@ function copyNumbers(transaction: Transaction, shoulder: string): void {
   for (const [source, loadState] of imported.loadState) transaction.saveLoadState(source, new Map(loadState));
 }
 
-/** ARKs that the catalogue lacks are withdrawn until their records come. An outdated or taken number is set aside. */
+/** Adds the ARKs that the catalogue lacks, withdrawn until their records come. Outdated or taken numbers are set aside. */
 function addEntries({ database, before }: Transaction, shoulder: string, areNumbersCurrent: boolean): void {
   database.run(
     `INSERT INTO main.records (shoulder, local_id, former_id, iri, key, pinned, first_generation, generation)
@@ -121,9 +121,7 @@ function addEntries({ database, before }: Transaction, shoulder: string, areNumb
   );
 }
 
-/**
- * Lifts the take-downs that the saved register lacks. It may leave out other entries, but never one that is taken down.
- */
+/** Lifts the take-downs that the saved register lacks. It may leave out other entries, but never one that is taken down. */
 function liftTakedowns({ database, register }: Transaction): void {
   const entries = database.all<Entry>(
     `SELECT id, shoulder, local_id AS localId FROM main.records r INDEXED BY records_by_takedown WHERE takedown IS NOT NULL
@@ -140,7 +138,7 @@ function copyTakedowns({ database, register }: Transaction, condition: string): 
   for (const entry of entries) register.setTakedown(entry, entry.takedown, entry.successor);
 }
 
-/** A part that has come since the backup must be recognised, or it would get another ARK and escape its take-down. */
+/** Copies the known parts. A part that came after the backup would otherwise get a new ARK and escape its take-down. */
 function copyParts(database: Sqlite, isLater: boolean): void {
   database.exec(`INSERT OR ${isLater ? 'REPLACE' : 'IGNORE'} INTO main.known_parts
     SELECT k.shoulder, coalesce(r.local_id, k.whole), k.name, k.traits, k.takedown_with FROM saved.known_parts k

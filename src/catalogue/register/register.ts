@@ -112,7 +112,7 @@ export class Register {
     const release = `UPDATE known_parts SET takedown_with = NULL WHERE ${OF_WHOLE} AND name = ?3`;
     this.#database.run(release, shoulder, whole, name);
     if (takedown !== null) return;
-    // A suspect is released once the last of its causes is reinstated.
+    // A part that was withdrawn because of other parts is released once the last of them is reinstated.
     const waiting = this.#database.all<{ name: string; causes: string }>(
       `UPDATE known_parts INDEXED BY known_parts_by_takedown
        SET takedown_with = (SELECT json_group_array(value) FROM json_each(takedown_with) WHERE value <> ?3)
@@ -206,7 +206,7 @@ export class Register {
     );
   }
 
-  /** An export of the old system must not bring out, under a new ARK, what was withdrawn or erased. */
+  /** Whether a taken-down record formerly had this number. An old system's export must not publish it under a new ARK. */
   #hasTakenDownNumber(shoulder: string, localId: string): boolean {
     const sql = `SELECT shoulder || ' ' || former_id AS id FROM records INDEXED BY records_by_takedown
       WHERE takedown IS NOT NULL AND former_id NOT NULL`;

@@ -93,7 +93,7 @@ export function moveRecords(transaction: Transaction, shoulder: string): number 
   return renumbered;
 }
 
-/** A restore needs to know which of two registers has the later numbers, and which exports have the old ones. */
+/** Notes an import's time and load state, from which a restore finds the later register and the outdated exports. */
 function noteImport(transaction: Transaction, shoulder: string): void {
   const { database, before } = transaction;
   const imports = readState(database, 'imports') ?? {};
@@ -127,8 +127,8 @@ function passOverRepeats(database: Sqlite, shoulder: string, size: number): void
 }
 
 /**
- * A withdrawn record keeps its ARK as a tombstone, and gives up its number if that may now be another record's:
- * one in the table, or after a change of system any that is yet to come. Its parts do as it does.
+ * Sets aside the number of a withdrawn record, and of its parts, if it may now be another record's: one in the table, or
+ * after a change of system any that is yet to come. The record keeps its ARK as a tombstone.
  */
 function makeWay(database: Sqlite, shoulder: string, count: number): void {
   const inTheWay = `shoulder = ?1 AND ${wholeIn('local_id')} IN (SELECT new FROM renumbering EXCEPT SELECT old FROM renumbering)`;

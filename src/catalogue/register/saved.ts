@@ -16,9 +16,7 @@ import { Register } from './register.ts';
 const SAVED_COLUMNS =
   'id, shoulder, local_id, former_id, iri, key, pinned, takedown, successor, copy, datasets, past_datasets';
 
-/**
- * Selects the entries that cannot be worked out again from a record's identifier. A large site has millions of others.
- */
+/** Selects the "decisive" entries, which cannot be worked out again from a record's identifier. Most entries can. */
 const DECISIVE = `pinned OR takedown NOT NULL OR instr(local_id, '${PART}')
   OR (shoulder, local_id) IN (SELECT shoulder, whole FROM main.known_parts)`;
 
@@ -124,8 +122,8 @@ function saveRegister(database: Sqlite, path: string, condition: string = 'true'
 }
 
 /**
- * A catalogue from format 2 learns its parts in its first transaction. Before that, this learns them for the saved
- * register alone.
+ * Works out the known parts of a catalogue from format 2, for the saved register alone. The catalogue itself gets them in
+ * its first transaction.
  */
 function saveStoredParts(database: Sqlite): void {
   database.exec('BEGIN IMMEDIATE');
@@ -136,7 +134,7 @@ function saveStoredParts(database: Sqlite): void {
   database.exec('COMMIT');
 }
 
-/** Reads the first generation's stamp from a catalogue's or saved register's file. It tells one site from another. */
+/** Reads the first generation's stamp, which identifies the site, from a catalogue's or saved register's file. */
 export function originOf(path: string): string | undefined {
   const database = new Sqlite(path);
   try {

@@ -12,7 +12,7 @@ const LAST_KNOWN = `c.public_view AS view, t.agency, t.title FROM records r
   LEFT JOIN copies c ON c.id = r.copy AND NOT c.has_former_ids
   LEFT JOIN last_titles t ON t.record = r.id AND r.copy IS NULL`;
 
-/** Titles are wholly different if the shorter shares less than this part of its runs of three characters. */
+/** Titles are wholly different if the shorter shares less than this fraction of its runs of three characters. */
 const LEAST_SHARED = 0.75;
 const SHOWN_LENGTH = 160;
 
@@ -29,7 +29,7 @@ interface Published extends Identity {
 
 type LastKnown = Partial<Identity> & { view: ArrayBuffer | null };
 
-/** Gives nothing for a record that is not MARC, or has no title. */
+/** Reads a record's 003 and title. It gives nothing for a record that is not MARC, or has no title. */
 export function identityOf(view: DataRecord): Identity | undefined {
   const fields = marcFields(view);
   const subfields = fields?.find(([tag]) => tag === '245')?.slice(3) ?? [];
@@ -100,7 +100,7 @@ function areAlike(one: string, other: string): boolean {
   return [...a].filter((run) => b.has(run)).length >= LEAST_SHARED * Math.min(a.size, b.size);
 }
 
-/** Runs of characters, unlike words, allow for a corrected spelling and for scripts without spaces. */
+/** Cuts a title into runs of characters, which unlike words allow for corrected spelling and scripts without spaces. */
 function runsIn(title: string): Set<string> {
   const text = ` ${wordsOf(fold(title)).join(' ')} `;
   return new Set(Array.from({ length: text.length - 2 }, (_, at) => text.slice(at, at + 3)));

@@ -79,7 +79,6 @@ const PENDING = `
 /** When all copies are stored, this makes each touched record show its latest copy, or withdraws it. */
 export class RegisterUpdate {
   readonly changes: Changes = { added: 0, changed: 0, withdrawn: 0 };
-  /** The number of records in each dataset. */
   readonly sizes: Map<string, number>;
   /** How many members of each dataset were withdrawn. */
   readonly losses = new Map<string, number>();
@@ -90,7 +89,7 @@ export class RegisterUpdate {
   readonly #warn: Warn;
   readonly #assertions = new Map<string, number>();
   /**
-   * Changes to the search index wait until a page is done, since SQLite flushes that index at each update of the
+   * Changes to the search index are queued until a page is done, since SQLite flushes that index at each update of the
    * register.
    */
   readonly #indexing: (() => void)[] = [];
@@ -111,7 +110,7 @@ export class RegisterUpdate {
     this.#warn = warn;
   }
 
-  /** With `reindex`, every record must have been touched. */
+  /** Updates the entries of all touched records. With `reindex`, every record must have been touched. */
   run(reindex: boolean): void {
     this.#isReindexing = reindex;
     if (reindex) this.#indexer.clear();

@@ -51,7 +51,7 @@ interface PropertyChange {
 
 export const NOT_COMPARED = { comparison: { compared: 0, records: 0, properties: [] }, defaults: [] };
 
-/** Call this once the transaction's register is updated. */
+/** Compares the records before and after a transaction, whose register must already be updated. */
 export function compare(
   transaction: Transaction,
   isDryRun: boolean,
@@ -128,7 +128,7 @@ class TripleTally {
 /** A record's triples, under keys that are equal for equal triples. */
 type Statements = Map<string, { property: string; value: Term }>;
 
-/** A triple about something else, such as a subject's label, is named by the way to it: `dc:subject/rdfs:label`. */
+/** Lists a version's triples. One about something else, such as a subject, is named by path: `dc:subject/rdfs:label`. */
 function statementsOf(version: Version | undefined): Statements {
   const statements: Statements = new Map();
   if (!version) return statements;

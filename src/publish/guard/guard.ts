@@ -14,9 +14,7 @@ const WAY_BACK =
 
 export const CONFIRMATION_CODE = new RegExp(`^[0-9a-f]{${CODE_LENGTH}}$`);
 
-/**
- * The number of records, for each kind of harm to each source. It quotes no record, so it can be kept after an erasure.
- */
+/** The number of records, for each kind of harm to each source. It quotes no record, so it can be kept after an erasure. */
 export type Figures = Record<string, number>;
 
 export interface Confirmation {
@@ -40,7 +38,7 @@ export interface Verdict {
   refusal?: Refusal;
 }
 
-interface Concern {
+interface Objection {
   key: string;
   count: number;
   message: string;
@@ -58,24 +56,24 @@ export function judge(
     ...transaction.before.setup().sources.map(({ name }) => name),
     ...wholeLoads.map(({ source }) => source),
   ]);
-  const concerns = [
+  const objections = [
     ...[...sources].flatMap((source) => {
       const loads = wholeLoads.filter((load) => load.source === source);
-      return withdrawalConcerns(source, losses.get(source) ?? 0, sizes[source] ?? 0, loads);
+      return withdrawalObjections(source, losses.get(source) ?? 0, sizes[source] ?? 0, loads);
     }),
-    ...defaults.flatMap((one) => replacementConcerns(one, sizes[one.source] ?? 0)),
-    ...defaults.flatMap((one) => untitledConcerns(one, generation.sizes[one.source] ?? 0)),
+    ...defaults.flatMap((one) => replacementObjections(one, sizes[one.source] ?? 0)),
+    ...defaults.flatMap((one) => untitledObjections(one, generation.sizes[one.source] ?? 0)),
   ];
-  const figures = Object.fromEntries(concerns.map(({ key, count }) => [key, count]));
-  if (concerns.length === 0) return { figures };
+  const figures = Object.fromEntries(objections.map(({ key, count }) => [key, count]));
+  if (objections.length === 0) return { figures };
 
-  const code = codeOf(transaction, concerns);
-  const isWithinShown = !shown || concerns.every(({ key, count }) => count <= (shown[key] ?? -1));
+  const code = codeOf(transaction, objections);
+  const isWithinShown = !shown || objections.every(({ key, count }) => count <= (shown[key] ?? -1));
   if (confirm && (given === undefined ? isWithinShown : given === code)) return { figures };
   const opening = confirm ? ['The confirmation does not hold, as this is not what was shown before.'] : [];
   // A site's first publish cannot be reverted.
   const ending = transaction.before.setup().sources.length > 0 ? [WAY_BACK] : [];
-  const message = [...opening, ...concerns.map((concern) => concern.message), ...ending].join(' ');
+  const message = [...opening, ...objections.map((objection) => objection.message), ...ending].join(' ');
   return { figures, refusal: { message, code } };
 }
 
@@ -83,7 +81,7 @@ function isMany(count: number, size: number): boolean {
   return count > FEW && count > size * GUARDED_SHARE;
 }
 
-function withdrawalConcerns(source: string, count: number, size: number, loads: WholeLoad[]): Concern[] {
+function withdrawalObjections(source: string, count: number, size: number, loads: WholeLoad[]): Objection[] {
   const isEmpty = size > 0 && loads.some((load) => load.isEmpty);
   const isPartial = loads.some(({ lacks }) => lacks === 'part' || (lacks === 'last parts' && count > FEW));
   if (!isEmpty && !isPartial && !isMany(count, size)) return [];
@@ -99,7 +97,7 @@ function withdrawalConcerns(source: string, count: number, size: number, loads: 
   return [{ key: `${source} withdrawn`, count, message: sentences.filter(Boolean).join(' ') }];
 }
 
-function replacementConcerns({ source, field, value, replaced, isEstimate }: Defaulted, size: number): Concern[] {
+function replacementObjections({ source, field, value, replaced, isEstimate }: Defaulted, size: number): Objection[] {
   const count = Math.round(replaced);
   if (!isMany(count, size)) return [];
   const records = `${share(count, size, isEstimate)} records of "${source}"`;
@@ -107,8 +105,8 @@ function replacementConcerns({ source, field, value, replaced, isEstimate }: Def
   return [{ key: `${source} default ${field.name}`, count, message }];
 }
 
-/** Only the title is guarded in new records, since a sound source may well leave another field to its default. */
-function untitledConcerns(defaulted: Defaulted, size: number): Concern[] {
+/** Objects if nearly all new records get the default title. Other fields may well be left to their default. */
+function untitledObjections(defaulted: Defaulted, size: number): Objection[] {
   const { source, field, value, added, addedWithDefault, isEstimate } = defaulted;
   const count = Math.round(addedWithDefault);
   if (!/[/#]title$/.test(field.iri) || !isMany(count, size) || count < added * NEARLY_ALL) return [];
@@ -122,8 +120,8 @@ function share(count: number, size: number, isEstimate: boolean = false): string
 }
 
 /** A digest of what a refusal says, and of which records it would withdraw. */
-function codeOf(transaction: Transaction, concerns: Concern[]): string {
-  const hash = createHash('sha256').update(JSON.stringify(concerns));
+function codeOf(transaction: Transaction, objections: Objection[]): string {
+  const hash = createHash('sha256').update(JSON.stringify(objections));
   for (const page of transaction.withdrawnRecords()) hash.update(JSON.stringify(page));
   return hash.digest('hex').slice(0, CODE_LENGTH);
 }

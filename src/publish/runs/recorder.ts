@@ -73,7 +73,7 @@ export class RunRecorder {
     }
   }
 
-  /** A dry run has no report. Only its figures are kept, for a confirmation that may follow. */
+  /** Runs a dry run, and saves only its figures, for a confirmation that may follow. */
   async recordDryRun<Result extends Done>(start: RunStart, work: () => Promise<Result>): Promise<Result> {
     const done = await work();
     this.report.merge({ warnings: done.unusedSettings, log: [] });
@@ -171,9 +171,7 @@ function secretsOf({ directory }: Folders): string[] {
   return names.map((name) => process.env[name]?.trim() ?? '');
 }
 
-/**
- * The phrases by which a message would name an erased record. Its source may still have it, even under a former number.
- */
+/** Lists the phrases by which a message would name an erased record, which a source may still have under any number. */
 function erasedMentions({ data }: Folders): string[] {
   const catalogue = new Catalogue(data);
   try {

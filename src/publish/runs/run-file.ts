@@ -10,7 +10,6 @@ import { Sqlite, sqliteCode } from '../../support/sqlite.ts';
 import type { Comparison } from '../guard/comparison.ts';
 import type { Figures } from '../guard/guard.ts';
 
-/** What started a publish. */
 export type Trigger = 'command' | 'schedule' | 'request' | 'admin';
 
 export interface RunStart {
@@ -99,7 +98,7 @@ export function readRuns(data: string): Run[] {
   );
 }
 
-/** A run has no details if any record has been erased since. */
+/** Reads one run. It has no details if any record has been erased since. */
 export function readRun(data: string, id: number): (Run & { details?: RunDetails }) | undefined {
   if (!existsSync(runsPath(data))) return undefined;
   return usingRuns(data, (database) => {
@@ -123,7 +122,7 @@ export function forgetRunDetails(data: string): void {
   }
 }
 
-/** Each trigger has its own rows, so that a scheduled run cannot raise the figures that a person has seen. */
+/** Saves the figures shown to a trigger, each apart, so that a scheduled run cannot raise those that a person has seen. */
 export function saveShown(data: string, { trigger, sources }: RunStart, figures: Figures): void {
   usingRuns(data, (database) => {
     for (const source of sources.length > 0 ? sources : [EVERY_SOURCE]) {
@@ -143,7 +142,7 @@ export function readShown(data: string, { trigger, sources }: RunStart): Figures
   return row && unpacked<Figures>(row.figures);
 }
 
-/** A successful publish forgets the figures shown to its trigger, and a confirmed one those of all triggers. */
+/** Forgets the figures shown to a successful run's trigger, or to all triggers if the run was confirmed. */
 export function forgetShown(data: string, start: RunStart, isConfirmed: boolean): void {
   const sql = 'DELETE FROM shown WHERE source = ? AND (? OR started_by = ?)';
   usingRuns(data, (database) => {

@@ -32,7 +32,7 @@ export class SiteContent {
     this.#report = report;
   }
 
-  /** Gives nothing when a file is served without a site, because the working directory is not meant to be public. */
+  /** Gives the folder's path, or nothing when serving without a site, as the working directory must not be public. */
   folder(name: 'queries' | 'stories'): string | undefined {
     return this.#site.sources.some(({ mapping }) => mapping.isSite) ? join(this.#site.directory, name) : undefined;
   }
@@ -46,7 +46,7 @@ export class SiteContent {
     return this.#read(packageFile('queries'), 'queries', /^(.*)\.rq$/, parseSavedQuery);
   }
 
-  /** `NAME.nl.md` takes the place of `NAME.md` for a visitor who reads Dutch. */
+  /** Lists the stories. `NAME.nl.md` takes the place of `NAME.md` for a visitor who reads Dutch. */
   stories(language: Language = this.#site.language): Parsed<Story>[] {
     const pattern = new RegExp(`^(.*?)(?:\\.(?:${LANGUAGES.join('|')}))?\\.md$`, 'i');
     const languageOf = (place: string): Language | undefined =>

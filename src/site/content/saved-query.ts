@@ -6,7 +6,7 @@ import { isIri } from '../../rdf/iri.ts';
 import { expandName, PREFIXES, XSD } from '../../rdf/terms.ts';
 import { didYouMean, messageOf, UserError } from '../../support/errors.ts';
 
-/** This invisible character comes along with a query that is copied from a web page, and cannot be seen. */
+/** This character comes along unseen with a query that is copied from a web page. */
 const NO_BREAK_SPACE = '\xa0';
 const HEADING_LINE = /^[ \t]*#\+[ \xa0]?(.*)(?:\n|$)/gm;
 /** Matches no-break spaces, variables and prefixes. It also matches strings, IRIs and comments, to skip what is in them. */
@@ -81,7 +81,7 @@ export interface SavedQuery extends Omit<z.output<typeof headingSchema>, 'parame
   text: string;
 }
 
-/** `place` names the file in messages. */
+/** Parses a query and its heading. `place` names the file in messages. */
 export function parseSavedQuery(source: string, place: string): SavedQuery {
   const lines = source.replace(/\r\n?/g, '\n');
   const yaml = [...lines.matchAll(HEADING_LINE)]

@@ -11,7 +11,7 @@ export type Figure = { place: string } & (
   | { problem: string }
 );
 
-/** A story as parts of HTML, with a figure for each block that begins with ```sparql. `root` is the site's path. */
+/** Renders a story as HTML, with a figure for each block that begins with ```sparql. `root` is the site's path. */
 export function partsOf(
   { markdown, language }: Story,
   place: string,

@@ -60,7 +60,7 @@ export function contentOf(page: Fetched, settings: HtmlSettings, encoding: strin
   }
 }
 
-/** The parser does not know ISO-2022-JP, and would take it for ASCII. */
+/** Decodes a page in ISO-2022-JP, which the parser does not support and would take for ASCII. */
 function withoutIso2022Jp(page: Fetched): Fetched {
   if (!isAscii(page.bytes) || !isIso2022Jp(page.bytes.toString('latin1'))) return page;
   try {

@@ -62,7 +62,7 @@ export class Visitor {
     return url.href;
   }
 
-  /** Throws if the site as a whole cannot be read: it is down, stays busy, or its robots.txt cannot be fetched. */
+  /** Fetches a page. It throws if the site is down, stays busy, or its robots.txt cannot be fetched. */
   page(address: string): Promise<Fetched | Missed> {
     return this.#follow(address, async (next) => {
       const robots = await this.#robotsOf(new URL(next).origin);
@@ -154,7 +154,7 @@ async function answerOf(response: Response, address: string, maxBytes: number, t
   return { kind: 'page', address, bytes, charset: type?.params.get('charset') ?? undefined };
 }
 
-/** Gives nothing if the server names no media type. The answer is then taken for a page. */
+/** Gives the media type, or nothing if the server names none. The answer is then taken for a page. */
 function typeOf(headers: Headers): MIMEType | undefined {
   try {
     return new MIMEType(headers.get('Content-Type') ?? '');

@@ -23,12 +23,12 @@ export interface Snapshot {
   close(): Promise<void> | void;
 }
 
-/** Line breaks can only stand between the parts of valid JSON. */
+/** Puts JSON on one line. That is safe, because valid JSON has no line break within a value. */
 export function onOneLine(json: string): string {
   return json.replace(/[\r\n]/g, ' ');
 }
 
-/** JSON has no number for NaN or Infinity. */
+/** Writes a number as a cell, allowing for NaN and Infinity, for which JSON has no number. */
 export function numberCell(value: number): string {
   return Number.isFinite(value) ? String(value) : `"${value}"`;
 }

@@ -73,7 +73,7 @@ function convertersOf(types: DerivedType[]): (type: number) => Convert {
   return converterOf;
 }
 
-/** `place` is where the address is set. */
+/** Connects to a PostgreSQL server. `place` is where the address is set. */
 export async function openPostgres(remote: Remote, place: string): Promise<Snapshot> {
   let client: pg.Client | undefined;
   try {

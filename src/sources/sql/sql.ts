@@ -40,7 +40,7 @@ export async function readDatabase(
   }
 }
 
-/** Without a column for the identifier every record would be skipped, so the query is refused at once. */
+/** Refuses a query without a column for the identifier, since every record would be skipped. */
 function checkIdentifier(id: string | undefined, names: string[]): void {
   const wanted = id ?? '_id';
   if (names.some((name) => wanted === name || wanted.startsWith(`${name}.`))) return;
@@ -64,7 +64,7 @@ type Receiver = (columns: Column[]) => (rows: Cell[][], objects: string[]) => vo
 /** An error whose message already names the file and line. */
 class PlacedError extends UserError {}
 
-/** `at` is the path of the query's settings, below `sql`. */
+/** Runs a query, and nests its child queries' rows in its own. `at` is the path of its settings, below `sql`. */
 export async function nest(settings: Query, at: string[], nesting: Nesting, receiver: Receiver): Promise<void> {
   const { snapshot, childRows, place, warn } = nesting;
   // A read-only transaction would still let a statement end it, or write to another file.

@@ -11,7 +11,7 @@ const QUOTED_OR_COMMENT = /'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--.*|\/\*[\s\S]*?(
 type Bytes = ArrayBuffer | Uint8Array;
 type Stored = Bytes | string | number | null;
 
-/** The driver aborts on text that is not UTF-8 and rounds long integers, so it is given neither. */
+/** Gives SQL that reads a column safely. The driver aborts on text that is not UTF-8, and rounds long integers. */
 function safeColumn(column: string): string {
   return `CASE typeof(${column})
     WHEN 'text' THEN CAST(${column} AS BLOB)
@@ -20,7 +20,7 @@ function safeColumn(column: string): string {
     ELSE ${column} END AS ${column}`;
 }
 
-/** `shownAs` begins a message about the file. */
+/** Opens a SQLite file read-only. `shownAs` begins a message about the file. */
 export function openSqlite(path: string, shownAs: string): Snapshot {
   let database: Sqlite | undefined;
   try {
@@ -64,8 +64,8 @@ function snapshotOf(database: Sqlite): Snapshot {
       const repeated = /^(.*):\d+$/.exec(name)?.[1];
       return { name: repeated && names.includes(repeated) ? repeated : name };
     });
-    const slots = names.map((_, i) => `c${i}`);
-    database.exec(`CREATE TEMP TABLE ${table} (${slots})`);
+    const aliases = names.map((_, i) => `c${i}`);
+    database.exec(`CREATE TEMP TABLE ${table} (${aliases})`);
     database.run(`INSERT INTO temp.${table} ${query}`);
 
     const cell = (value: Stored, i: number, row: number): Cell => {
@@ -76,9 +76,9 @@ function snapshotOf(database: Sqlite): Snapshot {
       return described[i]?.isJson && isJson(text) ? onOneLine(text) : JSON.stringify(text);
     };
     yield { columns, rows: [] };
-    const select = `SELECT rowid AS id, ${slots.map(safeColumn)} FROM temp.${table} WHERE rowid > ? ORDER BY rowid`;
+    const select = `SELECT rowid AS id, ${aliases.map(safeColumn)} FROM temp.${table} WHERE rowid > ? ORDER BY rowid`;
     for (const page of database.pages<{ id: number } & Record<string, Stored>>(`${select} LIMIT ${PAGE_ROWS}`)) {
-      yield { columns, rows: page.map((row) => slots.map((slot, i) => cell(row[slot] as Stored, i, row.id))) };
+      yield { columns, rows: page.map((row) => aliases.map((alias, i) => cell(row[alias] as Stored, i, row.id))) };
     }
     database.exec(`DELETE FROM temp.${table}`);
   }
@@ -86,7 +86,7 @@ function snapshotOf(database: Sqlite): Snapshot {
   return { read, close: () => database.close() };
 }
 
-/** A column that is declared as JSON may contain any text. */
+/** Whether text is valid JSON, since a column that is declared as JSON may contain any text. */
 function isJson(text: string): boolean {
   try {
     JSON.parse(text);
