@@ -62,9 +62,7 @@ export const LISTED = 'IN (SELECT value FROM json_each(?))';
 export const SHOWN = `IN (SELECT copy FROM records WHERE id ${LISTED})`;
 
 export function columnsOf(database: Sqlite, table: Table): string[] {
-  const all = (): string[] =>
-    database.all<{ name: string }>('SELECT name FROM pragma_table_info(?)', table).map(({ name }) => name);
-  return PUBLIC_COLUMNS[table]?.split(/\s+/) ?? all();
+  return PUBLIC_COLUMNS[table]?.split(/\s+/) ?? database.column('SELECT name FROM pragma_table_info(?)', table);
 }
 
 /**
@@ -135,7 +133,7 @@ function* revisedSince(database: Sqlite, { publish, lastRecord }: Commit): Gener
   );
   const pages = (size: number): Generator<{ id: number }[]> =>
     database.pages(`SELECT id FROM revised WHERE id > ? ORDER BY id LIMIT ${size}`);
-  // All revised records are removed before any is sent again, since a local identifier or a copy's id may have passed to
+  // All records are removed before any is sent again, since a local identifier or a copy's id may have passed to
   // another record.
   for (const page of pages(NUMBERS_A_FRAME)) yield { kind: 'replaced', records: page.map(({ id }) => id) };
   for (const page of pages(RECORDS_A_FRAME)) yield* recordsOf(database, page);

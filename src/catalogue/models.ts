@@ -1,6 +1,8 @@
 // The models as they were published, which channels read in place of the site's files.
+
 import type { Model, ModelField } from '../model/model.ts';
 import { parseModel } from '../model/table.ts';
+import { getOrAdd } from '../support/cache.ts';
 import type { Setup, SourceSetup } from './setup.ts';
 
 const MAX_MODELS = 100;
@@ -9,14 +11,10 @@ const models = new Map<string, Model>();
 const modelOfSource = new WeakMap<SourceSetup, Model>();
 
 export function modelOf(source: SourceSetup): Model {
-  let model = modelOfSource.get(source);
-  if (model) return model;
-  const key = JSON.stringify(source.tables);
-  model = models.get(key) ?? parseModel(source.tables, () => {});
-  if (models.size >= MAX_MODELS) models.clear();
-  models.set(key, model);
-  modelOfSource.set(source, model);
-  return model;
+  return getOrAdd(modelOfSource, source, () => {
+    if (models.size > MAX_MODELS) models.clear();
+    return getOrAdd(models, JSON.stringify(source.tables), () => parseModel(source.tables, () => {}));
+  });
 }
 
 export function modelNamed({ sources }: Setup, source: string | null): Model {

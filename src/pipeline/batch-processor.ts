@@ -145,7 +145,7 @@ export class BatchProcessor {
     ]);
   };
 
-  /** Processes a batch. If a record passes its time limit, the batch is done again, and the record fails where it stuck. */
+  /** Processes a batch. If a record passes its time limit, the batch is redone and the record fails where it stuck. */
   process(batch: InputBatch): ProcessedBatch {
     if (this.#overdueCount >= MAX_OVERDUE) return { ...this.#finish(batch, [], [], new Map()), isGivenUp: true };
     const refusal = batch.table && this.mapping.misspelt?.refusalOf(batch.table.columns);

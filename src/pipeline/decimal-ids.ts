@@ -7,7 +7,7 @@ import { UserError } from '../support/errors.ts';
 
 const WITH_ZERO_DECIMALS = /^(\d+)[.,]00?$/;
 
-/** Refuses an identifier such as 12.0, unless its column or the site's register shows that decimals are really in use. */
+/** Refuses an identifier such as 12.0, unless its column or the site's register shows that decimals are in use. */
 export class DecimalIds {
   readonly #data: string | undefined;
   readonly #shoulder: string;

@@ -1,5 +1,5 @@
-// The first stage of a publish: brings its input to local files. No transaction is open yet, so a download never blocks a
-// take-down.
+// The first stage of a publish: brings its input to local files. No transaction is open yet, so a download never
+// blocks a take-down.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf } from '../catalogue/content.ts';

@@ -61,13 +61,8 @@ export async function loadGathered(
   if (!whole) return;
   dates.spareChangedAfter(sourceLoad.name, whole.absentAsOf);
   const kept = unidentified && { place: unidentified, kept: copies.countAbsent(sourceLoad) };
-  report.wholeLoads.push({
-    source: sourceLoad.name,
-    isEmpty,
-    missing: whole.missing,
-    lacks: whole.lacks,
-    ...(kept && { unidentified: kept }),
-  });
+  const { missing, lacks } = whole;
+  report.wholeLoads.push({ source: sourceLoad.name, isEmpty, missing, lacks, ...(kept && { unidentified: kept }) });
   if (!unidentified) copies.dropUnseen(sourceLoad);
 }
 

@@ -21,7 +21,7 @@ export interface Publication extends Committed {
 }
 
 interface PublishOptions extends CommitOptions {
-  /** These show progress: first the files that will be read, then each further number of bytes read. */
+  /** For showing progress, `onFiles` gets the files to be read, and `onRead` each further number of bytes read. */
   onFiles?(paths: string[]): void;
   onRead?(bytes: number): void;
   /** This is called when all records are stored, before the register and the search index are updated. */

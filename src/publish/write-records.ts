@@ -136,10 +136,7 @@ export function countResult(
   if (isRepeat) report.warn('An identifier is repeated; the last record with it was taken', place());
 }
 
-/**
- * Guesses the local identifier from the end of an OAI identifier, since records from a plain export have only the
- * former.
- */
+/** Guesses a local identifier from the end of an OAI identifier, which records from a plain export lack. */
 function localIdIn(oaiIdentifier: string): string | undefined {
   return /^oai:[^:]+:(.+)$/.exec(oaiIdentifier)?.[1];
 }

@@ -41,7 +41,7 @@ export function configuredFiles(source: Source, isFull: boolean, site: Site, war
   return { paths: [...wholes], wholes, replaced: paths.filter((path) => !wholes.has(path)), wholeBy: 'complete' };
 }
 
-/** Refuses a mix of dated and undated names. An undated file would join every later export, and bring back old records. */
+/** Refuses to mix dated and undated names, as an undated file would bring its old records into every later export. */
 function refuseMixedNames(exports: string[], place: () => string): void {
   const dated = exports.find((path) => parseExportName(path).day);
   const undated = exports.find((path) => !parseExportName(path).day);

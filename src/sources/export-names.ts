@@ -180,7 +180,7 @@ export function earliestOf(dates: string[]): string | undefined {
   return dates.toSorted()[0];
 }
 
-/** Sorts dated files oldest first. Undated files keep their places, but deletions follow the rest of their own export. */
+/** Sorts dated files oldest first. Undated files keep their places, but deletions follow the rest of their export. */
 export function inExportOrder(paths: string[]): string[] {
   const dates = new Map(paths.map((path) => [path, dateOfChanges(path) ?? NO_DATE]));
   const dated = paths
@@ -208,7 +208,7 @@ export function latestExport(paths: string[]): string[] {
   });
 }
 
-/** Gives the latest export of each series, so that books_20240501 does not replace maps_20240401. Alma has one series. */
+/** Gives the latest export of each series, so books_20240501 does not replace maps_20240401. Alma has one series. */
 export function latestOfEachSeries(paths: string[]): string[] {
   const bySeries = new Map<string, string[]>();
   for (const path of paths) {

@@ -1,7 +1,7 @@
 // Gathers the files and downloads of one load, and works out what the source must remember of them.
 
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, type Stats, statSync } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
 import { fileError } from '../support/text-file.ts';
 import type { Chosen } from './choose-files.ts';
@@ -237,7 +237,7 @@ class LoadedFiles {
 
 async function describe(path: string, known: FileState | undefined): Promise<FileState | undefined> {
   try {
-    const stats: Stats | undefined = statSync(path, { throwIfNoEntry: false });
+    const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile()) return undefined;
     const { size, ctimeMs: changed, mtimeMs: written } = stats;
     // A copying tool can set mtime back, but not ctime.

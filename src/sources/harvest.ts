@@ -72,7 +72,7 @@ async function list(remote: Remote, first: Record<string, string>, folder: strin
   throw failure(remote, `its list is over the limit of ${MAX_PAGES} pages`);
 }
 
-/** Gives the argument `from`: one second or day before `since`, as records may have changed later in that second or day. */
+/** Gives `from`: one second or day before `since`, as records may have changed later in that second or day. */
 async function fromOf(remote: Remote, since: string, path: string): Promise<string> {
   const { head } = await ask(remote, { verb: 'Identify' }, path);
   const hasSeconds = elementIn(head, 'granularity')?.text.includes('hh');
@@ -93,7 +93,7 @@ function ask(remote: Remote, request: Record<string, string>, path: string): Pro
   });
 }
 
-/** Whether an HTTP error may carry an OAI error. Against the protocol, some repositories send noRecordsMatch that way. */
+/** Whether an HTTP error may carry an OAI error such as noRecordsMatch, as some do against the protocol. */
 function mayBeOaiError({ status, headers }: Response): boolean {
   return [400, 404, 422].includes(status) && /^(text|application)\/xml\b/i.test(headers.get('Content-Type') ?? '');
 }

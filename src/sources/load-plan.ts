@@ -65,7 +65,7 @@ export function planLoad<Planned extends Candidate>(
   for (const [index, candidate] of candidates.entries()) {
     const own = ownDate(candidate);
     let date = candidate.isWhole && !isReplaced(candidate) && (own || wholeBy !== 'flag') ? shared : own;
-    // With --full, as in "all.xml changes_20240501.xml", a new undated file counts as older than the dated ones after it.
+    // With --full, as in "all.xml changes_20240501.xml", a new undated file is older than the dated ones after it.
     if (wholeBy === 'flag' && candidate.isNew && index < firstDated) date = latestOf([shared ?? NO_DATE, loaded.whole]);
     // Without a date in its name, an export counts as made just before it is first loaded.
     if (!date) date = candidate.isNew || again === 'named' ? dateAfter(latest) : (candidate.loadedAs ?? NO_DATE);

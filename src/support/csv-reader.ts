@@ -174,7 +174,7 @@ export function readTable(file: CsvFile, dialect: Dialect & { separator?: string
 }
 
 /**
- * Finds the table whose headings `isHeader` knows. Those headings also tell which separator it has, and that the lines
+ * Finds the table whose headings `isHeader` knows. Those headings also show which separator it has, and that the lines
  * above them are a title. Gives nothing if there are no such headings.
  */
 export function findTable(file: CsvFile, isHeader: (keys: string[]) => boolean): HeadedTable | undefined {

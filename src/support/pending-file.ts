@@ -60,7 +60,7 @@ export function writeWhole(path: string, parts: Uint8Array[]): void {
   }
 }
 
-/** Renames a file so that a power cut leaves it complete under one name, and under the new one once this has returned. */
+/** Renames a file so that a power cut leaves it complete under one name, and under the new one after this call. */
 export function renameDurably(from: string, to: string): void {
   // Windows syncs only what is open for writing.
   sync(from, process.platform === 'win32' ? 'r+' : 'r');

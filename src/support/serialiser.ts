@@ -13,7 +13,7 @@ export function serialiseAll<Item>({ head, separator, tail, write }: Serialiser<
   return head + items.map(write).filter(Boolean).join(separator) + tail;
 }
 
-/** Joins texts as UTF-8. Each is encoded apart, since one character beyond Latin-1 makes a long string slow to encode. */
+/** Joins texts as UTF-8. Each is encoded apart, as one character beyond Latin-1 slows encoding of a long string. */
 export function joinAsBytes(texts: string[], separator: string): Uint8Array<ArrayBuffer> {
   const room = texts.reduce((sum, text) => sum + 3 * (text.length + separator.length), 0);
   const bytes = Buffer.allocUnsafeSlow(room);

@@ -19,7 +19,7 @@ interface NamedParts {
   /** The whole's own output, whose links to its parts have their registered names too. */
   output: StoredOutput;
   parts: NamedPart[];
-  /** Saves the parts' traits, and withdraws any that may be a taken-down part. Call it once they are sure to be stored. */
+  /** Saves the parts' traits, and withdraws any that may be a taken-down part. Call it when storing is certain. */
   remember(): void;
 }
 

@@ -54,7 +54,7 @@ export function withNames<Part extends ScriptedPart>(
   });
 }
 
-/** Names the parts of a version. A recognised part keeps its name, and a new one gets a name that the record never had. */
+/** Names the parts of a version. A recognised part keeps its name, and a new one gets a name not used before. */
 export function nameParts(database: Sqlite, { shoulder, localId, digest, outline }: Version): PartNaming {
   const registered = database.all<{ id: string; takedown: string | null; causes: string | null }>(
     `SELECT local_id AS id, takedown, (SELECT takedown_with FROM known_parts WHERE takedown NOT NULL AND shoulder = ?1

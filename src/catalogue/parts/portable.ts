@@ -90,7 +90,7 @@ function textOf(rows: KnownRow[]): string | undefined {
   return rows.length > 0 ? JSON.stringify(Object.fromEntries(named)) : undefined;
 }
 
-/** Gives the traits of a part from format 2, which named it by its place. The next version of its whole says what it is. */
+/** Gives the traits of a part from format 2, which named it by its place. Its whole's next version identifies it. */
 export function knownByPlace(localId: string): string {
   const name = partName(localId);
   return JSON.stringify({ [name]: { parent: '', place: name, keys: [], hints: [], isKnownByPlace: true } });

@@ -65,7 +65,7 @@ function importsOf(database: Sqlite, schema: Schema): Imports {
   return JSON.parse(database.value(`SELECT value FROM ${schema}.state WHERE name = 'imports'`) ?? '{}');
 }
 
-/** Compares a shoulder's imports: positive if the saved register has the later numbers, negative if the catalogue has. */
+/** Compares a shoulder's imports: positive if the saved register's is later, negative if the catalogue's is. */
 function compareImports(database: Sqlite, shoulder: string): number {
   const timeIn = (schema: Schema): number => importsOf(database, schema)[shoulder]?.time ?? 0;
   const hasMore = (one: Schema, other: Schema): boolean =>
@@ -110,7 +110,7 @@ function copyNumbers(transaction: Transaction, shoulder: string): void {
   for (const [source, loadState] of imported.loadState) transaction.saveLoadState(source, new Map(loadState));
 }
 
-/** Adds the ARKs that the catalogue lacks, withdrawn until their records come. Outdated or taken numbers are set aside. */
+/** Adds the missing ARKs, withdrawn until their records come. Outdated or taken numbers are set aside. */
 function addEntries({ database, before }: Transaction, shoulder: string, areNumbersCurrent: boolean): void {
   database.run(
     `INSERT INTO main.records (shoulder, local_id, former_id, iri, key, pinned, first_generation, generation)
@@ -121,7 +121,7 @@ function addEntries({ database, before }: Transaction, shoulder: string, areNumb
   );
 }
 
-/** Lifts the take-downs that the saved register lacks. It may leave out other entries, but never one that is taken down. */
+/** Lifts the take-downs that the saved register lacks. It may omit other entries, but never a taken-down one. */
 function liftTakedowns({ database, register }: Transaction): void {
   const entries = database.all<Entry>(
     `SELECT id, shoulder, local_id AS localId FROM main.records r INDEXED BY records_by_takedown WHERE takedown IS NOT NULL

@@ -206,7 +206,7 @@ export class Register {
     );
   }
 
-  /** Whether a taken-down record formerly had this number. An old system's export must not publish it under a new ARK. */
+  /** Whether a taken-down record formerly had this number. An old export must not publish it under a new ARK. */
   #hasTakenDownNumber(shoulder: string, localId: string): boolean {
     const sql = `SELECT shoulder || ' ' || former_id AS id FROM records INDEXED BY records_by_takedown
       WHERE takedown IS NOT NULL AND former_id NOT NULL`;

@@ -127,8 +127,8 @@ function passOverRepeats(database: Sqlite, shoulder: string, size: number): void
 }
 
 /**
- * Sets aside the number of a withdrawn record, and of its parts, if it may now be another record's: one in the table, or
- * after a change of system any that is yet to come. The record keeps its ARK as a tombstone.
+ * Sets aside the number of a withdrawn record, and of its parts, if it may now be another record's: one in the table,
+ * or after a change of system any that is yet to come. The record keeps its ARK as a tombstone.
  */
 function makeWay(database: Sqlite, shoulder: string, count: number): void {
   const inTheWay = `shoulder = ?1 AND ${wholeIn('local_id')} IN (SELECT new FROM renumbering EXCEPT SELECT old FROM renumbering)`;

@@ -122,8 +122,8 @@ function saveRegister(database: Sqlite, path: string, condition: string = 'true'
 }
 
 /**
- * Works out the known parts of a catalogue from format 2, for the saved register alone. The catalogue itself gets them in
- * its first transaction.
+ * Works out the known parts of a catalogue from format 2, for the saved register alone. The catalogue itself gets them
+ * in its first transaction.
  */
 function saveStoredParts(database: Sqlite): void {
   database.exec('BEGIN IMMEDIATE');

@@ -15,7 +15,7 @@ interface Source {
   identity: Identity | undefined;
 }
 
-/** Works out for `convert --site` what a publish would name and hide. It needs no lock, as it writes only temp tables. */
+/** Finds for `convert --site` what a publish would name and hide. It writes only temporary tables, so needs no lock. */
 export class SiteRegister {
   readonly #catalogue: Catalogue;
   readonly #register: Register;

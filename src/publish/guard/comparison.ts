@@ -128,7 +128,7 @@ class TripleTally {
 /** A record's triples, under keys that are equal for equal triples. */
 type Statements = Map<string, { property: string; value: Term }>;
 
-/** Lists a version's triples. One about something else, such as a subject, is named by path: `dc:subject/rdfs:label`. */
+/** Lists triples. One about something else, such as a subject, is named by its path: `dc:subject/rdfs:label`. */
 function statementsOf(version: Version | undefined): Statements {
   const statements: Statements = new Map();
   if (!version) return statements;

@@ -14,7 +14,7 @@ const WAY_BACK =
 
 export const CONFIRMATION_CODE = new RegExp(`^[0-9a-f]{${CODE_LENGTH}}$`);
 
-/** The number of records, for each kind of harm to each source. It quotes no record, so it can be kept after an erasure. */
+/** The number of records for each kind of harm to each source. It quotes none, so it may outlast an erasure. */
 export type Figures = Record<string, number>;
 
 export interface Confirmation {

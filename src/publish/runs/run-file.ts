@@ -122,7 +122,7 @@ export function forgetRunDetails(data: string): void {
   }
 }
 
-/** Saves the figures shown to a trigger, each apart, so that a scheduled run cannot raise those that a person has seen. */
+/** Saves shown figures by trigger, so that a scheduled run cannot raise those that a person has seen. */
 export function saveShown(data: string, { trigger, sources }: RunStart, figures: Figures): void {
   usingRuns(data, (database) => {
     for (const source of sources.length > 0 ? sources : [EVERY_SOURCE]) {
