@@ -1,6 +1,5 @@
 import type { RawRecord, Table } from '../formats/reader.ts';
 
-/** Where `readRecords` found a record. */
 export interface Origin extends Pick<RawRecord, 'line' | 'offset'> {
   file: string;
   /** How many records of the file came before it. */
@@ -8,5 +7,5 @@ export interface Origin extends Pick<RawRecord, 'line' | 'offset'> {
   table?: Table;
 }
 
-/** With these, `toQuads` names a record's place in its messages, and checks a table's headings as the commands do. */
+/** Remembers where each record came from, so that `toQuads` can name its place and check its table's headings. */
 export const origins: WeakMap<object, Origin> = new WeakMap();

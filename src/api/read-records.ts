@@ -16,9 +16,8 @@ import { origins } from './origins.ts';
 import { type ReportingOptions, withDefaults } from './reporting.ts';
 
 export interface ReadRecordsOptions extends ReportingOptions {
-  /** Without it, the format is told by the content. */
+  /** The input format. By default it is recognised from the content. */
   format?: ReaderName;
-  /** The separator of CSV. */
   separator?: string;
   /** The encoding of CSV, or of XML that declares none or the wrong one. */
   encoding?: string;
@@ -73,7 +72,7 @@ async function* bytesOf(stream: Readable, name: string): AsyncGenerator<Buffer> 
   }
 }
 
-/** Returns nothing for a bad record or a deletion notice, after reporting it. */
+/** Parses a raw record. A bad record or a deletion notice is reported, and gives nothing. */
 function parse(
   batch: Batch,
   index: number,

@@ -1,6 +1,5 @@
 import { UserError, type Warn } from '../support/errors.ts';
 
-/** A record that could not be read or mapped. */
 export interface SkippedRecord {
   /** Its file, number, line and identifier, as far as they are known. */
   place: string;
@@ -11,7 +10,7 @@ export interface SkippedRecord {
 export interface ReportingOptions {
   /** Receives each bad record, and the work goes on. Without it, the first bad record throws a UserError. */
   onSkip?: (skipped: SkippedRecord) => void;
-  /** Receives the flaws that cost no record. Without it, the first of each kind is a warning of the process. */
+  /** Receives flaws for which no record is skipped. By default the first of each kind becomes a process warning. */
   warn?: (kind: string, example: string) => void;
 }
 

@@ -12,12 +12,12 @@ export interface Minter {
 
 export const TEST_NAAN = '99999';
 
-/** ARKs under the shared NAANs for tests and examples promise nothing. */
+/** Whether this is a NAAN that is shared for tests and examples, whose ARKs are not meant to last. */
 export function isTestNaan(naan: string): boolean {
   return naan === TEST_NAAN || naan === '12345';
 }
 
-/** Nobody else can have used an identifier on a loopback address, so it may still move to a public one. */
+/** Whether the address is a loopback one. Nobody else can have used its identifiers, so they may still be changed. */
 export function isLoopback(address: string): boolean {
   return /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?(\/|$)/.test(address);
 }
@@ -30,7 +30,7 @@ export function mintArk(minter: Minter, localId: string): string {
   return `${base}/${label}${name}${checkCharacter ? checkCharacterOf(name) : ''}`;
 }
 
-/** In an ARK, a slash says that what follows is contained in what precedes it. */
+/** Gives the IRI of a part. In an ARK, a slash says that what follows is contained in what precedes it. */
 export function partIri(whole: string, name: string): string {
   return `${whole}/${name.split('/').map(escapeId).join('/')}`;
 }
@@ -56,8 +56,8 @@ export function localIdOf({ naan, shoulder, checkCharacter }: Minter, name: stri
 
 const encoder = new TextEncoder();
 
-// The escape is `=`, because HTTP clients turn %2D back into a hyphen. A resolver ignores hyphens, so `a-1` would lead
-// to `a1`.
+// Escapes a local identifier for use in an ARK. Hyphens are escaped because a resolver ignores them, so `a-1` would
+// lead to `a1`. The escape character is `=`, because HTTP clients turn %2D back into a hyphen.
 export function escapeId(id: string): string {
   return id.replace(/[^A-Za-z0-9~*+@_$]+/g, (run) =>
     Array.from(encoder.encode(run), (byte) => `=${byte.toString(16).toUpperCase().padStart(2, '0')}`).join(''),

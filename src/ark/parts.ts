@@ -20,7 +20,7 @@ export interface WholeName {
   iri: string;
 }
 
-/** A part is named within the identifier that its whole really has, such as one from before a change of system. */
+/** Moves a part's IRI under the registered identifier of its source record, which may differ from the script's. */
 export function iriWithin(whole: WholeName | undefined, proposed: string): string {
   return whole && proposed.startsWith(`${whole.proposed}/`)
     ? whole.iri + proposed.slice(whole.proposed.length)
@@ -37,7 +37,6 @@ export function wholeIn(column: string): string {
   return `substr(${column}, 1, instr(${column} || '${PART}', '${PART}') - 1)`;
 }
 
-/** The name of a part within its whole. */
 export function partName(localId: string): string {
   return localId.slice(localId.indexOf(PART) + 1);
 }
@@ -50,7 +49,7 @@ export function takeName(wanted: string, taken: Set<string>): string {
   return name;
 }
 
-/** What a part is recognised by when its place has changed. The keys and hints are digests of what it says. */
+/** What a part is recognised by when its position has changed. The keys and hints are digests of its content. */
 export interface Traits {
   /** The identifier that the document gives it. */
   id?: string;

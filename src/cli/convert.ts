@@ -72,7 +72,7 @@ export async function convertCommand(files: string[], options: Options): Promise
   else sayWarnings(afterMerge);
 }
 
-/** The format when --to is not given. Records and tables keep private fields, so a file's name never chooses them. */
+/** Chooses the format when --to is not given. It never chooses one that keeps private fields, such as CSV. */
 function formatByName(output: string | undefined): string {
   const other = formatNamed(output, OTHERS_BY_EXTENSION);
   if (other === undefined) return formatNamed(output, RDF_BY_EXTENSION) ?? 'turtle';

@@ -58,7 +58,7 @@ export async function deriveAndTell(site: Site): Promise<void> {
   await withWarnings((warn) => derive(site, warn));
 }
 
-/** Indexing millions of records takes minutes, during which no progress can be shown. */
+/** Announces that indexing has begun, since for millions of records it takes minutes and shows no progress. */
 function sayIndexing({ counts, unchanged }: Report): void {
   const changed = counts.mapped - unchanged;
   if (changed >= MANY_RECORDS) say(`Indexing ${plural(changed, 'record')}.`);
@@ -78,7 +78,7 @@ async function revertAndTell(site: Site, files: string[], options: Options): Pro
   say('If it followed a change to a script or the settings, undo that too, or the next publish will apply it again.');
 }
 
-/** A mistake in the settings is recorded as a failed run, since nobody may be reading the output of a nightly job. */
+/** Loads the site. A mistake in its settings is recorded as a failed run, as nobody may read a nightly job's output. */
 async function loadOrRecord(directory: string, files: string[], options: Options): Promise<Site> {
   try {
     return loadSite(directory);
@@ -140,7 +140,7 @@ export function sayPublication(report: Report, publication: Publication, isDryRu
   sayGeneration(publication, isDryRun, keptAbsentSentences(report));
 }
 
-/** `remarks` are added to the generation's line, since that is the line that people read. */
+/** Prints the new generation. `remarks` go on the same line, since that is the line that people read. */
 export function sayGeneration(
   { generation, changes, comparison, refusal }: Committed,
   isDryRun: boolean = false,

@@ -87,7 +87,8 @@ async function query(argument: string, inputs: string[], options: Options): Prom
   }
 
   const graph = new LocalGraph();
-  // The syntax is checked by running the query, which is quick only on an empty graph. A site needs an unused graph.
+  // The syntax check runs the query, which is quick only on an empty graph. A site can only be loaded into an unused
+  // graph.
   if (isPublished) sayCoverage(await graph.restoreSite(site));
   else graph.checkSyntax(asked);
   if (files.length > 0) await addFiles(graph, files, options);
@@ -203,7 +204,7 @@ async function rewritten(ntriples: string, syntax: SyntaxName): Promise<string> 
   }
 }
 
-/** A number is returned as it was written, because parsing it could lose digits. */
+/** Gives a binding as text. A number stays as it was written, because parsing it could lose digits. */
 function textOf(binding: Binding | undefined): string | undefined {
   if (!binding) return undefined;
   return String(binding.type === 'bnode' || typeof binding.value !== 'string' ? cellOf(binding) : binding.value);

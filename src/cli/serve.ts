@@ -16,7 +16,7 @@ import type { LoggedRequest } from '../web/routes/monitoring.ts';
 import { listen } from '../web/server.ts';
 import { say } from './terminal.ts';
 
-/** Docker kills a process ten seconds after asking it to stop. A publish that takes longer than this is rolled back. */
+/** How long a running publish gets to finish before it is rolled back. Docker kills a process after ten seconds. */
 const SHUTDOWN_MS = 8000;
 const MIN_TOKEN_LENGTH = 16;
 const LOG_FLUSH_MS = 100;

@@ -33,7 +33,7 @@ interface Options extends SourceOptions {
 
 type Files = (string | NamedFile)[];
 
-/** `filled` records have a value at the path of --values. If none has, some of `otherFields` are suggested. */
+/** What the count found. If no record has a value at the path of --values, some `otherFields` are suggested. */
 interface Found {
   filled: number;
   otherFields: Set<string>;
@@ -41,7 +41,6 @@ interface Found {
 
 interface Stats {
   kind: 'field' | 'value';
-  /** How many records were counted. */
   records: number;
   totals(): Iterable<Total>;
 }
@@ -162,7 +161,7 @@ function table(stats: Stats): Iterable<string> {
   });
 }
 
-/** A share is never rounded to 0% or 100%, because the few records that differ are what the user looks for. */
+/** Formats a share. It is never rounded to 0% or 100%, because the user is looking for the few records that differ. */
 function percentage(share: number): string {
   if (share > 0 && share < 0.001) return '<0.1%';
   return share > 0.999 && share < 1 ? '>99.9%' : `${(100 * share).toFixed(1)}%`;

@@ -38,7 +38,6 @@ function shown(cell: Cell): string {
   return /^$|^\s|\s$|\p{Cc}/u.test(cell) ? withoutControls(JSON.stringify(cell)) : cell;
 }
 
-/** Counts the columns that a text takes in a terminal. */
 function widthOf(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : [...text.replace(UNSEEN, '').replace(WIDE, '  ')].length;
 }

@@ -25,7 +25,7 @@ export function newReport(): Report {
   return new Report(say);
 }
 
-/** Runs `work`, and then tells its warnings. */
+/** Runs `work`, and then prints its warnings. */
 export async function withWarnings<Result>(work: (warn: Warn) => Promise<Result>): Promise<Result> {
   const report = newReport();
   const result = await work(report.warn);
@@ -40,7 +40,7 @@ export function sayWarnings({ warnings }: Report): void {
   warnings.clear();
 }
 
-/** Tells what became of the records, and sets the exit status if any was skipped. */
+/** Prints what became of the records, and sets the exit status if any was skipped. */
 export function saySummary(report: Report, done: 'published' | 'converted'): void {
   const { mapped, repeated, superseded, holdings, deleted, rejected, skipped } = report.counts;
   const counts = {

@@ -22,7 +22,7 @@ export async function usageCommand(options: { site: string; to: string }): Promi
   await writeText(write(counts));
 }
 
-/** The table has a line for each month and dataset, and a column for each channel that has been used. */
+/** Makes a table with a line for each month and dataset, and a column for each channel that has been used. */
 function table(counts: UsageCount[]): string {
   if (counts.length === 0) return '';
   const channels = USAGE_CHANNELS.filter((name) => counts.some(({ channel }) => channel === name));

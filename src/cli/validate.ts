@@ -60,13 +60,13 @@ function titleOf(files: string[]): string {
   return names.length > 3 ? `${names[0]} and ${names.length - 1} more files` : names.join(', ');
 }
 
-/** Europeana's shapes fit only full EDM, so `--shapes europeana` checks whether each record can be converted to that. */
+/** Chooses the checks. `--shapes europeana` tests conversion to Europeana's EDM, since its shapes fit only that. */
 function checksOf({ shapes = [] }: Options): Pick<Records, 'shapes' | 'forEuropeana'> {
   const others = shapes.filter((name) => name !== 'europeana');
   return { shapes: shapesOf(others), forEuropeana: others.length < shapes.length };
 }
 
-/** Several files make one set of shapes, as they may refer to each other. */
+/** Reads the named files as one set of shapes, as they may refer to each other. */
 function shapesOf(names: string[]): Shapes | undefined {
   const paths = names.map((name) => {
     const ours = packageFile(`shapes/${name}.ttl`);
@@ -75,7 +75,7 @@ function shapesOf(names: string[]): Shapes | undefined {
   return names.length > 0 ? new Shapes(quadsOf(readGraph(paths)), names.join(', ')) : undefined;
 }
 
-/** Checks files of RDF as one graph, and maps any others first. */
+/** Validates the RDF files together as one graph. Files of records, such as MARC, are mapped and then validated. */
 async function checkFiles(
   validation: Validation,
   files: string[],

@@ -7,7 +7,6 @@ import { DEFAULT_MINTER } from '../site/defaults.ts';
 import type { Site, Source } from '../site/site.ts';
 import { didYouMean, UserError } from '../support/errors.ts';
 
-/** The options with which a command says how records are read and mapped. */
 interface MappingOptions extends ReadOptions {
   from?: string;
   id?: string;

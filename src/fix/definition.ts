@@ -26,7 +26,7 @@ export interface FixFile {
   text: string;
 }
 
-/** `from` is the path of the script that names the file. */
+/** Finds the files that a script names. `from` is that script's path. */
 export interface FixFiles {
   /** Throws a UserError if the file is missing. */
   read(name: string, from: string | undefined): FixFile;
@@ -69,7 +69,6 @@ interface ScriptControl {
 }
 
 export interface BindContext extends FixContext {
-  /** Compiles the statements between `do` and `end`. */
   body(): Step;
   /** Keeps the statements under a name, uncompiled. */
   putMacro(name: string): void;

@@ -34,10 +34,10 @@ export class FixError extends UserError {
   }
 }
 
-/** The script is refused before any record is read. */
+/** A mistake for which a script is refused before any record is read. */
 export class FixScriptError extends FixError {}
 
-/** The script failed on one record. */
+/** A failure of a script on one record. */
 export class FixRunError extends FixError {}
 
 /** Is thrown by the Fix function `error`. The script is not at fault, so the message does not quote its line. */

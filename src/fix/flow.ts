@@ -78,7 +78,7 @@ export function marcRead(call: CompiledCall): MarcPath[] {
   return loop ? paths.flatMap((path) => marcRead(loop).flatMap((only) => narrowed(path, only))) : paths;
 }
 
-/** Catmandu's scripts often find a field by its tag, as with `all_match(this.tag, 949)` in `marc_each(var: this)`. */
+/** Finds tags that a call tests without a MARC path, as `all_match(this.tag, 949)` does in `marc_each(var: this)`. */
 function tagTested(call: CompiledCall): MarcPath[] {
   const [path, value = ''] = call.values;
   const name = fieldVariableOf(call);
@@ -121,7 +121,7 @@ function keysCleared(call: CompiledCall): Keys | undefined {
   return compilePath(text).segments.every(({ kind }) => kind === 'key') ? keysIn(call, text) : undefined;
 }
 
-/** Inside a bind that has a `path` and no `var`, paths start from there. */
+/** Gives a path's keys from the record's root. In a bind with a `path` and no `var`, paths start from that path. */
 function keysIn({ blocks }: CompiledCall, text: string): Keys {
   const binds = blocks.flat().filter(({ definition, options }) => definition.kind === 'bind' && !options.var);
   return [...binds.map(({ options }) => options.path ?? ''), text].flatMap(keysOf);

@@ -160,7 +160,6 @@ class Parser {
     );
   }
 
-  /** The place of the next token. */
   private here(): Place {
     this.skipBlank();
     return { script: this.script, offset: this.offset };

@@ -64,7 +64,6 @@ export class Path {
     this.key = isShort ? head.key : undefined;
   }
 
-  /** Every value at the path. */
   get(data: Value): Value[] {
     const start = this.walk(data, this.fixed);
     if (start === undefined) return [];
@@ -84,7 +83,7 @@ export class Path {
     return value !== undefined && test(value);
   }
 
-  /** Unlike `Array.every`, this is false when there are no values. */
+  /** Whether all values at the path pass the test. Unlike `Array.every`, it is false when there are none. */
   every(data: Value, test: (value: Value) => boolean): boolean {
     if (!this.hasWildcard) return this.some(data, test);
     const values = this.get(data);
@@ -133,7 +132,7 @@ export class Path {
         if (isObject(parent) && (last.kind === 'key' || last.kind === 'index')) setKey(parent, last.key, clone(value));
       } else if (last.kind === '*') {
         for (let i = 0; i < parent.length; i++) parent[i] = clone(value);
-      } else if (last.kind !== 'key') setItem(parent, slot(parent, last), clone(value));
+      } else if (last.kind !== 'key') setItem(parent, indexToWrite(parent, last), clone(value));
     }
     return undefined;
   }
@@ -187,7 +186,7 @@ export class Path {
     }
     const list = node ?? [];
     if (!Array.isArray(list)) return node;
-    const index = slot(list, next);
+    const index = indexToWrite(list, next);
     const built = this.build(index < list.length ? list[index] : undefined, at + 1, value, make);
     if (built !== undefined) setItem(list, index, built);
     return list;
@@ -226,7 +225,7 @@ export function child(node: Value, next: Segment): Value | undefined {
 
 let onMiss: ((object: DataRecord, key: string) => void) | undefined;
 
-/** While `work` runs, `watcher` is told of each key that a path does not find, and may add it to the object. */
+/** While `work` runs, `watcher` is called with each key that a path does not find, and may add it to the object. */
 export function watchMisses<Result>(watcher: NonNullable<typeof onMiss>, work: () => Result): Result {
   onMiss = watcher;
   try {
@@ -246,7 +245,7 @@ function existingIndex(list: Value[], { kind, index }: Segment): number {
 }
 
 /** The index that a segment writes to. `$prepend` makes room there. */
-function slot(list: Value[], { kind, index }: Segment): number {
+function indexToWrite(list: Value[], { kind, index }: Segment): number {
   if (kind === '$append') return list.length;
   if (kind === '$last') return Math.max(list.length - 1, 0);
   if (kind === '$prepend') list.unshift(null);

@@ -40,7 +40,7 @@ function enter(place: Place): void {
   if (forcedFailure !== undefined && isSame(place, forcedFailure.place)) throw new Error(forcedFailure.problem);
 }
 
-/** Places are compared by content, because the script may have been compiled again in between. */
+/** Compares two places by content, because the script may have been compiled again in between. */
 function isSame(one: Place, other: Place): boolean {
   return one.offset === other.offset && one.script.text === other.script.text;
 }

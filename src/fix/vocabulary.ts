@@ -72,7 +72,7 @@ export function readArguments(
     }
     if (known.includes(name) || known.includes('*')) options[name] = value;
     else {
-      // Catmandu ignores these, so scripts that work there have them.
+      // An unknown option is no error, because Catmandu ignores it and scripts that work there may have one.
       const problem = `"${call.name}" has no option "${name}".${didYouMean(name, known)}`;
       warn('unknown option in a script, ignored', `${describePlace(place)}: ${problem}`);
     }
@@ -80,7 +80,7 @@ export function readArguments(
   return { values: texts.slice(0, count), options };
 }
 
-/** `\$[a-z]` and `$[0-9]` are left alone, as they are parts of patterns. An unknown name is an error. */
+/** Fills in `$[name]`, and throws for an unknown name. `\$[a-z]` and `$[0-9]` belong to patterns, so they stay. */
 function fillVariables({ text, place }: Argument, variables: Options): string {
   if (!text.includes('$[')) return text;
   let length = text.length;

@@ -1,6 +1,6 @@
 import { UserError } from '../support/errors.ts';
 
-/** ISO-2022-JP uses only ASCII bytes, so it is valid UTF-8. It is recognised by its escape before Japanese text. */
+/** Recognises ISO-2022-JP by its escape before Japanese text. It uses only ASCII bytes, so it passes for UTF-8. */
 export function isIso2022Jp(text: string): boolean {
   return text.includes('\x1b') && /\x1b\$[@B]/.test(text);
 }

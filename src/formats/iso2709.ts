@@ -181,7 +181,7 @@ interface Encoded {
   encoding: 'ascii' | 'utf-8' | 'repaired utf-8' | 'marc-8';
 }
 
-/** Leader/09 is "a" for UTF-8 and blank for MARC-8, but many systems leave it blank whatever they write. */
+/** Finds a record's encoding. Leader/09 is "a" for UTF-8 and blank for MARC-8, but is often blank for both. */
 function withEncoding(bytes: Buffer, warn: Warn): Encoded {
   const saysUtf8 = bytes[9] === 0x61;
   if (isAscii(bytes)) {

@@ -28,7 +28,6 @@ export function addSubfields(field: MarcField, text: string, start: number, deli
   return field;
 }
 
-/** The record's MARC fields, or nothing if it is not a MARC record. */
 export function marcFields(record: DataRecord): MarcField[] | undefined {
   const fields = record.record;
   const isList = Array.isArray(fields) && fields.every(Array.isArray);
@@ -85,7 +84,6 @@ export function internTag(tag: string): string {
   return shared;
 }
 
-/** The tag in the three bytes at this position. */
 export function tagAt(bytes: Uint8Array, at: number): string {
   const a = (bytes[at] as number) - 0x30;
   const b = (bytes[at + 1] as number) - 0x30;

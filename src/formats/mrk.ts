@@ -38,7 +38,7 @@ export const mrkWriter = plainWriter((record) => {
   return `=LDR  ${writeMnemonics(unicode)}\n${fields.map((field) => fieldLine(field, marc8)).join('')}\n`;
 });
 
-/** A blank line alone does not end a record: a value that ends in a line break leaves one too. */
+/** Makes the test for a record's first line. A blank line is no proof, as a value may end in a line break. */
 function recordStarts(): StartsRecord {
   let hasLeader = false;
   let hasNumber = false;
@@ -69,7 +69,7 @@ function readField(line: string, marc8: boolean, warn: Warn): MarcField | undefi
   return field;
 }
 
-// Catmandu writes a blank as a forward slash.
+// Reads an indicator. Catmandu writes a blank as a forward slash.
 function indicator(character: string): string {
   return character === '\\' || character === '/' ? ' ' : character;
 }
@@ -113,7 +113,7 @@ function writeMnemonics(text: string): string {
   return text.replace(/[$\\{}\n\r]/g, (character) => RESERVED_NAMES.get(character) as string);
 }
 
-/** `marc8` is whether the leader says MARC-8. Braces around anything that is not a mnemonic are text. */
+/** Replaces mnemonics with their characters, and leaves other braces. `marc8` is whether the leader says MARC-8. */
 function readMnemonics(text: string, marc8: boolean, warn: Warn): string {
   let coded = marc8 && text.includes('&#x');
   if (!coded && !text.includes('{')) return text;

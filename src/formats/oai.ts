@@ -37,7 +37,7 @@ export function recordXml(header: Header, metadata: string | undefined): string 
   return `<record>\n${headerXml(header)}${metadata ? `<metadata>\n${metadata}\n</metadata>\n` : ''}</record>\n`;
 }
 
-/** `oai_dc` has no element for several records, so a file of them is written as OAI-PMH lists them. */
+/** Gives the OAI-PMH list around a file of Dublin Core, since `oai_dc` has no element for several records. */
 export function dublinCoreFrame(time: string, baseUrl: string): Omit<Serialiser<never>, 'write'> {
   const start = responseStart(time, baseUrl, { verb: 'ListRecords', metadataPrefix: 'oai_dc' });
   return {

@@ -6,7 +6,7 @@ import { type Bytes, NOT_CSV, unpack } from './unpack.ts';
 // Records go to a worker in batches of at least this size, since pipes and archives give very small chunks.
 const BATCH_BYTES = 256 * 1024;
 
-/** A file can be valid in several formats of one group, so within a group the user's choice is never refused. */
+/** Groups of formats in which one file can be valid at once. Within a group, the user's choice is never refused. */
 const OVERLAPPING: ReaderName[][] = [
   ['mij', 'jsonl', 'json', 'geojson', 'jsonld'],
   ['ntriples', 'nquads', 'turtle', 'trig'],

@@ -40,7 +40,6 @@ export interface Splitter {
 
 /** Settings for what cannot be told from a file itself. Each format uses those that apply to it. */
 export interface ReadOptions {
-  /** The character between the cells of CSV. */
   separator?: string;
   /** The encoding of CSV, or of XML that declares none or the wrong one. */
   encoding?: string;
@@ -55,9 +54,9 @@ export interface Reader {
   title: string;
   /** Whether a file that begins with these bytes (64 kB, if it has that many) is in this format. */
   recognises(head: Buffer): boolean;
-  /** Gives a promise if the format's parser is loaded only when it is needed. */
+  /** Makes the splitter for one file. It gives a promise if the format's parser must first be loaded. */
   splitter(head: Buffer, options?: ReadOptions): Splitter | Promise<Splitter>;
-  /** Throws a UserError for a broken record. */
+  /** Parses a raw record, and throws a UserError if it is broken. */
   parse(raw: RawRecord, warn: Warn): DataRecord;
   /** The identifier of a broken record, if it can still be made out. */
   identify(raw: RawRecord): string | undefined;

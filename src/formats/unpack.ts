@@ -59,7 +59,7 @@ async function* untar(name: string, bytes: Bytes, depth: number): AsyncGenerator
   }
 }
 
-/** A tar file that is cut between two members looks whole, except that it lacks the final block of zeros. */
+/** Passes a tar file on, and throws if it lacks its final zeros, the only sign of a cut between two members. */
 async function* untilEndMarker(name: string, bytes: Bytes): Bytes {
   let last: Buffer = Buffer.alloc(0);
   for await (const chunk of bytes) {

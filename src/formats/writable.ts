@@ -43,7 +43,6 @@ export function splitLeader(fields: MarcField[], format: string): [leader: strin
   return [fields.find((field) => field[0] === 'LDR')?.[4], others];
 }
 
-/** A data field's subfields, each after a delimiter. */
 export function joinSubfields(field: MarcField, delimiter: string, spell?: (value: string) => string): string {
   let text = '';
   for (let i = 3; i < field.length; i += 2) {
@@ -53,7 +52,7 @@ export function joinSubfields(field: MarcField, delimiter: string, spell?: (valu
   return text;
 }
 
-/** A format with subfield delimiters cannot represent every field. This refuses one that reads back differently. */
+/** Throws if a field would read back differently, as subfield delimiters cannot represent every field. */
 export function checkReadsBack(field: MarcField, format: string, read: (warn: Warn) => MarcField | undefined): void {
   if (!/^[0-9A-Za-z]{3}$/.test(field[0])) throw unwritable(format, `the tag "${field[0]}" is not 3 letters or digits`);
   const back = read(() => {});

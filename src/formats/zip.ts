@@ -30,7 +30,7 @@ export async function* unzip(name: string, bytes: AsyncIterable<Buffer>): AsyncG
   }
 }
 
-/** A zip's index is at its end, so it is copied to disk. The file is unlinked at once, so none is left behind. */
+/** Copies a zip to a temporary file, because its index is at its end. */
 async function spool(bytes: AsyncIterable<Buffer>): Promise<number> {
   const path = join(tmpdir(), `pressmark-${randomUUID()}.zip`);
   let descriptor: number | undefined;

@@ -10,7 +10,7 @@ export interface ExtensionFiles {
   stores?: Record<string, string>;
 }
 
-/** The stores are indexed once, and this is then sent to each thread. */
+/** The extensions as they are sent to each thread, so that the stores are indexed only once. */
 export interface IndexedExtensions {
   plugins: string[];
   stores: Record<string, StoreIndex>;

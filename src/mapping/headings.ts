@@ -9,7 +9,7 @@ import type { DataRecord, Value } from '../support/record.ts';
 /** A row is stored with `exactHeadingsOf` its table under this key, so that it is matched alike when it is mapped again. */
 export const EXACT_HEADINGS = '_exactHeadings';
 
-/** Headings such as `id` and `ID` in one table. They are told apart by their spelling, so they must match exactly. */
+/** Lists the headings that must match exactly, because only their spelling tells them apart, as with `id` and `ID`. */
 export function exactHeadingsOf(columns: string[]): string[] {
   const keys = columns.map(foldName);
   return columns.filter((_, i) => keys.indexOf(keys[i] as string) !== keys.lastIndexOf(keys[i] as string));
@@ -49,7 +49,7 @@ export class HeadingMatcher {
     }, work);
   }
 
-  /** A script with both spellings in one place, as in `remove_field(Title) trim(title)`, means two fields. */
+  /** Whether a script means two fields by having both spellings in one place: `remove_field(Title) trim(title)`. */
   #meansAnother(key: string, heading: string): boolean {
     const places = this.#parents.get(heading);
     if (key === heading || places === undefined || this.#settings.includes(key)) return false;

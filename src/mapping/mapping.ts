@@ -147,7 +147,6 @@ export class Mapping {
     return this.#view;
   }
 
-  /** The record's own identifier, if it has one. */
   identify(record: DataRecord): string | undefined {
     const field = this.#idField;
     let found = record._id;
@@ -172,7 +171,7 @@ export class Mapping {
     return id;
   }
 
-  /** The status is read from the source record, before a script can remove the fields that show it. */
+  /** Whether a record is live, deleted or suppressed. Give it the source record, as a script may remove the signs. */
   status(record: DataRecord): 'live' | 'deleted' | 'suppressed' | 'holdings' {
     const fields = marcFields(record) ?? [];
     const kind = marcKind(fields);

@@ -105,7 +105,7 @@ export class Privacy {
     return view && this.#own ? this.#own.run(view) : view;
   }
 
-  /** Scripts never see withheld fields, so a rule that rejects records by one would never apply. This finds them. */
+  /** Finds rules that reject records by a withheld field. They would never apply, as scripts do not see that field. */
   check(scripts: CompiledCall[][], warn: Warn): void {
     checkReads(this.ownCalls, this, (field) => leaves(this.#bundled, field), warn);
     for (const calls of scripts) checkReads(calls, this, (field) => this.#showsToScripts(field), warn);

@@ -14,7 +14,7 @@ export interface TextFile {
 
 const BUNDLED = packageFile('fixes');
 
-/** Finds the files that scripts name, and keeps a hash of all that was read, which tells when a mapping has changed. */
+/** Finds the files that scripts name, and keeps a hash of all that was read, by which a changed mapping is detected. */
 export class ScriptFiles {
   /** All that was read, by path. Nothing is read twice: a pipe would be empty, and a file may have been edited. */
   readonly texts: Map<string, string>;

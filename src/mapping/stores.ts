@@ -14,14 +14,13 @@ import { type DataRecord, isObject } from '../support/record.ts';
 import { Sqlite } from '../support/sqlite.ts';
 import { fileError } from '../support/text-file.ts';
 
-/** A copy of it can be opened in any thread, for as long as the original is in use. */
+/** The index of a store. A copy of it can be opened in any thread, for as long as the original is in use. */
 export interface StoreIndex {
   path: string;
   /** The file's size and time when it was indexed. */
   version: string;
-  /** The address of the SQLite database. */
   database: string;
-  /** It is absent for JSON Lines. */
+  /** The layout of a CSV file. It is absent for JSON Lines. */
   csv?: { separator: string; columns: string[] };
 }
 
@@ -77,7 +76,7 @@ export async function indexStore(path: string): Promise<StoreIndex> {
   return index;
 }
 
-/** Of records with the same `_id`, the last one is found. Callers must not change what they get, as it is cached. */
+/** Opens a store. Of records with one `_id`, it finds the last. Callers must not change a record, as it is cached. */
 export function openStore({ path, version, csv, ...index }: StoreIndex): FixStore {
   const database = new Sqlite(index.database);
   const file = openSync(path, 'r');

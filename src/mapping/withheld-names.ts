@@ -84,8 +84,8 @@ export class WithheldNames {
   }
 
   /**
-   * A misspelt name in `withhold` would leave its column public. A name that matches nothing is not always a mistake,
-   * since the files of one source may have different columns. It is taken for one when a key is spelt like it.
+   * Finds a name in `withhold` that matches no key but is spelt nearly like one, which would leave that column public.
+   * A name that merely matches nothing is allowed, since the files of one source may have different columns.
    */
   #misspeltAmong(keys: string[]): [name: string, key: string] | undefined {
     for (const key of keys) {

@@ -3,7 +3,6 @@ import { getOrAdd } from '../support/cache.ts';
 import type { DataRecord, Value } from '../support/record.ts';
 import { isPublic, type Model, type ModelField, type Shape } from './model.ts';
 
-/** A record as it is published. */
 export interface Published {
   iri: string;
   triples: Triple[];

@@ -38,7 +38,7 @@ export function readSheet({ path, text }: { path: string; text: string }, warn: 
   return rows;
 }
 
-/** "Object" and "OBJECT" would be two shapes, and the fields of the second would never be published. */
+/** Refuses shape names that differ as "Object" and "OBJECT" do, as the second shape would never be published. */
 function checkShapeNames(rows: ModelRow[]): void {
   const spellings = new Map<string, string>();
   for (const { shapeID, place } of rows) {

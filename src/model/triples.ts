@@ -18,7 +18,7 @@ export interface Described {
   references: Reference[];
 }
 
-/** `whole` is the identifier of the source record, whose parts a value may name. */
+/** Turns a record into triples. `whole` is the identifier of the source record, whose parts a value may name. */
 export type Describe = (record: DataRecord, subject: string, whole?: string) => Described;
 
 /** Prepares a model to turn a mapped record into the triples about `subject`. It throws if a mandatory field is empty. */
@@ -32,7 +32,7 @@ export function describer(model: Model, warn: Warn): Describe {
   };
 }
 
-/** A model has hundreds of rows and a record fills few, so the rows are found from the record's keys. */
+/** An index of a shape's rows by field name, because a model has hundreds of rows and a record fills few. */
 interface Plan {
   positions: Map<string, number>;
   /** The rows that are mandatory, fixed or have a default, and so apply even when the record lacks their field. */

@@ -36,7 +36,6 @@ export interface Message {
   text: string;
   /** The place in the text of the message's pane. */
   at?: Position;
-  /** The number of the record that it is about. */
   record?: number;
 }
 

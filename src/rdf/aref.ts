@@ -8,10 +8,9 @@ import { repairIri } from './iri.ts';
 import { makeLiteral } from './literal.ts';
 import { RDF_TYPE, type Resource, type Term, type Triple } from './terms.ts';
 
-/** The namespace of a prefix. */
 type Namespaces = (prefix: string) => string | undefined;
 
-/** What a string stands for. `doubt` says why that may not be what its writer meant. Nothing is checked yet. */
+/** What a string stands for, before any check. `doubt` says why its writer may have meant something else. */
 export type Reading =
   | { kind: 'iri' | 'blank'; text: string; doubt?: string }
   | { kind: 'literal'; text: string; language?: string; datatype?: string; doubt?: string };
@@ -121,7 +120,7 @@ export function arefToTriples(record: DataRecord, options: ArefOptions): Triple[
   return new Decoder(record, options).decode(record);
 }
 
-/** Gives the IRI of a key, or null if it is no predicate. A mapping uses the same few for every record. */
+/** Makes a function that gives a key's IRI, or null if it is no predicate. It caches, as records repeat their keys. */
 function predicateReader(namespaces: Namespaces): (key: string) => string | null {
   return memoised((key) => {
     const reading = readResource(key, namespaces);

@@ -12,8 +12,8 @@ const LANGUAGE_TAG = new RegExp(
 const NEEDS_LANGUAGE = /^http:\/\/www\.w3\.org\/1999\/02\/22-rdf-syntax-ns#(?:l|dirL)angString$/;
 
 /**
- * A literal that every output syntax can write and that the SPARQL store gives back unchanged, so that all channels
- * agree. There is none for a malformed language tag or datatype.
+ * Makes a literal that every output syntax can write and that the SPARQL store gives back unchanged, so that all
+ * channels agree. It gives nothing for a malformed language tag or datatype.
  */
 export function makeLiteral(text: string, options?: { language?: string; datatype?: string }): Literal | undefined {
   const clean = SUSPECT.test(text) ? text.toWellFormed().replace(NOT_IN_XML, '') : text;

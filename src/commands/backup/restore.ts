@@ -36,11 +36,11 @@ const DATA_ENTRIES = [CATALOGUE_ENTRY, USAGE_ENTRY];
 export interface Restored {
   generation: Generation;
   replaced?: string;
-  /** The time of the backup's last change, if there was no register of this site to tell of later take-downs. */
+  /** The time of the backup's last change. It is set if no register was found, so that later take-downs are unknown. */
   knownUntil?: string;
 }
 
-/** Nothing in the site's folder changes until the backup has been read whole. What it replaces is kept. */
+/** Restores a backup, and keeps the files that it replaces. Nothing changes until the whole backup has been read. */
 export async function restore(path: string, directory: string, force: boolean, warn: Warn): Promise<Restored> {
   const data = join(directory, 'data');
   let scratch: string | undefined;
@@ -169,7 +169,7 @@ async function renew(
     try {
       if (old) carryTitles(old, transaction.after);
     } catch (error) {
-      // Only the register of that catalogue was checked for damage.
+      // This can fail because only the register in the old catalogue was checked for damage.
       warn(UNREADABLE, messageOf(error));
     }
     // After this purge and the copy below, no trace is left of the records that were erased since the backup.

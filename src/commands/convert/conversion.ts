@@ -38,7 +38,7 @@ type Make<Item> = (record: DataRecord, context: StepContext) => Item | null;
 
 type Write<Item> = Serialiser<Item>['write'];
 
-/** A record's fields are either those that the scripts leave or, given a model, those that are published. */
+/** Two ways to get a record's fields: as the scripts leave them or, given a model, as they are published. */
 export interface FieldMakers {
   fixed: Make<DataRecord>;
   published?: Make<DataRecord[]>;
@@ -189,7 +189,7 @@ function each<Item>({ write, separator }: Serialiser<Item>): Write<Item[]> {
   return (items) => items.flatMap((item) => write(item) || []).join(separator);
 }
 
-/** Writes those of a record and its parts that the format accepts. Europeana takes only an archive's digitised folders. */
+/** Writes the record and each part that the format accepts. Of an archive, Europeana takes only digitised folders. */
 function accepted(serialiser: Serialiser<Published>, warn: Warn): Write<Published[]> {
   return (records) => {
     if (records.length === 1) return serialiser.write(records[0] as Published);

@@ -6,7 +6,7 @@ import { marcFields } from '../../formats/marc.ts';
 import { type DataRecord, isObject, type Value } from '../../support/record.ts';
 import type { Serialiser } from '../../support/serialiser.ts';
 
-/** The export of a search uses the same separators. */
+/** These separators are also those of the CSV export of search results. */
 const BETWEEN_VALUES = ' | ';
 const WITHIN_ITEM = '; ';
 const MARC_PATH = /^(?:LDR|[\d*.]{3}|[A-Z][A-Z\d]{2})(?:\[[^\]]{1,3}\])?[$a-z\d^-]*(?:\/\d+(?:-\d+)?)?$/;
@@ -49,7 +49,7 @@ function flatten(value: Value, name: string, fields: FlatFields): void {
   }
 }
 
-/** A key such as "a.b" gets the same name as `b` within `a`, and then both values are kept. */
+/** Adds a value to a field, keeping any earlier one: a key "a.b" gets the same name as `b` within `a`. */
 function add(fields: FlatFields, name: string, flat: Flat): void {
   const earlier = fields.get(name);
   fields.set(name, earlier === undefined ? flat : [earlier, flat].flat());
@@ -135,7 +135,7 @@ export function picaPath(path: string): PicaPath | undefined {
   return { codes, subfields };
 }
 
-/** Columns with a rank come after the others, sorted by that rank. */
+/** One cell of a row. Columns with a rank are sorted by it, and come after the columns without one. */
 export type Cell = [column: string, text: string, rank?: string];
 
 /**

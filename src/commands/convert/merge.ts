@@ -139,7 +139,7 @@ class Groups {
   }
 }
 
-/** A MARC record may have only one of each. */
+/** A MARC record may have only one field with each of these tags. */
 const SINGLE_TAGS = ['LDR', '001', '003', '005', '008'];
 
 /** Makes one record from several, with every value once, in the order in which they first came. */
@@ -163,7 +163,7 @@ class MergedRecord {
     this.size += this.#fields.add(record);
   }
 
-  /** The merge key becomes the identifier, because one source record may belong to several merged records. */
+  /** Gives the merged record. Its identifier is the merge key, since a source record may be in several merged ones. */
   result(key: string): DataRecord {
     const ids = this.#ids.result() as Value[];
     const merged: DataRecord = { _id: key, ...(this.#fields.result() as DataRecord) };

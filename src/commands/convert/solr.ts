@@ -27,7 +27,7 @@ export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, make
     return text;
   };
 
-  /** Our own mapping is for MARC and the kinds of XML that we know. Other records are indexed as they are. */
+  /** Chooses how to get a record's fields. A record that the bundled mapping does not cover is indexed as it is. */
   const publisherFor = (record: DataRecord): FieldMakers['published'] =>
     scripts !== 'bundled' || marcFields(record) || record._format ? makers.published : undefined;
 
@@ -46,7 +46,7 @@ export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, make
     return add(id, shown ? { ...fixed, record: shown } : fixed);
   };
 
-  /** A script may compute identifiers, so it runs on deleted records too. It may reject one, since they have few fields. */
+  /** Makes a delete command. Scripts run first, as they may compute the identifier, but may reject a sparse record. */
   const deletion = (record: DataRecord, id: string | undefined): string => {
     if (publisherFor(record) || scripts === 'site') return solrDelete(mapping.requireId(id));
     const before = record.id;
@@ -83,7 +83,7 @@ export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, make
   return { ...NO_DOCUMENT, run, notice };
 }
 
-/** Most systems end the OAI identifier of a MARC record with its 001. Other records go by the whole of it. */
+/** Gives a notice's record identifier: the whole OAI identifier, or for MARC its end, which is usually the 001. */
 function idInNotice(oaiIdentifier: string, isMarc: boolean): string {
   return (isMarc && /^oai:[^:]+:(.+)$/.exec(oaiIdentifier)?.[1]) || oaiIdentifier;
 }

@@ -13,7 +13,7 @@ const ROWS_AT_ONCE = 200;
 
 interface TableOptions {
   separator: ',' | '\t';
-  /** Without these, the table has every field that any record has. */
+  /** The columns. By default the table has every field that any record has. */
   fields?: string[];
   hasByteOrderMark: boolean;
 }

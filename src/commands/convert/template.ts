@@ -9,7 +9,7 @@ import { marcTexts, textOf } from './flat.ts';
 const MARKUP_NAME = /\.(?:x?html?|xml|svg|kml|rss|atom|rdf)(?:\.|$)/i;
 const SECTIONS = ['before', 'between', 'after'];
 const MAX_MS_PER_RECORD = 10_000;
-/** Liquid counts the characters and the items of lists that filters and ranges make. */
+/** Limits the characters and list items that Liquid's filters and ranges may make for one record. */
 const MAX_MADE_PER_RECORD = 100_000_000;
 
 export interface TemplateFile {

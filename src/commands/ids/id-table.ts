@@ -77,7 +77,7 @@ export function readIdTable(path: string, text: string, isKnown: (id: string) =>
   if (register) {
     const { keys, body } = register;
     const [ark = 0, id = 0] = register.at;
-    // An identifier that its ARK spells out is real.
+    // An identifier that also appears in its row's ARK has not been altered by a spreadsheet.
     for (const at of [id, keys.indexOf('formerid')]) {
       refuseDamageIn(body, (row) => (row[ark]?.includes(escapeId(row[at] ?? '')) ? undefined : row[at]));
     }
@@ -95,7 +95,7 @@ export function readIdTable(path: string, text: string, isKnown: (id: string) =>
   return { pairs: checkedPairs(path, cells) };
 }
 
-/** An identifier that the site has already is real, whatever it looks like. */
+/** Throws if a spreadsheet seems to have altered an identifier, unless the site already has it. */
 function refuseDamage(path: string, column: string[], isKnown: (id: string) => boolean): void {
   const damage = damageIn(column) && damageIn(column.filter((cell) => !isKnown(cell)));
   if (!damage) return;
@@ -151,7 +151,7 @@ const SCIENTIFIC = /^\d(?:[.,]\d+E\+?|E\+)\d+$/i;
 const ERROR = /^#(?:#+|N\/A|(?:REF|VALUE|NUM|NULL|DIV\/0)!|NAME\?)$/;
 /** This matches digits in groups of three, or of two as in India. */
 const GROUPED = /^[1-9]\d{0,2}([,'’ \u00a0\u202f])(?:\d{2,3}\1)*\d{3}(?:[.,]0+)?$/;
-/** Inventory numbers look like these too, so they count only in a column that has nothing but formatted numbers. */
+/** These patterns also match inventory numbers, so they count only in a column of nothing but formatted numbers. */
 const WITH_POINTS = /^[1-9]\d{0,2}(?:\.\d{3})+(?:,0+)?$/;
 const WITH_DECIMALS = /^\d+[.,]0{1,2}$/;
 /** Excel and LibreOffice keep this many digits. */
@@ -161,8 +161,8 @@ const LONG = /^[1-9]\d{15,}$/;
 const ODDS = 1000;
 
 /**
- * Finds the first sign that a spreadsheet has changed a column. One cell often cannot tell, since real numbers end in
- * zeros too.
+ * Finds the first sign that a spreadsheet has changed a column. One cell is seldom proof, as real numbers end in zeros
+ * too.
  */
 function damageIn(column: string[]): Damage | undefined {
   const matching = (pattern: RegExp): string | undefined => column.find((cell) => pattern.test(cell));
@@ -181,7 +181,7 @@ function roundedIn(numbers: string[]): string | undefined {
   const isCut = (cell: string): boolean => /^0+$/.test(cell.slice(KEPT_DIGITS));
   const cut = numbers.filter(isCut);
   const oddsOfCut = cut.reduce((odds, cell) => odds * 10 ** (cell.length - KEPT_DIGITS), 1);
-  // Alma ends every number with the institution's code, so one without it stands out among the others.
+  // Alma ends every number with the institution's code, so a number without that ending has been rounded.
   const endings = numbers.filter((cell) => !isCut(cell)).map((cell) => cell.slice(-4));
   const standsOut = endings.length > 1 && new Set(endings).size === 1;
   if (oddsOfCut >= ODDS && (endings.length === 0 || standsOut)) return cut[0];

@@ -58,8 +58,8 @@ function importTable(site: Site, path: string, sourceName: string | undefined, w
 }
 
 /**
- * A table that was exported from format 2 has no column for parts. Each is known by its place, unless it had left its
- * whole.
+ * Fills in the column for parts, which a table exported from format 2 lacks. Each part is then recognised by its
+ * position, unless it had left its source record.
  */
 function withParts(rows: RegisterRow[]): RegisterRow[] {
   const isGone = ({ status }: RegisterRow): boolean => status?.toLowerCase() === 'withdrawn';

@@ -16,8 +16,8 @@ type Operation = Exclude<Parameters<QueryEngine['query']>[0], string>;
 const MEDIA_TYPES = { ...RESULT_FORMATS, ntriples: SYNTAXES.ntriples.mediaType };
 
 /**
- * Comunica 4.5's own factory is older than its results parser, and loses every language tag. N3's keeps them, but
- * gives the parts of a quad by getters, which are lost when Comunica copies a pattern.
+ * An RDF/JS factory for Comunica. Its own, in 4.5, is older than its results parser and loses every language tag. N3's
+ * keeps them, but gives a quad's terms by getters, which are lost when Comunica copies a pattern.
  */
 const FACTORY = {
   ...DataFactory,
@@ -93,7 +93,7 @@ function sourceOf(store: Store): {
   match(...pattern: Pattern): Readable;
   countQuads(...pattern: Pattern): number;
 } {
-  // Each part of a term is a call into WebAssembly. Node 20 now and then aborts when it has inlined such calls.
+  // Reading a term's properties calls into WebAssembly, and Node 20 sometimes aborts when it has inlined such calls.
   setFlagsFromString('--no-turbo-inline-js-wasm-calls');
   const find = (pattern: Pattern): StoredQuad[] => {
     try {

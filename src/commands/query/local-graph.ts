@@ -42,13 +42,13 @@ export class LocalGraph {
     }
   }
 
-  /** Adds the N-Triples that a conversion writes, in parts of whole lines. */
+  /** Adds the N-Triples that a conversion writes, in chunks of whole lines. */
   async addConverted(parts: AsyncIterable<Uint8Array>): Promise<void> {
     const options = { format: SYNTAXES.ntriples.mediaType, lenient: true };
-    // Each load has blank nodes of its own, so the parts that may share one go in together.
+    // Each load has blank nodes of its own, so the chunks that may share one are loaded together.
     const withBlankNodes: Uint8Array[] = [];
     for await (const part of parts) {
-      // The part is copied, because it would keep a much larger buffer alive.
+      // The chunk is copied, because it would keep a much larger buffer alive.
       const bytes = Buffer.from(part);
       if (bytes.includes('_:')) withBlankNodes.push(bytes);
       else if (bytes.length > 0) this.#load([bytes], options);
@@ -69,7 +69,7 @@ export class LocalGraph {
     this.store.update('INSERT { ?s ?p ?o } WHERE { GRAPH ?g { ?s ?p ?o } }; DROP NAMED');
   }
 
-  /** Call this while the graph is empty, to report a mistake before anything is read or fetched. */
+  /** Throws for a syntax error in the query. Call it while the graph is empty, before anything is read or fetched. */
   checkSyntax({ text, base }: Query): void {
     try {
       this.store.query(text, { base_iri: base });
@@ -78,7 +78,7 @@ export class LocalGraph {
     }
   }
 
-  /** `services` are the endpoints that SERVICE may call. */
+  /** Runs a query. `services` are the endpoints that SERVICE may call. */
   async answer(query: Query, services: Limits['services']): Promise<string> {
     try {
       const text = hasService(query.text)

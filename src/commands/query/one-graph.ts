@@ -1,7 +1,7 @@
 import { DataFactory, type Term } from 'n3';
 import { XSD } from '../../rdf/terms.ts';
 
-/** Any part of a query, as Comunica parses it. */
+/** A node in the tree that Comunica parses a query into. */
 interface Part {
   type?: string;
   patterns?: Part[];
@@ -83,7 +83,7 @@ function sortKey(key: Part): Part {
   return call('if', isYear(key), yearOf(key), key);
 }
 
-/** DATATYPE fails on an IRI, which must still be compared and sorted. */
+/** Makes an expression that tests for a year. Unlike DATATYPE it accepts an IRI, which must be sortable too. */
 function isYear(value: Part): Part {
   return call('coalesce', hasType(value, YEAR), constant(FALSE));
 }

@@ -16,7 +16,6 @@ export const RDF_SYNTAXES = {
 
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 
-/** Finds the RDF syntax that a file's extension stands for. */
 export function syntaxNamed(path: string, syntaxes: Record<string, RdfSyntax> = RDF_SYNTAXES): RdfSyntax | undefined {
   const name = path.toLowerCase().replace(/\.gz$/, '');
   return Object.values(syntaxes).find(({ extension }) => name.endsWith(`.${extension}`));

@@ -10,8 +10,8 @@ const MAX_WAIT_SECONDS = 120;
 const RESULT_TYPES: string[] = [RESULT_FORMATS.json, RESULT_FORMATS.xml];
 
 /**
- * The requests of one query. Comunica passes over some failures, and takes half an answer for a whole one. So it is
- * shown only answers that are complete, and any other ends the query through `failure`.
+ * Makes the requests of one query. Comunica ignores some failures and accepts truncated answers, so it is given only
+ * complete answers. A failed or truncated request ends the query through `failure`.
  */
 export class RemoteRequests {
   readonly failure: Promise<never>;
@@ -35,7 +35,7 @@ export class RemoteRequests {
     this.#ending.abort();
   }
 
-  /** Sends an empty ASK query, since many endpoints do not describe themselves. */
+  /** Tests for a SPARQL endpoint with an empty ASK query, since many endpoints do not describe themselves. */
   async isEndpoint(address: string): Promise<boolean> {
     const url = new URL(address);
     url.search += `${url.search && '&'}query=ASK%7B%7D`;
@@ -67,7 +67,7 @@ export class RemoteRequests {
     }
   };
 
-  /** A person is waiting, so a request is repeated only if the server asks for a short pause. */
+  /** Sends a request. A person is waiting, so it is repeated only if the server asks for a short pause. */
   #send(address: string, { method, headers, body }: RequestInit = {}): Promise<Response> {
     // Each request has its own signal, because the shared one would gather a listener for each.
     const signal = AbortSignal.any([this.#ending.signal]);

@@ -15,7 +15,6 @@ interface Counting {
   isFixed: boolean;
 }
 
-/** The counts of one batch of records. */
 export interface Counted {
   entries: Entry[];
   /** How many records had a value at the path. */
@@ -124,7 +123,7 @@ function visitNested(path: string, value: Value, visit: Visit): void {
   } else visit(path, isEmpty(value) ? undefined : String(value));
 }
 
-/** A table has every column in every row, so an empty cell must not count as filled. */
+/** Whether a value is empty. A table has every column in every row, so an empty cell must not count as filled. */
 function isEmpty(value: Value): boolean {
   return value === null || value === '';
 }
@@ -154,7 +153,7 @@ export function valuesAt(path: string): (record: DataRecord) => string[] {
   };
 }
 
-/** A column may have a name such as `ISBN-13`, which only begins like a MARC path. */
+/** Parses a MARC path. It gives nothing for a name such as `ISBN-13`, which only begins like one. */
 function marcPathOf(path: string): MarcPath | undefined {
   try {
     return compileMarcPath(path);
@@ -170,7 +169,7 @@ function textsOf(value: Value): string[] {
   return isEmpty(value) ? [] : [String(value)];
 }
 
-/** A path with one subfield code gives each subfield apart, so `260a` counts two places. Others give the field as one. */
+/** Gives a field's values at a path: each subfield if the path has one code, as in `260a`, or else one text. */
 function marcValues(path: MarcPath, field: Field): string[] {
   if (path.codes?.length === 1) return path.subfields(field).flatMap((value) => path.cut(asText(value)) ?? []);
   const text = path.codes === undefined ? path.cut(wholeText(field, 3)) : path.text(field, ' ');

@@ -40,7 +40,6 @@ const ORDERS = {
 export class Counts {
   #counts = new Map<string, Count>();
   #record = 0;
-  /** An estimate of the memory that the counts take. */
   bytes = 0;
 
   nextRecord(): void {
@@ -59,7 +58,6 @@ export class Counts {
     if (value !== undefined) this.#see(count, value);
   }
 
-  /** Adds the counts of other records. */
   merge(entries: Entry[]): void {
     for (const [name, records, occurrences, most, values] of entries) {
       const count = this.countOf(name);

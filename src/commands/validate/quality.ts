@@ -24,7 +24,6 @@ interface Completeness {
 }
 
 export interface QualityReport {
-  /** What was checked. */
   title: string;
   records: number;
   conforms: boolean;
@@ -59,7 +58,6 @@ export class Flaws {
   }
 }
 
-/** Counts how many records have each property. */
 export class PropertyCount {
   records = 0;
   readonly #properties = new Map<string, Omit<Completeness, 'share'>>();
@@ -67,13 +65,13 @@ export class PropertyCount {
   readonly #first: string[] = [];
   readonly #labels = new Map<string, string>();
 
-  /** A property that the model searches by is listed even if no record has it. */
+  /** Lists the properties that the model searches by, so that they are reported even if no record has them. */
   expect({ fields, shapes }: Model): void {
     for (const { iri, label } of fields) if (!this.#labels.has(iri)) this.#labels.set(iri, label);
     for (const { iri, internal, facet } of shapes[0].fields) if (facet && !internal) this.#entry(iri);
   }
 
-  /** `defaulted` are the properties that the record has only by the model's default. */
+  /** Counts a record's properties. `defaulted` are those that it has only by the model's default. */
   add(subject: string, triples: Triple[], record: string, defaulted: string[] = []): void {
     const present = new Set(triples.flatMap((triple) => (triple[0] === subject ? triple[1] : [])));
     for (const property of defaulted) {

@@ -16,7 +16,6 @@ export interface Breach {
   isViolation: boolean;
 }
 
-/** SHACL Core shapes, ready to check graphs. */
 export class Shapes {
   readonly #validator: SHACLValidator;
   readonly #name: string;

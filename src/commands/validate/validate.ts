@@ -31,17 +31,16 @@ const REPEATED = 'An identifier is repeated, and the last record wins';
 export interface Records {
   mapping: MappingSettings;
   input: AsyncIterable<InputBatch> | Iterable<InputBatch>;
-  /** Without shapes of the user's, data is checked against those of its model. */
+  /** The user's shapes. By default, data is checked against the shapes of its model. */
   shapes: Shapes | undefined;
   /** Whether it is a violation that Europeana would refuse a record. */
   forEuropeana: boolean;
   /** With a catalogue, links to its other records are followed. */
   catalogue?: Catalogue;
-  /** This is put before each identifier, to tell sources apart. */
+  /** Is put before each identifier, to tell sources apart. */
   prefix?: string;
 }
 
-/** Gathers the quality report of some records or graphs. */
 export class Validation {
   readonly #report: Report;
   readonly #violations = new Flaws();
@@ -54,7 +53,6 @@ export class Validation {
     this.#report = report;
   }
 
-  /** Maps records and checks each. */
   async addRecords({ mapping, input, shapes, forEuropeana, catalogue, prefix = '' }: Records): Promise<void> {
     const processor = await BatchProcessor.open(inspectionStep, mapping, undefined);
     const { model } = processor.mapping;
@@ -181,7 +179,7 @@ export function isGraphFile(path: string): boolean {
 
 /** Reads files of RDF as one graph. Unless a syntax is given, a file whose name says nothing is taken for Turtle. */
 export function readGraph(paths: string[], syntax?: Syntax): Triple[] {
-  // Each part of a term is a call into WebAssembly. Node 20 now and then aborts when it has inlined such calls.
+  // Reading a term's properties calls into WebAssembly, and Node 20 sometimes aborts when it has inlined such calls.
   setFlagsFromString('--no-turbo-inline-js-wasm-calls');
   return paths.flatMap((path, file) => {
     const bytes = bytesOf(path);

@@ -144,12 +144,12 @@ function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: Fie
     path,
     allowed: path.hasIndicator ? allowances.filter(({ hasIndicator }) => hasIndicator) : allowances,
   }));
-  return withholding(new FieldFilter(paths), (field, isStandIn) => {
+  return withholding(new FieldFilter(paths), (field, is880) => {
     let kept: Field | undefined = field;
     for (const { path, allowed } of rules) {
       if (!kept) break;
-      // A path that names 880 itself means every 880, whichever field it stands for.
-      if (!path.matches(isStandIn && path.tag === '880' ? kept.with(0, '880') : kept) || spared.matches(kept)) continue;
+      // A path that names 880 itself means every 880, whichever field it is linked to.
+      if (!path.matches(is880 && path.tag === '880' ? kept.with(0, '880') : kept) || spared.matches(kept)) continue;
       if (path.codes) kept = withoutSubfields(kept, path, allowed);
       else if (!allowsField(allowed, kept)) kept = undefined;
     }
@@ -157,8 +157,8 @@ function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: Fie
   });
 }
 
-/** Gives what is left of a field. An 880 is passed as a stand-in, which has the tag that its $6 names. */
-type Filter = (field: Field, isStandIn?: boolean) => Field | undefined;
+/** Gives what is left of a field. An 880 is passed under the tag that its $6 names, with `is880` set. */
+type Filter = (field: Field, is880?: boolean) => Field | undefined;
 
 function withholding(only: FieldFilter | undefined, filter: Filter): Step {
   return (data) => {
@@ -241,7 +241,7 @@ export function isFieldList(list: string): boolean {
   return listOf(list).every((text) => FIELD_NAME.test(asPath(text)) && !NO_FIELD.test(text));
 }
 
-/** An entry of `withhold` is read more widely than one of `allow`: X00 is any tag ending in 00, 852H also 852h. */
+/** Parses an entry of `withhold`, more widely than one of `allow`: X00 is any tag ending in 00, and 852H also 852h. */
 function withheldBy(text: string): MarcPath[] {
   if (!isFieldList(text)) refuse(text, 'withheld');
   const path = asPath(text).replace(/^[\dx]{3}/i, (tag) => tag.replace(/x/gi, '*'));
@@ -252,7 +252,7 @@ function refuse(text: string, purpose: 'allowed' | 'withheld'): never {
   throw new UserError(`"${text}" cannot be ${purpose}. Name a tag or its subfields, as in 590, 69X, 852x or 561[0].`);
 }
 
-/** Librarians write 59X for 59*, and # for a blank indicator. */
+/** Rewrites librarians' notation as a MARC path: 59X is 59*, and # is a blank indicator. */
 function asPath(text: string): string {
   return text.replace(/^\d[\dx]{2}/i, (tag) => tag.replace(/x/gi, '*')).replaceAll('#', ' ');
 }

@@ -105,7 +105,7 @@ function punctuationOf({ variables: { abbreviations }, readTable }: FixContext):
   return getOrAdd(byTable, rows, () => new Punctuation(rows.map(([word = '']) => word)));
 }
 
-// ISBD punctuation announces the next part of a description, so it is stray once that part stands alone.
+// ISBD punctuation introduces the next element of a description, so it is stray when an element stands alone.
 
 // UNTIDY finds text that may need `tidy`. Letters below U+0300 are in NFC already, so they do not count.
 const UNTIDY = /[^ -;=-~\xa1-\u02ff]| (?: |$)|^ /;
@@ -132,7 +132,7 @@ function tidy(text: string): string {
 class Punctuation {
   readonly #abbreviations: ReadonlySet<string>;
 
-  /** Abbreviations are written with their full stop. */
+  /** Each abbreviation is given with its full stop. */
   constructor(abbreviations: readonly string[]) {
     this.#abbreviations = new Set(abbreviations.map((word) => word.trim().replace(/\.$/, '')));
   }

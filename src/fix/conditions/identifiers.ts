@@ -36,7 +36,6 @@ function isUri(text: string): boolean {
 
 const LABEL = /^[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?$/i;
 
-/** Whether the text is a URI of one of the schemes, whose host is an IPv4 address or a full domain name. */
 function isWebUri(text: string, schemes: string[]): boolean {
   const [, scheme = '', host = ''] = /^(\w+):\/\/([^/?#:]+)(?::[0-9]+)?(?:[/?#]|$)/.exec(text) ?? [];
   if (!schemes.includes(scheme.toLowerCase()) || !isUri(text)) return false;

@@ -70,7 +70,7 @@ export const conversionFunctions = allOfKind('function', [
   },
 ]);
 
-/** The text is exactly Catmandu's: on one line, with the prefix `marc:`, and with its choice of escapes. */
+/** Writes MARC-XML exactly as Catmandu does: on one line, with the prefix `marc:`, and with its choice of escapes. */
 function fieldsToXml(fields: Value[]): string {
   const escapeText = (text: string): string => text.replace(/[^\t\n\r]+/g, escapeXml).replaceAll("'", '&apos;');
   const element = fieldWriter({ prefix: 'marc:', indent: '', newline: '', escapeText });
@@ -78,7 +78,7 @@ function fieldsToXml(fields: Value[]): string {
   return `<marc:record xmlns:marc="${MARC_NAMESPACE}">${content}</marc:record>`;
 }
 
-/** Catmandu's XML leaves out blank subfields, fields that have only those, and Aleph's FMT. */
+/** Leaves out what Catmandu's XML does: blank subfields, fields that have only those, and Aleph's FMT. */
 function withoutBlanks(field: Value): MarcField[] {
   if (!Array.isArray(field)) return [];
   const [tag = '', , , ...rest] = field.map(asText);

@@ -60,7 +60,7 @@ export const identifierFunctions = allOfKind('function', [
   },
 ]);
 
-/** Browsers offer `crypto.randomUUID` only over HTTPS. */
+/** Makes a UUID without `crypto.randomUUID`, which browsers have only over HTTPS. */
 function randomUuid(): string {
   const digits = crypto.getRandomValues(new Uint8Array(36));
   return 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(/[xy]/g, (kind, at: number) => {

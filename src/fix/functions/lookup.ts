@@ -153,7 +153,7 @@ function readPairs(context: FixContext, file: string): Map<string, string> {
   return pairs;
 }
 
-/** An accent may be part of its letter or, as in MARC-8 and on macOS, a character of its own. */
+/** Adds each accented key in composed and decomposed form, since MARC-8 and macOS keep accents apart from letters. */
 function withBothAccents(pairs: Map<string, string>): Map<string, string> {
   const others: [string, string][] = [];
   for (const [key, value] of pairs) {

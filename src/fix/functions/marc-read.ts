@@ -156,7 +156,7 @@ function joinValues(values: Value[], separator: string): string {
     .join(separator);
 }
 
-/** A missing subfield gives null, so that the others keep their positions. */
+/** Gives a field's subfields of one code, or null if it has none, so that later values keep their positions. */
 function pluck(field: Field, code: string): Value[] {
   const values: Value[] = [];
   for (let i = 3; i < field.length; i += 2) if (asText(field[i]) === code) values.push(field[i + 1] ?? null);

@@ -228,7 +228,7 @@ export const stringFunctions = allOfKind('function', [
   },
 ]);
 
-/** Unlike JavaScript's, Perl's white space has U+0085 and lacks the byte order mark. */
+/** Trims white space as Perl defines it, which includes U+0085 and not the byte order mark. */
 function trimSpace(text: string): string {
   let start = 0;
   let end = text.length;

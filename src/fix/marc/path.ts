@@ -23,7 +23,7 @@ export function subfieldTexts(field: Field, wanted: (code: string) => boolean, s
   return texts;
 }
 
-/** Catmandu ignores what it cannot read at the end of a path, so that is reported and not refused. */
+/** Parses a MARC path. Unreadable text at its end only gives a warning, because Catmandu ignores it. */
 export function compileMarcPath(text: string, warn?: Warn): MarcPath {
   const parts = SYNTAX.exec(text.trim());
   if (parts === null) throw new UserError(`"${text}" is not a MARC path. Write one like 245ab, 264[,1]b or 008/35-37.`);

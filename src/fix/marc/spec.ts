@@ -91,7 +91,7 @@ function range(text: string | undefined): Range | undefined {
   return [from, to];
 }
 
-/** A side of a comparison may lack its tag, or be absent. The field or subfield being tested then fills the gap. */
+/** Parses conditions. A side that lacks its tag, or is absent, means the field or subfield being tested. */
 function parseConditions(text: string, tag: string, part: string, characters: string | undefined): Conditions {
   const side = (written: string): Spec | string => {
     if (written.startsWith('\\')) return written.slice(1).replaceAll('\\s', ' ');
@@ -213,7 +213,7 @@ function compileComparison({ left, operator, right }: Comparison): FieldTest {
   };
 }
 
-/** A side of a comparison that has the tag of the field being tested, and no index, reads only that field. */
+/** Makes the reader for a side of a comparison. With the tested field's tag and no index, it reads just that field. */
 function sideReader(side: Spec | string): FieldReader {
   if (typeof side === 'string') {
     const text = side.replace(/\\([${}!=~?|])/g, '$1');

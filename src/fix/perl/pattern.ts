@@ -107,7 +107,7 @@ type ReplacementPart = string | { groups: number[] } | { side: '`' | "'" } | { m
 
 const SPECIAL = /\$([1-9]\d*)|\$\{([1-9]\d*)\}|\\([1-9])(?!\d)|\$\+\{(\w+)\}|\$([&`'])|\\([ULQEul])/y;
 
-/** Perl would also fill in `$name` and `@name` from the running program. Here they are plain text. */
+/** Parses a replacement. `$name` and `@name`, which Perl would fill in from the running program, stay plain text. */
 function parseReplacement(text: string, { groups, names }: Translation): ReplacementPart[] {
   const parts: ReplacementPart[] = [];
   const groupPart = (numbers: number[]): ReplacementPart => ({
@@ -134,7 +134,7 @@ function parseReplacement(text: string, { groups, names }: Translation): Replace
   return parts;
 }
 
-/** `found` is what `String.replace` passes: the match, its groups, its offset and the whole text. */
+/** Builds the replacement for one match. `found` is the match, its groups, its offset and the whole text. */
 function expandReplacement(parts: ReplacementPart[], found: unknown[], kept: number[]): string {
   const firstOf = (numbers: number[]): string =>
     (numbers.map((number) => found[number]).find((group) => group !== undefined) as string | undefined) ?? '';
@@ -167,7 +167,7 @@ function expandReplacement(parts: ReplacementPart[], found: unknown[], kept: num
   return result;
 }
 
-/** Unlike JavaScript, Perl lowers Σ to σ even at the end of a word. */
+/** Converts to lower case as Perl does, which makes Σ into σ even at the end of a word. */
 export function lowerCase(text: string): string {
   return (text.includes('Σ') ? text.replaceAll('Σ', 'σ') : text).toLowerCase();
 }

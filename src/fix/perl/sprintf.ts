@@ -78,7 +78,7 @@ function exponential(number: number, decimals: number): string {
   return halfToEven((digits) => number.toExponential(digits), decimals).replace(/(?<=e[+-])\d$/, '0$&');
 }
 
-/** JavaScript rounds an exact half up, and C to the even digit. */
+/** Rounds an exact half to the even digit as C does, where JavaScript rounds it up. */
 function halfToEven(write: (decimals: number) => string, decimals: number): string {
   const [exact = '', exponent] = write(100).split('e');
   const cut = exact.indexOf('.') + 1 + decimals;

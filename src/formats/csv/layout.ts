@@ -18,7 +18,7 @@ export interface Layout {
 
 export function layoutOf(head: Buffer, given?: string): Layout | undefined {
   const text = head.toString();
-  // A head that was in UTF-16 has shrunk by half.
+  // The limit is halved, because a head that was converted from UTF-16 has shrunk by half.
   const isWhole = head.length < HEAD_BYTES / 2 - 2;
   const layouts = (given ? [given] : likelySeparators(text)).flatMap(
     (separator) => layoutWith(separator, rowsOf(text, separator, {}, isWhole)) ?? [],
@@ -69,7 +69,7 @@ function headerOf(rows: CsvRow[], all: CsvRow[]): CsvRow | undefined {
   return rows.find((row) => !isAbove(row));
 }
 
-/** If several numbers are equally common, the first one wins. */
+/** Gives the commonest number. Of equally common ones, it gives the first. */
 function commonest(numbers: number[]): number {
   const counts = new Map<number, number>();
   for (const number of numbers) counts.set(number, (counts.get(number) ?? 0) + 1);

@@ -14,7 +14,7 @@ const TOTAL = /^((grand |sub)?totals?|sum|(eind)?totaal|summe|gesamt|insgesamt|t
 const NOTE = /^([*#]|(notes?|sources?|bron|quelle|totals?|totaal) ?:|\(?\d+ (rows|records)\b)/i;
 const UNIT = /^([-–%€$£]|[([][^\d\s.]{1,10}[)\]]|[cmk]?[mg]|in|EUR|USD)?$/;
 
-/** The content of a raw record, as JSON. Warnings travel with a record, because only parsing can give them. */
+/** The content of a raw record, as JSON. It carries the splitter's warnings, since only `parse` can report them. */
 export interface Content {
   record: Record<string, string>;
   warnings: [kind: string, example: string][];
@@ -30,7 +30,7 @@ export class CsvSplitter implements Splitter {
   readonly #cutter: RowCutter;
   readonly #rawRecords: RawRecord[] = [];
   readonly #warnings: Content['warnings'] = [];
-  /** The latest record waits here, so that it can carry the warnings about the rows after it. */
+  /** The latest record is kept back, so that it can carry the warnings about the rows after it. */
   #last: { line: number; record: Content['record'] } | undefined;
   /** Rows that are totals or notes, unless more of the table follows. */
   readonly #footer: CsvRow[] = [];
@@ -70,7 +70,7 @@ export class CsvSplitter implements Splitter {
     return this.#rawRecords;
   }
 
-  /** The summary shows only a few examples of a warning, so one example gives the lines of all the rows. */
+  /** Warns that rows are left out. One warning has all their lines, since the summary shows only a few examples. */
   #leaveOut(what: string, rows: CsvRow[]): void {
     const [first, last] = [rows[0], rows.at(-1)];
     if (!first || !last) return;
@@ -82,7 +82,7 @@ export class CsvSplitter implements Splitter {
     try {
       return this.#decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      // The chunk may begin inside a character that is in order.
+      // The chunk may begin in the middle of a valid character.
       const [good = ''] = String(chunk ?? '')
         .replace(/^\ufffd+/, '')
         .split('\ufffd', 1);
@@ -161,7 +161,7 @@ function isUnits({ cells, fault }: CsvRow): boolean {
   return !fault && !/^\w/.test(cells[0] ?? '') && cells.every((cell) => UNIT.test(cell));
 }
 
-/** A faulty row gets no bytes, since none of its cells can be trusted to be its identifier. */
+/** Makes the raw record for a faulty row. It has no bytes, since no cell can be trusted to be its identifier. */
 function faulty({ line }: CsvRow, fault: string): RawRecord {
   return { bytes: new Uint8Array(), line, fault };
 }

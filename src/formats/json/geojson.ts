@@ -49,7 +49,7 @@ export const geojsonReader: Reader = {
   identify: () => undefined,
 };
 
-/** RFC 7946 allows only WGS 84, but older files may name another coordinate system, which is refused. */
+/** Throws if a file names a coordinate system other than WGS 84. RFC 7946 forbids that, but older files may do it. */
 function checkSystem(crs: Value | undefined, stop = ''): void {
   if (!isObject(crs)) return;
   const { name, code, href } = isObject(crs.properties) ? crs.properties : crs;

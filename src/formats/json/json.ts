@@ -79,7 +79,7 @@ export class JsonSplitter implements Splitter {
   readonly #record = new RecordBuffer();
   /** The open brackets of the wrapper: null for a list, and for an object its latest key. */
   readonly #open: (string | null)[] = [];
-  /** The paths of the first lists in the wrapper, which an error offers in place of a wrong path. */
+  /** The paths of the first lists in the wrapper, which an error suggests in place of a wrong path. */
   readonly #lists = new Set<string>();
   /** The bytes of the wrapper's latest string, which is a key if a colon follows. */
   #text: number[] = [];

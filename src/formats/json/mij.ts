@@ -66,7 +66,7 @@ function textIn(tag: string, value: Value | undefined): string {
   return String(value ?? '');
 }
 
-// Joining text is several times faster than building objects whose keys are numbers.
+// Writes a field as JSON by joining text, which is several times faster than building objects with numeric keys.
 function fieldJson(field: MarcField): string {
   const [tag, ind1, ind2, , value = ''] = field;
   if (isControlField(field) && ind1 === ' ' && ind2 === ' ') return `{${quote(tag)}:${quote(value)}}`;

@@ -71,7 +71,7 @@ class MarcXmlSplitter implements Splitter {
   /** Is set inside a comment, CDATA section, instruction or DTD. `keep` says that the envelope must be given it. */
   #inside: { ending: RegExp; keep: boolean } | undefined;
   #line = 1;
-  /** The end of the last chunk, which waits for what follows it. */
+  /** The end of the last chunk, which is scanned together with the next chunk. */
   #waiting: Buffer = Buffer.alloc(0);
   /** The bytes being scanned. `#text` has the same bytes as Latin-1, so that positions in the two agree. */
   #bytes: Buffer = Buffer.alloc(0);
@@ -96,7 +96,7 @@ class MarcXmlSplitter implements Splitter {
     return this.#envelope.rawRecords;
   }
 
-  /** Scans the bytes, and gives back their end, which must wait for the next chunk. */
+  /** Scans the bytes, and returns their end, which can only be scanned with the next chunk. */
   #scanWindows(bytes: Buffer): Buffer {
     let at = 0;
     while (bytes.length - at > LOOKAHEAD) {

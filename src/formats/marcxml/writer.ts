@@ -12,7 +12,7 @@ type Escape = (text: string, tag: string) => string;
 /** `prefix` is the namespace prefix with its colon. */
 type Style = { prefix: string; indent: string; newline: string; escapeText: Escape };
 
-/** Shows a published record. That must not fail, so characters that XML forbids are left out. */
+/** Writes a published record for display. It must not fail, so it leaves out characters that XML forbids. */
 export const marcxmlWriter = writerWith(escapeXml);
 
 /** Converts a record. Nothing may be lost in silence, so a record with a character that XML forbids is refused. */
@@ -46,7 +46,7 @@ export function fieldWriter({ prefix, indent, newline, escapeText }: Style): (fi
   const [subfield, subfieldEnd] = [`${indent}${indent}<${prefix}subfield code="`, end('subfield')];
   const part = (field: MarcField, index: number): string => {
     const text = field[index] as string;
-    // Most parts are a one-character indicator or code, which is quicker to check without a regular expression.
+    // Most texts are a one-character indicator or code, which is quicker to check without a regular expression.
     const code = text.length === 1 ? text.charCodeAt(0) : 0;
     return code === 32 || (code >= 48 && code <= 57) || (code >= 97 && code <= 122) ? text : escapeText(text, field[0]);
   };

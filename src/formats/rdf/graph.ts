@@ -109,7 +109,7 @@ export class Graph {
   }
 }
 
-/** A statement that the file repeats counts once. */
+/** Groups a node's objects by key. A statement that the file repeats counts once. */
 function byKey({ statements }: Node): Map<string, Set<string | Node>> {
   const groups = new Map<string, Set<string | Node>>();
   for (let i = 0; i < statements.length; i += 2) {

@@ -27,7 +27,7 @@ export const rdfxmlReader = rdfReader('RDF/XML', 'application/rdf+xml', (head) =
   return names[0] === 'RDF' && !names.includes('datafield');
 });
 
-/** JSON-LD with a remote context, such as a IIIF manifest, is not recognised: it is more useful as plain JSON. */
+/** Reads JSON-LD. A file with a remote context, such as a IIIF manifest, is left to the more useful JSON reader. */
 export const jsonldReader = rdfReader('JSON-LD', 'application/ld+json', (head) => {
   const outline = head.includes('"@') ? outlineOf(head) : '';
   if (outline === '' || isJsonLines(head) || /"@context"\s*:\s*(\[\s*)?"/.test(head.toString())) return false;

@@ -11,7 +11,7 @@ const MAX_STATEMENTS = 5_000_000;
 const ESCAPE = 0x1b;
 const SPLIT = 'Split it into files that each hold whole descriptions';
 
-/** A subject's statements may be anywhere in a file, so no record is whole before the file ends. */
+/** Makes a splitter that gives all records at the end, because a subject's statements may be anywhere in the file. */
 export function graphSplitter(head: string, title: string, mediaType: string): Splitter {
   const chunks: Buffer[] = [];
   let size = 0;
@@ -29,7 +29,7 @@ export function graphSplitter(head: string, title: string, mediaType: string): S
 
 function recordsIn(chunks: Buffer[], head: string, title: string, mediaType: string): RawRecord[] {
   if (title === 'RDF/XML') checkWholeXml(chunks);
-  // Each part of a term is a call into WebAssembly. Node 20 now and then aborts when it has inlined such calls.
+  // Reading a term's properties calls into WebAssembly, and Node 20 sometimes aborts when it has inlined such calls.
   setFlagsFromString('--no-turbo-inline-js-wasm-calls');
   const encoder = new ArefEncoder(head);
   const graph = new Graph(encoder);
@@ -71,7 +71,7 @@ function explain(title: string, message: string): UserError {
   return new UserError(`it cannot be read as ${title}: ${message.replace(/\.$/, '')}.`);
 }
 
-/** Unless terms are freed, WebAssembly's memory keeps growing, and each growth costs a full garbage collection. */
+/** Frees Oxigraph's terms. Otherwise WebAssembly's memory grows, and each growth costs a full garbage collection. */
 function free(...objects: object[]): void {
   for (const object of objects) (object as { free(): void }).free();
 }

@@ -50,7 +50,7 @@ function evidentElement(names: string[]): string {
   throw new UserError(`it is XML of no known kind. ${adviceOn(new Set(names))}`);
 }
 
-/** `kept` names the elements whose inner markup stays. */
+/** Turns an element into an object. `kept` names the elements whose inner markup stays. */
 function objectOf(element: Element, kept: Set<string>): DataRecord {
   const byName = new Map<string, Element[]>();
   for (const child of childrenOf(element)) if (!byName.get(child.name)?.push(child)) byName.set(child.name, [child]);
@@ -73,7 +73,7 @@ function contentOf(element: Element, kept: Set<string>): Value {
   return hasText(element) || childrenOf(element).length === 0 ? plainText(element) : objectOf(element, kept);
 }
 
-/** A line break followed by indentation only wraps the text in the file, so it becomes a space. */
+/** Gives an element's text. A line break followed by indentation only wraps the text, so it becomes a space. */
 function plainText(element: Element): string {
   return textWithin(element)
     .trim()

@@ -31,7 +31,7 @@ function recordOf(ead: Element): ReturnType<Cut['recordOf']> {
   /** Adds all the components within an element to the list, and gives links to its direct children. */
   const visit = (element: Element, parent: DataRecord, place: string): DataRecord[] =>
     componentsOf(element).flatMap((child, index) => {
-      // An internal component keeps its number, so that making it public later does not rename the others.
+      // An internal component is still counted, so that making it public later does not renumber its siblings.
       if (isInternal(child)) return [];
       const own = `${place}${index + 1}`;
       const unit = unitOf(withoutInternal(child));

@@ -117,7 +117,7 @@ function traitsOfSpeech({ part, own, before, after }: Node): Traits {
   };
 }
 
-/** An act's or scene's heading is its last key, since it is often a number that changes when another is inserted. */
+/** Gives an act's or scene's traits. Its heading is the last key, as an insertion often changes the number in it. */
 function traitsOfDivision(node: Node): Traits {
   const { part, children } = node;
   const byLeaf = (end: 0 | -1): string | null => {
@@ -131,7 +131,7 @@ function traitsOfDivision(node: Node): Traits {
   };
 }
 
-/** Leaves out stage directions, which the reader gives to whichever speech is nearest. */
+/** Gives a speech's lines without stage directions, which the reader attaches to whichever speech is nearest. */
 function linesOf(text: Value | undefined): string[] {
   return typeof text === 'string' ? text.split('\n').filter((line) => !/^\[[^\]]*\]$/.test(line)) : [];
 }

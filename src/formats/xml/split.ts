@@ -75,7 +75,7 @@ export abstract class Envelope {
   }
 }
 
-/** OAI-PMH and SRU wrap each record in a `<record>` of their own, and Alma's API in a `<bib>`. */
+/** Whether an element only wraps a record: `<record>` in OAI-PMH and SRU, or `<bib>` in Alma's API. */
 function isWrapper(name: string): boolean {
   return name === 'record' || name === 'bib';
 }
@@ -86,7 +86,7 @@ const DECLARED = /^<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)["']/;
 export interface Cut {
   /** An element's name, with any of its parents' before it, as in `recordList/record`. */
   element: string;
-  /** `_isHidden` is for a record that the file marks as not public. `oaiIdentifier` is from its OAI-PMH header. */
+  /** Makes a record of an element, with `_isHidden` if it is not public. `oaiIdentifier` is from its OAI-PMH header. */
   recordOf(element: Element, oaiIdentifier: string | undefined): DataRecord & { _isHidden?: true };
 }
 
@@ -187,7 +187,7 @@ export class XmlSplitter extends Envelope implements Splitter {
     this.rawRecords.push({ bytes, line, ...this.header, ...(_isHidden && { deleted: true }) });
   }
 
-  /** OAI-PMH has an element `record` of its own, which only wraps the metadata. */
+  /** Whether the open element is a record to cut out. OAI-PMH's own `record` is not: it only wraps the metadata. */
   #isRecord(): boolean {
     if (this.open[0] !== 'OAI-PMH') return `/${this.open.join('/')}`.endsWith(this.#wanted);
     const isAny = this.#wanted === '/*' && this.open.length === 5;

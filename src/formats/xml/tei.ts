@@ -95,7 +95,7 @@ function stagedIn(text: Element): Element[] {
   );
 }
 
-/** Speeches may be grouped, as in a song. The group's heading is then read as a stage direction. */
+/** Lists the children, with groups of speeches such as songs opened. A group's heading becomes a stage direction. */
 function contentsOf(element: Element): Element[] {
   return childrenOf(element).flatMap((one) =>
     one.name === 'spGrp'

@@ -7,7 +7,6 @@ import { rowsOf } from '../record-view.ts';
 const LANGUAGE = '<xs:anyAttribute namespace="http://www.w3.org/XML/1998/namespace" processContents="skip"/>';
 const BUILT_IN = /^(?:boolean|integer|decimal|double|float|gYear|gYearMonth|date|time|dateTime|duration|anyURI)$/;
 
-/** The schema of what `convert --to xml` writes. */
 export function xmlSchemaOf(model: Model): string {
   const types = model.shapes.flatMap((shape) => [shapeType(shape), ...ownTypes(shape)]);
   return `<?xml version="1.0" encoding="UTF-8"?>

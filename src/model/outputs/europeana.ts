@@ -66,7 +66,7 @@ export function europeanaRights(address: string): string | undefined {
   return RIGHTS.test(plain) ? plain : undefined;
 }
 
-/** `write` throws for a record that Europeana would refuse. */
+/** Makes the writer of Europeana's EDM. It throws for a record that Europeana would refuse. */
 export function europeana(given: Partial<Delivery>): Serialiser<Published> {
   const delivery = checked(given);
   return {

@@ -35,7 +35,7 @@ function modelXml(model: Model): Serialiser<Published> {
 
 function entity(name: string, iri: string, shape: Shape, view: RecordView, around: string[]): string {
   const indent = '  '.repeat(around.length);
-  // Entities may name each other.
+  // Entities may refer to each other, so one that is already being written is not expanded again.
   const fields = around.includes(iri) ? [] : view.fields(iri, shape);
   const children = fields.flatMap(([field, terms]) =>
     terms.map((term) =>

@@ -1,7 +1,7 @@
 import type { Message, Position } from '../work.ts';
 import { element } from './dom.ts';
 
-/** Beyond these, drawing each line would slow the typing, so the bare field is shown. */
+/** Longer text is shown without colours, because drawing each line would slow the typing. */
 const MAX_LINES = 3000;
 const MAX_CHARACTERS = 200_000;
 const MAX_LINE = 2000;
@@ -33,7 +33,6 @@ export class Editor {
     field.addEventListener('input', () => this.draw());
   }
 
-  /** Redraws only the lines that changed. */
   draw(): void {
     const { value } = this.#field;
     const all = value.length > MAX_CHARACTERS ? undefined : value.split('\n');

@@ -92,7 +92,7 @@ function open(next: Kept): void {
   run();
 }
 
-/** Other work takes the place of what is there, which is set aside if it is the visitor's own. */
+/** Replaces the work in the editors. The visitor's own work is first set aside. */
 function replaceWith(work: Work, isOwn: boolean): void {
   open({ work, isOwn, aside: kept.isOwn ? kept.work : isOwn ? undefined : kept.aside });
   store();
@@ -131,7 +131,7 @@ byId('clear').addEventListener('click', ({ currentTarget }) => {
 byId('save-script').addEventListener('click', () => download('script.fix', kept.work.script));
 byId('save-result').addEventListener('click', () => download(saved.name, saved.text));
 
-// All fonts are loaded now. Otherwise a letter such as ł in a record would cause a request, and so tell the server.
+// All fonts are loaded now. Otherwise a letter such as ł would cause a request, which reveals it to the server.
 const fonts = [...document.fonts].filter(({ family, style }) => family.includes('Sans') && style === 'normal');
 await Promise.allSettled(fonts.map((font) => font.load()));
 

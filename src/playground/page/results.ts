@@ -29,7 +29,7 @@ export function showResult({ result }: Answer, to: Target, words: Words): void {
   byId('output').replaceChildren(shown);
 }
 
-/** `goTo` puts the caret at a message's place. */
+/** Shows the messages. `goTo` puts the caret at a message's place. */
 export function showMessages(
   list: HTMLElement,
   messages: Message[],

@@ -3,7 +3,7 @@ import { type Answer, MAX_SECONDS, type Work } from '../work.ts';
 /** The build puts the worker's code here, so that starting another needs no request. */
 declare const WORKER_SOURCE: string;
 
-/** A run that has taken this long is not waited for once there is newer work. */
+/** A run that has taken this long is abandoned when there is newer work. */
 const OUTDATED_RUN_MS = 1000;
 
 /** Runs the newest work in a worker, which is replaced when it takes too long. */

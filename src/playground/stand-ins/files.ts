@@ -21,7 +21,7 @@ export function readFileSync(path: string, encoding?: BufferEncoding): Buffer | 
   return encoding ? Buffer.from(text).toString(encoding) : Buffer.from(text);
 }
 
-/** Scripts need this only for patterns such as that of the bundled mapping's `include`. */
+/** Lists the bundled files that match a pattern, as the bundled mapping's `include` needs. */
 export function matchFiles(pattern: string, directory: string): string[] {
   return [...FILES.keys()].filter((path) => matchesGlob(path, resolve(directory, pattern)));
 }

@@ -100,7 +100,7 @@ function placeIn(text: string, pattern: RegExp = OWN_PLACE): Position | undefine
   return line ? { line: Number(line), column: Number(column) } : undefined;
 }
 
-/** The command's messages are written to follow a file's name. Here each must stand as a sentence. */
+/** Makes a sentence of one of the command's messages, which are written to follow a file's name. */
 function sentence(text: string): string {
   return capitalised(text) + (/[.?]$/.test(text) ? '' : '.');
 }

@@ -7,7 +7,7 @@ export function readableJson(records: DataRecord[]): string {
   return texts.length > 1 ? `[\n${indented(texts.join(',\n'))}\n]\n` : texts.map((text) => `${text}\n`).join('');
 }
 
-/** MARC comes last, with a line for each field, so that what a script has added is seen first. */
+/** Writes a record with its MARC last, one field to a line, so that what a script has added is seen first. */
 function readableRecord(record: DataRecord): string {
   const fields = marcFields(record);
   if (!fields?.length) return JSON.stringify(record, null, 2);
