@@ -7,17 +7,13 @@ import { restore } from '../commands/backup/restore.ts';
 import { loadSite } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
 import { plural } from '../support/plural.ts';
-import { fileError } from '../support/text-file.ts';
+import { withFileErrors } from '../support/text-file.ts';
 import { say, withWarnings } from './terminal.ts';
 
 export async function backupCommand(file: string | undefined, options: { site: string }): Promise<void> {
   const site = loadSite(options.site);
   const folder = join(options.site, BACKUPS);
-  try {
-    if (!file) mkdirSync(folder, { recursive: true, mode: 0o770 });
-  } catch (error) {
-    throw fileError(folder, error);
-  }
+  if (!file) withFileErrors(folder, () => mkdirSync(folder, { recursive: true, mode: 0o770 }));
   const path = file ?? join(folder, `${new Date().toISOString().slice(0, 19).replaceAll(':', '')}.tar.gz`);
   const { generation, files } = await withWarnings((warn) => backup(site, path, warn));
   say(

@@ -1,4 +1,4 @@
-import { Catalogue } from '../catalogue/catalogue.ts';
+import { withCatalogue } from '../catalogue/catalogue.ts';
 import { portableEntries } from '../catalogue/parts/portable.ts';
 import { registerLines } from '../commands/ids/id-table.ts';
 import { importIds } from '../commands/ids/import-ids.ts';
@@ -8,13 +8,10 @@ import { inChunks, writeOutput } from './output.ts';
 import { say, withWarnings } from './terminal.ts';
 
 export async function exportCommand(options: { site: string; output?: string }): Promise<void> {
-  const catalogue = new Catalogue(loadSite(options.site).data);
-  try {
+  await withCatalogue(loadSite(options.site).data, async (catalogue) => {
     catalogue.beginRead();
     await writeOutput(inChunks(registerLines(portableEntries(catalogue))), options.output);
-  } finally {
-    catalogue.close();
-  }
+  });
 }
 
 export async function importCommand(file: string, options: { site: string; source?: string }): Promise<void> {

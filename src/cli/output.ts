@@ -14,7 +14,7 @@ import { createGzip, gzipSync } from 'node:zlib';
 import { BYTE_ORDER_MARK } from '../support/csv-writer.ts';
 import { UserError } from '../support/errors.ts';
 import { PendingFile } from '../support/pending-file.ts';
-import { fileError } from '../support/text-file.ts';
+import { withFileErrors } from '../support/text-file.ts';
 import { withoutControls } from './terminal.ts';
 
 const CHUNK_LENGTH = 65_536;
@@ -43,33 +43,26 @@ export async function writeOutput(bytes: Bytes, path: string | undefined): Promi
 
 /** Writes each part to a numbered file, such as `solr-000001.json` for `solr.json`. The files appear when all are whole. */
 export async function writeNumbered(parts: AsyncIterable<Uint8Array>, path: string): Promise<void> {
-  const attempt = <Result>(action: () => Result): Result => {
-    try {
-      return action();
-    } catch (error) {
-      throw fileError(path, error);
-    }
-  };
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw notAFile(path);
   const folder = dirname(path);
   const [, stem, extension] = /^(.*?)((?:\.[^.]*)??(?:\.gz)?)$/s.exec(basename(path)) as string[];
   const nameOf = (number: number): string => `${stem}-${String(number).padStart(6, '0')}${extension}`;
   // If this run made fewer files than an earlier one, the leftover files would look like part of this run.
-  const earlier = attempt(() => readdirSync(folder)).find(
+  const earlier = withFileErrors(path, () => readdirSync(folder)).find(
     (name) => name === nameOf(Number.parseInt(name.slice(`${stem}-`.length), 10)),
   );
   if (earlier)
     throw new UserError(`${join(folder, earlier)} is from an earlier run. Move or remove its batches first.`);
 
-  const pending = attempt(() => mkdtempSync(join(folder, `.${stem}.partial-`)));
+  const pending = withFileErrors(path, () => mkdtempSync(join(folder, `.${stem}.partial-`)));
   const write = async (): Promise<void> => {
     const names: string[] = [];
     for await (const part of parts) {
       const name = nameOf(names.length + 1);
-      attempt(() => writeFileSync(join(pending, name), path.endsWith('.gz') ? gzipSync(part) : part));
+      withFileErrors(path, () => writeFileSync(join(pending, name), path.endsWith('.gz') ? gzipSync(part) : part));
       names.push(name);
     }
-    for (const name of names) attempt(() => renameSync(join(pending, name), join(folder, name)));
+    for (const name of names) withFileErrors(path, () => renameSync(join(pending, name), join(folder, name)));
   };
   return withCleanUp(write, () => rmSync(pending, { recursive: true, force: true }));
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { Catalogue } from '../catalogue/catalogue.ts';
+import { withCatalogue } from '../catalogue/catalogue.ts';
 import { hasCatalogue, refuseLostCatalogue } from '../catalogue/open.ts';
 import { chosen, defaultMapping, readingOf, type SourceOptions, withOptions } from '../commands/mapping-options.ts';
 import inspectionStep from '../commands/validate/inspection-step.ts';
@@ -111,8 +111,7 @@ async function checkSite(validation: Validation, site: Site, options: Options): 
   if (!hasCatalogue(site.data)) {
     throw new UserError('Nothing is published yet. Run "pressmark publish" first, or name the files to check.');
   }
-  const catalogue = new Catalogue(site.data);
-  try {
+  await withCatalogue(site.data, async (catalogue) => {
     catalogue.beginRead();
     const sources = options.source ? [findSource(site, options.source)] : site.sources;
     for (const { name, mapping } of sources) {
@@ -124,7 +123,5 @@ async function checkSite(validation: Validation, site: Site, options: Options): 
         prefix: sources.length > 1 ? `${name}:` : '',
       });
     }
-  } finally {
-    catalogue.close();
-  }
+  });
 }

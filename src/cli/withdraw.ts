@@ -1,4 +1,4 @@
-import { Catalogue } from '../catalogue/catalogue.ts';
+import { withCatalogue } from '../catalogue/catalogue.ts';
 import { HELD_BACK } from '../catalogue/register/register.ts';
 import { whenFree } from '../publish/lock.ts';
 import { reinstate, scrub, type Withdrawal, withdraw } from '../publish/withdraw.ts';
@@ -17,13 +17,7 @@ export async function withdrawCommand(arks: string[], options: Withdrawal & { si
   if (!options.erase) return deriveAndTell(site);
 
   const report = newReport();
-  const catalogue = new Catalogue(site.data);
-  try {
-    await scrub(site, catalogue, report.warn);
-  } finally {
-    catalogue.close();
-    sayWarnings(report);
-  }
+  await withCatalogue(site.data, (catalogue) => scrub(site, catalogue, report.warn)).finally(() => sayWarnings(report));
   const places = site.search ? `${site.data} and OpenSearch` : site.data;
   say(`Erased from ${places}. Exports, backups and copies that others have harvested are not touched.`);
 }

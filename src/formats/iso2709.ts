@@ -3,10 +3,17 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord, MarcField } from '../support/record.ts';
-import { refuseIso2022Jp } from './iso-2022-jp.ts';
 import { addSubfields, isControlField, isControlTag, marcRecord, numberAt, tagAt } from './marc.ts';
 import { decodeMarc8, isPlainMarc8 } from './marc8.ts';
-import { asBuffer, cutShort, type RawRecord, type Reader, RecordBuffer, type Splitter } from './reader.ts';
+import {
+  asBuffer,
+  cutShort,
+  type RawRecord,
+  type Reader,
+  RecordBuffer,
+  refuseIso2022Jp,
+  type Splitter,
+} from './reader.ts';
 import { checkReadsBack, fieldsToWrite, joinSubfields, plainWriter, splitLeader, unwritable } from './writable.ts';
 
 const RECORD_END = '\x1d';

@@ -1,6 +1,5 @@
 import { UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord, MarcField } from '../support/record.ts';
-import { refuseIso2022Jp } from './iso-2022-jp.ts';
 
 /** How much of a file is looked at to tell its format. */
 export const HEAD_BYTES = 64 * 1024;
@@ -209,4 +208,13 @@ export function readLines(
   if (raw.bytes.at(-1) !== NEWLINE)
     warn('The last line has no end, so the file may be cut short', `line ${number - 1}`);
   return fields;
+}
+
+/** Recognises ISO-2022-JP by its escape before Japanese text. It uses only ASCII bytes, so it passes for UTF-8. */
+export function isIso2022Jp(text: string): boolean {
+  return text.includes('\x1b') && /\x1b\$[@B]/.test(text);
+}
+
+export function refuseIso2022Jp(text: string): void {
+  if (isIso2022Jp(text)) throw new UserError('its text is in ISO-2022-JP; save the file again as UTF-8');
 }

@@ -1,11 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { appendFileSync, closeSync, openSync, unlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { appendFileSync, closeSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { type Entry, fromFdPromise, type ZipFile } from 'yauzl';
 import { UserError } from '../support/errors.ts';
-import { fileError } from '../support/text-file.ts';
+import { inTemporaryFolder, openNamelessFile } from '../support/spool.ts';
 
 const [STORED, DEFLATED] = [0, 8];
 
@@ -16,11 +13,7 @@ interface ZippedFile {
 
 /** The files of a zip archive, in the order of its table of contents. */
 export async function* unzip(name: string, bytes: AsyncIterable<Buffer>): AsyncGenerator<ZippedFile> {
-  const descriptor = await spool(bytes);
-  const zip = await fromFdPromise(descriptor, { autoClose: false }).catch((error) => {
-    closeSync(descriptor);
-    throw error;
-  });
+  const zip = await openZip(bytes);
   try {
     for await (const entry of zip.eachEntry()) {
       if (!entry.fileName.endsWith('/')) yield { path: entry.fileName, open: () => contentOf(name, zip, entry) };
@@ -30,18 +23,15 @@ export async function* unzip(name: string, bytes: AsyncIterable<Buffer>): AsyncG
   }
 }
 
-/** Copies a zip to a temporary file, because its index is at its end. */
-async function spool(bytes: AsyncIterable<Buffer>): Promise<number> {
-  const path = join(tmpdir(), `pressmark-${randomUUID()}.zip`);
-  let descriptor: number | undefined;
+/** Opens a zip from a temporary copy, because its index is at its end. */
+async function openZip(bytes: AsyncIterable<Buffer>): Promise<ZipFile> {
+  const descriptor = openNamelessFile();
   try {
-    descriptor = openSync(path, 'wx+', 0o600);
-    unlinkSync(path);
-    for await (const chunk of bytes) appendFileSync(descriptor, chunk);
-    return descriptor;
+    for await (const chunk of bytes) inTemporaryFolder(() => appendFileSync(descriptor, chunk));
+    return await fromFdPromise(descriptor, { autoClose: false });
   } catch (error) {
-    if (descriptor !== undefined) closeSync(descriptor);
-    throw error instanceof UserError ? error : fileError(path, error);
+    closeSync(descriptor);
+    throw error;
   }
 }
 

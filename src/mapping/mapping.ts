@@ -171,7 +171,7 @@ export class Mapping {
     return id;
   }
 
-  /** Whether a record is live, deleted or suppressed. Give it the source record, as a script may remove the signs. */
+  /** Reads the status of a source record. Call it before the scripts, which may remove the fields that show it. */
   status(record: DataRecord): 'live' | 'deleted' | 'suppressed' | 'holdings' {
     const fields = marcFields(record) ?? [];
     const kind = marcKind(fields);

@@ -49,7 +49,7 @@ export async function* readFiles(
   }
 }
 
-async function* bytesOf(path: string, onRead?: (bytes: number) => void): Bytes {
+export async function* bytesOf(path: string, onRead?: (bytes: number) => void): Bytes {
   try {
     const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
     for await (const chunk of stream) {

@@ -4,16 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { withFileErrors } from './text-file.ts';
 
-/** Keeps chunks on disk for a second pass. Its file has no name, so that it cannot be left behind. */
+/** Keeps chunks on disk for a second pass. */
 export class Spool {
-  readonly #descriptor: number;
+  readonly #descriptor = openNamelessFile();
   readonly #sizes: number[] = [];
-
-  constructor() {
-    const path = join(tmpdir(), `pressmark-${randomUUID()}`);
-    this.#descriptor = inTemporaryFolder(() => openSync(path, 'wx+', 0o600));
-    unlinkSync(path);
-  }
 
   add(chunk: Uint8Array): void {
     inTemporaryFolder(() => appendFileSync(this.#descriptor, chunk));
@@ -33,6 +27,14 @@ export class Spool {
   close(): void {
     closeSync(this.#descriptor);
   }
+}
+
+/** Opens a temporary file and removes its name at once, so that it cannot be left behind. */
+export function openNamelessFile(): number {
+  const path = join(tmpdir(), `pressmark-${randomUUID()}`);
+  const descriptor = inTemporaryFolder(() => openSync(path, 'wx+', 0o600));
+  unlinkSync(path);
+  return descriptor;
 }
 
 export function inTemporaryFolder<Result>(action: () => Result): Result {

@@ -46,7 +46,7 @@ export function solrStep(mapping: Mapping, { scripts, fields }: Conversion, make
     return add(id, shown ? { ...fixed, record: shown } : fixed);
   };
 
-  /** Makes a delete command. Scripts run first, as they may compute the identifier, but may reject a sparse record. */
+  /** Makes a delete command. A script may compute the identifier, but may reject a deleted record for lack of fields. */
   const deletion = (record: DataRecord, id: string | undefined): string => {
     if (publisherFor(record) || scripts === 'site') return solrDelete(mapping.requireId(id));
     const before = record.id;

@@ -1,6 +1,6 @@
 import { closeSync } from 'node:fs';
 import type { Store } from 'oxigraph/web.js';
-import { Catalogue } from '../../catalogue/catalogue.ts';
+import { withCatalogue } from '../../catalogue/catalogue.ts';
 import { evaluate, isCrash, limitPassed, syntaxErrorOf } from '../../channels/sparql/evaluate.ts';
 import { currentIndex, discardIndex, type SparqlIndex } from '../../channels/sparql/index-file.ts';
 import { isIntact, Oxigraph } from '../../channels/sparql/oxigraph.ts';
@@ -110,17 +110,14 @@ export class LocalGraph {
   }
 }
 
-async function intactIndex({ data, sparql }: Site): Promise<SparqlIndex> {
-  const catalogue = new Catalogue(data);
-  try {
+function intactIndex({ data, sparql }: Site): Promise<SparqlIndex> {
+  return withCatalogue(data, async (catalogue) => {
     const index = await currentIndex(data, catalogue, sparql.indexMemory);
     if (isIntact(index.snapshot)) return index;
     closeSync(index.snapshot.fd);
     discardIndex(data, index);
-    return await currentIndex(data, catalogue, sparql.indexMemory);
-  } finally {
-    catalogue.close();
-  }
+    return currentIndex(data, catalogue, sparql.indexMemory);
+  });
 }
 
 function explained(error: unknown, text: string): UserError {

@@ -1,9 +1,7 @@
-import { createReadStream } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { type Bytes, unpack } from '../../formats/unpack.ts';
+import { unpack } from '../../formats/unpack.ts';
 import { SYNTAXES, type Syntax } from '../../rdf/syntaxes.ts';
-import { STANDARD_INPUT } from '../../sources/files.ts';
-import { fileError } from '../../support/text-file.ts';
+import { bytesOf, STANDARD_INPUT } from '../../sources/files.ts';
 
 export type RdfSyntax = Omit<Syntax, 'serialiser'>;
 
@@ -32,13 +30,5 @@ export async function* rdfDocuments(
       chunks.push(isMarked ? chunk.subarray(BYTE_ORDER_MARK.length) : chunk);
     }
     yield { name, base: pathToFileURL(path).href, chunks: chunks.filter((chunk) => chunk.length > 0) };
-  }
-}
-
-async function* bytesOf(path: string): Bytes {
-  try {
-    yield* path === STANDARD_INPUT ? process.stdin : createReadStream(path);
-  } catch (error) {
-    throw fileError(path, error);
   }
 }

@@ -1,4 +1,4 @@
-import { Catalogue } from '../../catalogue/catalogue.ts';
+import { withCatalogue } from '../../catalogue/catalogue.ts';
 import { type Query, QueryError } from '../../channels/sparql/query.ts';
 import { answerFromStore } from '../../channels/sparql/remote/answer.ts';
 import { accessOf, StoreClient } from '../../channels/sparql/remote/client.ts';
@@ -12,8 +12,7 @@ const SECONDS = 3600;
 
 /** Answers from the latest generation in a site's remote store. `datasets` is set if the store has only some. */
 export async function askStore(site: Site, query: Query): Promise<{ answer: string; datasets?: string[] }> {
-  const catalogue = new Catalogue(site.data);
-  await updateStore(site, catalogue).finally(() => catalogue.close());
+  await withCatalogue(site.data, (catalogue) => updateStore(site, catalogue));
   const limits = { ...LIMITS, timeout: SECONDS, services: site.sparql.services };
   try {
     const { body, state } = await answerFromStore(new StoreClient(accessOf(site)), query, limits);

@@ -20,7 +20,7 @@ import { quadsOf, rdf } from '../../rdf/rdfjs.ts';
 import { SYNTAXES, type Syntax } from '../../rdf/syntaxes.ts';
 import { RDF_TYPE, type Term, type Triple, withReferences } from '../../rdf/terms.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
-import { fileError } from '../../support/text-file.ts';
+import { withFileErrors } from '../../support/text-file.ts';
 import { syntaxNamed } from '../query/rdf-files.ts';
 import inspectionStep from './inspection-step.ts';
 import { Flaws, garbledText, LabelConflicts, PropertyCount, type QualityReport } from './quality.ts';
@@ -182,7 +182,9 @@ export function readGraph(paths: string[], syntax?: Syntax): Triple[] {
   // Reading a term's properties calls into WebAssembly, and Node 20 sometimes aborts when it has inlined such calls.
   setFlagsFromString('--no-turbo-inline-js-wasm-calls');
   return paths.flatMap((path, file) => {
-    const bytes = bytesOf(path);
+    const bytes = withFileErrors(path, () =>
+      /\.gz$/i.test(path) ? gunzipSync(readFileSync(path)) : readFileSync(path),
+    );
     const { mediaType, title } = syntax ?? syntaxNamed(path, SYNTAXES) ?? SYNTAXES.turtle;
     const name = (term: oxigraph.Term): string =>
       term.termType === 'BlankNode' ? `_:f${file}${term.value}` : term.value;
@@ -199,13 +201,4 @@ export function readGraph(paths: string[], syntax?: Syntax): Triple[] {
       throw new UserError(`${path} cannot be read as ${title}: ${messageOf(error)}`);
     }
   });
-}
-
-function bytesOf(path: string): Buffer {
-  try {
-    const bytes = readFileSync(path);
-    return /\.gz$/i.test(path) ? gunzipSync(bytes) : bytes;
-  } catch (error) {
-    throw fileError(path, error);
-  }
 }

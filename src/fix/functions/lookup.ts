@@ -2,9 +2,10 @@ import { readTable } from '../../support/csv-reader.ts';
 import { didYouMean, UserError } from '../../support/errors.ts';
 import type { Value } from '../../support/record.ts';
 import {
+  allOfKind,
   type FixContext,
+  type FixDefinition,
   type FixFile,
-  type FunctionDefinition,
   type Options,
   REJECT,
   type Step,
@@ -32,9 +33,8 @@ export function readLookupTable(file: FixFile, { sep_char, quote_char, escape_ch
   return readTable(file, { separator, quote: quote_char, escape: escape_char, trim: 'none' });
 }
 
-export const lookupFunctions: FunctionDefinition[] = [
+export const lookupFunctions: FixDefinition[] = allOfKind('function', [
   {
-    kind: 'function',
     name: 'lookup',
     arguments: ['path', 'file'],
     options: { ...NOT_FOUND_OPTIONS, ...CSV_OPTIONS },
@@ -53,7 +53,6 @@ export const lookupFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'lookup_in_store',
     arguments: ['path', 'store'],
     options: { ...NOT_FOUND_OPTIONS, bag: 'Looks in the store named `STORE.BAG` if there is one.' },
@@ -79,7 +78,6 @@ export const lookupFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'replace_by_table',
     arguments: ['path', 'file'],
     options: CSV_OPTIONS,
@@ -104,7 +102,6 @@ export const lookupFunctions: FunctionDefinition[] = [
     },
   },
   {
-    kind: 'function',
     name: 'mapping',
     arguments: ['file'],
     options: { keep: '1 copies the fields and does not move them.', ...CSV_OPTIONS },
@@ -128,7 +125,7 @@ export const lookupFunctions: FunctionDefinition[] = [
       };
     },
   },
-];
+]);
 
 // A macro may name one table many times, so what is made of a table is kept.
 const pairsOfTable = new WeakMap<object, Map<string, string>>();

@@ -1,7 +1,6 @@
 import { type CsvRow, isEmpty, lineEndsIn, RowCutter } from '../../support/csv-reader.ts';
 import { UserError } from '../../support/errors.ts';
-import { isIso2022Jp } from '../iso-2022-jp.ts';
-import { MAX_RECORD_BYTES, type RawRecord, type Splitter, type Table, TOO_LARGE } from '../reader.ts';
+import { isIso2022Jp, MAX_RECORD_BYTES, type RawRecord, type Splitter, type Table, TOO_LARGE } from '../reader.ts';
 import { columnsOf, filledIn, type Layout, misfit, namedIn } from './layout.ts';
 
 const MAX_ROWS_BELOW = 20;

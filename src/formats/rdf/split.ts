@@ -2,8 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import oxigraph from 'oxigraph';
 import { SaxesParser } from 'saxes';
 import { messageOf, UserError } from '../../support/errors.ts';
-import { refuseIso2022Jp } from '../iso-2022-jp.ts';
-import { cutShort, type RawRecord, type Splitter } from '../reader.ts';
+import { cutShort, type RawRecord, refuseIso2022Jp, type Splitter } from '../reader.ts';
 import { ArefEncoder, Graph } from './graph.ts';
 
 const MAX_BYTES = 512 * 1024 * 1024;

@@ -3,7 +3,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { createContext, Script } from 'node:vm';
 import { type CheerioAPI, load, loadBuffer } from 'cheerio';
-import { isIso2022Jp } from '../../formats/iso-2022-jp.ts';
+import { isIso2022Jp } from '../../formats/reader.ts';
 import type { HtmlField, HtmlSettings } from '../../site/source-settings.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import type { Fetched } from './visitor.ts';
