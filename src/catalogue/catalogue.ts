@@ -219,12 +219,8 @@ export class Catalogue {
     hasFormerIds: boolean,
   ): Triple[] {
     const own = readDescription(stored, iri);
-    const triples = withReferences(
-      iri,
-      own.triples,
-      own.references,
-      (id) => this.findLive(shoulder, id, hasFormerIds)?.iri,
-    );
+    const iriOf = (id: string): string | undefined => this.findLive(shoulder, id, hasFormerIds)?.iri;
+    const triples = withReferences(iri, own.triples, own.references, iriOf);
     const setup = this.setup();
     const memberships = namesIn(datasets).map((name): Triple => [iri, IN_DATASET, datasetIri(setup, name)]);
     triples.splice(triples.findLastIndex(([subject]) => subject === iri) + 1, 0, ...memberships);

@@ -8,12 +8,6 @@ import { type Catalogue, type Entry, type Generation, namesIn } from './catalogu
 import { pack, tripleKey, unpack } from './content.ts';
 import { generationAt } from './listing.ts';
 
-/** Some of the triples that a generation removed and added. Applying them twice does no harm. */
-interface Patch {
-  removed: Triple[];
-  added: Triple[];
-}
-
 /** The patches from one generation to the latest, packed. */
 export interface Patches {
   packed: ArrayBuffer[];
@@ -80,7 +74,8 @@ export function patchesSince(catalogue: Catalogue, from: Reached, limit: number)
   return { packed: [...partsSince(catalogue, from)], bytes };
 }
 
-export function readPatch(packed: ArrayBuffer): Patch {
+/** Unpacks some of the triples that a generation removed and added. Applying them twice does no harm. */
+export function readPatch(packed: ArrayBuffer): { removed: Triple[]; added: Triple[] } {
   return unpack(packed);
 }
 

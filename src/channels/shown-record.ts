@@ -3,7 +3,7 @@ import { modelNamed } from '../catalogue/models.ts';
 import { marcFields } from '../formats/marc.ts';
 import { marcxmlWriter } from '../formats/marcxml/writer.ts';
 import type { Header } from '../formats/oai.ts';
-import { dublinCoreElement } from '../model/outputs/dublin-core.ts';
+import { dublinCoreElement } from '../model/outputs/outputs.ts';
 import type { Triple } from '../rdf/terms.ts';
 import { UserError } from '../support/errors.ts';
 

@@ -1,7 +1,6 @@
 import { withCatalogue } from '../catalogue/catalogue.ts';
 import { portableEntries } from '../catalogue/parts/portable.ts';
-import { registerLines } from '../commands/ids/id-table.ts';
-import { importIds } from '../commands/ids/import-ids.ts';
+import { importIds, registerLines } from '../commands/ids/id-table.ts';
 import { loadSite } from '../site/site.ts';
 import { plural } from '../support/plural.ts';
 import { inChunks, writeOutput } from './output.ts';

@@ -6,8 +6,7 @@ import { chosen, defaultMapping, readingOf, type SourceOptions, withOptions } fr
 import inspectionStep from '../commands/validate/inspection-step.ts';
 import type { QualityReport } from '../commands/validate/quality.ts';
 import { htmlReport, textReport } from '../commands/validate/reports.tsx';
-import { Shapes } from '../commands/validate/shapes.ts';
-import { isGraphFile, type Records, readGraph, Validation } from '../commands/validate/validate.ts';
+import { isGraphFile, type Records, readGraph, Shapes, Validation } from '../commands/validate/validate.ts';
 import { READERS } from '../formats/formats.ts';
 import { BatchProcessor, storedBatches } from '../pipeline/batch-processor.ts';
 import type { Report } from '../pipeline/report.ts';

@@ -50,9 +50,8 @@ export async function indexStore(path: string): Promise<StoreIndex> {
     const columns = table.header.cells.map((cell, i) => (i === table.keys.indexOf('_id') ? '_id' : cell));
     index.csv = { separator: table.separator, columns };
   } else if (first !== '{') {
-    const [headings = []] = readTable({ path: name, text: start.replace(/"/g, '') }).sort(
-      (a, b) => b.length - a.length,
-    );
+    const rows = readTable({ path: name, text: start.replace(/"/g, '') });
+    const [headings = []] = rows.sort((a, b) => b.length - a.length);
     const remedy = 'It needs a row of headings, with "_id" above the keys';
     throw new UserError(`${name} has no column "_id", only ${headings.filter(Boolean).join(', ')}. ${remedy}.`);
   }
@@ -89,10 +88,8 @@ export function openStore({ path, version, csv, ...index }: StoreIndex): FixStor
     return { ...row, _id: String(row._id).trim() };
   };
   const read = (id: string): DataRecord | undefined => {
-    const found = database.get<Record<'position' | 'length', number>>(
-      'SELECT position, length FROM records WHERE id = ?',
-      id,
-    );
+    const sql = 'SELECT position, length FROM records WHERE id = ?';
+    const found = database.get<Record<'position' | 'length', number>>(sql, id);
     if (!found) return undefined;
     if (versionOf(fstatSync(file)) !== version) {
       throw new UserError(`The store ${path} changed while it was in use. Run the command again.`);

@@ -26,11 +26,6 @@ export interface Thread<Module> {
   kill(): Promise<unknown>;
 }
 
-interface ThreadOptions {
-  /** Uses a child process. A thread cannot be killed while it is in native code, such as a long SQLite statement. */
-  asProcess?: boolean;
-}
-
 type SetupOf<Module> = Module extends { setUp(setup: infer Setup): unknown } ? Setup : undefined;
 
 const MAIN = packageFile('dist/support/thread-main.js');
@@ -45,7 +40,8 @@ process.on('exit', () => {
 export function startThread<Module>(
   module: string,
   setup: SetupOf<Module>,
-  { asProcess }: ThreadOptions = {},
+  // A thread cannot be killed while it is in native code, such as a long SQLite statement, but a child process can.
+  { asProcess }: { asProcess?: boolean } = {},
 ): Thread<Module> {
   const host = asProcess ? startProcess() : new Worker(MAIN);
   const rpc = connect<ThreadFunctions>(host, {});

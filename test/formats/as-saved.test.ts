@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { compileFix } from '../../src/index.ts';
 import { indexStore, openStore } from '../../src/mapping/stores.ts';
-import { readSheet } from '../../src/model/sheet.ts';
+import { readSheet } from '../../src/model/table.ts';
 import { SettingsFile } from '../../src/site/settings-file.ts';
 import { read } from './support.ts';
 

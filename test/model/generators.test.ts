@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import jsonld from 'jsonld';
 import { Parser } from 'n3';
 import { describe, expect, test } from 'vitest';
-import { Shapes } from '../../src/commands/validate/shapes.ts';
+import { Shapes } from '../../src/commands/validate/validate.ts';
 import { GENERATORS } from '../../src/model/generate/generators.ts';
 import { packageFile } from '../../src/support/package.ts';
 import { pressmark } from '../support/cli.ts';

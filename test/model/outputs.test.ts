@@ -1,8 +1,7 @@
 import { parse } from 'oxigraph';
 import { describe, expect, test } from 'vitest';
-import { dublinCoreElement } from '../../src/model/outputs/dublin-core.ts';
 import { europeana, refusalsOf } from '../../src/model/outputs/europeana.ts';
-import { OUTPUTS } from '../../src/model/outputs/outputs.ts';
+import { dublinCoreElement, OUTPUTS } from '../../src/model/outputs/outputs.ts';
 import { fixed, leader, mappingWith, marcXml } from '../mapping/support.ts';
 import { pressmark } from '../support/cli.ts';
 import { collection } from '../support/records.ts';

@@ -6,8 +6,7 @@ import { expandName, type Reference } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
 import { type Mapped, mapResources, unpack } from '../content.ts';
-import { ancestorsOf, type KnownPart, type Matches, recognise } from './recognition.ts';
-import { suspects } from './suspects.ts';
+import { ancestorsOf, type KnownPart, type Matches, recognise, suspects } from './recognition.ts';
 
 const IS_PART_OF = expandName('dct:isPartOf');
 const OF_WHOLE = `${isPartOf('?2')} AND shoulder = ?1`;
@@ -24,6 +23,8 @@ export interface ScriptedPart {
   localId: string;
   parent?: string;
 }
+
+type SeenPart = Omit<KnownPart, 'isPresent'> & { isPresent?: boolean };
 
 interface PartNaming {
   /** The registered names, by those that the reader gave. */
@@ -69,14 +70,9 @@ export function nameParts(database: Sqlite, { shoulder, localId, digest, outline
   const present = new Set(copies.map(({ id }) => partName(id)));
   const seen = lastSeen(database, shoulder, localId);
   const places = new Set(seen.filter(({ isKnownByPlace }) => isKnownByPlace).map(({ name }) => name));
-  const known = seen
-    .filter(({ name }) => !places.has(name))
-    .map(
-      (part): KnownPart => ({
-        ...part,
-        isPresent: present.size === 0 ? (part.isPresent ?? !part.isAway) : present.has(part.name),
-      }),
-    );
+  const isPresent = (part: SeenPart): boolean =>
+    present.size === 0 ? (part.isPresent ?? !part.isAway) : present.has(part.name);
+  const known = seen.filter(({ name }) => !places.has(name)).map((part) => ({ ...part, isPresent: isPresent(part) }));
   const knownNames = new Set(known.map(({ name }) => name));
   const taken = new Set([...knownNames, ...registered.map(({ id }) => partName(id))]);
 
@@ -113,11 +109,7 @@ export function nameParts(database: Sqlite, { shoulder, localId, digest, outline
 }
 
 /** Lists every part that a record has had, as it was last seen. Only rows from `ids import` have `isPresent`. */
-function lastSeen(
-  database: Sqlite,
-  shoulder: string,
-  localId: string,
-): (Omit<KnownPart, 'isPresent'> & { isPresent?: boolean })[] {
+function lastSeen(database: Sqlite, shoulder: string, localId: string): SeenPart[] {
   const rows = database.all<{ name: string; traits: string }>(
     `SELECT name, traits FROM known_parts WHERE shoulder = ? AND whole = ? ORDER BY traits ->> 'order'`,
     ...[shoulder, localId],

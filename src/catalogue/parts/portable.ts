@@ -105,14 +105,8 @@ export function enterParts(database: Sqlite, shoulder: string, localId: string, 
   }
   for (const [name, { takedownWith, ...traits }] of parts) {
     const sql = 'INSERT OR IGNORE INTO known_parts VALUES (?, ?, ?, ?, ?)';
-    database.run(
-      sql,
-      shoulder,
-      whole,
-      name,
-      JSON.stringify(traits),
-      takedownWith ? JSON.stringify(takedownWith) : null,
-    );
+    const causes = takedownWith ? JSON.stringify(takedownWith) : null;
+    database.run(sql, shoulder, whole, name, JSON.stringify(traits), causes);
   }
 }
 

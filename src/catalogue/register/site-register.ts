@@ -1,19 +1,15 @@
-import { iriWithin, type OutlinedPart, partId } from '../../ark/parts.ts';
+import { iriWithin, partId } from '../../ark/parts.ts';
 import type { Part } from '../../mapping/mapping.ts';
 import { UserError } from '../../support/errors.ts';
 import { Catalogue } from '../catalogue.ts';
 import { mapResources } from '../content.ts';
 import { openCatalogue } from '../open.ts';
-import { nameParts, parentIn, renamer, withNames } from '../parts/naming.ts';
+import { nameParts, parentIn, renamer, type Version, withNames } from '../parts/naming.ts';
 import { Register } from './register.ts';
 import { displacedBy, type Identity, takeoverMessage } from './takeover.ts';
 
 /** What a source record and its parts are recognised by. */
-interface Source {
-  digest: string;
-  outline: OutlinedPart[];
-  identity: Identity | undefined;
-}
+type Source = Pick<Version, 'digest' | 'outline'> & { identity: Identity | undefined };
 
 /** Finds for `convert --site` what a publish would name and hide. It writes only temporary tables, so needs no lock. */
 export class SiteRegister {

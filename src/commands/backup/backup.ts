@@ -8,6 +8,7 @@ import { Catalogue, type Generation } from '../../catalogue/catalogue.ts';
 import { BACKUPS, cataloguePath, copyCatalogue, hasCatalogue, refuseMirror } from '../../catalogue/open.ts';
 import { pluginFiles } from '../../mapping/extensions.ts';
 import { BatchProcessor } from '../../pipeline/batch-processor.ts';
+import { readUsage, UsageFile, usagePath } from '../../server/usage.ts';
 import type { Site } from '../../site/site.ts';
 import { messageOf, UserError, type Warn } from '../../support/errors.ts';
 import { matchFiles } from '../../support/match-files.ts';
@@ -16,7 +17,6 @@ import { PendingFile } from '../../support/pending-file.ts';
 import { fileError } from '../../support/text-file.ts';
 import { within } from '../../support/within.ts';
 import inspectionStep from '../validate/inspection-step.ts';
-import { copyUsage } from './usage.ts';
 
 export const CATALOGUE_ENTRY = 'data/catalogue.sqlite';
 const SAVED_FROM_OUTSIDE = 'A file from outside the site was saved, and must be put back by hand after a restore';
@@ -108,4 +108,43 @@ async function outsideFiles({ directory, sources }: Site, warn: Warn): Promise<[
       warn(SAVED_FROM_OUTSIDE, `${path}, as ${name}`);
       return [name, path];
     });
+}
+
+// Usage counts cannot be rebuilt, so backups carry them. Trouble with them never stops a backup or a restore.
+
+export const USAGE_ENTRY = 'data/usage.sqlite';
+
+/** Copies the counts to `scratch`, and gives the entry for the archive if there are any. */
+function copyUsage(data: string, scratch: string, warn: Warn): [name: string, path: string][] {
+  try {
+    if (readUsage(data).length === 0) return [];
+    copyCatalogue(usagePath(data), usagePath(scratch));
+    return [[USAGE_ENTRY, usagePath(scratch)]];
+  } catch (error) {
+    warn('The usage counts were left out', messageOf(error));
+    return [];
+  }
+}
+
+export function hasDamagedUsage(data: string, warn: Warn): boolean {
+  try {
+    readUsage(data);
+    return false;
+  } catch (error) {
+    warn('The usage counts since the backup could not be read', messageOf(error));
+    return true;
+  }
+}
+
+/** Restores the backup's counts, and keeps any that the site has raised since. */
+export function restoreUsage(unpacked: string, data: string, warn: Warn): void {
+  const file = new UsageFile(data);
+  try {
+    const counts = readUsage(unpacked);
+    if (counts.length > 0) file.raiseTo(counts);
+  } catch (error) {
+    warn('The usage counts were not restored', messageOf(error));
+  } finally {
+    file.close();
+  }
 }

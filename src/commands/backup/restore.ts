@@ -28,8 +28,7 @@ import { messageOf, UserError, type Warn } from '../../support/errors.ts';
 import { renameDurably, syncFolder } from '../../support/pending-file.ts';
 import { tryLock } from '../../support/sqlite.ts';
 import { fileError } from '../../support/text-file.ts';
-import { CATALOGUE_ENTRY } from './backup.ts';
-import { hasDamagedUsage, restoreUsage, USAGE_ENTRY } from './usage.ts';
+import { CATALOGUE_ENTRY, hasDamagedUsage, restoreUsage, USAGE_ENTRY } from './backup.ts';
 
 const DATA_ENTRIES = [CATALOGUE_ENTRY, USAGE_ENTRY];
 

@@ -2,13 +2,15 @@ import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { gunzipSync } from 'node:zlib';
+import type { DatasetCore, Quad } from '@rdfjs/types';
 import { Parser } from 'n3';
 import oxigraph from 'oxigraph';
+import SHACLValidator from 'rdf-validate-shacl';
 import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { checkWholeXml } from '../../formats/rdf/split.ts';
 import type { Part } from '../../mapping/mapping.ts';
 import type { MappingSettings } from '../../mapping/settings.ts';
-import { shaclOf } from '../../model/generate/shacl.ts';
+import { shaclOf } from '../../model/generate/generators.ts';
 import type { Model } from '../../model/model.ts';
 import { refusalsOf } from '../../model/outputs/europeana.ts';
 import { RecordView } from '../../model/record-view.ts';
@@ -16,15 +18,14 @@ import { BatchProcessor, type Finding, type InputBatch, placeOf } from '../../pi
 import { processInParallel } from '../../pipeline/parallel.ts';
 import type { Report } from '../../pipeline/report.ts';
 import { SeenIds } from '../../pipeline/seen-ids.ts';
-import { quadsOf, rdf } from '../../rdf/rdfjs.ts';
+import { datasetOf, quadsOf, rdf } from '../../rdf/rdfjs.ts';
 import { SYNTAXES, type Syntax } from '../../rdf/syntaxes.ts';
-import { RDF_TYPE, type Term, type Triple, withReferences } from '../../rdf/terms.ts';
+import { prefixedName, RDF_TYPE, type Term, type Triple, withReferences } from '../../rdf/terms.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { withFileErrors } from '../../support/text-file.ts';
 import { syntaxNamed } from '../query/rdf-files.ts';
 import inspectionStep from './inspection-step.ts';
 import { Flaws, garbledText, LabelConflicts, PropertyCount, type QualityReport } from './quality.ts';
-import { type Breach, Shapes } from './shapes.ts';
 
 const REPEATED = 'An identifier is repeated, and the last record wins';
 
@@ -201,4 +202,71 @@ export function readGraph(paths: string[], syntax?: Syntax): Triple[] {
       throw new UserError(`${path} cannot be read as ${title}: ${messageOf(error)}`);
     }
   });
+}
+
+const SH = 'http://www.w3.org/ns/shacl#';
+const RDFS_CLASS = 'http://www.w3.org/2000/01/rdf-schema#Class';
+const TARGETS = ['targetClass', 'targetNode', 'targetSubjectsOf', 'targetObjectsOf'];
+
+export interface Breach {
+  rule: string;
+  value: string;
+  focus: string;
+  /** Shapes may mark a rule as only a warning, or for information. */
+  isViolation: boolean;
+}
+
+export class Shapes {
+  readonly #validator: SHACLValidator;
+  readonly #name: string;
+  readonly #shapes: DatasetCore;
+
+  constructor(quads: Quad[], name: string) {
+    this.#name = name;
+    this.#shapes = datasetOf(quads);
+    const has = (property: string): boolean => this.#find(SH + property).length > 0;
+    // The validator would ignore these features, and then any data would seem to conform.
+    if (has('sparql') || has('target')) throw new UserError(`${name}: SHACL-SPARQL is not supported. Use SHACL Core.`);
+    if (this.#find('http://www.w3.org/2002/07/owl#imports').length > 0) {
+      throw new UserError(`${name}: owl:imports is not followed. Remove it, and give each file with its own --shapes.`);
+    }
+    const isClass = this.#find(RDF_TYPE, RDFS_CLASS).length > 0;
+    if (!TARGETS.some(has) && !isClass) throw new UserError(`${name}: no shape has a target, such as sh:targetClass.`);
+    this.#validator = new SHACLValidator(this.#shapes);
+  }
+
+  /** The resources of a graph that a shape is aimed at by their class or their properties. */
+  targetsIn(triples: Triple[]): Set<string> {
+    const named = (target: string): string[] => this.#find(SH + target).map(({ object }) => object.value);
+    const implicit = this.#find(RDF_TYPE, RDFS_CLASS).map(({ subject }) => subject.value);
+    const classes = new Set<Term>([...named('targetClass'), ...implicit]);
+    const [ofSubjects, ofObjects] = [new Set(named('targetSubjectsOf')), new Set(named('targetObjectsOf'))];
+    const targets = new Set(named('targetNode'));
+    for (const [subject, predicate, object] of triples) {
+      if (ofSubjects.has(predicate) || (predicate === RDF_TYPE && classes.has(object))) targets.add(subject);
+      if (ofObjects.has(predicate) && typeof object === 'string') targets.add(object);
+    }
+    return targets;
+  }
+
+  async check(quads: Quad[]): Promise<Breach[]> {
+    const report = await this.#validator.validate(datasetOf(quads)).catch((error: unknown) => {
+      throw new UserError(`${this.#name}: the shapes cannot be used: ${messageOf(error)}.`);
+    });
+    return report.results.map(({ path, message, sourceConstraintComponent, value, focusNode, severity }) => {
+      const property = path?.termType === 'NamedNode' ? `${prefixedName(path.value) ?? path.value}: ` : '';
+      const component = sourceConstraintComponent.value.replace(SH, '').replace('ConstraintComponent', '');
+      const unmet = `does not meet sh:${component.charAt(0).toLowerCase()}${component.slice(1)}`;
+      return {
+        rule: property + (message[0]?.value ?? unmet),
+        value: value && !value.equals(focusNode) ? value.value : '',
+        focus: focusNode.value,
+        isViolation: severity.value === `${SH}Violation`,
+      };
+    });
+  }
+
+  #find(predicate: string, object?: string): Quad[] {
+    return [...this.#shapes.match(null, rdf.namedNode(predicate), object ? rdf.namedNode(object) : null)];
+  }
 }

@@ -34,8 +34,8 @@ function layoutWith(separator: string, all: CsvRow[]): Layout | undefined {
   if (!header) return undefined;
   const above = rows.slice(0, rows.indexOf(header));
   const below = rows.slice(above.length + 1);
-  const width = commonest([header, ...below].map(({ cells }) => cells.length));
   const lengths = below.map(({ cells }) => cells.length);
+  const width = commonest([header.cells.length, ...lengths]);
   const named = namedIn(header);
   // A line break outside quotes also gives two short rows, but those add up to one.
   const isHalf = (length: number, i: number): boolean =>
@@ -53,19 +53,15 @@ function headerOf(rows: CsvRow[], all: CsvRow[]): CsvRow | undefined {
   const before = all[all.indexOf(fullest) - 1];
   const isWords = !fullest.cells.some((cell) => NUMBER.test(cell));
   const standsApart = before !== undefined && isEmpty(before) && rows.indexOf(fullest) < rows.length - 1;
+  const lastWidths = rows.slice(-5).map(({ cells }) => cells.length);
+  const hasCommonWidth = fullest.cells.length === commonest(lastWidths.reverse());
   const isAbove = (row: CsvRow): boolean => {
     const filled = filledIn(row).length;
     if (row === fullest || row.fault) return false;
     // A title stands above rows that are wider than it is, and one stray separator does not make them so.
-    if (filled === 1) return most > 2 || (isWords && row.cells[0] !== '' && fullest.cells.length === commonWidth);
-    return isWords && (filled * 2 <= most || (standsApart && fullest.cells.length === commonWidth));
+    if (filled === 1) return most > 2 || (isWords && row.cells[0] !== '' && hasCommonWidth);
+    return isWords && (filled * 2 <= most || (standsApart && hasCommonWidth));
   };
-  const commonWidth = commonest(
-    rows
-      .slice(-5)
-      .map(({ cells }) => cells.length)
-      .reverse(),
-  );
   return rows.find((row) => !isAbove(row));
 }
 

@@ -11,6 +11,7 @@ const NAME = /^[A-Za-z0-9][\w-]*$/;
 
 /** A file as it was read, or what is wrong with it. */
 export type Parsed<Content> = { name: string; place: string } & ({ content: Content } | { problem: string });
+type Parse<Content> = (text: string, place: string) => Content;
 
 export interface Story {
   title: string;
@@ -63,7 +64,7 @@ export class SiteContent {
     folder: string | undefined,
     shownAs: string,
     pattern: RegExp,
-    parse: (text: string, place: string) => Content,
+    parse: Parse<Content>,
   ): Parsed<Content>[] {
     if (!folder || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
     return readdirSync(folder)
@@ -81,12 +82,7 @@ export class SiteContent {
       });
   }
 
-  #parse<Content>(
-    path: string,
-    name: string,
-    place: string,
-    parse: (text: string, place: string) => Content,
-  ): Parsed<Content> {
+  #parse<Content>(path: string, name: string, place: string, parse: Parse<Content>): Parsed<Content> {
     try {
       if (!NAME.test(name)) throw new UserError(`${place}: its name is its address, so use only a-z, 0-9, _ and -.`);
       return { name, place, content: parse(readText(path), place) };

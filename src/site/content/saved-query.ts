@@ -59,16 +59,12 @@ const parameter = z.strictObject(
   },
   { error: ({ code }) => (code === 'invalid_type' ? 'write it as { type: text, default: VALUE }' : undefined) },
 );
+const parameterOrBlank = z.preprocess((given) => given || {}, parameter);
 const headingSchema = z.strictObject({
   title: prose,
   'title@nl': prose,
   description: prose,
-  parameters: z
-    .record(
-      z.string(),
-      z.preprocess((given) => given || {}, parameter),
-    )
-    .default({}),
+  parameters: z.record(z.string(), parameterOrBlank).default({}),
   query: text,
   values: z.record(z.string(), z.string()).default({}),
 });

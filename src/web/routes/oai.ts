@@ -13,7 +13,7 @@ import {
 import { ALL, type Dataset } from '../../catalogue/setup.ts';
 import { ShownRecord } from '../../channels/shown-record.ts';
 import { datestamp, type Header, headerXml, RESPONSE_END, recordXml, responseStart } from '../../formats/oai.ts';
-import { DC_START } from '../../model/outputs/dublin-core.ts';
+import { DC_START } from '../../model/outputs/outputs.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { Mirror } from '../../server/mirror/mirror.ts';
 import { escapeXml } from '../../support/serialiser.ts';
