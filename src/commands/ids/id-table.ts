@@ -32,7 +32,7 @@ const COLUMNS = [
   'known_parts',
 ] as const;
 
-export type RegisterRow = Partial<Record<(typeof COLUMNS)[number], string>> & { ark: string; id: string };
+type RegisterRow = Partial<Record<(typeof COLUMNS)[number], string>> & { ark: string; id: string };
 type IdTable = { pairs: Renumbering[] } | { register: RegisterRow[] };
 
 /**
@@ -63,7 +63,7 @@ function cellOf(value: string | null | undefined): string {
 }
 
 /** Reads a table as a spreadsheet saves it. Its headings tell which kind it is; two columns need none. */
-function readIdTable(path: string, text: string, isKnown: (id: string) => boolean = () => false): IdTable {
+function readIdTable(path: string, text: string, isKnown: (id: string) => boolean): IdTable {
   const file = { path, text };
   // A heading has no number in it but the tag 001, and "old17" is an identifier.
   const placesOf = (keys: string[], names: RegExp[]): number[] =>
@@ -74,15 +74,18 @@ function readIdTable(path: string, text: string, isKnown: (id: string) => boolea
     const table = findTable(file, (keys) => !placesOf(keys, names).includes(-1));
     if (!table) return undefined;
     const { keys, header, rows } = table;
-    return {
-      keys,
-      at: placesOf(keys, names),
-      body: rows.map((row) => checkRow(`${path}:${row.line}`, row, header).cells),
-    };
+    const body = rows.map((row) => checkRow(`${path}:${row.line}`, row, header).cells);
+    return { keys, at: placesOf(keys, names), body };
   };
+  /** Throws if a spreadsheet seems to have altered an identifier, unless the site already has it. */
   const refuseDamageIn = (rows: string[][], cellOf: (row: string[]) => string | undefined): void => {
-    const filled = rows.flatMap((row) => cellOf(row) || []);
-    refuseDamage(path, filled, isKnown);
+    const column = rows.flatMap((row) => cellOf(row) || []);
+    const damage = damageIn(column) && damageIn(column.filter((cell) => !isKnown(cell)));
+    if (!damage) return;
+    throw new UserError(
+      `${path}: a spreadsheet has ${damage.what} ${damage.cell}. Format the column as text, and fill it again. If the ` +
+        `identifier really is that, write it as '${damage.cell}.`,
+    );
   };
   const pairs = under(HEADINGS.old, HEADINGS.new);
   const register = pairs ? undefined : under(HEADINGS.ark, HEADINGS.id);
@@ -105,16 +108,6 @@ function readIdTable(path: string, text: string, isKnown: (id: string) => boolea
   const cells = body.map((row) => pairs?.at.map((at) => row[at] ?? '') ?? row.filter(Boolean));
   for (const at of [0, 1]) refuseDamageIn(cells, (row) => row[at]);
   return { pairs: checkedPairs(path, cells) };
-}
-
-/** Throws if a spreadsheet seems to have altered an identifier, unless the site already has it. */
-function refuseDamage(path: string, column: string[], isKnown: (id: string) => boolean): void {
-  const damage = damageIn(column) && damageIn(column.filter((cell) => !isKnown(cell)));
-  if (!damage) return;
-  throw new UserError(
-    `${path}: a spreadsheet has ${damage.what} ${damage.cell}. Format the column as text, and fill it again. If the ` +
-      `identifier really is that, write it as '${damage.cell}.`,
-  );
 }
 
 function registerRow(path: string, keys: string[], [ark = 0, id = 0]: number[], row: string[]): RegisterRow {
