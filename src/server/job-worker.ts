@@ -11,7 +11,7 @@ import { whenFree } from '../publish/lock.ts';
 import { deleteRecord, type Publication, publish, publishChange } from '../publish/publish.ts';
 import { RunRecorder } from '../publish/runs/recorder.ts';
 import type { Trigger } from '../publish/runs/run-file.ts';
-import { findSource, loadSite, type Site, type Source } from '../site/site.ts';
+import { findSource, loadSite, type Site } from '../site/site.ts';
 import { UserError } from '../support/errors.ts';
 
 export type Job =
@@ -66,7 +66,9 @@ export async function runJob(
       const site = loadSite(folders.directory);
       const confirmation = 'confirm' in job ? recorder.confirmation(start, job.confirm, job.code) : {};
       const publication = await run(site, job, confirmation, report, messages);
-      const id = 'id' in job ? await identifierOf(site, findSource(site, job.source), job.id) : undefined;
+      if (!('id' in job)) return { ...publication, id: undefined };
+      const { shoulder } = findSource(site, job.source).mapping.minter;
+      const id = await withCatalogue(site.data, (catalogue) => catalogue.findLocal(shoulder, job.id)?.iri);
       return { ...publication, id };
     });
     for (const [kind, { count, examples }] of report.warnings)
@@ -121,10 +123,6 @@ async function run(
       throw error instanceof UserError ? new BadRecord(error.message) : error;
     }
   });
-}
-
-function identifierOf({ data }: Site, { mapping }: Source, localId: string): Promise<string | undefined> {
-  return withCatalogue(data, (catalogue) => catalogue.findLocal(mapping.minter.shoulder, localId)?.iri);
 }
 
 function causeOf(error: UserError): JobFailure['cause'] {

@@ -13,7 +13,7 @@ import { rateLimiter } from './http/rate-limit.ts';
 import { addCommonHeaders } from './http/responses.ts';
 import { Links } from './links.ts';
 import { problemPage, showPage } from './pages/layout.tsx';
-import { assetRoutes } from './routes/assets.ts';
+import { assetRoutes, playgroundRoutes } from './routes/assets.ts';
 import { robotsRoutes, sitemapRoutes } from './routes/crawlers.ts';
 import { datasetRoutes } from './routes/datasets.tsx';
 import { dumpRoutes } from './routes/dumps.ts';
@@ -23,7 +23,6 @@ import { feedRoutes, lagRoutes } from './routes/mirror.ts';
 import { modelRoutes } from './routes/model.tsx';
 import { type LoggedRequest, monitoring } from './routes/monitoring.ts';
 import { oaiRoutes } from './routes/oai.ts';
-import { playgroundRoutes } from './routes/playground.ts';
 import { reconcileRoutes } from './routes/reconcile.ts';
 import { registryPaths, registryRoutes } from './routes/registry.tsx';
 import { isForResolver, resolver } from './routes/resolver.ts';
@@ -151,7 +150,7 @@ function problem(c: Context, web: Web, status: ContentfulStatusCode, message: st
 function adminRoutes(web: Web, token: string, log: (message: string) => void): Hono {
   let loading: Promise<Hono<AdminEnv>> | undefined;
   return new Hono().all('/admin/*', async (c) => {
-    loading ??= import('./admin/app.ts').then(({ adminApp }) => adminApp(web, token, log));
+    loading ??= import('./admin/app.tsx').then(({ adminApp }) => adminApp(web, token, log));
     return (await loading).fetch(c.req.raw, { ...(c.env as object), path: c.req.path });
   });
 }

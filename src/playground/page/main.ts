@@ -1,11 +1,12 @@
-import { type Answer, NO_WORK, type Work } from '../work.ts';
-import { byId, download } from './dom.ts';
-import { Editor, syntaxOfRecords } from './editor.ts';
-import { showMessages, showResult } from './results.ts';
+import { type Answer, type Message, NO_WORK, type Position, type Target, type Work } from '../work.ts';
+import { byId, download, element } from './dom.ts';
+import { Editor, syntaxOfRecords, tinted } from './editor.ts';
 import { Runner } from './runner.ts';
-import type { Words } from './words.ts';
+import { filled, type Words } from './words.ts';
 
 const PAUSE_MS = 150;
+/** Showing more of the result would slow the typing. A download has all of it. */
+const SHOWN_CHARACTERS = 60_000;
 const FILE_NAMES = { json: 'result.json', mrk: 'result.mrk', turtle: 'result.ttl' };
 // The key has the path in it, because several sites on one host share the browser's storage.
 const KEY = `pressmark ${location.pathname}`;
@@ -31,6 +32,7 @@ const workOf = (example?: HTMLElement): Work => ({ ...NO_WORK, ...JSON.parse(exa
 let kept: Kept = readKept() ?? { work: workOf(examples[0]), isOwn: false };
 let saved = { name: '', text: '' };
 let pause = 0;
+const shownIn = new Map<HTMLElement, string>();
 
 const runner = new Runner((outcome, work) => {
   if (work !== kept.work) return;
@@ -68,18 +70,14 @@ function readKept(): Kept | undefined {
   }
 }
 
-/** Saves the work, and returns whether the browser allowed that. */
-function keep(kept: Kept): boolean {
+/** Saves the work, or tells the visitor that the browser does not allow that. */
+function store(): void {
   try {
     localStorage.setItem(KEY, JSON.stringify(kept));
-    return true;
+    byId('storage').textContent = '';
   } catch {
-    return false;
+    byId('storage').textContent = words.notKept;
   }
-}
-
-function store(): void {
-  byId('storage').textContent = keep(kept) ? '' : words.notKept;
 }
 
 function open(next: Kept): void {
@@ -156,4 +154,50 @@ function filterReference(): void {
     }
     byId('none-found').hidden = found > 0;
   });
+}
+
+function showResult({ result }: Answer, to: Target, words: Words): void {
+  // The last good result stays while a statement is half typed.
+  byId('result').classList.toggle('is-stale', !result);
+  byId<HTMLButtonElement>('save-result').disabled = !result?.text;
+  if (!result) {
+    byId('tally').textContent = words.notRun;
+    return;
+  }
+  const { prefixes, text, read } = result;
+  const tally = read === 0 ? words.noRecords : filled(words.converted, result);
+  byId('tally').textContent = text.length > SHOWN_CHARACTERS ? `${tally} ${words.cut}` : tally;
+  byId('prefixes').textContent = prefixes;
+  (byId('prefixes').parentElement as HTMLElement).hidden = prefixes === '';
+  const shown = document.createDocumentFragment();
+  for (const line of text.slice(0, SHOWN_CHARACTERS).trim().split('\n')) {
+    const row = element('div', '', ...tinted(line, to));
+    // A long line wraps under its own beginning.
+    row.style.setProperty('--indent', `${Math.min(line.search(/[^ ]|$/), 16) + 2}ch`);
+    shown.append(row);
+  }
+  byId('output').replaceChildren(shown);
+}
+
+/** Shows the messages. `goTo` puts the caret at a message's place. */
+function showMessages(list: HTMLElement, messages: Message[], words: Words, goTo?: (at: Position) => void): void {
+  // Unchanged messages are not drawn again, because a screen reader would repeat them.
+  const state = JSON.stringify(messages);
+  if (shownIn.get(list) === state) return;
+  shownIn.set(list, state);
+  const errorsFirst = messages.toSorted((a, b) => Number(b.kind === 'error') - Number(a.kind === 'error'));
+  const items = errorsFirst.map(({ kind, text, at, record }) => {
+    const head = element('p', 'details', element('strong', '', words.kinds[kind]));
+    if (record) head.append(element('span', '', filled(words.record, { record })));
+    if (at && goTo) {
+      const place = element('button', 'link', filled(at.column ? words.lineAndColumn : words.line, at));
+      place.addEventListener('click', () => goTo(at));
+      head.append(place);
+    }
+    const body = element('p', text.includes('\n') || kind === 'log' ? 'said as-typed' : 'said', text);
+    if (text !== words.tooSlow && text !== words.failed) body.lang = 'en';
+    return element('div', `message is-${kind}`, head, ...(text ? [body] : []));
+  });
+  list.replaceChildren(...items);
+  list.tabIndex = items.length > 0 ? 0 : -1;
 }

@@ -48,8 +48,11 @@ export class Mirror {
   /** Fetches what is new, once. A failure is logged, not thrown. */
   async catchUp(): Promise<void> {
     await this.#fetchAndLog();
+    const { catalogue, site } = this.#live;
     try {
-      if (Date.now() >= this.#scrubAfter) await this.#scrub();
+      if (Date.now() < this.#scrubAfter || !mirrorStateOf(catalogue).needsScrub) return;
+      await scrubWorker.scrubCopy(site.directory, site.mirrorOf);
+      this.#log(`What was erased on the publishing server is gone from ${site.data}.`);
     } catch (error) {
       this.#scrubAfter = Date.now() + SCRUB_RETRY_MS;
       this.#log(
@@ -103,12 +106,5 @@ export class Mirror {
     for (const follower of followers.values()) {
       if (follower.state(catalogue.generation()).state === 'updating') follower.forget();
     }
-  }
-
-  async #scrub(): Promise<void> {
-    const { catalogue, site } = this.#live;
-    if (!mirrorStateOf(catalogue).needsScrub) return;
-    await scrubWorker.scrubCopy(site.directory, site.mirrorOf);
-    this.#log(`What was erased on the publishing server is gone from ${site.data}.`);
   }
 }

@@ -12,9 +12,7 @@ export interface SendingLimits {
 }
 
 /** The server gives these to the routes with each request. A request that is made in process has none. */
-interface Bindings extends HttpBindings {
-  outbox: Outbox;
-}
+type Bindings = Partial<HttpBindings & { outbox: Outbox }>;
 
 export const SENDING_LIMITS: SendingLimits = { pauseSeconds: 60, megabytes: 256 };
 
@@ -61,7 +59,7 @@ export class Outbox {
 
 /** Sends a result that is whole in memory. */
 export function sendResult(c: Context, body: Uint8Array<ArrayBuffer>, headers: Record<string, string>): Response {
-  const { outbox, incoming, outgoing } = (c.env ?? {}) as Partial<Bindings>;
+  const { outbox, incoming, outgoing } = (c.env ?? {}) as Bindings;
   if (outbox && incoming && outgoing && !outbox.admit(body.length, incoming, outgoing)) {
     const limit = `${outbox.limits.megabytes} MB`;
     unavailable(c, 30, `The results that are being sent are at their limit of ${limit}. Try again, or add a LIMIT.`);
@@ -70,5 +68,5 @@ export function sendResult(c: Context, body: Uint8Array<ArrayBuffer>, headers: R
 }
 
 export function allowLongPauses(c: Context): void {
-  (c.env as Partial<Bindings> | undefined)?.outgoing?.setTimeout(LONG_PAUSE_SECONDS * 1000);
+  (c.env as Bindings | undefined)?.outgoing?.setTimeout(LONG_PAUSE_SECONDS * 1000);
 }

@@ -41,10 +41,7 @@ const VERBS = {
   ListRecords: LIST,
 } satisfies Record<string, Arguments>;
 
-interface Arguments {
-  required: Argument[];
-  optional: Argument[];
-}
+type Arguments = Record<'required' | 'optional', Argument[]>;
 
 export type Verb = keyof typeof VERBS;
 export type OaiRequest = { verb: Verb } & Partial<Record<Argument, string>>;

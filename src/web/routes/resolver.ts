@@ -2,19 +2,19 @@
 // Crawlers follow ARKs by the million, so the resolver has no middleware and answers with `plainResponse`.
 import type { Context } from 'hono';
 import { LRUCache } from 'lru-cache';
-import { localIdOf } from '../../ark/mint.ts';
+import { isTestNaan, localIdOf } from '../../ark/mint.ts';
 import { type Ark, arkKey, identifierKey, parseArk, withPlainSigns } from '../../ark/normalise.ts';
 import { PART } from '../../ark/parts.ts';
 import type { Catalogue, Entry } from '../../catalogue/catalogue.ts';
 import { marcFields } from '../../formats/marc.ts';
 import { marcxmlWriter } from '../../formats/marcxml/writer.ts';
 import { vocabularyOf } from '../../rdf/syntaxes.ts';
-import type { Triple } from '../../rdf/terms.ts';
+import { expandName, labelsOf, type Triple } from '../../rdf/terms.ts';
+import type { LiveSite } from '../../server/live-site.ts';
 import type { Site } from '../../site/site.ts';
 import { serialiseAll } from '../../support/serialiser.ts';
 import { RECORD, readParameters } from '../api/parameters.ts';
 import type { Web } from '../context.ts';
-import { arkInfo } from '../descriptions/ark-info.ts';
 import { chooseOffer, DOCUMENTS, type DocumentForm, type RDF_OFFERS } from '../http/negotiate.ts';
 import {
   addCommonHeaders,
@@ -219,4 +219,46 @@ function tombstone(c: Context, links: Links, { iri, changedAt, successor }: Entr
     'Cache-Control': 'no-cache',
     Location: own && form ? links.document(successor, form) : address,
   });
+}
+
+// An Electronic Resource Citation has these codes for a value that is unavailable, and one that is withheld.
+const UNAVAILABLE = '(:unav)';
+const WITHHELD = '(:unal)';
+const TEST_COMMITMENT = 'None: this ARK is under a NAAN for tests and examples.';
+const COMMITMENT = 'This ARK will never name anything else. Its description may be corrected, or withdrawn.';
+
+/** Answers `?info` with an Electronic Resource Citation, which says what an ARK names and what is promised about it. */
+function arkInfo({ site, catalogue }: LiveSite, entry: Entry): string {
+  const withdrawn = entry.source === null;
+  const triples = withdrawn ? [] : catalogue.triples(entry);
+  const labels = labelsOf(triples);
+  const valuesOf = (name: string): string =>
+    triples
+      .filter(([subject, predicate]) => subject === entry.iri && predicate === expandName(name))
+      .map(([, , object]) => (typeof object === 'string' ? (labels.get(object) ?? object) : object.text))
+      .join('; ');
+  const missing = withdrawn ? WITHHELD : UNAVAILABLE;
+  const isTest = isTestNaan(parseArk(entry.iri)?.naan ?? '');
+
+  return (
+    block('erc', {
+      who: valuesOf('dc:creator') || missing,
+      what: entry.label || valuesOf('dc:title') || missing,
+      when: valuesOf('dc:date') || valuesOf('sem:hasBeginTimeStamp') || missing,
+      where: entry.iri,
+      ...(withdrawn && { status: `withdrawn on ${entry.changedAt.slice(0, 10)}` }),
+      ...(entry.successor && { successor: entry.successor }),
+    }) +
+    block('erc-support', {
+      who: site.contact ? `${site.name} (${site.contact})` : site.name,
+      what: site.ark.commitment ?? (isTest ? TEST_COMMITMENT : COMMITMENT),
+      when: entry.assignedAt.slice(0, 10).replaceAll('-', ''),
+      where: `${site.baseUrl}/`,
+    })
+  );
+}
+
+function block(name: string, elements: Record<string, string>): string {
+  const lines = Object.entries(elements).map(([label, value]) => `${label}: ${value.replace(/\s+/g, ' ').trim()}\n`);
+  return `${name}:\n${lines.join('')}`;
 }

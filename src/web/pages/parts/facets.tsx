@@ -15,13 +15,7 @@ import { periodName, valueName, yearName } from './names.ts';
 
 const SHOWN_VALUES = 6;
 
-interface NamedFacet {
-  name: string;
-  title: string;
-  values: FacetValue[];
-}
-
-function namedFacets(view: View, facets: Results['facets']): NamedFacet[] {
+function namedFacets(view: View, facets: Results['facets']): { name: string; title: string; values: FacetValue[] }[] {
   const fields = fieldsOf(view.live.catalogue.setup(), ({ facet }) => facet);
   const own = fields.flatMap((field) => {
     const values = Object.hasOwn(facets, field.name) && field.name !== 'dataset' ? facets[field.name] : undefined;
