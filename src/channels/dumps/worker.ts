@@ -36,10 +36,11 @@ interface Plan {
 export async function buildDumps(data: string): Promise<Manifest> {
   const folder = dumpsFolder(data);
   mkdirSync(folder, { recursive: true });
-  const previous = readManifest(data)?.files ?? {};
-  // Files that a crash left behind are removed first, since they may be what fills the disk.
-  removeAllBut(folder, [MANIFEST, ...Object.values(previous).map(({ file }) => file)]);
   return withCatalogue(data, async (catalogue) => {
+    const old = readManifest(data);
+    const previous = old?.maker === makerOf(catalogue) ? old.files : {};
+    // Files that a crash left behind are removed first, since they may be what fills the disk.
+    removeAllBut(folder, [MANIFEST, ...Object.values(previous).map(({ file }) => file)]);
     const generation = catalogue.beginRead();
     const plans = plansOf(catalogue);
     const missing = new Map(plans.filter(({ key }) => !previous[key]).map((plan) => [plan.key, plan]));

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Catalogue } from '../../catalogue/catalogue.ts';
 import { erasedRecords } from '../../catalogue/history.ts';
-import { cataloguePath, withDatabase } from '../../catalogue/open.ts';
+import { cataloguePath } from '../../catalogue/open.ts';
 import { quoted, Report } from '../../pipeline/report.ts';
 import { SETTINGS_FILE } from '../../site/settings-file.ts';
 import type { Site } from '../../site/site.ts';
@@ -173,11 +173,13 @@ function secretsOf({ directory }: Folders): string[] {
 
 /** Lists the phrases by which a message would name an erased record, which a source may still have under any number. */
 function erasedMentions({ data }: Folders): string[] {
-  return withDatabase(data, (database) => {
-    const catalogue = new Catalogue(database);
+  const catalogue = new Catalogue(data);
+  try {
     return erasedRecords(catalogue)
       .flatMap(({ id }) => catalogue.entry(id) ?? [])
       .flatMap(({ localId, formerId }) => [localId, formerId ?? localId])
       .flatMap((id) => [`(id ${id})`, `(id ${quoted(id)})`]);
-  });
+  } finally {
+    catalogue.close();
+  }
 }
