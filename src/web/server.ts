@@ -36,7 +36,7 @@ export async function listen(host: string, port: number, limits: Partial<Sending
     url: `http://${name}:${(server.address() as AddressInfo).port}`,
     serve({ fetch }: App): void {
       const outbox = new Outbox({ ...SENDING_LIMITS, ...limits });
-      const listener = getRequestListener((request, bindings) => fetch(request, { ...bindings, outbox }));
+      const listener = getRequestListener((request, bindings) => fetch(request, Object.assign(bindings, { outbox })));
       handle = (request, response) => {
         outbox.watch(response);
         return listener(request, response);

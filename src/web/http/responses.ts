@@ -66,7 +66,7 @@ export function plainResponse(
   headers: Record<string, string>,
   body: Uint8Array<ArrayBuffer> | null = NO_BODY,
 ): Response {
-  return new Response(body, { status, headers: Object.assign({}, COMMON_HEADERS, headers) });
+  return new Response(body, { status, headers: Object.assign(headers, COMMON_HEADERS) });
 }
 
 /** Reads a request's header from Node if it can, since `c.req.header` builds a `Headers` object too. */

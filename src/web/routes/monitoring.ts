@@ -22,11 +22,17 @@ export function monitoring(
 ): { observe(method: string, path: string, status: number, ms: number): void; routes: Hono } {
   const registry = registryOf(live);
   const registers = [registry];
-  const requests = new Counter({
+  // Requests are counted by "channel status" in a plain map, because the library hashes the labels at every call.
+  const requests = new Map<string, number>();
+  new Counter({
     name: 'pressmark_requests_total',
     help: 'Requests answered',
     labelNames: ['channel', 'status'],
     registers,
+    collect() {
+      for (const [key, count] of requests) this.labels(...key.split(' ')).inc(count);
+      requests.clear();
+    },
   });
   const durations = new Histogram({
     name: 'pressmark_request_duration_seconds',
@@ -37,9 +43,10 @@ export function monitoring(
   });
   const observe = (method: string, path: string, status: number, ms: number): void => {
     const channel = CHANNEL.exec(path)?.[1]?.toLowerCase() ?? 'other';
-    requests.inc({ channel, status });
+    const key = `${channel} ${status}`;
+    requests.set(key, (requests.get(key) ?? 0) + 1);
     durations.observe({ channel }, ms / 1000);
-    log?.({ time: new Date().toISOString(), method, path, status, ms: Math.round(ms * 10) / 10 });
+    log?.({ time: timeNow(), method, path, status, ms: Math.round(ms * 10) / 10 });
   };
   const routes = new Hono()
     .get('/health', (c) => health(c, live))
@@ -47,6 +54,15 @@ export function monitoring(
       c.body(await registry.metrics(), 200, { 'Content-Type': registry.contentType, 'Cache-Control': 'no-store' }),
     );
   return { observe, routes };
+}
+
+let clock = { ms: 0, text: '' };
+
+/** Gives the time for the log. Dozens of requests share a millisecond, so its text is made once. */
+function timeNow(): string {
+  const ms = Date.now();
+  if (ms !== clock.ms) clock = { ms, text: new Date(ms).toISOString() };
+  return clock.text;
 }
 
 function channelsOf(live: LiveSite): Record<string, ChannelState> {

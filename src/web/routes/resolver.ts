@@ -77,8 +77,7 @@ function batchedReads(catalogue: Catalogue): (read: () => Response) => Promise<R
 function resolveArk(c: Context, web: Web): Response {
   const { site, catalogue } = web.live;
   // This reads the URL as it was sent, since an ARK may contain a percent sign, and a bare ? asks for its metadata.
-  const [, target = '', query] =
-    /(\/ark(?::|%3A)[^?]*)(?:\?(.*))?/is.exec(c.req.url.replace(/^\w+:\/\/[^/]*/, '')) ?? [];
+  const [, target = '', query] = /^\w+:\/\/[^/]*(?=\/).*?(\/ark(?::|%3A)[^?]*)(?:\?(.*))?/is.exec(c.req.url) ?? [];
   if (target.length > MAX_ARK_LENGTH) refuse(414, `The ARK is longer than the limit of ${MAX_ARK_LENGTH} characters.`);
   const ark = parseArk(target.replace(/^\/ark%3A/i, '/ark:'));
   if (!ark) refuse(400, 'This is not an ARK. An ARK looks like ark:99999/b1234.');
