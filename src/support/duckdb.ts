@@ -1,0 +1,31 @@
+// Opens DuckDB. Only child processes import this file, so that a server never loads the library itself.
+import { DuckDBInstance } from '@duckdb/node-api';
+
+export interface DuckDbLimits {
+  memoryMegabytes: number;
+  /** What does not fit in memory goes to files in this folder. DuckDB makes it if need be, but not its parent. */
+  tempFolder: string;
+  tempMegabytes: number;
+}
+
+/** Opens a database file, or `:memory:`, with no extensions but those built in. `settings` are more of DuckDB's own. */
+export function openDuckDb(
+  path: string,
+  { memoryMegabytes, tempFolder, tempMegabytes }: DuckDbLimits,
+  settings: Record<string, string> = {},
+): Promise<DuckDBInstance> {
+  return DuckDBInstance.create(path, {
+    autoinstall_known_extensions: 'false',
+    autoload_known_extensions: 'false',
+    allow_community_extensions: 'false',
+    memory_limit: `${memoryMegabytes}MiB`,
+    temp_directory: tempFolder,
+    max_temp_directory_size: `${tempMegabytes}MiB`,
+    ...settings,
+  });
+}
+
+/** Writes text as an SQL string, for the places where DuckDB takes no parameter. */
+export function sqlString(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
