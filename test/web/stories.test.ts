@@ -14,6 +14,12 @@ const site = new TestSite(settings('baseUrl: https://example.org/data'), {
   'stories/_draft.png': 'png',
   'stories/_drafts/plate.svg': SVG,
   'stories/images/_plate.svg': SVG,
+  'stories/plates.md': `# Plates\n\n![a](./plate.svg) [b](</stories/images/Plate één.PNG#top>) ![c](_draft.png)
+    ![d](https://other.example/data/stories/next.png) ![e](../secret.svg) ![f](%E0%A4.png)`,
+  'stories/plates.nl.md': '# Platen\n\n![a][plaat]\n\n[plaat]: https://example.org/data/stories/plaat.png',
+  'stories/plaat.png': 'png',
+  'stories/_next.md': '# Next\n\n![a](next.png)',
+  'stories/next.png': 'png',
   'stories/notes.txt': 'private',
   'secret.svg': SVG,
 });
@@ -122,6 +128,7 @@ test('images are served from among the stories, where no script in them can run'
     expect.stringContaining('sandbox'),
   ]);
   expect([await png.text(), png.headers.get('Content-Type')]).toEqual(['png', 'image/png']);
+  expect((await web.get('/stories/plaat.png')).status).toBe(200);
 });
 
 test.each([
@@ -132,7 +139,7 @@ test.each([
     '..%252Fsecret.svg',
     'images%2F..%2F..%2Fsecret.svg',
   ],
-  ...['_draft.png', '%5Fdraft.png', '_drafts/plate.svg', 'images/_plate.svg'],
+  ...['next.png', '_draft.png', '%5Fdraft.png', '_drafts/plate.svg', 'images/_plate.svg'],
   ...['.hidden/plate.svg', 'notes.txt', 'notes.txt%00.png', 'globes.MD', 'none.png', '%E0%A4.png'],
 ])('/stories/%s is not served', async (path) => {
   expect((await web.get(`/stories/${path}`)).status).toBe(404);

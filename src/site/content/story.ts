@@ -40,6 +40,29 @@ export function partsOf(
     .flatMap((html, index) => [html, ...figures.slice(index, index + 1)]);
 }
 
+const LINKED = new WeakMap<Story, string[]>();
+
+/** The files in `stories/` that a story shows or links to, by their paths within that folder. */
+export function filesLinkedFrom(story: Story, baseUrl: string): string[] {
+  const known = LINKED.get(story);
+  if (known) return known;
+  const folder = new URL(`${baseUrl}/stories/`).href;
+  const tokens = new MarkdownIt().parse(story.markdown, {}).flatMap(({ children }) => children ?? []);
+  const files = tokens.flatMap((token) => {
+    const link = String(token.attrGet('src') ?? token.attrGet('href') ?? '');
+    try {
+      const { origin, pathname } = new URL(/^\/(?!\/)/.test(link) ? baseUrl + link : link, folder);
+      const address = origin + pathname;
+      return link && address.startsWith(folder) ? decodeURIComponent(address.slice(folder.length)) : [];
+    } catch {
+      // A link that is malformed leads to no file.
+      return [];
+    }
+  });
+  LINKED.set(story, files);
+  return files;
+}
+
 function figureOf(
   source: string,
   given: string,

@@ -6,6 +6,7 @@ import type { Child } from 'hono/jsx';
 import { LRUCache } from 'lru-cache';
 import { formOf } from '../../channels/sparql/query.ts';
 import type { Solutions } from '../../channels/sparql/rows.ts';
+import { LANGUAGES } from '../../model/model.ts';
 import type { Parsed, Story } from '../../site/content/content.ts';
 import type { Figure } from '../../site/content/story.ts';
 import { solveForPage } from '../backends/sparql.ts';
@@ -52,7 +53,7 @@ export function storyRoutes(web: Web): Hono {
     .get('/stories', (c) => showPage(c, web, storiesPage))
     .get('/stories/:name{.+}', async (c) => {
       const [name, folder] = [c.req.param('name'), web.content.folder('stories')];
-      if (folder && IMAGE.test(name)) return sendSiteImage(c, join(folder, name));
+      if (folder && IMAGE.test(name) && (await isInStory(web, name))) return sendSiteImage(c, join(folder, name));
       const view = viewOf(c, web);
       const story = web.content.stories(view.language).find((one) => one.name === name);
       if (!story) refuse(404, 'There is no such story.');
@@ -65,6 +66,15 @@ export function storyRoutes(web: Web): Hono {
       }
       return sendPage(c, view, await storyPage(view, story.content, parts));
     });
+}
+
+/** Whether a published story, in any language, shows or links to a file. Any other file may belong to a draft. */
+async function isInStory({ content, live }: Web, file: string): Promise<boolean> {
+  const { filesLinkedFrom } = await import('../../site/content/story.ts');
+  const stories = LANGUAGES.flatMap((language) => content.stories(language));
+  return stories.some(
+    (story) => 'content' in story && filesLinkedFrom(story.content, live.site.baseUrl).includes(file),
+  );
 }
 
 function storiesPage(view: View): Page {
