@@ -46,6 +46,8 @@ export class Transaction {
   readonly register: Register;
   readonly copies: Copies;
   readonly dates: ExportDates;
+  /** For each source, the names in `withhold` that its records have had, and the others with the nearest field. */
+  readonly withheldNames = new Map<string, { matched: string[]; unmatched: [name: string, nearest: string][] }>();
   /** Whether the publish makes a generation. A caller may set it to force one when no live record has changed. */
   makesGeneration = false;
   /** Whether entries have been given other numbers or ARKs, so that the saved register must be written anew. */

@@ -96,6 +96,8 @@ interface Declaration {
   options?: Record<string, string>;
   summary: string;
   example: Example;
+  /** Is set when a plugin is loaded, and is absent from built-in definitions. */
+  plugin?: { mayReject: boolean };
 }
 
 /** `prepare` runs once, and may throw to refuse the script. What it returns runs for each record. */

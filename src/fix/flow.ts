@@ -23,6 +23,9 @@ interface Written<Source> {
 
 const READ_ARGUMENTS = ['from', 'other_path', 'parts...'];
 const CLEARING = ['remove_field', 'set_field', 'set_array', 'set_hash'];
+/** These built-in functions read or rearrange the whole record, by no path in their arguments. */
+const OF_WHOLE_RECORD = ['eval', 'marc_in_json', 'collapse', 'mapping'];
+const PATH_ARGUMENTS = ['path', 'keys', 'values', ...READ_ARGUMENTS];
 const ONLY_READING = ['warn', 'report'];
 
 /**
@@ -76,6 +79,25 @@ export function marcRead(call: CompiledCall): MarcPath[] {
   ];
   const loop = call.blocks.flat().findLast((outer) => outer.definition.name === 'marc_each' && outer.options.only);
   return loop ? paths.flatMap((path) => marcRead(loop).flatMap((only) => narrowed(path, only))) : paths;
+}
+
+/** Whether a call may read any field and, unless it is a condition, write to any. */
+export function isOpaque({ definition }: CompiledCall): boolean {
+  return definition.plugin !== undefined || OF_WHOLE_RECORD.includes(definition.name);
+}
+
+/** Whether a call reads MARC fields that `marcRead` cannot name, as the path `record.*.0` does. */
+export function readsRawMarc(call: CompiledCall): boolean {
+  const { definition, options } = call;
+  if (CLEARING.includes(definition.name) && keysRead(call).length === 0) return false;
+  if (readsLoopField(call)) {
+    const loop = call.blocks.flat().findLast((outer) => outer.definition.name === 'marc_each');
+    if (!loop?.options.only && marcRead(call).length === 0) return true;
+  }
+  const paths = [...keysRead(call), ...argumentsOf(call, PATH_ARGUMENTS).map((text) => keysIn(call, text))];
+  // A bind that takes a path, and is given none, visits the whole record.
+  if (definition.kind === 'bind' && definition.options?.path && !options.path) paths.push(keysIn(call, ''));
+  return paths.some(([first = 'record']) => first === 'record');
 }
 
 /** Finds tags that a call tests without a MARC path, as `all_match(this.tag, 949)` does in `marc_each(var: this)`. */

@@ -20,6 +20,8 @@ export interface RawRecord {
   oaiIdentifier?: string;
   /** Whether the envelope marks the record as deleted or suppressed. Without bytes, this is a deletion notice. */
   deleted?: boolean;
+  /** Whether the reader has left out something that the file marks as internal. */
+  hasInternal?: boolean;
 }
 
 /** What the beginning of a file shows of its table. */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, readFileSync, realpathSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { createRequire, isBuiltin } from 'node:module';
+import { join } from 'node:path';
 import type { FixDefinition, FixStore } from '../fix/definition.ts';
 import type { StoreIndex } from './stores.ts';
 
@@ -37,30 +38,68 @@ export async function openExtensions({ plugins, stores }: IndexedExtensions): Pr
     opened.push([name, (await import('./stores.ts')).openStore(index)]);
   }
   return {
-    plugins: plugins.length > 0 ? await (await import('./plugins.ts')).loadPlugins(plugins) : [],
+    plugins: plugins.length > 0 ? await (await import('./plugins.ts')).loadPlugins(plugins, mayReject) : [],
     stores: Object.fromEntries(opened),
   };
 }
 
-const IMPORT = /\b(?:from|import|require)\s*(?:\(\s*)?['"`](\.{0,2}\/[^'"`\n]+)['"`]/g;
+const IMPORT = /\b(?:from|import|require)\s*(?:\(\s*)?['"`]([^'"`\n]+)['"`]/g;
+const PATH = /^(?:\.{0,2}\/|#)/;
+const PACKAGE = /^(?:@[^/]+\/)?[^/]+/;
 
 /** The plugins, and all that they import by a path. Installed packages are left out. */
 export function pluginFiles(plugins: string[]): string[] {
   const paths = new Set(plugins);
   // The loop also visits what it adds.
-  for (const path of paths) for (const imported of importsOf(path)) paths.add(imported);
+  for (const path of paths) {
+    for (const name of importsOf(path).filter((one) => PATH.test(one))) {
+      // An import in a comment may name a file that is missing.
+      const imported = orNothing(() => createRequire(realpathSync(path)).resolve(name));
+      if (imported) paths.add(imported);
+    }
+  }
   return [...paths];
 }
 
-function importsOf(path: string): string[] {
-  // A missing file is reported when the plugin is loaded, and an import in a comment may name one.
-  const text = orNothing(() => readFileSync(path, 'utf8')) ?? '';
-  return [...text.matchAll(IMPORT)].flatMap(
-    ([, name = '']) => orNothing(() => createRequire(realpathSync(path)).resolve(name)) ?? [],
-  );
+/** The installed packages that some files import, and all that those depend on, each as `name@version`. */
+function packagesOf(files: string[]): string[] {
+  const manifests = new Map<string, string>();
+  const add = (name: string, from: string): void => {
+    // Node's own search is not used, since a package may hide its package.json or offer nothing to `require`.
+    const folders = createRequire(from).resolve.paths(name) ?? [];
+    const path = folders
+      .map((folder) => orNothing(() => realpathSync(join(folder, name, 'package.json'))))
+      .find(Boolean);
+    if (!path || manifests.has(path)) return;
+    const { version, dependencies, optionalDependencies, peerDependencies } =
+      orNothing(() => JSON.parse(readFileSync(path, 'utf8'))) ?? {};
+    manifests.set(path, `${name}@${version}`);
+    for (const next of Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies })) add(next, path);
+  };
+  for (const file of files) {
+    for (const name of importsOf(file).filter((one) => !PATH.test(one) && !isBuiltin(one))) {
+      add(PACKAGE.exec(name)?.[0] ?? name, realpathSync(file));
+    }
+  }
+  return [...manifests.values()];
 }
 
-function orNothing(attempt: () => string): string | undefined {
+/** Whether a plugin may reject records. It can do so only with `context.reject`, here or in a package. */
+function mayReject(plugin: string): boolean {
+  const files = pluginFiles([plugin]);
+  return files.some((file) => /\breject\b/.test(textOf(file))) || packagesOf(files).length > 0;
+}
+
+function importsOf(path: string): string[] {
+  return [...textOf(path).matchAll(IMPORT)].map(([, name = '']) => name);
+}
+
+/** A missing file counts as empty, since it is reported when the plugin is loaded. */
+function textOf(path: string): string {
+  return orNothing(() => readFileSync(path, 'utf8')) ?? '';
+}
+
+function orNothing<Result>(attempt: () => Result): Result | undefined {
   try {
     return attempt();
   } catch {
@@ -68,10 +107,11 @@ function orNothing(attempt: () => string): string | undefined {
   }
 }
 
-/** A hash that changes with the content of any plugin or store. */
+/** A hash that changes with the content of any plugin or store, and with the version of a plugin's package. */
 export async function digestOfExtensions({ plugins = [], stores = {} }: ExtensionFiles): Promise<string> {
-  const hash = createHash('sha256').update(JSON.stringify(Object.keys(stores)));
-  for (const path of [...pluginFiles(plugins), ...Object.values(stores)]) {
+  const files = pluginFiles(plugins);
+  const hash = createHash('sha256').update(JSON.stringify([...Object.keys(stores), ...packagesOf(files)]));
+  for (const path of [...files, ...Object.values(stores)]) {
     for await (const chunk of createReadStream(path)) hash.update(chunk);
   }
   return hash.digest('hex').slice(0, 16);

@@ -13,15 +13,16 @@ import { type Describe, type Described, describer } from '../model/triples.ts';
 import { textOf } from '../model/values.ts';
 import { arefToTriples } from '../rdf/aref.ts';
 import { isIri, repairIri } from '../rdf/iri.ts';
+import { getOrAdd } from '../support/cache.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import { packageFile, VERSION } from '../support/package.ts';
 import { type DataRecord, isObject } from '../support/record.ts';
 import { readText } from '../support/text-file.ts';
 import { repairMarc } from './marc-repair.ts';
-import { marcOfInternalFields, Privacy } from './privacy.ts';
+import { marcOfInternalFields, Privacy, untracedInternal } from './privacy.ts';
 import { ScriptFiles, type TextFile } from './script-files.ts';
 import type { MappingSettings, ScriptSource } from './settings.ts';
-import type { WithheldNames } from './withheld-names.ts';
+import { UnseenRules } from './unseen-rules.ts';
 
 const PART_NAME = /^[^/\0-\x1f]+(\/[^/\0-\x1f]+)*$/;
 const MARC_PATH = /^\w{3}\$?[a-z0-9]?$/;
@@ -53,8 +54,6 @@ export class Mapping {
   readonly texts: ReadonlyMap<string, string>;
   /** Every argument in the scripts and settings. The names of all the fields that they use are among these. */
   readonly named: string[] = [];
-  /** Finds misspelt names in `withhold`. It is absent if `withhold` is empty. */
-  readonly misspelt: WithheldNames | undefined;
   readonly #minter: Minter;
   #view: { model: Model; tables: TextFile[] } | undefined;
   readonly #warn: Warn;
@@ -64,6 +63,12 @@ export class Mapping {
   readonly #withoutInternal: Fix | undefined;
   /** Checks that the scripts do not depend on withheld fields. It is removed once they have passed. */
   #check: (() => void) | undefined;
+  /** Why MARC cannot be shown, if the MARC that fills the internal fields is not known. */
+  readonly #untraced: UserError | undefined;
+  readonly #unseenRules: UnseenRules;
+  /** The last public view, with its source record as JSON if `fix` must try that too. */
+  #last: { view: DataRecord | null; whole?: string } | undefined;
+  readonly #isSite: boolean;
   readonly #idField: string | undefined;
   readonly #marcId: Fix | undefined;
   readonly #describe: Describe | undefined;
@@ -104,7 +109,15 @@ export class Mapping {
     }
     const privacy = new Privacy(settings, files, { ...options, onCall: noteNames });
     this.#privacy = privacy;
-    this.misspelt = privacy.names.isEmpty ? undefined : privacy.names;
+    this.#isSite = settings.isSite === true;
+    const silent = new Map<string | undefined, Fix>();
+    this.#unseenRules = new UnseenRules(privacy, [calls, otherCalls], (format) => {
+      const bundled = this.#byFormat.has(format) ? OTHER_MAPPINGS[format as keyof typeof OTHER_MAPPINGS] : undefined;
+      return getOrAdd(silent, bundled, () => {
+        const texts = (bundled ? [{ bundled }] : scripts).map((source) => readScript(source, files));
+        return compileScripts(texts, { plugins: options.plugins, stores: options.stores, variables, files });
+      });
+    });
     this.#idField = id;
     this.#marcId =
       id !== undefined && MARC_PATH.test(id) ? compile([{ text: `marc_map('${id}', ids, split: 1)` }]) : undefined;
@@ -127,7 +140,12 @@ export class Mapping {
     this.privacyUsesExtensions = privacy.usesExtensions;
     this.hash = hashOf([VERSION, files.digest(), variables, minter, id, this.privacyHash]);
 
-    this.#check = () => privacy.check([calls, otherCalls], warn);
+    this.#untraced = untracedInternal(calls, internal, files);
+    this.#check = () => {
+      privacy.check([calls, otherCalls], warn);
+      // Other records are never shown as they came, so this matters only to scripts that read MARC.
+      if (this.#untraced && calls.some(({ definition }) => definition.name.startsWith('marc_'))) throw this.#untraced;
+    };
     if (settings.isSite) this.checkScripts();
   }
 
@@ -189,20 +207,32 @@ export class Mapping {
   publicView(record: DataRecord): DataRecord | null {
     // A conversion with no site and no model gives its scripts the whole record, so they need no check.
     if (this.model) this.checkScripts();
-    return this.#privacy.publicView(record);
+    return this.#viewOf(record);
+  }
+
+  #viewOf(record: DataRecord): DataRecord | null {
+    const whole = this.#unseenRules.mayApplyTo(record) ? JSON.stringify(record) : undefined;
+    const view = this.#privacy.publicView(record);
+    this.#last = { view, whole: whole !== undefined && whole !== JSON.stringify(view) ? whole : undefined };
+    return view;
   }
 
   /** Prepares a public view for display: removes the MARC that fills internal fields, and makes it valid MARC-XML. */
   repaired(view: DataRecord): DataRecord {
     const fields = marcFields(this.#withoutInternal?.run({ ...view }) ?? view);
+    if (fields && this.#untraced) throw this.#untraced;
     return fields ? { ...view, record: repairMarc(fields, this.#warn) } : view;
   }
 
   /** Runs the scripts, which change the record. Null means that they rejected it. */
   fix(record: DataRecord): DataRecord | null {
-    // Output as a table or by a template skips `publicView`, so withheld names must be removed here as well.
-    if (!this.#privacy.names.isEmpty && !marcFields(record)) this.#privacy.names.removeFrom(record);
-    return (this.#byFormat.get(record._format)?.() ?? this.#scripts).run(record);
+    // Output as a table or by a template skips `publicView`, but what a site or `withhold` keeps back must still go.
+    const isPrivate = this.#isSite || !this.#privacy.names.isEmpty;
+    if (isPrivate && record !== this.#last?.view && !marcFields(record)) this.#viewOf(record);
+    const whole = record === this.#last?.view ? this.#last.whole : undefined;
+    const fixed = (this.#byFormat.get(record._format)?.() ?? this.#scripts).run(record);
+    if (fixed && whole !== undefined) this.#unseenRules.check(whole);
+    return fixed;
   }
 
   /** The triples of a fixed record, about its ARK or the identifier that a script gave it. */

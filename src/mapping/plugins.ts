@@ -28,20 +28,25 @@ const declaration = z.strictObject({
 });
 
 /** Loads a user's own functions, conditions and binds. A module's default export is one declaration or a list. */
-export async function loadPlugins(paths: string[]): Promise<FixDefinition[]> {
+export async function loadPlugins(
+  paths: string[],
+  mayReject: (path: string) => boolean = () => true,
+): Promise<FixDefinition[]> {
   // Records are written to standard output, so a plugin's console.log is sent to standard error.
   globalThis.console = new Console(process.stderr);
   const definitions: FixDefinition[] = [];
   const declaredIn = new Map<string, string>();
   for (const path of new Map(paths.map((each) => [resolve(each), each])).values()) {
-    for (const definition of await loadPlugin(path)) {
+    const declared = await loadPlugin(path);
+    const plugin = { mayReject: mayReject(path) };
+    for (const definition of declared) {
       for (const each of [definition.name, ...(definition.aliases ?? [])]) {
         const what = `${definition.kind} "${each}"`;
         const earlier = declaredIn.get(what);
         if (earlier) throw new UserError(`The ${what} is declared in ${earlier} and again in ${path}. Rename one.`);
         declaredIn.set(what, path);
       }
-      definitions.push(definition);
+      definitions.push({ ...definition, plugin });
     }
   }
   return definitions;

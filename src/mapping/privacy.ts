@@ -1,14 +1,14 @@
-import { allowsJust, isFieldList, listOf } from '../fix/cataloguing/privacy.ts';
+import { allowsJust, allowsPasswords, isFieldList, listOf, removePasswords } from '../fix/cataloguing/privacy.ts';
 import { compileScripts, type Fix, type FixFiles, type FixOptions, type Script } from '../fix/compile.ts';
 import type { CompiledCall } from '../fix/definition.ts';
 import { describePlace, FixScriptError } from '../fix/errors.ts';
-import { keysRead, marcRead, trace } from '../fix/flow.ts';
+import { isOpaque, keysRead, marcRead, readsRawMarc, trace } from '../fix/flow.ts';
 import { compileMarcPath, type Field, type MarcPath } from '../fix/marc/path.ts';
 import { marcFields } from '../formats/marc.ts';
 import { UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord, MarcField } from '../support/record.ts';
 import type { ScriptFiles } from './script-files.ts';
-import type { MappingSettings } from './settings.ts';
+import { type MappingSettings, withheldEntries } from './settings.ts';
 import { WithheldNames } from './withheld-names.ts';
 
 const RULES = 'marc-public.fix';
@@ -35,11 +35,12 @@ export class Privacy {
   readonly #flags: MarcPath[];
   /** An entry of `withhold` that means nothing in MARC. */
   readonly #notMarc: string | undefined;
+  readonly #allowsPasswords: boolean;
   #isProbing = false;
 
   constructor(settings: MappingSettings, files: ScriptFiles, options: FixOptions) {
-    const { allow = '', withhold: given = '' } = settings.variables;
-    const withhold = [...(settings.withhold ?? []), given].filter((entry) => entry.trim());
+    const { allow = '' } = settings.variables;
+    const withhold = withheldEntries(settings);
     this.files = files;
     this.names = new WithheldNames(withhold);
     this.#notMarc = withhold.find((entry) => !isFieldList(entry));
@@ -49,6 +50,7 @@ export class Privacy {
     const bundled = files.readOriginal(RULES);
     this.#bundled = compileScripts([bundled], { variables });
     this.#flags = SUPPRESSION_FLAGS.map((text) => compileMarcPath(text)).filter((flag) => !allowsJust(allow, flag));
+    this.#allowsPasswords = allowsPasswords(allow);
     this.inputs.push(bundled.text, SUPPRESSION_FLAGS, IS_SET.source, listOf(allow).sort(), withhold.sort());
 
     const noting: FixFiles = {
@@ -80,6 +82,7 @@ export class Privacy {
       compile(own, {
         onCall: (call) => this.ownCalls.push(call),
         warn: (kind, example) => this.#isProbing || options.warn?.(kind, example),
+        log: (line) => this.#isProbing || options.log?.(line),
       });
   }
 
@@ -94,7 +97,11 @@ export class Privacy {
 
   /** Changes the record that it is given. Null means that the site's rules rejected it. */
   publicView(record: DataRecord): DataRecord | null {
-    if (!marcFields(record)) return this.names.removeFrom(record);
+    if (!marcFields(record)) {
+      this.names.removeFrom(record);
+      if (!this.#allowsPasswords) removePasswords(record);
+      return record;
+    }
     if (this.#notMarc !== undefined) {
       throw new UserError(
         `"${this.#notMarc}" cannot be withheld from MARC. Name a tag or its subfields, as in 500 or 852h`,
@@ -111,6 +118,38 @@ export class Privacy {
     for (const calls of scripts) checkReads(calls, this, (field) => this.#showsToScripts(field), warn);
   }
 
+  /** Whether a script may reject MARC by something withheld, in a way that `check` does not find. */
+  hasUnseenRule(calls: CompiledCall[]): boolean {
+    if (!this.mayReject(calls)) return false;
+    const isOwn = (call: CompiledCall): boolean => this.#isOwn(call);
+    if (calls.some((call) => isOwn(call) && (isOpaque(call) || readsRawMarc(call)))) return true;
+    const shows: Shows = (field) => this.#showsToScripts(field);
+    const partlyWithheld = (call: CompiledCall): MarcPath[] =>
+      isOwn(call) ? marcRead(call).filter((path) => isPartlyWithheld(path, shows)) : [];
+    return trace(calls, partlyWithheld, { throughConditions: true }).some(({ call }) => this.mayReject([call]));
+  }
+
+  /** Whether any statement that is not bundled may reject a record. */
+  mayReject(calls: CompiledCall[]): boolean {
+    return calls.some((call) => {
+      const { name, kind, plugin } = call.definition;
+      const canReject = plugin ? plugin.mayReject && kind !== 'condition' : name === 'eval' || REFUSING.includes(name);
+      return canReject && this.#isOwn(call);
+    });
+  }
+
+  /** Whether the site's own privacy rules reject a source record, which they may change. */
+  ownRulesReject(record: DataRecord): boolean {
+    this.#isProbing = true;
+    const result = this.#own !== undefined && rejects(this.#own, record);
+    this.#isProbing = false;
+    return result;
+  }
+
+  #isOwn({ place }: CompiledCall): boolean {
+    return this.files.originOf(place.script.path) !== 'bundled';
+  }
+
   #showsToScripts(field: Field): boolean {
     if (!leaves(this.#bundled, field)) return false;
     this.#isProbing = true;
@@ -122,6 +161,15 @@ export class Privacy {
     } finally {
       this.#isProbing = false;
     }
+  }
+}
+
+/** Whether a script rejects a record, which it may change. A failure counts, since it may come before the rule. */
+export function rejects(script: Fix, record: DataRecord): boolean {
+  try {
+    return script.run(record) === null;
+  } catch {
+    return true;
   }
 }
 
@@ -140,6 +188,26 @@ export function marcOfInternalFields(calls: readonly CompiledCall[], internal: s
     .filter(({ writes }) => writes.flat().some((key) => internal.includes(key)))
     .flatMap(({ sources }) => [...sources]);
   return [...new Set(paths.filter(({ tag }) => !ALWAYS_SHOWN.includes(tag)).map(textOfPath))].sort();
+}
+
+/** Finds a statement that may fill an internal field from MARC that cannot be named, and so would stay public. */
+export function untracedInternal(calls: CompiledCall[], internal: string[], files: ScriptFiles): UserError | undefined {
+  if (internal.length === 0) return undefined;
+  const isOwn = ({ place }: CompiledCall): boolean => files.originOf(place.script.path) !== 'bundled';
+  const raw = trace(calls, (call) => (isOwn(call) && readsRawMarc(call) ? [call] : []), { throughConditions: false });
+  const flow = raw.find(({ writes }) => writes.flat().some((key) => internal.includes(key)));
+  const [call = calls.find((one) => isOwn(one) && isOpaque(one) && one.definition.kind !== 'condition')] =
+    flow?.sources ?? [];
+  const field = flow?.writes.flat().find((key) => internal.includes(key)) ?? internal[0];
+  return (
+    call &&
+    new FixScriptError(
+      `This statement may fill the internal field "${field}" from any part of the MARC, which would then stay public. ` +
+        'Use functions that take a MARC path, such as marc_map. Or take the internal rows out of the model, and name ' +
+        'their MARC in "withhold".',
+      call.place,
+    )
+  );
 }
 
 function textOfPath({ tag, ind1 = '', ind2 = '', codes = '' }: MarcPath): string {
@@ -224,6 +292,13 @@ function withheldIn(path: MarcPath, shows: Shows): Withheld[] {
     const indicator = hidden[0] === ' ' ? '' : `[${hidden[0]}]`;
     return { name: `${path.tag}${indicator}${isList ? codes : ''}`, isAlways: hidden.length === indicators.length };
   });
+}
+
+/** Whether a path such as 852 or 5** covers something withheld. Every field may have a $9, so that does not count. */
+function isPartlyWithheld(path: MarcPath, shows: Shows): boolean {
+  const codes = [...'abcdefghijklmnopqrstuvwxyz'].filter((code) => path.codes === undefined || path.selects(code));
+  const { ind1 = ' ', ind2 = ' ' } = path;
+  return tagsOf(path.tag).some((tag) => codes.some((code) => !shows([tag, ind1, ind2, code, 'text'])));
 }
 
 function tagsOf(tag: string): string[] {

@@ -24,4 +24,9 @@ export interface MappingSettings extends ExtensionFiles {
   texts?: ReadonlyMap<string, string>;
 }
 
+/** The entries of the setting `withhold` and of the variable. */
+export function withheldEntries({ withhold = [], variables }: MappingSettings): string[] {
+  return [...withhold, variables.withhold ?? ''].filter((entry) => entry.trim());
+}
+
 export const BUNDLED_MAPPING: ScriptSource = { bundled: 'marc-to-edm.fix' };

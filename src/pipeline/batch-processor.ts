@@ -2,13 +2,13 @@ import { type SourceRecord, unpack } from '../catalogue/content.ts';
 import { FixRunError, type Place } from '../fix/errors.ts';
 import { failingAt, takeInterrupted } from '../fix/steps.ts';
 import { READERS } from '../formats/formats.ts';
-import { marcFields } from '../formats/marc.ts';
 import type { Batch } from '../formats/read.ts';
 import type { RawRecord, Reader } from '../formats/reader.ts';
 import { type Extensions, type IndexedExtensions, indexExtensions, openExtensions } from '../mapping/extensions.ts';
 import { EXACT_HEADINGS, exactHeadingsOf, HeadingMatcher } from '../mapping/headings.ts';
 import { Mapping } from '../mapping/mapping.ts';
-import type { MappingSettings } from '../mapping/settings.ts';
+import { type MappingSettings, withheldEntries } from '../mapping/settings.ts';
+import { type NamesSeen, UnmatchedNames } from '../mapping/unmatched-names.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 import { joinAsBytes } from '../support/serialiser.ts';
@@ -51,8 +51,8 @@ export interface ProcessedBatch {
   warnings: Warnings;
   /** What the scripts wrote with `log`. */
   log: string[];
-  /** Why the file as a whole cannot be used. */
-  refusal?: string;
+  /** Which names in `withhold` the thread has met so far. */
+  names: NamesSeen;
   /** A message, with its place, for each record that passed the time limit. */
   overdue: string[];
   /** So many records passed the time limit that the batch was given up, and the run must fail. */
@@ -85,6 +85,7 @@ const STORED: Pick<Reader, 'parse' | 'identify'> = {
 /** Parses each record of a batch, and runs a command's step on it. Every thread has one of these. */
 export class BatchProcessor {
   readonly setup: ProcessorSetup;
+  readonly names: UnmatchedNames;
   mapping: Mapping;
   step: Step;
   readonly #definition: StepDefinition<unknown>;
@@ -118,6 +119,7 @@ export class BatchProcessor {
   private constructor(definition: StepDefinition<unknown>, setup: ProcessorSetup, extensions: Extensions) {
     this.#definition = definition;
     this.#extensions = extensions;
+    this.names = new UnmatchedNames(withheldEntries(setup.mapping));
     this.#storeHeadings = Object.values(setup.extensions.stores).flatMap(({ csv }) => csv?.columns ?? []);
     this.#decimalIds = new DecimalIds(definition.siteData?.(setup.settings), setup.mapping.minter.shoulder);
     [this.mapping, this.step] = this.#prepare(setup);
@@ -148,8 +150,7 @@ export class BatchProcessor {
   /** Processes a batch. If a record passes its time limit, the batch is redone and the record fails where it stuck. */
   process(batch: InputBatch): ProcessedBatch {
     if (this.#overdueCount >= MAX_OVERDUE) return { ...this.#finish(batch, [], [], new Map()), isGivenUp: true };
-    const refusal = batch.table && this.mapping.misspelt?.refusalOf(batch.table.columns);
-    if (refusal) return { ...this.#finish(batch, [], [], new Map()), refusal };
+    if (batch.table) this.names.seeHeadings(batch.table.columns);
     this.#exactHeadings = batch.table && exactHeadingsOf(batch.table.columns);
     const limits = batch.rawRecords.map(({ bytes }) =>
       secondsFor(batch.format === 'stored' ? unpackedSize(bytes) : bytes.length),
@@ -196,9 +197,6 @@ export class BatchProcessor {
 
   #finish(batch: InputBatch, results: RecordResult[], texts: string[], late: Map<number, Overdue>): ProcessedBatch {
     this.#decimalIds.close();
-    const absent = batch.table && batch.before === 0 ? this.mapping.misspelt?.absentFrom(batch.table.columns) : [];
-    for (const name of absent ?? [])
-      this.#warn('A table lacks a column that "withhold" names', `${name} in ${batch.file}`);
     if (this.step.endBatch) texts.push(this.step.endBatch());
     const output = joinAsBytes(texts, this.step.separator);
     const overdue = [...late].map(
@@ -206,7 +204,7 @@ export class BatchProcessor {
         `${placeOf(batch, index, id)}: ${place ? new FixRunError(problem, place).message : problem}`,
     );
     this.#overdueCount += overdue.length;
-    return { results, output, overdue, ...this.takeMessages() };
+    return { results, output, overdue, names: this.names.seen(), ...this.takeMessages() };
   }
 
   /** Resets what an interruption may have left half done: counts, the scripts' state and any use of the catalogue. */
@@ -248,8 +246,7 @@ export class BatchProcessor {
     // A row that fails here is skipped without an identifier, so that a full load keeps the record that was meant.
     if (batch.table && id !== undefined) this.#decimalIds.check(id, this.setup.mapping.id ?? '_id', batch.table);
     current.id = id;
-    if (this.mapping.misspelt && !batch.table && !marcFields(record))
-      this.mapping.misspelt.checkRecord(record, this.#warn);
+    this.names.see(record);
     const context = { id: current.id, raw, file: batch.file, number: batch.before + index + 1, texts, exactHeadings };
     return { id: current.id, ...this.step.run(record, context) };
   }

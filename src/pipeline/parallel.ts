@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
+import { unmatchedMessage } from '../mapping/unmatched-names.ts';
 import { UserError } from '../support/errors.ts';
 import { transfer } from '../support/thread-messages.ts';
 import { startThread, type Thread } from '../support/threads.ts';
 import { type BatchProcessor, type InputBatch, type ProcessedBatch, placeOf } from './batch-processor.ts';
-import type { Report } from './report.ts';
+import { quoted, type Report } from './report.ts';
 import { MAX_OVERDUE, tooManyOverdue } from './time-limit.ts';
 
 type Worker = typeof import('./worker.ts');
@@ -37,7 +38,9 @@ export async function* processInParallel(
       await queued.done;
       queue.shift();
       const processed = queued.processed as ProcessedBatch;
-      if (processed.refusal) throw new UserError(`${queued.batch.file}: ${processed.refusal}.`);
+      own.names.merge(processed.names);
+      // A table's headings show at once what its rows will have, so none of them need be written.
+      if (queued.batch.table) refuseUnmatched(own, `row of ${queued.batch.file}`);
       overdue.push(...processed.overdue);
       if (processed.isGivenUp || overdue.length >= MAX_OVERDUE) throw tooManyOverdue(overdue.at(-1) as string);
       yield [queued.batch, processed];
@@ -60,9 +63,19 @@ export async function* processInParallel(
       yield* finished(3 * BATCHES_PER_THREAD * threads.length);
     }
     yield* finished(0);
+    refuseUnmatched(own, 'record');
   } finally {
     await Promise.all(threads.map((thread) => thread.kill()));
   }
+}
+
+/**
+ * Fails a run if a name that was given for this run matches nothing. A site's names may well be absent from one file,
+ * and are left to the guard of its publishes.
+ */
+function refuseUnmatched({ names, setup: { mapping } }: BatchProcessor, where: string): void {
+  const found = names.unmatched().find(([name]) => !mapping.isSite || mapping.variables.withhold?.includes(name));
+  if (found) throw new UserError(unmatchedMessage(...found, where));
 }
 
 /** Processes batches as `processInParallel` does, and adds their warnings and each record's outcome to a report. */
@@ -80,6 +93,9 @@ export async function* processAndCount(
       else report.counts[result.outcome]++;
     });
     yield [batch, processed];
+  }
+  for (const [name, nearest] of own.names.unmatched()) {
+    report.warn('No record has a field that "withhold" names', `${quoted(name)}; the nearest is ${quoted(nearest)}`);
   }
 }
 

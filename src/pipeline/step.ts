@@ -13,6 +13,8 @@ export interface StepResult {
   isUnchanged?: boolean;
   /** Why the mapping failed, for a record whose copy is kept all the same. */
   failure?: string;
+  /** The public view of a record that failed. It is absent if what may be shown of the record is in doubt. */
+  publicView?: DataRecord;
   /** The triples of the record and then of its parts, for a step that returns them instead of writing them. */
   descriptions?: Part[];
 }

@@ -8,6 +8,7 @@ import { marcFields } from '../formats/marc.ts';
 import { outlineOf } from '../formats/xml/outline.ts';
 import { EXACT_HEADINGS } from '../mapping/headings.ts';
 import type { Description, Mapping } from '../mapping/mapping.ts';
+import { RejectedWhenWhole } from '../mapping/unseen-rules.ts';
 import { NO_DOCUMENT, type Step, type StepContext, type StepDefinition, type StepResult } from '../pipeline/step.ts';
 import { messageOf } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
@@ -29,18 +30,6 @@ export function mappingHashOf(
   return `${privacy}.${digestOf(hash + extensionsDigest)}`;
 }
 
-/** Whether the published version of a record has nothing that is withheld now. Only MARC can be checked. */
-export function isStillPublic(mapping: Mapping, hashes: { earlier: string; now: string }, view: DataRecord): boolean {
-  if (hashes.earlier.split('.')[0] === hashes.now.split('.')[0]) return true;
-  try {
-    const now = marcFields(view) && mapping.publicView(structuredClone(view));
-    return !!now && JSON.stringify(mapping.repaired(now)) === JSON.stringify(view);
-  } catch {
-    // A record on which the privacy rules fail counts as not public.
-    return false;
-  }
-}
-
 function create(mapping: Mapping, publishing: Publishing): Step {
   const mappingHash = mappingHashOf(mapping, publishing);
   const documentOf = documenter(mapping.view().model, !mapping.model);
@@ -51,14 +40,15 @@ function create(mapping: Mapping, publishing: Publishing): Step {
   const stored = (description: Description, publicJson: string): StoredOutput =>
     storeOutput(description, publicJson, JSON.stringify(documentOf(description.iri, description)));
 
-  const map = (record: DataRecord, localId: string): Pick<Copy, 'output' | 'parts' | 'outline' | 'identity'> => {
-    const view = mapping.publicView(record);
-    // Only MARC is shown as it came. In other records, every field that the script leaves out is private.
-    const publicJson = view && (marcFields(view) ? JSON.stringify(mapping.repaired(view)) : '{}');
+  const map = (
+    view: DataRecord,
+    publicJson: string,
+    localId: string,
+  ): Pick<Copy, 'output' | 'parts' | 'outline' | 'identity'> => {
     // These are read before the scripts change the record.
-    const [outline, identity] = view ? [outlineOf(view), identityOf(view)] : [];
-    const fixed = view && mapping.fix(view);
-    if (!fixed || !publicJson) return {};
+    const [outline, identity] = [outlineOf(view), identityOf(view)];
+    const fixed = mapping.fix(view);
+    if (!fixed) return {};
     const description = mapping.describe(fixed, localId);
     const parts = mapping.describeParts(fixed, localId, description.iri);
     return {
@@ -90,11 +80,18 @@ function create(mapping: Mapping, publishing: Publishing): Step {
     // A suppressed, rejected or failed record is kept too, so that a change of settings can bring it out.
     const copy: Copy = { localId, oaiIdentifier: raw.oaiIdentifier, source: { digest, record: packed } };
     if (status === 'suppressed') return { outcome: 'deleted', copy };
+    let publicJson: string | undefined;
     try {
-      Object.assign(copy, map(record, localId));
+      const view = mapping.publicView(record);
+      if (!view) return { outcome: 'rejected', copy };
+      // Only MARC is shown as it came. In other records, every field that the script leaves out is private.
+      publicJson = marcFields(view) ? JSON.stringify(mapping.repaired(view)) : '{}';
+      Object.assign(copy, map(view, publicJson, localId));
       return { outcome: copy.output ? 'mapped' : 'rejected', copy };
     } catch (error) {
-      return { outcome: 'rejected', copy, failure: messageOf(error) };
+      const isInDoubt = error instanceof RejectedWhenWhole || raw.hasInternal;
+      const publicView = publicJson === undefined || isInDoubt ? undefined : JSON.parse(publicJson);
+      return { outcome: 'rejected', copy, failure: messageOf(error), publicView };
     }
   };
   return { ...NO_DOCUMENT, run, close: () => catalogue?.close() };

@@ -1,4 +1,5 @@
 // Runs a source's records through its mapping, writes each result to the catalogue, and counts it in the report.
+import { unpack } from '../catalogue/content.ts';
 import type { Copies, SourceLoad } from '../catalogue/copies.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
 import { type BatchProcessor, type InputBatch, placeOf, type RecordResult } from '../pipeline/batch-processor.ts';
@@ -9,7 +10,8 @@ import type { Source } from '../site/site.ts';
 import { timeOf } from '../sources/export-names.ts';
 import type { DatedFile } from '../sources/load-plan.ts';
 import { UserError } from '../support/errors.ts';
-import { isStillPublic } from './publication-step.ts';
+import type { DataRecord } from '../support/record.ts';
+import { hidesWhatWasShown, isStillPublic } from './last-version.ts';
 
 /** A batch with the date of its export. Stored records that are mapped again have no date. */
 export type DatedBatch = InputBatch & Partial<Pick<DatedFile, 'date' | 'isWhole'>>;
@@ -61,6 +63,10 @@ export async function writeRecords(
     // The whole export's own date stands for all of its records.
     if (date !== undefined && date > wholeDate) dates.set(name, known.filter(applies), date);
   }
+  transaction.withheldNames.set(name, {
+    matched: processor.names.seen().matched,
+    unmatched: processor.names.unmatched(),
+  });
 }
 
 /** The local identifier of the record that a result changes or deletes, if there is one. */
@@ -98,8 +104,14 @@ function writeOne(
     reason = error.message;
   }
   if (reason === undefined) return result;
-  copies.putFailed(sourceLoad, copy, (earlier, view) =>
-    isStillPublic(processor.mapping, { earlier, now: sourceLoad.mappingHash }, view),
+  const newView = copy.output ? unpack<DataRecord>(copy.output.publicView) : result.publicView;
+  copies.putFailed(
+    sourceLoad,
+    copy,
+    (earlier, view) =>
+      newView !== undefined &&
+      !hidesWhatWasShown(view, unpack(copy.source.record), newView) &&
+      isStillPublic(processor.mapping, { earlier, now: sourceLoad.mappingHash }, view),
   );
   return { id, outcome: 'skipped', reason };
 }

@@ -25,3 +25,19 @@ test('a change to a file that a plugin imports changes the digest', async () => 
   site.write('lib/codes.json', '{"a": 1}');
   expect(await digest()).not.toBe(before);
 });
+
+test.each(['@lib/codes', 'inner'])('a new version of the package %s changes the digest', async (name) => {
+  const manifest = (version) => JSON.stringify({ version, exports: {}, dependencies: { inner: '*', gone: '*' } });
+  const site = new TestSite(undefined, {
+    'fixes/plugin.mjs': "import './a.mjs';\nimport fs from 'fs';",
+    'fixes/a.mjs': "import codes from '@lib/codes/list.js';",
+    'node_modules/@lib/codes/package.json': manifest('1.0.0'),
+    'node_modules/inner/package.json': manifest('1.0.0'),
+  });
+  const digest = () => digestOfExtensions({ plugins: [`${site.directory}/fixes/plugin.mjs`] });
+  const before = await digest();
+  site.write('node_modules/other/package.json', manifest('1.0.0'));
+  expect(await digest()).toBe(before);
+  site.write(`node_modules/${name}/package.json`, manifest('1.0.1'));
+  expect(await digest()).not.toBe(before);
+});

@@ -35,3 +35,33 @@ test('a row that fails is withdrawn when a column comes to be withheld, and not 
   await site.publish();
   expect(site.labels()).toEqual({});
 });
+
+const note = (text, indicator) =>
+  `<datafield tag="561" ind1="${indicator}" ind2=" "><subfield code="a">${text}</subfield></datafield>`;
+const [OPEN, CLOSED] = [note('From Six', '1'), note('Stolen', '0')];
+
+test.each([
+  ['goes if a note becomes private', note('From Six', '0'), {}],
+  ['goes if the note is also reworded', note('From Jan Six', '0'), {}],
+  ['stays if the note is only reworded', note('From Jan Six', '1'), { b11: 'Title 1' }],
+  ['stays if only other notes are private', OPEN + CLOSED + NOTE, { b11: 'Title 1' }],
+])('when a new version fails, the old one %s', async (_, fields, labels) => {
+  const site = new TestSite(settings(), { 'small.fix': FAILING });
+  await site.publish([book('1', 'Title 1', OPEN)]);
+  expect((await site.publish([book('1', 'Fails', fields)])).counts.skipped).toBe(1);
+  expect(site.labels()).toEqual(labels);
+});
+
+test.each([
+  ['', 2],
+  ['audience="internal"', 0],
+])('when a finding aid fails with a component marked [%s], %i records stay', async (attribute, count) => {
+  const aid = (title, marking) => `<ead><eadheader><eadid>A</eadid></eadheader><archdesc level="collection">
+    <did><unittitle>${title}</unittitle></did>
+    <dsc><c id="c1" ${marking}><did><unittitle>Letters</unittitle></did></c></dsc></archdesc></ead>`;
+  const files = { 'local.fix': 'if any_match(title, Fails) error(no) end if any_match(title.*, Fails) error(no) end' };
+  const site = new TestSite('sources:\n  catalogue: { fix: [ead-to-edm.fix, local.fix] }', files);
+  await site.publish(aid('Papers', ''));
+  expect((await site.publish(aid('Fails', attribute))).counts.skipped).toBe(1);
+  expect(Object.keys(site.labels())).toHaveLength(count);
+});

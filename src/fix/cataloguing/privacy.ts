@@ -4,7 +4,7 @@ import { UserError } from '../../support/errors.ts';
 import { isObject, type Value } from '../../support/record.ts';
 import { allOfKind, doNothing, type Step } from '../definition.ts';
 import { compileMarcPath, compileMarcPaths, type Field, FieldFilter, fieldsOf, type MarcPath } from '../marc/path.ts';
-import { asText } from '../values.ts';
+import { asText, setKey } from '../values.ts';
 import { isOriginalScript, linkageOf } from './linkage.ts';
 
 const FIELD_NAME = /^(?:[\dA-Z*]{3}|[\w*]{3}(?=$|[$[]))(?:\[[^,\]]?,?[^,\]]?\])?\$?\w*$/;
@@ -95,7 +95,7 @@ export const privacyFunctions = allOfKind('function', [
       result: { record: [['856', '1', ' ', 'u', 'ftp://example.org/maps']] },
     },
     prepare({ options: { allow = '' } }) {
-      if (allowsJust(allow, compileMarcPath('856k'))) return doNothing;
+      if (allowsPasswords(allow)) return doNothing;
       return (data) => {
         for (const field of fieldsOf(data)) {
           if (!Array.isArray(field)) continue;
@@ -130,6 +130,25 @@ export const privacyFunctions = allOfKind('function', [
     },
   },
 ]);
+
+export function allowsPasswords(allow: string): boolean {
+  return allowsJust(allow, compileMarcPath('856k'));
+}
+
+/** Removes the passwords from the addresses in a value that is not MARC. Lists and objects are changed in place. */
+export function removePasswords(value: Value): Value {
+  if (typeof value === 'string') return MAY_HAVE_PASSWORD.test(value) ? withoutPasswords(value) : value;
+  if (Array.isArray(value)) for (let i = 0; i < value.length; i++) value[i] = removePasswords(value[i] as Value);
+  if (!isObject(value)) return value;
+  for (const key of Object.keys(value)) {
+    // In RDF, an address may be a key.
+    const [name, item] = [removePasswords(key) as string, removePasswords(value[key] as Value)];
+    if (name === key && item === value[key]) continue;
+    if (name !== key) delete value[key];
+    setKey(value, name, item);
+  }
+  return value;
+}
 
 function withoutPasswords(text: string): string {
   return PASSWORD_PARAMETERS.reduce(

@@ -45,7 +45,7 @@ function recordOf(ead: Element): ReturnType<Cut['recordOf']> {
   const unit = unitOf(withoutInternal(whole));
   const children = visit(whole, { part: '/', label: labelOf(unit) }, '');
   const url = id?.attributes.url ?? id?.attributes.instanceurl ?? null;
-  return { _id, _format: 'ead', url, unit, children, components };
+  return { _id, _format: 'ead', url, unit, children, components, _hasInternal: hasInternal(whole) };
 }
 
 function componentsOf(element: Element): Element[] {
@@ -53,6 +53,10 @@ function componentsOf(element: Element): Element[] {
     if (child.name === 'dsc') return isInternal(child) ? [] : componentsOf(child);
     return COMPONENT.test(child.name) ? child : [];
   });
+}
+
+function hasInternal(element: Element): boolean {
+  return isInternal(element) || childrenOf(element).some(hasInternal);
 }
 
 function isInternal({ attributes }: Element): boolean {

@@ -86,8 +86,14 @@ const DECLARED = /^<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)["']/;
 export interface Cut {
   /** An element's name, with any of its parents' before it, as in `recordList/record`. */
   element: string;
-  /** Makes a record of an element, with `_isHidden` if it is not public. `oaiIdentifier` is from its OAI-PMH header. */
-  recordOf(element: Element, oaiIdentifier: string | undefined): DataRecord & { _isHidden?: true };
+  /**
+   * Makes a record of an element, with `_isHidden` if it is not public and `_hasInternal` if some of it was left out as
+   * private. `oaiIdentifier` is from its OAI-PMH header.
+   */
+  recordOf(
+    element: Element,
+    oaiIdentifier: string | undefined,
+  ): DataRecord & { _isHidden?: true; _hasInternal?: boolean };
 }
 
 /** Cuts any XML at a named element. Within an OAI-PMH reply it also reads the headers. */
@@ -181,10 +187,16 @@ export class XmlSplitter extends Envelope implements Splitter {
       this.rawRecords.push({ bytes: new Uint8Array(), line, fault: TOO_LARGE });
       return;
     }
-    const { _isHidden, ...record } = this.#cut.recordOf(element, this.header.oaiIdentifier);
+    const { _isHidden, _hasInternal, ...record } = this.#cut.recordOf(element, this.header.oaiIdentifier);
     const bytes = Buffer.from(JSON.stringify(record));
     // `needsNotice` stays true, since the metadata of a deleted record may be a stub that lacks its identifier.
-    this.rawRecords.push({ bytes, line, ...this.header, ...(_isHidden && { deleted: true }) });
+    this.rawRecords.push({
+      bytes,
+      line,
+      ...this.header,
+      ...(_isHidden && { deleted: true }),
+      ...(_hasInternal && { hasInternal: true }),
+    });
   }
 
   /** Whether the open element is a record to cut out. OAI-PMH's own `record` is not: it only wraps the metadata. */

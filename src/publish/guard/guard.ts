@@ -1,6 +1,7 @@
 // Decides whether a publish must be confirmed. It judges the result, so that it works whatever the cause was.
 import { createHash } from 'node:crypto';
 import type { Transaction, Updated } from '../../catalogue/transaction.ts';
+import { unmatchedMessage } from '../../mapping/unmatched-names.ts';
 import type { WholeLoad } from '../../pipeline/report.ts';
 import { type Defaulted, shownTerm } from './comparison.ts';
 
@@ -9,6 +10,8 @@ const GUARDED_SHARE = 0.1;
 const NEARLY_ALL = 0.9;
 const MAX_NAMED_FILES = 10;
 const CODE_LENGTH = 8;
+/** The entry in a source's load state that lists the names in `withhold` which have matched or were confirmed. */
+const SETTLED_NAMES = 'withheld names';
 const WAY_BACK =
   'If you go ahead, "pressmark publish --revert" undoes it, until the next publish that changes anything.';
 
@@ -63,6 +66,7 @@ export function judge(
     }),
     ...defaults.flatMap((one) => replacementObjections(one, sizes[one.source] ?? 0)),
     ...defaults.flatMap((one) => untitledObjections(one, generation.sizes[one.source] ?? 0)),
+    ...unmatchedObjections(transaction),
   ];
   const figures = Object.fromEntries(objections.map(({ key, count }) => [key, count]));
   if (objections.length === 0) return { figures };
@@ -113,6 +117,24 @@ function untitledObjections(defaulted: Defaulted, size: number): Objection[] {
   const records = `${share(count, Math.round(added), isEstimate)} new records of "${source}"`;
   const message = `This would publish ${records} as ${shownTerm(value)}, as the mapping gives them no "${field.name}".`;
   return [{ key: `${source} new ${field.name}`, count, message }];
+}
+
+/** Objects to a name in `withhold` that no record of its source has ever had, unless it was confirmed before. */
+function unmatchedObjections(transaction: Transaction): Objection[] {
+  return [...transaction.withheldNames].flatMap(([source, { matched, unmatched }]) => {
+    if (matched.length + unmatched.length === 0) return [];
+    const settled = (transaction.loadState(source).get(SETTLED_NAMES) ?? []) as string[];
+    // The unmatched names are saved too, since the transaction is committed only if they are confirmed.
+    const names = new Set([...settled, ...matched, ...unmatched.map(([name]) => name)]);
+    transaction.saveLoadState(source, new Map([[SETTLED_NAMES, [...names]]]));
+    return unmatched
+      .filter(([name]) => !settled.includes(name))
+      .map(([name, nearest]) => ({
+        key: `${source} unmatched ${name}`,
+        count: 1,
+        message: unmatchedMessage(name, nearest, `record of "${source}"`),
+      }));
+  });
 }
 
 function share(count: number, size: number, isEstimate: boolean = false): string {
