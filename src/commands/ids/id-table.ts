@@ -184,18 +184,26 @@ function damageIn(column: string[]): Damage | undefined {
 
 function roundedIn(numbers: string[]): string | undefined {
   const isCut = (cell: string): boolean => /^0+$/.test(cell.slice(KEPT_DIGITS));
-  const cut = numbers.filter(isCut);
-  const oddsOfCut = cut.reduce((odds, cell) => odds * 10 ** (cell.length - KEPT_DIGITS), 1);
-  // Alma ends every number with the institution's code, so a number without that ending has been rounded.
-  const endings = numbers.filter((cell) => !isCut(cell)).map((cell) => cell.slice(-4));
-  const standsOut = endings.length > 1 && new Set(endings).size === 1;
-  if (oddsOfCut >= ODDS && (endings.length === 0 || standsOut)) return cut[0];
-
   // Other programs keep the nearest floating-point number, and write it exactly or in its shortest form.
   const isFloat = (cell: string): boolean =>
     Number.isFinite(Number(cell)) && [String(Number(cell)), String(BigInt(Number(cell)))].includes(cell);
-  const oddsOfFloat = numbers.reduce((odds, cell) => odds * Math.max(1, Number(cell) / 2 ** 54), 1);
-  return oddsOfFloat >= ODDS && numbers.every(isFloat) ? numbers[0] : undefined;
+  return (
+    unlikelyAmong(numbers, isCut, (cell) => 10 ** (cell.length - KEPT_DIGITS)) ??
+    unlikelyAmong(numbers, isFloat, (cell) => Math.max(1, Number(cell) / 2 ** 54))
+  );
+}
+
+/** Gives the first number that looks rounded, if chance cannot explain them all. One in `oddsOf` real ones looks so. */
+function unlikelyAmong(
+  numbers: string[],
+  looksRounded: (cell: string) => boolean,
+  oddsOf: (cell: string) => number,
+): string | undefined {
+  // Alma ends every number with the institution's code. Among numbers with many endings, a round one proves nothing.
+  const endings = new Set(numbers.filter((cell) => !looksRounded(cell)).map((cell) => cell.slice(-4)));
+  if (endings.size > 1) return undefined;
+  const suspects = numbers.filter((cell) => !endings.has(cell.slice(-4)));
+  return suspects.reduce((odds, cell) => odds * oddsOf(cell), 1) >= ODDS ? suspects[0] : undefined;
 }
 
 interface Imported {
