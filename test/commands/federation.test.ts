@@ -84,6 +84,10 @@ test.each([
   'SELECT ?w { VALUES ?w { <urn:w0> <urn:w3> <urn:w4> } ?w <urn:made> ?y } ORDER BY ?y LIMIT 1',
   'SELECT ?w { VALUES ?w { <urn:w3> <urn:w4> } ?w <urn:made> ?y } ORDER BY DESC(?y) LIMIT 1',
   'SELECT ?w { ?w <urn:made> ?y } ORDER BY ?unbound DESC(?w) LIMIT 1',
+  'SELECT (MIN(?y) AS ?a) (MAX(?y) AS ?z) { VALUES ?w { <urn:w3> <urn:w4> } ?w <urn:made> ?y }',
+  'SELECT (MIN(?y) AS ?a) (MAX(DISTINCT ?y) AS ?z) { VALUES ?w { <urn:w0> <urn:w2> <urn:w3> <urn:w4> } ?w <urn:made> ?y }',
+  `SELECT ?w (MAX(?y) AS ?z) { ?w <urn:made> ?y } GROUP BY ?w HAVING (MIN(?y) < ${year('0900')})`,
+  'SELECT ?w (MIN(?y) AS ?a) { VALUES ?w { <urn:w5> <urn:w7> <urn:w8> <urn:none> } OPTIONAL { ?w <urn:made> ?y } } GROUP BY ?w',
 ])('years are years, as on a site: %s', async (text) => {
   const expected = rowsOf(storeOf(...DATED).query(text, { results_format: 'json' }));
   expect(expected).not.toEqual([]);

@@ -5,12 +5,18 @@ import { XSD } from '../../rdf/terms.ts';
 interface Part {
   type?: string;
   patterns?: Part[];
-  input?: Part[];
   operator?: string;
   args?: Part[];
   term?: Term;
   expressions?: Part[];
+  aggregates?: Aggregate[];
   [key: string]: unknown;
+}
+
+interface Aggregate {
+  aggregator: string;
+  expression: Part;
+  variable: Term;
 }
 
 const { literal, namedNode } = DataFactory;
@@ -18,6 +24,8 @@ const YEAR = namedNode(`${XSD}gYear`);
 const YEAR_MONTH = namedNode(`${XSD}gYearMonth`);
 const FALSE = literal('false', namedNode(`${XSD}boolean`));
 const COMPARISONS = ['<', '<=', '>', '>=', '=', '!='];
+/** Adding this number to any year gives a positive number of 13 digits. */
+const YEAR_OFFSET = literal('5000000000000', namedNode(`${XSD}integer`));
 
 /** Rewrites a parsed query so that Comunica answers it over several sources as it would over one graph. */
 export function overOneGraph(given: unknown): unknown {
@@ -28,7 +36,7 @@ export function overOneGraph(given: unknown): unknown {
   if (part.type === 'bgp') return part.patterns?.length ? guarded(part, part.patterns) : part;
   if (part.type !== 'path')
     return withYears(Object.fromEntries(Object.entries(part).map(([key, one]) => [key, overOneGraph(one)])));
-  const { type, input = [] } = part.predicate as Part;
+  const { type, input = [] } = part.predicate as { type: string; input?: Part[] };
   if (type !== 'alt') return guarded(part, [part]);
   return { type: 'union', input: input.map((predicate) => overOneGraph({ ...part, predicate })) };
 }
@@ -62,20 +70,48 @@ const call = (operator: string, ...args: Part[]): Part => ({
 const hasType = (value: Part, type: Term): Part => call('sameterm', call('datatype', value), constant(type));
 
 /**
- * Spells out YEAR, MONTH, comparisons and sorting for years and months, in functions that Comunica has. It does not
- * know xsd:gYear, the type of all our years, so a filter on one would fail for each row and find nothing.
+ * Spells out YEAR, MONTH, MIN, MAX, comparisons and sorting for years and months, in functions that Comunica has. It
+ * does not know xsd:gYear, the type of all our years, so a filter on one would fail for each row and find nothing.
  */
 function withYears(part: Part): Part {
   if (part.type === 'orderby') return { ...part, expressions: part.expressions?.map(sortKey) };
+  if (part.type === 'group') return withExtremes(part);
   const { operator = '', args = [] } = part;
   const [left, right] = args;
   if (!left) return part;
-  if (operator === 'year') {
-    return call('if', call('||', hasType(left, YEAR), hasType(left, YEAR_MONTH)), yearOf(left), part);
-  }
+  if (operator === 'year') return call('if', isYearOrMonth(left), yearOf(left), part);
   if (operator === 'month') return call('if', hasType(left, YEAR_MONTH), numberIn(left, '^-?\\d+-(\\d\\d).*'), part);
   if (!right || !COMPARISONS.includes(operator) || !args.every(mayBeYear)) return part;
   return call('if', call('&&', isYear(left), isYear(right)), call(operator, yearOf(left), yearOf(right)), part);
+}
+
+/** Makes MIN and MAX right for years, which Comunica compares as text. Each has a sortable prefix while it is compared. */
+function withExtremes(group: Part): Part {
+  const aggregates = [...(group.aggregates ?? [])];
+  let result: Part = { ...group, aggregates };
+  for (const [index, aggregate] of aggregates.entries()) {
+    const { aggregator, expression, variable } = aggregate;
+    if (aggregator !== 'min' && aggregator !== 'max') continue;
+    const prefix = call('str', call('+', yearOf(expression), constant(YEAR_OFFSET)));
+    const prefixed = withYearText(expression, (text) => call('concat', prefix, constant(literal(' ')), text));
+    const extreme = DataFactory.variable(`${variable.value}_prefixed`);
+    aggregates[index] = { ...aggregate, expression: prefixed, variable: extreme };
+    const plain = withYearText(constant(extreme), (text) =>
+      call('replace', text, constant(literal('^\\d{13} ')), constant(literal(''))),
+    );
+    result = { type: 'extend', input: result, variable, expression: plain };
+  }
+  return result;
+}
+
+/** Makes an expression that changes the text of a year or a month, and leaves any other value as it is. */
+function withYearText(value: Part, change: (text: Part) => Part): Part {
+  const changed = call('strdt', change(call('str', value)), call('datatype', value));
+  return call('coalesce', call('if', isYearOrMonth(value), changed, value), value);
+}
+
+function isYearOrMonth(value: Part): Part {
+  return call('||', hasType(value, YEAR), hasType(value, YEAR_MONTH));
 }
 
 function sortKey(key: Part): Part {
