@@ -9,6 +9,8 @@ export interface StepResult {
   outcome: 'mapped' | 'holdings' | 'deleted' | 'rejected';
   /** What the catalogue should keep. */
   copy?: Copy;
+  /** A deleted record that has a title. The catalogue keeps it only while it awaits confirmation. */
+  deletion?: Copy;
   /** The catalogue has the same record already, so it was not mapped. */
   isUnchanged?: boolean;
   /** Why the mapping failed, for a record whose copy is kept all the same. */

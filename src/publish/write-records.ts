@@ -1,7 +1,9 @@
 // Runs a source's records through its mapping, writes each result to the catalogue, and counts it in the report.
 import { unpack } from '../catalogue/content.ts';
 import type { Copies, SourceLoad } from '../catalogue/copies.ts';
+import { displacedBy, hasOutput, type Identity, identityOf, takeoverMessage } from '../catalogue/register/takeover.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
+import type { Mapping } from '../mapping/mapping.ts';
 import { type BatchProcessor, type InputBatch, placeOf, type RecordResult } from '../pipeline/batch-processor.ts';
 import { processInParallel } from '../pipeline/parallel.ts';
 import type { Report } from '../pipeline/report.ts';
@@ -55,7 +57,7 @@ export async function writeRecords(
       const id = ids[index];
       const stored: Stored =
         applies(id) || result.outcome === 'skipped'
-          ? writeOne(source, copies, result, oaiIds[index])
+          ? writeOne(source, transaction, result, oaiIds[index])
           : { id, outcome: result.outcome === 'notice' ? 'notice' : 'superseded' };
       if (id && applies(id) && (stored.outcome === 'deleted' || stored.outcome === 'notice')) deleted.push(id);
       onStored(stored, batch, () => placeOf(batch, index, result.id));
@@ -82,21 +84,24 @@ function affectedId(
 }
 
 function writeOne(
-  { processor, sourceLoad, report }: OpenSource,
-  copies: Copies,
+  source: OpenSource,
+  transaction: Transaction,
   result: RecordResult,
   oaiIdentifier: string | undefined,
 ): RecordResult {
+  const { processor, sourceLoad, report } = source;
+  const { copies } = transaction;
   if (result.outcome === 'notice' && oaiIdentifier && !copies.dropHarvested(sourceLoad, oaiIdentifier)) {
     const localId = localIdIn(oaiIdentifier);
     if (!localId || !copies.dropUnharvested(sourceLoad, localId)) report.unmatchedNotices++;
   }
   if (result.outcome === 'notice' || result.outcome === 'skipped') return result;
-  const { id, copy, isUnchanged, outcome } = result;
+  const { id, isUnchanged, outcome } = result;
+  const { copy, failure } = heldBackWithdrawal(source, transaction, result) ?? result;
   if (isUnchanged) copies.keep(sourceLoad, id as string, oaiIdentifier);
   else if (!copy && outcome === 'deleted') copies.drop(sourceLoad, id as string);
   if (!copy) return result;
-  let reason = result.failure;
+  let reason = failure;
   try {
     if (reason === undefined) copies.put(sourceLoad, copy);
   } catch (error) {
@@ -114,6 +119,34 @@ function writeOne(
       isStillPublic(processor.mapping, { earlier, now: sourceLoad.mappingHash }, view),
   );
   return { id, outcome: 'skipped', reason };
+}
+
+/** Gives a failure in place of a deleted, suppressed or rejected record that seems to be another than the published one. */
+function heldBackWithdrawal(
+  { processor, sourceLoad }: OpenSource,
+  { database }: Transaction,
+  { deletion, copy = deletion, failure }: StepResult,
+): Pick<StepResult, 'copy' | 'failure'> | undefined {
+  if (!copy || copy.output || failure !== undefined || sourceLoad.isConfirmed) return undefined;
+  const { localId, source } = copy;
+  if (!hasOutput(database, sourceLoad.name, localId)) return undefined;
+  const record = unpack<DataRecord>(source.record);
+  const version = { shoulder: sourceLoad.shoulder, localId, digest: source.digest };
+  const displaced = (identity: Identity | undefined) => identity && displacedBy(database, version, identity);
+  // The privacy rules are slow, so they run only on a suspect. They may withhold its 003 or title, as they did ours.
+  if (!displaced(identityOf(record))) return undefined;
+  const identity = publicIdentityOf(processor.mapping, record);
+  const published = displaced(identity);
+  return identity && published && { copy: { ...copy, identity }, failure: takeoverMessage(identity, published) };
+}
+
+function publicIdentityOf(mapping: Mapping, record: DataRecord): Identity | undefined {
+  try {
+    return identityOf(mapping.publicView(record) ?? record);
+  } catch {
+    // Privacy rules that fail on a record must not keep it published.
+    return undefined;
+  }
 }
 
 /** Adds a result to the report, and notes that the load has named its record. */

@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { pressmark } from '../support/cli.ts';
+import { field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
 
 const marc = (agency, title, id = '1') => `<record><leader>00000nam a2200000 a 4500</leader>
@@ -86,4 +87,37 @@ test('a title that only begins alike is another', async () => {
   const site = new TestSite();
   await site.publish(file(marc('NL-A', 'The history of England')));
   expect((await site.publish(file(marc('DLC', 'The history of chemistry')))).counts.skipped).toBe(1);
+});
+
+describe.each([
+  ['deleted', (xml) => xml.replace('00000n', '00000d'), 'export.xml'],
+  ['in a file of deletions', (xml) => xml, 'export_delete.xml'],
+  ['suppressed', (xml) => xml.replace('</record>', `${field('942', { n: '1' })}</record>`), 'export.xml'],
+  ['rejected', (xml) => xml.replace('</record>', `${field('500', { a: 'Skip' })}</record>`), 'export.xml'],
+])('a record that is %s', (_, mark, name) => {
+  const SCRIPT = 'use_model(small) reject marc_match(500a, Skip) marc_map(245a, label)';
+  async function published() {
+    const site = new TestSite(settings(), { 'small.fix': SCRIPT });
+    await site.publish(OURS);
+    return site;
+  }
+
+  test('withdraws no other record until --confirm, which needs no file', async () => {
+    const site = await published();
+    const { skips } = await site.publish(mark(THEIRS), { name });
+    expect(skips).toEqual([expect.stringMatching(/"The joy of cooking".*"The atlas of Zeeland".*--confirm/)]);
+    site.write('small.fix', `${SCRIPT} trim(label)`);
+    await site.publish();
+    expect(site.labels()).toEqual({ b11: 'The atlas of Zeeland' });
+    await site.publish(undefined, { confirm: true });
+    expect(site.labels()).toEqual({});
+    site.write('small.fix', SCRIPT);
+    expect((await site.publish()).skips).toEqual([]);
+  });
+
+  test('withdraws itself at once', async () => {
+    const site = await published();
+    await site.publish(mark(file(marc('DLC', 'The atlas of Zeeland'))), { name });
+    expect(site.labels()).toEqual({});
+  });
 });

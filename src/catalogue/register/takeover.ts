@@ -1,5 +1,5 @@
-// Stops another library's record from taking over one of our ARKs. A 001 is unique only within the organisation that
-// 003 names, so such a record may come with the 001 of one of ours.
+// Stops another library's record from taking over one of our ARKs, or withdrawing its record. A 001 is unique only
+// within the organisation that 003 names, so such a record may come with the 001 of one of ours.
 import { marcFields } from '../../formats/marc.ts';
 import { fold, wordsOf } from '../../support/fold.ts';
 import type { DataRecord } from '../../support/record.ts';
@@ -83,6 +83,13 @@ export function displacedBy(
   const { agency = '', title } = identityIn(row);
   if (!row || !title || agency === identity.agency || areAlike(title, identity.title)) return undefined;
   return { record: row.record, iri: row.iri, agency, title };
+}
+
+/** Whether a source has a version of a record that can be shown, and that a deletion would therefore take away. */
+export function hasOutput(database: Sqlite, source: string, localId: string): boolean {
+  const sql = `SELECT 1 FROM copies INDEXED BY copies_by_record
+    WHERE local_id = ? AND source = ? AND retired IS NULL AND iri NOT NULL`;
+  return !!database.get(sql, localId, source);
 }
 
 /** Says why a record is skipped, and gives the remedy. */
