@@ -166,8 +166,9 @@ export class Catalogue {
   ancestors({ shoulder, localId }: Entry): Entry[] {
     const whole = wholeOf(localId);
     if (whole === localId) return [];
-    const sql = 'SELECT ancestors FROM copies WHERE local_id = ? AND shoulder = ? AND retired IS NULL';
-    const names: string[] = JSON.parse(this.database.value(`${sql} ORDER BY arrival DESC`, localId, shoulder) ?? '[]');
+    const sql = `SELECT ancestors FROM copies WHERE local_id = ?1 AND shoulder = ?2 AND retired IS NULL
+      ORDER BY id IS (SELECT copy FROM records WHERE shoulder = ?2 AND local_id = ?1) DESC, arrival DESC`;
+    const names: string[] = JSON.parse(this.database.value(sql, localId, shoulder) ?? '[]');
     return [...names.map((name) => partId(whole, name)), whole].flatMap((id) => this.findLocal(shoulder, id) ?? []);
   }
 

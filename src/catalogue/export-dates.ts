@@ -7,6 +7,29 @@ const dated = (comparison: string): string =>
   `export IN (SELECT id FROM export_dates WHERE source = ?1 AND date ${comparison})`;
 const ofExport = (comparison: string): string => `local_id <> '${WHOLE_EXPORT}' AND ${dated(comparison)}`;
 
+// An export date is a string that sorts: a day and time of 14 digits, a digit for the kind of export, and then whatever
+// breaks a tie.
+
+/** At one moment, a whole export comes first, then changes, then deletions, then whatever had no date in its name. */
+export const KINDS = { whole: '0', changes: '1', deletions: '2', undated: '9' } as const;
+export const TIME_LENGTH = 14;
+/** A date ends in this mark if its input had none. It then says nothing of the exports of other sources. */
+export const GUESSED = '?';
+
+/** SQL for the date of the latest export that brought a copy. It is NULL if that is not known. */
+export function dateOfCopy(copy: string): string {
+  const exportOf = (localId: string): string =>
+    `(SELECT export FROM record_dates WHERE source = ${copy}.source AND local_id = ${localId} AND retired IS NULL)`;
+  // A failed copy shows an earlier version than its export had.
+  return `(SELECT date FROM export_dates WHERE id = coalesce(${exportOf(`${copy}.local_id`)}, ${exportOf(`'${WHOLE_EXPORT}'`)})
+    AND date <> '' AND substr(date, -1) <> '${GUESSED}' AND NOT ${copy}.failed)`;
+}
+
+/** SQL for whether a date is the time of a harvest, a crawl, a database query or a push. */
+export function isTimeOfFetch(date: string): string {
+  return `substr(${date}, ${TIME_LENGTH + 1}, 1) = '${KINDS.undated}'`;
+}
+
 /** Keeps the date of the export that last changed each record, so that an export that comes late undoes nothing. */
 export class ExportDates {
   readonly #database: Sqlite;

@@ -70,7 +70,7 @@ CREATE TABLE copies (
   oai_identifier TEXT,
   born INTEGER NOT NULL,       -- the publish that added this row
   retired INTEGER,             -- the publish that replaced or dropped it
-  arrival INTEGER NOT NULL,    -- the publish that brought this version of the record; the latest arrival is shown
+  arrival INTEGER NOT NULL,    -- the publish that brought this version of the record; it counts where export dates do not
   has_former_ids INTEGER NOT NULL,         -- 1 if it dates from before the library changed system
   mapping TEXT NOT NULL,       -- the hash of the mapping that it last went through
   failed INTEGER NOT NULL,     -- 1 if that mapping failed, in which case any output is from an earlier version

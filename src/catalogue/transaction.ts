@@ -10,6 +10,7 @@ import { cataloguePath, openCatalogue } from './open.ts';
 import { isWorthPatching, prunePatches, savePatch } from './patches.ts';
 import { Register } from './register/register.ts';
 import { keepRegister, savedRegisterPath } from './register/saved.ts';
+import { sharedShoulders } from './register/shown-copy.ts';
 import { type Changes, type Indexer, RegisterUpdate } from './register/update.ts';
 import { isSearchStale } from './search.ts';
 import type { Setup } from './setup.ts';
@@ -125,6 +126,7 @@ export class Transaction {
       changed('retired'),
       `c.born = ${this.#publish} AND (c.shoulder, c.local_id) NOT IN (${changed('retired')})`,
     );
+    for (const shoulder of sharedShoulders(last.setup)) this.register.touchShared(shoulder);
     // Without a generation the revert could not itself be reverted, as the copies that it retires would be deleted.
     this.makesGeneration = true;
     return last.setup;
@@ -150,9 +152,7 @@ export class Transaction {
     if (reindex || regroup) database.exec(`${touch} records ORDER BY id`);
     database.run(`${touch} copies WHERE born = ? ORDER BY id`, this.#publish);
     database.run(`${touch} copies WHERE retired = ?`, this.#publish);
-    const shoulders = setup.sources.map(({ naming }) => naming.shoulder);
-    for (const shared of new Set(shoulders.filter((one, i) => shoulders.indexOf(one) < i)))
-      this.register.touchParts(shared);
+    for (const shoulder of sharedShoulders(setup)) this.register.touchParts(shoulder);
 
     const number = previous.number + 1;
     const update = new RegisterUpdate(database, { number, sizes: previous.sizes }, setup, indexer, this.#warn);

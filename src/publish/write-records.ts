@@ -1,6 +1,7 @@
 // Runs a source's records through its mapping, writes each result to the catalogue, and counts it in the report.
 import { unpack } from '../catalogue/content.ts';
 import type { Copies, SourceLoad } from '../catalogue/copies.ts';
+import { sharedShoulders } from '../catalogue/register/shown-copy.ts';
 import { displacedBy, hasOutput, type Identity, identityOf, takeoverMessage } from '../catalogue/register/takeover.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
 import type { Mapping } from '../mapping/mapping.ts';
@@ -44,6 +45,7 @@ export async function writeRecords(
   const { processor, sourceLoad, report, deleted } = source;
   const { name } = sourceLoad;
   const wholeDate = dates.ofWholeExport(name);
+  const isShared = sharedShoulders(transaction.before.setup()).has(sourceLoad.shoulder);
   for await (const [processed, { results, ...messages }] of processInParallel(processor, input)) {
     const batch: DatedBatch = processed;
     const { date, rawRecords } = batch;
@@ -64,6 +66,8 @@ export async function writeRecords(
     }
     // The whole export's own date stands for all of its records.
     if (date !== undefined && date > wholeDate) dates.set(name, known.filter(applies), date);
+    // Even an unchanged record now has a later date, which may put it ahead of another source's.
+    if (isShared) transaction.register.touchShared(sourceLoad.shoulder, known);
   }
   transaction.withheldNames.set(name, {
     matched: processor.names.seen().matched,

@@ -1,6 +1,7 @@
 // What the names of export files say, as in incremental_1234_20240501_021500[055]_delete.tar.gz, and the dates and
 // the order that follow from that.
 import { basename, dirname } from 'node:path';
+import { GUESSED, KINDS, TIME_LENGTH } from '../catalogue/export-dates.ts';
 
 const ENDS_IN_DELETE = /_delete(?:_\d+)?(?:\.\w+)*(?:$|[\s)])/i;
 const EXTENSIONS = /(?:\.[a-z]\w*)+$/i;
@@ -132,13 +133,6 @@ function withPart(name: string, number: number): string {
   return stem.replace(PART, renumber) + name.slice(stem.length);
 }
 
-// An export date is a string that sorts: a day and time of 14 digits, a digit for the kind of export, and then whatever
-// breaks a tie.
-
-/** At one moment, a whole export comes first, then changes, then deletions, then whatever had no date of its own. */
-const [WHOLE, CHANGES, DELETIONS, UNDATED] = ['0', '1', '2', '9'];
-const TIME_LENGTH = 14;
-
 /** This date sorts before that of every export. */
 export const NO_DATE = '';
 
@@ -149,13 +143,13 @@ export const NO_DATE = '';
 export function dateOfChanges(path: string): string | undefined {
   const { day, time = '240000' } = parseExportName(path);
   const name = basename(path).replace(/\d+/g, (digits) => digits.padStart(6, '0'));
-  return day && day.padEnd(8, '9') + time + (hasDeletions(path) ? DELETIONS : CHANGES) + name;
+  return day && day.padEnd(8, '9') + time + (hasDeletions(path) ? KINDS.deletions : KINDS.changes) + name;
 }
 
 /** The date of a file of a whole export, if its name has one. */
 export function dateOfWhole(path: string): string | undefined {
   const { day, time = '000000' } = parseExportName(path);
-  return day && day.padEnd(8, '0') + time + WHOLE;
+  return day && day.padEnd(8, '0') + time + KINDS.whole;
 }
 
 /** A date later than `latest`, for input without a dated name. `made` is when it was made, if that is known. */
@@ -163,9 +157,9 @@ export function dateAfter(latest: string, made?: Date): string {
   // The names of exports are in the library's own time.
   const local = made && new Date(made.getTime() - made.getTimezoneOffset() * 60_000);
   const time = local?.toISOString().replace(/\D/g, '').slice(0, TIME_LENGTH) ?? '0'.repeat(TIME_LENGTH);
-  const start = latestOf([time, timeOf(latest)]) + UNDATED;
-  const count = latest.startsWith(start) ? Number(latest.slice(start.length)) + 1 : 0;
-  return start + String(count).padStart(9, '0');
+  const start = latestOf([time, timeOf(latest)]) + KINDS.undated;
+  const count = latest.startsWith(start) ? Number.parseInt(latest.slice(start.length), 10) + 1 : 0;
+  return start + String(count).padStart(9, '0') + (made ? '' : GUESSED);
 }
 
 export function timeOf(date: string): string {

@@ -253,6 +253,45 @@ test('a deletion that leaves the record published by another source says so', as
   expect([...warnings.values()][0].examples).toEqual(['"1" of "b" is in "a"', '"2" of "b" is in "a"']);
 });
 
+const TWO_SOURCES = `sources:
+  a: { shoulder: b1, fix: small.fix, files: "a/*", full: "a/FULL_*" }
+  b: { shoulder: b1, fix: small.fix, files: "b/*", full: "b/FULL_*" }`;
+
+describe('of two sources on one shoulder', () => {
+  async function deliver(site, name, title) {
+    site.write(name, collection([book('1', title)]));
+    await site.publishConfigured();
+    return site.labels().b11;
+  }
+
+  test('the later export is shown, even if its record is unchanged, until it is reverted', async () => {
+    const site = new TestSite(TWO_SOURCES);
+    await deliver(site, 'b/changes_20241202.xml', 'Second');
+    expect(await deliver(site, 'a/FULL_20241201.xml', 'First')).toBe('Second');
+    expect(await deliver(site, 'a/FULL_20241203.xml', 'First')).toBe('First');
+    await site.revert();
+    expect(site.labels().b11).toBe('Second');
+  });
+
+  test('a file without a date counts from its arrival', async () => {
+    const site = new TestSite(TWO_SOURCES);
+    await deliver(site, 'a/FULL_20241101.xml', 'November');
+    await deliver(site, 'b/changes_20241202.xml', 'December');
+    expect(await deliver(site, 'a/correction.xml', 'Corrected')).toBe('Corrected');
+    expect(await deliver(site, 'b/changes_20241203.xml', 'Later')).toBe('Later');
+  });
+
+  test('a late export undoes no harvest', async () => {
+    const list = `<ListRecords><record><header><identifier>oai:x:1</identifier></header>
+      <metadata>${book('1', 'Harvested')}</metadata></record></ListRecords>`;
+    const server = await mockServer(() => oaiResponse(list, '2024-12-02T12:00:00Z'));
+    const site = new TestSite(TWO_SOURCES.replace('files: "b/*", full: "b/FULL_*"', `oai: { url: "${server.url}" }`));
+    await site.publishConfigured();
+    server.answer = () => oaiResponse('<ListRecords/>', '2024-12-03T12:00:00Z');
+    expect(await deliver(site, 'a/FULL_20241201.xml', 'First')).toBe('Harvested');
+  });
+});
+
 describe('any history of exports', () => {
   const id = fc.integer({ min: 1, max: 6 });
   const content = fc.uniqueArray(fc.tuple(id, fc.constantFrom('alder', 'birch', 'cedar', 'deleted')), {
@@ -277,47 +316,68 @@ describe('any history of exports', () => {
     (number) => `64895600500${number}421_202412${number}_021500[055]`,
   ];
 
-  function filesOf(days, spell) {
+  /** The files of one source. Their `rank` is the order of their dates, in which the source's name breaks a tie. */
+  function filesOf(days, spell, source) {
     return days.flatMap(({ whole = [], ...changes }, index) => {
       const date = spell(10 + index);
+      const placed = (name, kind) => ({ name: `${source}/${name}.xml`, rank: `${index} ${kind} ${source}` });
       return [
-        ...whole.map((one, part) => ({ ...one, name: `FULL_${date}_new_${part + 1}.xml`, startsWhole: part === 0 })),
-        ...['new', 'delete'].flatMap((kind) =>
-          changes[kind] ? { ...changes[kind], name: `changes_${date}_${kind}.xml`, deletes: kind === 'delete' } : [],
+        ...whole.map((one, part) => ({
+          ...one,
+          ...placed(`FULL_${date}_new_${part + 1}`, 0),
+          startsWhole: part === 0,
+        })),
+        ...['new', 'delete'].flatMap((kind, i) =>
+          changes[kind] ? { ...changes[kind], ...placed(`changes_${date}_${kind}`, i + 1), deletes: i === 1 } : [],
         ),
       ];
     });
   }
 
-  /** What the last versions of the files say when they are read in the order of their dates. */
-  function expectedOf(files) {
+  /** What a source has when the last versions of its files are read in the order of their dates. */
+  function recordsOf(files) {
     const live = new Map();
-    for (const { versions, startsWhole, deletes } of files) {
+    for (const { versions, startsWhole, deletes, rank } of files) {
       if (startsWhole) live.clear();
       for (const [number, title] of versions.at(-1)) {
-        if (deletes || title === 'deleted') live.delete(`b1${number}`);
-        else live.set(`b1${number}`, title);
+        if (deletes || title === 'deleted') live.delete(number);
+        else live.set(number, { number, title, rank });
       }
     }
-    return Object.fromEntries(live);
+    return [...live.values()];
   }
 
-  test('gives the same live records in any order of delivery', { timeout: RUNS * 10_000 }, async () => {
-    const histories = fc.array(day, { minLength: 2, maxLength: 5 });
-    const property = fc.asyncProperty(histories, fc.constantFrom(...SPELLINGS), async (days, spell) => {
-      const files = filesOf(days, spell);
-      fc.pre(files.length > 0);
-      const deliveries = files.flatMap(({ versions, turns, ...one }) =>
-        versions.map((version, i) => ({ ...one, version, turn: turns.toSorted((a, b) => a - b)[i] })),
-      );
-      const site = new Library();
-      for (const { name, version, publishes } of deliveries.sort((a, b) => a.turn - b.turn)) {
-        site.add(name, ...version.map(([n, title]) => (title === 'deleted' ? deletion(`${n}`) : book(`${n}`, title))));
-        if (publishes) await site.publishConfigured({ confirm: true });
-      }
-      await site.publishConfigured({ confirm: true });
-      expect(site.labels()).toEqual(expectedOf(files));
-    });
-    await fc.assert(property, { numRuns: RUNS });
-  });
+  test.each([
+    ['one source', ['a'], TWO_SOURCES.replace(/\n.*$/, '')],
+    ['two sources on one shoulder', ['a', 'b'], TWO_SOURCES],
+  ])(
+    'gives the same live records in any order of delivery, with %s',
+    { timeout: RUNS * 10_000 },
+    async (_, names, yaml) => {
+      const histories = fc.tuple(...names.map(() => fc.array(day, { minLength: 2, maxLength: 6 - names.length })));
+      const property = fc.asyncProperty(histories, fc.constantFrom(...SPELLINGS), async (daysOfEach, spell) => {
+        const sources = daysOfEach.map((days, i) => filesOf(days, spell, names[i]));
+        fc.pre(sources.flat().length > 0);
+        const deliveries = sources
+          .flat()
+          .flatMap(({ versions, turns, ...one }) =>
+            versions.map((version, i) => ({ ...one, version, turn: turns.toSorted((a, b) => a - b)[i] })),
+          );
+        const site = new TestSite(yaml);
+        for (const { name, version, publishes } of deliveries.sort((a, b) => a.turn - b.turn)) {
+          site.write(
+            name,
+            collection(version.map(([n, title]) => (title === 'deleted' ? deletion(`${n}`) : book(`${n}`, title)))),
+          );
+          if (publishes) await site.publishConfigured({ confirm: true });
+        }
+        await site.publishConfigured({ confirm: true });
+        const oldestFirst = sources.flatMap(recordsOf).sort((a, b) => a.rank.localeCompare(b.rank));
+        expect(site.labels()).toEqual(
+          Object.fromEntries(oldestFirst.map(({ number, title }) => [`b1${number}`, title])),
+        );
+      });
+      await fc.assert(property, { numRuns: RUNS });
+    },
+  );
 });

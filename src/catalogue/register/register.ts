@@ -5,6 +5,7 @@ import { isPartOf, PART, partId, partName, type WholeName, wholeIn, wholeOf } fr
 import { UserError, type Warn } from '../../support/errors.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
 import type { Entry } from '../catalogue.ts';
+import { liveCopies } from './shown-copy.ts';
 
 export type Takedown = Entry['takedown'];
 
@@ -191,6 +192,16 @@ export class Register {
 
   touch(shoulder: string, localId: string): void {
     this.#database.run('INSERT OR IGNORE INTO touched VALUES (?, ?)', shoulder, localId);
+  }
+
+  /** Touches the live records that several sources have, as new dates may change which is shown. Without a list, all. */
+  touchShared(shoulder: string, localIds?: string[]): void {
+    const listed = localIds ? 'AND local_id IN (SELECT value FROM json_each(?2))' : '';
+    this.#database.run(
+      `INSERT OR IGNORE INTO touched SELECT shoulder, local_id FROM records t
+       WHERE shoulder = ?1 ${listed} AND copy NOT NULL AND (SELECT count(*) FROM ${liveCopies('c')}) > 1 ORDER BY +id`,
+      ...[shoulder, ...(localIds ? [JSON.stringify(localIds)] : [])],
+    );
   }
 
   /**

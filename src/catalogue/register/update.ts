@@ -5,6 +5,7 @@ import type { Sqlite } from '../../support/sqlite.ts';
 import { namesIn } from '../catalogue.ts';
 import type { Setup } from '../setup.ts';
 import { HELD_BACK, nextIri, type Takedown } from './register.ts';
+import { liveCopies, shownCopy } from './shown-copy.ts';
 import { rememberTitle } from './takeover.ts';
 
 export interface Changes {
@@ -51,15 +52,7 @@ interface Pending {
 /** The counts of shared triples are written to the catalogue when more than this many are in memory. */
 const MAX_UNSAVED = 50_000;
 
-const liveCopiesOf = (localId: string): string => `copies INDEXED BY copies_by_record
-  WHERE local_id = ${localId} AND shoulder = t.shoulder AND retired IS NULL AND iri NOT NULL`;
-const LIVE_COPIES = liveCopiesOf('t.local_id');
-const LATEST = 'ORDER BY arrival DESC, source DESC LIMIT 1';
-/** A part is shown from the same source as its whole, so that the parts of two sources are never mixed. */
-const SHOWN_COPY = `iif(instr(t.local_id, '${PART}'),
-  (SELECT id FROM ${LIVE_COPIES} AND source = (SELECT source FROM ${liveCopiesOf(wholeIn('t.local_id'))} ${LATEST})),
-  (SELECT id FROM ${LIVE_COPIES} ${LATEST}))`;
-const PENDING = `
+const pendingSql = (setup: Setup): string => `
   SELECT t.rowid AS id, t.shoulder, t.local_id AS localId, r.id AS record, r.former_id AS formerId, r.iri, r.pinned, r.takedown,
     iif(instr(t.local_id, '${PART}'),
       coalesce((SELECT takedown FROM records WHERE shoulder = t.shoulder AND local_id = ${wholeIn('t.local_id')}),
@@ -69,11 +62,11 @@ const PENDING = `
     c.id AS copy, c.source, c.iri AS proposed, s.iri AS substitute, c.shared, c.search,
     -- The same links lead elsewhere when they are read as former numbers.
     iif(c.has_former_ids AND EXISTS (SELECT 1 FROM referrals WHERE copy = c.id), c.digest || '~', c.digest) AS digest,
-    (SELECT group_concat(source, ' ') FROM ${LIVE_COPIES}) AS sourceNames
+    (SELECT group_concat(source, ' ') FROM ${liveCopies('live')}) AS sourceNames
   FROM touched t
   LEFT JOIN records r ON r.shoulder = t.shoulder AND r.local_id = t.local_id
   LEFT JOIN substitutes s ON s.shoulder = t.shoulder AND s.local_id = t.local_id
-  LEFT JOIN copies c ON c.id = ${SHOWN_COPY}
+  LEFT JOIN copies c ON c.id = ${shownCopy(setup)}
   WHERE t.rowid > ? ORDER BY t.rowid LIMIT 2000`;
 
 /** When all copies are stored, this makes each touched record show its latest copy, or withdraws it. */
@@ -87,6 +80,7 @@ export class RegisterUpdate {
   readonly #indexer: Indexer;
   readonly #oaiDigests: Map<string, string>;
   readonly #warn: Warn;
+  readonly #pendingSql: string;
   readonly #assertions = new Map<string, number>();
   /**
    * Changes to the search index are queued until a page is done, since SQLite flushes that index at each update of the
@@ -108,13 +102,14 @@ export class RegisterUpdate {
     this.#indexer = indexer;
     this.#oaiDigests = new Map(setup.sources.map(({ name, oaiDigest }) => [name, oaiDigest]));
     this.#warn = warn;
+    this.#pendingSql = pendingSql(setup);
   }
 
   /** Updates the entries of all touched records. With `reindex`, every record must have been touched. */
   run(reindex: boolean): void {
     this.#isReindexing = reindex;
     if (reindex) this.#indexer.clear();
-    for (const page of this.#database.pages<Pending>(PENDING)) {
+    for (const page of this.#database.pages<Pending>(this.#pendingSql)) {
       for (const pending of page) this.#updateOne(pending);
       for (const change of this.#indexing.splice(0)) change();
       if (this.#assertions.size > MAX_UNSAVED) this.#saveAssertions();
