@@ -22,6 +22,8 @@ export interface InputBatch extends Omit<Batch, 'format'> {
   format: Batch['format'] | 'stored';
   /** The identifiers of stored records. After a change of library system, they differ from those in the records. */
   ids?: string[];
+  /** The IRIs, by local identifier, of the new records elsewhere in the input that these records link to. */
+  linked?: Map<string, string>;
 }
 
 /** The plain data from which a thread makes its own BatchProcessor. */
@@ -247,7 +249,8 @@ export class BatchProcessor {
     if (batch.table && id !== undefined) this.#decimalIds.check(id, this.setup.mapping.id ?? '_id', batch.table);
     current.id = id;
     this.names.see(record);
-    const context = { id: current.id, raw, file: batch.file, number: batch.before + index + 1, texts, exactHeadings };
+    const { file, linked } = batch;
+    const context = { id: current.id, raw, file, number: batch.before + index + 1, texts, exactHeadings, linked };
     return { id: current.id, ...this.step.run(record, context) };
   }
 

@@ -19,6 +19,9 @@ export interface StepResult {
   publicView?: DataRecord;
   /** The triples of the record and then of its parts, for a step that returns them instead of writing them. */
   descriptions?: Part[];
+  /** In a conversion for a site: the record's IRI, and the records that it links to and the site lacks. */
+  iri?: string;
+  sought?: string[];
 }
 
 export interface StepContext {
@@ -28,6 +31,8 @@ export interface StepContext {
   number: number;
   /** For a row of a table, the headings that match only in their own spelling. */
   exactHeadings?: string[];
+  /** The IRIs of the new records that the record may link to, once they are known. */
+  linked?: Map<string, string>;
   /** A step adds the text that it writes to this list. */
   texts: string[];
 }

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { ntriples } from '../../src/rdf/syntaxes.ts';
 import { outputOf, PRESSMARK, pressmark, serve } from '../support/cli.ts';
 import { component, findingAid } from '../support/finding-aids.ts';
-import { book, collection, field } from '../support/records.ts';
+import { book, collection, deletion, field } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
 
 const convert = async (site, file, to, ...more) =>
@@ -48,6 +48,32 @@ describe('after a change of system and take-downs', async () => {
     for (const name of ['b13', 'b14']) expect((await server.get(`/ark:12148/${name}.nt`)).status).toBe(410);
     await server.stop();
   });
+});
+
+test.each([
+  ['a site that has published nothing', []],
+  ['a site with records', [book('9')]],
+])('new records link to each other as after a publish, on %s', async (_, earlier) => {
+  const site = new TestSite(settings(), {
+    'small.fix': 'use_model(small) marc_map(245a, label) marc_map(773w, isPartOf.record)',
+    'models/small.csv': 'field,propertyID,valueNodeType\nlabel,rdfs:label,literal\nisPartOf,dct:isPartOf,IRI literal',
+  });
+  if (earlier.length > 0) await site.publish(earlier);
+  const linking = (id, target) => book(id, id, field('773', { w: target }));
+  const exports = [
+    [book('9')],
+    [linking('1', '3'), linking('2', '9')],
+    [linking('4', 'unknown'), linking('5', '6'), book('6')],
+    [linking('3', '1'), deletion('7'), deletion('6')],
+  ];
+  const files = exports.map((records, i) => site.write(`${i}.xml`, collection(records)));
+  const lines = (await convert(site, files[0], 'ntriples', ...files.slice(1))).trim().split('\n');
+  const titles = lines.flatMap((line) => /label> "(.*)"/.exec(line)?.[1] ?? []);
+  expect(titles).toEqual(['Title 9', '1', '2', '4', '5', 'Title 6', '3']);
+  await site.publish(exports.flat());
+  const links = site.triples().filter(([, predicate]) => predicate.endsWith('isPartOf'));
+  expect(links).toHaveLength(3);
+  expect(lines.filter((line) => line.includes('isPartOf'))).toEqual(ntriples.write(links).trim().split('\n'));
 });
 
 test('the parts of an edited finding aid have their own ARKs, and stay withdrawn', async () => {

@@ -11,6 +11,9 @@ import { displacedBy, type Identity, takeoverMessage } from './takeover.ts';
 /** What a source record and its parts are recognised by. */
 type Source = Pick<Version, 'digest' | 'outline'> & { identity: Identity | undefined };
 
+/** Gives the IRI of the record with a local identifier, if there is one. */
+export type FindRecord = (localId: string) => string | undefined;
+
 /** Finds for `convert --site` what a publish would name and hide. It writes only temporary tables, so needs no lock. */
 export class SiteRegister {
   readonly #catalogue: Catalogue;
@@ -55,14 +58,18 @@ export class SiteRegister {
     return [movedTo({ ...whole, ...rename(whole) }, name.iri), ...shown];
   }
 
-  /** Finds the live records that a record links to. One from before a change of system links by former numbers. */
-  linksFrom(localId: string, sourceDigest: string): (target: string) => string | undefined {
+  /**
+   * Finds the records that a record links to. One from before a change of system links by former numbers. `findNew` is
+   * asked for a number that no live record has.
+   */
+  linksFrom(localId: string, sourceDigest: string, findNew: FindRecord): FindRecord {
     const sql = `SELECT 1 FROM copies WHERE local_id = ? AND shoulder = ? AND source_digest = ? AND has_former_ids
       AND retired IS NULL`;
     let isFormer: boolean | undefined;
     return (target) => {
       isFormer ??= !!this.#catalogue.database.get(sql, localId, this.#shoulder, sourceDigest);
-      return this.#catalogue.findLive(this.#shoulder, target, isFormer)?.iri;
+      const live = this.#catalogue.findLive(this.#shoulder, target, isFormer);
+      return live && (isFormer || live.localId === target) ? live.iri : (findNew(target) ?? live?.iri);
     };
   }
 

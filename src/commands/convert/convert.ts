@@ -1,19 +1,22 @@
 import { digestOf } from '../../catalogue/content.ts';
 import { hasCatalogue } from '../../catalogue/open.ts';
-import { SiteRegister } from '../../catalogue/register/site-register.ts';
+import { type FindRecord, SiteRegister } from '../../catalogue/register/site-register.ts';
 import { identityOf } from '../../catalogue/register/takeover.ts';
 import { FIELD_FORMATS, type Reading, WRITERS } from '../../formats/formats.ts';
 import type { Batch } from '../../formats/read.ts';
 import { outlineOf } from '../../formats/xml/outline.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
 import type { MappingSettings } from '../../mapping/settings.ts';
-import { BatchProcessor, placeOf } from '../../pipeline/batch-processor.ts';
+import type { Published } from '../../model/record-view.ts';
+import { BatchProcessor, type InputBatch, type ProcessedBatch, placeOf } from '../../pipeline/batch-processor.ts';
 import { processAndCount } from '../../pipeline/parallel.ts';
 import type { Report } from '../../pipeline/report.ts';
 import { SeenIds } from '../../pipeline/seen-ids.ts';
-import type { StepDefinition } from '../../pipeline/step.ts';
+import type { Step, StepDefinition, StepResult } from '../../pipeline/step.ts';
+import type { DataRecord } from '../../support/record.ts';
 import { chosenSource, defaultMapping, readingOf, type SourceOptions, withOptions } from '../mapping-options.ts';
-import { type Conversion, createConversion, describeWithParts, type SiteAccess, withLinks } from './conversion.ts';
+import { type Conversion, createConversion, describeWithParts, withLinks } from './conversion.ts';
+import { linkingNewRecords } from './new-links.ts';
 
 interface Plan {
   mapping: MappingSettings;
@@ -54,12 +57,25 @@ export async function* convert(
   const seen = new SeenIds();
   let started = false;
 
-  for await (const [batch, { results, output }] of processAndCount(processor, input, report)) {
-    results.forEach((result, index) => {
-      if (names && result.outcome === 'mapped' && result.id !== undefined && seen.repeats(result.id)) {
-        report.warn('An identifier is repeated; both records were written under it', placeOf(batch, index, result.id));
-      }
-    });
+  async function* counted(batches: AsyncIterable<Batch>): AsyncGenerator<[InputBatch, ProcessedBatch]> {
+    for await (const [batch, processed] of processAndCount(processor, batches, report)) {
+      processed.results.forEach((result, index) => {
+        if (names && result.outcome === 'mapped' && result.id !== undefined && seen.repeats(result.id)) {
+          report.warn(
+            'An identifier is repeated; both records were written under it',
+            placeOf(batch, index, result.id),
+          );
+        }
+      });
+      yield [batch, processed];
+    }
+  }
+  async function* outputs(): AsyncGenerator<Uint8Array> {
+    if (conversion.scripts === 'site') return yield* linkingNewRecords(processor, input, counted);
+    for await (const [, { output }] of counted(input)) yield output;
+  }
+
+  for await (const output of outputs()) {
     if (output.length === 0) continue;
     if (!started || separator) yield Buffer.from(started ? separator : head);
     started = true;
@@ -72,27 +88,46 @@ const conversionStep: StepDefinition<Conversion> = {
   module: 'commands/convert/convert',
   siteData: ({ register }) => register?.data,
   create(mapping, conversion, warn) {
-    if (!conversion.register) return createConversion(mapping, conversion, warn);
-    const register = new SiteRegister(conversion.register.data, conversion.register.shoulder);
-    const step = createConversion(mapping, conversion, warn, siteAccess(mapping, register));
-    return { ...step, close: () => register.close() };
+    if (conversion.scripts !== 'site') return createConversion(mapping, conversion, warn);
+    const register = conversion.register && new SiteRegister(conversion.register.data, conversion.register.shoulder);
+    let noted: Pick<StepResult, 'iri' | 'sought'> = {};
+    const step = createConversion(mapping, conversion, warn, {
+      isTakenDown: (localId) => register?.isTakenDown(localId) ?? false,
+      publish(record, { id, linked }) {
+        const published = publishOnSite(mapping, register, record, id, (target) => {
+          noted.sought ??= [];
+          noted.sought.push(target);
+          return linked?.get(target);
+        });
+        noted.iri = published?.[0]?.iri;
+        return published;
+      },
+    });
+    const run: Step['run'] = (record, context) => {
+      noted = {};
+      return Object.assign(step.run(record, context), noted);
+    };
+    return { ...step, run, close: () => register?.close() };
   },
 };
 export default conversionStep;
 
-function siteAccess(mapping: Mapping, register: SiteRegister): SiteAccess {
-  return {
-    isTakenDown: (localId) => register.isTakenDown(localId),
-    publish(record, { id }) {
-      // The register recognises a record by what it was before the scripts changed it.
-      const digest = digestOf(JSON.stringify(record));
-      const view = mapping.publicView(record);
-      if (!view) return null;
-      const source = { digest, outline: outlineOf(view) ?? [], identity: identityOf(view) };
-      const [whole, ...parts] = describeWithParts(mapping, view, id) ?? [];
-      if (!whole) return null;
-      const localId = mapping.requireId(id);
-      return withLinks(register.named(source, { ...whole, localId }, parts), register.linksFrom(localId, digest));
-    },
-  };
+/** Describes a record and its parts as a publish would. A site that has published nothing has no register. */
+function publishOnSite(
+  mapping: Mapping,
+  register: SiteRegister | undefined,
+  record: DataRecord,
+  id: string | undefined,
+  findNew: FindRecord,
+): Published[] | null {
+  // The register recognises a record by what it was before the scripts changed it.
+  const digest = register ? digestOf(JSON.stringify(record)) : '';
+  const view = mapping.publicView(record);
+  if (!view) return null;
+  const source = register && { digest, outline: outlineOf(view) ?? [], identity: identityOf(view) };
+  const descriptions = describeWithParts(mapping, view, id);
+  if (!descriptions || !source) return descriptions && withLinks(descriptions, findNew);
+  const [whole, ...parts] = descriptions;
+  const localId = mapping.requireId(id);
+  return withLinks(register.named(source, { ...whole, localId }, parts), register.linksFrom(localId, digest, findNew));
 }
