@@ -2,9 +2,8 @@
 import { unpack } from '../catalogue/content.ts';
 import type { Copies, SourceLoad } from '../catalogue/copies.ts';
 import { sharedShoulders } from '../catalogue/register/shown-copy.ts';
-import { displacedBy, hasOutput, type Identity, identityOf, takeoverMessage } from '../catalogue/register/takeover.ts';
+import { heldBackWithdrawal } from '../catalogue/register/takeover.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
-import type { Mapping } from '../mapping/mapping.ts';
 import { type BatchProcessor, type InputBatch, placeOf, type RecordResult } from '../pipeline/batch-processor.ts';
 import { processInParallel } from '../pipeline/parallel.ts';
 import type { Report } from '../pipeline/report.ts';
@@ -88,12 +87,11 @@ function affectedId(
 }
 
 function writeOne(
-  source: OpenSource,
+  { processor, sourceLoad, report }: OpenSource,
   transaction: Transaction,
   result: RecordResult,
   oaiIdentifier: string | undefined,
 ): RecordResult {
-  const { processor, sourceLoad, report } = source;
   const { copies } = transaction;
   if (result.outcome === 'notice' && oaiIdentifier && !copies.dropHarvested(sourceLoad, oaiIdentifier)) {
     const localId = localIdIn(oaiIdentifier);
@@ -101,7 +99,9 @@ function writeOne(
   }
   if (result.outcome === 'notice' || result.outcome === 'skipped') return result;
   const { id, isUnchanged, outcome } = result;
-  const { copy, failure } = heldBackWithdrawal(source, transaction, result) ?? result;
+  const version = result.failure === undefined ? (result.copy ?? result.deletion) : undefined;
+  const heldBack = version && heldBackWithdrawal(transaction.after, sourceLoad, version, processor.mapping);
+  const { copy, failure } = heldBack ?? result;
   if (isUnchanged) copies.keep(sourceLoad, id as string, oaiIdentifier);
   else if (!copy && outcome === 'deleted') copies.drop(sourceLoad, id as string);
   if (!copy) return result;
@@ -114,43 +114,16 @@ function writeOne(
   }
   if (reason === undefined) return result;
   const newView = copy.output ? unpack<DataRecord>(copy.output.publicView) : result.publicView;
+  // A withdrawal that is held back counts as another record, so its fields say nothing of the published one.
+  const hidesNothing = (view: DataRecord): boolean =>
+    !!heldBack || (newView !== undefined && !hidesWhatWasShown(view, unpack(copy.source.record), newView));
   copies.putFailed(
     sourceLoad,
     copy,
     (earlier, view) =>
-      newView !== undefined &&
-      !hidesWhatWasShown(view, unpack(copy.source.record), newView) &&
-      isStillPublic(processor.mapping, { earlier, now: sourceLoad.mappingHash }, view),
+      hidesNothing(view) && isStillPublic(processor.mapping, { earlier, now: sourceLoad.mappingHash }, view),
   );
   return { id, outcome: 'skipped', reason };
-}
-
-/** Gives a failure in place of a deleted, suppressed or rejected record that seems to be another than the published one. */
-function heldBackWithdrawal(
-  { processor, sourceLoad }: OpenSource,
-  { database }: Transaction,
-  { deletion, copy = deletion, failure }: StepResult,
-): Pick<StepResult, 'copy' | 'failure'> | undefined {
-  if (!copy || copy.output || failure !== undefined || sourceLoad.isConfirmed) return undefined;
-  const { localId, source } = copy;
-  if (!hasOutput(database, sourceLoad.name, localId)) return undefined;
-  const record = unpack<DataRecord>(source.record);
-  const version = { shoulder: sourceLoad.shoulder, localId, digest: source.digest };
-  const displaced = (identity: Identity | undefined) => identity && displacedBy(database, version, identity);
-  // The privacy rules are slow, so they run only on a suspect. They may withhold its 003 or title, as they did ours.
-  if (!displaced(identityOf(record))) return undefined;
-  const identity = publicIdentityOf(processor.mapping, record);
-  const published = displaced(identity);
-  return identity && published && { copy: { ...copy, identity }, failure: takeoverMessage(identity, published) };
-}
-
-function publicIdentityOf(mapping: Mapping, record: DataRecord): Identity | undefined {
-  try {
-    return identityOf(mapping.publicView(record) ?? record);
-  } catch {
-    // Privacy rules that fail on a record must not keep it published.
-    return undefined;
-  }
 }
 
 /** Adds a result to the report, and notes that the load has named its record. */

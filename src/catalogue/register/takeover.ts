@@ -1,11 +1,12 @@
 // Stops another library's record from taking over one of our ARKs, or withdrawing its record. A 001 is unique only
 // within the organisation that 003 names, so such a record may come with the 001 of one of ours.
 import { marcFields } from '../../formats/marc.ts';
+import type { Mapping } from '../../mapping/mapping.ts';
 import { fold, wordsOf } from '../../support/fold.ts';
 import type { DataRecord } from '../../support/record.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
 import type { Catalogue } from '../catalogue.ts';
-import { unpack } from '../content.ts';
+import { type StoredOutput, type StoredSource, unpack } from '../content.ts';
 
 /** These columns give a live record's public view, or else the 003 and title that were saved when it was withdrawn. */
 const LAST_KNOWN = `c.public_view AS view, t.agency, t.title FROM records r
@@ -85,11 +86,34 @@ export function displacedBy(
   return { record: row.record, iri: row.iri, agency, title };
 }
 
-/** Whether a source has a version of a record that can be shown, and that a deletion would therefore take away. */
-export function hasOutput(database: Sqlite, source: string, localId: string): boolean {
-  const sql = `SELECT 1 FROM copies INDEXED BY copies_by_record
+/** Gives a failure for a deleted, suppressed or rejected record that would withdraw what seems to be another record. */
+export function heldBackWithdrawal(
+  { database }: Catalogue,
+  { name, shoulder, isConfirmed }: { name: string; shoulder: string; isConfirmed: boolean },
+  copy: { localId: string; source: StoredSource; output?: StoredOutput },
+  mapping: Mapping,
+): { copy: typeof copy & { identity: Identity }; failure: string } | undefined {
+  const { localId, source, output } = copy;
+  const withOutput = `SELECT 1 FROM copies INDEXED BY copies_by_record
     WHERE local_id = ? AND source = ? AND retired IS NULL AND iri NOT NULL`;
-  return !!database.get(sql, localId, source);
+  if (output || isConfirmed || !database.get(withOutput, localId, name)) return undefined;
+  const record = unpack<DataRecord>(source.record);
+  const displaced = (identity: Identity | undefined): Published | undefined =>
+    identity && displacedBy(database, { shoulder, localId, digest: source.digest }, identity);
+  // The privacy rules are slow, so they run only on a suspect. They may withhold its 003 or title, as they did ours.
+  if (!displaced(identityOf(record))) return undefined;
+  const identity = publicIdentityOf(mapping, record);
+  const published = displaced(identity);
+  return identity && published && { copy: { ...copy, identity }, failure: takeoverMessage(identity, published) };
+}
+
+function publicIdentityOf(mapping: Mapping, record: DataRecord): Identity | undefined {
+  try {
+    return identityOf(mapping.publicView(record) ?? record);
+  } catch {
+    // Privacy rules that fail on a record must not keep it published.
+    return undefined;
+  }
 }
 
 /** Says why a record is skipped, and gives the remedy. */
