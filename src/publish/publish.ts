@@ -111,9 +111,9 @@ async function runPublish(site: Site, report: Report, options: PublishOptions, s
   try {
     for (const source of site.sources)
       opened.set(source, await openSource(source, site.data, report, options.confirm === true));
+    const setup = setupOf(site, new Map([...opened].map(([source, { processor }]) => [source, processor.mapping])));
     return await asOnlyPublish(site.data, async () => {
       await stages.gather?.();
-      const setup = setupOf(site, new Map([...opened].map(([source, { processor }]) => [source, processor.mapping])));
       const loadAndCommit = async (transaction: Transaction): Promise<Publication> => {
         matchSources(site, transaction);
         await stages.load(opened, transaction);

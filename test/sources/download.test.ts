@@ -79,3 +79,12 @@ test('credentials are sent, but not after a redirect to another host', async () 
     undefined,
   ]);
 });
+
+test("a mistake in a dataset's query is told before anything is downloaded", async () => {
+  const server = await mockServer(() => ({ status: 404 }));
+  const site = new TestSite(
+    settings('datasets: { maps: { query: "dataset:nothing" } }', `url: "${server.url}/all.xml"`),
+  );
+  await expect(site.publishConfigured()).rejects.toThrow(/pressmark.yaml.*nothing/);
+  expect(server.requests).toEqual([]);
+});
