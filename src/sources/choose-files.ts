@@ -3,10 +3,21 @@ import { basename, resolve } from 'node:path';
 import type { Site, Source } from '../site/site.ts';
 import { UserError, type Warn } from '../support/errors.ts';
 import { matchFiles } from '../support/match-files.ts';
-import { inExportOrder, latestExport, latestOfEachSeries, parseExportName } from './export-names.ts';
-import type { Request } from './load-plan.ts';
+import {
+  dateOfWhole,
+  earliestOf,
+  inExportOrder,
+  latestExport,
+  latestOf,
+  latestOfEachSeries,
+  NO_DATE,
+  parseExportName,
+} from './export-names.ts';
+import { type Candidate, type LoadedDates, ownDate } from './load-plan.ts';
 
-export interface Chosen extends Pick<Request, 'wholeBy'> {
+export interface Chosen {
+  /** How the whole export was chosen: by the setting `full`, by `complete`, or by --full alone. */
+  wholeBy?: 'full' | 'complete' | 'flag';
   /** The files in the order in which they are read. Whole exports that a later one replaces are left out. */
   paths: string[];
   wholes: Set<string>;
@@ -71,4 +82,48 @@ function asWhole(paths: string[]): Chosen {
   const first = runs.find(Boolean);
   const wholes = paths.filter((_, index) => runs[index] === undefined || runs[index] === first);
   return { paths, wholes: new Set(wholes), wholeBy: 'flag' };
+}
+
+/** Settles which files and downloads make up the whole export, and its date, in view of what the source has loaded. */
+export function withWholeExport<Found extends Candidate>(
+  found: Found[],
+  { wholeBy }: Chosen,
+  loaded: LoadedDates,
+): { candidates: Found[]; namedDate: string | undefined } {
+  if (wholeBy === 'flag') return withGuessedExport(found, loaded);
+  const namedDate = dateOfWholeExport(found, loaded, wholeBy);
+  return { candidates: found.map((one) => (one.isWhole ? { ...one, wholeDate: namedDate } : one)), namedDate };
+}
+
+/** Does the same for --full alone, where `asWhole` could only guess from the names. */
+function withGuessedExport<Found extends Candidate>(
+  found: Found[],
+  loaded: LoadedDates,
+): { candidates: Found[]; namedDate: string | undefined } {
+  // The oldest dated file is not whole if an undated whole export has replaced it since.
+  const hasUndatedWhole = found.some((one) => one.loadedAs === loaded.whole && !ownDate(one));
+  const isReplaced = (one: Found): boolean => hasUndatedWhole && (ownDate(one) ?? loaded.whole) < loaded.whole;
+  const settled = found.map((one) => (isReplaced(one) ? { ...one, isWhole: false } : one));
+  const namedDate = dateOfWholeExport(settled, loaded, 'flag');
+  const firstDated = settled.findIndex(ownDate);
+  const dateOf = (one: Found, index: number): string | undefined => {
+    if (ownDate(one)) return namedDate;
+    // As in "all.xml changes_20240501.xml", a new undated file is older than the dated ones after it.
+    return one.isNew && index < firstDated ? latestOf([namedDate ?? NO_DATE, loaded.whole]) : undefined;
+  };
+  return {
+    candidates: settled.map((one, i) => (one.isWhole ? { ...one, wholeDate: dateOf(one, i) } : one)),
+    namedDate,
+  };
+}
+
+/** The date that all files of the whole export share, if any has a date in its name. */
+function dateOfWholeExport(found: Candidate[], loaded: LoadedDates, wholeBy: Chosen['wholeBy']): string | undefined {
+  const wholes = found.filter(({ isWhole }) => isWhole);
+  const dates = wholes.flatMap(({ path }) => (path && dateOfWhole(path)) || []);
+  if (dates.length === 0) return undefined;
+  // An export that takes hours lacks what changed after it began. A complete source may join several exports.
+  const date = wholeBy === 'complete' ? latestOf(dates) : (earliestOf(dates) as string);
+  // A file that comes or goes does not make the export that was loaded any older.
+  return wholes.some(({ loadedAs }) => loadedAs === loaded.whole) ? latestOf([date, loaded.whole]) : date;
 }

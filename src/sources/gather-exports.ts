@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, statSync } from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
 import { fileError } from '../support/text-file.ts';
-import type { Chosen } from './choose-files.ts';
+import { type Chosen, withWholeExport } from './choose-files.ts';
 import { DOWNLOAD_KEY, type Download, type Version } from './downloads.ts';
 import { dateOfChanges, inExportOrder, type MissingFiles, missingFiles, NO_DATE } from './export-names.ts';
 import { namedFile } from './files.ts';
@@ -74,16 +74,17 @@ export async function gatherExports(
   siteDirectory: string,
 ): Promise<Gathered & { latest: string }> {
   const files = new LoadedFiles(loadState, siteDirectory);
-  const candidates = await files.candidates(chosen);
+  const found = await files.candidates(chosen);
   for (const download of downloads) {
     const saved = loadState.get(download.stateKey) as (Version & LoadedAs) | undefined;
     await download.fetch(again ? undefined : saved);
     const { file, stateKey, version: content } = download;
     const isWhole = chosen.wholeBy !== undefined && chosen.wholeBy !== 'full';
     const isNew = content?.sha256 !== saved?.sha256;
-    candidates.push({ file, stateKey, content, download, isWhole, isNew, loadedAs: saved?.date });
+    found.push({ file, stateKey, content, download, isWhole, isNew, loadedAs: saved?.date });
   }
-  const plan = planLoad(candidates, dates, { wholeBy: chosen.wholeBy, again });
+  const { candidates, namedDate } = withWholeExport(found, chosen, dates);
+  const plan = planLoad(candidates, dates, { namedDate, again });
   const { due, wholeDate, superseded, latest } = plan;
   // If one file of a whole export is new, all are read, or the records of the unchanged files would seem absent.
   for (const { download } of due) await download?.fetch();

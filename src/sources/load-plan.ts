@@ -1,6 +1,6 @@
 // Decides which of a source's exports to read, and as of when. What is live then follows from these dates alone: a
 // record shows the latest export that names it, and is withdrawn if a later whole export does not.
-import { dateAfter, dateOfChanges, dateOfWhole, earliestOf, latestOf, NO_DATE } from './export-names.ts';
+import { dateAfter, dateOfChanges, earliestOf, latestOf, NO_DATE } from './export-names.ts';
 import type { NamedFile } from './files.ts';
 
 /** A file or download that a source has now, and that may need reading. */
@@ -14,6 +14,8 @@ export interface Candidate {
   loadedAs?: string;
   /** Whether it belongs to the whole export. */
   isWhole: boolean;
+  /** The date that it takes from the whole export. An undated file that keeps a date of its own has none. */
+  wholeDate?: string;
 }
 
 export interface DatedFile extends NamedFile {
@@ -28,8 +30,8 @@ export interface LoadedDates {
 }
 
 export interface Request {
-  /** How the whole export was chosen: by the setting `full`, by `complete`, or by --full alone. */
-  wholeBy?: 'full' | 'complete' | 'flag';
+  /** The date that the names of the whole export's files give it. */
+  namedDate?: string;
   /** Why files are read although they were loaded before, if they are. */
   again?: 'named' | 'asked' | 'settings';
 }
@@ -50,27 +52,19 @@ export interface Plan<Planned> {
 export function planLoad<Planned extends Candidate>(
   candidates: Planned[],
   loaded: LoadedDates,
-  { wholeBy, again }: Request,
+  { namedDate, again }: Request,
 ): Plan<Planned> {
-  // --full guesses that the oldest dated file is whole. It is not if an undated whole export has replaced it since.
-  const hasUndatedWhole = candidates.some((candidate) => candidate.loadedAs === loaded.whole && !ownDate(candidate));
-  const isReplaced = (candidate: Planned): boolean =>
-    wholeBy === 'flag' && hasUndatedWhole && (ownDate(candidate) ?? loaded.whole) < loaded.whole;
-  const wholes = candidates.filter((candidate) => candidate.isWhole && !isReplaced(candidate));
+  const wholes = candidates.filter(({ isWhole }) => isWhole);
   const isAsked = again === 'named' || again === 'asked' || wholes.some(({ isNew }) => isNew);
-  const shared = dateOfWholeExport(wholes, loaded, wholeBy);
   const dates = new Map<Planned, string>();
   let { latest } = loaded;
-  const firstDated = candidates.findIndex(ownDate);
-  for (const [index, candidate] of candidates.entries()) {
+  for (const candidate of candidates) {
     const own = ownDate(candidate);
-    let date = candidate.isWhole && !isReplaced(candidate) && (own || wholeBy !== 'flag') ? shared : own;
-    // With --full, as in "all.xml changes_20240501.xml", a new undated file is older than the dated ones after it.
-    if (wholeBy === 'flag' && candidate.isNew && index < firstDated) date = latestOf([shared ?? NO_DATE, loaded.whole]);
+    let date = candidate.wholeDate ?? own;
     // Without a date in its name, an export counts as made just before it is first loaded.
     if (!date) date = candidate.isNew || again === 'named' ? dateAfter(latest) : (candidate.loadedAs ?? NO_DATE);
     // An undated file belongs to the whole export that is asked for, however long ago it was loaded.
-    if (candidate.isWhole && !own && isAsked && date !== shared) date = latestOf([date, loaded.whole]);
+    if (candidate.isWhole && !own && isAsked && date !== namedDate) date = latestOf([date, loaded.whole]);
     dates.set(candidate, date);
     latest = latestOf([latest, date]);
   }
@@ -96,16 +90,7 @@ export function planLoad<Planned extends Candidate>(
   };
 }
 
-function ownDate({ path }: Candidate): string | undefined {
+/** The date in a file's name, read as that of a file of changes. */
+export function ownDate({ path }: Candidate): string | undefined {
   return path === undefined ? undefined : dateOfChanges(path);
-}
-
-/** The date that all files of the whole export share, if any has a date in its name. */
-function dateOfWholeExport(wholes: Candidate[], loaded: LoadedDates, wholeBy: Request['wholeBy']): string | undefined {
-  const dates = wholes.flatMap(({ path }) => (path && dateOfWhole(path)) || []);
-  if (dates.length === 0) return undefined;
-  // An export that takes hours lacks what changed after it began. A complete source may join several exports.
-  const date = wholeBy === 'complete' ? latestOf(dates) : (earliestOf(dates) as string);
-  // A file that comes or goes does not make the export that was loaded any older.
-  return wholes.some(({ loadedAs }) => loadedAs === loaded.whole) ? latestOf([date, loaded.whole]) : date;
 }
