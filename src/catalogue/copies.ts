@@ -73,10 +73,6 @@ export class Copies {
       source TEXT, local_id TEXT, outcome TEXT, PRIMARY KEY (source, local_id)) WITHOUT ROWID`);
   }
 
-  hasRecords(source: string): boolean {
-    return !!this.#database.get('SELECT 1 FROM copies WHERE source = ? AND retired IS NULL LIMIT 1', source);
-  }
-
   /** Notes what became of a record in this load. If the load has named it before, it gives the earlier note. */
   see({ name }: SourceLoad, localId: string, outcome: string): string | undefined {
     if (this.#database.run('INSERT OR IGNORE INTO seen VALUES (?, ?, ?)', name, localId, outcome)) return undefined;

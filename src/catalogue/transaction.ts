@@ -14,6 +14,7 @@ import { sharedShoulders } from './register/shown-copy.ts';
 import { type Changes, type Indexer, RegisterUpdate } from './register/update.ts';
 import { isSearchStale } from './search.ts';
 import type { Setup } from './setup.ts';
+import { loadStateOf } from './source-state.ts';
 import { readState, writeState } from './state.ts';
 
 /** A publish retires the rows of these tables instead of changing them, so that it can be reverted. */
@@ -81,11 +82,9 @@ export class Transaction {
     }
   }
 
-  /** How far a source's files and harvests have been read. */
+  /** How far a source's files and harvests have been read, with this transaction's changes. */
   loadState(source: string): Map<string, unknown> {
-    const sql = 'SELECT * FROM load_state WHERE source = ?';
-    const rows = this.database.all<{ name: string; value: string }>(sql, source);
-    return new Map(rows.map(({ name, value }) => [name, JSON.parse(value)]));
+    return loadStateOf(this.after, source);
   }
 
   /** Saves entries of a source's load state. An undefined value removes that entry. */

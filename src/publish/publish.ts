@@ -2,6 +2,9 @@
 // transaction, and commit.ts updates the register, runs the guard, and commits. withdraw.ts needs only commit.ts.
 import { join } from 'node:path';
 import { PART } from '../ark/parts.ts';
+import { Catalogue } from '../catalogue/catalogue.ts';
+import { refuseMirror } from '../catalogue/open.ts';
+import { loadedDatesOf, loadStateOf } from '../catalogue/source-state.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
 import type { Batch } from '../formats/read.ts';
 import type { Report } from '../pipeline/report.ts';
@@ -12,7 +15,7 @@ import { type CommitOptions, type Committed, commit, inTransaction } from './com
 import { gather, type Load } from './gather.ts';
 import { dateNow, loadGathered, loadPushed, openSource, remap, reportKeptByOthers } from './load.ts';
 import { asOnlyPublish, incomingFolder, whenFree } from './lock.ts';
-import { matchSources, revertSources, setupOf } from './setup.ts';
+import { matchSources, revertSources, setupOf, sourceChanges } from './setup.ts';
 import type { OpenSource, Stored } from './write-records.ts';
 
 export interface Publication extends Committed {
@@ -40,7 +43,7 @@ export function publish(site: Site, loads: Load[], report: Report, options: Publ
   const gathered = new Map<Source, Gathered>();
   return runPublish(site, report, options, {
     async gather() {
-      for (const [load, loaded] of await loadedBefore(site, loads, report)) {
+      for (const [load, loaded] of loadedBefore(site, loads)) {
         const folder = join(incomingFolder(site.data), load.source.name);
         gathered.set(load.source, await gather(load, { ...loaded, site, folder, warn: report.warn }));
       }
@@ -95,15 +98,20 @@ export function deleteRecord(
 }
 
 /** Reads what each source has loaded so far. It also checks the sources' settings, before anything is downloaded. */
-function loadedBefore(site: Site, loads: Load[], report: Report): Promise<[Load, Loaded][]> {
-  return inTransaction(site.data, report.warn, (transaction) => {
-    matchSources(site, transaction);
+function loadedBefore(site: Site, loads: Load[]): [Load, Loaded][] {
+  refuseMirror(site.data);
+  const catalogue = new Catalogue(site.data);
+  try {
+    catalogue.beginRead();
+    const changes = sourceChanges(site, catalogue);
     return loads.map((load): [Load, Loaded] => {
-      const { name } = load.source;
-      const dates = { latest: transaction.dates.latest(name), whole: transaction.dates.ofWholeExport(name) };
-      return [load, { loadState: transaction.loadState(name), dates }];
+      // A source that the settings have renamed is still stored under its old name.
+      const name = changes.find(({ to }) => to === load.source.name)?.from ?? load.source.name;
+      return [load, { loadState: loadStateOf(catalogue, name), dates: loadedDatesOf(catalogue, name) }];
     });
-  });
+  } finally {
+    catalogue.close();
+  }
 }
 
 async function runPublish(site: Site, report: Report, options: PublishOptions, stages: Stages): Promise<Publication> {

@@ -1,8 +1,10 @@
 // Turns a site's settings into the setup that a publish stores, and checks them against the setup that is stored.
 import { basename } from 'node:path';
 import { isLoopback, isTestNaan } from '../ark/mint.ts';
+import type { Catalogue } from '../catalogue/catalogue.ts';
 import { digestOf } from '../catalogue/content.ts';
 import { ALL, type Dataset, type Naming, type Setup, type SourceSetup } from '../catalogue/setup.ts';
+import { firstTakenDown, hasPublished, hasRecords } from '../catalogue/source-state.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
 import { searchFieldsOf } from '../channels/search/document.ts';
 import { savedQuery } from '../channels/search/indexer.ts';
@@ -79,14 +81,28 @@ function namingOf({ mapping }: Source): Naming {
   return { ...mapping.minter, id: mapping.id ?? '001' };
 }
 
-/** Matches the sources in the settings with those in the catalogue, and refuses what would change published ARKs. */
+/** Renames and removes the catalogue's sources, so that they match those in the settings. */
 export function matchSources(site: Site, transaction: Transaction): void {
-  const { before, copies, register } = transaction;
-  const stored = before.setup().sources.map(({ name, naming }) => ({
+  for (const { from, to } of sourceChanges(site, transaction.before)) {
+    if (to === undefined) transaction.removeSource(from);
+    else transaction.renameSource(from, to);
+  }
+}
+
+/** A stored source that the settings have renamed or, without `to`, removed. */
+interface SourceChange {
+  from: string;
+  to: string | undefined;
+}
+
+/** Compares the sources in the settings with those in the catalogue, and refuses what would change published ARKs. */
+export function sourceChanges(site: Site, catalogue: Catalogue): SourceChange[] {
+  const changes: SourceChange[] = [];
+  const stored = catalogue.setup().sources.map(({ name, naming }) => ({
     name,
     naming,
-    hasRecords: copies.hasRecords(name),
-    hasPublished: register.hasPublished(naming.shoulder),
+    hasRecords: hasRecords(catalogue, name),
+    hasPublished: hasPublished(catalogue, naming.shoulder),
   }));
   const newcomers = site.sources.filter(({ name }) => !stored.some((old) => old.name === name));
   for (const old of stored) {
@@ -99,15 +115,14 @@ export function matchSources(site: Site, transaction: Transaction): void {
             `To withdraw them first, publish an empty <collection/> to it with --full --confirm.`,
         );
       }
-      if (source) transaction.renameSource(old.name, source.name);
-      else transaction.removeSource(old.name);
+      changes.push({ from: old.name, to: source?.name });
     }
     if (source && old.hasRecords) refuseChange(site, source, old.naming, ['id']);
     if (source && old.hasPublished && !isTestNaan(old.naming.naan)) {
       refuseChange(site, source, old.naming, [...SITE_SETTINGS, ...SOURCE_SETTINGS]);
     }
     const isMoving = source && old.hasRecords && source.mapping.minter.shoulder !== old.naming.shoulder;
-    const takenDown = isMoving && register.firstTakenDown(old.naming.shoulder);
+    const takenDown = isMoving && firstTakenDown(catalogue, old.naming.shoulder);
     if (takenDown) {
       throw new UserError(
         `${site.place('sources', old.name, 'shoulder')}: under another shoulder, records that were withdrawn by hand ` +
@@ -115,10 +130,11 @@ export function matchSources(site: Site, transaction: Transaction): void {
       );
     }
   }
-  for (const { naming, hasPublished } of stored) {
-    if (hasPublished && !isTestNaan(naming.naan))
-      for (const source of newcomers) refuseChange(site, source, naming, SITE_SETTINGS);
+  for (const old of stored) {
+    if (old.hasPublished && !isTestNaan(old.naming.naan))
+      for (const source of newcomers) refuseChange(site, source, old.naming, SITE_SETTINGS);
   }
+  return changes;
 }
 
 /** Gives the setup for a revert. It undoes the renaming of a source, but keeps today's naming, so that ARKs stay. */

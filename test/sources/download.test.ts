@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { Transaction } from '../../src/catalogue/transaction.ts';
 import { book, collection } from '../support/records.ts';
 import { BUSY, mockServer } from '../support/remote.ts';
 import { settings, TestSite } from '../support/site.ts';
@@ -87,4 +88,11 @@ test("a mistake in a dataset's query is told before anything is downloaded", asy
   );
   await expect(site.publishConfigured()).rejects.toThrow(/pressmark.yaml.*nothing/);
   expect(server.requests).toEqual([]);
+});
+
+test('a publish opens no transaction before its downloads, so the work of an upgrade is done once', async () => {
+  const server = await mockServer(() => ({ status: 404 }));
+  const site = new TestSite(settings('', `url: "${server.url}/all.xml"`));
+  const other = new Transaction(site.data, () => {});
+  await expect(site.publishConfigured().finally(() => other.close())).rejects.toThrow('404');
 });

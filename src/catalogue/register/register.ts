@@ -48,15 +48,6 @@ export class Register {
       CREATE TEMP TABLE substitutes (shoulder TEXT, local_id TEXT, iri TEXT, PRIMARY KEY (shoulder, local_id))`);
   }
 
-  hasPublished(shoulder: string): boolean {
-    return !!this.#database.get('SELECT 1 FROM records WHERE shoulder = ? LIMIT 1', shoulder);
-  }
-
-  /** Gives the identifier of any record under a shoulder that is taken down. */
-  firstTakenDown(shoulder: string): string | undefined {
-    return this.#database.get<Owner>(`${OWNER} WHERE shoulder = ? AND takedown NOT NULL LIMIT 1`, shoulder)?.iri;
-  }
-
   /** Whether a copy may be stored. It reserves the identifier, and throws if that is another record's. */
   admits(shoulder: string, localId: string, iri: string | undefined, digest: string): boolean {
     const own = this.find(shoulder, localId);
