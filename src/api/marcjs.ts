@@ -14,7 +14,8 @@ export function isMarcjs(record: unknown): record is MarcjsRecord {
 
 export function fromMarcjs({ leader, fields }: MarcjsRecord): DataRecord {
   const converted = fields.map(([tag = '', second = '', ...subfields]): MarcField => {
-    // A data field without subfields has two items too, so only its tag tells it from a control field.
+    // marcjs gives a control field as [tag, value], and a data field without subfields as [tag, indicators]. The tag
+    // tells them apart: 010 to 999 are data fields.
     const isControl = subfields.length === 0 && !/^(0[1-9]|[1-9]\d)\d$/.test(tag);
     return isControl ? [tag, ' ', ' ', '_', second] : [tag, second[0] ?? ' ', second[1] ?? ' ', ...subfields];
   });

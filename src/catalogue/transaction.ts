@@ -126,7 +126,8 @@ export class Transaction {
       `c.born = ${this.#publish} AND (c.shoulder, c.local_id) NOT IN (${changed('retired')})`,
     );
     for (const shoulder of sharedShoulders(last.setup)) this.register.touchShared(shoulder);
-    // Without a generation the revert could not itself be reverted, as the copies that it retires would be deleted.
+    // A revert always makes a generation, so that a second revert can undo it. Only a publish that makes one keeps the
+    // copies that it retires.
     this.makesGeneration = true;
     return last.setup;
   }
