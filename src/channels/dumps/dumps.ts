@@ -7,7 +7,7 @@ import { exclusively } from '../../support/sqlite.ts';
 import { inNewThread } from '../../support/threads.ts';
 import { type Channel, Follower } from '../channel.ts';
 import type { Segment } from './dump-file.ts';
-import { dumpFormatsOf, type LicenceCounts } from './formats.ts';
+import { DUMP_FORMATS, type LicenceCounts } from './formats.ts';
 
 export const MANIFEST = 'manifest.json';
 
@@ -39,7 +39,7 @@ interface Dump extends Omit<DumpFile, 'blocks'> {
 
 export interface Manifest {
   generation: Generation;
-  /** What `makerOf` gave when the dumps were built. */
+  /** What `MAKER` was when the dumps were built. */
   maker: string;
   dumps: Dump[];
   licences: [dataset: string, counts: LicenceCounts][];
@@ -56,9 +56,7 @@ function dumpsLock(data: string): string {
 }
 
 /** Names this version of Pressmark and its dump formats, so that dumps are built again when either changes. */
-export function makerOf(catalogue: Catalogue): string {
-  return [VERSION, ...dumpFormatsOf(catalogue).map(({ extension }) => extension)].join(' ');
-}
+export const MAKER = [VERSION, ...DUMP_FORMATS.map(({ extension }) => extension)].join(' ');
 
 /** Reads the list of dumps. Returns nothing if a dump is missing or cut short. */
 export function readManifest(data: string): Manifest | undefined {
@@ -76,7 +74,7 @@ export async function currentDumps(data: string, catalogue: Catalogue): Promise<
   const current = (): Manifest | undefined => {
     const manifest = readManifest(data);
     const isCurrent = manifest?.generation.stamp === catalogue.generation().stamp;
-    return isCurrent && manifest.maker === makerOf(catalogue) ? manifest : undefined;
+    return isCurrent && manifest.maker === MAKER ? manifest : undefined;
   };
   const build = (): Promise<Manifest> =>
     inNewThread<typeof import('./worker.ts')>('channels/dumps/worker').buildDumps(data);

@@ -9,44 +9,54 @@ import type { ShownRecord } from '../shown-record.ts';
 /** The format during whose dump licences are counted, because writing it reads each changed record of the dataset. */
 export const LICENCE_FORMAT = SYNTAXES.ntriples.extension;
 
-export interface DumpFormat extends Serialiser<ShownRecord> {
+interface FormatName {
   title: string;
   extension: string;
   mediaType: string;
+}
+
+interface DumpSerialiser extends Serialiser<ShownRecord> {
   /** Identifies the settings that affect the output. When it changes, blocks of earlier dumps are not reused. */
   style: string;
   /** Gives the head and tail for a date, in a format whose head has one. */
   frameAt?(time: string): ReturnType<typeof dublinCoreFrame>;
 }
 
+export type DumpFormat = FormatName & DumpSerialiser;
+
+export const DUMP_FORMATS: (FormatName & { serialiser(catalogue: Catalogue): DumpSerialiser })[] = [
+  ...[SYNTAXES.turtle, SYNTAXES.jsonld, SYNTAXES.ntriples].map((syntax: Syntax) => ({
+    ...syntax,
+    serialiser(catalogue: Catalogue): DumpSerialiser {
+      const { write, ...frame } = syntax.serialiser(vocabularyOf(catalogue.properties()));
+      return { ...frame, style: frame.head, write: ({ triples }) => write(triples) };
+    },
+  })),
+  {
+    title: 'MARC-XML',
+    extension: 'marc.xml',
+    mediaType: 'application/marcxml+xml',
+    serialiser: () => ({ ...marcxmlWriter, style: '', write: (record) => record.marcxml() ?? '' }),
+  },
+  {
+    title: 'Dublin Core',
+    extension: 'dc.xml',
+    mediaType: 'text/xml',
+    serialiser(catalogue) {
+      const { baseUrl } = catalogue.setup();
+      const frameAt = (time: string): ReturnType<typeof dublinCoreFrame> => dublinCoreFrame(time, `${baseUrl}/oai`);
+      return {
+        ...frameAt(new Date().toISOString()),
+        frameAt,
+        style: baseUrl,
+        write: (record) => recordXml(record.header(), record.dublinCore()),
+      };
+    },
+  },
+];
+
 export function dumpFormatsOf(catalogue: Catalogue): DumpFormat[] {
-  const vocabulary = vocabularyOf(catalogue.properties());
-  const rdf = ({ serialiser, ...about }: Syntax): DumpFormat => {
-    const { write, ...frame } = serialiser(vocabulary);
-    return { ...about, ...frame, style: frame.head, write: ({ triples }) => write(triples) };
-  };
-  const { baseUrl } = catalogue.setup();
-  const frameAt = (time: string): ReturnType<typeof dublinCoreFrame> => dublinCoreFrame(time, `${baseUrl}/oai`);
-  return [
-    ...[SYNTAXES.turtle, SYNTAXES.jsonld, SYNTAXES.ntriples].map(rdf),
-    {
-      ...marcxmlWriter,
-      title: 'MARC-XML',
-      extension: 'marc.xml',
-      mediaType: 'application/marcxml+xml',
-      style: '',
-      write: (record) => record.marcxml() ?? '',
-    },
-    {
-      ...frameAt(new Date().toISOString()),
-      frameAt,
-      title: 'Dublin Core',
-      extension: 'dc.xml',
-      mediaType: 'text/xml',
-      style: baseUrl,
-      write: (record) => recordXml(record.header(), record.dublinCore()),
-    },
-  ];
+  return DUMP_FORMATS.map(({ serialiser, ...name }) => ({ ...serialiser(catalogue), ...name }));
 }
 
 /** The number of records under each licence. A record that states none is counted under the name of its source. */

@@ -8,11 +8,10 @@ import { type Catalogue, withCatalogue } from '../../catalogue/catalogue.ts';
 import { digestOf } from '../../catalogue/content.ts';
 import { lastChangeIn } from '../../catalogue/listing.ts';
 import { ALL } from '../../catalogue/setup.ts';
-import { VERSION } from '../../support/package.ts';
 import { removeAllBut, writeWhole } from '../../support/pending-file.ts';
 import { startThread, type Thread } from '../../support/threads.ts';
 import { BlockCache, DumpWriter, type Segment } from './dump-file.ts';
-import { type DumpFile, dumpsFolder, MANIFEST, type Manifest, makerOf, readManifest } from './dumps.ts';
+import { type DumpFile, dumpsFolder, MAKER, MANIFEST, type Manifest, readManifest } from './dumps.ts';
 import { type DumpFormat, dumpFormatsOf, LICENCE_FORMAT, totalOf } from './formats.ts';
 import { type BlockRequest, segmentsOf } from './segments.ts';
 
@@ -38,7 +37,7 @@ export async function buildDumps(data: string): Promise<Manifest> {
   mkdirSync(folder, { recursive: true });
   return withCatalogue(data, async (catalogue) => {
     const old = readManifest(data);
-    const previous = old?.maker === makerOf(catalogue) ? old.files : {};
+    const previous = old?.maker === MAKER ? old.files : {};
     // Files that a crash left behind are removed first, since they may be what fills the disk.
     removeAllBut(folder, [MANIFEST, ...Object.values(previous).map(({ file }) => file)]);
     const generation = catalogue.beginRead();
@@ -57,7 +56,7 @@ export async function buildDumps(data: string): Promise<Manifest> {
         const blocks = Object.values((files[key] as DumpFile).blocks);
         return [dataset, totalOf(blocks.flatMap((block) => block.licences ?? []))];
       });
-    const manifest: Manifest = { generation, maker: makerOf(catalogue), dumps, licences, files };
+    const manifest: Manifest = { generation, maker: MAKER, dumps, licences, files };
     writeWhole(join(folder, MANIFEST), [Buffer.from(JSON.stringify(manifest))]);
     removeAllBut(folder, [MANIFEST, ...dumps.map(({ file }) => file)]);
     return manifest;
@@ -70,7 +69,7 @@ function plansOf(catalogue: Catalogue): Plan[] {
   const names = new Set([ALL, ...catalogue.setup().datasets.map(({ name }) => name)]);
   return [...names].flatMap((dataset) =>
     formats.map((format) => {
-      const style = digestOf(`${VERSION} ${format.extension} ${format.style}`).slice(0, 8);
+      const style = digestOf(`${format.extension} ${format.style}`).slice(0, 8);
       const blockKeys = versions.map((version) => version.get(dataset)?.concat(style));
       return { dataset, format, blockKeys, key: digestOf(style + blockKeys.join('')) };
     }),
