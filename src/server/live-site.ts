@@ -2,6 +2,7 @@ import { Catalogue } from '../catalogue/catalogue.ts';
 import type { AnyFollower, Follower } from '../channels/channel.ts';
 import { CHANNELS } from '../channels/channels.ts';
 import type { Manifest } from '../channels/dumps/dumps.ts';
+import { ParquetFiles } from '../channels/dumps/parquet/files.ts';
 import { remoteSearchOf, type SearchFollower } from '../channels/search/channel.ts';
 import { Searcher } from '../channels/search/searcher.ts';
 import type { Engine } from '../channels/sparql/pool.ts';
@@ -18,6 +19,7 @@ export class LiveSite {
   readonly followers = new Map<string, AnyFollower>();
   readonly sparql: Follower<Engine>;
   readonly dumps: Follower<Manifest>;
+  readonly parquet: ParquetFiles;
   readonly searcher: Searcher;
   /** The follower of OpenSearch, if the site uses it. The embedded index is part of the catalogue. */
   readonly search: SearchFollower | undefined;
@@ -29,6 +31,7 @@ export class LiveSite {
     this.site = site;
     this.catalogue = new Catalogue(site.data);
     this.searcher = new Searcher(site.data, remoteSearchOf(site));
+    this.parquet = new ParquetFiles(site.data, this.catalogue, log);
     this.jobs = new Jobs(site, log);
     this.usage = new Usage(site.data, log);
     for (const [name, channel] of Object.entries(CHANNELS)) {

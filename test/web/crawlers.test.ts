@@ -44,7 +44,8 @@ test('robots.txt closes the endless spaces under the path of baseUrl, and nothin
     .match(/(?<=^Disallow: ).*/gm)
     .map((rule) => new RegExp(`^${rule.replaceAll('?', '\\?').replaceAll('*', '.*')}`));
   const isClosed = (path) => rules.some((rule) => rule.test(`/lod${path}`));
-  const closed = `/search?q=a /fragments /fragments?page=2 /sparql?query=a /reconcile /queries/maps?year=1
+  const closed =
+    `/search?q=a /fragments /fragments?page=2 /sparql?query=a /reconcile /queries/maps?year=1 /dumps/all.parquet
     /headings?id=a&page=2 /?lang=nl ?lang=nl /headings?lang=nl /records?id=a&format=html&lang=nl`.split(/\s+/);
   const open = `/ /search /sparql /queries/maps /headings?id=a /headings?name=A%26B /datasets/all /dumps/all.nt.gz
     /ark:99999/b11.html /records?id=a%3Flang%3Dnl&format=html /sitemap-1.xml /oai?verb=Identify`.split(/\s+/);

@@ -52,7 +52,7 @@ test('both vocabularies name the same distributions, at the same addresses', asy
     valuesIn(graph, `${BASE}/datasets/maps`, link).map((id) => [id, ...valuesIn(graph, id, property)]);
   const distributions = urls('#distribution', '#accessURL');
   expect(urls('/distribution', '/contentUrl')).toEqual(distributions);
-  const dumps = DUMP_ENDINGS.toSorted().map((name) => `/dumps/maps.${name}.gz`);
+  const dumps = [...DUMP_ENDINGS.map((name) => `/dumps/maps.${name}.gz`), '/dumps/maps.parquet'].sort();
   expect(distributions.map(([, url]) => url.slice(BASE.length))).toEqual(['/fragments', ...dumps, '/oai', '/sparql']);
 });
 
@@ -88,5 +88,10 @@ test('/.well-known/void leads to the whole, its size and its parts', async () =>
 test('before the dumps and SPARQL are ready, what only they could tell is left out', () => {
   const described = datasetJsonLd(web.live.site, dataset('all', site.open()));
   expect(described.dateModified).toBeUndefined();
-  expect(described.distribution.map(({ name }) => name)).toEqual(['SPARQL', 'OAI-PMH', 'Triple Pattern Fragments']);
+  expect(described.distribution.map(({ name }) => name)).toEqual([
+    'Parquet',
+    'SPARQL',
+    'OAI-PMH',
+    'Triple Pattern Fragments',
+  ]);
 });

@@ -11,12 +11,15 @@ import { DUMP_FORMATS, type LicenceCounts } from './formats.ts';
 
 export const MANIFEST = 'manifest.json';
 
-export interface DumpFile {
+export interface StoredFile {
   /** The name on disk. Each version has its own, so that a download under way is not disturbed. */
   file: string;
   bytes: number;
   sha256: string;
   modifiedAt: string;
+}
+
+export interface DumpFile extends StoredFile {
   /** Where each block of the catalogue lies in the file, by a key that changes with its content. */
   blocks: Record<string, DumpBlock>;
 }
@@ -28,7 +31,7 @@ export interface DumpBlock extends Omit<Segment, 'deflated'> {
   deflatedCrc: number;
 }
 
-interface Dump extends Omit<DumpFile, 'blocks'> {
+interface Dump extends StoredFile {
   /** The file name in the dump's URL. */
   name: string;
   dataset: string;
@@ -51,7 +54,7 @@ export function dumpsFolder(data: string): string {
   return join(data, 'dumps');
 }
 
-function dumpsLock(data: string): string {
+export function dumpsLock(data: string): string {
   return join(data, 'dumps.lock');
 }
 

@@ -38,7 +38,7 @@ export async function buildDumps(data: string): Promise<Manifest> {
   return withCatalogue(data, async (catalogue) => {
     const old = readManifest(data);
     const previous = old?.maker === MAKER ? old.files : {};
-    // Files that a crash left behind are removed first, since they may be what fills the disk.
+    // Parquet files, and what a crash left behind, are removed first, since they may be what fills the disk.
     removeAllBut(folder, [MANIFEST, ...Object.values(previous).map(({ file }) => file)]);
     const generation = catalogue.beginRead();
     const plans = plansOf(catalogue);

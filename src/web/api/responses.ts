@@ -60,6 +60,7 @@ const Dataset = z.object({
   modified: optionalText.describe('When its dumps last changed. Absent while there are none.'),
   sparqlDatasets: texts.optional().describe('The datasets that are in SPARQL and fragments, unless every record is'),
   dumps: z.array(Dump),
+  parquet: text.describe('The URL of its Parquet file, which is made when it is first asked for'),
 });
 export type DescribedDataset = z.infer<typeof Dataset>;
 

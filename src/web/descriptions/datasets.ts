@@ -2,6 +2,7 @@ import { firstPublished } from '../../catalogue/listing.ts';
 import { ALL, datasetIri } from '../../catalogue/setup.ts';
 import type { Manifest } from '../../channels/dumps/dumps.ts';
 import { totalOf } from '../../channels/dumps/formats.ts';
+import { PARQUET } from '../../channels/dumps/parquet/files.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { DescribedDataset } from '../api/responses.ts';
 import { datasetsInSparql, sparqlRefusal } from './sparql.ts';
@@ -22,7 +23,8 @@ export function describeDatasets(live: LiveSite): DescribedDataset[] {
     const modified = issued && dumped && [issued, dumped].sort()[1];
     const licenses = licencesOf(live, dataset.name);
     const described = { id: datasetIri(setup, dataset.name), ...dataset, license: licenses[0] as string, licenses };
-    return { ...described, records, issued, modified, sparqlDatasets, dumps };
+    const parquet = `${setup.baseUrl}/dumps/${dataset.name}.${PARQUET.extension}`;
+    return { ...described, records, issued, modified, sparqlDatasets, dumps, parquet };
   });
 }
 

@@ -1,6 +1,7 @@
 // The DCAT and schema.org descriptions share these values. The Dutch dataset register merges the two by IRI, so they
 // must agree.
 import { ALL } from '../../catalogue/setup.ts';
+import { PARQUET } from '../../channels/dumps/parquet/files.ts';
 import type { Language } from '../../model/model.ts';
 import type { Site } from '../../site/site.ts';
 import { plural } from '../../support/plural.ts';
@@ -36,6 +37,8 @@ export const APIS: Api[] = [
 
 export type Distribution = { id: string; title: string; description: string; url: string } & (
   | { dump: DescribedDataset['dumps'][number] }
+  // The size and checksum of a file that is made on request are not known beforehand.
+  | { mediaType: string }
   | { api: Api }
 );
 
@@ -44,6 +47,7 @@ interface Sentences {
   dataset(title: string, records: number, publisher: string): string;
   catalogue(publisher: string): string;
   dump(format: string): string;
+  parquet: string;
   set(name: string): string;
   /** `whole` describes an endpoint for the dataset `all`, and `part` an endpoint for one of the smaller datasets. */
   whole: string;
@@ -59,6 +63,7 @@ const SENTENCES: Record<Language, Sentences> = {
       `The dataset “${title}” has ${plural(records, 'catalogue record')}, published as linked data by ${publisher}.`,
     catalogue: (publisher) => `The datasets of catalogue records that are published as linked data by ${publisher}.`,
     dump: (format) => `The records as ${format}, compressed with gzip.`,
+    parquet: 'The records as a table, with a row for each.',
     set: (name) => `The records are the set “${name}” of this repository.`,
     whole: 'This endpoint answers queries over all the records.',
     part: (dataset) =>
@@ -71,6 +76,7 @@ const SENTENCES: Record<Language, Sentences> = {
       `De dataset ‘${title}’ bevat ${records.toLocaleString('nl')} catalogusrecord${records === 1 ? '' : 's'}, als linked data gepubliceerd door ${publisher}.`,
     catalogue: (publisher) => `De datasets met catalogusrecords die ${publisher} als linked data publiceert.`,
     dump: (format) => `De records als ${format}, gecomprimeerd met gzip.`,
+    parquet: 'De records als tabel, met een rij per record.',
     set: (name) => `De records vormen de set ‘${name}’ van deze repository.`,
     whole: 'Dit endpoint beantwoordt zoekvragen over alle records.',
     part: (dataset) =>
@@ -104,6 +110,8 @@ export function distributionsOf(site: Site, dataset: DescribedDataset): Distribu
     url: dump.url,
     dump,
   }));
+  const { title, extension, mediaType } = PARQUET;
+  const table = { id: `${id}#${name}.${extension}`, title, description: say.parquet, url: dataset.parquet, mediaType };
   const part = dataset.sparqlDatasets ? say.among(id) : say.part(id);
   const services = APIS.filter((api) => serves(api, dataset)).map((api) => ({
     id: `${id}#${api.name}`,
@@ -112,7 +120,7 @@ export function distributionsOf(site: Site, dataset: DescribedDataset): Distribu
     url: `${site.baseUrl}/${api.name}`,
     api,
   }));
-  return [...downloads, ...services];
+  return [...downloads, table, ...services];
 }
 
 /** Returns the description of a dataset, or else of the whole catalogue. */

@@ -74,6 +74,7 @@ function downloadOf(distribution: Distribution): Thing {
   const { id, title, description, url } = distribution;
   const common = { '@id': id, '@type': 'DataDownload', name: title, description, contentUrl: url };
   if ('api' in distribution) return { ...common, usageInfo: distribution.api.protocol };
+  if ('mediaType' in distribution) return { ...common, encodingFormat: distribution.mediaType };
   const { mediaType, bytes, sha256, modified } = distribution.dump;
   return { ...common, encodingFormat: `${mediaType}+gzip`, contentSize: String(bytes), sha256, dateModified: modified };
 }

@@ -70,6 +70,8 @@ const ENDLESS = [
   '/queries/*?',
   // The page of a person or subject has one parameter. Paging and facets add more.
   '/headings?*&',
+  // A Parquet file is made when it is asked for.
+  '/dumps/*.parquet',
   '/*?lang=',
   '/*&lang=',
 ];

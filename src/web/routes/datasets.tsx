@@ -28,6 +28,7 @@ import { overviewOf } from '../pages/parts/facets.tsx';
 import { card, facts, pageHead, table } from '../pages/parts/frame.tsx';
 import { buttonLink, licenceLinks, linkList } from '../pages/parts/links.tsx';
 import { dateName, nameOfLink } from '../pages/parts/names.ts';
+import { parquetSection } from '../pages/parts/parquet.tsx';
 import { examplesFor } from '../pages/parts/sparql.tsx';
 import { type View, viewOf } from '../pages/view.ts';
 
@@ -112,6 +113,7 @@ async function datasetPage(view: View, dataset: DescribedDataset): Promise<Page>
           {overview.sample.length > 0 && [<h2>{t.datasets.overview}</h2>, overviewOf(view, name, overview, 4)]}
           <h2 id="downloads">{t.datasets.downloads}</h2>
           {dumps.length > 0 ? downloads(view, dataset) : <p>{t.datasets.notReady}</p>}
+          {parquetSection(view, dataset)}
           {isInSparql(dataset) && [<h2>{t.datasets.examples}</h2>, linkList(examplesFor(view, id), 'plain')]}
         </div>
         <aside aria-label={t.datasets.about}>
@@ -207,21 +209,29 @@ function distributionTriples(site: Site, distribution: Distribution, licenses: s
     'dct:description': { text: description, language },
     'dct:license': licenses,
     'dcat:accessURL': url,
-    ...('api' in distribution
-      ? {
-          'dcat:accessService': serviceIri(site, distribution.api),
-          'dct:conformsTo': distribution.api.protocol,
-          // The Dutch dataset register wants a format, and takes dcat:mediaType to be that of a download.
-          'dct:format': MEDIA_TYPES + distribution.api.mediaType,
-        }
-      : {
-          'dcat:downloadURL': url,
-          'dcat:mediaType': MEDIA_TYPES + distribution.dump.mediaType,
-          'dcat:compressFormat': `${MEDIA_TYPES}application/gzip`,
-          'dcat:byteSize': typed(distribution.dump.bytes, 'nonNegativeInteger'),
-          'dct:modified': typed(distribution.dump.modified, 'dateTime'),
-        }),
+    ...accessTo(site, distribution),
   });
+}
+
+function accessTo(site: Site, distribution: Distribution): Parameters<typeof about>[2] {
+  if ('api' in distribution) {
+    return {
+      'dcat:accessService': serviceIri(site, distribution.api),
+      'dct:conformsTo': distribution.api.protocol,
+      // The Dutch dataset register wants a format, and takes dcat:mediaType to be that of a download.
+      'dct:format': MEDIA_TYPES + distribution.api.mediaType,
+    };
+  }
+  const { mediaType } = 'dump' in distribution ? distribution.dump : distribution;
+  return {
+    'dcat:downloadURL': distribution.url,
+    'dcat:mediaType': MEDIA_TYPES + mediaType,
+    ...('dump' in distribution && {
+      'dcat:compressFormat': `${MEDIA_TYPES}application/gzip`,
+      'dcat:byteSize': typed(distribution.dump.bytes, 'nonNegativeInteger'),
+      'dct:modified': typed(distribution.dump.modified, 'dateTime'),
+    }),
+  };
 }
 
 /** SPARQL's own service description uses this IRI too. */

@@ -3,16 +3,24 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { type Context, Hono } from 'hono';
 import parseRange from 'range-parser';
-import { dumpsFolder, type Manifest, readManifest } from '../../channels/dumps/dumps.ts';
+import { dumpsFolder, type Manifest, readManifest, type StoredFile } from '../../channels/dumps/dumps.ts';
+import { PARQUET, RETRY_SECONDS } from '../../channels/dumps/parquet/files.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { Web } from '../context.ts';
 import { licencesOf } from '../descriptions/datasets.ts';
 import { isFresh, refuse, unavailable } from '../http/responses.ts';
 import { allowLongPauses } from '../http/slow-readers.ts';
 
+const NO_DATASET = 'There is no such dataset. /datasets lists them.';
+const NOT_READY = 'The dumps are not ready. /health shows their state.';
+/** One request waits for this many builds of a Parquet file, if publishes keep cutting them short. */
+const MAX_BUILDS = 3;
+
 export function dumpRoutes({ live }: Web): Hono {
   const { data } = live.site;
   return new Hono().get('/dumps/:name', (c) => {
+    const [, dataset] = /^(.*)\.parquet$/.exec(c.req.param('name')) ?? [];
+    if (dataset) return sendParquet(c, live, dataset);
     try {
       return sendDump(c, live, live.dumps.current);
     } catch (error) {
@@ -26,25 +34,66 @@ export function dumpRoutes({ live }: Web): Hono {
 }
 
 function sendDump(c: Context, live: LiveSite, manifest: Manifest | undefined): Response {
-  const { site, catalogue, usage } = live;
   const wanted = c.req.param('name') ?? '';
   const dump = manifest?.dumps.find(({ name }) => name === wanted);
   if (!dump) {
     const dataset = wanted.split('.')[0];
     const siblings = manifest?.dumps.flatMap((one) => (one.dataset === dataset ? one.name : [])) ?? [];
-    if (siblings.length > 0) refuse(404, `Its dumps are: ${siblings.join(', ')}.`);
-    if (manifest && !catalogue.setup().datasets.some(({ name }) => name === dataset)) {
-      refuse(404, 'There is no such dataset. /datasets lists them.');
-    }
-    return unavailable(c, 10, 'The dumps are not ready. /health shows their state.');
+    if (siblings.length > 0) refuse(404, `Its dumps are: ${siblings.join(', ')}, ${dataset}.${PARQUET.extension}.`);
+    if (manifest && !hasDataset(live, dataset)) refuse(404, NO_DATASET);
+    return unavailable(c, 10, NOT_READY);
   }
+  return sendFile(c, live, dump, 'application/gzip', manifest);
+}
+
+/** Sends the Parquet file of the latest generation. The request waits while it is made, since few clients ask again. */
+async function sendParquet(c: Context, live: LiveSite, dataset: string): Promise<Response> {
+  const { catalogue, dumps, parquet } = live;
+  const { signal } = c.req.raw;
+  for (let builds = 0; ; builds++) {
+    if (!hasDataset(live, dataset)) refuse(404, NO_DATASET);
+    const generation = catalogue.generation();
+    // The dumps come first, because they count the licences that the file states.
+    await dumps.follow(generation);
+    // A file that is opened for a client that has gone would never be closed.
+    if (signal.aborted) refuse(408, 'The client did not wait for the file.');
+    const manifest = dumps.current ?? unavailable(c, 10, NOT_READY);
+    const isLatest = manifest.generation.stamp === catalogue.generation().stamp;
+    try {
+      const file = isLatest && parquet.find(dataset, manifest.generation);
+      if (file) return sendFile(c, live, { ...file, dataset }, PARQUET.mediaType, manifest);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+      // A publish has just deleted the file, or somebody has deleted the folder.
+      if (!readManifest(live.site.data)) dumps.forget();
+      if (builds < MAX_BUILDS) continue;
+    }
+    if (builds >= MAX_BUILDS) unavailable(c, RETRY_SECONDS, 'The catalogue kept changing while the file was made.');
+    if ((await parquet.make(dataset, manifest.generation, licencesOf(live, dataset, manifest))) === 'failed') {
+      unavailable(c, RETRY_SECONDS, 'The Parquet file could not be made. The server’s log says why.');
+    }
+  }
+}
+
+function hasDataset({ catalogue }: LiveSite, dataset: string | undefined): boolean {
+  return catalogue.setup().datasets.some(({ name }) => name === dataset);
+}
+
+function sendFile(
+  c: Context,
+  live: LiveSite,
+  dump: StoredFile & { dataset: string },
+  mediaType: string,
+  manifest: Manifest | undefined,
+): Response {
+  const { site, usage } = live;
   const etag = `"${dump.sha256}"`;
   if (isFresh(c, etag)) return c.body(null, 304);
 
   const range = requestedRange(c, dump.bytes, etag);
   const { start, end } = range ?? { start: 0, end: dump.bytes - 1 };
   const headers: Record<string, string> = {
-    'Content-Type': 'application/gzip',
+    'Content-Type': mediaType,
     'Content-Length': String(end - start + 1),
     Link: licencesOf(live, dump.dataset, manifest)
       .map((licence) => `<${asUri(licence)}>; rel="license"`)

@@ -135,6 +135,10 @@ export const en = {
     savedSearch: 'Saved search',
     downloads: 'Downloads',
     notReady: 'The downloads are not ready yet.',
+    parquet: 'As a table',
+    parquetLead:
+      'This Parquet file has a row for each record and a column for each field. It is made when it is first asked ' +
+      'for, which can take some minutes for a large dataset.',
     file: 'File',
     format: 'Format',
     size: 'Size',
@@ -202,7 +206,7 @@ export const en = {
     lead: 'Everything here is open to programs, from any origin and without a key.',
     all: 'All APIs',
     sparql: ['SPARQL', 'Query the graph, in the editor or from your own code.'],
-    dumps: ['Downloads', 'Every dataset in one file, as RDF, MARC-XML or Dublin Core.'],
+    dumps: ['Downloads', 'Every dataset in one file, as RDF, MARC-XML, Dublin Core or Parquet.'],
     oai: ['OAI-PMH', 'Harvest the records, and afterwards only what has changed.'],
     fragments: ['Triples', 'Page through the statements, or query them as Triple Pattern Fragments.'],
     reconcile: ['Reconciliation', 'Give this address to OpenRefine to match a spreadsheet to the catalogue.'],

@@ -146,6 +146,10 @@ export const nl: Texts = {
     savedSearch: 'Bewaarde zoekvraag',
     downloads: 'Downloads',
     notReady: 'De downloads zijn nog niet klaar.',
+    parquet: 'Als tabel',
+    parquetLead:
+      'Dit Parquet-bestand heeft een rij per record en een kolom per veld. Het wordt gemaakt zodra iemand het ' +
+      'opvraagt; bij een grote dataset kan dat enkele minuten duren.',
     file: 'Bestand',
     format: 'Formaat',
     size: 'Grootte',
@@ -212,7 +216,7 @@ export const nl: Texts = {
     lead: 'Alles hier staat open voor programma’s, vanaf elk domein en zonder sleutel.',
     all: 'Alle API’s',
     sparql: ['SPARQL', 'Bevraag de graaf, in de editor of vanuit eigen code.'],
-    dumps: ['Downloads', 'Elke dataset in één bestand, als RDF, MARC-XML of Dublin Core.'],
+    dumps: ['Downloads', 'Elke dataset in één bestand, als RDF, MARC-XML, Dublin Core of Parquet.'],
     oai: ['OAI-PMH', 'Harvest de records, en daarna alleen wat is gewijzigd.'],
     fragments: ['Triples', 'Blader door de uitspraken, of bevraag ze als Triple Pattern Fragments.'],
     reconcile: ['Reconciliatie', 'Geef dit adres aan OpenRefine om een spreadsheet aan de catalogus te koppelen.'],
