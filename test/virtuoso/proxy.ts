@@ -4,9 +4,9 @@ import { onLoopback } from '../support/ports.ts';
 
 /**
  * Stands before a store. `before({ path, body, headers }, response)` sees each request, and may change it or answer it.
- * `seen` has the decoded path and body of each.
+ * `seen` has the decoded path and body of each. `replaced` are headers to change in the answers.
  */
-export async function proxyTo(target) {
+export async function proxyTo(target, replaced = {}) {
   const proxy = { seen: [], before: undefined };
   const server = createServer(async (incoming, response) => {
     const { 'content-length': _, ...headers } = incoming.headers;
@@ -17,7 +17,9 @@ export async function proxyTo(target) {
     await proxy.before?.(request, response);
     if (response.writableEnded) return;
     httpRequest(target + request.path, { method: 'POST', headers: request.headers, agent: false }, (answer) => {
-      answer.on('error', () => response.destroy()).pipe(response.writeHead(answer.statusCode, answer.headers));
+      answer
+        .on('error', () => response.destroy())
+        .pipe(response.writeHead(answer.statusCode, { ...answer.headers, ...replaced }));
     })
       .on('error', () => response.destroy())
       .end(request.body);

@@ -9,22 +9,25 @@ import type {
   Term as Written,
 } from '@traqula/rules-sparql-1-1';
 import { isSyntaxName, ntriples } from '../../../rdf/syntaxes.ts';
-import { isBlank, type Term, type Triple, XSD } from '../../../rdf/terms.ts';
+import { isBlank, type Term, type Triple } from '../../../rdf/terms.ts';
 import { messageOf, UserError } from '../../../support/errors.ts';
 import { transfer } from '../../../support/thread-messages.ts';
 import { graphAs } from '../evaluate.ts';
 import type { Answer } from '../pool.ts';
 import { type Limits, type Query, QueryError, refuseOver, TOO_DEEP, tooHungry, tooLong } from '../query.ts';
-import { type Binding, flatten } from '../rows.ts';
+import { flatten } from '../rows.ts';
 import { type Local, withoutServices } from '../service/local.ts';
 import { inScope, mentioned, type Tree } from '../service/syntax.ts';
 import { BLANK_PREFIX } from '../terms.ts';
-import { OutOfTime, Refusal, type Rows, type StoreAccess, StoreClient, TooLong } from './client.ts';
+import { Refusal, type StoreAccess, StoreClient, TooLong } from './client.ts';
+import { OutOfTime, type Rows } from './dialect.ts';
 import { asSelect, Names, parseQuery } from './parse.ts';
 import { columnsOf, QueryWriter, triplesIn } from './query-writer.ts';
 import { graphOf, readState, type StoreState } from './state.ts';
 import { booleanAs, solutionsOf, type TermTable, tableAs } from './tables.ts';
 import { storedTerm, termIn } from './terms.ts';
+import { VIRTUOSO } from './virtuoso/dialect.ts';
+import { VirtuosoWriter } from './virtuoso/query-writer.ts';
 
 /** How long a query waits for a patch to be finished. */
 const WAIT_MS = 2000;
@@ -131,28 +134,23 @@ class Solver {
   /** Runs a SELECT. If `unit` is given, more than `maxResults` rows are refused, with that word in the message. */
   async select(tree: Tree, base: string, unit?: 'rows' | 'triples'): Promise<TermTable> {
     const { maxResults } = this.#limits;
-    // A sorted query gets no LIMIT: stores refuse a large one there, and it would save them little.
-    const query =
-      unit && !tree.solutionModifiers.order ? limited(tree as QuerySelect, maxResults + 1) : (tree as QuerySelect);
-    const writer = new QueryWriter(query, base, this.#graph);
+    const isVirtuoso = this.#client.dialect === VIRTUOSO;
+    // Virtuoso refuses a large LIMIT on sorted rows.
+    const mayLimit = unit && !(isVirtuoso && tree.solutionModifiers.order);
+    const query = mayLimit ? limited(tree as QuerySelect, maxResults + 1) : (tree as QuerySelect);
+    const writer = new (isVirtuoso ? VirtuosoWriter : QueryWriter)(query, base, this.#graph);
     const variables = columnsOf(query);
     const keys = variables.map((name) => writer.names.variable(name));
-    const fetch = async (spelled: string[]): Promise<Rows['rows']> => {
-      const { rows, cutAt } = await this.#send(writer.write(spelled));
+    const found = await writer.solve(async (text) => {
+      const { rows, cutAt } = await this.#send(text);
       if (unit) refuseOver(maxResults, rows.length, unit);
       if (cutAt === undefined || rows.length === query.solutionModifiers.limitOffset?.limit) return rows;
       throw new QueryError(
         'limit',
         `The store cut the result at its own limit of ${cutAt} rows. Use LIMIT and OFFSET, or download a dump.`,
       );
-    };
-    let rows = await fetch([]);
-    // Virtuoso gives six digits of a floating-point number, unless it is asked for its text.
-    const rounded = variables.filter((_, i) => rows.some((row) => isFloating(row[keys[i] as string])));
-    if (rounded.length > 0) rows = await fetch(rounded);
-    const exact = (cell: Binding | undefined, text: Binding | undefined): Binding | undefined =>
-      cell && text && isFloating(cell) ? { ...cell, value: text.value } : cell;
-    return { variables, rows: rows.map((row) => keys.map((key) => termIn(exact(row[key], row[`${key}_text`])))) };
+    });
+    return { variables, rows: found.map((row) => keys.map((key) => termIn(row[key]))) };
   }
 
   /** Applies the size limit to a result that is made here from the store's answers. */
@@ -165,12 +163,8 @@ class Solver {
       return await this.#client.select(text, this.#limits.timeout, this.#megabytes * 2 ** 20);
     } catch (error) {
       if (error instanceof TooLong) throw this.#tooLong();
-      if (error instanceof OutOfTime) {
-        throw new QueryError(
-          'limit',
-          'The store stopped the query at its time limit. Narrow it down, or download a dump.',
-        );
-      }
+      if (error instanceof OutOfTime)
+        throw new QueryError('limit', `${error.message} Narrow it down, or download a dump.`);
       if (!(error instanceof Refusal && error.isAboutContent)) throw error;
       const words = this.#withoutAddresses(error.words) || `status ${error.status}`;
       throw new QueryError(
@@ -195,10 +189,6 @@ function limited(query: QuerySelect, most: number): QuerySelect {
   const { limit = most, offset } = query.solutionModifiers.limitOffset ?? {};
   const limitOffset = { limit: Math.min(limit, most), offset } as SolutionModifierLimitOffset;
   return { ...query, solutionModifiers: { ...query.solutionModifiers, limitOffset } };
-}
-
-function isFloating(cell: Binding | undefined): boolean {
-  return cell?.datatype === `${XSD}double` || cell?.datatype === `${XSD}float`;
 }
 
 // CONSTRUCT and DESCRIBE are made here from solutions. A store's own DESCRIBE may read any graph, or fetch one, and its

@@ -11,8 +11,11 @@ import {
 } from '../../../support/http.ts';
 import { type Remote, withoutSecrets } from '../../../support/secrets.ts';
 import { RESULT_FORMATS } from '../query.ts';
-import type { Binding } from '../rows.ts';
 import { type Account, type Authorise, answerChallenge } from './challenge.ts';
+import { type Dialect, OutOfTime, type Results, type Rows, STANDARD } from './dialect.ts';
+import { GRAPHDB } from './graphdb.ts';
+import { isTimeLimit, reasonAfter, reasonIn } from './reasons.ts';
+import { VIRTUOSO } from './virtuoso/dialect.ts';
 
 /** The default start of graph names. It is not `baseUrl`, or after a move no erasure would reach the old graphs. */
 const GRAPH_PREFIX = 'urn:pressmark:graph:';
@@ -75,40 +78,28 @@ export class Refusal extends UserError {
   }
 }
 
-/** The store stopped at a time limit, and answered with what it had. */
-export class OutOfTime extends Outage {}
 export class TooLong extends UserError {}
-
-export interface Rows {
-  rows: Record<string, Binding>[];
-  /** The store's own limit on rows, if it reached that. */
-  cutAt?: string;
-}
 
 /** Speaks the Query, Update and Graph Store protocols. Its errors name the store, so they are not for the public. */
 export class StoreClient {
   readonly access: StoreAccess;
+  /** The dialect of the last answer. All work begins by reading the store's state, which any dialect can do. */
+  dialect: Dialect = STANDARD;
   readonly #authorisers = new Map<Protocol, Authorise | undefined>();
-  #isVirtuoso = false;
 
   constructor(access: StoreAccess) {
     this.access = access;
   }
 
   async select(query: string, seconds: number, maxBytes: number = 2 ** 20): Promise<Rows> {
-    // The protocol has no time limit, and Virtuoso goes on with a query when its client hangs up.
-    const form = new URLSearchParams({ query, ...(this.#isVirtuoso && { timeout: `${Math.ceil(seconds) * 1000}` }) });
+    const asked = this.dialect;
+    const form = new URLSearchParams(asked.form(query, seconds));
     const headers = { 'Content-Type': 'application/x-www-form-urlencoded', Accept: RESULT_FORMATS.json };
     const answer = await this.#send('query', { headers, body: String(form), timeoutSeconds: seconds + 1, maxBytes });
     if (!answer.body) throw new TooLong(`${this.#name('query')} gave too long an answer.`);
-    try {
-      return {
-        rows: [...JSON.parse(answer.body.toString()).results.bindings],
-        cutAt: answer.headers.get('X-SPARQL-MaxRows') ?? undefined,
-      };
-    } catch {
-      throw new Refusal(this.#name('query'), answer.status, 'this is not a whole table of results in JSON');
-    }
+    const results = this.#resultsIn(answer.body.toString());
+    this.dialect = [VIRTUOSO, GRAPHDB].find((one) => one.recognises(answer.headers, results)) ?? STANDARD;
+    return asked.read(answer.headers, results);
   }
 
   update(text: string, seconds: number = WRITE_SECONDS): Promise<void> {
@@ -116,9 +107,18 @@ export class StoreClient {
   }
 
   add(graph: string, triples: Uint8Array): Promise<void> {
-    // Virtuoso guesses the syntax from the beginning, whatever it is told, and guesses wrong if a long text is there.
-    const turtle = Buffer.concat([Buffer.from('@prefix : <urn:pressmark:> .\n'), triples]);
-    return this.#write('graphStore', 'text/turtle', turtle, WRITE_SECONDS, graph);
+    return this.#write('graphStore', 'text/turtle', this.dialect.turtle(triples), WRITE_SECONDS, graph);
+  }
+
+  #resultsIn(body: string): Results {
+    try {
+      const results = JSON.parse(body);
+      if (Array.isArray(results.results.bindings)) return results;
+    } catch {
+      const reason = reasonAfter(body);
+      if (reason) throw isTimeLimit(200, reason) ? new OutOfTime() : this.#refusal('query', 500, reason);
+    }
+    throw this.#refusal('query', 200, 'this is not a whole table of results in JSON');
   }
 
   /** Sends a write, and repeats it at once after an error such as a deadlock. All our writes are safe to repeat. */
@@ -140,15 +140,13 @@ export class StoreClient {
     let answer = await this.#post(protocol, url, posting);
     if (answer.status === 401 && this.#authorisers.get(protocol)) answer = await this.#post(protocol, url, posting);
 
-    const { status, headers } = answer;
-    const name = this.#name(protocol);
+    const { status, headers, body } = answer;
+    if (status < 300) return answer;
+    const reason = reasonIn(headers, body?.toString() ?? '');
+    if (isTimeLimit(status, reason)) throw new OutOfTime();
+    const refusal = this.#refusal(protocol, status, reason);
     // Stores answer 500 to a query or data that they cannot handle.
-    if (status !== 500 && TEMPORARY_STATUSES.includes(status))
-      throw new Outage(`${name} answered with status ${status}.`);
-    if (status >= 300) throw new Refusal(name, status, this.#wordsOf(protocol, answer));
-    if (headers.get('X-SQL-State') === 'S1TAT') throw new OutOfTime(`${name} stopped at its own time limit.`);
-    this.#isVirtuoso = headers.get('Server')?.startsWith('Virtuoso') ?? false;
-    return answer;
+    throw status !== 500 && TEMPORARY_STATUSES.includes(status) ? new Outage(refusal.message) : refusal;
   }
 
   /** Makes one request, and remembers from a 401 how the server wants us to sign in. */
@@ -174,11 +172,10 @@ export class StoreClient {
     return `The SPARQL store at ${this.access.addresses[protocol].shownAs}`;
   }
 
-  /** The first line of a text, or the part of Virtuoso's page that has the reason. */
-  #wordsOf(protocol: Protocol, { headers, body }: Received): string {
-    const text = withoutSecrets(body?.toString('utf8', 0, 2 ** 16) ?? '', this.access.addresses[protocol].secrets);
-    const reason = headers.get('Content-Type')?.startsWith('text/plain') ? text : /<xmp>(.*?)<\/xmp>/s.exec(text)?.[1];
-    const line = /^[^\0-\x1f]*/.exec(reason?.trim() ?? '')?.[0] ?? '';
-    return line.slice(0, QUOTED_LENGTH).replace(/[.\s]+$/, '');
+  /** Makes an error that quotes the first line of the store's reason. */
+  #refusal(protocol: Protocol, status: number, reason: string): Refusal {
+    const text = withoutSecrets(reason.slice(0, 2 ** 16), this.access.addresses[protocol].secrets);
+    const line = /^[^\0-\x1f]*/.exec(text.trim())?.[0] ?? '';
+    return new Refusal(this.#name(protocol), status, line.slice(0, QUOTED_LENGTH).replace(/[.\s]+$/, ''));
   }
 }

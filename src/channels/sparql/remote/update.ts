@@ -17,7 +17,8 @@ import { textBatches } from '../../../support/text-batches.ts';
 import { inNewThread } from '../../../support/threads.ts';
 import { isInHistory, type Progress, type UpdateSteps, updateOrRebuild } from '../../remote-update.ts';
 import { indexLock } from '../index-file.ts';
-import { accessOf, OutOfTime, Refusal, SLOW_SECONDS, type StoreAccess, StoreClient } from './client.ts';
+import { accessOf, Refusal, SLOW_SECONDS, type StoreAccess, StoreClient } from './client.ts';
+import { OutOfTime } from './dialect.ts';
 import { type GraphState, graphOf, readState, type Slot, writeState } from './state.ts';
 import { storedLine } from './terms.ts';
 
