@@ -86,6 +86,7 @@ export const QUERIES = [
   'SELECT (?n / 3 AS ?a) (-?n / 3000 AS ?b) ((?n / 3) * 100 AS ?c) (?n / 3e0 AS ?d) (STR(?n / 3) AS ?e) { ?s :extent ?n }',
   'SELECT (AVG(?n) AS ?a) (SUM(?n) / COUNT(*) AS ?b) { ?s :extent ?n }',
   'SELECT ?d (COUNT(*) AS ?n) { ?s :date ?y BIND (FLOOR(YEAR(?y) / 10) * 10 AS ?d) } GROUP BY ?d ORDER BY ?d',
+  'SELECT (xsd:integer(YEAR(?y) / 10) * 10 AS ?d) { ?s :date ?y }',
   // Mistakes of type
   'SELECT ?p (GROUP_CONCAT(?o) AS ?all) { ?s :extent 7 ; ?p ?o FILTER (?p IN (:date, :title, :abstract, :creator)) } GROUP BY ?p',
   'SELECT ?s (GROUP_CONCAT(?t) AS ?a) (MIN(?t) AS ?b) { ?s :title [] OPTIONAL { ?s :abstract ?t } } GROUP BY ?s',

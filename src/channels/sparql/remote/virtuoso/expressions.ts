@@ -50,6 +50,9 @@ export class VirtuosoExpressions extends ExpressionWriter {
 
   override write(expression: Expression): string {
     if (this.#isPicked(expression)) return whole(super.write(expression));
+    const isCut = expression.subType === 'functionCall' && this.names.iri(expression.function) === `${XSD}integer`;
+    const rough = isCut && this.#roughly(expression.args);
+    if (rough) return `${xsd('integer')}(${rough})`;
     return expression.subType === 'literal' ? computable(this.names.literal(expression)) : super.write(expression);
   }
 
@@ -69,9 +72,8 @@ export class VirtuosoExpressions extends ExpressionWriter {
     const { operator, args } = operation;
     const [first] = args;
     if (operator === 'bound' && first) return [{ expression: first, text: super.write(first) }];
-    // A quotient that is rounded at once, as for decades, needs no care for its last places.
-    if (ROUNDINGS.includes(operator) && first?.subType === 'operation' && first.operator === '/')
-      return [{ expression: first, text: roughQuotient(...textsOf(this.operands(first))) }];
+    const rough = ROUNDINGS.includes(operator) && this.#roughly(args);
+    if (first && rough) return [{ expression: first, text: rough }];
     return super.operands(operation).map((operand, place) => {
       const { expression, text, literal } = operand;
       if (ON_NUMBERS.includes(operator)) return { ...operand, text: asNumber(expression, text) };
@@ -229,6 +231,12 @@ export class VirtuosoExpressions extends ExpressionWriter {
   #named(call: string): string {
     if (this.aggregates?.has(call) === false) this.aggregates.set(call, this.names.unused());
     return this.aggregates?.get(call) ?? call;
+  }
+
+  /** Writes an argument that is rounded at once, if it is a quotient, as for decades. Its last places would be costly. */
+  #roughly([argument, ...others]: Expression[]): string | undefined {
+    const isQuotient = argument?.subType === 'operation' && argument.operator === '/' && others.length === 0;
+    return isQuotient ? roughQuotient(...textsOf(this.operands(argument))) : undefined;
   }
 
   #quotient(dividend: string, divisor: string): string {

@@ -34,7 +34,8 @@ export function asNumber(expression: Expression, text: string): string {
       : expression.subType === 'aggregate'
         ? expression.aggregation
         : '';
-  if (GIVE_NUMBERS.includes(name) || /^-?\d+$/.test(text)) return text;
+  const isCast = expression.subType === 'functionCall' && NUMBERS.some((type) => text.startsWith(`<${type}>(`));
+  if (GIVE_NUMBERS.includes(name) || isCast || /^-?\d+$/.test(text)) return text;
   // To Virtuoso a boolean is numeric too.
   return either(`isNumeric(${text}) && !(${isBoolean(text)})`, text, NO_VALUE);
 }
