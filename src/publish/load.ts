@@ -12,8 +12,7 @@ import { readFiles } from '../sources/files.ts';
 import type { Corrections, Gathered } from '../sources/gather-exports.ts';
 import type { DatedFile } from '../sources/load-plan.ts';
 import type { Warn } from '../support/errors.ts';
-import deletionStep from './deletion-step.ts';
-import { mappingHashOf } from './publication-step.ts';
+import publicationStep, { mappingHashOf } from './publication-step.ts';
 import { countResult, type DatedBatch, type OpenSource, type Stored, writeRecords } from './write-records.ts';
 
 /** Compiles a source's scripts, so that a mistake in them is reported before anything else is done. */
@@ -25,7 +24,7 @@ export async function openSource(
 ): Promise<OpenSource> {
   const { name, mapping, reading } = source;
   const task = { data, source: name, extensionsDigest: await digestOfExtensions(mapping) };
-  const processor = await BatchProcessor.open(deletionStep, mapping, task);
+  const processor = await BatchProcessor.open(publicationStep, mapping, task);
   report.merge(processor.takeMessages());
   const mappingHash = mappingHashOf(processor.mapping, task);
   const sourceLoad = { name, shoulder: mapping.minter.shoulder, mappingHash, isConfirmed };

@@ -5,6 +5,7 @@ import { parentIn } from '../catalogue/parts/naming.ts';
 import { identityOf } from '../catalogue/register/takeover.ts';
 import { documenter } from '../channels/search/document.ts';
 import { marcFields } from '../formats/marc.ts';
+import type { RawRecord } from '../formats/reader.ts';
 import { outlineOf } from '../formats/xml/outline.ts';
 import { EXACT_HEADINGS } from '../mapping/headings.ts';
 import type { Description, Mapping } from '../mapping/mapping.ts';
@@ -28,6 +29,16 @@ export function mappingHashOf(
 ): string {
   const privacy = digestOf(privacyHash + (privacyUsesExtensions ? extensionsDigest : '')).slice(0, 8);
   return `${privacy}.${digestOf(hash + extensionsDigest)}`;
+}
+
+/** A stored record cannot show that it came in a file of deletions, so it gets Aleph's mark of a deleted record. */
+const DELETED = ['DEL', ' ', ' ', 'a', 'Y'];
+
+/** Makes a copy of a deleted record that has a title, so that it can be checked against the one that it withdraws. */
+function deletionOf(record: DataRecord, localId: string, { deleted, oaiIdentifier }: RawRecord): Copy | undefined {
+  if (!identityOf(record)) return undefined;
+  const json = JSON.stringify(deleted ? { ...record, record: [...(marcFields(record) ?? []), DELETED] } : record);
+  return { localId, oaiIdentifier, source: { digest: digestOf(json), record: pack(json) } };
 }
 
 function create(mapping: Mapping, publishing: Publishing): Step {
@@ -67,7 +78,7 @@ function create(mapping: Mapping, publishing: Publishing): Step {
     const status = mapping.status(record);
     if (status === 'holdings') return { outcome: status };
     const localId = mapping.requireId(id);
-    if (status === 'deleted' || raw.deleted) return { outcome: 'deleted' };
+    if (status === 'deleted' || raw.deleted) return { outcome: 'deleted', deletion: deletionOf(record, localId, raw) };
 
     const { bytes } = encoded(JSON.stringify(record));
     const digest = digestOf(bytes);
