@@ -140,23 +140,28 @@ export class Copies {
 
   /**
    * Stores a skipped record, so that it is tried again when the mapping changes or a publish is confirmed. Its earlier
-   * output stays published if `mayStay` agrees, given the hash of the mapping that made it and its public view.
+   * output stays published if `mayStay` agrees, given the hash of the mapping that made it, its public view, and
+   * whether the new version is held back as another library's.
    */
-  putFailed(sourceLoad: SourceLoad, copy: Copy, mayStay: (mapping: string, view: DataRecord) => boolean): void {
+  putFailed(
+    sourceLoad: SourceLoad,
+    copy: Copy,
+    mayStay: (mapping: string, view: DataRecord, isHeldBack: boolean) => boolean,
+  ): void {
     const { localId, oaiIdentifier, source } = copy;
     if (!this.#register.admits(sourceLoad.shoulder, localId, undefined, source.digest)) return;
     const old = this.#current(sourceLoad, localId);
     const sql = 'SELECT public_view AS view FROM copies WHERE id = ?';
     const view = old && this.#database.value<ArrayBuffer | null>(sql, old.id);
-    const kept = !view || mayStay(old.mapping, unpack(view)) ? old : undefined;
-    const isWaiting = !sourceLoad.isConfirmed && this.#displacedBy(sourceLoad, copy);
+    const isHeldBack = !sourceLoad.isConfirmed && this.#displacedBy(sourceLoad, copy) !== undefined;
+    const kept = !view || mayStay(old.mapping, unpack(view), isHeldBack) ? old : undefined;
     const id = this.#database.insert(
       `INSERT INTO copies (${COLUMNS})
        SELECT ?, coalesce(shoulder, ?), ?, ?, ?, coalesce(arrival, 0), coalesce(has_former_ids, 0), ?, 1, ?, ?,
          iri, digest, label, shared, search, triples, public_view
        FROM (SELECT 1) LEFT JOIN copies ON id = ?`,
       ...[sourceLoad.name, sourceLoad.shoulder, localId, oaiIdentifier ?? old?.oai ?? null, this.#publish],
-      ...[sourceLoad.mappingHash + (isWaiting ? UNCONFIRMED : ''), source.digest, source.record, kept?.id ?? null],
+      ...[sourceLoad.mappingHash + (isHeldBack ? UNCONFIRMED : ''), source.digest, source.record, kept?.id ?? null],
     );
     if (!old) return;
     if (kept) this.#database.run('INSERT INTO referrals SELECT target, ? FROM referrals WHERE copy = ?', id, old.id);

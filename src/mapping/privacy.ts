@@ -5,7 +5,7 @@ import { describePlace, FixScriptError } from '../fix/errors.ts';
 import { isOpaque, keysRead, marcRead, readsRawMarc, trace } from '../fix/flow.ts';
 import { compileMarcPath, type Field, type MarcPath } from '../fix/marc/path.ts';
 import { marcFields } from '../formats/marc.ts';
-import { UserError, type Warn } from '../support/errors.ts';
+import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord, MarcField } from '../support/record.ts';
 import type { ScriptFiles } from './script-files.ts';
 import { type MappingSettings, withheldEntries } from './settings.ts';
@@ -18,6 +18,9 @@ const IS_SET = /^\s*(?:1|yes|true)\s*$/i;
 
 /** Whether a field would be left for the scripts to see. */
 type Shows = (field: Field) => boolean;
+
+/** The source's condition `withdraw` failed on a record, so it is not known whether that may be public. */
+export class WithdrawFailed extends UserError {}
 
 /** Decides which of a source's records are suppressed, and what is withheld from the others. */
 export class Privacy {
@@ -92,7 +95,11 @@ export class Privacy {
         if (flag.subfields(fields[i] as Field).some((value) => IS_SET.test(String(value)))) return true;
       }
     }
-    return Boolean(this.#withdraw?.run(record));
+    try {
+      return Boolean(this.#withdraw?.run(record));
+    } catch (error) {
+      throw new WithdrawFailed(messageOf(error), { cause: error });
+    }
   }
 
   /** Changes the record that it is given. Null means that the site's rules rejected it. */

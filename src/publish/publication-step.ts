@@ -9,6 +9,7 @@ import type { RawRecord } from '../formats/reader.ts';
 import { outlineOf } from '../formats/xml/outline.ts';
 import { EXACT_HEADINGS } from '../mapping/headings.ts';
 import type { Description, Mapping } from '../mapping/mapping.ts';
+import { WithdrawFailed } from '../mapping/privacy.ts';
 import { RejectedWhenWhole } from '../mapping/unseen-rules.ts';
 import { NO_DOCUMENT, type Step, type StepContext, type StepDefinition, type StepResult } from '../pipeline/step.ts';
 import { messageOf } from '../support/errors.ts';
@@ -39,6 +40,16 @@ function deletionOf(record: DataRecord, localId: string, { deleted, oaiIdentifie
   if (!identityOf(record)) return undefined;
   const json = JSON.stringify(deleted ? { ...record, record: [...(marcFields(record) ?? []), DELETED] } : record);
   return { localId, oaiIdentifier, source: { digest: digestOf(json), record: pack(json) } };
+}
+
+/** Reads a record's status. If the condition `withdraw` fails, it might have been true, so the record is suppressed. */
+function statusOf(mapping: Mapping, record: DataRecord): { status: ReturnType<Mapping['status']>; failure?: string } {
+  try {
+    return { status: mapping.status(record) };
+  } catch (error) {
+    if (!(error instanceof WithdrawFailed)) throw error;
+    return { status: 'suppressed', failure: error.message };
+  }
 }
 
 function create(mapping: Mapping, publishing: Publishing): Step {
@@ -75,7 +86,7 @@ function create(mapping: Mapping, publishing: Publishing): Step {
   };
 
   const run = (record: DataRecord, { id, raw, exactHeadings }: StepContext): StepResult => {
-    const status = mapping.status(record);
+    const { status, failure } = statusOf(mapping, record);
     if (status === 'holdings') return { outcome: status };
     const localId = mapping.requireId(id);
     if (status === 'deleted' || raw.deleted) return { outcome: 'deleted', deletion: deletionOf(record, localId, raw) };
@@ -84,13 +95,14 @@ function create(mapping: Mapping, publishing: Publishing): Step {
     const digest = digestOf(bytes);
     catalogue ??= new Catalogue(publishing.data);
     isFirstLoad ??= !catalogue.hasMapped(publishing.source, mappingHash);
-    const known = !isFirstLoad && catalogue.outcomeOf(publishing.source, localId, digest, mappingHash);
+    const known =
+      !isFirstLoad && failure === undefined && catalogue.outcomeOf(publishing.source, localId, digest, mappingHash);
     if (known) return { outcome: status === 'suppressed' ? 'deleted' : known, isUnchanged: true };
 
     const packed = pack(exactHeadings ? JSON.stringify({ ...record, [EXACT_HEADINGS]: exactHeadings }) : bytes);
     // A suppressed, rejected or failed record is kept too, so that a change of settings can bring it out.
     const copy: Copy = { localId, oaiIdentifier: raw.oaiIdentifier, source: { digest, record: packed } };
-    if (status === 'suppressed') return { outcome: 'deleted', copy };
+    if (status === 'suppressed') return { outcome: 'deleted', copy, failure };
     let publicJson: string | undefined;
     try {
       const view = mapping.publicView(record);

@@ -99,7 +99,7 @@ function writeOne(
   }
   if (result.outcome === 'notice' || result.outcome === 'skipped') return result;
   const { id, isUnchanged, outcome } = result;
-  const version = result.failure === undefined ? (result.copy ?? result.deletion) : undefined;
+  const version = result.copy ?? result.deletion;
   const heldBack = version && heldBackWithdrawal(transaction.after, sourceLoad, version, processor.mapping);
   const { copy, failure } = heldBack ?? result;
   if (isUnchanged) copies.keep(sourceLoad, id as string, oaiIdentifier);
@@ -114,14 +114,15 @@ function writeOne(
   }
   if (reason === undefined) return result;
   const newView = copy.output ? unpack<DataRecord>(copy.output.publicView) : result.publicView;
-  // A withdrawal that is held back counts as another record, so its fields say nothing of the published one.
   const hidesNothing = (view: DataRecord): boolean =>
-    !!heldBack || (newView !== undefined && !hidesWhatWasShown(view, unpack(copy.source.record), newView));
+    newView !== undefined && !hidesWhatWasShown(view, unpack(copy.source.record), newView);
+  // A version that is held back counts as another record, so its fields say nothing of the published one.
   copies.putFailed(
     sourceLoad,
     copy,
-    (earlier, view) =>
-      hidesNothing(view) && isStillPublic(processor.mapping, { earlier, now: sourceLoad.mappingHash }, view),
+    (earlier, view, isHeldBack) =>
+      (isHeldBack || hidesNothing(view)) &&
+      isStillPublic(processor.mapping, { earlier, now: sourceLoad.mappingHash }, view),
   );
   return { id, outcome: 'skipped', reason };
 }

@@ -65,3 +65,17 @@ test.each([
   expect((await site.publish(aid('Fails', attribute))).counts.skipped).toBe(1);
   expect(Object.keys(site.labels())).toHaveLength(count);
 });
+
+test.each(['export.xml', 'export_delete.xml'])('a record in %s goes if "withdraw" fails on it', async (name) => {
+  const plugin = `export default { kind: 'condition', name: 'closed', summary: '', example: { fix: '', input: {} },
+    prepare: () => ({ record }) => { if (record.some(([tag]) => tag === '590')) throw new Error('No date'); return false } }`;
+  const site = new TestSite(settings('', 'plugins: [own.mjs], withdraw: "closed()"'), { 'own.mjs': plugin });
+  await site.publish([book('1'), book('2')]);
+  const { skips } = await site.publish([book('1', 'New', NOTE)], { name });
+  expect(site.labels()).toEqual({ b12: 'Title 2' });
+  if (name !== 'export.xml') return;
+  expect(skips).toEqual([expect.stringContaining('No date')]);
+  site.configure(settings());
+  await site.publish();
+  expect(site.labels()).toEqual({ b11: 'New', b12: 'Title 2' });
+});

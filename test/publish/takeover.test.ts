@@ -121,3 +121,18 @@ describe.each([
     expect(site.labels()).toEqual({});
   });
 });
+
+test.each([
+  ['is mapped', ''],
+  ['fails', 'if all_match(label, cooking) error(no) end'],
+])('the private note of another record that %s does not withdraw ours', async (_, rule) => {
+  const site = new TestSite(settings(), { 'small.fix': `use_model(small) marc_map(245a, label) ${rule}` });
+  const withNote = (xml, ind1) =>
+    xml.replace(
+      '</record>',
+      `<datafield tag="561" ind1="${ind1}" ind2=" "><subfield code="a">Gift ${ind1}</subfield></datafield></record>`,
+    );
+  await site.publish(withNote(OURS, '1'));
+  expect((await site.publish(withNote(THEIRS, '0'))).skips).toEqual([expect.stringContaining('--confirm')]);
+  expect(site.labels()).toEqual({ b11: 'The atlas of Zeeland' });
+});

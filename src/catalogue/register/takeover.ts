@@ -86,7 +86,7 @@ export function displacedBy(
   return { record: row.record, iri: row.iri, agency, title };
 }
 
-/** Gives a failure for a deleted, suppressed or rejected record that would withdraw what seems to be another record. */
+/** Holds back a deleted, suppressed, rejected or failed record that could withdraw what seems to be another record. */
 export function heldBackWithdrawal(
   { database }: Catalogue,
   { name, shoulder, isConfirmed }: { name: string; shoulder: string; isConfirmed: boolean },
