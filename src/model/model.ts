@@ -1,4 +1,4 @@
-import type { Term } from '../rdf/terms.ts';
+import { expandName, type Term } from '../rdf/terms.ts';
 
 /** The languages of the pages' own text, and of the labels in a model. */
 export const LANGUAGES = ['en', 'nl'] as const;
@@ -60,6 +60,13 @@ export interface Model {
 
 export function labelOf({ label, labels }: ModelField, language: Language): string {
   return labels[language] ?? label;
+}
+
+const RELATORS = expandName('mrel:');
+
+/** Gives the relator code of a field such as `role_ill`. There are hundreds, so tables give them no column each. */
+export function roleOf({ name, iri }: ModelField): string | undefined {
+  return name.startsWith('role_') && iri.startsWith(RELATORS) ? iri.slice(RELATORS.length) : undefined;
 }
 
 export function isPublic(field: ModelField): boolean {

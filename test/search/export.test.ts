@@ -4,7 +4,8 @@ import { EmbeddedIndex } from '../../src/channels/search/embedded.ts';
 import { MAX_EXPORTED, planExport } from '../../src/channels/search/export.ts';
 import { BROWSE } from '../../src/channels/search/search.ts';
 import { csvOf } from '../../src/support/csv-writer.ts';
-import { TestSite } from '../support/site.ts';
+import { book } from '../support/records.ts';
+import { settings, TestSite } from '../support/site.ts';
 import { item, numberOf } from './support.ts';
 
 const site = new TestSite('');
@@ -35,6 +36,15 @@ test('it has the values of the records that were asked for, in their order', asy
 test('it has every record once, whichever page was shown', async () => {
   const numbers = (await rowsAt('/search?limit=5&offset=10')).map(numberOf);
   expect([numbers.length, new Set(numbers).size]).toEqual([302, 302]);
+});
+
+test("it has a site's own field of links or text, and no column for a role", async () => {
+  const own = new TestSite(settings(), {
+    'small.fix': 'use_model(small) add_field(fund, Six)',
+    'models/small.csv': 'field,propertyID,valueNodeType\nfund,dct:source,IRI literal\nrole_ill,mrel:ill,IRI literal',
+  });
+  await own.publish([book('1')]);
+  expect(await (await own.open().get('/search?format=csv')).text()).toMatch(/id,fund\r\n\S+b11,Six\r\n$/);
 });
 
 test('a mistake is no download', async () => {

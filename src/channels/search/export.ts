@@ -1,10 +1,10 @@
 import { fieldsOf } from '../../catalogue/models.ts';
+import { roleOf } from '../../model/model.ts';
 import { csvOf } from '../../support/csv-writer.ts';
 import { UserError } from '../../support/errors.ts';
 import { readRecord } from './items.ts';
 import { type Search, selectionOf } from './search.ts';
 import type { Searching } from './search-index.ts';
-import { isHeading } from './values.ts';
 
 export const MAX_EXPORTED = 100_000;
 const BETWEEN_VALUES = ' | ';
@@ -22,11 +22,10 @@ export async function planExport({ catalogue, index }: Searching, request: Searc
     throw new UserError(`An export may have ${limit} records. Narrow the search, or download a dump.`);
   }
   const records = await index.find(selection, request.order, 0, MAX_EXPORTED);
-  // The model has a field for each of hundreds of roles. They only repeat the contributors, so they get no column.
+  // Most roles only repeat the contributors, so a role gets a column only if the model marks it for some use.
   const fields = fieldsOf(
     catalogue.setup(),
-    (one) =>
-      one.valueKind !== 'entity' && (!isHeading(one) || one.indexed || one.stored || one.facet || !!one.dublinCore),
+    (one) => one.valueKind !== 'entity' && (!roleOf(one) || one.indexed || one.stored || one.facet || !!one.dublinCore),
   );
   return { records, columns: fields.map(({ name }) => name) };
 }

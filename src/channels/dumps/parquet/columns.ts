@@ -1,9 +1,9 @@
 // The columns of a Parquet file, which follow from the site's models.
 import { modelsOf } from '../../../catalogue/models.ts';
 import type { Setup } from '../../../catalogue/setup.ts';
-import { isPublic, type ModelField, type Shape } from '../../../model/model.ts';
+import { isPublic, type ModelField, roleOf, type Shape } from '../../../model/model.ts';
 import { rowsOf } from '../../../model/record-view.ts';
-import { expandName, XSD } from '../../../rdf/terms.ts';
+import { XSD } from '../../../rdf/terms.ts';
 import { getOrAdd } from '../../../support/cache.ts';
 
 /** A type as DuckDB's `from_json` takes it: a name, a list of one type, or the members of a struct. */
@@ -36,7 +36,6 @@ const SCALAR_OF_DATATYPE = new Map(Object.entries(SCALARS).map(([name, type]) =>
 const LINK = { uri: 'VARCHAR', label: 'VARCHAR' };
 const FIRST = { id: 'VARCHAR', sourceName: 'VARCHAR', datasets: ['VARCHAR'], datestamp: 'TIMESTAMPTZ' } satisfies Type;
 const LAST = { roles: [{ role: 'VARCHAR', ...LINK }] } satisfies Type;
-const RELATORS = expandName('mrel:');
 /** Entities that lie deeper are given as links, since a shape may contain itself and a type may not. */
 const MAX_DEPTH = 2;
 
@@ -48,11 +47,6 @@ export function columnsOf(setup: Setup): Columns {
 
 export function rowType(columns: Columns): Type {
   return { ...FIRST, ...membersOf(columns), ...LAST };
-}
-
-/** Gives the relator code of a field such as `role_ill`. There are hundreds, so they share the column `roles`. */
-export function roleOf({ name, iri }: ModelField): string | undefined {
-  return name.startsWith('role_') && iri.startsWith(RELATORS) ? iri.slice(RELATORS.length) : undefined;
 }
 
 function columnsOfShapes(shapes: Shape[], reserved: string[], depth: number): Columns {

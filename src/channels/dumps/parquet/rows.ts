@@ -2,9 +2,10 @@
 import { type Catalogue, type FullEntry, namesIn } from '../../../catalogue/catalogue.ts';
 import { modelNamed } from '../../../catalogue/models.ts';
 import type { ModelField, Shape } from '../../../model/model.ts';
+import { roleOf } from '../../../model/model.ts';
 import { plainTexts, RecordView } from '../../../model/record-view.ts';
 import { RDFS_LABEL, type Term, type Triple, withReferences } from '../../../rdf/terms.ts';
-import { type Column, type Columns, roleOf } from './columns.ts';
+import type { Column, Columns } from './columns.ts';
 
 type Row = Record<string, unknown>;
 
