@@ -84,10 +84,10 @@ function packagesOf(files: string[]): string[] {
   return [...manifests.values()];
 }
 
-/** Whether a plugin may reject records. It can do so only with `context.reject`, here or in a package. */
+/** Whether a plugin may refuse records: with `context.reject` or an error, in its own files or in a package. */
 function mayReject(plugin: string): boolean {
   const files = pluginFiles([plugin]);
-  return files.some((file) => /\breject\b/.test(textOf(file))) || packagesOf(files).length > 0;
+  return files.some((file) => /\b(?:reject|throw|assert)\b/.test(textOf(file))) || packagesOf(files).length > 0;
 }
 
 function importsOf(path: string): string[] {

@@ -139,18 +139,36 @@ export class Privacy {
   /** Whether any statement that is not bundled may reject a record. */
   mayReject(calls: CompiledCall[]): boolean {
     return calls.some((call) => {
-      const { name, kind, plugin } = call.definition;
-      const canReject = plugin ? plugin.mayReject && kind !== 'condition' : name === 'eval' || REFUSING.includes(name);
+      const { name, plugin } = call.definition;
+      const canReject = plugin ? plugin.mayReject : name === 'eval' || REFUSING.includes(name);
       return canReject && this.#isOwn(call);
     });
   }
 
-  /** Whether the site's own privacy rules reject a source record, which they may change. */
-  ownRulesReject(record: DataRecord): boolean {
+  /** Whether the site's own privacy rules may depend on something withheld, in a way that `check` does not find. */
+  hasUnseenOwnRule(): boolean {
+    const shows: Shows = (field) => leaves(this.#bundled, field);
+    return this.ownCalls.some(
+      (call) =>
+        this.#isOwn(call) &&
+        (isOpaque(call) || readsRawMarc(call) || marcRead(call).some((path) => isPartlyWithheld(path, shows))),
+    );
+  }
+
+  /** Whether the site's own privacy rules would take more from a source record, given as JSON, if they saw all of it. */
+  ownRulesTakeMore(json: string): boolean {
+    const textsOf = (record: DataRecord | null): string[] =>
+      ((record && marcFields(record)) ?? []).map((field) => JSON.stringify(field));
     this.#isProbing = true;
-    const result = this.#own !== undefined && rejects(this.#own, record);
-    this.#isProbing = false;
-    return result;
+    try {
+      const informed = this.#own?.run(JSON.parse(json));
+      const left = new Set(textsOf(informed ? this.#bundled.run(informed) : null));
+      return textsOf(this.publicView(JSON.parse(json))).some((field) => !left.has(field));
+    } catch {
+      return true;
+    } finally {
+      this.#isProbing = false;
+    }
   }
 
   #isOwn({ place }: CompiledCall): boolean {
@@ -168,15 +186,6 @@ export class Privacy {
     } finally {
       this.#isProbing = false;
     }
-  }
-}
-
-/** Whether a script rejects a record, which it may change. A failure counts, since it may come before the rule. */
-export function rejects(script: Fix, record: DataRecord): boolean {
-  try {
-    return script.run(record) === null;
-  } catch {
-    return true;
   }
 }
 

@@ -5,18 +5,19 @@ import type { CompiledCall } from '../fix/definition.ts';
 import { marcFields } from '../formats/marc.ts';
 import { UserError } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
-import { type Privacy, rejects } from './privacy.ts';
+import type { Privacy } from './privacy.ts';
 
-/** Fails a record that the scripts accept only because they do not see what is withheld. */
-export class RejectedWhenWhole extends UserError {
-  constructor() {
-    super(
-      'the scripts would reject it, or fail on it, if they saw its withheld fields. Give the condition as the ' +
-        `source's "withdraw", which sees the whole record. If the field may be public, name it in "allow" and not in ` +
-        '"withhold"',
-    );
-  }
-}
+const BY_SCRIPTS =
+  'the scripts would reject it, or fail on it, if they saw its withheld fields. Give the condition as the ' +
+  `source's "withdraw", which sees the whole record. If the field may be public, name it in "allow" and not in ` +
+  '"withhold"';
+const BY_PRIVACY_RULES =
+  "the site's marc-public.fix would take more from it, or reject it, if it saw the withheld fields. To reject it, " +
+  `use the source's "withdraw". Otherwise name the field in "allow", and remove it with marc_withhold() at the end ` +
+  'of that file';
+
+/** Fails a record that the rules accept only because they do not see what is withheld. */
+export class RejectedWhenWhole extends UserError {}
 
 /** Decides which records must be tried whole, and tries them. */
 export class UnseenRules {
@@ -32,7 +33,7 @@ export class UnseenRules {
     this.#silentScripts = silentScripts;
     this.#scriptsMayReject = privacy.mayReject(scripts.flat());
     this.#isInScripts = scripts.some((calls) => privacy.hasUnseenRule(calls));
-    this.#isInPrivacyRules = privacy.hasUnseenRule(privacy.ownCalls);
+    this.#isInPrivacyRules = privacy.hasUnseenOwnRule();
   }
 
   mayApplyTo(record: DataRecord): boolean {
@@ -43,12 +44,23 @@ export class UnseenRules {
     return this.#isInScripts || Object.values(record).some((value) => typeof value === 'object');
   }
 
-  /** Throws if a rule rejects a source record, which is given as JSON. */
+  /** Throws if a rule would keep back more of a source record, which is given as JSON, than of its public view. */
   check(json: string): void {
     const record = JSON.parse(json) as DataRecord;
-    const isRejected =
-      (this.#isInPrivacyRules && marcFields(record) && this.#privacy.ownRulesReject(JSON.parse(json))) ||
-      (this.#scriptsMayReject && rejects(this.#silentScripts(record._format), record));
-    if (isRejected) throw new RejectedWhenWhole();
+    if (this.#isInPrivacyRules && marcFields(record) && this.#privacy.ownRulesTakeMore(json)) {
+      throw new RejectedWhenWhole(BY_PRIVACY_RULES);
+    }
+    if (this.#scriptsMayReject && rejects(this.#silentScripts(record._format), record)) {
+      throw new RejectedWhenWhole(BY_SCRIPTS);
+    }
+  }
+}
+
+/** Whether a script rejects a record, which it may change. A failure counts, since it may come before the rule. */
+function rejects(script: Fix, record: DataRecord): boolean {
+  try {
+    return script.run(record) === null;
+  } catch {
+    return true;
   }
 }

@@ -25,6 +25,10 @@ describe('a rule that cannot be checked beforehand', () => {
     ['reject marc_any_match(***a, HS)'],
     ['reject own()', { 'own.mjs': plugin('condition', HAS_949) }],
     ['own()', { 'own.mjs': plugin('function', `${HAS_949} ? context.reject : undefined`) }],
+    ['own()', { 'own.mjs': plugin('function', `{ if (${HAS_949}) throw new Error('Closed') }`) }],
+    ['own() and trim(label)', { 'own.mjs': plugin('condition', `{ if (${HAS_949}) throw new Error('Closed') }`) }],
+    ['', { 'fixes/marc-public.fix': 'if any_equal(record.*.0, 949) marc_remove(245) end' }],
+    ['', { 'fixes/marc-public.fix': 'if marc_any_match(852, HS) marc_remove(852b) end' }],
     ['', { 'fixes/marc-public.fix': 'reject any_equal(record.*.0, 949)' }],
   ])('%s fails a record that it is meant to reject, and withdraws it', async (...args) => {
     const site = siteWith(...args);
