@@ -1,4 +1,5 @@
 // Reads what the catalogue knows of a source before a load. None of it needs a transaction.
+import { NO_HISTORY, type WithheldHistory } from '../mapping/settings.ts';
 import type { Catalogue } from './catalogue.ts';
 import { ExportDates } from './export-dates.ts';
 
@@ -26,4 +27,11 @@ export function loadedDatesOf({ database }: Catalogue, source: string): { latest
   // The number of the publish matters only for writing.
   const dates = new ExportDates(database, 0);
   return { latest: dates.latest(source), whole: dates.ofWholeExport(source) };
+}
+
+/** The entry of the load state that `withheldHistoryOf` reads. */
+export const WITHHELD_HISTORY = 'withheld history';
+
+export function withheldHistoryOf(catalogue: Catalogue, source: string): WithheldHistory {
+  return (loadStateOf(catalogue, source).get(WITHHELD_HISTORY) as WithheldHistory | undefined) ?? NO_HISTORY;
 }

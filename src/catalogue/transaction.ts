@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { basename } from 'node:path';
+import type { WithheldCheck } from '../mapping/withheld-check.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import { attempt, type Sqlite, sqliteCode } from '../support/sqlite.ts';
 import { Catalogue, type Generation } from './catalogue.ts';
@@ -48,8 +49,8 @@ export class Transaction {
   readonly register: Register;
   readonly copies: Copies;
   readonly dates: ExportDates;
-  /** For each source, the names in `withhold` that its records have had, and the others with the nearest field. */
-  readonly withheldNames = new Map<string, { matched: string[]; unmatched: [name: string, nearest: string][] }>();
+  /** For each source, how the names in `withhold` compare with the fields of the records that were read. */
+  readonly withheldChecks = new Map<string, WithheldCheck>();
   /** Whether the publish makes a generation. A caller may set it to force one when no live record has changed. */
   makesGeneration = false;
   /** Whether entries have been given other numbers or ARKs, so that the saved register must be written anew. */

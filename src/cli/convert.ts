@@ -62,7 +62,13 @@ export async function convertCommand(files: string[], options: Options): Promise
     const { merged } = await import('../commands/convert/merge.ts');
     const first = await planOf('jsonl', options);
     const keyed = convert(first.mapping, { ...first.conversion, to, mergeBy }, input, report);
-    const bytes = convert(mapping, conversion, merged(keyed, mergeBy, report.warn), afterMerge);
+    // The first pass has checked the names in `withhold`, and the merged records no longer have those fields.
+    const bytes = convert(
+      { ...mapping, withheldHistory: undefined },
+      conversion,
+      merged(keyed, mergeBy, report.warn),
+      afterMerge,
+    );
     return writeConverted(bytes, conversion, options, afterMerge.warn);
   });
   saySummary(report, 'converted');

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { READERS, type Reading } from '../formats/formats.ts';
 import type { ReadOptions } from '../formats/reader.ts';
-import { BUNDLED_MAPPING, type MappingSettings, type ScriptSource } from '../mapping/settings.ts';
+import { BUNDLED_MAPPING, type MappingSettings, NO_HISTORY, type ScriptSource } from '../mapping/settings.ts';
 import { DEFAULT_MINTER } from '../site/defaults.ts';
 import type { Site, Source } from '../site/site.ts';
 import { didYouMean, UserError } from '../support/errors.ts';
@@ -35,7 +35,13 @@ export async function chosenSource(options: SourceOptions): Promise<{ site?: Sit
 }
 
 export function defaultMapping(): MappingSettings {
-  return { directory: process.cwd(), scripts: [BUNDLED_MAPPING], variables: {}, minter: DEFAULT_MINTER };
+  return {
+    directory: process.cwd(),
+    scripts: [BUNDLED_MAPPING],
+    variables: {},
+    minter: DEFAULT_MINTER,
+    withheldHistory: NO_HISTORY,
+  };
 }
 
 export function withOptions(base: MappingSettings, options: MappingOptions): MappingSettings {

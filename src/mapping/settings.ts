@@ -20,9 +20,19 @@ export interface MappingSettings extends ExtensionFiles {
   withdraw?: Script;
   /** MARC paths, or names of columns and fields, that no channel gets. The variable `withhold` adds to them. */
   withhold?: string[];
+  /** With this, a run fails if a name in `withhold` is in doubt. A publish has none, as its guard asks instead. */
+  withheldHistory?: WithheldHistory;
   /** The `texts` of the first Mapping, so that every thread runs the same scripts. */
   texts?: ReadonlyMap<string, string>;
 }
+
+/** The names in `withhold` that have matched or were confirmed, and the digests of the fields that a source has had. */
+export interface WithheldHistory {
+  names: string[];
+  fields: string[];
+}
+
+export const NO_HISTORY: WithheldHistory = { names: [], fields: [] };
 
 /** The entries of the setting `withhold` and of the variable. */
 export function withheldEntries({ withhold = [], variables }: MappingSettings): string[] {

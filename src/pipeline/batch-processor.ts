@@ -5,10 +5,11 @@ import { READERS } from '../formats/formats.ts';
 import type { Batch } from '../formats/read.ts';
 import type { RawRecord, Reader } from '../formats/reader.ts';
 import { type Extensions, type IndexedExtensions, indexExtensions, openExtensions } from '../mapping/extensions.ts';
+import { type Fields, FieldsSeen } from '../mapping/fields-seen.ts';
 import { EXACT_HEADINGS, exactHeadingsOf, HeadingMatcher } from '../mapping/headings.ts';
 import { Mapping } from '../mapping/mapping.ts';
 import { type MappingSettings, withheldEntries } from '../mapping/settings.ts';
-import { type NamesSeen, UnmatchedNames } from '../mapping/unmatched-names.ts';
+import { WithheldCheck } from '../mapping/withheld-check.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 import { joinAsBytes } from '../support/serialiser.ts';
@@ -53,8 +54,8 @@ export interface ProcessedBatch {
   warnings: Warnings;
   /** What the scripts wrote with `log`. */
   log: string[];
-  /** Which names in `withhold` the thread has met so far. */
-  names: NamesSeen;
+  /** The records' fields, if anything is to be withheld. */
+  fields?: Fields;
   /** A message, with its place, for each record that passed the time limit. */
   overdue: string[];
   /** So many records passed the time limit that the batch was given up, and the run must fail. */
@@ -87,7 +88,7 @@ const STORED: Pick<Reader, 'parse' | 'identify'> = {
 /** Parses each record of a batch, and runs a command's step on it. Every thread has one of these. */
 export class BatchProcessor {
   readonly setup: ProcessorSetup;
-  readonly names: UnmatchedNames;
+  readonly withheldCheck: WithheldCheck;
   mapping: Mapping;
   step: Step;
   readonly #definition: StepDefinition<unknown>;
@@ -100,6 +101,7 @@ export class BatchProcessor {
   readonly #storeHeadings: string[];
   #headings: HeadingMatcher | undefined;
   #exactHeadings: string[] | undefined;
+  #fields: FieldsSeen | undefined;
 
   /** Compiles the scripts, so that a mistake in them is reported before any record is read. */
   static async open<Settings>(
@@ -121,7 +123,7 @@ export class BatchProcessor {
   private constructor(definition: StepDefinition<unknown>, setup: ProcessorSetup, extensions: Extensions) {
     this.#definition = definition;
     this.#extensions = extensions;
-    this.names = new UnmatchedNames(withheldEntries(setup.mapping));
+    this.withheldCheck = new WithheldCheck(withheldEntries(setup.mapping));
     this.#storeHeadings = Object.values(setup.extensions.stores).flatMap(({ csv }) => csv?.columns ?? []);
     this.#decimalIds = new DecimalIds(definition.siteData?.(setup.settings), setup.mapping.minter.shoulder);
     [this.mapping, this.step] = this.#prepare(setup);
@@ -152,7 +154,7 @@ export class BatchProcessor {
   /** Processes a batch. If a record passes its time limit, the batch is redone and the record fails where it stuck. */
   process(batch: InputBatch): ProcessedBatch {
     if (this.#overdueCount >= MAX_OVERDUE) return { ...this.#finish(batch, [], [], new Map()), isGivenUp: true };
-    if (batch.table) this.names.seeHeadings(batch.table.columns);
+    this.#fields = this.withheldCheck.isEmpty ? undefined : new FieldsSeen(batch.table?.columns);
     this.#exactHeadings = batch.table && exactHeadingsOf(batch.table.columns);
     const limits = batch.rawRecords.map(({ bytes }) =>
       secondsFor(batch.format === 'stored' ? unpackedSize(bytes) : bytes.length),
@@ -206,7 +208,8 @@ export class BatchProcessor {
         `${placeOf(batch, index, id)}: ${place ? new FixRunError(problem, place).message : problem}`,
     );
     this.#overdueCount += overdue.length;
-    return { results, output, overdue, names: this.names.seen(), ...this.takeMessages() };
+    const fields = this.#fields && { paths: this.#fields.paths, hasMarc: this.#fields.hasMarc };
+    return { results, output, overdue, fields, ...this.takeMessages() };
   }
 
   /** Resets what an interruption may have left half done: counts, the scripts' state and any use of the catalogue. */
@@ -248,7 +251,7 @@ export class BatchProcessor {
     // A row that fails here is skipped without an identifier, so that a full load keeps the record that was meant.
     if (batch.table && id !== undefined) this.#decimalIds.check(id, this.setup.mapping.id ?? '_id', batch.table);
     current.id = id;
-    this.names.see(record);
+    this.#fields?.see(record);
     const { file, linked } = batch;
     const context = { id: current.id, raw, file, number: batch.before + index + 1, texts, exactHeadings, linked };
     return { id: current.id, ...this.step.run(record, context) };

@@ -1,11 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import { unmatchedMessage } from '../mapping/unmatched-names.ts';
 import { UserError } from '../support/errors.ts';
 import { transfer } from '../support/thread-messages.ts';
 import { startThread, type Thread } from '../support/threads.ts';
 import { type BatchProcessor, type InputBatch, type ProcessedBatch, placeOf } from './batch-processor.ts';
-import { quoted, type Report } from './report.ts';
+import type { Report } from './report.ts';
 import { MAX_OVERDUE, tooManyOverdue } from './time-limit.ts';
 
 type Worker = typeof import('./worker.ts');
@@ -38,9 +37,9 @@ export async function* processInParallel(
       await queued.done;
       queue.shift();
       const processed = queued.processed as ProcessedBatch;
-      own.names.merge(processed.names);
+      if (processed.fields) own.withheldCheck.add(queued.batch.file, processed.fields);
       // A table's headings show at once what its rows will have, so none of them need be written.
-      if (queued.batch.table) refuseUnmatched(own, `row of ${queued.batch.file}`);
+      if (queued.batch.table) refuseDoubt(own, `row of ${queued.batch.file}`);
       overdue.push(...processed.overdue);
       if (processed.isGivenUp || overdue.length >= MAX_OVERDUE) throw tooManyOverdue(overdue.at(-1) as string);
       yield [queued.batch, processed];
@@ -63,19 +62,24 @@ export async function* processInParallel(
       yield* finished(3 * BATCHES_PER_THREAD * threads.length);
     }
     yield* finished(0);
-    refuseUnmatched(own, 'record');
+    refuseDoubt(own, 'record');
   } finally {
     await Promise.all(threads.map((thread) => thread.kill()));
   }
 }
 
-/**
- * Fails a run if a name that was given for this run matches nothing. A site's names may well be absent from one file,
- * and are left to the guard of its publishes.
- */
-function refuseUnmatched({ names, setup: { mapping } }: BatchProcessor, where: string): void {
-  const found = names.unmatched().find(([name]) => !mapping.isSite || mapping.variables.withhold?.includes(name));
-  if (found) throw new UserError(unmatchedMessage(...found, where));
+/** Says why the run would fail if its input ended now, because a name in `withhold` may be withholding nothing. */
+export function withheldDoubt({ withheldCheck, setup }: BatchProcessor, where: string = 'record'): string | undefined {
+  const { withheldHistory, isSite } = setup.mapping;
+  // Only a site can confirm that a new field is public. Without one, files of several kinds could never be converted.
+  const doubt =
+    withheldHistory && withheldCheck.doubts(withheldHistory, where).find((one) => isSite || !one.hasMatched);
+  return doubt && `${doubt.message}${isSite ? ' If all is well, publish the records first, and confirm that.' : ''}`;
+}
+
+function refuseDoubt(own: BatchProcessor, where: string): void {
+  const message = withheldDoubt(own, where);
+  if (message) throw new UserError(message);
 }
 
 /** Processes batches as `processInParallel` does, and adds their warnings and each record's outcome to a report. */
@@ -93,9 +97,6 @@ export async function* processAndCount(
       else report.counts[result.outcome]++;
     });
     yield [batch, processed];
-  }
-  for (const [name, nearest] of own.names.unmatched()) {
-    report.warn('No record has a field that "withhold" names', `${quoted(name)}; the nearest is ${quoted(nearest)}`);
   }
 }
 

@@ -68,10 +68,7 @@ export async function writeRecords(
     // Even an unchanged record now has a later date, which may put it ahead of another source's.
     if (isShared) transaction.register.touchShared(sourceLoad.shoulder, known);
   }
-  transaction.withheldNames.set(name, {
-    matched: processor.names.seen().matched,
-    unmatched: processor.names.unmatched(),
-  });
+  transaction.withheldChecks.set(name, processor.withheldCheck);
 }
 
 /** The local identifier of the record that a result changes or deletes, if there is one. */

@@ -29,6 +29,30 @@ export class Spool {
   }
 }
 
+/** Passes chunks on in order, but keeps them on disk for as long as `mustWait` is true, or until they end. */
+export async function* heldWhile(
+  chunks: AsyncIterable<Uint8Array>,
+  mustWait: () => boolean,
+): AsyncGenerator<Uint8Array> {
+  let held: Spool | undefined;
+  try {
+    for await (const chunk of chunks) {
+      if (mustWait()) {
+        held ??= new Spool();
+        held.add(chunk);
+        continue;
+      }
+      yield* held?.chunks() ?? [];
+      held?.close();
+      held = undefined;
+      yield chunk;
+    }
+    yield* held?.chunks() ?? [];
+  } finally {
+    held?.close();
+  }
+}
+
 /** Opens a temporary file and removes its name at once, so that it cannot be left behind. */
 export function openNamelessFile(): number {
   const path = join(tmpdir(), `pressmark-${randomUUID()}`);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { pressmark } from '../support/cli.ts';
 import { converting, jsonl, textFrom } from '../support/convert.ts';
 import { book } from '../support/records.ts';
 import { settings, TestSite } from '../support/site.ts';
@@ -32,8 +33,20 @@ describe('without a site', () => {
 
   test('other records fail the run unless one of them has the field', async () => {
     const input = jsonl([{ _id: '1' }, { _id: '2', copies: [{ price: 4 }] }]);
-    await expect(textFrom(convert(input, ['copies.prise']))).rejects.toThrow('nearest field is "copies.price"');
+    await expect(convert(input, ['copies.prise']).next()).rejects.toThrow('nearest field is "copies.price"');
     expect(await textFrom(convert(input, ['copies.price']))).not.toContain('4');
+  });
+
+  test('records that waited for the field to appear are all written, in order', async () => {
+    const plain = Array.from({ length: 900 }, (_, i) => ({ _id: `${i}`, text: 'x'.repeat(1000) }));
+    const input = jsonl([...plain, { _id: 'gift', donor: 'SECRET' }, ...plain]);
+    expect(await textFrom(convert(input, ['donor']))).toBe(jsonl([...plain, { _id: 'gift' }, ...plain]));
+  });
+
+  test('merged records need not have the field any more', async () => {
+    const file = new TestSite().write('a.csv', '_id,title,donor\n1,Jug,SECRET\n');
+    const { stdout } = await pressmark(['convert', file, '--merge-by=_id', '--var=withhold=donor', '--to=jsonl']);
+    expect(String(stdout)).toBe('{"_id":"1","title":"Jug"}\n');
   });
 });
 
@@ -69,6 +82,56 @@ describe('a site', () => {
     await load(site, [PLAIN]);
     expect((await load(site, [{ ...PLAIN, label: 'Urn' }])).warnings.size).toBe(0);
     expect(site.labels()).toEqual({ b11: 'Jug', b12: 'Urn' });
+  });
+
+  describe.each([
+    ['csv', (name) => `_id,label,${name}\n1,Jug,SECRET\n`],
+    ['jsonl', (name) => jsonl([{ _id: '1', label: 'Jug', gift: { [name]: 'SECRET' } }])],
+    ['xml', (name) => `<list><record><_id>1</_id><label>Jug</label><${name}>SECRET</${name}></record></list>`],
+  ])('with %s', (extension, exportWith) => {
+    const name = `objects.${extension}`;
+    const RENAMED = /"donor" is to be withheld.*new fields: "(gift.)?creator"\./;
+    async function published() {
+      const site = siteWith('id: _id, withhold: [donor]');
+      await site.publish(exportWith('donor'), { name });
+      return site;
+    }
+
+    test('refuses a renamed field until its new name is withheld too', async () => {
+      const site = await published();
+      await expect(site.publish(exportWith('creator'), { name })).rejects.toThrow(RENAMED);
+      site.configure(settings('', 'id: _id, withhold: [donor, creator]'));
+      await site.publish(exportWith('creator'), { name });
+      expect(JSON.stringify(site.triples())).not.toContain('SECRET');
+    });
+
+    test('converts it only once a publish has confirmed it', async () => {
+      const site = await published();
+      const file = site.write(`new.${extension}`, exportWith('creator'));
+      const convert = () => pressmark(['convert', file, '--site', site.directory]);
+      const { status, stdout, stderr } = await convert();
+      expect([status, String(stdout), stderr]).toEqual([1, '', expect.stringMatching(RENAMED)]);
+      await site.publish(exportWith('creator'), { name, confirm: true });
+      expect((await convert()).status).toBe(0);
+    });
+  });
+
+  test('takes a new column beside the withheld one, but not in its place in another file of the load', async () => {
+    const site = siteWith('files: "in/*", withhold: [donor]');
+    site.write('in/1.csv', '_id,label,donor\n1,Jug,SECRET\n');
+    await site.publishConfigured();
+    site.write('in/2.csv', '_id,label,size,donor\n2,Urn,4,\n');
+    await site.publishConfigured();
+    site.write('in/3.csv', '_id,label,donor\n3,Cup,SECRET\n');
+    site.write('in/4.csv', '_id,label,size,creator\n4,Pot,4,SECRET\n');
+    await expect(site.publishConfigured()).rejects.toThrow('new fields: "creator".');
+  });
+
+  test('converts nothing if one of its own names matches nothing', async () => {
+    const site = siteWith('withhold: [craetor]');
+    const file = site.write('objects.jsonl', jsonl([GIFT]));
+    const { status, stdout } = await pressmark(['convert', file, '--site', site.directory]);
+    expect([status, String(stdout)]).toEqual([1, '']);
   });
 
   test('needs no record to have a MARC field that it withholds', async () => {

@@ -23,7 +23,7 @@ export interface Conversion extends OutputSettings {
   to: SyntaxName | OutputName | WriterName | FieldFormatName;
   scripts: Scripts;
   /** Where the site's register of identifiers is, if it has one yet. */
-  register?: { data: string; shoulder: string };
+  register?: { data: string; shoulder: string; source: string };
   /** Whether the user's scripts take the place of the site's. */
   hasGivenScripts?: boolean;
   /** The fields to write in a table or for Solr, if not all. */

@@ -1,19 +1,22 @@
+import { Catalogue } from '../../catalogue/catalogue.ts';
 import { digestOf } from '../../catalogue/content.ts';
 import { hasCatalogue } from '../../catalogue/open.ts';
 import { type FindRecord, SiteRegister } from '../../catalogue/register/site-register.ts';
 import { identityOf } from '../../catalogue/register/takeover.ts';
+import { withheldHistoryOf } from '../../catalogue/source-state.ts';
 import { FIELD_FORMATS, type Reading, WRITERS } from '../../formats/formats.ts';
 import type { Batch } from '../../formats/read.ts';
 import { outlineOf } from '../../formats/xml/outline.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
-import type { MappingSettings } from '../../mapping/settings.ts';
+import { type MappingSettings, NO_HISTORY, type WithheldHistory } from '../../mapping/settings.ts';
 import type { Published } from '../../model/record-view.ts';
 import { BatchProcessor, type InputBatch, type ProcessedBatch, placeOf } from '../../pipeline/batch-processor.ts';
-import { processAndCount } from '../../pipeline/parallel.ts';
+import { processAndCount, withheldDoubt } from '../../pipeline/parallel.ts';
 import type { Report } from '../../pipeline/report.ts';
 import { SeenIds } from '../../pipeline/seen-ids.ts';
 import type { Step, StepDefinition, StepResult } from '../../pipeline/step.ts';
 import type { DataRecord } from '../../support/record.ts';
+import { heldWhile } from '../../support/spool.ts';
 import { chosenSource, defaultMapping, readingOf, type SourceOptions, withOptions } from '../mapping-options.ts';
 import { type Conversion, createConversion, describeWithParts, withLinks } from './conversion.ts';
 import { linkingNewRecords } from './new-links.ts';
@@ -33,7 +36,10 @@ export async function planOf(to: Conversion['to'], options: SourceOptions): Prom
   const conversion: Conversion = {
     to,
     scripts: site ? 'site' : options.fix ? 'given' : 'bundled',
-    register: site && hasCatalogue(site.data) ? { data: site.data, shoulder: base.minter.shoulder } : undefined,
+    register:
+      site && source && hasCatalogue(site.data)
+        ? { data: site.data, shoulder: base.minter.shoulder, source: source.name }
+        : undefined,
     hasGivenScripts: options.fix !== undefined,
     baseUrl: site?.baseUrl ?? base.minter.base,
     delivery: {
@@ -42,7 +48,18 @@ export async function planOf(to: Conversion['to'], options: SourceOptions): Prom
       rights: rights ?? site?.europeana?.rights,
     },
   };
-  return { mapping: withOptions(base, options), conversion, reading: readingOf(options, source?.reading) };
+  const mapping = withOptions(base, options);
+  mapping.withheldHistory = conversion.register ? historyOnSite(conversion.register) : NO_HISTORY;
+  return { mapping, conversion, reading: readingOf(options, source?.reading) };
+}
+
+function historyOnSite({ data, source }: { data: string; source: string }): WithheldHistory {
+  const catalogue = new Catalogue(data);
+  try {
+    return withheldHistoryOf(catalogue, source);
+  } finally {
+    catalogue.close();
+  }
 }
 
 /** Gives the bytes of the converted records. Scripts are checked before any is read or written. */
@@ -75,7 +92,8 @@ export async function* convert(
     for await (const [, { output }] of counted(input)) yield output;
   }
 
-  for await (const output of outputs()) {
+  // What has gone to standard output cannot be taken back, so nothing is written while it may have a private field.
+  for await (const output of heldWhile(outputs(), () => withheldDoubt(processor) !== undefined)) {
     if (output.length === 0) continue;
     if (!started || separator) yield Buffer.from(started ? separator : head);
     started = true;

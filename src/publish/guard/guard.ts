@@ -1,7 +1,7 @@
 // Decides whether a publish must be confirmed. It judges the result, so that it works whatever the cause was.
 import { createHash } from 'node:crypto';
+import { WITHHELD_HISTORY, withheldHistoryOf } from '../../catalogue/source-state.ts';
 import type { Transaction, Updated } from '../../catalogue/transaction.ts';
-import { unmatchedMessage } from '../../mapping/unmatched-names.ts';
 import type { WholeLoad } from '../../pipeline/report.ts';
 import { type Defaulted, shownTerm } from './comparison.ts';
 
@@ -10,8 +10,6 @@ const GUARDED_SHARE = 0.1;
 const NEARLY_ALL = 0.9;
 const MAX_NAMED_FILES = 10;
 const CODE_LENGTH = 8;
-/** The entry in a source's load state that lists the names in `withhold` which have matched or were confirmed. */
-const SETTLED_NAMES = 'withheld names';
 const WAY_BACK =
   'If you go ahead, "pressmark publish --revert" undoes it, until the next publish that changes anything.';
 
@@ -66,7 +64,7 @@ export function judge(
     }),
     ...defaults.flatMap((one) => replacementObjections(one, sizes[one.source] ?? 0)),
     ...defaults.flatMap((one) => untitledObjections(one, generation.sizes[one.source] ?? 0)),
-    ...unmatchedObjections(transaction),
+    ...withheldObjections(transaction),
   ];
   const figures = Object.fromEntries(objections.map(({ key, count }) => [key, count]));
   if (objections.length === 0) return { figures };
@@ -119,21 +117,18 @@ function untitledObjections(defaulted: Defaulted, size: number): Objection[] {
   return [{ key: `${source} new ${field.name}`, count, message }];
 }
 
-/** Objects to a name in `withhold` that no record of its source has ever had, unless it was confirmed before. */
-function unmatchedObjections(transaction: Transaction): Objection[] {
-  return [...transaction.withheldNames].flatMap(([source, { matched, unmatched }]) => {
-    if (matched.length + unmatched.length === 0) return [];
-    const settled = (transaction.loadState(source).get(SETTLED_NAMES) ?? []) as string[];
-    // The unmatched names are saved too, since the transaction is committed only if they are confirmed.
-    const names = new Set([...settled, ...matched, ...unmatched.map(([name]) => name)]);
-    transaction.saveLoadState(source, new Map([[SETTLED_NAMES, [...names]]]));
-    return unmatched
-      .filter(([name]) => !settled.includes(name))
-      .map(([name, nearest]) => ({
-        key: `${source} unmatched ${name}`,
-        count: 1,
-        message: unmatchedMessage(name, nearest, `record of "${source}"`),
-      }));
+/** Objects to a name in `withhold` that may be misspelt, or whose field may have been renamed. */
+function withheldObjections(transaction: Transaction): Objection[] {
+  return [...transaction.withheldChecks].flatMap(([source, check]) => {
+    if (!check.hasCompared) return [];
+    const history = withheldHistoryOf(transaction.after, source);
+    // What is in doubt is saved too, since the transaction is committed only if it is confirmed.
+    transaction.saveLoadState(source, new Map([[WITHHELD_HISTORY, check.addedTo(history)]]));
+    return check.doubts(history, `record of "${source}"`).map(({ name, hasMatched, message }) => ({
+      key: `${source} ${hasMatched ? 'renamed' : 'unmatched'} ${name}`,
+      count: 1,
+      message,
+    }));
   });
 }
 
