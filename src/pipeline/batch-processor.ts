@@ -23,8 +23,8 @@ export interface InputBatch extends Omit<Batch, 'format'> {
   format: Batch['format'] | 'stored';
   /** The identifiers of stored records. After a change of library system, they differ from those in the records. */
   ids?: string[];
-  /** The IRIs, by local identifier, of the new records elsewhere in the input that these records link to. */
-  linked?: Map<string, string>;
+  /** The IRIs of linked records that the input adds, and null for those that it deletes, by local identifier. */
+  linked?: Map<string, string | null>;
 }
 
 /** The plain data from which a thread makes its own BatchProcessor. */

@@ -5,6 +5,9 @@ import type { Warn } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 import type { Serialiser } from '../support/serialiser.ts';
 
+/** A record that is linked to, with the IRI that it has on the site now, if any. */
+export type Sought = [localId: string, onSite: string | undefined];
+
 export interface StepResult {
   outcome: 'mapped' | 'holdings' | 'deleted' | 'rejected';
   /** What the catalogue should keep. */
@@ -19,9 +22,9 @@ export interface StepResult {
   publicView?: DataRecord;
   /** The triples of the record and then of its parts, for a step that returns them instead of writing them. */
   descriptions?: Part[];
-  /** In a conversion for a site: the record's IRI, and the records that it links to and the site lacks. */
+  /** In a conversion for a site: the record's IRI, and the records that it links to. */
   iri?: string;
-  sought?: string[];
+  sought?: Sought[];
 }
 
 export interface StepContext {
@@ -31,8 +34,8 @@ export interface StepContext {
   number: number;
   /** For a row of a table, the headings that match only in their own spelling. */
   exactHeadings?: string[];
-  /** The IRIs of the new records that the record may link to, once they are known. */
-  linked?: Map<string, string>;
+  /** The IRIs of linked records that the input adds, and null for those that it deletes, once that is known. */
+  linked?: Map<string, string | null>;
   /** A step adds the text that it writes to this list. */
   texts: string[];
 }

@@ -76,6 +76,20 @@ test.each([
   expect(lines.filter((line) => line.includes('isPartOf'))).toEqual(ntriples.write(links).trim().split('\n'));
 });
 
+test('a link to a record that the input deletes is left out, unless another source keeps that record', async () => {
+  const source = '{ shoulder: b1, fix: small.fix }';
+  const site = new TestSite(`sources: { ours: ${source}, gift: ${source} }`, {
+    'small.fix': 'use_model(small) marc_map(245a, label) marc_map(773w, isPartOf.record)',
+    'models/small.csv': 'field,propertyID,valueNodeType\nlabel,rdfs:label,literal\nisPartOf,dct:isPartOf,IRI literal',
+  });
+  await site.publish([book('1'), book('2'), book('3')], { source: 'ours' });
+  await site.publish([book('2')], { source: 'gift' });
+  const linking = ['1', '2', '3'].map((target) => book(`9${target}`, 'Part', field('773', { w: target })));
+  const file = site.write('changes.xml', collection([...linking, deletion('1'), deletion('2')]));
+  const output = await convert(site, file, 'ntriples', '--source', 'ours');
+  expect([...output.matchAll(/isPartOf> <\S+\/(\w+)>/g)].map(([, name]) => name)).toEqual(['b12', 'b13']);
+});
+
 test('the parts of an edited finding aid have their own ARKs, and stay withdrawn', async () => {
   const site = new TestSite('sources: { catalogue: { shoulder: b1 } }');
   await site.publish(findingAid(component('Letters'), component('Secret', component('Secret too'))));

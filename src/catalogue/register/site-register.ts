@@ -12,19 +12,24 @@ import { displacedBy, type Identity, takeoverMessage } from './takeover.ts';
 type Source = Pick<Version, 'digest' | 'outline'> & { identity: Identity | undefined };
 
 /** Gives the IRI of the record with a local identifier, if there is one. */
-export type FindRecord = (localId: string) => string | undefined;
+type FindRecord = (localId: string) => string | undefined;
+
+/** Gives the IRI that a record has once the input is read. `onSite` stands if the input does not name the record. */
+export type FindInInput = (localId: string, onSite?: string) => string | undefined;
 
 /** Finds for `convert --site` what a publish would name and hide. It writes only temporary tables, so needs no lock. */
 export class SiteRegister {
   readonly #catalogue: Catalogue;
   readonly #register: Register;
   readonly #shoulder: string;
+  readonly #source: string;
 
-  constructor(data: string, shoulder: string) {
+  constructor({ data, shoulder, source }: { data: string; shoulder: string; source: string }) {
     const database = openCatalogue(data);
     this.#catalogue = new Catalogue(database);
     this.#register = new Register(database, () => {});
     this.#shoulder = shoulder;
+    this.#source = source;
   }
 
   /** Whether the record is withdrawn by hand or erased, or has the former number of one that is. */
@@ -58,19 +63,25 @@ export class SiteRegister {
     return [movedTo({ ...whole, ...rename(whole) }, name.iri), ...shown];
   }
 
-  /**
-   * Finds the records that a record links to. One from before a change of system links by former numbers. `findNew` is
-   * asked for a number that no live record has.
-   */
-  linksFrom(localId: string, sourceDigest: string, findNew: FindRecord): FindRecord {
+  /** Finds the records that a record links to. One from before a change of system links by former numbers. */
+  linksFrom(localId: string, sourceDigest: string, inInput: FindInInput): FindRecord {
     const sql = `SELECT 1 FROM copies WHERE local_id = ? AND shoulder = ? AND source_digest = ? AND has_former_ids
       AND retired IS NULL`;
     let isFormer: boolean | undefined;
     return (target) => {
       isFormer ??= !!this.#catalogue.database.get(sql, localId, this.#shoulder, sourceDigest);
       const live = this.#catalogue.findLive(this.#shoulder, target, isFormer);
-      return live && (isFormer || live.localId === target) ? live.iri : (findNew(target) ?? live?.iri);
+      if (!live) return inInput(target);
+      const kept = this.#isInOtherSource(live.localId) ? live.iri : inInput(live.localId, live.iri);
+      return isFormer || live.localId === target ? kept : (inInput(target) ?? kept);
     };
+  }
+
+  /** Whether another source keeps a record published, even if the input deletes it. */
+  #isInOtherSource(localId: string): boolean {
+    const sql = `SELECT 1 FROM copies INDEXED BY copies_by_record
+      WHERE local_id = ? AND shoulder = ? AND source <> ? AND retired IS NULL AND iri NOT NULL`;
+    return !!this.#catalogue.database.get(sql, localId, this.#shoulder, this.#source);
   }
 
   close(): void {

@@ -1,7 +1,7 @@
 import { Catalogue } from '../../catalogue/catalogue.ts';
 import { digestOf } from '../../catalogue/content.ts';
 import { hasCatalogue } from '../../catalogue/open.ts';
-import { type FindRecord, SiteRegister } from '../../catalogue/register/site-register.ts';
+import { type FindInInput, SiteRegister } from '../../catalogue/register/site-register.ts';
 import { identityOf } from '../../catalogue/register/takeover.ts';
 import { withheldHistoryOf } from '../../catalogue/source-state.ts';
 import { FIELD_FORMATS, type Reading, WRITERS } from '../../formats/formats.ts';
@@ -19,7 +19,7 @@ import type { DataRecord } from '../../support/record.ts';
 import { heldWhile } from '../../support/spool.ts';
 import { chosenSource, defaultMapping, readingOf, type SourceOptions, withOptions } from '../mapping-options.ts';
 import { type Conversion, createConversion, describeWithParts, withLinks } from './conversion.ts';
-import { linkingNewRecords } from './new-links.ts';
+import { linkingWithinInput } from './input-links.ts';
 
 interface Plan {
   mapping: MappingSettings;
@@ -88,7 +88,7 @@ export async function* convert(
     }
   }
   async function* outputs(): AsyncGenerator<Uint8Array> {
-    if (conversion.scripts === 'site') return yield* linkingNewRecords(processor, input, counted);
+    if (conversion.scripts === 'site') return yield* linkingWithinInput(processor, input, counted);
     for await (const [, { output }] of counted(input)) yield output;
   }
 
@@ -107,15 +107,15 @@ const conversionStep: StepDefinition<Conversion> = {
   siteData: ({ register }) => register?.data,
   create(mapping, conversion, warn) {
     if (conversion.scripts !== 'site') return createConversion(mapping, conversion, warn);
-    const register = conversion.register && new SiteRegister(conversion.register.data, conversion.register.shoulder);
+    const register = conversion.register && new SiteRegister(conversion.register);
     let noted: Pick<StepResult, 'iri' | 'sought'> = {};
     const step = createConversion(mapping, conversion, warn, {
       isTakenDown: (localId) => register?.isTakenDown(localId) ?? false,
       publish(record, { id, linked }) {
-        const published = publishOnSite(mapping, register, record, id, (target) => {
+        const published = publishOnSite(mapping, register, record, id, (target, onSite) => {
           noted.sought ??= [];
-          noted.sought.push(target);
-          return linked?.get(target);
+          noted.sought.push([target, onSite]);
+          return linked?.has(target) ? (linked.get(target) ?? undefined) : onSite;
         });
         noted.iri = published?.[0]?.iri;
         return published;
@@ -136,7 +136,7 @@ function publishOnSite(
   register: SiteRegister | undefined,
   record: DataRecord,
   id: string | undefined,
-  findNew: FindRecord,
+  inInput: FindInInput,
 ): Published[] | null {
   // The register recognises a record by what it was before the scripts changed it.
   const digest = register ? digestOf(JSON.stringify(record)) : '';
@@ -144,8 +144,8 @@ function publishOnSite(
   if (!view) return null;
   const source = register && { digest, outline: outlineOf(view) ?? [], identity: identityOf(view) };
   const descriptions = describeWithParts(mapping, view, id);
-  if (!descriptions || !source) return descriptions && withLinks(descriptions, findNew);
+  if (!descriptions || !source) return descriptions && withLinks(descriptions, inInput);
   const [whole, ...parts] = descriptions;
   const localId = mapping.requireId(id);
-  return withLinks(register.named(source, { ...whole, localId }, parts), register.linksFrom(localId, digest, findNew));
+  return withLinks(register.named(source, { ...whole, localId }, parts), register.linksFrom(localId, digest, inInput));
 }

@@ -1,11 +1,12 @@
-// Links the records of one conversion that are new to the site. A link may name a record that comes later, so from the
-// first such link on, the output waits on disk. Only the batches whose links found a record are converted again.
+// Makes the links of a conversion for a site follow what its input adds and deletes. A link may name a record that comes
+// later, so from the first link on, the output waits on disk. Only the batches whose links changed are converted again.
 
 import { tmpdir } from 'node:os';
 import { deserialize, serialize } from 'node:v8';
 import type { Batch } from '../../formats/read.ts';
 import type { BatchProcessor, InputBatch, ProcessedBatch } from '../../pipeline/batch-processor.ts';
 import { processInParallel } from '../../pipeline/parallel.ts';
+import type { Sought } from '../../pipeline/step.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { Sqlite, sqliteCode } from '../../support/sqlite.ts';
 
@@ -14,10 +15,11 @@ const TABLES = `
   CREATE TEMP TABLE names (local_id TEXT PRIMARY KEY, iri TEXT) WITHOUT ROWID;
   CREATE TEMP TABLE waiting (id INTEGER PRIMARY KEY, sought TEXT, output BLOB, batch BLOB);
   BEGIN`;
-const FOUND = 'FROM json_each(sought) CROSS JOIN names ON local_id = value WHERE iri NOT NULL';
+/** The records that a batch links to, and to which the input gives another IRI than was assumed, or none. */
+const CHANGED = 'FROM json_each(sought) CROSS JOIN names ON local_id = value ->> 0 WHERE iri IS NOT value ->> 1';
 
 /** Gives the output of each batch, in order. `process` converts the batches for the first time. */
-export async function* linkingNewRecords(
+export async function* linkingWithinInput(
   processor: BatchProcessor,
   input: AsyncIterable<Batch>,
   process: (batches: AsyncIterable<Batch>) => AsyncIterable<[InputBatch, ProcessedBatch]>,
@@ -54,24 +56,24 @@ export async function* linkingNewRecords(
 }
 
 /** Saves the IRIs of a batch's records, and gives the records that they seek. As in a publish, the last version counts. */
-function noteNames(database: Sqlite, results: ProcessedBatch['results']): string[] {
+function noteNames(database: Sqlite, results: ProcessedBatch['results']): Sought[] {
   const done = results.flatMap((one) =>
     one.outcome === 'skipped' || one.outcome === 'notice' || one.outcome === 'holdings' ? [] : one,
   );
   const names = done.flatMap(({ id, iri }) => (id === undefined ? [] : [[id, iri]]));
   database.run('INSERT OR REPLACE INTO names SELECT value ->> 0, value ->> 1 FROM json_each(?)', JSON.stringify(names));
-  return [...new Set(done.flatMap(({ sought }) => sought ?? []))];
+  return [...new Map(done.flatMap(({ sought }) => sought ?? []))];
 }
 
 async function* waitingOutput(database: Sqlite, processor: BatchProcessor): AsyncGenerator<Uint8Array> {
   const bytesOf = (column: 'batch' | 'output', id: number): Buffer =>
     Buffer.from(database.value(`SELECT ${column} FROM waiting WHERE id = ?`, id) as ArrayBuffer);
   const linking = new Set(
-    database.column<number>(`SELECT id FROM waiting WHERE EXISTS (SELECT 1 ${FOUND}) ORDER BY id`),
+    database.column<number>(`SELECT id FROM waiting WHERE EXISTS (SELECT 1 ${CHANGED}) ORDER BY id`),
   );
   function* batches(): Generator<InputBatch> {
     for (const id of linking) {
-      const sql = `SELECT (SELECT json_group_array(json_array(local_id, iri)) ${FOUND}) FROM waiting WHERE waiting.id = ?`;
+      const sql = `SELECT (SELECT json_group_array(json_array(local_id, iri)) ${CHANGED}) FROM waiting WHERE waiting.id = ?`;
       yield { ...deserialize(bytesOf('batch', id)), linked: new Map(JSON.parse(database.value(sql, id) as string)) };
     }
   }
