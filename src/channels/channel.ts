@@ -43,8 +43,14 @@ export interface ChannelState {
   generation: number | null;
 }
 
+interface Followed {
+  generation: Reached;
+  /** Says whether its files have been deleted, as after an erasure or damage, so that it must be opened anew. */
+  isGone?(): boolean;
+}
+
 /** Keeps one channel of a running server at the catalogue's latest generation, and retries after a failure. */
-export class Follower<Built extends { generation: Reached } = { generation: Reached }> {
+export class Follower<Built extends Followed = Followed> {
   current: Built | undefined;
   failure: Error | undefined;
   /** No build for the generation with this stamp starts before this time. */
@@ -71,7 +77,7 @@ export class Follower<Built extends { generation: Reached } = { generation: Reac
     // A build that is under way may be of an earlier generation.
     while (this.#building) await this.#building;
     const isTooSoon = this.#retry.stamp === stamp && Date.now() < this.#retry.until;
-    const reached = this.current?.generation;
+    const reached = this.current?.isGone?.() ? undefined : this.current?.generation;
     if (this.#closed || isTooSoon || reached?.stamp === stamp || (reached && reached.number > number)) return;
     this.#building = this.#advance(stamp).finally(() => {
       this.#building = undefined;

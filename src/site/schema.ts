@@ -24,7 +24,7 @@ import {
 } from './values.ts';
 
 /** WebAssembly can address 4096 MB. This limit leaves 1024 MB for a query, and the rest for changes to the index. */
-export const MAX_INDEX_MEGABYTES = 2900;
+const MAX_INDEX_MEGABYTES = 2900;
 
 const store = group({
   query: remote.optional(),
@@ -53,7 +53,7 @@ const sparqlSettings = group({
   services: named('service', text.refine(isRemoteAddress, 'must be a web address without a password in it')).default(
     {},
   ),
-  indexMemory: count(8, MAX_INDEX_MEGABYTES, 'megabytes').default(MAX_INDEX_MEGABYTES),
+  indexMemory: count(0, MAX_INDEX_MEGABYTES, 'megabytes').default(640),
   datasets: list.refine((names) => names.length > 0, 'must name at least one dataset').optional(),
   store: store.optional(),
 });

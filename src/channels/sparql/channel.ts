@@ -1,5 +1,5 @@
-import { closeSync } from 'node:fs';
-import { totalmem } from 'node:os';
+import { closeSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { type Patches, patchesSince } from '../../catalogue/patches.ts';
@@ -7,17 +7,22 @@ import type { Site } from '../../site/site.ts';
 import { messageOf } from '../../support/errors.ts';
 import { startThread, type Thread } from '../../support/threads.ts';
 import { type Channel, Follower } from '../channel.ts';
+import { MANIFEST } from './disk/manifest.ts';
+import { diskPool } from './disk/pool.ts';
 import {
+  buildIndex,
+  closeIndex,
   currentIndex,
   discardIndex,
   indexFolder,
   indexLock,
-  removeSnapshots,
+  type MemoryIndex,
+  patchOnDisk,
+  removeIndex,
   roomForLivePatches,
-  type SparqlIndex,
 } from './index-file.ts';
 import type { Snapshot } from './oxigraph.ts';
-import { type Engine, QueryPool, type Threads } from './pool.ts';
+import { type Engine, QueryPool, type Threads, threadsThatFit } from './pool.ts';
 import type { Limits } from './query.ts';
 
 /** A time within which a running server checks several times for a new generation. */
@@ -29,7 +34,7 @@ export const sparqlChannel: Channel = {
   folder: indexFolder,
   async update(site, catalogue) {
     if (site.sparql.store) await (await import('./remote/update.ts')).updateStore(site, catalogue);
-    else closeSync((await currentIndex(site.data, catalogue, site.sparql.indexMemory)).snapshot.fd);
+    else closeIndex(await currentIndex(site.data, catalogue, site.sparql.indexMemory));
   },
   follower({ site, catalogue, log }) {
     const follower: Follower<Engine> = new Follower(
@@ -42,12 +47,17 @@ export const sparqlChannel: Channel = {
     );
     return follower;
   },
-  // The lock keeps a snapshot from being made out of patches that still have the record.
+  // The lock keeps an index from being made out of patches that still have the record.
   eraseLock: indexLock,
   async erase(site, catalogue) {
     // A server needs time to apply the patch, or it would show the record until its index is rebuilt.
+    const { data, sparql } = site;
+    const isOnDisk = !sparql.store && (await patchOnDisk(data, catalogue, sparql.indexMemory));
     await setTimeout(SERVER_POLL_MS);
-    removeSnapshots(site.data);
+    // A server needs the files of an index on disk for each new process, so they go only when others are ready.
+    const rebuilt = isOnDisk && (await buildIndex(data, sparql.indexMemory).catch(() => undefined));
+    if (rebuilt) closeIndex(rebuilt);
+    removeIndex(data, rebuilt && 'base' in rebuilt ? [rebuilt.base, join(indexFolder(data), MANIFEST)] : []);
     // Once the patches have been scrubbed away, the store would need a full load.
     if (site.sparql.store && !site.mirrorOf)
       await (await import('./remote/update.ts')).updateLockedStore(site, catalogue);
@@ -55,15 +65,16 @@ export const sparqlChannel: Channel = {
 };
 
 async function embeddedEngine(site: Site, catalogue: Catalogue, current: Engine | undefined): Promise<Engine> {
-  // A snapshot that does not restore has been discarded, so a second try builds it anew.
+  // An index that does not open has been discarded, so a second try builds it anew.
   const retry = (error: Error): Promise<Engine> =>
-    error instanceof BadSnapshot ? start(site, catalogue) : Promise.reject(error);
+    error instanceof BadIndex ? start(site, catalogue) : Promise.reject(error);
   return (current && patched(current, catalogue)) ?? start(site, catalogue).catch(retry);
 }
 
-/** Applies a small change to the running engine. Gives nothing if the change is too large for that. */
+/** Applies a small change to the running engine in memory. Gives nothing if the change is too large for that. */
 function patched(engine: Engine, catalogue: Catalogue): Engine | undefined {
-  const pool = engine.pool as EmbeddedPool;
+  const { pool } = engine;
+  if (!(pool instanceof MemoryPool)) return undefined;
   return catalogue.consistently(() => {
     const patches = patchesSince(catalogue, engine.generation, pool.room);
     if (!patches) return undefined;
@@ -73,35 +84,46 @@ function patched(engine: Engine, catalogue: Catalogue): Engine | undefined {
   });
 }
 
-async function start(site: Site, catalogue: Catalogue): Promise<Engine> {
-  const index = await currentIndex(site.data, catalogue, site.sparql.indexMemory);
-  const pool = new EmbeddedPool(index, site.sparql);
+async function start({ data, sparql }: Site, catalogue: Catalogue): Promise<Engine> {
+  const index = await currentIndex(data, catalogue, sparql.indexMemory);
+  const { generation, datasets } = index;
+  const engine: Engine =
+    'snapshot' in index
+      ? { generation, datasets, kind: 'memory', pool: new MemoryPool(index, sparql) }
+      : {
+          generation,
+          datasets,
+          kind: 'disk',
+          pool: diskPool(index, indexFolder(data), sparql),
+          isGone: () => !existsSync(index.base),
+        };
   try {
-    await pool.ready;
-    return { generation: index.generation, datasets: index.datasets, pool };
+    await engine.pool.ready;
+    return engine;
   } catch (error) {
-    pool.close();
-    discardIndex(site.data, index);
-    throw new BadSnapshot(messageOf(error));
+    engine.pool.close();
+    // The process that finds an index on disk damaged deletes it. Otherwise a later publish has only replaced a file.
+    if ('snapshot' in index) discardIndex(data, index);
+    throw new BadIndex(messageOf(error));
   }
 }
 
-class BadSnapshot extends Error {}
+class BadIndex extends Error {}
 
 type Worker = typeof import('./query-worker.ts');
 
 /** Answers queries from one snapshot and its patches. Each thread has its own copy of the store. */
-export class EmbeddedPool extends QueryPool {
+export class MemoryPool extends QueryPool {
   readonly #snapshot: Snapshot;
   readonly #patches: Patches;
 
-  constructor(index: SparqlIndex, limits: Limits) {
+  constructor(index: MemoryIndex, limits: Limits) {
     const { snapshot } = index;
     const patches = { ...index.patches };
     // The size of patches is only an estimate, so they get twice the room.
     const forPatches = Math.ceil(2 * roomForLivePatches(snapshot));
     const threads: Threads = {
-      size: limits.workers ?? threadsThatFit(snapshot, limits),
+      size: limits.workers ?? threadsThatFit(snapshot.bytes, limits),
       start: () =>
         startThread<Worker>('channels/sparql/query-worker', { snapshot, patches: patches.packed, forPatches, limits }),
       release: () => closeSync(snapshot.fd),
@@ -122,10 +144,4 @@ export class EmbeddedPool extends QueryPool {
     this.#patches.bytes += bytes;
     if (packed.length > 0) this.callAll((thread) => (thread as Thread<Worker>).call.patch(packed));
   }
-}
-
-/** Counts the threads, up to four, that together fit in two thirds of the machine's or container's memory. */
-function threadsThatFit({ bytes }: Snapshot, { memory }: Limits): number {
-  const available = Math.min(totalmem(), process.constrainedMemory() || Infinity) * (2 / 3);
-  return Math.max(1, Math.min(4, Math.floor(available / (bytes + memory * 2 ** 20))));
 }

@@ -1,11 +1,25 @@
 import type { Store } from 'oxigraph/web.js';
 import { isSyntaxName, SYNTAXES, type SyntaxName } from '../../rdf/syntaxes.ts';
 import { messageOf } from '../../support/errors.ts';
-import { formOf, type Query, RESULT_FORMATS, type ResultFormat, refuseOver } from './query.ts';
+import {
+  formOf,
+  type Limits,
+  type Query,
+  QueryError,
+  RESULT_FORMATS,
+  type ResultFormat,
+  refuseOver,
+  TOO_DEEP,
+  tooHungry,
+} from './query.ts';
+import { localOf, mayChainArithmetic, withoutServices } from './service/local.ts';
 
 /** Answers a query in full, or throws. */
-export async function evaluate(store: Store, query: Query, maxResults: number): Promise<Uint8Array<ArrayBuffer>> {
-  const { text, base, format } = query;
+export async function evaluate(store: Store, query: Query, limits: Limits): Promise<Uint8Array<ArrayBuffer>> {
+  const { base, format } = query;
+  const { maxResults } = limits;
+  const given = mayChainArithmetic(query.text) ? (await import('./brackets.ts')).bracketed(query.text) : query.text;
+  const text = await withoutServices(localOf(store), { ...query, text: given }, limits);
   const run = (sparql: string, results_format: string): string =>
     store.query(sparql, { base_iri: base, results_format }) as string;
 
@@ -92,4 +106,14 @@ export function syntaxErrorOf(error: unknown): { line: number; column: number; r
   if (expected.includes('variable that is unbound'))
     reason = 'a variable beside a COUNT or the like must be in GROUP BY';
   return { line: Number(line), column: Number(column), reason };
+}
+
+/** Turns an error of Oxigraph's into one for the client. */
+export function explained(error: unknown, limits: Limits): QueryError {
+  if (error instanceof QueryError) return error;
+  const limit = limitPassed(error);
+  if (limit) return limit === 'nesting' ? new QueryError('limit', TOO_DEEP) : tooHungry(limits);
+  const syntax = syntaxErrorOf(error);
+  const reason = syntax && `The query has a syntax error at ${syntax.line}:${syntax.column}: ${syntax.reason}.`;
+  return new QueryError('invalid', reason ?? messageOf(error));
 }

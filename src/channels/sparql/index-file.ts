@@ -1,15 +1,15 @@
+// Keeps a site's embedded index up to date: a snapshot of Oxigraph while the site is small, and else files on disk.
 import { closeSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Catalogue, Generation } from '../../catalogue/catalogue.ts';
-import { type Patches, patchesSince } from '../../catalogue/patches.ts';
-import { MAX_INDEX_MEGABYTES } from '../../site/schema.ts';
+import { type Patches, patchBytesSince, patchesSince } from '../../catalogue/patches.ts';
 import { exclusively } from '../../support/sqlite.ts';
 import { inNewThread } from '../../support/threads.ts';
+import { type DiskManifest, readManifest } from './disk/manifest.ts';
 import { openSnapshot, type Snapshot } from './oxigraph.ts';
-import { TooLarge } from './query.ts';
 
 /** A snapshot, with the patches that bring it up to a generation. */
-export interface SparqlIndex {
+export interface MemoryIndex {
   generation: Generation;
   /** The datasets that the index covers, unless it covers every record. */
   datasets?: string[];
@@ -17,11 +17,21 @@ export interface SparqlIndex {
   patches: Patches;
 }
 
+export type SparqlIndex = MemoryIndex | DiskManifest;
+
 /** The most patch bytes to keep before making a new snapshot, since each new query thread replays the patches. */
 const MAX_LIVE_PATCH_BYTES = 32 * 2 ** 20;
 const MIN_PATCH_BYTES = 4 * 2 ** 20;
+/** An index on disk is built anew when about a tenth of its triples have changed, since changes slow its queries. */
+const PATCH_BYTES_PER_TRIPLE_ON_DISK = 48;
 
-const worker = inNewThread<typeof import('./index-worker.ts')>('channels/sparql/index-worker');
+/** Even an empty Oxigraph needs this much memory. */
+const MIN_MEGABYTES = 8;
+
+const inMemory = inNewThread<typeof import('./index-worker.ts')>('channels/sparql/index-worker');
+const onDisk = inNewThread<typeof import('./disk/index-worker.ts')>('channels/sparql/disk/index-worker', {
+  asProcess: true,
+});
 
 export function indexFolder(data: string): string {
   return join(data, 'sparql');
@@ -44,18 +54,23 @@ export function roomForLivePatches(snapshot: Snapshot): number {
   return Math.min(roomForPatches(snapshot), MAX_LIVE_PATCH_BYTES);
 }
 
-/** The snapshot on disk, if it can be patched up to the latest generation within `room`. The caller closes it. */
+/**
+ * The saved snapshot, if it takes no more than `megabytes` and can be patched up to the latest generation within
+ * `room`. The caller closes it.
+ */
 export function openIndex(
   data: string,
   catalogue: Catalogue,
+  megabytes: number,
   room: (snapshot: Snapshot) => number,
-): SparqlIndex | undefined {
+): MemoryIndex | undefined {
   mkdirSync(indexFolder(data), { recursive: true });
   for (const name of snapshotNames(data)) {
     const snapshot = openSnapshot(join(indexFolder(data), name));
     if (!snapshot) continue;
     const index = catalogue.consistently(() => {
-      const patches = patchesSince(catalogue, snapshot.generation, room(snapshot));
+      const patches =
+        snapshot.bytes <= megabytes * 2 ** 20 && patchesSince(catalogue, snapshot.generation, room(snapshot));
       return (
         patches && { generation: catalogue.generation(), datasets: catalogue.setup().sparqlDatasets, snapshot, patches }
       );
@@ -66,35 +81,75 @@ export function openIndex(
   return undefined;
 }
 
-/** Opens the SPARQL index of the current generation, building it first if need be. The caller closes its file. */
-export async function currentIndex(
+/** Opens the index of the current generation, building it first if need be. The caller closes a snapshot's file. */
+export async function currentIndex(data: string, catalogue: Catalogue, megabytes: number): Promise<SparqlIndex> {
+  const open = (): SparqlIndex | undefined => {
+    const manifest = manifestFor(data, megabytes);
+    if (manifest?.generation.stamp === catalogue.generation().stamp) return manifest;
+    return openIndex(data, catalogue, megabytes, roomForLivePatches);
+  };
+  const update = async (): Promise<SparqlIndex> =>
+    open() ?? (await patchOnDisk(data, catalogue, megabytes)) ?? buildIndex(data, megabytes);
+  return open() ?? exclusively(indexLock(data), update);
+}
+
+/** The index on disk, unless the site now has more memory for its index than when it moved there. */
+function manifestFor(data: string, megabytes: number): DiskManifest | undefined {
+  const manifest = readManifest(indexFolder(data));
+  return manifest && megabytes <= manifest.megabytes ? manifest : undefined;
+}
+
+/** Adds the latest patches to an index on disk, if there is one with room for them. Call it under `indexLock`. */
+export async function patchOnDisk(
   data: string,
   catalogue: Catalogue,
-  megabytes: number = MAX_INDEX_MEGABYTES,
-): Promise<SparqlIndex> {
-  const open = (): SparqlIndex | undefined => openIndex(data, catalogue, roomForLivePatches);
-  const build = async (): Promise<SparqlIndex> => {
-    const built = await worker.buildIndex(data, megabytes);
-    if (built === 'retry') return build();
-    if ('refusal' in built) throw new TooLarge(built.refusal);
-    const path = snapshotPath(data, built.generation);
-    const snapshot = openSnapshot(path);
-    if (!snapshot) throw new Error(`${path} was written but cannot be read`);
-    return { ...built, snapshot, patches: { packed: [], bytes: 0 } };
-  };
-  return open() ?? exclusively(indexLock(data), async () => open() ?? build());
+  megabytes: number,
+): Promise<DiskManifest | undefined> {
+  const manifest = manifestFor(data, megabytes);
+  const bytes = manifest && catalogue.consistently(() => patchBytesSince(catalogue, manifest.generation));
+  if (!manifest || bytes === undefined) return undefined;
+  if (manifest.generation.stamp === catalogue.generation().stamp) return manifest;
+  const room = Math.max(manifest.triples * PATCH_BYTES_PER_TRIPLE_ON_DISK, MAX_LIVE_PATCH_BYTES) - manifest.patched;
+  if (bytes > room) return undefined;
+  // If patching fails, as it does on a damaged file, the caller builds the index anew.
+  return updateOnDisk(data, megabytes, false).catch(() => undefined);
+}
+
+/** Builds an index beside the old one, which it then replaces. Call it under `indexLock`. */
+export async function buildIndex(data: string, megabytes: number): Promise<SparqlIndex> {
+  const built = megabytes >= MIN_MEGABYTES ? await inMemory.buildSnapshot(data, megabytes) : 'too large';
+  if (built === 'retry') return buildIndex(data, megabytes);
+  if (built === 'too large') return updateOnDisk(data, megabytes, true);
+  const path = snapshotPath(data, built.generation);
+  const snapshot = openSnapshot(path);
+  if (!snapshot) throw new Error(`${path} was written but cannot be read`);
+  return { ...built, snapshot, patches: { packed: [], bytes: 0 } };
+}
+
+async function updateOnDisk(data: string, megabytes: number, isFull: boolean): Promise<DiskManifest> {
+  await onDisk.updateIndex(data, indexFolder(data), megabytes, isFull);
+  const manifest = readManifest(indexFolder(data));
+  if (!manifest) throw new Error(`The index in ${indexFolder(data)} was written but cannot be read`);
+  return manifest;
+}
+
+export function closeIndex(index: SparqlIndex): void {
+  if ('snapshot' in index) closeSync(index.snapshot.fd);
 }
 
 export function indexLock(data: string): string {
   return join(data, 'sparql.lock');
 }
 
-/** Deletes the snapshots; call it under `indexLock`. The folder stays, since a server may be reading it. */
-export function removeSnapshots(data: string): void {
+/** Deletes the index, but for some files; call it under `indexLock`. The folder stays, as a server may be reading it. */
+export function removeIndex(data: string, keep: string[] = []): void {
   mkdirSync(indexFolder(data), { recursive: true });
-  for (const name of readdirSync(indexFolder(data))) rmSync(join(indexFolder(data), name), { force: true });
+  for (const name of readdirSync(indexFolder(data))) {
+    const path = join(indexFolder(data), name);
+    if (!keep.includes(path)) rmSync(path, { recursive: true, force: true });
+  }
 }
 
-export function discardIndex(data: string, { snapshot }: SparqlIndex): void {
+export function discardIndex(data: string, { snapshot }: MemoryIndex): void {
   rmSync(snapshotPath(data, snapshot.generation), { force: true });
 }

@@ -1,3 +1,5 @@
+import { createReadStream, fstatSync, openSync, type ReadStream, rmSync } from 'node:fs';
+import { totalmem } from 'node:os';
 import type { Reached } from '../../catalogue/patches.ts';
 import { messageOf } from '../../support/errors.ts';
 import type { Thread } from '../../support/threads.ts';
@@ -7,11 +9,18 @@ export interface Engine {
   generation: Reached;
   /** The datasets that the engine covers, unless it covers every record. */
   datasets?: string[];
+  kind: 'memory' | 'disk' | 'remote';
   pool: QueryPool;
+  isGone?(): boolean;
 }
+
+/** A result in memory, or a large one in a file that is deleted when its stream is closed. */
+export type Result = Uint8Array<ArrayBuffer> | { length: number; stream: ReadStream };
 
 export interface Answer {
   body: Uint8Array<ArrayBuffer>;
+  /** The path of a file that has the result, in place of `body`. */
+  file?: string;
   /** The thread's store is damaged, or has taken much memory that it cannot give back. An error may say this too. */
   needsNewThread?: boolean;
 }
@@ -67,8 +76,8 @@ export class QueryPool {
   }
 
   /** Queues a query and returns its answer. `signal` is aborted when the client has gone. */
-  async run(query: Query, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>> {
-    return (await this.ask(query, signal)).body;
+  async run(query: Query, signal?: AbortSignal): Promise<Result> {
+    return resultOf(await this.ask(query, signal));
   }
 
   protected ask(query: Query, signal?: AbortSignal): Promise<Answer> {
@@ -79,6 +88,7 @@ export class QueryPool {
         throw busy(`The queue is at its limit of ${queue} queries (the setting sparql.queue).`);
       }
       const deadline = setTimeout(() => this.#abandon(job, this.#tooLate(job)), timeout * 1000);
+      let isFinished = false;
       const job: Job = {
         query,
         slow: false,
@@ -86,7 +96,9 @@ export class QueryPool {
         finish(result) {
           clearTimeout(deadline);
           if (result instanceof QueryError) reject(result);
-          else resolve(result);
+          else if (!isFinished) resolve(result);
+          else if (result.file) rmSync(result.file, { force: true });
+          isFinished = true;
         },
       };
       signal?.addEventListener('abort', () => this.#abandon(job, busy('The client has gone.')));
@@ -233,6 +245,19 @@ export class QueryPool {
     if (!job.slow && this.#waiting.includes(job)) return busy(`The query waited for others until ${limit}.`);
     return new QueryError('limit', `The query passed ${limit} and was stopped. Narrow it down, or download a dump.`);
   }
+}
+
+export function resultOf({ body, file }: Answer): Result {
+  if (!file) return body;
+  const fd = openSync(file, 'r');
+  rmSync(file);
+  return { length: fstatSync(fd).size, stream: createReadStream('', { fd }) };
+}
+
+/** Counts the threads, up to four, that together fit in two thirds of the machine's or container's memory. */
+export function threadsThatFit(bytesBesidesQuery: number, { memory }: Limits): number {
+  const available = Math.min(totalmem(), process.constrainedMemory() || Infinity) * (2 / 3);
+  return Math.max(1, Math.min(4, Math.floor(available / (bytesBesidesQuery + memory * 2 ** 20))));
 }
 
 function isIdle(runner: Runner): boolean {

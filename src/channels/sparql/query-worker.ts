@@ -1,11 +1,9 @@
-// Answers queries from its own copy of the embedded index, on a thread of the pool.
-import { messageOf } from '../../support/errors.ts';
+// Answers queries from its own copy of the index in memory, on a thread of the pool.
 import { transfer } from '../../support/thread-messages.ts';
-import { evaluate, isCrash, limitPassed, syntaxErrorOf } from './evaluate.ts';
+import { evaluate, explained, isCrash } from './evaluate.ts';
 import { Oxigraph, type Snapshot } from './oxigraph.ts';
 import type { Answer } from './pool.ts';
-import { type Limits, type Query, QueryError, TOO_DEEP, tooHungry } from './query.ts';
-import { localOf, withoutServices } from './service/local.ts';
+import type { Limits, Query } from './query.ts';
 
 interface Setup {
   snapshot: Snapshot;
@@ -57,25 +55,15 @@ async function answerNow(query: Query): Promise<Answer> {
   // WebAssembly never gives memory back.
   const hasGrown = (): boolean => oxigraph.bytes - indexBytes > (limits.memory * MEGABYTE) / 4;
   try {
-    const text = await withoutServices(localOf(oxigraph.store), query, limits);
-    const result = await evaluate(oxigraph.store, { ...query, text }, limits.maxResults);
+    const result = await evaluate(oxigraph.store, query, limits);
     const body = query.flat ? await flattened(result, query.flat) : result;
     return transfer({ body, needsNewThread: hasGrown() }, [body.buffer]);
   } catch (error) {
-    throw Object.assign(explain(error), { needsNewThread: isCrash(error) || hasGrown() });
+    throw Object.assign(explained(error, limits), { needsNewThread: isCrash(error) || hasGrown() });
   }
 }
 
 async function flattened(json: Uint8Array, as: 'json' | 'csv'): Promise<Uint8Array<ArrayBuffer>> {
   const { flatten } = await import('./rows.ts');
   return new TextEncoder().encode(flatten(JSON.parse(new TextDecoder().decode(json)), as));
-}
-
-function explain(error: unknown): QueryError {
-  if (error instanceof QueryError) return error;
-  const limit = limitPassed(error);
-  if (limit) return limit === 'nesting' ? new QueryError('limit', TOO_DEEP) : tooHungry(limits);
-  const syntax = syntaxErrorOf(error);
-  const reason = syntax && `The query has a syntax error at ${syntax.line}:${syntax.column}: ${syntax.reason}.`;
-  return new QueryError('invalid', reason ?? messageOf(error));
 }

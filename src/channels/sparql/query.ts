@@ -1,5 +1,4 @@
 import type { SyntaxName } from '../../rdf/syntaxes.ts';
-import { UserError } from '../../support/errors.ts';
 
 export const RESULT_FORMATS = {
   json: 'application/sparql-results+json',
@@ -75,9 +74,6 @@ export function formOf(text: string): QueryForm | undefined {
   const start = text.slice(at, at + 12);
   return FORMS.find(([keyword]) => keyword.test(start))?.[1];
 }
-
-/** The catalogue does not fit in the embedded index. The message may be shown to the public. */
-export class TooLarge extends UserError {}
 
 export function onlyOf(datasets: string[]): string {
   return `SPARQL holds only a part of the catalogue: the records of ${datasets.join(', ')} (the setting sparql.datasets).`;

@@ -1,5 +1,6 @@
 import { XSD } from '../../rdf/terms.ts';
 import { BYTE_ORDER_MARK, csvOf } from '../../support/csv-writer.ts';
+import { type Serialiser, serialiseAll } from '../../support/serialiser.ts';
 
 const NUMBERS = new Set(['integer', 'decimal', 'double', 'float'].map((name) => XSD + name));
 
@@ -33,9 +34,16 @@ export function cellOf(binding: Binding | undefined): Cell {
   return isNumber ? Number(value) : value;
 }
 
-/** Writes solutions as JSON with one object for each row, or as CSV for a spreadsheet. */
+/** Writes rows as JSON with one object for each, or as CSV for a spreadsheet. */
+export function flatSerialiser(variables: string[], as: 'json' | 'csv'): Serialiser<Cell[][]> {
+  if (as === 'csv')
+    return { head: BYTE_ORDER_MARK + csvOf([variables]), separator: '', tail: '', write: (rows) => csvOf(rows) };
+  const objectOf = (cells: Cell[]): object =>
+    Object.fromEntries(variables.map((name, column) => [name, cells[column]]));
+  return { head: '[', separator: ',', tail: ']', write: (rows) => JSON.stringify(rows.map(objectOf)).slice(1, -1) };
+}
+
 export function flatten({ head: { vars }, results }: Solutions, as: 'json' | 'csv'): string {
   const rows = results.bindings.map((row) => vars.map((name) => cellOf(bindingOf(row, name))));
-  if (as === 'csv') return BYTE_ORDER_MARK + csvOf([vars, ...rows]);
-  return JSON.stringify(rows.map((cells) => Object.fromEntries(vars.map((name, column) => [name, cells[column]]))));
+  return serialiseAll(flatSerialiser(vars, as), [rows]);
 }

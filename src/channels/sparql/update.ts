@@ -25,7 +25,7 @@ function hasBlankNode(triple: Triple): boolean {
   return isBlank(triple[0]) || (typeof triple[2] === 'string' && isBlank(triple[2]));
 }
 
-function quadOf([subject, predicate, object]: Triple): Quad {
+export function quadOf([subject, predicate, object]: Triple): Quad {
   const parts = { subject: termOf(subject), predicate: termOf(predicate), object: termOf(object) };
   return { termType: 'Quad', ...parts, graph: { termType: 'DefaultGraph', value: '' } } as unknown as Quad;
 }

@@ -2,10 +2,9 @@ import { closeSync } from 'node:fs';
 import type { Store } from 'oxigraph/web.js';
 import { withCatalogue } from '../../catalogue/catalogue.ts';
 import { evaluate, isCrash, limitPassed, syntaxErrorOf } from '../../channels/sparql/evaluate.ts';
-import { currentIndex, discardIndex, type SparqlIndex } from '../../channels/sparql/index-file.ts';
+import { currentIndex, discardIndex, type MemoryIndex } from '../../channels/sparql/index-file.ts';
 import { isIntact, Oxigraph } from '../../channels/sparql/oxigraph.ts';
 import type { Limits, Query } from '../../channels/sparql/query.ts';
-import { hasService, localOf } from '../../channels/sparql/service/local.ts';
 import { applyPatch } from '../../channels/sparql/update.ts';
 import { SYNTAXES } from '../../rdf/syntaxes.ts';
 import type { Site } from '../../site/site.ts';
@@ -81,13 +80,7 @@ export class LocalGraph {
   /** Runs a query. `services` are the endpoints that SERVICE may call. */
   async answer(query: Query, services: Limits['services']): Promise<string> {
     try {
-      const text = hasService(query.text)
-        ? await (await import('../../channels/sparql/service/inline.ts')).inlineServices(localOf(this.store), query, {
-            ...LIMITS,
-            services,
-          })
-        : query.text;
-      return new TextDecoder().decode(await evaluate(this.store, { ...query, text }, LIMITS.maxResults));
+      return new TextDecoder().decode(await evaluate(this.store, query, { ...LIMITS, services }));
     } catch (error) {
       throw explained(error, query.text);
     }
@@ -110,13 +103,13 @@ export class LocalGraph {
   }
 }
 
-function intactIndex({ data, sparql }: Site): Promise<SparqlIndex> {
+function intactIndex({ data, sparql }: Site): Promise<MemoryIndex> {
   return withCatalogue(data, async (catalogue) => {
-    const index = await currentIndex(data, catalogue, sparql.indexMemory);
+    const index = (await currentIndex(data, catalogue, sparql.indexMemory)) as MemoryIndex;
     if (isIntact(index.snapshot)) return index;
     closeSync(index.snapshot.fd);
     discardIndex(data, index);
-    return currentIndex(data, catalogue, sparql.indexMemory);
+    return currentIndex(data, catalogue, sparql.indexMemory) as Promise<MemoryIndex>;
   });
 }
 

@@ -1,9 +1,11 @@
+import { text as textOf } from 'node:stream/consumers';
 import type { Context, MiddlewareHandler } from 'hono';
+import type { Result } from '../../channels/sparql/pool.ts';
 import { formOf, type Query, QueryError } from '../../channels/sparql/query.ts';
 import type { Solutions } from '../../channels/sparql/rows.ts';
 import type { SavedQuery } from '../../site/content/saved-query.ts';
 import type { Web } from '../context.ts';
-import { datasetsInSparql, sparqlRefusal } from '../descriptions/sparql.ts';
+import { datasetsInSparql } from '../descriptions/sparql.ts';
 import { refuse, unavailable } from '../http/responses.ts';
 
 const MAX_PAGE_MB = 2;
@@ -18,10 +20,8 @@ export async function runQuery(
   text: string,
   format: Query['format'],
   flat?: Query['flat'],
-): Promise<Uint8Array<ArrayBuffer>> {
+): Promise<Result> {
   const engine = live.sparql.current;
-  const refusal = sparqlRefusal(live);
-  if (refusal) return unavailable(c, 3600, refusal);
   const name = live.site.sparql.store ? 'store' : 'index';
   if (!engine) return unavailable(c, 5, `The SPARQL ${name} is not ready. /health shows its state.`);
   try {
@@ -39,8 +39,13 @@ export async function runQuery(
 /** Runs a query for a page. Its result has a lower limit, since a page is built on the thread that answers ARKs. */
 export async function runForPage(c: Context, web: Web, text: string, format: Query['format']): Promise<string> {
   const body = await runQuery(c, web, text, format);
-  if (body.length <= MAX_PAGE_MB * 2 ** 20) return new TextDecoder().decode(body);
+  if (body.length <= MAX_PAGE_MB * 2 ** 20) return resultText(body);
+  if ('stream' in body) body.stream.destroy();
   return tooLarge(`${MAX_PAGE_MB} MB`);
+}
+
+export async function resultText(result: Result): Promise<string> {
+  return 'stream' in result ? textOf(result.stream) : new TextDecoder().decode(result);
 }
 
 /** Runs a SELECT or an ASK for a page. The result of an ASK has no table. */

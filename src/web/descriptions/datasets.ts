@@ -5,7 +5,7 @@ import { totalOf } from '../../channels/dumps/formats.ts';
 import { PARQUET } from '../../channels/dumps/parquet/files.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { DescribedDataset } from '../api/responses.ts';
-import { datasetsInSparql, sparqlRefusal } from './sparql.ts';
+import { datasetsInSparql } from './sparql.ts';
 
 /** Only this many licences are stated, since a script could give every record its own, and a header has little room. */
 const MAX_STATED = 20;
@@ -13,7 +13,7 @@ const MAX_STATED = 20;
 export function describeDatasets(live: LiveSite): DescribedDataset[] {
   const { catalogue } = live;
   const [setup, { sizes }] = catalogue.consistently(() => [catalogue.setup(), catalogue.generation()] as const);
-  const sparqlDatasets = sparqlRefusal(live) ? [] : datasetsInSparql(live);
+  const sparqlDatasets = datasetsInSparql(live);
   return setup.datasets.map((dataset) => {
     const records = sizes[dataset.name] ?? 0;
     const dumps = dumpsOf(live, setup.baseUrl, dataset.name);

@@ -1,7 +1,7 @@
 // Describes the SPARQL endpoint, which never answers from a part of the catalogue without saying so.
 
 import { datasetIri } from '../../catalogue/setup.ts';
-import { onlyOf, TooLarge } from '../../channels/sparql/query.ts';
+import { onlyOf } from '../../channels/sparql/query.ts';
 import { expandName, RDF_TYPE, type Triple } from '../../rdf/terms.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 
@@ -10,11 +10,6 @@ const sd = (name: string): string => `http://www.w3.org/ns/sparql-service-descri
 /** Names the datasets that are in SPARQL, or returns undefined if every record is. */
 export function datasetsInSparql({ sparql, catalogue }: LiveSite): string[] | undefined {
   return sparql.current ? sparql.current.datasets : catalogue.setup().sparqlDatasets;
-}
-
-/** Explains why SPARQL is empty, if the catalogue is too large for the embedded index. */
-export function sparqlRefusal({ sparql: { failure } }: LiveSite): string | undefined {
-  return failure instanceof TooLarge ? failure.message : undefined;
 }
 
 export function serviceDescription(live: LiveSite): Triple[] {
@@ -33,12 +28,11 @@ export function serviceDescription(live: LiveSite): Triple[] {
   ];
 }
 
-/** Says which datasets are in the endpoint, or why none is. If every record is in it, there is nothing to say. */
+/** Says which datasets are in the endpoint. If every record is in it, there is nothing to say. */
 function coverageDescription(live: LiveSite, endpoint: string): Triple[] {
-  const [datasets, refusal] = [datasetsInSparql(live), sparqlRefusal(live)];
+  const datasets = datasetsInSparql(live);
   const [service, dataset, graph] = [`${endpoint}#service`, `${endpoint}#dataset`, `${endpoint}#graph`];
   const comment = (text: string): Triple => [service, expandName('rdfs:comment'), { text, language: 'en' }];
-  if (refusal) return [comment(refusal)];
   if (!datasets) return [];
   return [
     comment(onlyOf(datasets)),

@@ -1,11 +1,12 @@
 import type { Context } from 'hono';
 import { LRUCache } from 'lru-cache';
+import type { Engine } from '../../channels/sparql/pool.ts';
 import { BLANK_PREFIX, blankNodeNamed, isBlankLabel, sparqlTerm } from '../../channels/sparql/terms.ts';
 import { isIri } from '../../rdf/iri.ts';
 import { makeLiteral } from '../../rdf/literal.ts';
 import { expandName, type Term, type Triple, XSD } from '../../rdf/terms.ts';
 import { quote } from '../../support/serialiser.ts';
-import { runQuery } from '../backends/sparql.ts';
+import { resultText, runQuery } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
 import { refuse } from '../http/responses.ts';
 
@@ -94,16 +95,16 @@ export async function matchPattern(
 ): Promise<Matches> {
   const stamp = (): string => web.live.sparql.current?.generation.stamp ?? '';
   const select = async (query: string): Promise<Record<string, Cell>[]> =>
-    JSON.parse(new TextDecoder().decode(await runQuery(c, web, query, 'json'))).results.bindings;
+    JSON.parse(await resultText(await runQuery(c, web, query, 'json'))).results.bindings;
   const blankBase = `${web.live.site.baseUrl}/.well-known/genid/`;
-  const where = whereOf(pattern, blankBase, web.live.site.sparql.store !== undefined);
+  const where = whereOf(pattern, blankBase, web.live.sparql.current?.kind);
   const generation = stamp();
   const key = `${generation} ${where}`;
   const offset = (page - 1) * pageSize;
 
   let total = totals.get(key);
   // The query has no ORDER BY, which would sort all matches for each page. Oxigraph gives them by when they were added,
-  // and every thread has added the same snapshot and patches. A remote store gives them in the order of an index.
+  // and every thread has added the same snapshot and patches. The other engines give them in the order of an index.
   const rows = offset < (total ?? Infinity) ? await select(`SELECT * ${where} LIMIT ${pageSize} OFFSET ${offset}`) : [];
   // A page that is not full is the last one, so most patterns need no query for their count.
   if (rows.length < pageSize && (rows.length > 0 || page === 1)) total ??= offset + rows.length;
@@ -115,7 +116,7 @@ export async function matchPattern(
   return { triples: triples as Triple[], total, generation };
 }
 
-function whereOf(pattern: TriplePattern, blankBase: string, isRemote: boolean): string {
+function whereOf(pattern: TriplePattern, blankBase: string, engine?: Engine['kind']): string {
   if (typeof pattern.predicate === 'object') return '{ FILTER (false) }';
   let blanks = '';
   const written = (position: Position): string => {
@@ -123,13 +124,13 @@ function whereOf(pattern: TriplePattern, blankBase: string, isRemote: boolean): 
     if (term === undefined) return `?${position}`;
     const label = typeof term === 'string' && term.startsWith(blankBase) ? term.slice(blankBase.length) : '';
     if (!isBlankLabel(label)) return sparqlTerm(term);
-    if (isRemote) return `<${BLANK_PREFIX}${label}>`;
+    if (engine === 'remote') return `<${BLANK_PREFIX}${label}>`;
     blanks += `BIND (${blankNodeNamed(quote(label))} AS ?${position}) `;
     return `?${position}`;
   };
   const triple = `{ ${POSITIONS.map(written).join(' ')} }`;
-  // LATERAL makes it a look-up rather than a join with all triples.
-  return blanks ? `{ ${blanks}LATERAL ${triple} }` : triple;
+  // Without LATERAL, Oxigraph would join with all triples.
+  return blanks ? `{ ${blanks}${engine === 'memory' ? 'LATERAL ' : ''}${triple} }` : triple;
 }
 
 function termOfCell({ type, value, 'xml:lang': language, datatype }: Cell, blankBase: string): Term {

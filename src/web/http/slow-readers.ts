@@ -1,13 +1,15 @@
 // Limits the time and the memory that clients can take up by not reading their responses.
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Readable } from 'node:stream';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
+import type { Result } from '../../channels/sparql/pool.ts';
 import { unavailable } from './responses.ts';
 
 export interface SendingLimits {
   /** A client that reads nothing for this long is cut off. */
   pauseSeconds: number;
-  /** The large results that are being sent may take up this much memory together. */
+  /** The large results that are being sent may take up this much memory, or disk, together. */
   megabytes: number;
 }
 
@@ -57,14 +59,23 @@ export class Outbox {
   }
 }
 
-/** Sends a result that is whole in memory. */
-export function sendResult(c: Context, body: Uint8Array<ArrayBuffer>, headers: Record<string, string>): Response {
+export function sendResult(c: Context, body: Result, headers: Record<string, string>): Response {
   const { outbox, incoming, outgoing } = (c.env ?? {}) as Bindings;
   if (outbox && incoming && outgoing && !outbox.admit(body.length, incoming, outgoing)) {
+    if ('stream' in body) body.stream.destroy();
     const limit = `${outbox.limits.megabytes} MB`;
     unavailable(c, 30, `The results that are being sent are at their limit of ${limit}. Try again, or add a LIMIT.`);
   }
-  return c.body(body, 200, headers);
+  if (!('stream' in body)) return c.body(body, 200, headers);
+  // Nothing reads the stream of a HEAD request, or of a client that has gone, and its file would stay open.
+  if (c.req.method === 'HEAD' || c.req.raw.signal.aborted) body.stream.destroy();
+  const close = (): void => void body.stream.destroy();
+  incoming?.socket.once('close', close);
+  body.stream.once('close', () => incoming?.socket.off('close', close));
+  return c.body(Readable.toWeb(body.stream) as ReadableStream, 200, {
+    ...headers,
+    'Content-Length': String(body.length),
+  });
 }
 
 export function allowLongPauses(c: Context): void {

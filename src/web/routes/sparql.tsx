@@ -8,7 +8,7 @@ import { PREFIXES } from '../../rdf/terms.ts';
 import { ONE_QUERY, readParameters, SPARQL } from '../api/parameters.ts';
 import { coverage, runForPage, runQuery, solveForPage } from '../backends/sparql.ts';
 import type { Web } from '../context.ts';
-import { serviceDescription, sparqlRefusal } from '../descriptions/sparql.ts';
+import { serviceDescription } from '../descriptions/sparql.ts';
 import { HTML_OFFER, negotiate, RDF_OFFERS } from '../http/negotiate.ts';
 import { contentType, queryBodyLimit, refuse, sendTriples } from '../http/responses.ts';
 import { sendResult } from '../http/slow-readers.ts';
@@ -104,7 +104,6 @@ async function describe(c: Context, web: Web): Promise<Response> {
 async function sparqlPage(view: View, query: string | undefined, result?: SparqlResult): Promise<Page> {
   const { t, links, live, content } = view;
   const { baseUrl, ark, sparql } = live.site;
-  const refusal = sparqlRefusal(live);
   const examples = examplesFor(view);
   const services = Object.entries(sparql.services);
   const shapes = modelsOf(live.catalogue.setup()).flatMap((model) => model.shapes);
@@ -120,7 +119,6 @@ async function sparqlPage(view: View, query: string | undefined, result?: Sparql
   const main = (
     <>
       {coverageNotice(view)}
-      {refusal && !result && notice(refusal)}
       <nav class="examples" aria-label={t.sparql.examples}>
         {linkList(examples)}
       </nav>

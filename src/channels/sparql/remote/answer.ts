@@ -13,18 +13,18 @@ import { isBlank, type Term, type Triple } from '../../../rdf/terms.ts';
 import { messageOf, UserError } from '../../../support/errors.ts';
 import { transfer } from '../../../support/thread-messages.ts';
 import { graphAs } from '../evaluate.ts';
+import { parseQuery } from '../parse.ts';
 import type { Answer } from '../pool.ts';
 import { type Limits, type Query, QueryError, refuseOver, TOO_DEEP, tooHungry, tooLong } from '../query.ts';
-import { flatten } from '../rows.ts';
 import { type Local, withoutServices } from '../service/local.ts';
 import { inScope, mentioned, type Tree } from '../service/syntax.ts';
+import { booleanAs, type TermTable, tableAs } from '../tables.ts';
 import { BLANK_PREFIX } from '../terms.ts';
 import { Refusal, type StoreAccess, StoreClient, TooLong } from './client.ts';
 import { OutOfTime, type Rows } from './dialect.ts';
-import { asSelect, Names, parseQuery } from './parse.ts';
+import { asSelect, Names } from './names.ts';
 import { columnsOf, QueryWriter, triplesIn } from './query-writer.ts';
 import { graphOf, readState, type StoreState } from './state.ts';
-import { booleanAs, solutionsOf, type TermTable, tableAs } from './tables.ts';
 import { storedTerm, termIn } from './terms.ts';
 import { VIRTUOSO } from './virtuoso/dialect.ts';
 import { VirtuosoWriter } from './virtuoso/query-writer.ts';
@@ -80,7 +80,7 @@ async function evaluate(solver: Solver, query: Query, limits: Limits): Promise<U
   if (isSyntaxName(format)) return graphAs(format, await graphFor(solver, tree, base, limits));
   if (tree.subType === 'ask') return encode(booleanAs(format, await solver.ask(tree, base)));
   const table = await solver.select(tree, base, 'rows');
-  return encode(flat ? flatten(solutionsOf(table), flat) : tableAs(format, table));
+  return encode(tableAs(format, table, flat));
 }
 
 // The rest of this file is what the pool calls on a thread.

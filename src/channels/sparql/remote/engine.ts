@@ -35,6 +35,7 @@ async function earlierGeneration(site: Site, catalogue: Catalogue): Promise<Grap
 
 /** Other processes change the store too, so this engine's generation is the one that was last seen there. */
 class RemoteEngine extends QueryPool implements Engine {
+  readonly kind = 'remote';
   generation: Reached = unknown();
   datasets: string[] | undefined;
   readonly pool: QueryPool = this;

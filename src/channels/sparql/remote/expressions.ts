@@ -10,7 +10,7 @@ import type {
 import { type Literal, XSD } from '../../../rdf/terms.ts';
 import { QueryError, TOO_DEEP } from '../query.ts';
 import { BLANK_PREFIX, sparqlTerm } from '../terms.ts';
-import { type Names, notStandard, xsd } from './parse.ts';
+import { type Names, notStandard, xsd } from './names.ts';
 import { needsSubstitute, quoted, SUBSTITUTE, storedTerm } from './terms.ts';
 import { isDated, isFarYear, isYear, ranked, SHIFT, unranked, yearIn } from './years.ts';
 

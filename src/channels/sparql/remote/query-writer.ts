@@ -17,7 +17,7 @@ import { QueryError } from '../query.ts';
 import { inScope, mentioned, partsOf } from '../service/syntax.ts';
 import type { Rows } from './dialect.ts';
 import { ExpressionWriter } from './expressions.ts';
-import { Names } from './parse.ts';
+import { Names } from './names.ts';
 import { storedTerm } from './terms.ts';
 
 const NONE = '<urn:pressmark:none>';

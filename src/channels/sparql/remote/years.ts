@@ -1,7 +1,7 @@
 // Expressions about years. A store cannot order a far year, which is one with a substitute datatype (see terms.ts), such
 // as a year before 1. Nor does the standard give YEAR or an order to any gYear. So years are read from their text.
 import { XSD } from '../../../rdf/terms.ts';
-import { xsd } from './parse.ts';
+import { xsd } from './names.ts';
 import { SUBSTITUTE } from './terms.ts';
 
 export const FAR_YEAR = `<${SUBSTITUTE}${XSD}gYear>`;

@@ -42,3 +42,8 @@ export function hasService(text: string): boolean {
   for (const [, , keyword] of text.matchAll(TOKEN)) if (keyword) return true;
   return false;
 }
+
+/** Whether a query may have two arithmetic operators. It spares most others the loading of a parser. */
+export function mayChainArithmetic(text: string): boolean {
+  return /[-+*/].*[-+*/]/s.test(text.replace(TOKEN, ' ').replace(/(\(|SELECT|DISTINCT)\s*\*/gi, ''));
+}

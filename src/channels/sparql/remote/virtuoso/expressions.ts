@@ -3,7 +3,7 @@ import type { Expression, ExpressionAggregate, ExpressionOperation, PatternBind 
 import { expandName, type Literal, XSD } from '../../../../rdf/terms.ts';
 import { mentioned, partsOf } from '../../service/syntax.ts';
 import { callOf, constant, ExpressionWriter, NO_VALUE, type Operand, ORDERINGS, separatorOf } from '../expressions.ts';
-import { xsd } from '../parse.ts';
+import { xsd } from '../names.ts';
 import { isPick } from '../query-writer.ts';
 import { quoted } from '../terms.ts';
 import { isFarYear, ranked, SHIFT, unranked, yearIn } from '../years.ts';

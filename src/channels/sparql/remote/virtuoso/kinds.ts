@@ -3,7 +3,7 @@
 import type { Expression } from '@traqula/rules-sparql-1-1';
 import type { Literal } from '../../../../rdf/terms.ts';
 import { NO_VALUE, NUMBERS } from '../expressions.ts';
-import { xsd } from '../parse.ts';
+import { xsd } from '../names.ts';
 
 export const ROUNDINGS = ['floor', 'ceil', 'round'];
 /** The operators and functions that take numbers. */

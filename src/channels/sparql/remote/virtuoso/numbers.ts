@@ -2,7 +2,7 @@
 // embedded engine cuts a quotient off after 18 places, and shows every digit.
 import { XSD } from '../../../../rdf/terms.ts';
 import type { Binding } from '../../rows.ts';
-import { xsd } from '../parse.ts';
+import { xsd } from '../names.ts';
 import { either } from './kinds.ts';
 
 const SCALE = `1${'0'.repeat(18)}`;

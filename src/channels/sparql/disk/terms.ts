@@ -1,0 +1,93 @@
+// How the index on disk stores a term: as a type and a text, under an id. Ids follow the order of ORDER BY, and an id's
+// remainder by four is its term's kind, so that most queries read no text until they write their results.
+import { isBlank, type Term, XSD } from '../../../rdf/terms.ts';
+
+/** The type is `_` for a blank node, `<` for an IRI, empty for plain text, `@` and a language, or a datatype. */
+export interface Parts {
+  type: string;
+  text: string;
+}
+
+export const KINDS = { blank: 0, iri: 1, literal: 2 };
+export const IDS_PER_TERM = 4;
+
+export function partsOf(term: Term): Parts {
+  if (typeof term === 'string') return isBlank(term) ? { type: '_', text: term.slice(2) } : { type: '<', text: term };
+  return { type: term.language ? `@${term.language}` : (term.datatype ?? ''), text: term.text };
+}
+
+export function termOf(type: string, text: string): Term {
+  if (type === '<') return text;
+  if (type === '_') return `_:${text}`;
+  if (type === '') return { text };
+  return type.startsWith('@') ? { text, language: type.slice(1) } : { text, datatype: type };
+}
+
+/** Packs a term into one string, which is how a term without an id travels. A type has no spaces. */
+export function packTerm(term: Term): string {
+  const { type, text } = partsOf(term);
+  return `${type} ${text}`;
+}
+
+export function unpackTerm(packed: string): Term {
+  const space = packed.indexOf(' ');
+  return termOf(packed.slice(0, space), packed.slice(space + 1));
+}
+
+// The functions below take and give SQL.
+
+export function packedSql({ type, text }: Parts): string {
+  return `(${type} || ' ' || ${text})`;
+}
+
+export function unpackedSql(packed: string): Parts {
+  return { type: `split_part(${packed}, ' ', 1)`, text: `substr(${packed}, strpos(${packed}, ' ') + 1)` };
+}
+
+export function kindSql(type: string): string {
+  return `CASE ${type} WHEN '_' THEN ${KINDS.blank} WHEN '<' THEN ${KINDS.iri} ELSE ${KINDS.literal} END`;
+}
+
+/** A short hash, by which a term's id is found. Several terms may share one. */
+export function hashSql({ type, text }: Parts): string {
+  return `(hash(${type}, ${text}) >> 32)::UINTEGER`;
+}
+
+export function xsdSql(...names: string[]): string {
+  return names.map((name) => `'${XSD}${name}'`).join(', ');
+}
+
+/**
+ * Bytes that sort as terms do in Oxigraph: blank nodes, IRIs, then literals by their text, except that numbers, times
+ * and durations of one kind go by value. Numbers stand together, where the texts "-" and "0" would.
+ */
+export function sortKeySql({ type, text }: Parts): string {
+  const isNumber = `${type} IN (${xsdSql('integer', 'decimal', 'float', 'double')}) AND regexp_matches(${text}, '^-?([0-9.]+|INF)$')`;
+  const hasOddYear = `${type} IN (${xsdSql('gYear', 'gYearMonth', 'date', 'dateTime')}) AND regexp_matches(${text}, '^(-|[0-9]{5})')`;
+  const isDuration = `${type} IN (${xsdSql('duration', 'dayTimeDuration', 'yearMonthDuration')})`;
+  const figure = (pattern: string): string => `TRY_CAST(regexp_extract(${text}, '${pattern}', 1) AS DOUBLE)`;
+  const seconds = Object.entries(SECONDS).map(([pattern, unit]) => `coalesce(${figure(pattern)}, 0) * ${unit}`);
+  const byValue = `CASE WHEN ${type} NOT LIKE '${XSD}%' THEN NULL
+    WHEN ${isNumber} THEN {text: if(${text} LIKE '-%', '-', '0'), value: TRY_CAST(${text} AS DOUBLE)}
+    WHEN ${hasOddYear} THEN {text: if(${text} LIKE '-%', '-', ':'), value: ${figure('^(-?[0-9]+)')}}
+    WHEN ${isDuration} THEN {text: if(${text} LIKE '-%', '-P', 'P'), value: if(${text} LIKE '-%', -1, 1) * (${seconds.join(' + ')})}
+    WHEN ${type} = ${xsdSql('dateTime')} THEN {text: strftime(TRY_CAST(${text} AS TIMESTAMPTZ), '%Y-%m-%dT%H:%M:%S.%f'), value: 0} END`;
+  // A double cannot tell long numbers apart.
+  const digits = `CASE WHEN ${isNumber} THEN TRY_CAST(${text} AS DECIMAL(38, 18)) END`;
+  const datatype = `CASE WHEN ${type} = '' THEN ${xsdSql('string')} WHEN ${type} LIKE '@%' THEN '${LANG_STRING} ' || ${type} ELSE ${type} END`;
+  const tie = `CASE WHEN ${type} LIKE '${XSD}%' THEN ${text} END`;
+  const keys = [kindSql(type), `coalesce((${byValue}).text, ${text})`, `(${byValue}).value`, digits, datatype, tie];
+  return `create_sort_key(${keys.map((key) => `${key}, 'ASC NULLS FIRST'`).join(', ')})`;
+}
+
+export const LANG_STRING = 'http://www.w3.org/1999/02/22-rdf-syntax-ns#langString';
+
+/** The parts of a duration, and about how many seconds each stands for. */
+const SECONDS = {
+  '([0-9]+)Y': 31_556_952,
+  '^[^T]*?([0-9]+)M': 2_629_746,
+  '([0-9]+)D': 86_400,
+  '([0-9]+)H': 3600,
+  'T.*?([0-9]+)M': 60,
+  '([0-9.]+)S': 1,
+};
