@@ -1,6 +1,6 @@
 // Answers a query from an open index: translates it, runs the statement, and writes its rows a batch at a time.
 import { randomBytes } from 'node:crypto';
-import type { DuckDBValue } from '@duckdb/node-api';
+import { type DuckDBValue, ResultReturnType } from '@duckdb/node-api';
 import type { Store } from 'oxigraph/web.js';
 import { isSyntaxName, SYNTAXES } from '../../../rdf/syntaxes.ts';
 import { type Term, type Triple, termKey, XSD } from '../../../rdf/terms.ts';
@@ -101,6 +101,11 @@ export class DiskEngine {
       if (rows.length * (columns.length + 1) < CELLS_PER_BATCH) continue;
       yield await this.#termsOf(rows, columns);
       rows = [];
+    }
+    // DuckDB's client takes an error in a stream for its end, and hides the reason. A second run, unstreamed, throws it.
+    if (result.returnType === ResultReturnType.INVALID) {
+      await this.#database.statements.run(`SELECT max(hash(*COLUMNS(*))) FROM (${sql})`, values);
+      throw new QueryError('unavailable', 'The query failed before its result was complete. Try again shortly.');
     }
     yield await this.#termsOf(rows, columns);
   }
