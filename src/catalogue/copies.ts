@@ -260,6 +260,16 @@ export class Copies {
     );
   }
 
+  /** Marks as failed the copies that are still stale after mapping them again, as those that passed the time limit are. */
+  failStale(sourceLoad: SourceLoad, mayStay: (mapping: string, view: DataRecord) => boolean): void {
+    for (const page of this.stale(sourceLoad)) {
+      for (const { localId, record } of page) {
+        const { digest } = this.#current(sourceLoad, localId) as StoredCopy;
+        this.putFailed(sourceLoad, { localId, source: { digest, record: Buffer.from(record) } }, mayStay);
+      }
+    }
+  }
+
   /** Lists the copies that an earlier mapping made or that awaited this confirmation, a page at a time. */
   *stale({ name, mappingHash, isConfirmed }: SourceLoad): Generator<SourceRecord[]> {
     const where = 'FROM copies INDEXED BY copies_by_mapping WHERE source = ? AND retired IS NULL';

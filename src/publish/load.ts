@@ -12,6 +12,7 @@ import { readFiles } from '../sources/files.ts';
 import type { Corrections, Gathered } from '../sources/gather-exports.ts';
 import type { DatedFile } from '../sources/load-plan.ts';
 import type { Warn } from '../support/errors.ts';
+import { isStillPublic } from './last-version.ts';
 import publicationStep, { mappingHashOf } from './publication-step.ts';
 import { countResult, type DatedBatch, type OpenSource, type Stored, writeRecords } from './write-records.ts';
 
@@ -89,6 +90,9 @@ export async function remap(source: OpenSource, transaction: Transaction): Promi
     if (result.outcome === 'skipped') report.skip(place(), result.reason);
     else count++;
   });
+  transaction.copies.failStale(sourceLoad, (earlier, view) =>
+    isStillPublic(source.processor.mapping, { earlier, now: sourceLoad.mappingHash }, view),
+  );
   return count;
 }
 

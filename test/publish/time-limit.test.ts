@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { book } from '../support/records.ts';
+import { book, field } from '../support/records.ts';
 import { SMALL_MAPPING, settings, TestSite } from '../support/site.ts';
 
 // A twentieth of the real limits, so that these tests are quick.
@@ -72,4 +72,14 @@ test('the limit is for each record, and not for a batch', async () => {
   const site = pluggedIn('for (const end = Date.now() + 50; Date.now() < end; );');
   const { skips, counts } = await site.publish(Array.from({ length: 20 }, (_, id) => book(String(id))));
   expect([skips, counts.mapped]).toEqual([[], 20]);
+});
+
+test('a stored record that gets stuck twice does not keep a field that has come to be withheld', async () => {
+  const site = siteWith('');
+  await site.publish([book('1', STUCK, field('500', { a: 'Bought from a thief' })), book('2')]);
+  const stuck = String.raw`all_match(label, '^(\w+\s?)*$') and trim(label)`;
+  site.write('small.fix', `${SMALL_MAPPING['small.fix']}\ndo maybe()\n${stuck}\nend\n${stuck}`);
+  site.configure(settings('', 'withhold: [500]'));
+  expect((await site.publish()).skips).toEqual([expect.stringMatching(/id 1\): The record passed the time limit/)]);
+  expect(site.labels()).toEqual({ b12: 'Title 2' });
 });
