@@ -5,7 +5,7 @@ import type { Sqlite } from '../support/sqlite.ts';
 import { pack, type SourceRecord, type StoredOutput, type StoredSource, unpack } from './content.ts';
 import { KnownParts, type MappedPart, type NamedPart } from './parts/known-parts.ts';
 import type { Register } from './register/register.ts';
-import { displacedBy, type Identity, saveTitle, takeoverMessage } from './register/takeover.ts';
+import { displacedBy, type Identity, saveTitle, takeoverMessage, UNCONFIRMED } from './register/takeover.ts';
 
 /** A source with the mapping that it has in this publish. */
 export interface SourceLoad {
@@ -48,8 +48,6 @@ const OF_PARTS = `copies INDEXED BY copies_by_record WHERE ${isPartOf('?1')} AND
 const IS_WHOLE = `NOT instr(local_id, '${PART}')`;
 /** This empty value is stored as a part's source record, since a part is mapped again through its whole. */
 const NO_RECORD = pack('null');
-/** A copy that awaits --confirm has this after its mapping's hash, so that a confirmed publish maps it again. */
-const UNCONFIRMED = '?';
 const STORED_COPY =
   'id, born, arrival, has_former_ids AS hasFormerIds, source_digest AS digest, mapping, oai_identifier AS oai';
 const FIRST = `SELECT ${STORED_COPY}, retired FROM ${OF_RECORD} AND (retired IS NULL OR retired = ?) ORDER BY born LIMIT 1`;

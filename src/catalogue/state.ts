@@ -15,8 +15,16 @@ interface State {
   mirror: MirrorState;
 }
 
-/** For each shoulder, when its records were last renumbered, and how far its sources had been read by then. */
-export type Imports = Record<string, { time: number; loadState: [source: string, loadState: [string, unknown][]][] }>;
+/** The last renumbering of each shoulder's records. */
+export type Imports = Record<string, Import>;
+
+interface Import {
+  time: number;
+  /** How far the shoulder's sources had been read by then. */
+  loadState: [source: string, loadState: [string, unknown][]][];
+  /** When most of its records were last renumbered at once, as an ISO time. */
+  systemChangedAt?: string;
+}
 
 export interface MirrorState {
   /** The position in the publishing server's feed. It is absent until the first copy is complete. */

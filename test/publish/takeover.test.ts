@@ -136,3 +136,36 @@ test.each([
   expect((await site.publish(withNote(THEIRS, '0'))).skips).toEqual([expect.stringContaining('--confirm')]);
   expect(site.labels()).toEqual({ b11: 'The atlas of Zeeland' });
 });
+
+test.each([false, true])(
+  'a number that a change of system left out passes no ARK on (withdrawn: %s)',
+  async (isWithdrawn) => {
+    const moved = [marc('A', 'Tides', '72'), marc('A', 'Dikes', '73')];
+    const reused = file(...moved, marc('A', 'The joy of cooking'));
+    const site = new TestSite();
+    await site.publish(file(marc('A', 'The atlas of Zeeland'), marc('A', 'Tides', '2'), marc('A', 'Dikes', '3')));
+    await site.importIds('old,new\n2,72\n3,73\n');
+    if (isWithdrawn) await site.publish(file(...moved), { full: true });
+    expect((await site.publish(reused)).skips).toEqual([expect.stringContaining('The atlas of Zeeland')]);
+
+    await site.importIds('old,new\n1,gone-1\n');
+    await site.publish();
+    expect(site.labels().b11).toBe(isWithdrawn ? undefined : 'The atlas of Zeeland');
+    await site.publish(reused, { full: true });
+    expect(site.labels()).toEqual({ b12: 'Tides', b13: 'Dikes', 'b11~2': 'The joy of cooking' });
+
+    await site.publish(file(marc('A', 'Bread'), marc('A', 'Winds', '72')));
+    expect(site.labels()).toEqual({ b12: 'Winds', b13: 'Dikes', 'b11~2': 'Bread' });
+  },
+);
+
+test('a record that is held back stays so after a change of system', async () => {
+  const site = new TestSite();
+  await site.publish(OURS);
+  await site.publish(THEIRS);
+  await site.importIds('old,new\n1,77\n');
+  await site.publish();
+  expect(site.labels()).toEqual({ b11: 'The atlas of Zeeland' });
+  await site.publish(file(marc('NEW', 'Zelandia illustrata', '77')));
+  expect(site.labels()).toEqual({ b11: 'Zelandia illustrata' });
+});

@@ -6,6 +6,7 @@ import { UserError, type Warn } from '../../support/errors.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
 import type { Entry } from '../catalogue.ts';
 import { liveCopies } from './shown-copy.ts';
+import { IS_HELD_BACK } from './takeover.ts';
 
 export type Takedown = Entry['takedown'];
 
@@ -65,7 +66,7 @@ export class Register {
     if (own || !owner.pinned || owner.shoulder !== shoulder || !parseArk(iri)) {
       throw new UserError(`its identifier ${iri} belongs to the record ${owner.localId}`);
     }
-    const sql = 'SELECT 1 FROM copies WHERE local_id = ? AND shoulder = ? AND source_digest = ?';
+    const sql = `SELECT 1 FROM copies WHERE local_id = ? AND shoulder = ? AND source_digest = ? AND NOT ${IS_HELD_BACK}`;
     if (this.#database.get(sql, owner.localId, shoulder, digest)) {
       throw new UserError(`it is from before the change of system, and is now the record ${owner.localId}`);
     }

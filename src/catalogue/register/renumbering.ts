@@ -7,6 +7,7 @@ import type { Entry } from '../catalogue.ts';
 import { enterParts } from '../parts/portable.ts';
 import { readState, writeState } from '../state.ts';
 import type { Transaction } from '../transaction.ts';
+import { IS_HELD_BACK, UNCONFIRMED } from './takeover.ts';
 
 export interface Renumbering {
   old: string;
@@ -47,7 +48,10 @@ export function renumber(
     run(`INSERT OR IGNORE INTO renumbering SELECT r.local_id, new || substr(r.local_id, length(old) + 1), 0
          FROM renumbering CROSS JOIN ${table} ON r.shoulder = ?1 AND ${isPartOf('old', 'r.local_id')}`);
   }
-  makeWay(database, shoulder, run(`UPDATE renumbering SET applies = 1 WHERE old <> new AND ${IS_KNOWN}`));
+  const count = run(`UPDATE renumbering SET applies = 1 WHERE old <> new AND ${IS_KNOWN}`);
+  const live = database.value<number>('SELECT count(*) FROM records WHERE shoulder = ? AND copy NOT NULL', shoulder);
+  const isSystemChange = 2 * count > (live ?? 0);
+  makeWay(database, shoulder, isSystemChange);
 
   // Links by the new numbers lead elsewhere now, and so do those by the numbers of an earlier system.
   const superseded = `former_id NOT NULL AND (${RENUMBERED} OR shoulder = ?1 AND former_id IN (SELECT old FROM renumbering WHERE applies))`;
@@ -57,7 +61,7 @@ export function renumber(
   const renumbered = moveRecords(transaction, shoulder);
   run('DELETE FROM renumberings WHERE shoulder = ?1 AND (old, new) IN (SELECT new, old FROM renumbering)');
   run(`INSERT OR IGNORE INTO renumberings SELECT ?1, old, new FROM renumbering WHERE NOT instr(old, '${PART}')`);
-  if (renumbered > 0) noteImport(transaction, shoulder);
+  if (renumbered > 0) noteImport(transaction, shoulder, isSystemChange);
   return { renumbered, unknown };
 }
 
@@ -75,6 +79,10 @@ export function moveRecords(transaction: Transaction, shoulder: string): number 
   run(`INSERT OR IGNORE INTO touched SELECT shoulder, ${next} FROM copies
        WHERE ${RENUMBERED} AND EXISTS (SELECT 1 FROM referrals WHERE copy = id)`);
 
+  // A version that is held back may be another record, so the table is not about it. One that keeps our version
+  // published has to move, and stays held back.
+  run(`DELETE FROM copies WHERE ${RENUMBERED} AND ${IS_HELD_BACK} AND iri IS NULL`);
+
   // The numbers change in two steps, through a temporary prefix, so that no two are equal on the way.
   const renumbered = run(
     `UPDATE records SET former_id = local_id, local_id = '\x02' || ${next}, pinned = 1 WHERE ${RENUMBERED}`,
@@ -84,7 +92,8 @@ export function moveRecords(transaction: Transaction, shoulder: string): number 
   );
   // Blank nodes and OAI identifiers were named after the old numbers, which other records may now be given.
   run(
-    `UPDATE copies SET local_id = ${next}, has_former_ids = 1, oai_identifier = NULL, mapping = 'former' WHERE ${RENUMBERED}`,
+    `UPDATE copies SET local_id = ${next}, has_former_ids = 1, oai_identifier = NULL,
+       mapping = 'former' || iif(${IS_HELD_BACK}, '${UNCONFIRMED}', '') WHERE ${RENUMBERED}`,
   );
   // Export dates are stored by record number, and would now apply to other records.
   for (const { name, naming } of renumbered > 0 ? before.setup().sources : []) {
@@ -94,13 +103,14 @@ export function moveRecords(transaction: Transaction, shoulder: string): number 
 }
 
 /** Notes an import's time and load state, from which a restore finds the later register and the outdated exports. */
-function noteImport(transaction: Transaction, shoulder: string): void {
+function noteImport(transaction: Transaction, shoulder: string, isSystemChange: boolean): void {
   const { database, before } = transaction;
   const imports = readState(database, 'imports') ?? {};
   const sources = before.setup().sources.filter(({ naming }) => naming.shoulder === shoulder);
   imports[shoulder] = {
     time: Math.max(Date.now(), (imports[shoulder]?.time ?? 0) + 1),
     loadState: sources.map(({ name }) => [name, [...transaction.loadState(name)]]),
+    systemChangedAt: isSystemChange ? new Date().toISOString() : imports[shoulder]?.systemChangedAt,
   };
   writeState(database, 'imports', imports);
 }
@@ -130,7 +140,7 @@ function passOverRepeats(database: Sqlite, shoulder: string, size: number): void
  * Sets aside the number of a withdrawn record, and of its parts, if it may now be another record's: one in the table,
  * or after a change of system any that is yet to come. The record keeps its ARK as a tombstone.
  */
-function makeWay(database: Sqlite, shoulder: string, count: number): void {
+function makeWay(database: Sqlite, shoulder: string, isSystemChange: boolean): void {
   const inTheWay = `shoulder = ?1 AND ${wholeIn('local_id')} IN (SELECT new FROM renumbering EXCEPT SELECT old FROM renumbering)`;
   const taken = database.get<{ id: string; iri: string }>(
     `SELECT local_id AS id, iri FROM records WHERE ${inTheWay} AND (copy NOT NULL OR takedown NOT NULL) LIMIT 1`,
@@ -142,11 +152,10 @@ function makeWay(database: Sqlite, shoulder: string, count: number): void {
         'published the new export too early, undo that first with "pressmark publish --revert".',
     );
   }
-  const live = database.value<number>('SELECT count(*) FROM records WHERE shoulder = ? AND copy NOT NULL', shoulder);
   const leftBehind = `shoulder = ?1 AND copy IS NULL AND takedown IS NULL AND local_id >= ' ' AND local_id NOT IN (SELECT old FROM renumbering)
     AND NOT EXISTS (SELECT 1 FROM records w WHERE w.shoulder = ?1 AND w.local_id = ${wholeIn('records.local_id')}
       AND (w.copy NOT NULL OR w.takedown NOT NULL))`;
-  const setAside = 2 * count > (live ?? 0) ? leftBehind : inTheWay;
+  const setAside = isSystemChange ? leftBehind : inTheWay;
   const run = (sql: string): number => database.run(sql, shoulder);
   run(`INSERT INTO moved SELECT shoulder, local_id FROM records WHERE ${setAside}`);
   run(`DELETE FROM copies WHERE ${inTheWay}

@@ -7,10 +7,15 @@ import type { DataRecord } from '../../support/record.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
 import type { Catalogue } from '../catalogue.ts';
 import { type StoredOutput, type StoredSource, unpack } from '../content.ts';
+import { readState } from '../state.ts';
+
+/** A copy that awaits --confirm has this after its mapping's hash, so that a confirmed publish maps it again. */
+export const UNCONFIRMED = '?';
+export const IS_HELD_BACK = `substr(mapping, -1) = '${UNCONFIRMED}'`;
 
 /** These columns give a live record's public view, or else the 003 and title that were saved when it was withdrawn. */
-const LAST_KNOWN = `c.public_view AS view, t.agency, t.title FROM records r
-  LEFT JOIN copies c ON c.id = r.copy AND NOT c.has_former_ids
+const LAST_KNOWN = `c.public_view AS view, c.has_former_ids AS isFormer, t.agency, t.title FROM records r
+  LEFT JOIN copies c ON c.id = r.copy
   LEFT JOIN last_titles t ON t.record = r.id AND r.copy IS NULL`;
 
 /** Titles are wholly different if the shorter shares less than this fraction of its runs of three characters. */
@@ -28,7 +33,7 @@ interface Published extends Identity {
   iri: string;
 }
 
-type LastKnown = Partial<Identity> & { view: ArrayBuffer | null };
+type LastKnown = Partial<Identity> & { view: ArrayBuffer | null; isFormer: number | null };
 
 /** Reads a record's 003 and title. It gives nothing for a record that is not MARC, or has no title. */
 export function identityOf(view: DataRecord): Identity | undefined {
@@ -54,8 +59,9 @@ export function carryTitles({ database: from }: Catalogue, { database: to }: Cat
   for (const page of to.pages<{ id: number; key: string; localId: string }>(withdrawn)) {
     for (const { id, key, localId } of page) {
       const sql = `SELECT ${LAST_KNOWN} WHERE r.key = ? AND r.local_id = ?`;
-      const { agency = '', title } = identityIn(from.get(sql, key, localId));
-      if (title) saveTitle(to, id, { agency, title });
+      const row = from.get<LastKnown>(sql, key, localId);
+      const { agency = '', title } = identityIn(row);
+      if (title && !row?.isFormer) saveTitle(to, id, { agency, title });
     }
   }
 }
@@ -81,9 +87,24 @@ export function displacedBy(
        WHERE local_id = ?2 AND shoulder = ?1 AND source_digest = ?3 AND retired IS NULL AND iri NOT NULL AND NOT failed)`,
     ...[shoulder, localId, digest],
   );
+  const sql = `SELECT 1 FROM copies INDEXED BY copies_by_record
+    WHERE local_id = ? AND shoulder = ? AND source_digest = ? AND retired IS NULL AND ${IS_HELD_BACK}`;
+  const wasHeldBack = (): boolean => !!database.get(sql, localId, shoulder, digest);
+  // A new system may write any 003 and title.
+  if (!row || (row.isFormer && !wasHeldBack())) return undefined;
   const { agency = '', title } = identityIn(row);
-  if (!row || !title || agency === identity.agency || areAlike(title, identity.title)) return undefined;
-  return { record: row.record, iri: row.iri, agency, title };
+  if (!title || title === identity.title || areAlike(title, identity.title)) return undefined;
+  const isSuspect = agency !== identity.agency || wasHeldBack() || wasLeftOut(database, shoulder, row.record);
+  return isSuspect ? { record: row.record, iri: row.iri, agency, title } : undefined;
+}
+
+/** Whether the table of a change of system left a record out. The new system may then give its number to another. */
+function wasLeftOut(database: Sqlite, shoulder: string, record: number): boolean {
+  const changedAt = readState(database, 'imports')?.[shoulder]?.systemChangedAt;
+  const sql = `SELECT 1 FROM records r CROSS JOIN dated_generations g ON g.number = r.first_generation
+    WHERE r.id = ? AND g.time <= ? AND r.former_id IS NULL
+      AND NOT EXISTS (SELECT 1 FROM renumberings WHERE shoulder = r.shoulder AND old = r.local_id AND new = r.local_id)`;
+  return changedAt !== undefined && !!database.get(sql, record, changedAt);
 }
 
 /** Holds back a deleted, suppressed, rejected or failed record that could withdraw what seems to be another record. */
