@@ -26,6 +26,11 @@ export function isIri(text: string): boolean {
   return !text.includes('[') || URL.canParse(text.replace(/^[^:]*/, 'http'));
 }
 
+/** Whether a query may name an IRI. Other people's data has IRIs that `isIri` refuses and the SPARQL store takes. */
+export function isQueryIri(text: string): boolean {
+  return IRI.test(text.replace(/[^\0-\x9f]/g, 'x')) && !STRAY_PERCENT.test(text);
+}
+
 /** The IRI that `text` plainly stands for: itself, or itself trimmed and with spaces and the like escaped. */
 export function repairIri(text: string): string | undefined {
   if (isIri(text)) return text;

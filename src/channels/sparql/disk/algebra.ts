@@ -5,7 +5,7 @@ import { type Algebra, type AlgebraContext, createAlgebraContext } from '@traqul
 import { IndirBuilder } from '@traqula/core';
 import type { TermIri } from '@traqula/rules-sparql-1-1';
 import { resolve } from 'relative-to-absolute-iri';
-import { isIri } from '../../../rdf/iri.ts';
+import { isQueryIri } from '../../../rdf/iri.ts';
 import { makeLiteral } from '../../../rdf/literal.ts';
 import type { Term } from '../../../rdf/terms.ts';
 import { parseQuery } from '../parse.ts';
@@ -17,7 +17,7 @@ export type { Algebra, AlgebraTerm };
 function namedNodeOf({ currentPrefixes, currentBase, dataFactory }: AlgebraContext, term: TermIri): AlgebraTerm {
   const name = 'prefix' in term ? currentPrefixes[term.prefix] + term.value.replace(/\\(.)/g, '$1') : term.value;
   const iri = /^[a-z][\w+.-]*:/i.test(name) ? name : resolve(name, currentBase);
-  if (!isIri(iri)) throw new QueryError('invalid', `<${iri}> is not a valid IRI.`);
+  if (!isQueryIri(iri)) throw new QueryError('invalid', `<${iri}> is not a valid IRI.`);
   return dataFactory.namedNode(iri);
 }
 
