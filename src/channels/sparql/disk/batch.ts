@@ -28,8 +28,15 @@ export function batchOf(groups: Iterable<Triple[]>): Batch {
     const type = term.language ?? term.datatype;
     return type ? positionIn(others, `${type} ${term.text}`, term) : positionIn(plain, term.text, term);
   };
+  let [last, subject, predicate]: [Triple | undefined, number, number] = [undefined, 0, 0];
   for (const group of groups) {
-    for (const triple of group) triples.push(positionOf(triple[0]), positionOf(triple[1]), positionOf(triple[2]));
+    for (const triple of group) {
+      // Comparing with the last triple is quicker than hashing, and mostly succeeds.
+      if (triple[0] !== last?.[0]) subject = positionOf(triple[0]);
+      if (triple[1] !== last?.[1]) predicate = positionOf(triple[1]);
+      triples.push(subject, predicate, positionOf(triple[2]));
+      last = triple;
+    }
   }
   return { types, texts, triples: Int32Array.from(triples) };
 }

@@ -14,7 +14,7 @@ import {
 } from '@duckdb/node-api';
 import { openDuckDb, sqlString } from '../../../support/duckdb.ts';
 import type { Batch } from './batch.ts';
-import { hashSql, IDS_PER_TERM, kindSql, sortKeySql } from './terms.ts';
+import { hashSql, idSql, kindSql, sortKeysSql } from './terms.ts';
 
 /** A batch of a patch has either removed or added triples. The last batch that has a triple decides. */
 export interface Change extends Batch {
@@ -33,10 +33,13 @@ const MEMORY_MEGABYTES = 900;
 /** This is no real limit, since a build's need follows from the catalogue. */
 const TEMP_MEGABYTES = 2 ** 20;
 const CHUNK_ROWS = 2048;
-/** DuckDB skips whole row groups only, so small ones make it quick to fetch a few terms or one record's triples. */
-const LAYOUT = `ROW_GROUP_SIZE 16384, STORAGE_VERSION 'v1.5.0'`;
+/** The index on the terms' ids takes about this much memory for each, and cannot go to disk while it is built. */
+const INDEX_BYTES_PER_TERM = 16;
+const LAYOUT = `STORAGE_VERSION 'v1.5.0'`;
 /** A new term is placed first among every so many terms of the base, and then among those between two of them. */
-const STRIDE = 64 * IDS_PER_TERM;
+const STRIDE = 64;
+/** DuckDB keeps the right side of a join in memory. Its own choice of that side is worse than ours. */
+const JOINS_AS_WRITTEN = { disabled_optimizers: 'join_order,build_side_probe_side' };
 const TERM = { type: 'type', text: 'text' };
 
 /** Writes a base to a new file, and returns its number of triples. `scratch` is an empty folder. */
@@ -44,11 +47,11 @@ export function writeBase(path: string, batches: Changes, scratch: string): Prom
   return withStaged(batches, scratch, async (connection) => {
     await connection.run(`
       ATTACH ${sqlString(path)} AS base (${LAYOUT});
-      CREATE TABLE sorted AS FROM given_terms ORDER BY sort_key(type, text);
+      CREATE TABLE sorted AS FROM given_terms ORDER BY ${sortKeysSql(TERM).join(', ')};
       DROP TABLE given_terms;
       -- Windows without an ORDER BY of their own run in the table's order, and take no memory.
       CREATE VIEW numbered AS
-        SELECT *, (sum(is_first::INTEGER) OVER (ROWS UNBOUNDED PRECEDING) * ${IDS_PER_TERM} + ${kindSql('type')})::INTEGER AS id
+        SELECT *, ${idSql(kindSql('type'), 'sum(is_first::INTEGER) OVER (ROWS UNBOUNDED PRECEDING)')} AS id
         FROM (SELECT *, text IS DISTINCT FROM lag(text) OVER () OR type <> lag(type) OVER () AS is_first FROM sorted);
       CREATE TABLE ids AS SELECT n, id FROM numbered;
       CREATE TABLE base.terms AS SELECT id, type, text FROM numbered WHERE is_first;
@@ -58,9 +61,14 @@ export function writeBase(path: string, batches: Changes, scratch: string): Prom
       DROP TABLE given;
       CREATE TABLE base.spo AS SELECT DISTINCT * FROM triples ORDER BY s, p, o;
       DROP TABLE triples;
-      CREATE TABLE base.pos AS FROM base.spo ORDER BY p, o, s;
-      CHECKPOINT base`);
-    return Number((await connection.runAndReadAll('SELECT count(*) FROM base.spo')).value(0, 0));
+      CREATE TABLE base.pos AS FROM base.spo ORDER BY p, o, s`);
+    const count = async (table: string): Promise<number> =>
+      Number((await connection.runAndReadAll(`SELECT count(*) FROM base.${table}`)).value(0, 0));
+    const megabytes = MEMORY_MEGABYTES + Math.ceil(((await count('terms')) * INDEX_BYTES_PER_TERM) / 2 ** 20);
+    await connection.run(
+      `SET memory_limit = '${megabytes}MiB'; CREATE INDEX by_id ON base.terms (id); CHECKPOINT base`,
+    );
+    return count('spo');
   });
 }
 
@@ -76,15 +84,15 @@ export function writeChanges(path: string, index: IndexFiles, batches: Changes, 
         SEMI JOIN given_terms USING (type, text);
       CREATE TABLE fresh AS SELECT *, sort_key(type, text) AS key
         FROM (SELECT DISTINCT type, text FROM given_terms ANTI JOIN known USING (type, text));
-      CREATE TABLE near AS SELECT fresh.*, coalesce(id // ${STRIDE}, 0) AS stride FROM fresh ASOF LEFT JOIN
-        (SELECT id, sort_key(type, text) AS key FROM base.terms WHERE id % ${STRIDE} < ${IDS_PER_TERM}) AS sample USING (key);
+      CREATE TABLE near AS SELECT fresh.*, coalesce(number // ${STRIDE}, 0) AS stride FROM fresh ASOF LEFT JOIN
+        (SELECT rowid AS number, sort_key(type, text) AS key FROM base.terms WHERE rowid % ${STRIDE} = 0) AS sample USING (key);
       CREATE TABLE neighbours AS SELECT id, sort_key(type, text) AS key
-        FROM base.terms SEMI JOIN near ON id // ${STRIDE} = stride;
+        FROM base.terms SEMI JOIN near ON terms.rowid // ${STRIDE} = stride;
       CREATE TABLE placed AS
-        SELECT ((last // ${IDS_PER_TERM} + row_number() OVER ()) * ${IDS_PER_TERM} + ${kindSql('type')})::INTEGER AS id,
+        SELECT ${idSql(kindSql('type'), 'total + row_number() OVER ()')} AS id,
           type, text, coalesce(neighbours.id, 0) AS follows
         FROM near ASOF LEFT JOIN neighbours USING (key),
-          (SELECT coalesce(max(id), 0) AS last FROM (SELECT id FROM base.terms UNION ALL SELECT id FROM old.terms))
+          (SELECT (SELECT count(*) FROM base.terms) + (SELECT count(*) FROM old.terms) AS total)
         UNION ALL SELECT id, type, text, floor(place) FROM old.terms;
       CREATE TABLE changes.terms AS SELECT id, type, text,
           follows + row_number() OVER (ORDER BY sort_key(type, text)) / (count(*) OVER () + 1) AS place
@@ -106,12 +114,18 @@ export function writeChanges(path: string, index: IndexFiles, batches: Changes, 
 const NO_CHANGES = `CREATE SCHEMA old; CREATE TABLE old.terms AS SELECT *, 0::DOUBLE AS place FROM base.terms LIMIT 0;
   CREATE TABLE old.added AS FROM base.spo LIMIT 0; CREATE TABLE old.removed AS FROM old.added;`;
 
-const GIVEN_BY_ID = `SELECT a.id AS s, b.id AS p, c.id AS o, step
-  FROM given JOIN ids a ON a.n = given.s JOIN ids b ON b.n = given.p JOIN ids c ON c.n = given.o`;
+/** Few of the terms are subjects or properties, and a join with only those is quicker. */
+const GIVEN_BY_ID = `SELECT a.id AS s, b.id AS p, c.id AS o, step FROM given
+  JOIN (FROM ids SEMI JOIN (SELECT DISTINCT s AS n FROM given) USING (n)) a ON a.n = given.s
+  JOIN (FROM ids SEMI JOIN (SELECT DISTINCT p AS n FROM given) USING (n)) b ON b.n = given.p
+  JOIN ids c ON c.n = given.o`;
 
 /** Sets up a connection as both a build and a query need it. */
 export async function prepare(connection: DuckDBConnection): Promise<void> {
-  await connection.run(`SET GLOBAL TimeZone = 'UTC'; CREATE MACRO sort_key(type, text) AS ${sortKeySql(TERM)}`);
+  const keys = sortKeysSql(TERM).map((key) => `${key}, 'ASC NULLS LAST'`);
+  await connection.run(
+    `SET GLOBAL TimeZone = 'UTC'; CREATE MACRO sort_key(type, text) AS create_sort_key(${keys.join(', ')})`,
+  );
 }
 
 /** Puts the batches in the tables `given_terms` and `given` of a scratch database, for `work` to sort out. */
@@ -125,7 +139,7 @@ async function withStaged<Result>(
     tempFolder: join(scratch, 'temp'),
     tempMegabytes: TEMP_MEGABYTES,
   };
-  const instance = await openDuckDb(join(scratch, 'staged.duckdb'), limits);
+  const instance = await openDuckDb(join(scratch, 'staged.duckdb'), limits, JOINS_AS_WRITTEN);
   const connection = await instance.connect();
   try {
     await prepare(connection);

@@ -8,8 +8,13 @@ import { hashSql, termOf, unpackedSql } from './terms.ts';
 /** The id of a term that the index lacks. It matches nothing. */
 export const UNKNOWN = -1;
 
-/** Up to this many rows of a join's small side are used to skip row groups of its large side. */
-const FEW_ROWS = 1000;
+/** Up to this many rows of a join's small side are used to look up, or skip, the rows of its large side. */
+const FEW_ROWS = 2048;
+/**
+ * DuckDB's estimates are for whole tables and mean little for one property, so the translator orders the joins. The
+ * other two optimisations move filters up above joins, and read a table twice for a LIMIT.
+ */
+const UNWANTED = ['join_order', 'build_side_probe_side', 'filter_pullup', 'late_materialization'];
 
 /** An open index, as the views `terms`, `spo` and `pos`, which have its changes applied. */
 export class Database {
@@ -28,8 +33,7 @@ export class Database {
   }
 
   static async open(files: IndexFiles, limits: DuckDbLimits): Promise<Database> {
-    // DuckDB's estimates are for whole tables and mean little for one property, so the translator orders the joins.
-    const instance = await openDuckDb(':memory:', limits, { disabled_optimizers: 'join_order,build_side_probe_side' });
+    const instance = await openDuckDb(':memory:', limits, { disabled_optimizers: UNWANTED.join() });
     const connection = await instance.connect();
     const view = (name: string, changed: string): string =>
       `CREATE VIEW ${name} AS FROM base.${name} ${files.changes ? changed : ''};`;

@@ -1,6 +1,6 @@
 import { type AlgebraTerm, variableOf } from '../algebra.ts';
 import { withIds } from '../database.ts';
-import { IDS_PER_TERM, KINDS } from '../terms.ts';
+import { hasKindSql, KINDS } from '../terms.ts';
 import { triplesOf } from './patterns.ts';
 import { type Column, distinctOf, type Relation, shared } from './relation.ts';
 
@@ -18,7 +18,7 @@ export function described(input: Relation, terms: AlgebraTerm[]): Relation {
   };
   const named = ['SELECT NULL::INTEGER', ...terms.flatMap(idsOf)].map((ids) => `(${ids})`).join(' UNION ');
   const about = (subjects: string): string => `FROM ${triplesOf(statement, 'spo')} JOIN ${subjects} USING (s)`;
-  const blanks = `SELECT o ${about('subjects')} WHERE o % ${IDS_PER_TERM} = ${KINDS.blank}`;
+  const blanks = `SELECT o ${about('subjects')} WHERE ${hasKindSql('o', KINDS.blank)}`;
   const sql = `WITH RECURSIVE subjects (s) AS ((${named}) UNION ${blanks}) ${about('subjects')}`;
   const columns = new Map(['s', 'p', 'o'].map((name): [string, Column] => [name, { name, form: 'id' }]));
   return { ...solutions, sql, columns, order: [...columns.keys()].map((name) => ({ name, isDescending: false })) };

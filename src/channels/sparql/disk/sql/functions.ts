@@ -1,7 +1,7 @@
 // The SPARQL functions that SQL computes exactly. Oxigraph evaluates every other function, and these too for arguments
 // that they leave to it. An error is NULL. Each function is compared with Oxigraph by test/sparql/disk.test.ts.
 import type { Term } from '../../../../rdf/terms.ts';
-import { IDS_PER_TERM, KINDS, kindSql, LANG_STRING, type Parts, xsdSql } from '../terms.ts';
+import { hasKindSql, KINDS, kindSql, LANG_STRING, type Parts, xsdSql } from '../terms.ts';
 import type { Form } from './relation.ts';
 
 /** SQL for a value. The form 'text' is a term as two expressions: `sql` is its text, and `type` its type. */
@@ -39,18 +39,19 @@ const isSame = (a: Argument, b: Argument): string =>
   `CASE WHEN ${a.parts.type} = ${b.parts.type} THEN ${a.parts.text} = ${b.parts.text}
     WHEN ${isDefined(a)} AND ${isDefined(b)} THEN false END`;
 
-/** Characters whose case DuckDB changes otherwise than Oxigraph, or may: all but common letters and signs. */
-const ODD_CASE = String.raw`[^\x{0}-\x{b4}\x{b6}-\x{de}\x{e0}-\x{12f}\x{131}-\x{148}\x{14a}-\x{17f}\x{2b0}-\x{344}\x{400}-\x{52f}\x{590}-\x{6ff}\x{1e00}-\x{1e95}\x{1ea0}-\x{1eff}\x{2000}-\x{20ff}\x{3000}-\x{9fff}\x{ac00}-\x{d7ff}\x{fe20}-\x{fe2f}]`;
-const hasCommonCase = (a: Argument): string =>
-  `CASE WHEN ${isAscii(a)} THEN true ELSE NOT regexp_matches(${a.parts.text}, '${ODD_CASE}') END`;
+/**
+ * The characters whose case DuckDB changes otherwise than Oxigraph: those that become several, the sigma, which depends
+ * on its place, and those of the latest Unicode versions.
+ */
+const ODD_CASES = {
+  lower: '[\u0130\u03a3\u1c89\ua7cb-\ua7dc\u{10d50}-\u{10d85}\u{16ea0}-\u{16ed3}]',
+  upper:
+    '[\u00df\u0149\u019b\u01f0\u0264\u0390\u03b0\u0587\u1c8a\u1e96-\u1e9a\u1f50-\u1ffc\ua7cb-\ua7dc\ufb00-\ufb17\u{10d50}-\u{10d85}\u{16ea0}-\u{16ed3}]',
+};
 
 function kindTest(kind: number): Translation {
   return (a) =>
-    boolean(
-      a.form === 'id'
-        ? `${a.sql} % ${IDS_PER_TERM} = ${kind}`
-        : when(isDefined(a), `${kindSql(a.parts.type)} = ${kind}`),
-    );
+    boolean(a.form === 'id' ? hasKindSql(a.sql, kind) : when(isDefined(a), `${kindSql(a.parts.type)} = ${kind}`));
 }
 
 function arithmetic(operator: string): Translation {
@@ -88,8 +89,11 @@ function cut(part: (whole: string, at: string, length: string) => string): Trans
   };
 }
 
-function changeCase(name: string): Translation {
-  return (a) => text(a.parts.type, when(isText(a), `${name}(${a.parts.text})`), hasCommonCase(a));
+function changeCase(name: keyof typeof ODD_CASES): Translation {
+  return (a) => {
+    const isExact = `CASE WHEN ${isAscii(a)} THEN true ELSE NOT regexp_matches(${a.parts.text}, '${ODD_CASES[name]}') END`;
+    return text(a.parts.type, when(isText(a), `${name}(${a.parts.text})`), isExact);
+  };
 }
 
 const ATOM = String.raw`(?:[^\\()[\]{}*+?|^$]|\\[-.\\()[\]{}*+?|^$/dswDSW]|\[\^?(?:(?:a-z|A-Z|0-9|[^-\\[\]&~^]|\\[dsw.]))+\])`;
