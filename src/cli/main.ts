@@ -130,6 +130,7 @@ withMapping(program.command('query'))
   .argument('[file-or-url...]', 'exports, RDF, endpoints or fragments, queried as one graph (default: the site)')
   .option('--site <dir>', 'the site (default: the working directory); with files, only its settings are used')
   .option('--param <name=value>', 'a value for a parameter of a saved query; may be repeated', pairs)
+  .option('--disk-above <megabytes>', 'index files on disk if their RDF passes this size (default: 100)', megabytes)
   .option(
     '--to <format>',
     "table, csv, tsv, json or xml; turtle, ntriples, jsonld, rdfxml or n3 (default: by the output's name, else table on a terminal, csv in a pipe, and turtle for triples)",
@@ -178,6 +179,11 @@ function port(value: string): number {
 
 function count(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a number from 1, in digits alone.');
+  return Number(value);
+}
+
+function megabytes(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError('Give a number from 0, in digits alone.');
   return Number(value);
 }
 

@@ -13,12 +13,12 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip, gzipSync } from 'node:zlib';
 import { BYTE_ORDER_MARK } from '../support/csv-writer.ts';
 import { UserError } from '../support/errors.ts';
+import { cleanUpOnSignal } from '../support/interrupt.ts';
 import { PendingFile } from '../support/pending-file.ts';
 import { withFileErrors } from '../support/text-file.ts';
 import { withoutControls } from './terminal.ts';
 
 const CHUNK_LENGTH = 65_536;
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -69,16 +69,11 @@ export async function writeNumbered(parts: AsyncIterable<Uint8Array>, path: stri
 
 /** Runs `work`, and cleans up when it ends, fails or is interrupted by a signal. */
 export async function withCleanUp<Result>(work: () => Promise<Result>, cleanUp: () => void): Promise<Result> {
-  const interrupt = (signal: NodeJS.Signals): void => {
-    cleanUp();
-    process.kill(process.pid, signal);
-  };
-  for (const signal of SIGNALS) process.once(signal, interrupt);
+  const finish = cleanUpOnSignal(cleanUp);
   try {
     return await work();
   } finally {
-    cleanUp();
-    for (const signal of SIGNALS) process.off(signal, interrupt);
+    finish();
   }
 }
 
@@ -99,10 +94,19 @@ function isFile(output: string | undefined): boolean {
 }
 
 /** Writes what `stats` or `query` found. Files and pipes get exact values; a terminal gets control characters escaped. */
-export function writeResults(texts: Iterable<string>, format: string, output: string | undefined): Promise<void> {
+export function writeResults(
+  texts: Iterable<string> | AsyncIterable<string>,
+  format: string,
+  output: string | undefined,
+): Promise<void> {
   // Excel needs the byte order mark, but a program at the end of a pipe would take it for part of the first heading.
   const start = format === 'csv' && isFile(output) ? BYTE_ORDER_MARK : '';
-  return writeOutput(inChunks(texts, start, isTerminal(output) ? withoutControls : String), output);
+  const shown = isTerminal(output) ? withoutControls : String;
+  async function* asTheyCome(parts: AsyncIterable<string>): AsyncGenerator<Buffer> {
+    yield Buffer.from(start);
+    for await (const part of parts) yield Buffer.from(shown(part));
+  }
+  return writeOutput(Symbol.asyncIterator in texts ? asTheyCome(texts) : inChunks(texts, start, shown), output);
 }
 
 /** Joins short texts, since writing each by itself is slow. */

@@ -1,8 +1,12 @@
 import { gzipSync } from 'node:zlib';
 import { Store } from 'oxigraph';
 import { expect, test } from 'vitest';
+import { DiskGraph } from '../../src/commands/query/disk-graph.ts';
 import { federate } from '../../src/commands/query/federation.ts';
+import { sourceOf } from '../../src/commands/query/store-source.ts';
+import { SYNTAXES } from '../../src/rdf/syntaxes.ts';
 import { BUSY, mockServer } from '../support/remote.ts';
+import { atEnd } from '../support/site.ts';
 
 const JSON_RESULTS = { 'Content-Type': 'application/sparql-results+json' };
 const TURTLE = { 'Content-Type': 'text/turtle' };
@@ -26,7 +30,11 @@ const endpoint = await mockServer(({ query: { query } }) =>
 );
 const document = await mockServer(() => ({ body: gzipSync(DATA.document) }));
 
-const ask = (text, addresses, store) => federate({ text, base: 'urn:base', format: 'json' }, addresses, store);
+const onDisk = await DiskGraph.build([{ syntax: SYNTAXES.turtle, chunks: [Buffer.from(DATA.local)] }]);
+atEnd(() => onDisk.close());
+
+const ask = (text, addresses, store) =>
+  federate({ text, base: 'urn:base', format: 'json' }, addresses, store && sourceOf(store));
 const rowsOf = (json) => {
   const { results, boolean } = JSON.parse(json);
   const cell = ([name, term]) => `${name}=${term.value}@${term['xml:lang'] ?? ''}`;
@@ -63,6 +71,8 @@ test.each([
   const expected = rowsOf(storeOf(...Object.values(DATA)).query(text, { results_format: 'json' }));
   const addresses = [`${endpoint.url}/q?key=1`, `${document.url}/dump.ttl.gz`];
   expect(rowsOf(await ask(text, addresses, storeOf(DATA.local)))).toEqual(expected);
+  const query = { text, base: 'urn:base', format: 'json' };
+  expect(rowsOf(await federate(query, addresses, await onDisk.source()))).toEqual(expected);
 });
 
 const year = (text, type = 'gYear') => `"${text}"^^<http://www.w3.org/2001/XMLSchema#${type}>`;

@@ -1,15 +1,14 @@
-import { Readable } from 'node:stream';
 import { text as textOf } from 'node:stream/consumers';
-import { setFlagsFromString } from 'node:v8';
 import { gunzipSync } from 'node:zlib';
 import { QueryEngine } from '@comunica/query-sparql';
-import { DataFactory, type Quad, type Term } from 'n3';
-import type { Store, Quad as StoredQuad, Term as StoredTerm } from 'oxigraph/web.js';
+import { DataFactory, type Quad } from 'n3';
+import { graphAs } from '../../channels/sparql/evaluate.ts';
 import { type Query, RESULT_FORMATS } from '../../channels/sparql/query.ts';
 import { checkResponse, kindOfResults, mediaTypeOf } from '../../channels/sparql/service/gate.ts';
-import { SYNTAXES } from '../../rdf/syntaxes.ts';
+import { isSyntaxName, SYNTAXES } from '../../rdf/syntaxes.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { discard, readBody, send, temporaryFailureOf, withRetries } from '../../support/http.ts';
+import { explained, type TripleSource } from './graph.ts';
 import { overOneGraph } from './one-graph.ts';
 import { syntaxNamed } from './rdf-files.ts';
 
@@ -35,11 +34,19 @@ const FACTORY = {
 
 type FederatedQuery = Query & { format: keyof typeof MEDIA_TYPES };
 
-/** Answers a query in full over endpoints, fragments, documents and a store of our own, or throws. */
-export async function federate(query: FederatedQuery, addresses: string[], store?: Store): Promise<string> {
+/** Answers a query in full over endpoints, fragments, documents and a graph of our own, or throws. */
+export async function federate(query: Query, addresses: string[], local?: TripleSource): Promise<string> {
+  const { format } = query;
+  if (!isSyntaxName(format)) return answerOver({ ...query, format }, addresses, local);
+  const triples = await answerOver({ ...query, format: 'ntriples' }, addresses, local);
+  const written = await graphAs(format, triples).catch((error) => Promise.reject(explained(error, query.text)));
+  return new TextDecoder().decode(written);
+}
+
+async function answerOver(query: FederatedQuery, addresses: string[], local?: TripleSource): Promise<string> {
   const requests = new RemoteRequests();
   try {
-    const sources: unknown[] = store ? [sourceOf(store)] : [];
+    const sources: unknown[] = local ? [local] : [];
     for (const value of addresses) sources.push((await requests.isEndpoint(value)) ? { type: 'sparql', value } : value);
     return await Promise.race([requests.failure, run(query, sources, requests)]);
   } catch (error) {
@@ -87,40 +94,6 @@ function mended(written: string, format: FederatedQuery['format']): string {
   if (format === 'ntriples') return [...new Set(written.split(/(?<=\n)/))].join('');
   if (format === 'tsv') return written.replace(/^.*/, (header) => header.replace(/[^\t]+/g, '?$&'));
   return format === 'json' ? JSON.stringify({ ...JSON.parse(written), metadata: undefined }) : written;
-}
-
-type Pattern = (Term | null | undefined)[];
-
-/** Wraps an Oxigraph store as an RDF/JS source, which Comunica can query. */
-function sourceOf(store: Store): {
-  match(...pattern: Pattern): Readable;
-  countQuads(...pattern: Pattern): number;
-} {
-  // Reading a term's properties calls into WebAssembly, and Node 20 sometimes aborts when it has inlined such calls.
-  setFlagsFromString('--no-turbo-inline-js-wasm-calls');
-  const find = (pattern: Pattern): StoredQuad[] => {
-    try {
-      return store.match(...(pattern.map((term) => (term?.termType === 'Variable' ? null : term)) as StoredTerm[]));
-    } catch (error) {
-      if (error instanceof WebAssembly.RuntimeError) throw error;
-      // A join has brought a term that the store refuses, such as a literal for a subject, so nothing matches.
-      return [];
-    }
-  };
-  function* quads(pattern: Pattern): Generator<Quad> {
-    for (const quad of find(pattern)) yield copyOf(quad) as unknown as Quad;
-  }
-  return { match: (...pattern) => Readable.from(quads(pattern)), countQuads: (...pattern) => find(pattern).length };
-}
-
-function copyOf(term: StoredTerm): Term | Quad {
-  if (term.termType === 'BlankNode') return DataFactory.blankNode(term.value);
-  if (term.termType === 'Literal') {
-    return DataFactory.literal(term.value, term.language || DataFactory.namedNode(term.datatype.value));
-  }
-  if (term.termType !== 'Quad') return DataFactory.namedNode(term.value);
-  const [subject, predicate, object] = [term.subject, term.predicate, term.object].map(copyOf);
-  return DataFactory.quad(subject as Quad['subject'], predicate as Quad['predicate'], object as Quad['object']);
 }
 
 const MAX_ANSWER_MB = 256;

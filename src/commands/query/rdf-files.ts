@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { unpack } from '../../formats/unpack.ts';
 import { SYNTAXES, type Syntax } from '../../rdf/syntaxes.ts';
 import { bytesOf, STANDARD_INPUT } from '../../sources/files.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
 
 export type RdfSyntax = Omit<Syntax, 'serialiser'>;
 
@@ -19,16 +20,33 @@ export function syntaxNamed(path: string, syntaxes: Record<string, RdfSyntax> = 
   return Object.values(syntaxes).find(({ extension }) => name.endsWith(`.${extension}`));
 }
 
-/** Reads the bytes of a file, or of each file in an archive. */
-export async function* rdfDocuments(
-  path: string,
-): AsyncGenerator<{ name: string; base: string; chunks: Uint8Array[] }> {
+/** RDF that has blank nodes of its own. Its chunks must be read before the next document is asked for. */
+export interface RdfDocument {
+  name: string;
+  syntax: RdfSyntax;
+  base?: string;
+  /** Whether a conversion of ours wrote it. It is then N-Triples that need no checking, in chunks of whole lines. */
+  isConverted?: boolean;
+  chunks: AsyncGenerator<Uint8Array>;
+}
+
+/** Opens a file, or each file in an archive. */
+export async function* rdfDocuments(path: string, syntax: RdfSyntax): AsyncGenerator<RdfDocument> {
   for await (const { name, bytes } of unpack(path === STANDARD_INPUT ? 'standard input' : path, bytesOf(path))) {
-    const chunks: Uint8Array[] = [];
-    for await (const chunk of bytes) {
-      const isMarked = chunks.length === 0 && BYTE_ORDER_MARK.equals(chunk.subarray(0, BYTE_ORDER_MARK.length));
-      chunks.push(isMarked ? chunk.subarray(BYTE_ORDER_MARK.length) : chunk);
-    }
-    yield { name, base: pathToFileURL(path).href, chunks: chunks.filter((chunk) => chunk.length > 0) };
+    yield { name, syntax, base: pathToFileURL(path).href, chunks: withoutMark(bytes) };
   }
+}
+
+async function* withoutMark(bytes: AsyncIterable<Buffer>): AsyncGenerator<Uint8Array> {
+  let isFirst = true;
+  for await (const chunk of bytes) {
+    const isMarked = isFirst && BYTE_ORDER_MARK.equals(chunk.subarray(0, BYTE_ORDER_MARK.length));
+    const rest = isMarked ? chunk.subarray(BYTE_ORDER_MARK.length) : chunk;
+    isFirst = false;
+    if (rest.length > 0) yield rest;
+  }
+}
+
+export function unreadable({ name, syntax }: RdfDocument, error: unknown): UserError {
+  return new UserError(`${name} cannot be read as ${syntax.title}: ${messageOf(error)}`);
 }
