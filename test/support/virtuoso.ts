@@ -38,6 +38,7 @@ DisableUnixSocket = 1
 NumberOfBuffers = ${buffers}
 MaxDirtyBuffers = ${Math.floor(buffers * 0.75)}
 CaseMode = 2
+DirsAllowed = .
 [HTTPServer]
 ServerPort = 127.0.0.1:${httpPort}
 ServerThreads = 20

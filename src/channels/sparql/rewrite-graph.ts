@@ -18,7 +18,7 @@ export function rewriteGraph(ntriples: string, syntax: SyntaxName): Uint8Array<A
   return new Uint8Array(Buffer.concat([...parts, Buffer.from(tail)]));
 }
 
-function tripleOf({ subject, predicate, object }: Quad): Triple {
+export function tripleOf({ subject, predicate, object }: Quad): Triple {
   return [termOf(subject) as string, predicate.value, termOf(object)];
 }
 

@@ -195,7 +195,10 @@ class Row {
       (other) =>
         ((isUnique(value) || isUnique(other)) && this.#haveSameId(value, other)) || this.#call('=', [value, other]),
     );
-    return boolean(tests.map(({ sql }) => sql).join(' OR ') || `CASE WHEN ${value.sql} IS NOT NULL THEN false END`);
+    // Oxigraph reads `a IN ()` as `IF(a, false, false)`.
+    return boolean(
+      tests.map(({ sql }) => sql).join(' OR ') || `CASE WHEN ${this.truthOf(value)} IS NOT NULL THEN false END`,
+    );
   }
 
   #haveSameId(...values: [Value, Value]): Value | undefined {

@@ -10,6 +10,8 @@ export interface Operand {
   make(joined?: Relation): Relation;
   /** `make` reads the joined rows, so they must be shared. */
   readsJoined?: boolean;
+  /** Every row binds all the variables. */
+  isPattern?: boolean;
 }
 
 /** Guesses at the number of rows, where the statement has no count. */
@@ -28,7 +30,7 @@ export function patternOperand(statement: Statement, pattern: Algebra.Pattern): 
     const isBySubject = !s || (p && o && (isJoined(s) || (!isJoined(o) && statement.mentionsOf(s) > 1)));
     return { ...matching(statement, triplesOf(statement, isBySubject ? 'spo' : 'pos'), terms, size), isScan: true };
   };
-  return { variables: [s, p, o].filter((name) => name !== undefined), size, make };
+  return { variables: [s, p, o].filter((name) => name !== undefined), size, make, isPattern: true };
 }
 
 export function pathOperand(statement: Statement, { subject, predicate, object }: Algebra.Path): Operand {
@@ -52,7 +54,7 @@ export function pathOperand(statement: Statement, { subject, predicate, object }
     for (const column of relation.columns.values()) column.isResource = false;
     return relation;
   };
-  return { variables, size, make, readsJoined: repeats };
+  return { variables, size, make, readsJoined: repeats, isPattern: true };
 }
 
 /** The rows of a table that have a pattern's constants, and the same term wherever it has the same variable. */

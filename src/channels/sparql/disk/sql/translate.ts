@@ -33,14 +33,18 @@ interface Scope {
   outer?: { rows: Relation; number: string };
   /** The filters above, which are applied and taken from this set as soon as their variables are certain. */
   filters?: Set<Algebra.Expression>;
+  /** The few rows that these solutions will be joined to. Solutions that agree with none of them may be left out. */
+  wanted?: Relation;
   isOutermost?: boolean;
 }
 
 /** EXISTS reads all of its pattern's solutions unless they are this many times more than the rows that it tests. */
 const MUCH_LARGER = 20;
+/** Up to this many rows, an OPTIONAL is evaluated only for their values. */
+const FEW_ROWS = 20_000;
 
 export function translate(operation: Algebra.Operation, scope: Scope): Relation {
-  const { statement, outer } = scope;
+  const { statement, outer, wanted } = scope;
   if (outer && isIndependent(operation, outer.rows)) return joinAll([operation], scope);
   const apart = { statement, outer };
   switch (operation.type) {
@@ -53,10 +57,10 @@ export function translate(operation: Algebra.Operation, scope: Scope): Relation 
     case 'graph':
       return where(valuesOf(statement, { variables: [], bindings: [{}] }), 'false');
     case 'union':
-      return union(operation.input.map((branch) => translate(branch, apart)));
+      return union(operation.input.map((branch) => translate(branch, { ...apart, wanted })));
     case 'filter': {
       const filters = new Set(conjunctsOf(operation.expression));
-      const input = translate(operation.input, { ...apart, filters });
+      const input = translate(operation.input, { ...apart, wanted, filters });
       return [...filters].reduce((rows, filter) => filtered(rows, filter, exists), input);
     }
     case 'leftjoin':
@@ -93,7 +97,7 @@ export function translate(operation: Algebra.Operation, scope: Scope): Relation 
 }
 
 /** Joins the operations, the smallest first and then always the smallest that shares a variable with those before. */
-function joinAll(operations: Algebra.Operation[], { statement, outer, filters }: Scope): Relation {
+function joinAll(operations: Algebra.Operation[], { statement, outer, filters, wanted }: Scope): Relation {
   const made = (relation: Relation): Operand => ({
     variables: [...relation.columns.keys()],
     size: relation.size,
@@ -107,6 +111,11 @@ function joinAll(operations: Algebra.Operation[], { statement, outer, filters }:
     return [made(translate(operation, isApart ? { statement } : { statement, outer }))];
   };
   const operands = [...operations.flatMap(operandsOf), ...(outer ? [made(copyOf(outer.rows))] : [])];
+  const isKey = (variable: string): boolean | undefined =>
+    wanted?.columns.get(variable)?.isCertain &&
+    operands.some((one) => one.isPattern && one.variables.includes(variable));
+  const keys = [...(wanted?.columns.keys() ?? [])].filter(isKey);
+  if (wanted && keys.length > 0) operands.push(made(distinctOf(wanted, keys)));
   let joined: Relation | undefined;
   while (operands.length > 0) {
     const isApart = ({ variables }: Operand): number => Number(!variables.some((name) => joined?.columns.has(name)));
@@ -158,8 +167,12 @@ function optional({ input: [left, given], expression }: Algebra.LeftJoin, scope:
     !expression && given.type === 'filter' ? [given.input, given.expression] : [given, expression];
   const filter = (joined: Relation): Relation =>
     conjunctsOf(condition as Algebra.Expression).reduce((rows, one) => filtered(rows, one, exists), joined);
-  const rows = translate(right, outer && !isIndependent(right, outer.rows) ? { statement, outer } : { statement });
-  return leftJoin(translate(left, scope), rows, condition && filter);
+  const rows = translate(left, scope);
+  // The join itself skips the rows of a single pattern.
+  const isNarrowed = rows.size < FEW_ROWS && !(right.type === 'bgp' && right.patterns.length < 2);
+  const wanted = isNarrowed ? shared(rows) : undefined;
+  const inner = outer && !isIndependent(right, outer.rows) ? { statement, outer } : { statement, wanted };
+  return leftJoin(wanted ?? rows, translate(right, inner), condition && filter);
 }
 
 function ordered(input: Relation, expressions: Algebra.Expression[]): Relation {
