@@ -15,7 +15,7 @@ export default defineConfig({
           ...UNIT,
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/{integration,virtuoso,opensearch}/**', ...MOCKING],
+          exclude: ['test/{integration,disk,virtuoso,opensearch}/**', ...MOCKING],
           // Loading the source anew for each file would take as long as the tests.
           isolate: false,
         },
@@ -30,7 +30,7 @@ export default defineConfig({
           hookTimeout: 300_000,
         },
       },
-      // Each of these projects starts a remote engine, and runs its channel's tests against it.
+      // Each of these projects runs the tests of a channel on another of its engines.
       'test/*/vitest.config.ts',
     ],
   },

@@ -70,7 +70,8 @@ export class Follower<Built extends Followed = Followed> {
   state({ stamp }: Generation): ChannelState {
     const generation = this.current?.generation;
     if (!generation) return { state: this.failure ? 'failed' : 'starting', generation: null };
-    return { state: generation.stamp === stamp ? 'ready' : 'updating', generation: generation.number };
+    const isReady = generation.stamp === stamp && !this.current?.isGone?.();
+    return { state: isReady ? 'ready' : 'updating', generation: generation.number };
   }
 
   async follow({ number, stamp }: Generation): Promise<void> {

@@ -8,6 +8,7 @@ import { headingKey } from '../../src/channels/search/document.ts';
 import { Sqlite } from '../../src/support/sqlite.ts';
 import { dumped, searched, sparqlGraph } from '../support/channels.ts';
 import { outputOf, PRESSMARK, serve } from '../support/cli.ts';
+import { isOnDisk } from '../support/engines.ts';
 import { book, collection, deletion, field } from '../support/records.ts';
 import { TestSite } from '../support/site.ts';
 
@@ -65,12 +66,17 @@ test('an erased record is nowhere in data/ of a running server, and later loads 
   const briefs = () => site.read(({ database }) => JSON.stringify(database.all('SELECT * FROM briefs')));
   expect([hasDigest(), briefs()]).toEqual([true, expect.stringMatching(MARKER)]);
   expect(tracesIn(site)).toEqual(
-    expect.arrayContaining(['copies.source_record', 'patches.triples', 'dumps/*.marc.xml.gz', 'sparql/*.snapshot']),
+    expect.arrayContaining(['copies.source_record', 'patches.triples', 'dumps/*.marc.xml.gz']),
   );
+  const indexFiles = readdirSync(join(site.data, 'sparql')).filter((name) => name.endsWith('.duckdb'));
+  // DuckDB compresses texts, so its files must be gone whatever they seem to hold.
+  if (isOnDisk()) expect(indexFiles).toHaveLength(2);
+  else expect(tracesIn(site)).toContain('sparql/*.snapshot');
   const packed = blobsOf(site).flatMap(([, blob]) => (MARKER.test(JSON.stringify(unpack(blob))) ? blob : []));
 
   await run('withdraw', 'ark:99999/b17', '--erase');
   expect(tracesIn(site)).toEqual([]);
+  expect(readdirSync(join(site.data, 'sparql')).filter((name) => indexFiles.includes(name))).toEqual([]);
   expect([hasDigest(), briefs()]).toEqual([false, expect.not.stringMatching(MARKER)]);
   // In free pages and the log, a blob is no longer in any row.
   for (const name of ['catalogue.sqlite', 'catalogue.sqlite-wal']) {
@@ -101,6 +107,7 @@ test('so is one that its source had deleted, whatever a crash has left', async (
   await publish(deletion('7'));
   site.write('data/dumps/left.nt.gz', old);
   site.write('data/sparql/left.snapshot.partial', 'qxjzvkw');
+  site.write('data/sparql/scratch-1-left/result-1', 'qxjzvkw');
   site.write('data/incoming/catalogue/download-0', secret('Third'));
   await run('withdraw', 'ark:99999/b17', '--erase');
   expect(tracesIn(site)).toEqual([]);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { siteFrom } from '../../src/site/site.ts';
-import { sparqlGraph } from '../support/channels.ts';
+import { sparqlBase, sparqlGraph } from '../support/channels.ts';
 import { linesOf } from '../support/graphs.ts';
 import { book, deletion, field } from '../support/records.ts';
 import { settings, sparqlPath, TestSite } from '../support/site.ts';
@@ -58,14 +58,14 @@ test('only a dataset that is held claims the endpoints', async () => {
 });
 
 test('patches follow the members, and a shared label stays while one of them asserts it', async () => {
-  const { pool } = web.live.sparql.current;
+  const base = sparqlBase(web);
   await site.publish([book('1', 'song', blaeu)]);
   expect(await expectOnly('maps')).toContain('Blaeu');
   await site.publish([deletion('2'), book('4', 'map')]);
   expect(await expectOnly('maps')).not.toContain('Blaeu');
   await site.publish([book('3', 'map', blaeu)]);
   expect(await expectOnly('maps')).toContain('Blaeu');
-  expect(web.live.sparql.current.pool).toBe(pool);
+  expect(sparqlBase(web)).toBe(base);
   expect(site.read(({ database }) => database.all('SELECT DISTINCT generation FROM patches'))).toHaveLength(3);
 });
 

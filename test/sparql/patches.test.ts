@@ -5,7 +5,8 @@ import { ALWAYS_PATCHED, isWorthPatching } from '../../src/catalogue/patches.ts'
 import { indexFolder } from '../../src/channels/sparql/index-file.ts';
 import { openSnapshot } from '../../src/channels/sparql/oxigraph.ts';
 import { inNewThread } from '../../src/support/threads.ts';
-import { sparqlGraph } from '../support/channels.ts';
+import { sparqlBase, sparqlGraph } from '../support/channels.ts';
+import { isOnDisk } from '../support/engines.ts';
 import { linesOf } from '../support/graphs.ts';
 import { book } from '../support/records.ts';
 import { ENDLESS_QUERY, settings, sparqlPath, TestSite } from '../support/site.ts';
@@ -32,7 +33,10 @@ async function served(yaml) {
   return { site, web, publish };
 }
 
-test('a small change goes into the running engine, and into the thread that replaces a stopped one', async () => {
+// test/disk/changes.test.ts has the like of these for the index on disk.
+const inMemory = test.skipIf(isOnDisk());
+
+inMemory('a small change goes into the running engine, and into the thread that replaces a stopped one', async () => {
   const { site, web, publish } = await served(settings('sparql: { timeout: 3, workers: 1 }'));
   await publish(books(2, 'Second'));
   expect(snapshotOf(site)).toEqual({ generation: 1, isPatched: false });
@@ -40,17 +44,17 @@ test('a small change goes into the running engine, and into the thread that repl
   expect(await sparqlGraph(web)).toEqual(linesOf(site.triples()));
 });
 
-test('a refreshed snapshot goes on from the last one, and takes later patches', async () => {
+inMemory('a refreshed snapshot goes on from the last one, and takes later patches', async () => {
   const { site, publish } = await served();
   await publish(books(2, 'Second'));
-  await inNewThread('channels/sparql/index-worker').buildIndex(site.data, 100);
+  await inNewThread('channels/sparql/index-worker').buildSnapshot(site.data, 100);
   expect(snapshotOf(site)).toEqual({ generation: 2, isPatched: true });
   await publish(books(1, 'Third'));
   expect(await sparqlGraph(await site.start())).toEqual(linesOf(site.triples()));
   expect(snapshotOf(site)).toEqual({ generation: 2, isPatched: true });
 });
 
-test('when patches pile up, the index is built anew and their dead triples go', async () => {
+inMemory('when patches pile up, the index is built anew and their dead triples go', async () => {
   const { site, web, publish } = await served();
   const snapshots = [];
   for (const letter of 'abcd') {
@@ -62,7 +66,7 @@ test('when patches pile up, the index is built anew and their dead triples go', 
   expect(web.log).toEqual([]);
 });
 
-test('a large change has no patch, and cuts off the earlier ones', async () => {
+inMemory('a large change has no patch, and cuts off the earlier ones', async () => {
   const { site, publish } = await served();
   await publish(books(2, 'Second'));
   await publish(books(ALWAYS_PATCHED + 1, 'Third'));
@@ -73,10 +77,10 @@ test('a large change has no patch, and cuts off the earlier ones', async () => {
 
 test('a change to many records is patched in parts', async () => {
   const { site, web, publish } = await served();
-  const { pool } = web.live.sparql.current;
+  const base = sparqlBase(web);
   await publish(books(1500, 'Second'));
   expect(site.read(({ database }) => database.all('SELECT part FROM patches'))).toEqual([{ part: 0 }, { part: 1 }]);
-  expect(web.live.sparql.current.pool).toBe(pool);
+  expect(sparqlBase(web)).toBe(base);
   expect([5000, 100_000, 100_001].map((count) => isWorthPatching(count, { liveRecords: 1e6 }))).toEqual([
     true,
     true,

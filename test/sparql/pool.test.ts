@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
-import { EmbeddedPool } from '../../src/channels/sparql/channel.ts';
+import { MemoryPool } from '../../src/channels/sparql/channel.ts';
 import { currentIndex } from '../../src/channels/sparql/index-file.ts';
 import { formOf } from '../../src/channels/sparql/query.ts';
 import { startThread } from '../../src/support/threads.ts';
@@ -14,9 +14,9 @@ await site.publish([book('1', 'a "}{"\nb\\'), book('2', '<result>\n'), book('3',
 
 async function startPool(limits) {
   const catalogue = new Catalogue(site.data);
-  const index = await currentIndex(site.data, catalogue);
+  const index = await currentIndex(site.data, catalogue, 640);
   catalogue.close();
-  const pool = new EmbeddedPool(index, { timeout: 50, maxResults: 1e6, memory: 64, workers: 1, queue: 8, ...limits });
+  const pool = new MemoryPool(index, { timeout: 50, maxResults: 1e6, memory: 64, workers: 1, queue: 8, ...limits });
   const thread = startThread.mock.results.at(-1).value;
   const ended = thread.exited.then(() => 'ended');
   atEnd(() => pool.close());

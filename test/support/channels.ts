@@ -1,5 +1,7 @@
 // A site as its public sees it. `web` is anything with `get(path, accept)`: the app in process, or a real server.
 
+import { readManifest } from '../../src/channels/sparql/disk/manifest.ts';
+import { indexFolder } from '../../src/channels/sparql/index-file.ts';
 import { gunzipped, readGraph } from './graphs.ts';
 import { responseDateIn, tokenIn } from './oai.ts';
 import { sparqlPath } from './site.ts';
@@ -15,6 +17,12 @@ async function answer(web, path, accept) {
 export async function sparqlGraph(web) {
   const response = await answer(web, sparqlPath('CONSTRUCT WHERE { ?s ?p ?o }'), 'application/n-triples');
   return readGraph(await response.text(), 'ntriples');
+}
+
+/** What stays the same while SPARQL follows by patches, and changes when it is loaded anew. */
+export function sparqlBase({ live }) {
+  const { kind, pool } = live.sparql.current;
+  return kind === 'disk' ? readManifest(indexFolder(live.site.data)).base : pool;
 }
 
 export async function searched(web, q) {

@@ -1,8 +1,11 @@
 import { inject } from 'vitest';
 import { parseDocument } from 'yaml';
 
+/** Whether this project keeps each site's SPARQL index on disk. */
+export const isOnDisk = () => inject('engine')?.path.includes('indexMemory') ?? false;
+
 /**
- * In a project that has started a remote engine, moves a site onto it. The project provides `engine` as
+ * In a project that tests another engine than the default, moves a site onto it. The project provides `engine` as
  * `{ path, settings }`, where `{site}` in a setting stands for a name that no other site has.
  */
 export function withEngines(yaml, name) {

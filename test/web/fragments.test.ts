@@ -7,6 +7,7 @@ import { expect, test, vi } from 'vitest';
 import { createApp } from '../../src/web/app.ts';
 import { matchPattern, patternOf, termText } from '../../src/web/fragments/pattern.ts';
 import { listen } from '../../src/web/server.ts';
+import { sparqlBase } from '../support/channels.ts';
 import { linesOf } from '../support/graphs.ts';
 import { book, deletion } from '../support/records.ts';
 import { atEnd, settings, TestSite } from '../support/site.ts';
@@ -195,13 +196,13 @@ test('a pattern is counted once in a generation', async () => {
 
 test('after patches the pages are complete, and the same on a thread that replayed them', async () => {
   const web = await started(books(1, 251));
-  const { pool } = web.live.sparql.current;
+  const base = sparqlBase(web);
   const { next } = await read(await web.get('/fragments'));
   for (const records of [[deletion('1'), deletion('7'), book('9', 'New')], books(240, 300), [book('1'), book('7')]]) {
     await web.site.publish(records);
     await web.live.follow();
   }
-  expect(web.live.sparql.current.pool).toBe(pool);
+  expect(sparqlBase(web)).toBe(base);
   expect((await follow(web, next)).status).toBe(410);
   const triples = await allPages(web);
   expect(linesOf(triples)).toEqual(linesOf(skolemised(web.site.triples())));

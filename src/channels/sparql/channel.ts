@@ -1,5 +1,4 @@
-import { closeSync, existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { Catalogue } from '../../catalogue/catalogue.ts';
 import { type Patches, patchesSince } from '../../catalogue/patches.ts';
@@ -7,7 +6,7 @@ import type { Site } from '../../site/site.ts';
 import { messageOf } from '../../support/errors.ts';
 import { startThread, type Thread } from '../../support/threads.ts';
 import { type Channel, Follower } from '../channel.ts';
-import { MANIFEST } from './disk/manifest.ts';
+import { fileNames, hasFiles } from './disk/manifest.ts';
 import { diskPool } from './disk/pool.ts';
 import {
   buildIndex,
@@ -52,12 +51,12 @@ export const sparqlChannel: Channel = {
   async erase(site, catalogue) {
     // A server needs time to apply the patch, or it would show the record until its index is rebuilt.
     const { data, sparql } = site;
-    const isOnDisk = !sparql.store && (await patchOnDisk(data, catalogue, sparql.indexMemory));
+    const isOnDisk = !sparql.store && (await patchOnDisk(data, catalogue, sparql.indexMemory, () => Infinity));
     await setTimeout(SERVER_POLL_MS);
     // A server needs the files of an index on disk for each new process, so they go only when others are ready.
     const rebuilt = isOnDisk && (await buildIndex(data, sparql.indexMemory).catch(() => undefined));
     if (rebuilt) closeIndex(rebuilt);
-    removeIndex(data, rebuilt && 'base' in rebuilt ? [rebuilt.base, join(indexFolder(data), MANIFEST)] : []);
+    removeIndex(data, rebuilt && 'base' in rebuilt ? fileNames(rebuilt) : []);
     // Once the patches have been scrubbed away, the store would need a full load.
     if (site.sparql.store && !site.mirrorOf)
       await (await import('./remote/update.ts')).updateLockedStore(site, catalogue);
@@ -65,10 +64,10 @@ export const sparqlChannel: Channel = {
 };
 
 async function embeddedEngine(site: Site, catalogue: Catalogue, current: Engine | undefined): Promise<Engine> {
-  // An index that does not open has been discarded, so a second try builds it anew.
+  // An index that does not open has been discarded or replaced, so the next try builds or finds another.
   const retry = (error: Error): Promise<Engine> =>
     error instanceof BadIndex ? start(site, catalogue) : Promise.reject(error);
-  return (current && patched(current, catalogue)) ?? start(site, catalogue).catch(retry);
+  return (current && patched(current, catalogue)) ?? start(site, catalogue).catch(retry).catch(retry);
 }
 
 /** Applies a small change to the running engine in memory. Gives nothing if the change is too large for that. */
@@ -95,7 +94,7 @@ async function start({ data, sparql }: Site, catalogue: Catalogue): Promise<Engi
           datasets,
           kind: 'disk',
           pool: diskPool(index, indexFolder(data), sparql),
-          isGone: () => !existsSync(index.base),
+          isGone: () => !hasFiles(index),
         };
   try {
     await engine.pool.ready;

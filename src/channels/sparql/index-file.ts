@@ -1,11 +1,13 @@
 // Keeps a site's embedded index up to date: a snapshot of Oxigraph while the site is small, and else files on disk.
 import { closeSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import type { Catalogue, Generation } from '../../catalogue/catalogue.ts';
 import { type Patches, patchBytesSince, patchesSince } from '../../catalogue/patches.ts';
-import { exclusively } from '../../support/sqlite.ts';
+import { tryLock } from '../../support/sqlite.ts';
 import { inNewThread } from '../../support/threads.ts';
 import { type DiskManifest, readManifest } from './disk/manifest.ts';
+import { startChild } from './disk/processes.ts';
 import { openSnapshot, type Snapshot } from './oxigraph.ts';
 
 /** A snapshot, with the patches that bring it up to a generation. */
@@ -25,13 +27,12 @@ const MIN_PATCH_BYTES = 4 * 2 ** 20;
 /** An index on disk is built anew when about a tenth of its triples have changed, since changes slow its queries. */
 const PATCH_BYTES_PER_TRIPLE_ON_DISK = 48;
 
+const LOCK_POLL_MS = 100;
+
 /** Even an empty Oxigraph needs this much memory. */
 const MIN_MEGABYTES = 8;
 
 const inMemory = inNewThread<typeof import('./index-worker.ts')>('channels/sparql/index-worker');
-const onDisk = inNewThread<typeof import('./disk/index-worker.ts')>('channels/sparql/disk/index-worker', {
-  asProcess: true,
-});
 
 export function indexFolder(data: string): string {
   return join(data, 'sparql');
@@ -88,9 +89,18 @@ export async function currentIndex(data: string, catalogue: Catalogue, megabytes
     if (manifest?.generation.stamp === catalogue.generation().stamp) return manifest;
     return openIndex(data, catalogue, megabytes, roomForLivePatches);
   };
-  const update = async (): Promise<SparqlIndex> =>
-    open() ?? (await patchOnDisk(data, catalogue, megabytes)) ?? buildIndex(data, megabytes);
-  return open() ?? exclusively(indexLock(data), update);
+  // Whoever has the lock may patch the index long before giving it up, as an erasure does.
+  for (; ; await setTimeout(LOCK_POLL_MS)) {
+    const index = open();
+    if (index) return index;
+    const lock = tryLock(indexLock(data), 0);
+    if (!lock) continue;
+    try {
+      return open() ?? (await patchOnDisk(data, catalogue, megabytes)) ?? (await buildIndex(data, megabytes));
+    } finally {
+      lock.close();
+    }
+  }
 }
 
 /** The index on disk, unless the site now has more memory for its index than when it moved there. */
@@ -99,35 +109,40 @@ function manifestFor(data: string, megabytes: number): DiskManifest | undefined 
   return manifest && megabytes <= manifest.megabytes ? manifest : undefined;
 }
 
+function roomOnDisk({ triples, patched }: DiskManifest): number {
+  return Math.max(triples * PATCH_BYTES_PER_TRIPLE_ON_DISK, MAX_LIVE_PATCH_BYTES) - patched;
+}
+
 /** Adds the latest patches to an index on disk, if there is one with room for them. Call it under `indexLock`. */
 export async function patchOnDisk(
   data: string,
   catalogue: Catalogue,
   megabytes: number,
+  room: (manifest: DiskManifest) => number = roomOnDisk,
 ): Promise<DiskManifest | undefined> {
   const manifest = manifestFor(data, megabytes);
-  const bytes = manifest && catalogue.consistently(() => patchBytesSince(catalogue, manifest.generation));
-  if (!manifest || bytes === undefined) return undefined;
-  if (manifest.generation.stamp === catalogue.generation().stamp) return manifest;
-  const room = Math.max(manifest.triples * PATCH_BYTES_PER_TRIPLE_ON_DISK, MAX_LIVE_PATCH_BYTES) - manifest.patched;
-  if (bytes > room) return undefined;
+  if (!manifest || manifest.generation.stamp === catalogue.generation().stamp) return manifest;
+  const bytes = catalogue.consistently(() => patchBytesSince(catalogue, manifest.generation));
+  if (bytes === undefined || bytes > room(manifest)) return undefined;
   // If patching fails, as it does on a damaged file, the caller builds the index anew.
-  return updateOnDisk(data, megabytes, false).catch(() => undefined);
+  return updateOnDisk(data, megabytes, manifest).catch(() => undefined);
 }
 
 /** Builds an index beside the old one, which it then replaces. Call it under `indexLock`. */
 export async function buildIndex(data: string, megabytes: number): Promise<SparqlIndex> {
+  mkdirSync(indexFolder(data), { recursive: true });
   const built = megabytes >= MIN_MEGABYTES ? await inMemory.buildSnapshot(data, megabytes) : 'too large';
   if (built === 'retry') return buildIndex(data, megabytes);
-  if (built === 'too large') return updateOnDisk(data, megabytes, true);
+  if (built === 'too large') return updateOnDisk(data, megabytes);
   const path = snapshotPath(data, built.generation);
   const snapshot = openSnapshot(path);
   if (!snapshot) throw new Error(`${path} was written but cannot be read`);
   return { ...built, snapshot, patches: { packed: [], bytes: 0 } };
 }
 
-async function updateOnDisk(data: string, megabytes: number, isFull: boolean): Promise<DiskManifest> {
-  await onDisk.updateIndex(data, indexFolder(data), megabytes, isFull);
+async function updateOnDisk(data: string, megabytes: number, old?: DiskManifest): Promise<DiskManifest> {
+  const child = startChild<typeof import('./disk/index-worker.ts')>('index-worker', indexFolder(data));
+  await child.call.updateIndex(data, indexFolder(data), megabytes, old).finally(child.kill);
   const manifest = readManifest(indexFolder(data));
   if (!manifest) throw new Error(`The index in ${indexFolder(data)} was written but cannot be read`);
   return manifest;
@@ -141,12 +156,11 @@ export function indexLock(data: string): string {
   return join(data, 'sparql.lock');
 }
 
-/** Deletes the index, but for some files; call it under `indexLock`. The folder stays, as a server may be reading it. */
+/** Deletes the index, but for the files named; call it under `indexLock`. The folder stays, as a server may be reading it. */
 export function removeIndex(data: string, keep: string[] = []): void {
   mkdirSync(indexFolder(data), { recursive: true });
   for (const name of readdirSync(indexFolder(data))) {
-    const path = join(indexFolder(data), name);
-    if (!keep.includes(path)) rmSync(path, { recursive: true, force: true });
+    if (!keep.includes(name)) rmSync(join(indexFolder(data), name), { recursive: true, force: true });
   }
 }
 

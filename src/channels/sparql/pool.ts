@@ -11,6 +11,7 @@ export interface Engine {
   datasets?: string[];
   kind: 'memory' | 'disk' | 'remote';
   pool: QueryPool;
+  /** Says whether its files have been replaced or discarded. It can then start no more processes. */
   isGone?(): boolean;
 }
 

@@ -1,4 +1,5 @@
 import { text as textOf } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
 import type { Context, MiddlewareHandler } from 'hono';
 import type { Result } from '../../channels/sparql/pool.ts';
 import { formOf, type Query, QueryError } from '../../channels/sparql/query.ts';
@@ -12,15 +13,18 @@ const MAX_PAGE_MB = 2;
 /** The most cells on a page. An empty cell takes up no room in a result, but does on a page. */
 const MAX_CELLS = 100_000;
 const MAX_COLUMNS = 100;
+/** How long a query waits for the successor of an index whose files are gone. */
+const SWAP_MS = 5000;
 const STATUS = { invalid: 400, limit: 500, remote: 502 } as const;
 
 export async function runQuery(
   c: Context,
-  { live }: Web,
+  web: Web,
   text: string,
   format: Query['format'],
   flat?: Query['flat'],
 ): Promise<Result> {
+  const { live } = web;
   const engine = live.sparql.current;
   const name = live.site.sparql.store ? 'store' : 'index';
   if (!engine) return unavailable(c, 5, `The SPARQL ${name} is not ready. /health shows its state.`);
@@ -31,8 +35,11 @@ export async function runQuery(
     return body;
   } catch (error) {
     if (!(error instanceof QueryError)) throw error;
-    if (error.kind === 'unavailable') return unavailable(c, 5, error.message);
-    refuse(STATUS[error.kind], error.message);
+    if (error.kind !== 'unavailable') refuse(STATUS[error.kind], error.message);
+    if (!engine.isGone?.()) return unavailable(c, 5, error.message);
+    // A publish deletes the old files a moment before the server has opened the new ones.
+    await Promise.race([live.sparql.follow(live.catalogue.generation()), setTimeout(SWAP_MS, 0, { ref: false })]);
+    return live.sparql.current === engine ? unavailable(c, 5, error.message) : runQuery(c, web, text, format, flat);
   }
 }
 

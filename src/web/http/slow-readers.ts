@@ -67,15 +67,17 @@ export function sendResult(c: Context, body: Result, headers: Record<string, str
     unavailable(c, 30, `The results that are being sent are at their limit of ${limit}. Try again, or add a LIMIT.`);
   }
   if (!('stream' in body)) return c.body(body, 200, headers);
+  const { stream, length } = body;
+  const withLength = { ...headers, 'Content-Length': String(length) };
+  const close = (): void => void stream.destroy();
   // Nothing reads the stream of a HEAD request, or of a client that has gone, and its file would stay open.
-  if (c.req.method === 'HEAD' || c.req.raw.signal.aborted) body.stream.destroy();
-  const close = (): void => void body.stream.destroy();
+  if (c.req.method === 'HEAD' || incoming?.socket.destroyed) {
+    close();
+    return c.body(null, 200, withLength);
+  }
   incoming?.socket.once('close', close);
-  body.stream.once('close', () => incoming?.socket.off('close', close));
-  return c.body(Readable.toWeb(body.stream) as ReadableStream, 200, {
-    ...headers,
-    'Content-Length': String(body.length),
-  });
+  stream.once('close', () => incoming?.socket.off('close', close));
+  return c.body(Readable.toWeb(stream) as ReadableStream, 200, withLength);
 }
 
 export function allowLongPauses(c: Context): void {

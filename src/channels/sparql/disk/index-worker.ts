@@ -1,63 +1,53 @@
 // Brings the index on disk up to the latest generation, in a child process that ends afterwards.
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { blockNumbers } from '../../../catalogue/blocks.ts';
 import { type Catalogue, withCatalogue } from '../../../catalogue/catalogue.ts';
 import { partsSince, patchBytesSince, readPatch } from '../../../catalogue/patches.ts';
-import { removeAllBut, renameDurably, writeWhole } from '../../../support/pending-file.ts';
+import { removeAllBut, renameDurably } from '../../../support/pending-file.ts';
 import { startThread } from '../../../support/threads.ts';
 import { type Batch, batchOf } from './batch.ts';
 import { type Change, writeBase, writeChanges } from './build.ts';
-import { type DiskManifest, LAYOUT, MANIFEST, readManifest } from './manifest.ts';
+import { type DiskManifest, fileNames, LAYOUT, readManifest, writeManifest } from './manifest.ts';
+import { type Child, endWithParent } from './processes.ts';
 import { batchOfBlocks } from './reader.ts';
 
 /** Larger batches repeat fewer terms, and take more memory. */
 const BLOCKS_PER_BATCH = 10;
 const READERS = Math.min(availableParallelism(), 3);
 
-export async function updateIndex(data: string, folder: string, megabytes: number, isFull: boolean): Promise<void> {
-  const old = readManifest(folder);
-  const scratch = join(folder, 'build');
-  const keepOnly = ({ base = '', changes = '' }: Partial<DiskManifest> = {}): void =>
-    removeAllBut(folder, [MANIFEST, basename(base), basename(changes)]);
-  const written = async <Result>(write: (path: string) => Promise<Result>): Promise<[name: string, Result]> => {
-    const [name, partial] = [`${randomBytes(8).toString('hex')}.duckdb`, join(scratch, 'new.duckdb')];
-    rmSync(scratch, { recursive: true, force: true });
-    mkdirSync(scratch);
-    try {
-      const result = await write(partial);
-      renameDurably(partial, join(folder, name));
-      return [name, result];
-    } finally {
-      rmSync(scratch, { recursive: true, force: true });
-    }
-  };
+let scratch: string;
+
+export function setUp(child: Child): void {
+  endWithParent(child);
+  scratch = child.scratch;
+}
+
+/** Writes a new base, or adds the latest patches to the changes of `old`, and swaps the file in. */
+export async function updateIndex(data: string, folder: string, megabytes: number, old?: DiskManifest): Promise<void> {
+  const live = readManifest(folder);
   // Files that a crash left behind are removed first, since they may be what fills the disk.
-  if (old) keepOnly(old);
-  await withCatalogue(data, async (catalogue) => {
+  removeAllBut(folder, live ? fileNames(live) : []);
+  mkdirSync(scratch);
+  const [partial, path] = [join(scratch, 'new.duckdb'), join(folder, `${randomBytes(8).toString('hex')}.duckdb`)];
+  const manifest = await withCatalogue(data, async (catalogue): Promise<DiskManifest> => {
     const { number, stamp } = catalogue.beginRead();
-    const about = {
-      layout: LAYOUT,
-      generation: { number, stamp },
-      datasets: catalogue.setup().sparqlDatasets,
-      megabytes,
-    };
-    let manifest: DiskManifest;
-    if (old && !isFull) {
-      const bytes = patchBytesSince(catalogue, old.generation);
-      if (bytes === undefined) throw new Error('The patches since the index was built are gone.');
-      const [changes] = await written((path) => writeChanges(path, old, changesSince(catalogue, old), scratch));
-      manifest = { ...old, ...about, base: basename(old.base), changes, patched: old.patched + bytes };
-    } else {
-      const [base, triples] = await written((path) => writeBase(path, batchesOf(data, catalogue), scratch));
-      manifest = { ...about, base, triples, patched: 0 };
+    const reached = { generation: { number, stamp }, datasets: catalogue.setup().sparqlDatasets };
+    if (!old) {
+      const triples = await writeBase(partial, batchesOf(data, catalogue), scratch);
+      return { layout: LAYOUT, ...reached, megabytes, base: path, triples, patched: 0 };
     }
-    writeWhole(join(folder, MANIFEST), [Buffer.from(JSON.stringify(manifest))]);
-    keepOnly(manifest);
+    const bytes = patchBytesSince(catalogue, old.generation);
+    if (bytes === undefined) throw new Error('The patches since the index was built are gone.');
+    await writeChanges(partial, old, changesSince(catalogue, old), scratch);
+    return { ...old, ...reached, changes: path, patched: old.patched + bytes };
   });
+  renameDurably(partial, path);
+  writeManifest(folder, manifest);
+  removeAllBut(folder, fileNames(manifest));
 }
 
 function* changesSince(catalogue: Catalogue, { generation }: DiskManifest): Generator<Change> {

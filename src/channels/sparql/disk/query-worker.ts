@@ -11,11 +11,11 @@ import { type Limits, type Query, QueryError, TOO_DEEP, tooHungry, tooLong } fro
 import { DiskEngine } from './answer.ts';
 import type { IndexFiles } from './build.ts';
 import { Database } from './database.ts';
+import { hasFiles } from './manifest.ts';
+import { type Child, endWithParent } from './processes.ts';
 
-export interface Setup {
+export interface Setup extends Child {
   files: IndexFiles;
-  /** A folder for this process alone, which the pool deletes. */
-  scratch: string;
   limits: Limits;
 }
 
@@ -32,22 +32,25 @@ const WATCH_MS = 100;
 const DAMAGE = /^(IO|Serialization) Error:.*(checksum|[cC]orrupt|not a valid DuckDB|read enough bytes|deserialize)/;
 
 let setup: Setup;
+let oxigraph: Oxigraph;
 let engine: DiskEngine;
 let results = 0;
 
 export async function setUp(given: Setup): Promise<void> {
   setup = given;
   const { files, scratch, limits } = setup;
-  mkdirSync(scratch, { recursive: true });
+  endWithParent(setup);
   const database = await Database.open(files, {
     memoryMegabytes: limits.memory + CACHE_MEGABYTES,
-    tempFolder: join(scratch, 'temp'),
+    tempFolder: scratch,
     tempMegabytes: limits.memory * DISK_PER_MEMORY,
   }).catch((error) => {
-    discardIfDamaged(error);
+    // If a file is missing, a later publish has replaced it.
+    if (hasFiles(files)) discardIndex();
     throw error;
   });
-  engine = new DiskEngine(database, new Oxigraph((limits.memory + CACHE_MEGABYTES) * MEGABYTE).store);
+  oxigraph = new Oxigraph((limits.memory + CACHE_MEGABYTES) * MEGABYTE);
+  engine = new DiskEngine(database, oxigraph.store);
 }
 
 export async function answer(query: Query): Promise<Answer> {
@@ -60,7 +63,9 @@ export async function answer(query: Query): Promise<Answer> {
     }, WATCH_MS);
   });
   try {
-    return await Promise.race([collected(engine.answer(query, limits)), hunger]);
+    const result = await Promise.race([collected(engine.answer(query, limits)), hunger]);
+    // WebAssembly never gives memory back, and the next query would be blamed for it.
+    return { ...result, needsNewThread: oxigraph.bytes > CACHE_MEGABYTES * MEGABYTE };
   } catch (error) {
     throw error instanceof QueryError ? error : explain(error);
   } finally {
@@ -79,7 +84,6 @@ async function collected(parts: AsyncIterable<string>): Promise<Answer> {
       length += (kept.at(-1) as Buffer).length;
       if (length <= MAX_SENT_BYTES) continue;
       if (length > megabytes * MEGABYTE) throw tooLong(`${megabytes} MB (${DISK_PER_MEMORY} times sparql.memory)`);
-      // The folder is gone if a record was erased since this process began.
       mkdirSync(setup.scratch, { recursive: true });
       file ??= await open(path, 'wx');
       await file.writeFile(kept.length > 1 ? Buffer.concat(kept) : (kept[0] as Buffer));
@@ -98,7 +102,8 @@ function explain(error: unknown): unknown {
   const message = messageOf(error);
   const { limits } = setup;
   const fatal = (reason: QueryError): QueryError => Object.assign(reason, { needsNewThread: true });
-  if (discardIfDamaged(error)) {
+  if (DAMAGE.test(message)) {
+    discardIndex();
     return fatal(
       new QueryError('unavailable', 'The SPARQL index is damaged, and is being rebuilt. Try again shortly.'),
     );
@@ -110,14 +115,12 @@ function explain(error: unknown): unknown {
   if (/^Out of Memory Error|^Invalid Input Error: unreachable/.test(message)) return fatal(tooHungry(limits));
   if (/^Parser Error: (Max expression depth|memory exhausted)|^Binder Error: Max/.test(message))
     return new QueryError('limit', TOO_DEEP);
-  // Any other error of DuckDB's is a fault of ours, for which the pool replaces this process.
-  if (/^[A-Z][\w ]* Error: /.test(message)) return error;
+  // Any other error of DuckDB's or of the disk is not the query's fault. The pool then replaces this process.
+  if (/^[A-Z][\w ]* Error: /.test(message) || (error as NodeJS.ErrnoException).syscall) return error;
   return Object.assign(explained(error, limits), { needsNewThread: isCrash(error) });
 }
 
-/** Deletes the index if an error shows it to be damaged. The server notices, and builds another. */
-function discardIfDamaged(error: unknown): boolean {
-  const isDamaged = DAMAGE.test(messageOf(error));
-  if (isDamaged) rmSync(setup.files.base, { force: true });
-  return isDamaged;
+/** Deletes a damaged index. The server notices, and builds another. */
+function discardIndex(): void {
+  rmSync(setup.files.base, { force: true });
 }
