@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { outputOf, PRESSMARK, pressmark } from '../support/cli.ts';
+import { onLoopback } from '../support/ports.ts';
 import { book, broken, collection } from '../support/records.ts';
-import { TestSite } from '../support/site.ts';
+import { settings, TestSite } from '../support/site.ts';
+import { settingsAt, standardStore } from '../support/standard-store.ts';
 
 const query = (args, options) => outputOf([...PRESSMARK, 'query', ...args], options);
 const LABELS = 'SELECT ?label { ?s rdfs:label ?label } ORDER BY ?label';
@@ -48,6 +50,16 @@ test('a site answers with its latest generation, even from a damaged index', asy
   expect(await query([LABELS, '--site', site.directory])).toBe('label\r\nDykes\r\nTides\r\n');
   writeFileSync(snapshot, readFileSync(snapshot).fill(7, 5000, 6000));
   expect(await query([LABELS, '--site', site.directory, '--to', 'tsv'])).toBe('?label\n"Dykes"\n"Tides"\n');
+});
+
+test('a site with a remote store is queried there', async () => {
+  const store = settingsAt(await onLoopback(standardStore().server));
+  const remote = new TestSite(settings(`sparql: ${JSON.stringify({ store })}`));
+  await remote.publish([book('1', 'Tides')]);
+  expect(await query([LABELS], { cwd: remote.directory })).toBe('label\r\nTides\r\n');
+  expect(await query(['CONSTRUCT WHERE { ?s rdfs:label ?o }'], { cwd: remote.directory })).toContain(
+    '  rdfs:label "Tides" .',
+  );
 });
 
 test.each([
