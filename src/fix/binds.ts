@@ -227,12 +227,12 @@ function eachField(context: BindContext, only: FieldFilter | undefined): Step {
     let visited = false;
     // The list of fields is copied only when the statements remove or add one.
     let changed: Value[] | undefined;
-    for (let i = 0; i < fields.length; i++) {
+    let copied = 0;
+    for (let i = 0; ; i++) {
+      if (only !== undefined) i = only.tags.next(fields, i);
+      if (i >= fields.length) break;
       const field = fields[i] as Value;
-      if (only !== undefined && !only.matches(field)) {
-        changed?.push(field);
-        continue;
-      }
+      if (only !== undefined && !only.matches(field)) continue;
       context.countRound();
       visited = true;
       data.record = [field];
@@ -240,12 +240,14 @@ function eachField(context: BindContext, only: FieldFilter | undefined): Step {
       const result = body(data);
       if (result === REJECT) return REJECT;
       const after = result === undefined ? data.record : isObject(result) ? result.record : undefined;
-      if (changed === undefined && Array.isArray(after) && after.length === 1 && after[0] === field) continue;
-      changed ??= fields.slice(0, i);
+      if (Array.isArray(after) && after.length === 1 && after[0] === field) continue;
+      changed ??= [];
+      while (copied < i) changed.push(fields[copied++] as Value);
+      copied++;
       if (Array.isArray(after)) for (const each of after) changed.push(each);
     }
     if (visited && name) delete data[name];
-    if (visited && data.record !== undefined) data.record = changed ?? fields;
+    if (visited && data.record !== undefined) data.record = changed?.concat(fields.slice(copied)) ?? fields;
     return undefined;
   };
 }

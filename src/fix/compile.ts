@@ -5,6 +5,7 @@ import {
   type BindContext,
   type Block,
   type CompiledCall,
+  doNothing,
   type FixDefinition,
   type FixFile,
   type FixFiles,
@@ -15,7 +16,9 @@ import {
   type Test,
 } from './definition.ts';
 import { describePlace, FixError, FixRunError, FixScriptError, type Place, type Script } from './errors.ts';
+import { mayEditRawMarc } from './flow.ts';
 import { readLookupTable } from './functions/lookup.ts';
+import { startIndexing, stopIndexing } from './marc/tag-index.ts';
 import { type Call, MAX_NESTING, parseScript, type Statement } from './parse.ts';
 import { compilePath } from './path.ts';
 import { compilePattern } from './perl/pattern.ts';
@@ -56,7 +59,13 @@ export function compileScripts(scripts: Script[], options: FixOptions = {}): Fix
   const step = sequence(placed);
   const run = (record: DataRecord): DataRecord | null => {
     usage.rounds = usage.evaluations = usage.depth = 0;
-    const result = step(record);
+    let result: ReturnType<Step>;
+    try {
+      startIndexing(record);
+      result = step(record);
+    } finally {
+      stopIndexing();
+    }
     if (result === undefined) return record;
     if (result === REJECT || result === null) return null;
     if (isObject(result)) return result;
@@ -93,6 +102,8 @@ class Compiler {
   private readonly usage: Usage;
   private readonly warn: Warn;
   private readonly globals: Record<string, string>;
+  /** For the local variables of each scope, all the variables that its statements see. */
+  private readonly variables = new Map<Options, Options>();
   private readonly macros = new Map<string, { body: Statement[]; defaults: Options }>();
   private readonly files = new Map<string, FixFile>();
   private readonly tables = new Map<string, string[][]>();
@@ -148,13 +159,15 @@ class Compiler {
   ): { step: Step; compiled: CompiledCall } {
     try {
       const definition = findDefinition(kind, call.name, this.options.plugins ?? []);
-      const variables: Options = Object.assign(Object.create(null), this.globals, scope.locals);
+      const variables = getOrAdd(this.variables, scope.locals, () =>
+        Object.assign(Object.create(null), this.globals, scope.locals),
+      );
       const { values, options } = readArguments(call, definition, variables, this.warn);
       const compiled = { definition, values, options, place: call.place, blocks: scope.blocks };
       this.options.onCall?.(compiled);
       const step = definition.prepare(this.context(compiled, scope, variables, body), ...values);
       if (typeof step !== 'function') throw new UserError(`The "prepare" of "${call.name}" must return a function.`);
-      return { step, compiled };
+      return { step: step !== doNothing && mayEditRawMarc(compiled) ? withoutIndex(step) : step, compiled };
     } catch (error) {
       throw error instanceof FixError ? error : new FixScriptError(messageOf(error), call.place, { cause: error });
     }
@@ -188,6 +201,7 @@ class Compiler {
         },
         putVariable: (name, value) => {
           this.globals[name] = value;
+          this.variables.clear();
         },
         include: (name) => this.include(name, place, scope, options),
         callMacro: (name) => this.callMacro(name, place, scope, options),
@@ -258,6 +272,13 @@ class Compiler {
       usage.depth--;
     }
   }
+}
+
+function withoutIndex(step: Step): Step {
+  return (data) => {
+    stopIndexing();
+    return step(data);
+  };
 }
 
 function enter(scope: Scope, caller: string, locals: Options): Scope {

@@ -100,6 +100,18 @@ export function readsRawMarc(call: CompiledCall): boolean {
   return paths.some(([first = 'record']) => first === 'record');
 }
 
+/** Whether a call may change the MARC fields as plain lists, as `set_field(record.0.0, 245)` and `vacuum()` do. */
+export function mayEditRawMarc(call: CompiledCall): boolean {
+  const { definition, options } = call;
+  if (isOpaque(call)) return true;
+  if (definition.kind === 'condition') return false;
+  const paths = argumentsOf(call, ['path', 'paths...', 'from', 'to']);
+  if (definition.kind === 'function' && !definition.arguments && !definition.name.startsWith('marc_')) paths.push('');
+  if (definition.kind === 'bind' && definition.options?.path) paths.push(options.path ?? '');
+  if (definition.kind === 'bind' && options.var === 'record') return true;
+  return paths.some((path) => (keysOf(path)[0] ?? 'record') === 'record');
+}
+
 /** Finds tags that a call tests without a MARC path, as `all_match(this.tag, 949)` does in `marc_each(var: this)`. */
 function tagTested(call: CompiledCall): MarcPath[] {
   const [path, value = ''] = call.values;

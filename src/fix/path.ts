@@ -1,4 +1,5 @@
 import { intern } from '../formats/marc.ts';
+import { memoised } from '../support/cache.ts';
 import { UserError } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
 import { clone, setKey, textOf } from './values.ts';
@@ -23,7 +24,9 @@ interface Segment {
 const MAX_GAP = 100_000;
 const LIST_KINDS = ['*', '$first', '$last', '$append', '$prepend'] as const;
 
-export function compilePath(text: string): Path {
+export const compilePath = memoised(parsePath, 1000);
+
+function parsePath(text: string): Path {
   const keys = text
     .trim()
     .replace(/^\$[./]/, '')

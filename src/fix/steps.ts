@@ -1,4 +1,5 @@
 // Joins compiled statements into sequences and branches. This is the inner loop of every conversion.
+import type { Value } from '../support/record.ts';
 import { doNothing, REJECT, type Step, type Test } from './definition.ts';
 import { type Place, runError } from './errors.ts';
 
@@ -45,57 +46,70 @@ function isSame(one: Place, other: Place): boolean {
   return one.offset === other.offset && one.script.text === other.script.text;
 }
 
-/** The statements of each sequence, so that a macro or an included file is inlined in the sequence around it. */
-const partsOf = new WeakMap<Step, PlacedStep[]>([[doNothing, []]]);
+/**
+ * A statement, a test or a jump. Branches, macros and included files are laid out in one flat list of these, since a
+ * call for each block would cost as much as its statements.
+ */
+interface Instruction {
+  step: Step | undefined;
+  test: Test | undefined;
+  when: boolean;
+  /** How many of the next instructions are passed over by a jump, or by a test that does not give `when`. */
+  skip: number;
+  place: Place;
+}
+
+const instructionsOf = new WeakMap<Step, Instruction[]>([[doNothing, []]]);
+
+function instruction(place: Place, { step, test, when = true, skip = 0 }: Partial<Instruction>): Instruction {
+  return { step, test, when, skip, place };
+}
 
 export function sequence(all: PlacedStep[]): Step {
-  const placed = all.flatMap((one) => partsOf.get(one.step) ?? one);
-  if (placed.length === 0) return doNothing;
-  const steps = placed.map(({ step }) => step);
-  const places = placed.map(({ place }) => place);
-  const run: Step = (data) => {
-    const outer = running;
-    let current = data;
-    let i = 0;
-    try {
-      for (; i < steps.length; i++) {
-        enter(places[i] as Place);
-        const result = (steps[i] as Step)(current);
-        if (result === undefined) continue;
-        if (result === REJECT) return REJECT;
-        current = result;
-      }
-    } catch (error) {
-      throw runError(error, places[i] as Place);
-    } finally {
-      running = outer;
-    }
-    return current === data ? undefined : current;
-  };
-  partsOf.set(run, placed);
+  return runner(all.flatMap(({ step, place }) => instructionsOf.get(step) ?? instruction(place, { step })));
+}
+
+/** Runs the first branch whose test gives `when`. The bodies and `otherwise` must have been made by `sequence`. */
+export function choice(branches: PlacedBranch[], otherwise: Step): Step {
+  const parts = [instructionsOf.get(otherwise) as Instruction[]];
+  let rest = (parts[0] as Instruction[]).length;
+  for (const { test, when, body, place } of branches.toReversed()) {
+    const jump = rest > 0 ? [instruction(place, { skip: rest })] : [];
+    const block = (instructionsOf.get(body) as Instruction[]).concat(jump);
+    parts.push(block, [instruction(place, { test, when, skip: block.length })]);
+    rest += block.length + 1;
+  }
+  return runner(parts.reverse().flat());
+}
+
+function runner(instructions: Instruction[]): Step {
+  if (instructions.length === 0) return doNothing;
+  const run: Step = (data) => execute(instructions, data);
+  instructionsOf.set(run, instructions);
   return run;
 }
 
-export function choice(branches: PlacedBranch[], otherwise: Step): Step {
-  const [only] = branches;
-  if (only !== undefined && branches.length === 1 && otherwise === doNothing) {
-    const { test, body } = only;
-    return only.when
-      ? (data) => (test(data) ? body(data) : undefined)
-      : (data) => (test(data) ? undefined : body(data));
-  }
-  return (data) => {
-    for (let i = 0; i < branches.length; i++) {
-      const { test, when, body, place } = branches[i] as PlacedBranch;
-      try {
-        enter(place);
-        if (Boolean(test(data)) === when) return body(data);
-      } catch (error) {
-        throw runError(error, place);
-      }
+function execute(instructions: Instruction[], data: Value): ReturnType<Step> {
+  const outer = running;
+  let current = data;
+  let i = 0;
+  try {
+    for (; i < instructions.length; i++) {
+      const { step, test, when, skip, place } = instructions[i] as Instruction;
+      enter(place);
+      if (step !== undefined) {
+        const result = step(current);
+        if (result === undefined) continue;
+        if (result === REJECT) return REJECT;
+        current = result;
+      } else if (test === undefined || Boolean(test(current)) !== when) i += skip;
     }
-    return otherwise(data);
-  };
+  } catch (error) {
+    throw runError(error, (instructions[i] as Instruction).place);
+  } finally {
+    running = outer;
+  }
+  return current === data ? undefined : current;
 }
 
 /** Runs a bind as `do` does: its changes stay, but its result does not replace the record. */

@@ -1,3 +1,4 @@
+import { memoised } from '../support/cache.ts';
 import { didYouMean, UserError, type Warn } from '../support/errors.ts';
 import { type FixDefinition, type Options, signature } from './definition.ts';
 import { describePlace, FixScriptError } from './errors.ts';
@@ -5,6 +6,7 @@ import type { Argument, Call } from './parse.ts';
 import { BUILT_IN, unsupportedReason } from './table.ts';
 
 const BUILT_IN_DEFINITIONS = BUILT_IN.flatMap((group) => group.definitions);
+const builtInNamed = memoised((name: string) => BUILT_IN_DEFINITIONS.filter((one) => isNamed(one, name)));
 const KINDS = ['function', 'condition', 'bind'];
 const USAGE = {
   function: 'Write it as a statement of its own.',
@@ -23,8 +25,12 @@ export function findDefinition(kind: FixDefinition['kind'], name: string, plugin
 
 /** Gives at most one definition of each kind. A plugin's takes the place of a built-in one of the same name. */
 export function definitionsNamed(name: string, plugins: FixDefinition[]): FixDefinition[] {
-  const named = BUILT_IN_DEFINITIONS.concat(plugins).filter((one) => one.name === name || one.aliases?.includes(name));
+  const named = builtInNamed(name).concat(plugins.filter((one) => isNamed(one, name)));
   return KINDS.flatMap((kind) => named.findLast((definition) => definition.kind === kind) ?? []);
+}
+
+function isNamed(definition: FixDefinition, name: string): boolean {
+  return definition.name === name || definition.aliases?.includes(name) === true;
 }
 
 export function unknownName(name: string, plugins: FixDefinition[], kind?: FixDefinition['kind']): UserError {

@@ -4,6 +4,7 @@ import { UserError } from '../../support/errors.ts';
 import { isObject, type Value } from '../../support/record.ts';
 import { allOfKind, doNothing, type Step } from '../definition.ts';
 import { compileMarcPath, compileMarcPaths, type Field, FieldFilter, fieldsOf, type MarcPath } from '../marc/path.ts';
+import { TagSet } from '../marc/tag-index.ts';
 import { asText, setKey } from '../values.ts';
 import { isOriginalScript, linkageOf } from './linkage.ts';
 
@@ -78,9 +79,7 @@ export const privacyFunctions = allOfKind('function', [
         .filter((flag) => !allowsJust(allow, flag));
       const isSet = (flag: MarcPath, field: Field): boolean =>
         flag.matches(field) && flag.subfields(field).some((value) => asText(value).trim() === '1');
-      return withholding(new FieldFilter(flags), (field) =>
-        flags.some((flag) => isSet(flag, field)) ? undefined : field,
-      );
+      return withholding(flags, (field) => (flags.some((flag) => isSet(flag, field)) ? undefined : field));
     },
   },
   {
@@ -163,7 +162,7 @@ function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: Fie
     path,
     allowed: path.hasIndicator ? allowances.filter(({ hasIndicator }) => hasIndicator) : allowances,
   }));
-  return withholding(new FieldFilter(paths), (field, is880) => {
+  return withholding(paths, (field, is880) => {
     let kept: Field | undefined = field;
     for (const { path, allowed } of rules) {
       if (!kept) break;
@@ -179,25 +178,31 @@ function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: Fie
 /** Gives what is left of a field. An 880 is passed under the tag that its $6 names, with `is880` set. */
 type Filter = (field: Field, is880?: boolean) => Field | undefined;
 
-function withholding(only: FieldFilter | undefined, filter: Filter): Step {
+/** Filters the fields that have the tag of one of the paths, or all fields if there are no paths. */
+function withholding(paths: MarcPath[] | undefined, filter: Filter): Step {
+  // The tag LDR also finds the items that are no fields, which are dropped.
+  const tags = paths && new TagSet(['880', 'LDR', ...paths.map(({ tag }) => tag)]);
   return (data) => {
     if (!isObject(data) || !Array.isArray(data.record)) return undefined;
     const all = data.record;
     // The list of fields is copied only when one of them changes.
-    let fields: Value[] | undefined;
+    let changed: (Value | undefined)[] | undefined;
     let gone: Set<string | undefined> | undefined;
-    for (let i = 0; i < all.length; i++) {
+    for (let i = 0; ; i++) {
+      if (tags) i = tags.next(all, i);
+      if (i >= all.length) break;
       const field = all[i];
       let kept: Field | undefined;
       if (Array.isArray(field)) {
-        if (field[0] === '880') kept = filterOriginalScript(field, filter);
-        else kept = only?.mayMatch(field[0]) === false ? field : filter(field);
+        kept = field[0] === '880' ? filterOriginalScript(field, filter) : filter(field);
         if (!kept && field.includes('6', 3)) gone = (gone ?? new Set()).add(linkageOf(field)?.pair);
       }
-      if (kept !== field) fields ??= all.slice(0, i);
-      if (kept) fields?.push(kept);
+      if (kept === field) continue;
+      changed ??= all.slice();
+      changed[i] = kept;
     }
-    if (!fields) return undefined;
+    if (!changed) return undefined;
+    const fields = changed.filter((field) => field !== undefined);
     gone?.delete(undefined);
     const pairs = gone;
     data.record = pairs ? fields.filter((one) => !isOriginalScript(one) || !pairs.has(linkageOf(one)?.pair)) : fields;

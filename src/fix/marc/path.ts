@@ -1,7 +1,9 @@
 import { intern } from '../../formats/marc.ts';
+import { memoised } from '../../support/cache.ts';
 import { UserError, type Warn } from '../../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../../support/record.ts';
 import { asText, objectFromPairs, sliceText } from '../values.ts';
+import { TagSet } from './tag-index.ts';
 
 /** `[tag, ind1, ind2, code, value, ...]`. A script can put anything in a record, so the types are not relied on. */
 export type Field = Value[];
@@ -10,6 +12,7 @@ const SYNTAX = /^(\S{1,3})(?:\[([^,])?,?([^,])?\])?([$\w^-]+)?(?:\/([0-9]+)(?:-(
 const STAR = 42;
 const NO_FIELDS: readonly Value[] = [];
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code));
+const tagSetOf = memoised((tag: string) => new TagSet([tag]), 1000);
 
 /** Gives the items of `record`. They may be any values, until a path has matched them as fields. */
 export function fieldsOf(data: Value): readonly Value[] {
@@ -48,11 +51,11 @@ export class MarcPath {
   readonly ind2: string | undefined;
   readonly negated: boolean;
   private readonly selected: Uint8Array;
-  private readonly tagCodes: number[];
+  private readonly tags: TagSet;
 
   constructor([, tag = '', ind1, ind2, codes, from, to]: RegExpExecArray) {
     this.tag = intern(tag.padStart(3, '0').replaceAll('.', '*'));
-    this.tagCodes = [0, 1, 2].map((i) => this.tag.charCodeAt(i));
+    this.tags = tagSetOf(this.tag);
     this.hasWildcard = this.tag.includes('*');
     this.ind1 = ind1;
     this.ind2 = ind2;
@@ -60,8 +63,8 @@ export class MarcPath {
     this.negated = this.codes?.startsWith('^') ?? false;
     this.from = from === undefined ? undefined : Number(from);
     this.length = to === undefined ? 1 : Number(to) - Number(from) + 1;
-    const listed = this.listedCodes();
-    this.selected = Uint8Array.from(ASCII, (code) => Number(listed.includes(code) !== this.negated));
+    this.selected = new Uint8Array(ASCII.length).fill(Number(this.negated));
+    for (const code of this.listedCodes()) this.selected[code.charCodeAt(0)] = Number(!this.negated);
   }
 
   get hasIndicator(): boolean {
@@ -71,35 +74,27 @@ export class MarcPath {
   matches(field: Value | undefined): field is Field {
     if (!Array.isArray(field)) return false;
     const tag = field[0];
-    if (this.hasWildcard ? !this.matchesTag(asText(tag)) : tag !== this.tag) return false;
+    if (this.hasWildcard ? !this.matchesTag(tag) : tag !== this.tag) return false;
     return (
       (this.ind1 === undefined || asText(field[1]) === this.ind1) &&
       (this.ind2 === undefined || asText(field[2]) === this.ind2)
     );
   }
 
-  /** The position of the first matching field from `start` on, else -1. Most of a mapping's time is spent here. */
+  /** The position of the first matching field from `start` on, else -1. */
   find(fields: readonly Value[], start: number): number {
-    const { tag } = this;
-    if (this.hasWildcard) {
-      for (let i = start; i < fields.length; i++) if (this.matches(fields[i])) return i;
-      return -1;
+    for (let i = start; ; i++) {
+      i = this.tags.next(fields, i);
+      if (i >= fields.length) return -1;
+      if (this.matches(fields[i])) return i;
     }
-    for (let i = start; i < fields.length; i++) {
-      const field = fields[i];
-      if (Array.isArray(field) && field[0] === tag && this.matches(field)) return i;
-    }
-    return -1;
   }
 
-  private matchesTag(tag: string): boolean {
-    if (tag.length !== 3) return false;
-    const { tagCodes } = this;
-    return (
-      fits(tagCodes[0], tag.charCodeAt(0)) &&
-      fits(tagCodes[1], tag.charCodeAt(1)) &&
-      fits(tagCodes[2], tag.charCodeAt(2))
-    );
+  private matchesTag(value: Value | undefined): boolean {
+    const found = asText(value);
+    if (found.length !== 3) return false;
+    for (let i = 0; i < 3; i++) if (!fits(this.tag.charCodeAt(i), found.charCodeAt(i))) return false;
+    return true;
   }
 
   /** Whether the path selects a subfield code. A path without codes selects lower-case letters, digits and `_`. */
@@ -155,39 +150,22 @@ export class MarcPath {
   }
 }
 
-function fits(wanted: number | undefined, found: number): boolean {
+function fits(wanted: number, found: number): boolean {
   return wanted === STAR ? (found >= 48 && found <= 57) || (found >= 65 && found <= 90) : wanted === found;
 }
 
 /** The fields that any of some paths match, as in `100|7**|264[,1]|856u`. */
 export class FieldFilter {
   private readonly paths: MarcPath[];
-  /** For each ASCII character, bits 0 to 2 say at which positions of a tag some path allows it. */
-  private readonly places = new Uint8Array(128);
+  readonly tags: TagSet;
 
   constructor(paths: MarcPath[]) {
     this.paths = paths;
-    for (const { tag } of paths) {
-      for (let i = 0; i < 3; i++) {
-        const codes = tag[i] === '*' ? ASCII.keys() : [tag.charCodeAt(i) & 127];
-        for (const code of codes) this.places[code] = (this.places[code] as number) | (1 << i);
-      }
-    }
-  }
-
-  /** Rules out most tags quickly. True only means that a path might match. */
-  mayMatch(tag: Value | undefined): boolean {
-    if (typeof tag !== 'string' || tag.length !== 3) return true;
-    const { places } = this;
-    return (
-      ((places[tag.charCodeAt(0) & 127] as number) & 1) !== 0 &&
-      ((places[tag.charCodeAt(1) & 127] as number) & 2) !== 0 &&
-      ((places[tag.charCodeAt(2) & 127] as number) & 4) !== 0
-    );
+    this.tags = new TagSet(paths.map(({ tag }) => tag));
   }
 
   matches(field: Value | undefined): field is Field {
-    if (!Array.isArray(field) || !this.mayMatch(field[0])) return false;
+    if (!Array.isArray(field)) return false;
     const { paths } = this;
     const tag = field[0];
     for (let i = 0; i < paths.length; i++) {

@@ -1,3 +1,4 @@
+import { memoised } from '../../support/cache.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { readEscape } from './classes.ts';
 import { type Translation, translatePattern } from './translate.ts';
@@ -9,7 +10,10 @@ interface Match {
   named: [name: string, text: string][];
 }
 
-export function compilePattern(pattern: string): Pattern {
+/** Macros repeat their patterns, and translating one and compiling it to machine code are slow. */
+export const compilePattern = memoised(newPattern, 1000);
+
+function newPattern(pattern: string): Pattern {
   try {
     return new Pattern(translatePattern(pattern));
   } catch (error) {
