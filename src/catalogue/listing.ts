@@ -108,7 +108,9 @@ export function firstPublished(catalogue: Catalogue, dataset: string): string | 
 
 /** The latest datestamp among a dataset's members, or the site's earliest if it has no members. */
 export function lastChangeIn(catalogue: Catalogue, dataset: string): string {
-  const sql = "SELECT generation FROM records WHERE instr(' ' || datasets || ' ', ?) ORDER BY generation DESC LIMIT 1";
-  const generation = catalogue.database.value<number>(sql, ` ${dataset} `) ?? 1;
+  const latest = groupsOf(catalogue)
+    .filter(([datasets]) => namesIn(datasets).includes(dataset))
+    .map((group) => catalogue.database.value<number>(`SELECT max(generation) FROM ${OF_GROUP}`, ...group) ?? 1);
+  const generation = latest.reduce((a, b) => Math.max(a, b), 1);
   return generationAt(catalogue, generation)?.time ?? new Date().toISOString();
 }

@@ -1,11 +1,12 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, inflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { compress, GZIP_HEADER, gzipTrailer } from '../../src/channels/dumps/dump-file.ts';
-import { currentDumps, dumpsFolder } from '../../src/channels/dumps/dumps.ts';
+import { currentDumps, dumpsChannel, dumpsFolder, readManifest } from '../../src/channels/dumps/dumps.ts';
 import { DUMP_ENDINGS } from '../support/channels.ts';
 import { linesOf, readGraph } from '../support/graphs.ts';
 import { book, deletion } from '../support/records.ts';
@@ -15,7 +16,7 @@ test('joined segments are one gzip member with the right checksum', async () => 
   const text = fc.tuple(fc.string({ unit: 'binary' }), fc.nat(3000)).map(([part, times]) => part.repeat(times));
   await fc.assert(
     fc.asyncProperty(fc.array(text, { maxLength: 5 }), async (texts) => {
-      const segments = await Promise.all(texts.map((one) => compress(one)));
+      const segments = texts.map((one) => compress(one));
       const file = Buffer.concat([GZIP_HEADER, ...segments.map(({ deflated }) => deflated), gzipTrailer(segments)]);
       expect(gunzipSync(file).toString()).toBe(texts.join(''));
       expect(inflateRawSync(file.subarray(GZIP_HEADER.length)).toString()).toBe(texts.join(''));
@@ -26,8 +27,9 @@ test('joined segments are one gzip member with the right checksum', async () => 
 
 describe('dumps of several blocks', async () => {
   const site = new TestSite();
-  const ids = Array.from({ length: 1100 }, (_, i) => `${i}`);
-  const pathOf = ({ file }) => join(dumpsFolder(site.data), file);
+  const ids = Array.from({ length: 1050 }, (_, i) => `${i}`);
+  const stored = () => readManifest(site.data).stored;
+  const storedPath = () => join(dumpsFolder(site.data), stored().file);
   await site.publish(ids.map((id) => book(id)));
   const catalogue = new Catalogue(site.data);
   atEnd(() => catalogue.close());
@@ -37,20 +39,44 @@ describe('dumps of several blocks', async () => {
     const endings = DUMP_ENDINGS;
     const names = ['all', 'catalogue'].flatMap((dataset) => endings.map((ending) => `${dataset}.${ending}.gz`));
     expect(dumps.map(({ name }) => name)).toEqual(names);
-    const texts = dumps.slice(0, 5).map((dump) => gunzipSync(readFileSync(pathOf(dump))).toString());
+    const segments = readFileSync(storedPath());
+    const texts = dumps.slice(0, 5).map(({ key, sha256 }) => {
+      const file = Buffer.concat(files[key].spans.map(([at, length]) => segments.subarray(at, at + length)));
+      expect(createHash('sha256').update(file).digest('hex')).toBe(sha256);
+      return gunzipSync(file).toString();
+    });
     for (const [index, syntax] of ['turtle', 'jsonld', 'ntriples'].entries()) {
       expect(await readGraph(texts[index], syntax)).toEqual(linesOf(site.triples()));
     }
     for (const xml of texts.slice(3)) expect(xml.match(/<record>/g)).toHaveLength(catalogue.generation().liveRecords);
-    return Object.values(files);
+    return dumps;
   }
+
+  test('a small change appends only its own segments, once for datasets with the same members', async () => {
+    await checkedDumps();
+    const [before, bytes] = [stored(), readFileSync(storedPath())];
+    appendFileSync(storedPath(), Buffer.alloc(100_000, 'left by a crash'));
+    await site.publish([book('1040', 'Changed')]);
+    const updated = await checkedDumps();
+    const after = readFileSync(storedPath());
+    expect(stored()).toMatchObject({ file: before.file, bytes: after.length });
+    expect(after.subarray(0, bytes.length).equals(bytes)).toBe(true);
+    expect(after.length).toBeLessThan(1.1 * bytes.length);
+
+    await dumpsChannel.erase(site, catalogue);
+    expect(await checkedDumps()).toEqual(updated);
+    expect(stored().bytes).toBe(Object.values(stored().segments).reduce((sum, { span }) => sum + span[1], 0));
+    expect(readdirSync(dumpsFolder(site.data))).not.toContain(before.file);
+  });
 
   test('after changes they are, byte for byte, what a fresh build gives', async () => {
     await checkedDumps();
-    await site.publish([...ids.slice(0, 499).map(deletion), book('1099', 'Changed'), book('new')], { confirm: true });
+    const before = stored();
+    await site.publish([...ids.slice(0, 499).map(deletion), book('1049', 'Changed'), book('new')], { confirm: true });
     const updated = await checkedDumps();
-    // The manifest, and one file of each format, which the two datasets share.
-    expect(readdirSync(dumpsFolder(site.data))).toHaveLength(1 + DUMP_ENDINGS.length);
+    // Half the file was outdated, so it has been replaced.
+    expect(stored().bytes).toBeLessThan(before.bytes);
+    expect(readdirSync(dumpsFolder(site.data))).toHaveLength(2);
     rmSync(dumpsFolder(site.data), { recursive: true });
     expect(await checkedDumps()).toEqual(updated);
   });
@@ -63,11 +89,9 @@ describe('dumps of several blocks', async () => {
     await checkedDumps();
   });
 
-  test('a block that was damaged on disk is not copied into the next dump', async () => {
-    for (const dump of await checkedDumps()) {
-      const { offset } = Object.values(dump.blocks)[0];
-      writeFileSync(pathOf(dump), readFileSync(pathOf(dump)).fill(0, offset + 20, offset + 40));
-    }
+  test('a block that was damaged on disk is made again for the next dump', async () => {
+    await checkedDumps();
+    writeFileSync(storedPath(), readFileSync(storedPath()).fill(0, 0, 2000));
     await site.publish([book('newer')]);
     await checkedDumps();
   });

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { gunzipSync } from 'node:zlib';
+import { constants, inflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { unpack } from '../../src/catalogue/content.ts';
 import { cataloguePath } from '../../src/catalogue/open.ts';
@@ -28,11 +28,29 @@ function tracesIn(site) {
   const files = readdirSync(site.data, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const traces = files.flatMap(({ parentPath, name }) => {
     const bytes = readFileSync(join(parentPath, name));
-    const text = (name.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString('latin1');
+    const text = (name.endsWith('.segments') ? inflatedAnywhere(bytes) : bytes).toString('latin1');
     return MARKER.test(text) ? relative(site.data, join(parentPath, name)).replace(/\/\w+\./, '/*.') : [];
   });
   for (const [place, blob] of blobsOf(site)) if (MARKER.test(JSON.stringify(unpack(blob)))) traces.push(place);
   return [...new Set(traces)].sort();
+}
+
+/** Inflates every segment, whether or not a dump still uses it. Each follows a sync flush, a gzip header or a trailer. */
+function inflatedAnywhere(bytes) {
+  const texts = [];
+  for (let at = 0; at < bytes.length; at++) {
+    const isStart = [at, at - 10, at - 20, at - 30, at - 40, at - 50, at - 60].some(
+      (end) => end === 0 || (end >= 4 && bytes.readUInt32BE(end - 4) === 0xffff),
+    );
+    if (!isStart) continue;
+    const end = bytes.indexOf(Buffer.of(0, 0, 0xff, 0xff), at) + 4;
+    try {
+      texts.push(inflateRawSync(bytes.subarray(at, end), { finishFlush: constants.Z_SYNC_FLUSH }));
+    } catch {
+      // No segment starts here.
+    }
+  }
+  return Buffer.concat(texts);
 }
 
 function blobsOf(site) {
@@ -66,7 +84,7 @@ test('an erased record is nowhere in data/ of a running server, and later loads 
   const briefs = () => site.read(({ database }) => JSON.stringify(database.all('SELECT * FROM briefs')));
   expect([hasDigest(), briefs()]).toEqual([true, expect.stringMatching(MARKER)]);
   expect(tracesIn(site)).toEqual(
-    expect.arrayContaining(['copies.source_record', 'patches.triples', 'dumps/*.marc.xml.gz']),
+    expect.arrayContaining(['copies.source_record', 'patches.triples', 'dumps/*.segments']),
   );
   const indexFiles = readdirSync(join(site.data, 'sparql')).filter((name) => name.endsWith('.duckdb'));
   // DuckDB compresses texts, so its files must be gone whatever they seem to hold.
@@ -101,11 +119,11 @@ test('so is one that its source had deleted, whatever a crash has left', async (
   const old = readFileSync(
     join(
       dumps,
-      readdirSync(dumps).find((name) => name.endsWith('.nt.gz')),
+      readdirSync(dumps).find((name) => name.endsWith('.segments')),
     ),
   );
   await publish(deletion('7'));
-  site.write('data/dumps/left.nt.gz', old);
+  site.write('data/dumps/left.segments', old);
   site.write('data/sparql/left.snapshot.partial', 'qxjzvkw');
   site.write('data/sparql/scratch-1-left/result-1', 'qxjzvkw');
   site.write('data/incoming/catalogue/download-0', secret('Third'));

@@ -1,6 +1,7 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { streamSpans } from '../../src/web/http/file-spans.ts';
 import { DUMP_ENDINGS } from '../support/channels.ts';
 import { gunzipped } from '../support/graphs.ts';
 import { book, deletion } from '../support/records.ts';
@@ -60,6 +61,19 @@ test('a range past the end is refused, and a known ETag spares the download', as
   const response = await withHeaders({ Range: 'bytes=99999-' });
   expect([response.status, response.headers.get('Content-Range')]).toEqual([416, `bytes */${whole.length}`]);
   expect((await withHeaders({ 'If-None-Match': etag })).status).toBe(304);
+});
+
+test('a download fails, and does not end early, if its file is cut short', async () => {
+  const path = site.write('spans.txt', 'abcdefghij');
+  const spans = [
+    [7, 3],
+    [0, 2],
+    [4, 2],
+  ];
+  expect(await new Response(streamSpans(path, spans, 1, 5)).text()).toBe('ijabe');
+  await streamSpans(path, spans, 0, 6).cancel();
+  truncateSync(path, 8);
+  await expect(new Response(streamSpans(path, spans, 0, 6)).text()).rejects.toThrow('cut short');
 });
 
 describe('while serving', () => {

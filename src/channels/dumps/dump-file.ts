@@ -1,14 +1,25 @@
-// A gzip file joined from separately compressed segments, so that unchanged ones can be copied from the last dump.
+// A gzip file joined from separately compressed segments, so that only those that change need be written again.
 // It is one gzip member: browsers and several libraries stop, some in silence, at the end of the first.
 
 import { createHash } from 'node:crypto';
-import { closeSync, openSync, readSync } from 'node:fs';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { constants, crc32, deflateRaw } from 'node:zlib';
-import { PendingFile } from '../../support/pending-file.ts';
-import type { DumpBlock, DumpFile } from './dumps.ts';
-import type { DumpFormat, LicenceCounts } from './formats.ts';
+import { constants, crc32, deflateRawSync } from 'node:zlib';
+import { digestOf } from '../../catalogue/content.ts';
+import { type DumpFormat, type LicenceCounts, totalOf } from './formats.ts';
+
+/** A stretch of a file. */
+export type Span = [offset: number, length: number];
+
+/** A download, which is these spans of a file on disk, joined. */
+export interface Download {
+  spans: Span[];
+  bytes: number;
+  sha256: string;
+  modifiedAt: string;
+}
+
+export interface DumpFile extends Download {
+  licences: LicenceCounts;
+}
 
 export interface Segment {
   deflated: Uint8Array;
@@ -21,11 +32,13 @@ export interface Segment {
 
 export const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff);
 
-export async function compress(text: string | Uint8Array): Promise<Segment> {
+// A sync flush ends on a whole byte and leaves the stream open. Level 3 costs little more than 1, and 4 a third more.
+const DEFLATE = { level: 3, memLevel: 9, finishFlush: constants.Z_SYNC_FLUSH };
+
+export function compress(text: string | Uint8Array): Segment {
   const bytes = typeof text === 'string' ? Buffer.from(text) : text;
-  // A sync flush ends on a whole byte and leaves the stream open.
-  const options = { level: 2, finishFlush: constants.Z_SYNC_FLUSH, chunkSize: 1 << 20 };
-  return { deflated: await promisify(deflateRaw)(bytes, options), crc: crc32(bytes), size: bytes.length };
+  const deflated = deflateRawSync(bytes, { ...DEFLATE, chunkSize: 1024 + (bytes.length >>> 2) });
+  return { deflated, crc: crc32(bytes), size: bytes.length };
 }
 
 export function gzipTrailer(segments: Omit<Segment, 'deflated'>[]): Uint8Array {
@@ -62,88 +75,54 @@ function multiply(a: number, b: number): number {
   return product;
 }
 
+/** Stores a segment under a key that changes with its content, and says where it lies. */
+type Put = (key: string, segment: Segment) => Span;
+
+/** Puts one dump together from its segments. */
 export class DumpWriter {
-  readonly #folder: string;
   readonly #format: DumpFormat;
-  readonly #file: PendingFile;
+  readonly #put: Put;
   readonly #hash = createHash('sha256');
-  readonly #written: Omit<Segment, 'deflated'>[] = [];
-  readonly #blocks: DumpFile['blocks'] = {};
-  #separator: Segment | undefined;
-  #bytes = 0;
+  readonly #added: Omit<Segment, 'deflated'>[] = [];
+  readonly #spans: Span[] = [];
+  readonly #separator: Segment;
 
-  constructor(folder: string, format: DumpFormat) {
-    this.#folder = folder;
+  constructor(format: DumpFormat, put: Put) {
     this.#format = format;
-    this.#file = new PendingFile(join(folder, format.extension));
+    this.#put = put;
+    this.#separator = compress(format.separator);
   }
 
-  async add(key: string, segment: Segment): Promise<void> {
+  add(key: string, segment: Segment): void {
     if (segment.size === 0) return;
-    if (this.#bytes === 0) await this.#begin(this.#format.head);
-    else if (this.#format.separator) {
-      this.#separator ??= await compress(this.#format.separator);
-      this.#append(this.#separator);
-    }
+    if (this.#spans.length === 0) this.#begin(this.#format.head);
+    else if (this.#separator.size > 0) this.#append(this.#separator);
+    this.#append(segment, key);
+  }
+
+  finish(modifiedAt: string): DumpFile {
+    const { head, tail, empty = head + tail } = this.#format;
+    if (this.#spans.length === 0) this.#begin(empty);
+    else this.#append(compress(tail));
+    this.#append({ deflated: gzipTrailer(this.#added), crc: 0, size: 0 });
+    return {
+      spans: this.#spans,
+      bytes: this.#spans.reduce((sum, [, length]) => sum + length, 0),
+      sha256: this.#hash.digest('hex'),
+      modifiedAt,
+      licences: totalOf(this.#added.flatMap(({ licences }) => licences ?? [])),
+    };
+  }
+
+  #begin(text: string): void {
+    this.#append({ deflated: GZIP_HEADER, crc: 0, size: 0 });
+    this.#append(compress(text));
+  }
+
+  #append(segment: Segment, key: string = digestOf(segment.deflated)): void {
     const { deflated, ...about } = segment;
-    this.#blocks[key] = { offset: this.#bytes, length: deflated.length, deflatedCrc: crc32(deflated), ...about };
-    this.#append(segment);
-  }
-
-  async finish(modifiedAt: string): Promise<DumpFile> {
-    const { head, tail, empty = head + tail, extension } = this.#format;
-    if (this.#bytes === 0) await this.#begin(empty);
-    else this.#append(await compress(tail));
-    this.#put(gzipTrailer(this.#written));
-    const sha256 = this.#hash.digest('hex');
-    const file = `${sha256.slice(0, 16)}.${extension}.gz`;
-    this.#file.flush();
-    this.#file.commit(join(this.#folder, file));
-    return { file, bytes: this.#bytes, sha256, modifiedAt, blocks: this.#blocks };
-  }
-
-  discard(): void {
-    this.#file.discard();
-  }
-
-  async #begin(text: string): Promise<void> {
-    this.#put(GZIP_HEADER);
-    this.#append(await compress(text));
-  }
-
-  #append({ deflated, crc, size }: Segment): void {
-    this.#put(deflated);
-    this.#written.push({ crc, size });
-  }
-
-  #put(bytes: Uint8Array): void {
-    this.#file.write(bytes);
-    this.#hash.update(bytes);
-    this.#bytes += bytes.length;
-  }
-}
-
-/** Finds compressed blocks in the dumps on disk, so that a new dump can copy those that have not changed. */
-export class BlockCache {
-  readonly #places = new Map<string, [path: string, block: DumpBlock]>();
-
-  constructor(folder: string, files: DumpFile[]) {
-    for (const { file, blocks } of files) {
-      for (const [key, block] of Object.entries(blocks)) this.#places.set(key, [join(folder, file), block]);
-    }
-  }
-
-  get(key: string): Segment | undefined {
-    const [path, block] = this.#places.get(key) ?? [];
-    if (!path || !block) return undefined;
-    const deflated = Buffer.allocUnsafe(block.length);
-    const file = openSync(path, 'r');
-    try {
-      readSync(file, deflated, 0, block.length, block.offset);
-      const { crc, size, licences } = block;
-      return crc32(deflated) === block.deflatedCrc ? { deflated, crc, size, licences } : undefined;
-    } finally {
-      closeSync(file);
-    }
+    this.#spans.push(this.#put(key, segment));
+    this.#hash.update(deflated);
+    this.#added.push(about);
   }
 }

@@ -12,14 +12,10 @@ export interface BlockRequest {
 }
 
 /** Makes a block's segments. Each record is read once and written once per format, however many datasets have it. */
-export function segmentsOf(
-  catalogue: Catalogue,
-  formats: DumpFormat[],
-  { block, wanted }: BlockRequest,
-): Promise<Segment[]> {
+export function segmentsOf(catalogue: Catalogue, formats: DumpFormat[], { block, wanted }: BlockRequest): Segment[] {
   const members = new Map(wanted.map(([dataset]): [string, number[]] => [dataset, []]));
   const used = formats.filter((format) => wanted.some(([, extension]) => extension === format.extension));
-  const texts = new Map(used.map(({ extension, separator }) => [extension, new BlockText(separator)]));
+  const texts = new Map(used.map((format) => [format.extension, emptyTextOf(format)]));
   const licences = new Map<number, LicenceCounts>();
   for (const entry of liveEntriesOf(catalogue, block)) {
     const names = namesIn(entry.datasets).filter((name) => members.has(name));
@@ -29,14 +25,22 @@ export function segmentsOf(
     for (const format of used) texts.get(format.extension)?.add(entry.id, format.write(record));
     if (texts.has(LICENCE_FORMAT)) licences.set(entry.id, licencesIn(record));
   }
-  return Promise.all(
-    wanted.map(async ([dataset, extension]) => {
-      const records = members.get(dataset) ?? [];
-      const segment = await compress(texts.get(extension)?.of(records) ?? '');
-      if (extension === LICENCE_FORMAT) segment.licences = totalOf(records.flatMap((id) => licences.get(id) ?? []));
-      return segment;
-    }),
-  );
+  return wanted.map(([dataset, extension]) => {
+    const records = members.get(dataset) ?? [];
+    const segment = compress(texts.get(extension)?.of(records) ?? '');
+    if (extension === LICENCE_FORMAT) segment.licences = totalOf(records.flatMap((id) => licences.get(id) ?? []));
+    return segment;
+  });
+}
+
+// The buffers are used again for every block, since new ones would keep the garbage collector busy.
+const blockTexts = new WeakMap<DumpFormat, BlockText>();
+
+function emptyTextOf(format: DumpFormat): BlockText {
+  const text = blockTexts.get(format) ?? new BlockText(format.separator);
+  blockTexts.set(format, text);
+  text.clear();
+  return text;
 }
 
 /** One block's records in one format. They are kept as bytes, which the garbage collector never has to move. */
@@ -48,6 +52,11 @@ class BlockText {
 
   constructor(separator: string) {
     this.#separator = separator;
+  }
+
+  clear(): void {
+    this.#spans.clear();
+    this.#size = 0;
   }
 
   add(record: number, text: string): void {
@@ -88,8 +97,8 @@ export function setUp({ data, stamp }: { data: string; stamp: string }): void {
   formats = dumpFormatsOf(catalogue);
 }
 
-export async function makeSegments(request: BlockRequest): Promise<Segment[]> {
-  const segments = await segmentsOf(catalogue, formats, request);
+export function makeSegments(request: BlockRequest): Segment[] {
+  const segments = segmentsOf(catalogue, formats, request);
   // Each segment is the start of a larger buffer, which a message would copy whole.
   const trimmed = segments.map((segment) => ({ ...segment, deflated: new Uint8Array(segment.deflated) }));
   return transfer(

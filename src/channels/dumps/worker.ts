@@ -1,4 +1,4 @@
-// Builds the dumps of the latest generation, on a thread of its own. Unchanged blocks are copied from the last dumps.
+// Builds the dumps of the latest generation, on a thread of its own. Only changed segments are made and written.
 import { mkdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
@@ -10,9 +10,10 @@ import { lastChangeIn } from '../../catalogue/listing.ts';
 import { ALL } from '../../catalogue/setup.ts';
 import { removeAllBut, writeWhole } from '../../support/pending-file.ts';
 import { startThread, type Thread } from '../../support/threads.ts';
-import { BlockCache, DumpWriter, type Segment } from './dump-file.ts';
-import { type DumpFile, dumpsFolder, MAKER, MANIFEST, type Manifest, readManifest } from './dumps.ts';
-import { type DumpFormat, dumpFormatsOf, LICENCE_FORMAT, totalOf } from './formats.ts';
+import { type DumpFile, DumpWriter, type Segment } from './dump-file.ts';
+import { dumpsFolder, MAKER, MANIFEST, type Manifest, readManifest } from './dumps.ts';
+import { type DumpFormat, dumpFormatsOf, LICENCE_FORMAT } from './formats.ts';
+import { SegmentFile, type SegmentIndex } from './segment-file.ts';
 import { type BlockRequest, segmentsOf } from './segments.ts';
 
 type SegmentWorker = typeof import('./segments.ts');
@@ -22,6 +23,8 @@ const FEW_BLOCKS = 4;
 /** Each thread takes some 150 MB. */
 const SPARE_CORES = Math.min(availableParallelism() - 1, 3);
 const BLOCKS_AHEAD = 3;
+/** When more than this share of the file is outdated segments, the others are copied to a new file. */
+const MAX_OUTDATED = 0.2;
 
 /** One dump. Datasets with the same members have the same `key`, and so share a file. */
 interface Plan {
@@ -32,35 +35,56 @@ interface Plan {
   blockKeys: (string | undefined)[];
 }
 
-export async function buildDumps(data: string): Promise<Manifest> {
+export async function buildDumps(data: string, { inNewFile = false } = {}): Promise<Manifest> {
   const folder = dumpsFolder(data);
   mkdirSync(folder, { recursive: true });
   return withCatalogue(data, async (catalogue) => {
-    const old = readManifest(data);
-    const previous = old?.maker === MAKER ? old.files : {};
+    const found = readManifest(data);
+    const old = found?.maker === MAKER ? found : undefined;
     // Parquet files, and what a crash left behind, are removed first, since they may be what fills the disk.
-    removeAllBut(folder, [MANIFEST, ...Object.values(previous).map(({ file }) => file)]);
+    removeAllBut(folder, old ? [MANIFEST, old.stored.file] : []);
     const generation = catalogue.beginRead();
     const plans = plansOf(catalogue);
-    const missing = new Map(plans.filter(({ key }) => !previous[key]).map((plan) => [plan.key, plan]));
-    const cache = new BlockCache(folder, Object.values(previous));
-    const built = await build(data, catalogue, [...missing.values()], cache);
-    const files = Object.fromEntries(plans.map(({ key }) => [key, (built.get(key) ?? previous[key]) as DumpFile]));
-    const dumps = plans.map(({ dataset, key, format: { title, extension, mediaType } }) => {
-      const { blocks: _, ...file } = files[key] as DumpFile;
-      return { name: `${dataset}.${extension}.gz`, dataset, title, mediaType, ...file };
-    });
-    const licences = plans
-      .filter(({ format }) => format.extension === LICENCE_FORMAT)
-      .map(({ dataset, key }): Manifest['licences'][number] => {
-        const blocks = Object.values((files[key] as DumpFile).blocks);
-        return [dataset, totalOf(blocks.flatMap((block) => block.licences ?? []))];
-      });
-    const manifest: Manifest = { generation, maker: MAKER, dumps, licences, files };
+    const keepsFile = old && !inNewFile && outdatedShare(old.stored, plans) <= MAX_OUTDATED;
+    const source = new SegmentFile(folder, old?.stored);
+    let target = source;
+    let manifest: Manifest;
+    try {
+      if (old && !keepsFile) target = new SegmentFile(folder);
+      const kept = keepsFile ? old.files : {};
+      const missing = new Map(plans.filter(({ key }) => !kept[key]).map((plan) => [plan.key, plan]));
+      const writers = await build(data, catalogue, [...missing.values()], source, target);
+      const now = generation.committedAt ?? new Date().toISOString();
+      const files: Manifest['files'] = {};
+      for (const { key } of plans) {
+        files[key] ??= writers.get(key)?.finish(old?.files[key]?.modifiedAt ?? now) ?? (kept[key] as DumpFile);
+      }
+      const stored = target.commit(Object.values(files).flatMap(({ spans }) => spans));
+      manifest = { generation, maker: MAKER, ...listOf(plans, files), files, stored };
+    } finally {
+      for (const file of new Set([target, source])) file.close();
+    }
     writeWhole(join(folder, MANIFEST), [Buffer.from(JSON.stringify(manifest))]);
-    removeAllBut(folder, [MANIFEST, ...dumps.map(({ file }) => file)]);
+    removeAllBut(folder, [MANIFEST, manifest.stored.file]);
     return manifest;
   });
+}
+
+function listOf(plans: Plan[], files: Manifest['files']): Pick<Manifest, 'dumps' | 'licences'> {
+  const list: ReturnType<typeof listOf> = { dumps: [], licences: [] };
+  for (const { dataset, key, format } of plans) {
+    const { title, extension, mediaType } = format;
+    const { spans: _, licences, ...file } = files[key] as DumpFile;
+    list.dumps.push({ name: `${dataset}.${extension}.gz`, dataset, title, mediaType, key, ...file });
+    if (extension === LICENCE_FORMAT) list.licences.push([dataset, licences]);
+  }
+  return list;
+}
+
+function outdatedShare({ bytes, segments }: SegmentIndex, plans: Plan[]): number {
+  let inUse = 0;
+  for (const key of new Set(plans.flatMap(({ blockKeys }) => blockKeys))) inUse += segments[key ?? '']?.span[1] ?? 0;
+  return 1 - inUse / bytes;
 }
 
 function plansOf(catalogue: Catalogue): Plan[] {
@@ -76,13 +100,15 @@ function plansOf(catalogue: Catalogue): Plan[] {
   );
 }
 
+/** Gives each plan's writer, by key, with all its segments added. Those that `source` has are not made again. */
 async function build(
   data: string,
   catalogue: Catalogue,
   plans: Plan[],
-  cache: BlockCache,
-): Promise<Map<string, DumpFile>> {
-  const { stamp, committedAt } = catalogue.generation();
+  source: SegmentFile,
+  target: SegmentFile,
+): Promise<Map<string, DumpWriter>> {
+  const { stamp } = catalogue.generation();
   const formats = dumpFormatsOf(catalogue);
   const writers = new Map<Plan, DumpWriter>();
   const threads: Thread<SegmentWorker>[] = [];
@@ -101,7 +127,7 @@ async function build(
     const [segments] = await Promise.all([coming, before]);
     for (const [{ blockKeys }, writer] of writers) {
       const key = blockKeys[block];
-      if (key) await writer.add(key, segments.get(key) as Segment);
+      if (key) writer.add(key, segments.get(key) as Segment);
     }
   };
   const writing: Promise<void>[] = [];
@@ -109,11 +135,11 @@ async function build(
     for (const plan of plans) {
       // A dump is dated by its records' last change, so that every server writes the same bytes at any time.
       const frame = plan.format.frameAt?.(lastChangeIn(catalogue, plan.dataset));
-      writers.set(plan, new DumpWriter(dumpsFolder(data), { ...plan.format, ...frame }));
+      writers.set(plan, new DumpWriter({ ...plan.format, ...frame }, (key, segment) => target.put(key, segment)));
     }
     for (const block of blockNumbers(catalogue)) {
-      // Later blocks are serialised while earlier ones are compressed.
-      const written = write(block, segmentsFor(block, plans, cache, make), writing.at(-1));
+      // Later blocks are made while other threads are still at earlier ones.
+      const written = write(block, segmentsFor(block, plans, source, make), writing.at(-1));
       // A failure is thrown when its turn comes.
       written.catch(() => {});
       writing.push(written);
@@ -122,14 +148,10 @@ async function build(
       await setImmediate();
     }
     await writing.at(-1);
-    const files = new Map<string, DumpFile>();
-    for (const [{ key }, writer] of writers)
-      files.set(key, await writer.finish(committedAt ?? new Date().toISOString()));
-    return files;
+    return new Map([...writers].map(([{ key }, writer]) => [key, writer]));
   } finally {
     await Promise.allSettled(writing);
     await Promise.all(threads.map((thread) => thread.end()));
-    for (const writer of writers.values()) writer.discard();
   }
 }
 
@@ -137,7 +159,7 @@ async function build(
 async function segmentsFor(
   block: number,
   plans: Plan[],
-  cache: BlockCache,
+  source: SegmentFile,
   make: (request: BlockRequest) => Promise<Segment[]> | Segment[],
 ): Promise<Map<string, Segment>> {
   const segments = new Map<string, Segment>();
@@ -145,8 +167,8 @@ async function segmentsFor(
   for (const { blockKeys, dataset, format } of plans) {
     const key = blockKeys[block];
     if (!key || segments.has(key) || wanted.has(key)) continue;
-    const cached = cache.get(key);
-    if (cached) segments.set(key, cached);
+    const stored = source.get(key);
+    if (stored) segments.set(key, stored);
     else wanted.set(key, [dataset, format.extension]);
   }
   const made = await make({ block, wanted: [...wanted.values()] });

@@ -1,13 +1,13 @@
-import { createReadStream, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import { type Context, Hono } from 'hono';
 import parseRange from 'range-parser';
-import { dumpsFolder, type Manifest, readManifest, type StoredFile } from '../../channels/dumps/dumps.ts';
+import type { Download } from '../../channels/dumps/dump-file.ts';
+import { dumpsFolder, type Manifest, readManifest } from '../../channels/dumps/dumps.ts';
 import { PARQUET, RETRY_SECONDS } from '../../channels/dumps/parquet/files.ts';
 import type { LiveSite } from '../../server/live-site.ts';
 import type { Web } from '../context.ts';
 import { licencesOf } from '../descriptions/datasets.ts';
+import { streamSpans } from '../http/file-spans.ts';
 import { isFresh, refuse, unavailable } from '../http/responses.ts';
 import { allowLongPauses } from '../http/slow-readers.ts';
 
@@ -36,14 +36,15 @@ export function dumpRoutes({ live }: Web): Hono {
 function sendDump(c: Context, live: LiveSite, manifest: Manifest | undefined): Response {
   const wanted = c.req.param('name') ?? '';
   const dump = manifest?.dumps.find(({ name }) => name === wanted);
-  if (!dump) {
+  if (!manifest || !dump) {
     const dataset = wanted.split('.')[0];
     const siblings = manifest?.dumps.flatMap((one) => (one.dataset === dataset ? one.name : [])) ?? [];
     if (siblings.length > 0) refuse(404, `Its dumps are: ${siblings.join(', ')}, ${dataset}.${PARQUET.extension}.`);
     if (manifest && !hasDataset(live, dataset)) refuse(404, NO_DATASET);
     return unavailable(c, 10, NOT_READY);
   }
-  return sendFile(c, live, dump, 'application/gzip', manifest);
+  const download = { ...(manifest.files[dump.key] as Download), file: manifest.stored.file, dataset: dump.dataset };
+  return sendFile(c, live, download, 'application/gzip', manifest);
 }
 
 /** Sends the Parquet file of the latest generation. The request waits while it is made, since few clients ask again. */
@@ -82,7 +83,7 @@ function hasDataset({ catalogue }: LiveSite, dataset: string | undefined): boole
 function sendFile(
   c: Context,
   live: LiveSite,
-  dump: StoredFile & { dataset: string },
+  dump: Download & { file: string; dataset: string },
   mediaType: string,
   manifest: Manifest | undefined,
 ): Response {
@@ -104,11 +105,10 @@ function sendFile(
   };
   if (c.req.method === 'HEAD') return c.body(null, 200, headers);
   allowLongPauses(c);
-  // The file is opened at once, so that the download goes on if a publish deletes it.
-  const file = createReadStream('', { fd: openSync(join(dumpsFolder(site.data), dump.file), 'r'), start, end });
+  const body = streamSpans(join(dumpsFolder(site.data), dump.file), dump.spans, start, end);
   // A download may take several requests, so only the one for its first byte is counted.
   if (start === 0) usage.count('dumps', dump.dataset);
-  return c.body(Readable.toWeb(file) as ReadableStream, range ? 206 : 200, headers);
+  return c.body(body, range ? 206 : 200, headers);
 }
 
 /** Escapes an IRI for a Link header, which may contain only ASCII and ends a link at the first ">". */

@@ -10,7 +10,8 @@ import { messageOf } from '../../../support/errors.ts';
 import { renameDurably } from '../../../support/pending-file.ts';
 import { exclusively } from '../../../support/sqlite.ts';
 import { startThread } from '../../../support/threads.ts';
-import { dumpsFolder, dumpsLock, MAKER, type StoredFile } from '../dumps.ts';
+import type { Download } from '../dump-file.ts';
+import { dumpsFolder, dumpsLock, MAKER } from '../dumps.ts';
 import type { Order } from './worker.ts';
 
 export const PARQUET = { title: 'Parquet', extension: 'parquet', mediaType: 'application/vnd.apache.parquet' };
@@ -33,13 +34,14 @@ export class ParquetFiles {
   }
 
   /** Finds a dataset's file of a generation, if it has been made. */
-  find(dataset: string, generation: Generation): StoredFile | undefined {
+  find(dataset: string, generation: Generation): (Download & { file: string }) | undefined {
     const folder = dumpsFolder(this.#data);
     const prefix = `${keyOf(dataset, generation)}.`;
     const file = readdirSync(folder).find((name) => name.startsWith(prefix) && name.endsWith(`.${PARQUET.extension}`));
     if (!file) return undefined;
     const modifiedAt = generation.committedAt as string;
-    return { file, sha256: file.split('.')[1] as string, bytes: statSync(join(folder, file)).size, modifiedAt };
+    const bytes = statSync(join(folder, file)).size;
+    return { file, spans: [[0, bytes]], sha256: file.split('.')[1] as string, bytes, modifiedAt };
   }
 
   /** Makes a dataset's file, or waits for the build that has begun. It gives up when the generation is not the latest. */
