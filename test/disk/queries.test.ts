@@ -38,13 +38,13 @@ async function served(limits) {
 }
 
 test('runaway queries end at the time limit with their processes, while others are answered', async () => {
-  const server = await served('timeout: 5, workers: 2');
+  const server = await served('timeout: 4, workers: 2');
   for (const [name, query] of Object.entries(RUNAWAYS)) {
     const before = server.children();
     const runaway = server.ask(query);
     await setTimeout(300);
     expect(await Promise.race([runaway, server.ask('ASK { ?s ?p ?o }')]), name).toEqual([200, 'true']);
-    expect(await runaway, name).toEqual([500, expect.stringContaining('time limit of 5 s')]);
+    expect(await runaway, name).toEqual([500, expect.stringContaining('time limit of 4 s')]);
     await soon(() => [before.filter(isRunning), scratchOf(site)]).toEqual([[], []]);
   }
   await server.stop();

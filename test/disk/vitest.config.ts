@@ -11,7 +11,7 @@ export default defineProject({
       'test/web/{sparql,fragments,saved-queries,stories,service,slow-readers}.test.ts',
       'test/sparql/{datasets,patches,terms}.test.ts',
       'test/publish/{erase,rule}.test.ts',
-      'test/mirror/rule.test.ts',
+      'test/mirror/{following,rule}.test.ts',
       'test/integration/{crash,fragments}.test.ts',
     ],
     provide: { engine: { path: ['sparql', 'indexMemory'], settings: '0' } },

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DUMP_ENDINGS, dumped, harvested, searched, sparqlGraph } from '../support/channels.ts';
 import { launch, launchPressmark, outputOf, PRESSMARK, pressmark, serve } from '../support/cli.ts';
+import { isOnDisk } from '../support/engines.ts';
 import { book, collection, field } from '../support/records.ts';
 import { sparqlPath, TestSite } from '../support/site.ts';
 
@@ -138,7 +139,8 @@ if (mounting.status === 0) {
   };
 }
 
-test.each(Object.entries(CRAMPED))(
+// Each file of an index on disk is smaller than the catalogue. test/disk/damage.test.ts fills the disk during its build.
+test.skipIf(isOnDisk()).each(Object.entries(CRAMPED))(
   '%s leaves a generation whole, and the next publish succeeds',
   async (_, cramped) => {
     const first = await firstVersion();

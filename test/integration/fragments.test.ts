@@ -2,6 +2,7 @@ import { createServer, request } from 'node:http';
 import { QueryEngine } from '@comunica/query-sparql';
 import { describe, expect, test } from 'vitest';
 import { pressmark, serve } from '../support/cli.ts';
+import { isOnDisk } from '../support/engines.ts';
 import { onLoopback } from '../support/ports.ts';
 import { shared } from '../support/shared.ts';
 import { sparqlPath, TestSite } from '../support/site.ts';
@@ -50,11 +51,14 @@ async function byFragments(query, source) {
   return { rows: rows.map((row) => line([...row].map(cell))).sort(), urls };
 }
 
-describe.each([
+const ROUTES = [
   ['directly', server.url, false],
   ['behind a proxy that keeps the path', baseUrl, false],
   ['behind a proxy that strips the path', baseUrl, true],
-])('%s, Comunica agrees with /sparql', (_, root, strips) => {
+];
+
+// A proxy makes no difference to the engine.
+describe.each(isOnDisk() ? ROUTES.slice(0, 1) : ROUTES)('%s, Comunica agrees with /sparql', (_, root, strips) => {
   test.each([
     ['titles and dates', '?r dc:title ?title; dc:date ?date'],
     ['a join on literals', '?r dc:creator ?name . ?other dc:creator ?name; dc:title ?title'],

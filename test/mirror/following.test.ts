@@ -5,6 +5,7 @@ import { getRequestListener } from '@hono/node-server';
 import { expect, test } from 'vitest';
 import { firstPublished } from '../../src/catalogue/listing.ts';
 import { dumped, Harvester, sparqlGraph } from '../support/channels.ts';
+import { isOnDisk } from '../support/engines.ts';
 import { errorIn, nextSecond, tokenIn } from '../support/oai.ts';
 import { onLoopback } from '../support/ports.ts';
 import { book } from '../support/records.ts';
@@ -80,11 +81,15 @@ test("an erased record is scrubbed from a mirror's data, even if it was reinstat
     readdirSync(copy.data, { recursive: true, withFileTypes: true })
       .filter((file) => file.isFile() && readFileSync(join(file.parentPath, file.name)).includes('qxjzvkw'))
       .map(({ name }) => name.split('.').at(-1));
-  expect(traces()).toEqual(expect.arrayContaining(['sqlite', 'snapshot']));
+  expect(traces()).toEqual(expect.arrayContaining(isOnDisk() ? ['sqlite'] : ['sqlite', 'snapshot']));
+  // DuckDB compresses texts, so its files must be gone whatever they seem to hold.
+  const indexFiles = () => readdirSync(join(copy.data, 'sparql')).filter((name) => name.endsWith('.duckdb'));
+  const before = indexFiles();
   await site.withdraw('ark:99999/b12', { erase: true });
   await site.reinstate('ark:99999/b12');
   await mirror.catchUp();
   expect(traces()).toEqual([]);
+  expect(indexFiles().filter((name) => before.includes(name))).toEqual([]);
   expect(copy.read(({ database }) => database.all('SELECT generation FROM patches'))).toEqual([]);
   expect((await mirror.get('/ark:99999/b12.nt')).status).toBe(410);
 });
