@@ -20,6 +20,7 @@ const PACKAGES = {
 };
 const OWN_FILES = new Map([
   [join(ROOT, 'src/support/package.ts'), standIn('files.ts')],
+  [join(ROOT, 'src/formats/xml/saxes.ts'), standIn('saxes.ts')],
   [join(ROOT, 'src/formats/zip.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/formats/rdf/split.ts'), standIn('absent.ts')],
   [join(ROOT, 'src/commands/convert/template.ts'), standIn('absent.ts')],

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Command, InvalidArgumentError } from 'commander';
 import { UserError } from '../support/errors.ts';
 import { VERSION } from '../support/package.ts';
@@ -94,7 +95,11 @@ withMapping(program.command('convert'))
   .option('--merge-by <path>', 'after --fix, make one record of all that have the same value at this path')
   .option('--fix-merged <file-or-script>', 'Fix to run on the merged records; may be repeated', repeated)
   .option('--site <dir>', 'give what this site would publish, by its ARKs, mapping and public view')
-  .action(async (files, options) => (await import('./convert.ts')).convertCommand(files, options));
+  .action((files, options) =>
+    overRecords(files, 'commands/convert/convert', async () =>
+      (await import('./convert.ts')).convertCommand(files, options),
+    ),
+  );
 
 withMapping(program.command('validate'))
   .description('check files or a site with SHACL, and report on their quality')
@@ -111,7 +116,11 @@ withMapping(program.command('validate'))
     if (command.args.length > 0) return;
     (await import('../catalogue/open.ts')).refuseMirror(resolve(command.opts().site ?? '.', 'data'));
   })
-  .action(async (files, options) => (await import('./validate.ts')).validateCommand(files, options));
+  .action((files, options) =>
+    overRecords(files, 'commands/validate/inspection-step', async () =>
+      (await import('./validate.ts')).validateCommand(files, options),
+    ),
+  );
 
 const stats = withMapping(program.command('stats'))
   .description('list the fields of records with their fill rates, or count the values of one')
@@ -120,7 +129,11 @@ const stats = withMapping(program.command('stats'))
   .option('--top <number>', 'show only the commonest values, or the fullest fields', count)
   .option('--to <format>', "table, csv or json (default: by the output's name, else table)")
   .option('--site <dir>', "read records as this site's source does")
-  .action(async (files, options) => (await import('./stats.ts')).statsCommand(files, options));
+  .action((files, options) =>
+    overRecords(files, 'commands/stats/counting-step', async () =>
+      (await import('./stats.ts')).statsCommand(files, options),
+    ),
+  );
 const fix = stats.options.find(({ long }) => long === '--fix');
 if (fix) fix.description = 'Fix to run before counting; may be repeated';
 
@@ -160,6 +173,13 @@ try {
     console.error(`pressmark: ${error.message}`);
     process.exitCode = 1;
   } else if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+}
+
+/** Runs a command that takes the records of files through the step in `module`, on every core. */
+async function overRecords(files: string[], module: string, command: () => Promise<void>): Promise<void> {
+  // No core is free for V8's optimiser. With less inlining it has half the work, and its code is as fast.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=250');
+  return (await import('../pipeline/batch-threads.ts')).withEarlyThreads(files, module, command);
 }
 
 function repeated(value: string, earlier: string[] = []): string[] {

@@ -12,8 +12,8 @@ import { type MappingSettings, withheldEntries } from '../mapping/settings.ts';
 import { WithheldCheck } from '../mapping/withheld-check.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
-import { joinAsBytes } from '../support/serialiser.ts';
 import { DecimalIds } from './decimal-ids.ts';
+import { OutputBuffer } from './output-buffer.ts';
 import { addWarnings, quoted, type Warnings } from './report.ts';
 import type { Step, StepDefinition, StepResult } from './step.ts';
 import { eachInTime, MAX_OVERDUE, secondsFor } from './time-limit.ts';
@@ -94,6 +94,7 @@ export class BatchProcessor {
   readonly #definition: StepDefinition<unknown>;
   readonly #extensions: Extensions;
   readonly #decimalIds: DecimalIds;
+  readonly #output = new OutputBuffer();
   #overdueCount = 0;
   #warnings: Warnings = new Map();
   #log: string[] = [];
@@ -116,8 +117,7 @@ export class BatchProcessor {
 
   /** Makes a thread's copy of the main thread's processor. */
   static async inThread(setup: ProcessorSetup): Promise<BatchProcessor> {
-    const { default: definition } = await import(new URL(`../${setup.module}.js`, import.meta.url).href);
-    return new BatchProcessor(definition, setup, await openExtensions(setup.extensions));
+    return new BatchProcessor(await importStep(setup.module), setup, await openExtensions(setup.extensions));
   }
 
   private constructor(definition: StepDefinition<unknown>, setup: ProcessorSetup, extensions: Extensions) {
@@ -153,7 +153,7 @@ export class BatchProcessor {
 
   /** Processes a batch. If a record passes its time limit, the batch is redone and the record fails where it stuck. */
   process(batch: InputBatch): ProcessedBatch {
-    if (this.#overdueCount >= MAX_OVERDUE) return { ...this.#finish(batch, [], [], new Map()), isGivenUp: true };
+    if (this.#overdueCount >= MAX_OVERDUE) return { ...this.#finish(batch, [], new Map()), isGivenUp: true };
     this.#fields = this.withheldCheck.isEmpty ? undefined : new FieldsSeen(batch.table?.columns);
     this.#exactHeadings = batch.table && exactHeadingsOf(batch.table.columns);
     const limits = batch.rawRecords.map(({ bytes }) =>
@@ -162,17 +162,18 @@ export class BatchProcessor {
     const extended = [...limits];
     const overdue = new Map<number, Overdue>();
     for (;;) {
-      const texts: string[] = [];
       const results: RecordResult[] = [];
       const interruption = eachInTime(extended, (index) => {
         const findings = this.#definition.listsFindings ? [] : undefined;
         this.#current = { batch, index, findings };
+        const texts: string[] = [];
         const result = this.#attempt(this.#current, texts, overdue.get(index));
+        for (const text of texts) this.#output.add(text, this.step.separator);
         results.push(findings ? { ...result, findings } : result);
       });
       const id = this.#current?.id;
       this.#current = undefined;
-      if (!interruption) return this.#finish(batch, results, texts, overdue);
+      if (!interruption) return this.#finish(batch, results, overdue);
 
       const place = takeInterrupted();
       this.#startAfresh();
@@ -186,7 +187,7 @@ export class BatchProcessor {
       // A record that gets stuck a second time, at any statement, is skipped without being run again.
       overdue.set(index, { id, place: overdue.has(index) ? undefined : place, problem });
       if (this.#overdueCount + overdue.size >= MAX_OVERDUE) {
-        return { ...this.#finish(batch, [], [], overdue), isGivenUp: true };
+        return { ...this.#finish(batch, [], overdue), isGivenUp: true };
       }
     }
   }
@@ -199,10 +200,10 @@ export class BatchProcessor {
     return failingAt(place, problem, () => this.#processOne(raw, current, texts));
   }
 
-  #finish(batch: InputBatch, results: RecordResult[], texts: string[], late: Map<number, Overdue>): ProcessedBatch {
+  #finish(batch: InputBatch, results: RecordResult[], late: Map<number, Overdue>): ProcessedBatch {
     this.#decimalIds.close();
-    if (this.step.endBatch) texts.push(this.step.endBatch());
-    const output = joinAsBytes(texts, this.step.separator);
+    if (this.step.endBatch) this.#output.add(this.step.endBatch(), this.step.separator);
+    const output = this.#output.take();
     const overdue = [...late].map(
       ([index, { id, place, problem }]) =>
         `${placeOf(batch, index, id)}: ${place ? new FixRunError(problem, place).message : problem}`,
@@ -212,8 +213,9 @@ export class BatchProcessor {
     return { results, output, overdue, fields, ...this.takeMessages() };
   }
 
-  /** Resets what an interruption may have left half done: counts, the scripts' state and any use of the catalogue. */
+  /** Resets what an interruption may have left half done: output, counts, the scripts' state and use of the catalogue. */
   #startAfresh(): void {
+    this.#output.clear();
     this.step.close?.();
     this.#decimalIds.close();
     [this.mapping, this.step] = this.#prepare(this.setup);
@@ -270,6 +272,10 @@ export class BatchProcessor {
       this.#run(record, raw, current, texts, exact),
     );
   }
+}
+
+export async function importStep(module: string): Promise<StepDefinition<unknown>> {
+  return (await import(new URL(`../${module}.js`, import.meta.url).href)).default;
 }
 
 /** Reads the unpacked length with which Snappy data begins, in groups of seven bits, the lowest first. */

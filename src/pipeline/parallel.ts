@@ -1,17 +1,11 @@
-import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../support/errors.ts';
 import { transfer } from '../support/thread-messages.ts';
-import { startThread, type Thread } from '../support/threads.ts';
 import { type BatchProcessor, type InputBatch, type ProcessedBatch, placeOf } from './batch-processor.ts';
+import { type BatchThread, SMALL_INPUT_BYTES, startThreads, takeEarlyThreads } from './batch-threads.ts';
 import type { Report } from './report.ts';
 import { MAX_OVERDUE, tooManyOverdue } from './time-limit.ts';
 
-type Worker = typeof import('./worker.ts');
-
-/** An input smaller than this is finished before a thread would have started. */
-const SMALL_INPUT_BYTES = 4 * 2 ** 20;
-const MAX_THREADS = 7;
 const BATCHES_PER_THREAD = 4;
 
 interface QueuedBatch {
@@ -29,7 +23,15 @@ export async function* processInParallel(
   input: AsyncIterable<InputBatch> | Iterable<InputBatch>,
 ): AsyncGenerator<[InputBatch, ProcessedBatch]> {
   const queue: QueuedBatch[] = [];
-  let threads: Thread<Worker>[] = [];
+  const threads: BatchThread[] = [];
+  const opened: BatchThread[] = [];
+  const use = (started: BatchThread[]): void => {
+    for (const thread of started) {
+      threads.push(thread);
+      // A thread that cannot be opened gets no batches, and the main thread does its share.
+      thread.call.open(own.setup).then(() => opened.push(thread), thread.kill);
+    }
+  };
   let bytes = 0;
   const overdue: string[] = [];
   async function* finished(keep: number): AsyncGenerator<[InputBatch, ProcessedBatch]> {
@@ -46,18 +48,15 @@ export async function* processInParallel(
     }
   }
   try {
+    use(takeEarlyThreads());
     for await (const batch of input) {
       if (batch.rawRecords.length === 0) continue;
       const size = batch.rawRecords.reduce((sum, raw) => sum + raw.bytes.length, 0);
       bytes += size;
-      if (bytes > SMALL_INPUT_BYTES && threads.length === 0) {
-        threads = Array.from({ length: Math.min(availableParallelism() - 1, MAX_THREADS) }, () =>
-          startThread<Worker>('pipeline/worker', own.setup),
-        );
-      }
+      if (bytes > SMALL_INPUT_BYTES && threads.length === 0) use(startThreads(own.setup.module));
       // The threads' results arrive only when the event loop gets a turn.
       if (threads.length > 0) await setImmediate();
-      const thread = threads.find((one) => one.hasRoom(BATCHES_PER_THREAD));
+      const thread = opened.find((one) => one.hasRoom(BATCHES_PER_THREAD));
       queue.push(thread ? send(thread, batch, size) : { batch, processed: own.process(batch) });
       yield* finished(3 * BATCHES_PER_THREAD * threads.length);
     }
@@ -100,7 +99,7 @@ export async function* processAndCount(
   }
 }
 
-function send(thread: Thread<Worker>, batch: InputBatch, size: number): QueuedBatch {
+function send(thread: BatchThread, batch: InputBatch, size: number): QueuedBatch {
   // Raw records point into larger buffers, which a message would copy whole.
   const packed = Buffer.allocUnsafeSlow(size);
   let at = 0;

@@ -1,10 +1,20 @@
 // Processes batches of raw records on another core, for parallel.ts.
 import { transfer } from '../support/thread-messages.ts';
-import { BatchProcessor, type InputBatch, type ProcessedBatch, type ProcessorSetup } from './batch-processor.ts';
+import {
+  BatchProcessor,
+  type InputBatch,
+  importStep,
+  type ProcessedBatch,
+  type ProcessorSetup,
+} from './batch-processor.ts';
 
 let processor: BatchProcessor;
 
-export async function setUp(setup: ProcessorSetup): Promise<void> {
+export async function setUp(module: string): Promise<void> {
+  await importStep(module);
+}
+
+export async function open(setup: ProcessorSetup): Promise<void> {
   processor = await BatchProcessor.inThread(setup);
   // The main thread has already reported the warnings about the scripts.
   processor.takeMessages();

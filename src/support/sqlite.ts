@@ -1,10 +1,12 @@
+import { createRequire } from 'node:module';
 import { setTimeout } from 'node:timers/promises';
-import Libsql from 'libsql';
+import type Libsql from 'libsql';
 
 type Parameter = string | number | Uint8Array | null;
 type Statements = Map<string, Libsql.Statement>;
 
 const WAIT_MS = 5000;
+const require = createRequire(import.meta.url);
 
 /**
  * All use of the SQLite driver goes through this class. The driver aborts the process on a boolean, a lone Buffer or a
@@ -22,7 +24,9 @@ export class Sqlite {
 
   constructor(path: string, waitMs: number = WAIT_MS) {
     this.#path = path;
-    this.#connection = new Libsql(path);
+    // The driver is loaded only now, since most conversions never open a database.
+    const Driver: typeof Libsql = require('libsql');
+    this.#connection = new Driver(path);
     // By default, the driver's build of SQLite keeps temporary tables, sorts and the whole of a VACUUM in memory.
     this.exec(`PRAGMA busy_timeout = ${waitMs}; PRAGMA temp_store = FILE`);
   }

@@ -1,8 +1,9 @@
-import { SaxesParser, type SaxesTagPlain } from 'saxes';
+import type { SaxesTagPlain } from 'saxes';
 import { UserError, type Warn } from '../../support/errors.ts';
 import type { MarcField } from '../../support/record.ts';
 import { internTag } from '../marc.ts';
 import { localName, MAX_DEPTH, xmlErrorText } from '../xml/element.ts';
+import { SaxesParser } from '../xml/saxes.ts';
 
 const BARE_AMPERSAND = /&(?!#?[\w.-]{1,99};)[^<\n]{0,20}/;
 

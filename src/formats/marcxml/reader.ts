@@ -67,7 +67,7 @@ class MarcXmlSplitter implements Splitter {
   readonly #buffer = new RecordBuffer();
   readonly #envelope = new MarcEnvelope();
   #decoder: TextDecoder | undefined;
-  #record: { line: number; markup: RegExp } | undefined;
+  #record: { line: number; name: string; markup: RegExp } | undefined;
   /** Is set inside a comment, CDATA section, instruction or DTD. `keep` says that the envelope must be given it. */
   #inside: { ending: RegExp; keep: boolean } | undefined;
   #line = 1;
@@ -112,9 +112,10 @@ class MarcXmlSplitter implements Splitter {
     this.#text = window.toString('latin1');
     this.#decoder ??= declaredDecoder(this.#text);
     this.#at = 0;
+    const isPlain = !hasTagStart(this.#text, '!') && !hasTagStart(this.#text, '?');
     while (this.#at < limit) {
       const pattern = this.#inside?.ending ?? this.#record?.markup ?? IN_ENVELOPE;
-      pattern.lastIndex = this.#at;
+      pattern.lastIndex = isPlain && this.#record && !this.#inside ? this.#nearNext(this.#record.name) : this.#at;
       const match = pattern.exec(this.#text);
       if (!match || match.index >= limit) this.#take(limit);
       else if (this.#inside) this.#leave(pattern.lastIndex);
@@ -123,6 +124,12 @@ class MarcXmlSplitter implements Splitter {
       else if (match[2]) this.#finish(pattern.lastIndex);
       else this.#finish(match.index, 'its </record> is missing');
     }
+  }
+
+  /** Gives a position just before a name next occurs. Searching for it is much quicker than looking at every tag. */
+  #nearNext(name: string): number {
+    const found = this.#text.indexOf(name, this.#at);
+    return found < 0 ? this.#text.length : Math.max(this.#at, found - '</'.length);
   }
 
   #enter(opening: string, at: number): void {
@@ -144,7 +151,7 @@ class MarcXmlSplitter implements Splitter {
     START_TAG.lastIndex = 0;
     const tag = START_TAG.exec(ahead)?.[0] ?? `<${name}`;
     WRAPPER_CHILD.lastIndex = tag.length;
-    if (!WRAPPER_CHILD.test(ahead)) this.#record = { line: this.#line, markup: markupWithin(name) };
+    if (!WRAPPER_CHILD.test(ahead)) this.#record = { line: this.#line, name, markup: markupWithin(name) };
     if (tag.endsWith('/>') && this.#record) this.#finish(at + tag.length);
     else this.#take(at + tag.length);
   }
@@ -173,6 +180,12 @@ class MarcXmlSplitter implements Splitter {
     this.#line = line;
     this.#at = end;
   }
+}
+
+/** Whether the text has `<` followed by this sign. It looks for the sign, which is far rarer. */
+function hasTagStart(text: string, sign: string): boolean {
+  for (let at = text.indexOf(sign); at >= 0; at = text.indexOf(sign, at + 1)) if (text[at - 1] === '<') return true;
+  return false;
 }
 
 function declaredDecoder(head: string): TextDecoder {

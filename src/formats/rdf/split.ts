@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 import oxigraph from 'oxigraph';
-import { SaxesParser } from 'saxes';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { cutShort, type RawRecord, refuseIso2022Jp, type Splitter } from '../reader.ts';
+import { SaxesParser } from '../xml/saxes.ts';
 import { ArefEncoder, Graph } from './graph.ts';
 
 const MAX_BYTES = 512 * 1024 * 1024;

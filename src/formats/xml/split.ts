@@ -1,8 +1,9 @@
-import { SaxesParser, type SaxesTagPlain } from 'saxes';
+import type { SaxesParser as Parser, SaxesTagPlain } from 'saxes';
 import { UserError } from '../../support/errors.ts';
 import type { DataRecord } from '../../support/record.ts';
 import { cutShort, MAX_RECORD_BYTES, type RawRecord, type Splitter, TOO_LARGE } from '../reader.ts';
 import { type Element, elementOf, localName, MAX_DEPTH, xmlErrorText } from './element.ts';
+import { SaxesParser } from './saxes.ts';
 
 /**
  * Parses the envelope, which is the XML around a file's records. It refuses broken XML and OAI-PMH errors, and reads
@@ -11,7 +12,7 @@ import { type Element, elementOf, localName, MAX_DEPTH, xmlErrorText } from './e
 export abstract class Envelope {
   /** The records and deletion notices found so far. The splitter takes them out. */
   readonly rawRecords: RawRecord[] = [];
-  protected readonly parser: SaxesParser<{ fragment: boolean; xmlns: false }>;
+  protected readonly parser: Parser<{ fragment: boolean; xmlns: false }>;
   /** The local names of the open elements, from the root inwards. */
   protected readonly open: string[] = [];
   /** A subclass collects here the envelope's text since the last tag. */

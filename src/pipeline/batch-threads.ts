@@ -1,0 +1,43 @@
+// Starts the threads for parallel.ts. This file imports little, so that they can start before the rest has loaded.
+import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { startThread, type Thread } from '../support/threads.ts';
+
+export type BatchThread = Thread<typeof import('./worker.ts')>;
+
+/** An input smaller than this is finished before a thread would have started. */
+export const SMALL_INPUT_BYTES = 4 * 2 ** 20;
+const MAX_THREADS = 7;
+
+let early: BatchThread[] = [];
+
+/** Starts a thread for each further core. Each loads the module of a step, and then waits to be opened. */
+export function startThreads(module: string): BatchThread[] {
+  return Array.from({ length: Math.min(availableParallelism() - 1, MAX_THREADS) }, () =>
+    startThread('pipeline/worker', module),
+  );
+}
+
+/** Runs a command. If its files are large, the threads start first, and load their code while the command loads its own. */
+export async function withEarlyThreads(files: string[], module: string, command: () => Promise<void>): Promise<void> {
+  if (files.reduce((sum, file) => sum + sizeOf(file), 0) > SMALL_INPUT_BYTES) early = startThreads(module);
+  try {
+    await command();
+  } finally {
+    await Promise.all(takeEarlyThreads().map((thread) => thread.kill()));
+  }
+}
+
+/** Gives the threads that were started early, if any. The caller must end them. */
+export function takeEarlyThreads(): BatchThread[] {
+  return early.splice(0);
+}
+
+function sizeOf(file: string): number {
+  try {
+    return statSync(file).size;
+  } catch {
+    // The command itself reports a file that cannot be read.
+    return 0;
+  }
+}
