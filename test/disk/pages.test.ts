@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { BothEngines } from '../support/disk.ts';
+import { atEnd } from '../support/site.ts';
+import { times } from './support.ts';
+
+// DuckDB reads a smaller table on one thread, and so always in the same order.
+const TRIPLES = 260_000;
+const PAGE = 20_000;
+
+test('the pages of a pattern have each triple once, also with changes', async () => {
+  const triples = times(TRIPLES, (i) => [`urn:s${i % 1000}`, 'urn:p', `urn:o${Math.floor(i / 1000)}`]);
+  const both = await BothEngines.of(triples);
+  atEnd(() => both.close());
+  const removed = triples.filter((_, i) => i % 9001 === 0);
+  await both.patch({ removed, added: removed.map(([s, p]) => [s, p, 'urn:new']) });
+  for (const pattern of ['?s ?p ?o', '?s <urn:p> ?o']) {
+    const seen = new Set();
+    for (let offset = 0; offset < TRIPLES; offset += PAGE) {
+      const page = await both.onDisk(`SELECT * { ${pattern} } LIMIT ${PAGE} OFFSET ${offset}`);
+      for (const row of page.split('\n').slice(1, -1)) seen.add(row);
+    }
+    expect(seen.size, pattern).toBe(TRIPLES);
+  }
+});
