@@ -1,4 +1,4 @@
-import { Catalogue } from '../catalogue/catalogue.ts';
+import { Catalogue, type Generation } from '../catalogue/catalogue.ts';
 import type { AnyFollower, Follower } from '../channels/channel.ts';
 import { CHANNELS } from '../channels/channels.ts';
 import type { Manifest } from '../channels/dumps/dumps.ts';
@@ -25,6 +25,8 @@ export class LiveSite {
   readonly search: SearchFollower | undefined;
   readonly jobs: Jobs;
   readonly usage: Usage;
+  readonly #settledListeners: ((generation: Generation) => void)[] = [];
+  #settledStamp = '';
   #timer: NodeJS.Timeout | undefined;
 
   constructor(site: Site, log: (message: string) => void) {
@@ -63,10 +65,19 @@ export class LiveSite {
     await Promise.all([...this.followers.values()].map((follower) => follower.follow(generation)));
   }
 
+  /** Calls a listener once for each generation, when no channel is busy with it any more. */
+  onSettled(listener: (generation: Generation) => void): void {
+    this.#settledListeners.push(listener);
+  }
+
   #poll(): void {
     try {
       const generation = this.catalogue.generation();
-      for (const follower of this.followers.values()) if (!follower.isBuilding) void follower.follow(generation);
+      const followers = [...this.followers.values()];
+      for (const follower of followers) if (!follower.isBuilding) void follower.follow(generation);
+      if (generation.stamp === this.#settledStamp || followers.some(({ isBuilding }) => isBuilding)) return;
+      this.#settledStamp = generation.stamp;
+      for (const listener of this.#settledListeners) listener(generation);
     } catch {
       // The catalogue is busy or unreadable. Requests will say so if it lasts.
     }

@@ -37,6 +37,8 @@ export function searchingIn(catalogue: Catalogue): Searching {
 export class EmbeddedIndex implements SearchIndex {
   readonly #tables: SearchTables;
   readonly #fields: string[];
+  /** The sizes of the results that have been tallied, so that finding a page of one need not run its query again. */
+  readonly #totals = new Map<string, number>();
 
   constructor(catalogue: Catalogue, fields: SearchField[]) {
     this.#tables = new SearchTables(catalogue, fields.length);
@@ -61,7 +63,11 @@ export class EmbeddedIndex implements SearchIndex {
   }
 
   has(selection: Selection): boolean {
-    return this.#tables.page(matchOf(selection, this.#fields), 'register', 0, 1).length > 0;
+    return this.#finds(matchOf(selection, this.#fields));
+  }
+
+  #finds(match: string): boolean {
+    return this.#tables.page(match, 'register', 0, 1).length > 0;
   }
 
   find(selection: Selection, order: Order, offset: number, limit: number): number[] {
@@ -69,12 +75,13 @@ export class EmbeddedIndex implements SearchIndex {
     const match = matchOf(selection, this.#fields);
     if (order !== 'relevance') return tables.page(match, order, offset, limit);
     if (!isRanked(selection.query)) return tables.page(match, 'register', offset, limit);
-    if (tables.page(match, 'register', MAX_RANKED, 1).length === 0) {
+    const total = this.#totals.get(match) ?? (tables.page(match, 'register', MAX_RANKED, 1).length > 0 ? Infinity : 0);
+    if (total <= MAX_RANKED) {
       return tables.page(match, this.#fields.map(weightOf), offset, limit);
     }
     let found: number[] = [];
     let skipped = offset;
-    for (const tier of tiersOf(selection, this.#fields)) {
+    for (const tier of tiersOf(selection, this.#fields, (one) => this.#finds(one))) {
       if (found.length === limit) break;
       const part = tables.page(tier, 'register', skipped, limit - found.length);
       found = found.concat(part);
@@ -84,7 +91,9 @@ export class EmbeddedIndex implements SearchIndex {
   }
 
   tally(selection: Selection, fields: string[], datasets: string[]): Counts {
-    const all = this.#tables.all(matchOf(selection, this.#fields));
+    const match = matchOf(selection, this.#fields);
+    const all = this.#tables.all(match);
+    this.#totals.set(match, all.length);
     return tallySample(this.#tables.facetsOf(sampleOf(all)), all.length, fields, datasets);
   }
 }
@@ -107,16 +116,24 @@ function isRanked(query: SearchQuery): boolean {
 }
 
 /** Divides a result: the records whose title is the query, those that have all its words in the title, and the rest. */
-function tiersOf(selection: Selection, fields: string[]): string[] {
+function tiersOf(selection: Selection, fields: string[], finds: (match: string) => boolean): string[] {
   const all = matchOf(selection, fields);
   const phrases = distinct(phrasesOf(selection.query)).filter(({ field }) => (field ?? 'title') === 'title');
   if (phrases.length === 0 || !fields.includes('title')) return [all];
   const isTitle = `"${titleKey(phrases.flatMap(({ words }) => words).join(' '))}"`;
   const titled = phrases.map((phrase) => ({ ...phrase, field: 'title' }));
   const inTitle = expressionOf({ kind: 'and', parts: titled }, fields);
+  // FTS5 gathers every word of a prefix each time that a query names it, so the whole query is left out where it can be.
+  const { query } = selection;
+  const isOnlyWords = ('parts' in query && query.kind === 'and' ? query.parts : [query]).every(
+    (part) => part.kind === 'words' && (part.field ?? 'title') === 'title',
+  );
+  const allInTitle = isOnlyWords
+    ? matchOf({ ...selection, query: { kind: 'and', parts: titled } }, fields)
+    : `${inTitle} AND (${all})`;
   return [
-    `${isTitle} AND (${all})`,
-    `(${inTitle} AND (${all})) NOT ${isTitle}`,
+    ...(finds(isTitle) ? [`${isTitle} AND (${all})`] : []),
+    `(${allInTitle}) NOT ${isTitle}`,
     `(${all}) NOT (${inTitle} OR ${isTitle})`,
   ];
 }

@@ -150,8 +150,9 @@ export async function overview(searching: Searching, dataset: string): Promise<O
 
 async function makeOverview(searching: Searching, dataset: string): Promise<Overview> {
   const { catalogue, index } = searching;
-  const members: [string, string] = ['dataset', dataset];
-  const within = (...filters: Search['filters']): Search => ({ ...BROWSE, filters: [members, ...filters] });
+  // Asking for the members of `all` would make each count walk through the whole catalogue.
+  const members: Search['filters'] = dataset === ALL ? [] : [['dataset', dataset]];
+  const within = (...filters: Search['filters']): Search => ({ ...BROWSE, filters: [...members, ...filters] });
   const { items: _, facets, ...counts } = await search(searching, { ...within(), offset: 0, limit: 0 });
   const commonest: Overview['facets'] = {};
   for (const [field, values] of Object.entries(facets)) {

@@ -1,6 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
+import { ALL } from '../../catalogue/setup.ts';
+import { MAX_COUNTED } from '../../channels/search/embedded.ts';
 import type { Overview } from '../../channels/search/search.ts';
 import { MAX_WAITING_SEARCHES, type RunOptions, SearchDropped } from '../../channels/search/searcher.ts';
 import type { InputOf, OutputOf, Task } from '../../channels/search/worker.ts';
@@ -48,6 +50,14 @@ export async function datasetOverview({ live }: Web, dataset: string): Promise<O
     error instanceof Outage || error instanceof SearchDropped ? bare : Promise.reject(error),
   );
   return Promise.race([full, setTimeout(OVERVIEW_WAIT_MS[live.search ? 'remote' : 'embedded'], bare, { ref: false })]);
+}
+
+/** Makes a large catalogue's overview after each publish, so that the next visitor of the home page need not wait. */
+export function prepareOverviews({ live }: Web): void {
+  live.onSettled(({ stamp, liveRecords }) => {
+    // A failure is left for that visitor's request to meet and report.
+    if (!live.search && liveRecords > MAX_COUNTED) sharedOverview(live, stamp, ALL).catch(() => {});
+  });
 }
 
 function sharedOverview(live: LiveSite, stamp: string, dataset: string): Promise<Overview> {

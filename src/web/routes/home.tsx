@@ -3,7 +3,7 @@ import type { Child } from 'hono/jsx';
 import { ALL } from '../../catalogue/setup.ts';
 import type { Overview } from '../../channels/search/search.ts';
 import { openApiOf } from '../api/openapi.ts';
-import { datasetOverview } from '../backends/search.ts';
+import { datasetOverview, prepareOverviews } from '../backends/search.ts';
 import type { Web } from '../context.ts';
 import { describeDatasets, licencesOf } from '../descriptions/datasets.ts';
 import { catalogueJsonLd } from '../descriptions/schema-org.ts';
@@ -33,6 +33,7 @@ const WAYS = [
 ] as const;
 
 export function homeRoutes(web: Web, hasToken: boolean): Hono {
+  prepareOverviews(web);
   return new Hono()
     .get('/', async (c) => {
       const [view, overview] = [viewOf(c, web), await datasetOverview(web, ALL)];
