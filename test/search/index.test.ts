@@ -129,4 +129,8 @@ test('a result too large to score comes in tiers, and its pages leave out and re
   const first = [size + 2, size + 1, size + 4, 1, 2, 3];
   for (const offset of [0, 1, 2, 3, 4]) expect(page(offset, 2)).toEqual(first.slice(offset, offset + 2));
   expect(page(size + 2, 5)).toEqual([size, size + 3]);
+  // No title is "sea atl", and a word of another field still narrows the records that have the rest in their title.
+  const firstOf = (text) => index.find({ query: parsed(text) }, 'relevance', 0, 4);
+  expect(firstOf('sea atl*')).toEqual([size + 1, size + 2, size + 4, 1]);
+  expect(firstOf('atlas creator:sea')).toEqual([1, 2, 3, 4]);
 });

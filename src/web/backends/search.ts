@@ -46,8 +46,9 @@ const overviews = new WeakMap<LiveSite, { stamp: string; byDataset: Map<string, 
 export async function datasetOverview({ live }: Web, dataset: string): Promise<Overview> {
   const { stamp, sizes } = live.catalogue.generation();
   const bare: Overview = { total: sizes[dataset] ?? 0, facets: {}, years: [], estimated: false, sample: [] };
-  const full = sharedOverview(live, stamp, dataset).catch((error) =>
-    error instanceof Outage || error instanceof SearchDropped ? bare : Promise.reject(error),
+  // A dataset that has every record, as a site's only source does, shares the overview of the whole.
+  const full = sharedOverview(live, stamp, bare.total > 0 && bare.total === sizes[ALL] ? ALL : dataset).catch(
+    (error) => (error instanceof Outage || error instanceof SearchDropped ? bare : Promise.reject(error)),
   );
   return Promise.race([full, setTimeout(OVERVIEW_WAIT_MS[live.search ? 'remote' : 'embedded'], bare, { ref: false })]);
 }
