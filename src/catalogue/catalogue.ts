@@ -3,10 +3,11 @@ import type { Described } from '../model/triples.ts';
 import { expandName, type Triple, withReferences } from '../rdf/terms.ts';
 import type { DataRecord } from '../support/record.ts';
 import type { Sqlite } from '../support/sqlite.ts';
-import { readDescription, type SourceRecord, unpack } from './content.ts';
+import type { SourceRecord } from './content.ts';
 import { openCatalogue } from './open.ts';
 import { ALL, datasetIri, NO_SETUP, type Property, propertiesOf, type Setup } from './setup.ts';
 import { readState } from './state.ts';
+import { type Bytes, readDescription, readView, sourceRecordsIn } from './stored.ts';
 
 export interface Generation {
   /** The number is 0 before the first publish. */
@@ -43,8 +44,7 @@ export interface FullEntry extends Entry, Content {}
 
 interface Content {
   hasFormerIds: number;
-  storedTriples: ArrayBuffer | Uint8Array;
-  storedView: ArrayBuffer | Uint8Array;
+  content: Bytes;
 }
 
 export const IN_DATASET = expandName('void:inDataset');
@@ -52,7 +52,7 @@ const UNPUBLISHED: Generation = { number: 0, stamp: 'empty', committedAt: null, 
 
 const ENTRY = `r.id, r.iri, r.shoulder, r.local_id AS localId, r.former_id AS formerId, c.source, c.label, r.takedown,
   r.successor, r.datasets, r.past_datasets AS pastDatasets, r.generation, f.time AS assignedAt, g.time AS changedAt`;
-const CONTENT = 'c.has_former_ids AS hasFormerIds, c.triples AS storedTriples, c.public_view AS storedView';
+const CONTENT = 'c.has_former_ids AS hasFormerIds, c.content';
 const JOINED = `FROM records r LEFT JOIN copies c ON c.id = r.copy
   CROSS JOIN dated_generations f ON f.number = r.first_generation
   CROSS JOIN dated_generations g ON g.number = r.generation`;
@@ -146,8 +146,8 @@ export class Catalogue {
    * record, since a request for that address means the other record.
    */
   shown(key: string, extension: string): { iri: string; datasets: string; triples: Triple[] } | undefined {
-    const row = this.database.get<{ facts: string; triples: ArrayBuffer }>(
-      `SELECT concat(r.iri, '|', r.shoulder, '|', r.datasets, '|', c.has_former_ids) AS facts, c.triples
+    const row = this.database.get<{ facts: string; content: Bytes }>(
+      `SELECT concat(r.iri, '|', r.shoulder, '|', r.datasets, '|', c.has_former_ids) AS facts, c.content
        FROM records r CROSS JOIN copies c ON c.id = r.copy
        WHERE r.key = ?1 AND NOT EXISTS (SELECT 1 FROM records WHERE key = ?1 || '.' || ?2)`,
       key,
@@ -155,7 +155,7 @@ export class Catalogue {
     );
     if (!row) return undefined;
     const [iri = '', shoulder = '', datasets = '', former] = row.facts.split('|');
-    return { iri, datasets, triples: this.#triplesOf({ iri, shoulder, datasets }, row.triples, former === '1') };
+    return { iri, datasets, triples: this.#triplesOf({ iri, shoulder, datasets }, row.content, former === '1') };
   }
 
   findLocal(shoulder: string, localId: string): Entry | undefined {
@@ -210,16 +210,16 @@ export class Catalogue {
   }
 
   triples(entry: Entry | FullEntry): Triple[] {
-    const { storedTriples, hasFormerIds } = this.#content(entry);
-    return this.#triplesOf(entry, storedTriples, hasFormerIds === 1);
+    const { content, hasFormerIds } = this.#content(entry);
+    return this.#triplesOf(entry, content, hasFormerIds === 1);
   }
 
   #triplesOf(
     { iri, shoulder, datasets }: Pick<Entry, 'iri' | 'shoulder' | 'datasets'>,
-    stored: ArrayBuffer | Uint8Array,
+    content: Bytes,
     hasFormerIds: boolean,
   ): Triple[] {
-    const own = readDescription(stored, iri);
+    const own = readDescription(content, iri);
     const iriOf = (id: string): string | undefined => this.findLive(shoulder, id, hasFormerIds)?.iri;
     const triples = withReferences(iri, own.triples, own.references, iriOf);
     const setup = this.setup();
@@ -230,7 +230,7 @@ export class Catalogue {
 
   /** A live record's stored triples and references, before the references are resolved to other records. */
   description(entry: Entry | FullEntry): Described {
-    return readDescription(this.#content(entry).storedTriples, entry.iri);
+    return readDescription(this.#content(entry).content, entry.iri);
   }
 
   /** The live records that name this one by its number, as a part does its whole. */
@@ -247,16 +247,15 @@ export class Catalogue {
   }
 
   publicView(entry: Entry | FullEntry): DataRecord {
-    return unpack(this.#content(entry).storedView);
+    return readView(this.#content(entry).content);
   }
 
   /** Gives the source records of the live records that are shown from one source, a page at a time. */
   sourceRecords(source: string): Generator<SourceRecord[]> {
-    return this.database.pages(
-      `SELECT r.id, r.local_id AS localId, c.source_record AS record FROM records r CROSS JOIN copies c ON c.id = r.copy
-       WHERE c.source = ? AND r.id > ? AND NOT instr(r.local_id, '${PART}') ORDER BY r.id LIMIT 200`,
-      source,
-    );
+    const sql = `SELECT r.id, r.local_id AS localId, c.source_record AS record, c.content
+      FROM records r CROSS JOIN copies c ON c.id = r.copy
+      WHERE c.source = ? AND r.id > ? AND NOT instr(r.local_id, '${PART}') ORDER BY r.id LIMIT 200`;
+    return sourceRecordsIn(this.database.pages(sql, source));
   }
 
   /** Whether any local identifier under a shoulder is a decimal number, such as 1.5. */
@@ -294,7 +293,7 @@ export class Catalogue {
   }
 
   #content(entry: Entry | FullEntry): Content {
-    if ('storedTriples' in entry) return entry;
+    if ('content' in entry) return entry;
     const sql = `SELECT ${CONTENT} FROM records r JOIN copies c ON c.id = r.copy WHERE r.id = ?`;
     return this.database.get(sql, entry.id) as Content;
   }

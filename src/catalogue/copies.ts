@@ -2,10 +2,19 @@ import { iriWithin, isPartOf, type OutlinedPart, PART, wholeIn } from '../ark/pa
 import { UserError } from '../support/errors.ts';
 import type { DataRecord } from '../support/record.ts';
 import type { Sqlite } from '../support/sqlite.ts';
-import { pack, type SourceRecord, type StoredOutput, type StoredSource, unpack } from './content.ts';
+import { type SourceRecord, unpackText } from './content.ts';
 import { KnownParts, type MappedPart, type NamedPart } from './parts/known-parts.ts';
 import type { Register } from './register/register.ts';
 import { displacedBy, type Identity, saveTitle, takeoverMessage, UNCONFIRMED } from './register/takeover.ts';
+import {
+  type Bytes,
+  readView,
+  type StoredOutput,
+  type StoredSource,
+  sourceJson,
+  sourceRecordsIn,
+  storeSource,
+} from './stored.ts';
 
 /** A source with the mapping that it has in this publish. */
 export interface SourceLoad {
@@ -42,12 +51,12 @@ interface StoredCopy {
 }
 
 const COLUMNS = `source, shoulder, local_id, oai_identifier, born, arrival, has_former_ids, mapping, failed,
-  source_digest, source_record, iri, digest, label, shared, search, triples, public_view`;
+  source_digest, source_record, iri, digest, label, content`;
 const OF_RECORD = 'copies INDEXED BY copies_by_record WHERE local_id = ? AND source = ?';
 const OF_PARTS = `copies INDEXED BY copies_by_record WHERE ${isPartOf('?1')} AND source = ?2`;
 const IS_WHOLE = `NOT instr(local_id, '${PART}')`;
 /** This empty value is stored as a part's source record, since a part is mapped again through its whole. */
-const NO_RECORD = pack('null');
+const NO_RECORD = new Uint8Array();
 const STORED_COPY =
   'id, born, arrival, has_former_ids AS hasFormerIds, source_digest AS digest, mapping, oai_identifier AS oai';
 const FIRST = `SELECT ${STORED_COPY}, retired FROM ${OF_RECORD} AND (retired IS NULL OR retired = ?) ORDER BY born LIMIT 1`;
@@ -123,13 +132,13 @@ export class Copies {
     const isSame = first?.digest === source.digest && !first.mapping.endsWith(UNCONFIRMED);
     // The links between a whole and its parts were just made, so they use today's numbers.
     const hasFormerIds = isSame && first.hasFormerIds === 1 && !copy.parts?.length && !localId.includes(PART);
-    const parts = [output?.iri, output?.digest, output?.label, output?.shared, output?.search];
+    const parts = [output?.iri, output?.digest, output?.label, output?.content];
     const id = this.#database.insert(
-      `INSERT INTO copies (place, ancestors, ${COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO copies (place, ancestors, ${COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?)`,
       ...[copy.place ?? null, copy.ancestors ?? null],
       ...[sourceLoad.name, sourceLoad.shoulder, localId, copy.oaiIdentifier ?? old?.oai ?? null, this.#publish],
       ...[isSame ? first.arrival : this.#publish, Number(hasFormerIds), sourceLoad.mappingHash],
-      ...[source.digest, source.record, ...[...parts, output?.triples, output?.publicView].map((part) => part ?? null)],
+      ...[source.digest, source.record, ...parts.map((part) => part ?? null)],
     );
     for (const target of output?.refersTo ?? []) this.#database.run('INSERT INTO referrals VALUES (?, ?)', target, id);
     if (old) this.#retire(old);
@@ -149,17 +158,17 @@ export class Copies {
     const { localId, oaiIdentifier, source } = copy;
     if (!this.#register.admits(sourceLoad.shoulder, localId, undefined, source.digest)) return;
     const old = this.#current(sourceLoad, localId);
-    const sql = 'SELECT public_view AS view FROM copies WHERE id = ?';
-    const view = old && this.#database.value<ArrayBuffer | null>(sql, old.id);
+    const content = old && this.#database.value<Bytes | null>('SELECT content FROM copies WHERE id = ?', old.id);
     const isHeldBack = !sourceLoad.isConfirmed && this.#displacedBy(sourceLoad, copy) !== undefined;
-    const kept = !view || mayStay(old.mapping, unpack(view), isHeldBack) ? old : undefined;
+    const kept = !content || mayStay(old.mapping, readView(content), isHeldBack) ? old : undefined;
+    const record = storeSource(sourceJson(source.record, copy.output?.content), kept && content);
     const id = this.#database.insert(
       `INSERT INTO copies (${COLUMNS})
        SELECT ?, coalesce(shoulder, ?), ?, ?, ?, coalesce(arrival, 0), coalesce(has_former_ids, 0), ?, 1, ?, ?,
-         iri, digest, label, shared, search, triples, public_view
+         iri, digest, label, content
        FROM (SELECT 1) LEFT JOIN copies ON id = ?`,
       ...[sourceLoad.name, sourceLoad.shoulder, localId, oaiIdentifier ?? old?.oai ?? null, this.#publish],
-      ...[sourceLoad.mappingHash + (isHeldBack ? UNCONFIRMED : ''), source.digest, source.record, kept?.id ?? null],
+      ...[sourceLoad.mappingHash + (isHeldBack ? UNCONFIRMED : ''), source.digest, record, kept?.id ?? null],
     );
     if (!old) return;
     if (kept) this.#database.run('INSERT INTO referrals SELECT target, ? FROM referrals WHERE copy = ?', id, old.id);
@@ -263,7 +272,8 @@ export class Copies {
     for (const page of this.stale(sourceLoad)) {
       for (const { localId, record } of page) {
         const { digest } = this.#current(sourceLoad, localId) as StoredCopy;
-        this.putFailed(sourceLoad, { localId, source: { digest, record: Buffer.from(record) } }, mayStay);
+        const source = { digest, record: storeSource(unpackText(record)) };
+        this.putFailed(sourceLoad, { localId, source }, mayStay);
       }
     }
   }
@@ -273,11 +283,11 @@ export class Copies {
     const where = 'FROM copies INDEXED BY copies_by_mapping WHERE source = ? AND retired IS NULL';
     const next = (mapping: string): string | null | undefined =>
       this.#database.value<string | null>(`SELECT min(mapping) ${where} AND mapping > ?`, name, mapping);
-    const sql = `SELECT id, local_id AS localId, source_record AS record ${where} AND mapping = ? AND id > ?
+    const sql = `SELECT id, local_id AS localId, source_record AS record, content ${where} AND mapping = ? AND id > ?
       AND ${IS_WHOLE} ORDER BY id LIMIT 200`;
     for (let mapping = next(''); mapping; mapping = next(mapping)) {
       const isCurrent = mapping === mappingHash || (mapping === mappingHash + UNCONFIRMED && !isConfirmed);
-      if (!isCurrent) yield* this.#database.pages<SourceRecord>(sql, name, mapping);
+      if (!isCurrent) yield* sourceRecordsIn(this.#database.pages(sql, name, mapping));
     }
   }
 

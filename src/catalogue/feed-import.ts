@@ -1,12 +1,12 @@
 // Writes the publisher's feed into a mirror's catalogue.
 import { UserError } from '../support/errors.ts';
 import { type Sqlite, sqliteCode } from '../support/sqlite.ts';
-import { Catalogue, namesIn } from './catalogue.ts';
+import { Catalogue } from './catalogue.ts';
 import { columnsOf, type Frame, type Head, LISTED, SHOWN, type Table, type Value } from './feed.ts';
 import { openCatalogue, withDatabase } from './open.ts';
 import { prunePatches } from './patches.ts';
 import type { Indexer } from './register/update.ts';
-import { isSearchStale } from './search.ts';
+import { isSearchStale, SHOWN_COPY, type ShownCopy } from './search.ts';
 import type { Setup } from './setup.ts';
 import { type MirrorState, readState, writeState } from './state.ts';
 
@@ -66,7 +66,7 @@ export async function importFeed(
 
 /** Picks the settings whose change needs a new search index. Any other change reaches the index as changed records. */
 function indexFormOf({ baseUrl, sources, datasets, delivery, ...form }: Setup): string {
-  return JSON.stringify(form);
+  return JSON.stringify([form, sources.map(({ tables, properties }) => [tables, properties.length === 0])]);
 }
 
 class FeedImport {
@@ -128,14 +128,9 @@ class FeedImport {
   }
 
   #index(list: string, after: number): void {
-    const sources = new Set(this.#head.setup.sources.map(({ name }) => name));
-    const sql = `SELECT r.id, r.datasets, c.search FROM ${list} l CROSS JOIN records r ON r.id = l.id
+    const sql = `SELECT r.id, r.datasets AS sourceNames, ${SHOWN_COPY} FROM ${list} l CROSS JOIN records r ON r.id = l.id
       CROSS JOIN copies c ON c.id = r.copy WHERE l.id > max(?, ?) ORDER BY l.id LIMIT 500`;
-    for (const page of this.#database.pages<{ id: number; datasets: string; search: string }>(sql, after)) {
-      for (const { id, datasets, search } of page) {
-        const sourceNames = namesIn(datasets).filter((name) => sources.has(name));
-        this.#indexer.read(search, sourceNames).add(id);
-      }
-    }
+    const pages = this.#database.pages<ShownCopy & { id: number; sourceNames: string }>(sql, after);
+    for (const page of this.#indexer.read(pages)) for (const [{ id }, indexed] of page) indexed?.add(id);
   }
 }

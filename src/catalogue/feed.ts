@@ -2,14 +2,13 @@
 import { setTimeout } from 'node:timers/promises';
 import { marcFields } from '../formats/marc.ts';
 import { VERSION } from '../support/package.ts';
-import type { DataRecord } from '../support/record.ts';
 import type { Sqlite } from '../support/sqlite.ts';
-import { pack, unpack } from './content.ts';
 import { FORMAT } from './migrations.ts';
 import { openCatalogue } from './open.ts';
 import { isSearchStale } from './search.ts';
 import type { Setup } from './setup.ts';
 import { readState } from './state.ts';
+import { NO_VIEW, readView, withView } from './stored.ts';
 
 /** Stored columns are sent as they are, so a mirror must run the same release as its publisher. */
 export const RELEASE = `Pressmark ${VERSION} (format ${FORMAT})`;
@@ -50,11 +49,10 @@ interface Commit {
 const PUBLIC_COLUMNS: Partial<Record<Table, string>> = {
   records: `id shoulder local_id former_id iri key pinned takedown successor copy digest datasets past_datasets
     first_generation generation`,
-  copies: 'id source shoulder local_id has_former_ids iri label search triples public_view',
+  copies: 'id source shoulder local_id has_former_ids iri label content',
 };
 const RECORDS_A_FRAME = 200;
 const NUMBERS_A_FRAME = 2000;
-const NO_VIEW = pack('{}');
 
 /** This ends an SQL condition on a record id, which must be in the JSON list that is given as a parameter. */
 export const LISTED = 'IN (SELECT value FROM json_each(?))';
@@ -163,7 +161,7 @@ function* patchesAfter(database: Sqlite, generation: number): Generator<Frame> {
 function rowsOf(database: Sqlite, table: Table, condition: string, parameter: string | number): Frame {
   const columns = columnsOf(database, table);
   const sentForm = (name: string, value: Value): Value =>
-    name === 'public_view' && value instanceof Uint8Array ? marcOnly(value) : value;
+    name === 'content' && value instanceof Uint8Array ? marcOnly(value) : value;
   const rows = database
     .all<Record<string, Value | ArrayBuffer>>(`SELECT ${columns} FROM ${table} WHERE ${condition}`, parameter)
     .map((row) => columns.map((name) => sentForm(name, boundForm(row[name] ?? null))));
@@ -171,10 +169,11 @@ function rowsOf(database: Sqlite, table: Table, condition: string, parameter: st
 }
 
 /** Empties a public view that is not MARC, because it still has the fields that the record's script leaves out. */
-function marcOnly(stored: Uint8Array): Uint8Array {
-  const { _id, record, ...others } = unpack<DataRecord>(stored);
-  if (!record || !marcFields({ record })) return NO_VIEW;
-  return Object.keys(others).length === 0 ? stored : pack(JSON.stringify({ _id, record }));
+function marcOnly(content: Uint8Array): Uint8Array {
+  const { _id, record, ...others } = readView(content);
+  const isMarc = !!record && !!marcFields({ record });
+  if (isMarc && Object.keys(others).length === 0) return content;
+  return Buffer.from(withView(content, isMarc ? JSON.stringify({ _id, record }) : NO_VIEW));
 }
 
 /** Turns a blob into a Buffer. The driver gives an ArrayBuffer, but does not take one. */

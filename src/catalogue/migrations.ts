@@ -1,9 +1,16 @@
-// The SQL that upgrades older catalogues. A released migration never changes, so none of it is shared with schema.ts.
+// The steps that upgrade older catalogues. A released migration never changes, so none of it is shared with schema.ts.
 // test/catalogue/formats.test.ts checks that an upgraded catalogue has the same schema as a new one.
+import type { Reference, Triple } from '../rdf/terms.ts';
+import type { Sqlite } from '../support/sqlite.ts';
+import { unpack, unpackText } from './content.ts';
+import { storeContent, storeSource } from './stored.ts';
+
+/** A migration is SQL, or a function that also reports how many of its records it has done. */
+export type Migration = string | ((database: Sqlite, onProgress: (done: number, total: number) => void) => void);
 
 const THIS_PUBLISH = "1 + coalesce((SELECT value FROM state WHERE name = 'publishes'), 0)";
 
-/** Format 2 has facet keys in its search documents. SQL cannot make them, so it marks the documents as stale. */
+/** Format 2 has facet keys in its search index. SQL cannot make them, so it marks the index as stale. */
 const TO_FORMAT_2 = `
 INSERT INTO state SELECT 'isSearchStale', 'true' FROM state WHERE name = 'setup';
 CREATE INDEX records_by_sets ON records (datasets, past_datasets, generation);
@@ -84,17 +91,75 @@ CREATE INDEX known_parts_by_takedown ON known_parts (shoulder, whole, takedown_w
 CREATE TRIGGER renumber_known_parts AFTER UPDATE OF local_id ON records BEGIN
   UPDATE OR REPLACE known_parts SET whole = new.local_id WHERE shoulder = old.shoulder AND whole = old.local_id;
 END;
-ALTER TABLE copies ADD COLUMN place TEXT;
-ALTER TABLE copies ADD COLUMN ancestors TEXT;
 INSERT INTO state SELECT 'arePartsUnknown', 'true' FROM state WHERE name = 'setup';
 
 CREATE TABLE last_titles (record INTEGER PRIMARY KEY, agency TEXT NOT NULL, title TEXT NOT NULL);
 CREATE TRIGGER forget_last_title AFTER UPDATE OF local_id, takedown ON records
 WHEN new.local_id <> old.local_id OR new.takedown = 'erased' BEGIN
   DELETE FROM last_titles WHERE record = new.id;
-END`;
+END;
+
+CREATE TABLE new_copies (
+  id INTEGER PRIMARY KEY,
+  source TEXT NOT NULL,
+  shoulder TEXT NOT NULL,
+  local_id TEXT NOT NULL,
+  oai_identifier TEXT,
+  born INTEGER NOT NULL,
+  retired INTEGER,
+  arrival INTEGER NOT NULL,
+  has_former_ids INTEGER NOT NULL,
+  mapping TEXT NOT NULL,
+  failed INTEGER NOT NULL,
+  source_digest TEXT NOT NULL,
+  iri TEXT,
+  digest TEXT,
+  label TEXT,
+  place TEXT,
+  ancestors TEXT,
+  content BLOB,
+  source_record BLOB NOT NULL
+)`;
+
+const COPY_TO_FORMAT_3 = `INSERT INTO new_copies SELECT id, source, shoulder, local_id, oai_identifier, born, retired,
+  arrival, has_former_ids, mapping, failed, source_digest, iri, digest, label, NULL, NULL, ?, ? FROM copies WHERE id = ?`;
+
+const REPLACE_COPIES = `
+DROP TABLE copies;
+ALTER TABLE new_copies RENAME TO copies;
+CREATE INDEX copies_by_record ON copies (local_id, shoulder, source, retired);
+CREATE INDEX copies_by_mapping ON copies (source, mapping) WHERE retired IS NULL;
+CREATE INDEX copies_by_birth ON copies (born);
+CREATE INDEX copies_by_retirement ON copies (retired) WHERE retired IS NOT NULL;
+CREATE INDEX copies_by_oai_identifier ON copies (source, oai_identifier) WHERE oai_identifier IS NOT NULL;
+CREATE TRIGGER revise_copy AFTER UPDATE OF source, has_former_ids, label, content ON copies BEGIN
+  INSERT OR REPLACE INTO revisions SELECT id, ${THIS_PUBLISH} FROM records
+  WHERE shoulder = new.shoulder AND local_id = new.local_id AND copy = new.id;
+END;
+INSERT INTO state VALUES ('isSparse', 'true')`;
+
+/** Format 2 had a search document with each copy, and packed its triples, public view and source record apart. */
+const toFormat3: Migration = (database, onProgress) => {
+  database.exec(TO_FORMAT_3);
+  const total = database.value<number>('SELECT count(*) FROM copies') ?? 0;
+  const pages = database.pages<{ id: number; triples: ArrayBuffer | null; view: ArrayBuffer; record: ArrayBuffer }>(
+    'SELECT id, triples, public_view AS view, source_record AS record FROM copies WHERE id > ? ORDER BY id LIMIT 200',
+  );
+  let done = 0;
+  for (const page of pages) {
+    for (const { id, triples, view, record } of page) {
+      const content = triples && storeContent(...unpack<[Triple[], Reference[]]>(triples), unpackText(view));
+      // A mirror has no source records.
+      const source = record.byteLength > 0 ? storeSource(unpackText(record), content) : new Uint8Array();
+      database.run(COPY_TO_FORMAT_3, content, source, id);
+    }
+    done += page.length;
+    onProgress(done, total);
+  }
+  database.exec(REPLACE_COPIES);
+};
 
 /** The first entry upgrades format 1 to 2, the second 2 to 3, and so on. */
-export const MIGRATIONS: readonly string[] = [TO_FORMAT_2, TO_FORMAT_3];
+export const MIGRATIONS: readonly Migration[] = [TO_FORMAT_2, toFormat3];
 
 export const FORMAT: number = MIGRATIONS.length + 1;

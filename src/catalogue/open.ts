@@ -1,16 +1,18 @@
-import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, UserError } from '../support/errors.ts';
 import { renameDurably } from '../support/pending-file.ts';
-import { Sqlite, sqliteCode } from '../support/sqlite.ts';
+import { attempt, Sqlite, sqliteCode } from '../support/sqlite.ts';
 import { withFileErrors } from '../support/text-file.ts';
 import { hasHadCatalogue, lostCatalogue, noteIdentity } from './data-folder.ts';
-import { MIGRATIONS } from './migrations.ts';
+import { MIGRATIONS, type Migration } from './migrations.ts';
 import { SCHEMA } from './schema.ts';
 import { readState, writeState } from './state.ts';
 
 const APPLICATION_ID = 0x50_72_4d_6b; // "PrMk"
 const RETRY_MS = 200;
+/** An upgrade of fewer records than this is over too soon to need a report of its progress. */
+const REPORTED_FROM = 1000;
 /** The folder for backups. It is beside `data/`, because erasing must leave no trace of a record within `data/`. */
 export const BACKUPS = 'backups';
 
@@ -36,7 +38,7 @@ export function refuseLostCatalogue(data: string): void {
 /** Opens the catalogue in a site's data folder. It makes one for a new site, and upgrades an older format. */
 export function openCatalogue(
   data: string,
-  migrations: readonly string[] = MIGRATIONS,
+  migrations: readonly Migration[] = MIGRATIONS,
   schema: string = SCHEMA,
 ): Sqlite {
   const path = cataloguePath(data);
@@ -50,6 +52,7 @@ export function openCatalogue(
     writeIf(database, isEmpty, (own) => create(own, schema, migrations.length + 1));
     const isOld = (own: Sqlite): boolean => formatOf(own, path, migrations) <= migrations.length;
     writeIf(database, isOld, (own) => upgrade(own, path, migrations));
+    writeIf(database, (own) => readState(own, 'isSparse') === true, compact);
     noteIdentity(data);
     return database;
   } catch (error) {
@@ -127,7 +130,7 @@ function create(database: Sqlite, schema: string, format: number): void {
   database.exec(`${schema}; PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${format}; COMMIT`);
 }
 
-function formatOf(database: Sqlite, path: string, migrations: readonly string[]): number {
+function formatOf(database: Sqlite, path: string, migrations: readonly Migration[]): number {
   const [header] = database.all<{ application_id: number; user_version: number }>(
     'SELECT * FROM pragma_application_id, pragma_user_version',
   );
@@ -139,18 +142,45 @@ function formatOf(database: Sqlite, path: string, migrations: readonly string[])
   );
 }
 
-function upgrade(database: Sqlite, path: string, migrations: readonly string[]): void {
-  // The lock is taken before the backup, so that the backup is exactly what is upgraded.
-  database.exec('BEGIN IMMEDIATE');
+/** Upgrades in one transaction, so that a process that is killed leaves the old format whole. */
+function upgrade(database: Sqlite, path: string, migrations: readonly Migration[]): void {
+  // With foreign keys, replacing a table would delete the rows that refer to it.
+  database.exec('PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE');
   const format = formatOf(database, path, migrations);
-  // A mirror makes no backup: it can fetch its catalogue again, and a backup would keep records that are later erased.
-  if (!isMirror({ database })) {
-    const folder = join(dirname(path), '..', BACKUPS);
-    mkdirSync(folder, { recursive: true, mode: 0o770 });
-    copyCatalogue(path, join(folder, `catalogue-format-${format}-${Date.now()}.sqlite`));
+  let reported = -1;
+  const onProgress = (done: number, total: number): void => {
+    const percent = 5 * Math.floor((20 * done) / total);
+    if (total < REPORTED_FROM || percent === reported) return;
+    reported = percent;
+    const next = done === total ? ' Backing up the old catalogue and compacting the new one.' : '';
+    process.stderr.write(`Upgrading ${path}: ${percent}% of ${total.toLocaleString('en')} records.${next}\n`);
+  };
+  for (const migration of migrations.slice(format - 1)) {
+    if (typeof migration === 'string') database.exec(migration);
+    else migration(database, onProgress);
   }
-  database.exec([...migrations.slice(format - 1), `PRAGMA user_version = ${migrations.length + 1}`].join(';'));
-  database.exec('COMMIT');
+  // A mirror makes no backup: it can fetch its catalogue again, and a backup would keep records that are later erased.
+  if (!isMirror({ database })) backUp(path, format);
+  database.exec(`PRAGMA user_version = ${migrations.length + 1}; COMMIT; PRAGMA foreign_keys = ON`);
+}
+
+/**
+ * Copies the old catalogue, which other connections see until the upgrade commits. It comes last, so that an upgrade
+ * that is tried several times does not leave a backup each time.
+ */
+function backUp(path: string, format: number): void {
+  const folder = join(dirname(path), '..', BACKUPS);
+  mkdirSync(folder, { recursive: true, mode: 0o770 });
+  for (const name of readdirSync(folder)) if (/^catalogue-format-.*\.partial/.test(name)) rmSync(join(folder, name));
+  copyCatalogue(path, join(folder, `catalogue-format-${format}-${Date.now()}.sqlite`));
+}
+
+/** Gives back the space that an upgrade has freed. Without room for that, later publishes fill the space instead. */
+function compact(database: Sqlite): void {
+  attempt(() => database.checkpoint(RETRY_MS));
+  attempt(() => database.exec('VACUUM'));
+  attempt(() => database.checkpoint(RETRY_MS));
+  writeState(database, 'isSparse', false);
 }
 
 /** Whether the catalogue is a mirror's. It never changes between being a mirror's and a publishing site's. */

@@ -37,7 +37,7 @@ CREATE TABLE records (
   successor TEXT,              -- the IRI to which a withdrawn record redirects
   copy INTEGER,                -- the copy that is shown; NULL when the record is withdrawn
   digest TEXT,                 -- the digest of what is shown
-  shared TEXT NOT NULL DEFAULT '',         -- copies.shared of the copy that is shown
+  shared TEXT NOT NULL DEFAULT '',         -- the keys of its triples about other things, with spaces between them
   datasets TEXT NOT NULL DEFAULT '',       -- the names of its datasets, with spaces between them
   past_datasets TEXT NOT NULL DEFAULT '',  -- the datasets that it has left, whose harvesters must be told
   first_generation INTEGER NOT NULL,
@@ -78,13 +78,10 @@ CREATE TABLE copies (
   iri TEXT,                    -- the IRI that the mapping proposes; NULL, like all output, if a script rejected it
   digest TEXT,
   label TEXT,
-  shared TEXT,                 -- the keys of its triples about other things, with spaces between them
-  search TEXT,                 -- JSON: its folded text, by field
-  triples BLOB,                -- this and the next two are JSON, compressed with Snappy
-  public_view BLOB,
-  source_record BLOB NOT NULL,
   place TEXT,                  -- the name that the reader gave a part, if it is registered under another
-  ancestors TEXT               -- JSON: the names of the parts that a part is within
+  ancestors TEXT,              -- JSON: the names of the parts that a part is within
+  content BLOB,                -- its triples and public view; stored.ts has the form of this column and the next
+  source_record BLOB NOT NULL
 );
 CREATE INDEX copies_by_record ON copies (local_id, shoulder, source, retired);
 CREATE INDEX copies_by_mapping ON copies (source, mapping) WHERE retired IS NULL;
@@ -169,7 +166,7 @@ CREATE INDEX revisions_by_publish ON revisions (publish);
 CREATE TRIGGER revise_record AFTER UPDATE ON records BEGIN
   INSERT OR REPLACE INTO revisions VALUES (new.id, ${THIS_PUBLISH});
 END;
-CREATE TRIGGER revise_copy AFTER UPDATE OF source, has_former_ids, label, search, triples, public_view ON copies BEGIN
+CREATE TRIGGER revise_copy AFTER UPDATE OF source, has_former_ids, label, content ON copies BEGIN
   INSERT OR REPLACE INTO revisions SELECT id, ${THIS_PUBLISH} FROM records
   WHERE shoulder = new.shoulder AND local_id = new.local_id AND copy = new.id;
 END;

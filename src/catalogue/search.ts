@@ -1,60 +1,44 @@
-// What the catalogue stores for searching: a document with each copy of a record, and the tables of the embedded index.
-// These are in the catalogue's file, so that a publish changes both or neither.
-import type { Described } from '../model/triples.ts';
+// The tables of the embedded search index, and the reading of records for any index. The tables are in the catalogue's
+// file, so that a publish changes both or neither.
 import type { Sqlite } from '../support/sqlite.ts';
 import type { Catalogue } from './catalogue.ts';
-import { readDescription } from './content.ts';
-import type { Setup, SourceSetup } from './setup.ts';
 import { readState } from './state.ts';
+import type { Bytes } from './stored.ts';
 
 export const DOCUMENTS_PER_PAGE = 500;
-const SELECT_DOCUMENTS = 'SELECT r.id, r.datasets, c.search FROM records r LEFT JOIN copies c ON c.id = r.copy';
+/** The columns of the copy `c` that make a `ShownCopy`. */
+export const SHOWN_COPY = 'c.source, c.iri AS proposed, c.content';
+const SELECT_SHOWN = `SELECT r.id, r.datasets, ${SHOWN_COPY} FROM records r LEFT JOIN copies c ON c.id = r.copy`;
 
-export interface StoredDocument {
-  id: number;
-  datasets: string;
-  /** The document as JSON, or null if the record is withdrawn. */
-  search: string | null;
+/** What a record's search document is made from. */
+export interface ShownCopy {
+  source: string;
+  /** The IRI that the mapping gave it. */
+  proposed: string;
+  /** This is null if the record is withdrawn. */
+  content: Bytes | null;
 }
 
-/** Yields the documents of the given records, or else of all live records, a page at a time. */
-export function* documentPages({ database }: Catalogue, ids?: number[]): Generator<StoredDocument[]> {
+export interface ShownRecord extends ShownCopy {
+  id: number;
+  datasets: string;
+}
+
+/** Yields the given records, or else all live records, a page at a time. */
+export function* shownPages({ database }: Catalogue, ids?: number[]): Generator<ShownRecord[]> {
   if (!ids) {
-    const sql = `${SELECT_DOCUMENTS} WHERE r.copy NOT NULL AND r.id > ? ORDER BY r.id LIMIT ${DOCUMENTS_PER_PAGE}`;
-    return yield* database.pages<StoredDocument>(sql);
+    const sql = `${SELECT_SHOWN} WHERE r.copy NOT NULL AND r.id > ? ORDER BY r.id LIMIT ${DOCUMENTS_PER_PAGE}`;
+    return yield* database.pages<ShownRecord>(sql);
   }
   for (let at = 0; at < ids.length; at += DOCUMENTS_PER_PAGE) {
     const page = JSON.stringify(ids.slice(at, at + DOCUMENTS_PER_PAGE));
-    yield database.all(`${SELECT_DOCUMENTS} WHERE r.id IN (SELECT value FROM json_each(?))`, page);
+    yield database.all(`${SELECT_SHOWN} WHERE r.id IN (SELECT value FROM json_each(?))`, page);
   }
 }
 
-/** Whether the documents are still those of format 1, which have no keys for facets. */
+/** Whether the search index is still that of an older format. */
 export function isSearchStale({ database }: Pick<Catalogue, 'database'>): boolean {
   return readState(database, 'isSearchStale') === true;
-}
-
-/** Makes outdated documents again from the stored triples. No script runs, so the records stay as they are. */
-export function upgradeDocuments(
-  { database }: Catalogue,
-  documenterOf: (source: SourceSetup) => (iri: string, record: Described) => object,
-): void {
-  if (!isSearchStale({ database })) return;
-  const bySource = (setup: Setup | undefined) => new Map(setup?.sources.map((one) => [one.name, documenterOf(one)]));
-  const now = bySource(readState(database, 'setup'));
-  // Retired copies come back, with the setup of their time, if the last publish is reverted.
-  const before = bySource(readState(database, 'revertible')?.setup);
-  const pages = database.pages<{ id: number; source: string; retired: unknown; iri: string; triples: ArrayBuffer }>(
-    'SELECT id, source, retired, iri, triples FROM copies WHERE iri NOT NULL AND id > ? ORDER BY id LIMIT 500',
-  );
-  for (const page of pages) {
-    for (const { id, source, retired, iri, triples } of page) {
-      const [own, other] = retired === null ? [now, before] : [before, now];
-      // A source may have been renamed in that publish.
-      const document = (own.get(source) ?? other.get(source))?.(iri, readDescription(triples, iri));
-      if (document) database.run('UPDATE copies SET search = ? WHERE id = ?', JSON.stringify(document), id);
-    }
-  }
 }
 
 const SORT_KEYS = { oldest: 'b.year NULLS LAST', newest: 'b.year DESC NULLS LAST', title: "b.title = '', b.title" };

@@ -7,8 +7,10 @@ interface State {
   publishes: number;
   /** The last publish that changed something public, and the setup before it. */
   revertible: { publish: number; setup: Setup } | null;
-  /** Set by a migration: the search documents and their index must be made again. */
+  /** Set by a migration: the search index must be made again. */
   isSearchStale: boolean;
+  /** Set by a migration: the file has much free space, to be given back. */
+  isSparse: boolean;
   /** The last publish that erased a record. */
   erasedIn: number;
   imports: Imports;

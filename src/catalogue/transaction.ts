@@ -142,7 +142,11 @@ export class Transaction {
     const isStale = isSearchStale({ database });
     const reindex =
       isStale ||
-      differs(({ version, isSearchRemote, sources }) => [version, isSearchRemote, sources.map(({ tables }) => tables)]);
+      differs(({ version, isSearchRemote, sources }) => [
+        version,
+        isSearchRemote,
+        sources.map(({ tables, properties }) => [tables, properties.length === 0]),
+      ]);
     if (isStale) writeState(database, 'isSearchStale', false);
     const regroup = differs(({ sources, datasets }) => [
       sources.map(({ name, oaiDigest }) => [name, oaiDigest]),

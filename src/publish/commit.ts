@@ -3,7 +3,7 @@ import type { Entry, Generation } from '../catalogue/catalogue.ts';
 import { refuseMirror } from '../catalogue/open.ts';
 import type { Changes } from '../catalogue/register/update.ts';
 import { type Reverting, Transaction } from '../catalogue/transaction.ts';
-import { indexerOf, upgradeSearch } from '../channels/search/indexer.ts';
+import { indexerOf } from '../channels/search/indexer.ts';
 import { addWarnings, type Warnings, type WholeLoad } from '../pipeline/report.ts';
 import { UserError, type Warn } from '../support/errors.ts';
 import { type Comparison, compare, NOT_COMPARED } from './guard/comparison.ts';
@@ -44,7 +44,6 @@ export async function inTransaction<Result>(
   refuseMirror(data);
   const transaction = new Transaction(data, warn);
   try {
-    upgradeSearch(transaction.after);
     return await work(transaction);
   } catch (error) {
     throw transaction.explain(error);

@@ -1,14 +1,14 @@
 import { Catalogue } from '../catalogue/catalogue.ts';
-import { digestOf, encoded, pack, type StoredOutput, storeOutput } from '../catalogue/content.ts';
+import { digestOf } from '../catalogue/content.ts';
 import type { Copy } from '../catalogue/copies.ts';
 import { parentIn } from '../catalogue/parts/naming.ts';
 import { identityOf } from '../catalogue/register/takeover.ts';
-import { documenter } from '../channels/search/document.ts';
+import { NO_VIEW, storeOutput, storeSource } from '../catalogue/stored.ts';
 import { marcFields } from '../formats/marc.ts';
 import type { RawRecord } from '../formats/reader.ts';
 import { outlineOf } from '../formats/xml/outline.ts';
 import { EXACT_HEADINGS } from '../mapping/headings.ts';
-import type { Description, Mapping } from '../mapping/mapping.ts';
+import type { Mapping } from '../mapping/mapping.ts';
 import { WithdrawFailed } from '../mapping/privacy.ts';
 import { RejectedWhenWhole } from '../mapping/unseen-rules.ts';
 import { NO_DOCUMENT, type Step, type StepContext, type StepDefinition, type StepResult } from '../pipeline/step.ts';
@@ -39,7 +39,7 @@ const DELETED = ['DEL', ' ', ' ', 'a', 'Y'];
 function deletionOf(record: DataRecord, localId: string, { deleted, oaiIdentifier }: RawRecord): Copy | undefined {
   if (!identityOf(record)) return undefined;
   const json = JSON.stringify(deleted ? { ...record, record: [...(marcFields(record) ?? []), DELETED] } : record);
-  return { localId, oaiIdentifier, source: { digest: digestOf(json), record: pack(json) } };
+  return { localId, oaiIdentifier, source: { digest: digestOf(json), record: storeSource(json) } };
 }
 
 /** Reads a record's status. If the condition `withdraw` fails, it might have been true, so the record is suppressed. */
@@ -54,13 +54,9 @@ function statusOf(mapping: Mapping, record: DataRecord): { status: ReturnType<Ma
 
 function create(mapping: Mapping, publishing: Publishing): Step {
   const mappingHash = mappingHashOf(mapping, publishing);
-  const documentOf = documenter(mapping.view().model, !mapping.model);
   let catalogue: Catalogue | undefined;
   /** In the source's first load with this mapping no record can be unchanged, so none is looked up. */
   let isFirstLoad: boolean | undefined;
-
-  const stored = (description: Description, publicJson: string): StoredOutput =>
-    storeOutput(description, publicJson, JSON.stringify(documentOf(description.iri, description)));
 
   const map = (
     view: DataRecord,
@@ -74,10 +70,10 @@ function create(mapping: Mapping, publishing: Publishing): Step {
     const description = mapping.describe(fixed, localId);
     const parts = mapping.describeParts(fixed, localId, description.iri);
     return {
-      output: stored(description, publicJson),
+      output: storeOutput(description, publicJson),
       parts: parts.map((part) => ({
         localId: part.localId,
-        output: stored(part, '{}'),
+        output: storeOutput(part, NO_VIEW),
         parent: parentIn(part.references, localId),
       })),
       outline,
@@ -91,7 +87,7 @@ function create(mapping: Mapping, publishing: Publishing): Step {
     const localId = mapping.requireId(id);
     if (status === 'deleted' || raw.deleted) return { outcome: 'deleted', deletion: deletionOf(record, localId, raw) };
 
-    const { bytes } = encoded(JSON.stringify(record));
+    const bytes = Buffer.from(JSON.stringify(record));
     const digest = digestOf(bytes);
     catalogue ??= new Catalogue(publishing.data);
     isFirstLoad ??= !catalogue.hasMapped(publishing.source, mappingHash);
@@ -99,22 +95,27 @@ function create(mapping: Mapping, publishing: Publishing): Step {
       !isFirstLoad && failure === undefined && catalogue.outcomeOf(publishing.source, localId, digest, mappingHash);
     if (known) return { outcome: status === 'suppressed' ? 'deleted' : known, isUnchanged: true };
 
-    const packed = pack(exactHeadings ? JSON.stringify({ ...record, [EXACT_HEADINGS]: exactHeadings }) : bytes);
+    const json = exactHeadings ? JSON.stringify({ ...record, [EXACT_HEADINGS]: exactHeadings }) : bytes;
     // A suppressed, rejected or failed record is kept too, so that a change of settings can bring it out.
-    const copy: Copy = { localId, oaiIdentifier: raw.oaiIdentifier, source: { digest, record: packed } };
-    if (status === 'suppressed') return { outcome: 'deleted', copy, failure };
+    const copyWith = (mapped: ReturnType<typeof map> = {}): Copy => ({
+      localId,
+      oaiIdentifier: raw.oaiIdentifier,
+      source: { digest, record: storeSource(json, mapped.output?.content) },
+      ...mapped,
+    });
+    if (status === 'suppressed') return { outcome: 'deleted', copy: copyWith(), failure };
     let publicJson: string | undefined;
     try {
       const view = mapping.publicView(record);
-      if (!view) return { outcome: 'rejected', copy };
+      if (!view) return { outcome: 'rejected', copy: copyWith() };
       // Only MARC is shown as it came. In other records, every field that the script leaves out is private.
-      publicJson = marcFields(view) ? JSON.stringify(mapping.repaired(view)) : '{}';
-      Object.assign(copy, map(view, publicJson, localId));
+      publicJson = marcFields(view) ? JSON.stringify(mapping.repaired(view)) : NO_VIEW;
+      const copy = copyWith(map(view, publicJson, localId));
       return { outcome: copy.output ? 'mapped' : 'rejected', copy };
     } catch (error) {
       const isInDoubt = error instanceof RejectedWhenWhole || raw.hasInternal;
       const publicView = publicJson === undefined || isInDoubt ? undefined : JSON.parse(publicJson);
-      return { outcome: 'rejected', copy, failure: messageOf(error), publicView };
+      return { outcome: 'rejected', copy: copyWith(), failure: messageOf(error), publicView };
     }
   };
   return { ...NO_DOCUMENT, run, close: () => catalogue?.close() };

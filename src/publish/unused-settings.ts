@@ -3,8 +3,8 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { Catalogue } from '../catalogue/catalogue.ts';
 import { modelsOf } from '../catalogue/models.ts';
-import { documentPages } from '../catalogue/search.ts';
 import type { SearchDocument } from '../channels/search/document.ts';
+import { documentPages } from '../channels/search/documents.ts';
 import { savedQuery } from '../channels/search/indexer.ts';
 import type { SearchQuery } from '../channels/search/query.ts';
 import type { Mapping } from '../mapping/mapping.ts';
@@ -109,5 +109,5 @@ function termsOf(query: SearchQuery): QueryWord[] {
 
 function sampledDocuments(catalogue: Catalogue): SearchDocument[] {
   const ids = catalogue.sample(SAMPLED_RECORDS).map(({ id }) => id);
-  return [...documentPages(catalogue, ids)].flat().map(({ search }) => JSON.parse(search as string));
+  return [...documentPages(catalogue, ids)].flat().flatMap(([, derived]) => derived?.document ?? []);
 }

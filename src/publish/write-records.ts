@@ -1,8 +1,9 @@
 // Runs a source's records through its mapping, writes each result to the catalogue, and counts it in the report.
-import { unpack } from '../catalogue/content.ts';
+
 import type { Copies, SourceLoad } from '../catalogue/copies.ts';
 import { sharedShoulders } from '../catalogue/register/shown-copy.ts';
 import { heldBackWithdrawal } from '../catalogue/register/takeover.ts';
+import { readSource, readView } from '../catalogue/stored.ts';
 import type { Transaction } from '../catalogue/transaction.ts';
 import { type BatchProcessor, type InputBatch, placeOf, type RecordResult } from '../pipeline/batch-processor.ts';
 import { processInParallel } from '../pipeline/parallel.ts';
@@ -110,9 +111,9 @@ function writeOne(
     reason = error.message;
   }
   if (reason === undefined) return result;
-  const newView = copy.output ? unpack<DataRecord>(copy.output.publicView) : result.publicView;
+  const newView = copy.output ? readView(copy.output.content) : result.publicView;
   const hidesNothing = (view: DataRecord): boolean =>
-    newView !== undefined && !hidesWhatWasShown(view, unpack(copy.source.record), newView);
+    newView !== undefined && !hidesWhatWasShown(view, readSource(copy.source.record, copy.output?.content), newView);
   // A version that is held back counts as another record, so its fields say nothing of the published one.
   copies.putFailed(
     sourceLoad,

@@ -49,7 +49,11 @@ export class Sqlite {
   checkpoint(waitMs: number): boolean {
     if (!this.#writerLock) throw new Error('only the writing connection may checkpoint');
     this.exec(`PRAGMA busy_timeout = ${waitMs}`);
-    return this.all<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')[0]?.busy === 0;
+    try {
+      return this.all<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')[0]?.busy === 0;
+    } finally {
+      this.exec(`PRAGMA busy_timeout = ${WAIT_MS}`);
+    }
   }
 
   exec(sql: string): void {

@@ -3,6 +3,7 @@ import { PassThrough } from 'node:stream';
 import { expect, test, vi } from 'vitest';
 import { unpack } from '../../src/catalogue/content.ts';
 import { claimAsMirror, openCatalogue } from '../../src/catalogue/open.ts';
+import { readDescription, readSource, readView } from '../../src/catalogue/stored.ts';
 import { backup } from '../../src/commands/backup/backup.ts';
 import { restore } from '../../src/commands/backup/restore.ts';
 import { Feeds, MAX_FEEDS } from '../../src/server/mirror/feeds.ts';
@@ -23,8 +24,14 @@ async function mirrored(records = [book('1'), book('2')], yaml = settings()) {
 
 const entriesOf = (site) => site.read((catalogue) => [...catalogue.entries()]);
 const rowsIn = (frames, name) => frames.flatMap(({ table, rows }) => (table === name ? rows : []));
-const textOf = (value) =>
-  JSON.stringify(value, (_, part) => (part?.type === 'Buffer' ? unpack(Buffer.from(part.data)) : part));
+const readBlob = (table, blob) => (table === 'copies' ? [readDescription(blob, ''), readView(blob)] : unpack(blob));
+const textOf = (frames) =>
+  JSON.stringify(
+    frames.map(({ table, rows, ...rest }) => [
+      rest,
+      rows?.flat().map((value) => (value instanceof Uint8Array ? readBlob(table, value) : value)),
+    ]),
+  );
 
 test('no private field, suppressed record or replaced version is in the feed', async () => {
   const noted = (title) => book('1', title, field('590', { a: 'Zzsecret note' }));
@@ -32,8 +39,8 @@ test('no private field, suppressed record or replaced version is in the feed', a
   const yaml = 'sources: { catalogue: { withdraw: "marc_match(999a, hidden)" } }';
   const { site, position } = await mirrored([noted('Old'), suppressed, broken('3')], yaml);
   await site.publish([noted('New')]);
-  const stored = site.read(({ database }) => database.all('SELECT source_record AS record FROM copies'));
-  expect(JSON.stringify(stored.map(({ record }) => unpack(record)))).toContain('Zzsecret note');
+  const stored = site.read(({ database }) => database.all('SELECT source_record AS record, content FROM copies'));
+  expect(JSON.stringify(stored.map(({ record, content }) => readSource(record, content)))).toContain('Zzsecret note');
 
   const [whole, change] = [undefined, position].map((from) => textOf(framesOf(site, from)));
   for (const text of [whole, change]) expect([text.includes('"New"'), /zzsecret/i.test(text)]).toEqual([true, false]);

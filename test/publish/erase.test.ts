@@ -4,6 +4,7 @@ import { constants, inflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { unpack } from '../../src/catalogue/content.ts';
 import { cataloguePath } from '../../src/catalogue/open.ts';
+import { readDescription, readView, sourceJson } from '../../src/catalogue/stored.ts';
 import { headingKey } from '../../src/channels/search/document.ts';
 import { Sqlite } from '../../src/support/sqlite.ts';
 import { dumped, searched, sparqlGraph } from '../support/channels.ts';
@@ -31,7 +32,7 @@ function tracesIn(site) {
     const text = (name.endsWith('.segments') ? inflatedAnywhere(bytes) : bytes).toString('latin1');
     return MARKER.test(text) ? relative(site.data, join(parentPath, name)).replace(/\/\w+\./, '/*.') : [];
   });
-  for (const [place, blob] of blobsOf(site)) if (MARKER.test(JSON.stringify(unpack(blob)))) traces.push(place);
+  for (const [place, , text] of blobsOf(site)) if (MARKER.test(text)) traces.push(place);
   return [...new Set(traces)].sort();
 }
 
@@ -53,14 +54,20 @@ function inflatedAnywhere(bytes) {
   return Buffer.concat(texts);
 }
 
+const READERS = {
+  'copies.content': ({ blob }) => JSON.stringify([readDescription(blob, ''), readView(blob)]),
+  'copies.source_record': ({ blob, content }) => `${sourceJson(blob, content)}`,
+  'patches.triples': ({ blob }) => JSON.stringify(unpack(blob)),
+};
+
 function blobsOf(site) {
   const database = new Sqlite(cataloguePath(site.data));
   const columns = database.all(`SELECT t.name AS owner, c.name FROM sqlite_schema t, pragma_table_info(t.name) c
     WHERE t.type = 'table' AND c.type = 'BLOB' AND t.name NOT LIKE 'search%'`);
   const blobs = columns.flatMap(({ owner, name }) =>
     database
-      .all(`SELECT ${name} AS blob FROM ${owner} WHERE blob NOT NULL`)
-      .map(({ blob }) => [`${owner}.${name}`, Buffer.from(blob)]),
+      .all(`SELECT ${name} AS blob, * FROM ${owner} WHERE blob NOT NULL`)
+      .map((row) => [`${owner}.${name}`, Buffer.from(row.blob), READERS[`${owner}.${name}`](row)]),
   );
   database.close();
   return blobs;
@@ -90,7 +97,7 @@ test('an erased record is nowhere in data/ of a running server, and later loads 
   // DuckDB compresses texts, so its files must be gone whatever they seem to hold.
   if (isOnDisk()) expect(indexFiles).toHaveLength(2);
   else expect(tracesIn(site)).toContain('sparql/*.snapshot');
-  const packed = blobsOf(site).flatMap(([, blob]) => (MARKER.test(JSON.stringify(unpack(blob))) ? blob : []));
+  const packed = blobsOf(site).flatMap(([, blob, text]) => (MARKER.test(text) ? blob : []));
 
   await run('withdraw', 'ark:99999/b17', '--erase');
   expect(tracesIn(site)).toEqual([]);

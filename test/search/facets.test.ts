@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { openCatalogue } from '../../src/catalogue/open.ts';
+import { documentPages } from '../../src/channels/search/documents.ts';
 import { indexOf, MAX_COUNTED } from '../../src/channels/search/embedded.ts';
 import { histogramOf } from '../../src/channels/search/histogram.ts';
 import { overview } from '../../src/channels/search/search.ts';
@@ -43,7 +44,7 @@ test('the counts of a large result are estimates, marked and near', async () => 
   const size = MAX_COUNTED * 2.4;
   const database = openCatalogue(site.data);
   const index = indexOf(new Catalogue(database));
-  const [seldom, often] = database.all('SELECT search FROM copies ORDER BY id').map((row) => JSON.parse(row.search));
+  const [seldom, often] = [...documentPages(new Catalogue(database))].flat().map(([, { document }]) => document);
   database.exec('BEGIN');
   // In step with the register, which a sample of every so many records would get wrong.
   for (let id = 7; id <= size; id++) index.add(id, id % 6 === 1 ? seldom : often, ['all', 'catalogue']);

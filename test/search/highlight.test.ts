@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { documentPages } from '../../src/channels/search/documents.ts';
 import { excerptOf, marksIn } from '../../src/channels/search/items.ts';
 import { parseSearch, phrasesOf } from '../../src/channels/search/query.ts';
 import { fold, wordsOf } from '../../src/support/fold.ts';
@@ -91,8 +92,8 @@ test.each([
 });
 
 test('a record that a word finds has a highlight for it', async () => {
-  const { search } = site.read(({ database }) => database.get("SELECT search FROM copies WHERE local_id = '1'"));
-  const queries = Object.entries(JSON.parse(search).text).flatMap(([name, text]) =>
+  const [[[, { document }]]] = site.read((catalogue) => [...documentPages(catalogue, [1])]);
+  const queries = Object.entries(document.text).flatMap(([name, text]) =>
     wordsOf(text).flatMap((word) => (/^[¬¦]/.test(word) ? [] : name === 'year' ? word : [word, `${name}:${word}`])),
   );
   expect(queries.length).toBeGreaterThan(30);

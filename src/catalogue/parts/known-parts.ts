@@ -1,8 +1,8 @@
 // Keeps what the catalogue knows of each part: what it is recognised by, and which parts it is within.
 import { iriWithin, isPartOf, PART, partId, partName, type WholeName, wholeIn } from '../../ark/parts.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
-import { changedOutput, readDescription, type StoredOutput } from '../content.ts';
 import type { Register } from '../register/register.ts';
+import { changedOutput, readDescription, type StoredOutput } from '../stored.ts';
 import { nameParts, parentIn, renamer, type ScriptedPart, storedVersions, type Version, withNames } from './naming.ts';
 
 export type MappedPart = ScriptedPart & { output: StoredOutput };
@@ -88,14 +88,14 @@ export class KnownParts {
     for (const { shoulder, id } of wholes) {
       for (const version of storedVersions(database, shoulder, id)) {
         this.#save(version, new Map());
-        const rows = database.all<{ copy: number; localId: string; triples: ArrayBuffer }>(
-          `SELECT id AS copy, local_id AS localId, triples FROM copies INDEXED BY copies_by_record
+        const rows = database.all<{ copy: number; localId: string; content: ArrayBuffer }>(
+          `SELECT id AS copy, local_id AS localId, content FROM copies INDEXED BY copies_by_record
            WHERE ${isPartOf('?1')} AND shoulder = ?2 AND source_digest = ?3`,
           ...[id, shoulder, version.digest],
         );
         const parts = rows.map((row) => ({
           ...row,
-          parent: parentIn(readDescription(row.triples, '').references, id),
+          parent: parentIn(readDescription(row.content, '').references, id),
         }));
         for (const { part, ancestors } of withNames(parts, version.outline, new Map())) {
           if (ancestors.length === 0) continue;

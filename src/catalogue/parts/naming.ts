@@ -5,7 +5,8 @@ import { outlineOf } from '../../formats/xml/outline.ts';
 import { expandName, type Reference } from '../../rdf/terms.ts';
 import { UserError } from '../../support/errors.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
-import { type Mapped, mapResources, unpack } from '../content.ts';
+import { type Mapped, mapResources } from '../content.ts';
+import { readSource, type SourceColumns } from '../stored.ts';
 import { ancestorsOf, type KnownPart, type Matches, recognise, suspects } from './recognition.ts';
 
 const IS_PART_OF = expandName('dct:isPartOf');
@@ -122,14 +123,19 @@ function lastSeen(database: Sqlite, shoulder: string, localId: string): SeenPart
 
 /** The stored versions of a record that have parts, ending with the one that is shown. */
 export function storedVersions(database: Sqlite, shoulder: string, localId: string): Version[] {
-  const rows = database.all<{ digest: string; record: ArrayBuffer }>(
-    `SELECT source_digest AS digest, source_record AS record FROM copies w INDEXED BY copies_by_record
+  const rows = database.all<SourceColumns & { digest: string }>(
+    `SELECT source_digest AS digest, source_record AS record, content FROM copies w INDEXED BY copies_by_record
      WHERE local_id = ?2 AND shoulder = ?1 AND EXISTS (
        SELECT 1 FROM copies INDEXED BY copies_by_record WHERE ${OF_WHOLE} AND source_digest = w.source_digest)
      ORDER BY retired IS NULL, arrival, source`,
     ...[shoulder, localId],
   );
-  return rows.map(({ digest, record }) => ({ shoulder, localId, digest, outline: outlineOf(unpack(record)) ?? [] }));
+  return rows.map(({ digest, record, content }) => ({
+    shoulder,
+    localId,
+    digest,
+    outline: outlineOf(readSource(record, content)) ?? [],
+  }));
 }
 
 /** The name of the part that a script has made this one a part of, if any. */

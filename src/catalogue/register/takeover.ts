@@ -6,15 +6,15 @@ import { fold, wordsOf } from '../../support/fold.ts';
 import type { DataRecord } from '../../support/record.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
 import type { Catalogue } from '../catalogue.ts';
-import { type StoredOutput, type StoredSource, unpack } from '../content.ts';
 import { readState } from '../state.ts';
+import { readSource, readView, type StoredOutput, type StoredSource } from '../stored.ts';
 
 /** A copy that awaits --confirm has this after its mapping's hash, so that a confirmed publish maps it again. */
 export const UNCONFIRMED = '?';
 export const IS_HELD_BACK = `substr(mapping, -1) = '${UNCONFIRMED}'`;
 
 /** These columns give a live record's public view, or else the 003 and title that were saved when it was withdrawn. */
-const LAST_KNOWN = `c.public_view AS view, c.has_former_ids AS isFormer, t.agency, t.title FROM records r
+const LAST_KNOWN = `c.content, c.has_former_ids AS isFormer, t.agency, t.title FROM records r
   LEFT JOIN copies c ON c.id = r.copy
   LEFT JOIN last_titles t ON t.record = r.id AND r.copy IS NULL`;
 
@@ -33,7 +33,7 @@ interface Published extends Identity {
   iri: string;
 }
 
-type LastKnown = Partial<Identity> & { view: ArrayBuffer | null; isFormer: number | null };
+type LastKnown = Partial<Identity> & { content: ArrayBuffer | null; isFormer: number | null };
 
 /** Reads a record's 003 and title. It gives nothing for a record that is not MARC, or has no title. */
 export function identityOf(view: DataRecord): Identity | undefined {
@@ -45,9 +45,9 @@ export function identityOf(view: DataRecord): Identity | undefined {
 
 /** Saves a record's 003 and title when it is withdrawn, because its copy is about to be deleted. */
 export function rememberTitle(database: Sqlite, record: number, copy: number): void {
-  const sql = 'SELECT public_view AS view FROM copies WHERE id = ? AND NOT has_former_ids';
-  const shown = database.get<{ view: ArrayBuffer }>(sql, copy);
-  const identity = shown && identityOf(unpack(shown.view));
+  const sql = 'SELECT content FROM copies WHERE id = ? AND NOT has_former_ids';
+  const shown = database.get<{ content: ArrayBuffer }>(sql, copy);
+  const identity = shown && identityOf(readView(shown.content));
   if (identity) saveTitle(database, record, identity);
   else database.run('DELETE FROM last_titles WHERE record = ?', record);
 }
@@ -67,7 +67,7 @@ export function carryTitles({ database: from }: Catalogue, { database: to }: Cat
 }
 
 function identityIn(row: LastKnown | undefined): Partial<Identity> {
-  return (row?.view ? identityOf(unpack(row.view)) : row) ?? {};
+  return (row?.content ? identityOf(readView(row.content)) : row) ?? {};
 }
 
 export function saveTitle(database: Sqlite, record: number, { agency, title }: Identity): void {
@@ -118,7 +118,7 @@ export function heldBackWithdrawal(
   const withOutput = `SELECT 1 FROM copies INDEXED BY copies_by_record
     WHERE local_id = ? AND source = ? AND retired IS NULL AND iri NOT NULL`;
   if (output || isConfirmed || !database.get(withOutput, localId, name)) return undefined;
-  const record = unpack<DataRecord>(source.record);
+  const record = readSource(source.record);
   const displaced = (identity: Identity | undefined): Published | undefined =>
     identity && displacedBy(database, { shoulder, localId, digest: source.digest }, identity);
   // The privacy rules are slow, so they run only on a suspect. They may withhold its 003 or title, as they did ours.

@@ -3,6 +3,7 @@ import { iriWithin, PART, type WholeName, wholeIn, wholeOf } from '../../ark/par
 import type { Warn } from '../../support/errors.ts';
 import type { Sqlite } from '../../support/sqlite.ts';
 import { namesIn } from '../catalogue.ts';
+import { SHOWN_COPY, type ShownCopy } from '../search.ts';
 import type { Setup } from '../setup.ts';
 import { HELD_BACK, nextIri, type Takedown } from './register.ts';
 import { liveCopies, shownCopy } from './shown-copy.ts';
@@ -14,15 +15,24 @@ export interface Changes {
   withdrawn: number;
 }
 
+/** What follows from the copy that a record shows. */
+export interface Indexed {
+  datasets: string[];
+  /** The keys of its triples about other things, with spaces between them. */
+  shared: string;
+  /** Puts it in the search index. */
+  add(record: number): void;
+}
+
 export interface Indexer {
-  /** Takes a copy's search document, and the sources that have the record. It gives the record's datasets. */
-  read(document: string, sources: string[]): { datasets: string[]; add(record: number): void };
+  /** Reads the copies in pages of rows, a page ahead. `sourceNames` includes every source that has the record. */
+  read<Row extends ShownCopy & { sourceNames: string }>(pages: Iterable<Row[]>): Iterable<[Row, Indexed | null][]>;
   remove(record: number): void;
   clear(): void;
 }
 
 /** A record that this publish touched: its row in the register, if it has one, joined with its latest copy. */
-interface Pending {
+interface Pending extends ShownCopy {
   /** Its row number in the temporary table `touched`. */
   id: number;
   shoulder: string;
@@ -40,12 +50,8 @@ interface Pending {
   datasets: string | null;
   pastDatasets: string | null;
   copy: number | null;
-  source: string;
-  proposed: string;
   substitute: string | null;
   digest: string;
-  shared: string;
-  search: string;
   sourceNames: string;
 }
 
@@ -59,7 +65,7 @@ const pendingSql = (setup: Setup): string => `
         (SELECT max(a.takedown) FROM json_each(c.ancestors) CROSS JOIN records a
          ON a.shoulder = t.shoulder AND a.local_id = ${wholeIn('t.local_id')} || '${PART}' || value)), NULL) AS wholeTakedown,
     r.copy AS shownCopy, r.digest AS shownDigest, r.shared AS shownShared, r.datasets, r.past_datasets AS pastDatasets,
-    c.id AS copy, c.source, c.iri AS proposed, s.iri AS substitute, c.shared, c.search,
+    c.id AS copy, ${SHOWN_COPY}, s.iri AS substitute,
     -- The same links lead elsewhere when they are read as former numbers.
     iif(c.has_former_ids AND EXISTS (SELECT 1 FROM referrals WHERE copy = c.id), c.digest || '~', c.digest) AS digest,
     (SELECT group_concat(source, ' ') FROM ${liveCopies('live')}) AS sourceNames
@@ -67,7 +73,7 @@ const pendingSql = (setup: Setup): string => `
   LEFT JOIN records r ON r.shoulder = t.shoulder AND r.local_id = t.local_id
   LEFT JOIN substitutes s ON s.shoulder = t.shoulder AND s.local_id = t.local_id
   LEFT JOIN copies c ON c.id = ${shownCopy(setup)}
-  WHERE t.rowid > ? ORDER BY t.rowid LIMIT 2000`;
+  WHERE t.rowid > ? ORDER BY t.rowid LIMIT 1000`;
 
 /** When all copies are stored, this makes each touched record show its latest copy, or withdraws it. */
 export class RegisterUpdate {
@@ -109,8 +115,8 @@ export class RegisterUpdate {
   run(reindex: boolean): void {
     this.#isReindexing = reindex;
     if (reindex) this.#indexer.clear();
-    for (const page of this.#database.pages<Pending>(this.#pendingSql)) {
-      for (const pending of page) this.#updateOne(pending);
+    for (const page of this.#indexer.read(this.#database.pages<Pending>(this.#pendingSql))) {
+      for (const [pending, indexed] of page) this.#updateOne(pending, indexed);
       for (const change of this.#indexing.splice(0)) change();
       if (this.#assertions.size > MAX_UNSAVED) this.#saveAssertions();
     }
@@ -128,16 +134,15 @@ export class RegisterUpdate {
     this.#database.run(sql, this.#generation, ` ${dataset} `);
   }
 
-  #updateOne(pending: Pending): void {
+  #updateOne(pending: Pending, indexed: Indexed | null): void {
     const { takedown, wholeTakedown, copy, shownCopy } = pending;
-    if (copy !== null && (takedown ?? wholeTakedown) === null) this.#show(pending);
+    if (indexed && (takedown ?? wholeTakedown) === null) this.#show(pending, indexed);
     else if (shownCopy !== null) this.#withdraw(pending);
     else if (copy !== null && takedown !== null && !this.#isReindexing) this.#warn(HELD_BACK, pending.iri as string);
   }
 
-  #show(pending: Pending): void {
-    const { shoulder, localId, shownCopy, copy, proposed, substitute, shared } = pending;
-    const { datasets, add: addNow } = this.#indexer.read(pending.search, namesIn(pending.sourceNames));
+  #show(pending: Pending, { datasets, shared, add: addNow }: Indexed): void {
+    const { shoulder, localId, shownCopy, copy, proposed, substitute } = pending;
     const add = (record: number): void => void this.#indexing.push(() => addNow(record));
     const digest = pending.digest + (this.#oaiDigests.get(pending.source) ?? '');
     const names = datasets.join(' ');

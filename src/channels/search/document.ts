@@ -23,7 +23,7 @@ const ARTICLES: Record<string, RegExp> = {
 
 export type SearchText = Record<string, string>;
 
-/** All that the index has of a record. The catalogue stores it, so a change of form needs a migration. */
+/** All that the index has of a record. A change of form needs a migration that marks the index as stale. */
 export interface SearchDocument {
   text: SearchText;
   /** The keys of the record's facet values and the words for its years, with spaces between them. */

@@ -1,9 +1,7 @@
-import type { Catalogue } from '../../catalogue/catalogue.ts';
-import { modelOf } from '../../catalogue/models.ts';
-import type { Indexer } from '../../catalogue/register/update.ts';
-import { upgradeDocuments } from '../../catalogue/search.ts';
+import { type Catalogue, namesIn } from '../../catalogue/catalogue.ts';
+import type { Indexed, Indexer } from '../../catalogue/register/update.ts';
 import { ALL, type Setup } from '../../catalogue/setup.ts';
-import { documenter, type SearchDocument } from './document.ts';
+import { type Derived, withDocuments } from './documents.ts';
 import { EmbeddedIndex } from './embedded.ts';
 import { matcherOf, parseSearch, type SearchQuery } from './query.ts';
 
@@ -14,23 +12,23 @@ const UNSEARCHED = { text: {}, facets: '', year: null, title: '' };
 export function indexerOf(catalogue: Catalogue, setup: Setup): Indexer {
   const index = new EmbeddedIndex(catalogue, setup.searchFields);
   const saved = setup.datasets.flatMap(({ name, query }) => (query ? { name, query: savedQuery(setup, name) } : []));
+  const sources = new Set(setup.sources.map(({ name }) => name));
+  const indexed = ({ document, shared }: NonNullable<Derived>, sourceNames: string): Indexed => {
+    const matches = matcherOf(document.text);
+    const datasets = [ALL, ...namesIn(sourceNames).filter((name) => sources.has(name))];
+    for (const { name, query } of saved) if (matches(query, datasets)) datasets.push(name);
+    const kept = setup.isSearchRemote ? { ...document, ...UNSEARCHED } : document;
+    return { datasets: datasets.sort(), shared, add: (record) => index.add(record, kept, datasets) };
+  };
   return {
     clear: () => index.clear(),
     remove: (record) => index.remove(record),
-    read(stored: string, sources: string[]) {
-      const document: SearchDocument = JSON.parse(stored);
-      const matches = matcherOf(document.text);
-      const datasets = [ALL, ...sources];
-      for (const { name, query } of saved) if (matches(query, datasets)) datasets.push(name);
-      const kept = setup.isSearchRemote ? { ...document, ...UNSEARCHED } : document;
-      return { datasets: datasets.sort(), add: (record) => index.add(record, kept, datasets) };
+    *read(pages) {
+      for (const page of withDocuments(setup, pages)) {
+        yield page.map(([row, derived]) => [row, derived && indexed(derived, row.sourceNames)]);
+      }
     },
   };
-}
-
-/** Brings the search documents of a format 1 catalogue up to date. Call it within a transaction. */
-export function upgradeSearch(catalogue: Catalogue): void {
-  upgradeDocuments(catalogue, (source) => documenter(modelOf(source), source.properties.length === 0));
 }
 
 /** Parses a dataset's query, which may name the sources and the datasets before it. */

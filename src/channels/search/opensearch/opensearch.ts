@@ -6,11 +6,12 @@ import { type Catalogue, namesIn } from '../../../catalogue/catalogue.ts';
 import { refuseCopy } from '../../../catalogue/data-folder.ts';
 import { changedSince } from '../../../catalogue/history.ts';
 import { hasReached, type Reached } from '../../../catalogue/patches.ts';
-import { documentPages, isSearchStale, type StoredDocument } from '../../../catalogue/search.ts';
+import { isSearchStale, type ShownRecord } from '../../../catalogue/search.ts';
 import { Outage, UserError } from '../../../support/errors.ts';
 import { exclusively } from '../../../support/sqlite.ts';
 import { textBatches } from '../../../support/text-batches.ts';
 import { type UpdateSteps, updateOrRebuild } from '../../remote-update.ts';
+import { type Derived, documentPages } from '../documents.ts';
 import type { Searching } from '../search-index.ts';
 import { Busy, Connection, type Failure, type RemoteSearch } from './connection.ts';
 import {
@@ -260,10 +261,10 @@ async function sendRecords(
 
 function* batchesOf(catalogue: Catalogue, records: number[] | undefined): Generator<string[]> {
   const laidOut = layoutOf(catalogue.setup());
-  const actionOf = ({ id, datasets, search }: StoredDocument): string =>
-    search === null
+  const actionOf = ([{ id, datasets }, derived]: [ShownRecord, Derived]): string =>
+    derived === null
       ? `{"delete":{"_id":"${id}"}}\n`
-      : `{"index":{"_id":"${id}"}}\n${JSON.stringify(laidOut(id, JSON.parse(search), namesIn(datasets)))}\n`;
+      : `{"index":{"_id":"${id}"}}\n${JSON.stringify(laidOut(id, derived.document, namesIn(datasets)))}\n`;
   for (const page of documentPages(catalogue, records)) yield* textBatches(page.map(actionOf), MAX_CHARACTERS);
 }
 

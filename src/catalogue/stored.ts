@@ -1,0 +1,158 @@
+// How a copy of a record is stored. Its *content* is its triples and public view, compressed together since they have
+// much the same text. Its source record is compressed against the public view, which leaves little but private fields.
+import { isBlank, type Literal, RDFS_LABEL, type Reference, type Triple } from '../rdf/terms.ts';
+import type { DataRecord } from '../support/record.ts';
+import { compress, decompress } from '../support/zstd.ts';
+import { digestOf, type Mapped, mapResources, pack, type SourceRecord, tripleKey } from './content.ts';
+import { DICTIONARY, PROPERTIES } from './dictionary.ts';
+
+/** The driver gives a blob as either of these. */
+export type Bytes = ArrayBuffer | Uint8Array;
+
+export interface StoredSource {
+  digest: string;
+  /** It can be read only together with the content of the same copy, if that has any. */
+  record: Uint8Array;
+}
+
+/** What the mapping made of a source record, as it is stored. */
+export interface StoredOutput {
+  iri: string;
+  digest: string;
+  label: string | null;
+  content: Uint8Array;
+  /** The local identifiers of the records that it refers to. */
+  refersTo: string[];
+}
+
+/** The columns of `copies` that a source record is read from. */
+export interface SourceColumns {
+  record: Bytes;
+  content: Bytes | null;
+}
+
+/** Triples are stored as one list, with three items each. An object is plain text, a resource in a list, or a literal. */
+type Item = string | number | [string] | Literal;
+
+const NUMBERS = new Map(PROPERTIES.map((iri, number) => [iri, number]));
+/** This byte parts the triples from the public view. JSON has none of its own. */
+const NEWLINE = 10;
+/** The public view of a part, or of a record that is not MARC. */
+export const NO_VIEW = '{}';
+
+/** Triples are stored without the record's own IRI, because the register may give it another than the mapping did. */
+export function storeOutput({ iri, triples, references }: Mapped, publicView: string): StoredOutput {
+  const part = `${iri}#`;
+  const relative = mapResources(triples, (resource) =>
+    resource === iri ? '' : resource.startsWith(part) ? resource.slice(iri.length) : resource,
+  );
+  const label = triples.find(([subject, predicate]) => subject === iri && predicate === RDFS_LABEL)?.[2];
+  return {
+    iri,
+    // A digest of any other text would make every record of an upgraded site look changed.
+    digest: digestOf(publicView + JSON.stringify([relative, references])),
+    label: typeof label === 'object' ? label.text : null,
+    content: storeContent(relative, references, publicView),
+    refersTo: [...new Set(references.map(({ localId }) => localId))],
+  };
+}
+
+export function storeContent(relative: Triple[], references: Reference[], publicView: string): Uint8Array {
+  const items: Item[] = [];
+  for (const [subject, predicate, object] of relative) {
+    const stored: Item =
+      typeof object === 'string' ? [object] : (object.language ?? object.datatype) === undefined ? object.text : object;
+    items.push(subject, NUMBERS.get(predicate) ?? predicate, stored);
+  }
+  const bytes = Buffer.from(`${JSON.stringify([items, references])}\n${publicView}`);
+  const content = compress(bytes, DICTIONARY);
+  last = { content, ...partsOf(bytes) };
+  return content;
+}
+
+/** Compresses a source record's JSON, for the copy that has this content. */
+export function storeSource(json: string | Uint8Array, content?: Bytes | null): Uint8Array {
+  return compress(typeof json === 'string' ? Buffer.from(json) : json, dictionaryFor(content));
+}
+
+/** Changes the triples of a stored output. The public view is kept, so the copy's source record can still be read. */
+export function changedOutput(output: StoredOutput, change: (description: Mapped) => Mapped): StoredOutput {
+  return storeOutput(change(readDescription(output.content, output.iri)), opened(output.content).view.toString());
+}
+
+/** Gives content with the same triples and another public view. */
+export function withView(content: Bytes, publicView: string): Uint8Array {
+  const { triples, references } = readDescription(content, '');
+  return storeContent(triples, references, publicView);
+}
+
+/** Reads triples as the mapping gave them. References to other records are not resolved. */
+export function readDescription(content: Bytes, iri: string): Mapped {
+  const [items, references]: [Item[], Reference[]] = JSON.parse(opened(content).triples.toString());
+  const whole = (resource: string): string => (resource === '' ? iri : resource[0] === '#' ? iri + resource : resource);
+  const triples: Triple[] = [];
+  for (let at = 0; at < items.length; at += 3) {
+    const predicate = items[at + 1] as string | number;
+    const object = items[at + 2] as Exclude<Item, number>;
+    triples.push([
+      whole(items[at] as string),
+      typeof predicate === 'number' ? (PROPERTIES[predicate] as string) : predicate,
+      typeof object === 'string' ? { text: object } : Array.isArray(object) ? whole(object[0]) : object,
+    ]);
+  }
+  return { iri, triples, references };
+}
+
+export function readView(content: Bytes): DataRecord {
+  return JSON.parse(opened(content).view.toString());
+}
+
+export function sourceJson(record: Bytes, content?: Bytes | null): Buffer {
+  return decompress(bytesOf(record), dictionaryFor(content));
+}
+
+export function readSource(record: Bytes, content?: Bytes | null): DataRecord {
+  return JSON.parse(sourceJson(record, content).toString());
+}
+
+/** Packs each source record by itself, which is how the mapping threads take them. */
+export function* sourceRecordsIn(
+  pages: Iterable<(SourceColumns & Omit<SourceRecord, 'record'>)[]>,
+): Generator<SourceRecord[]> {
+  for (const page of pages) {
+    yield page.map(({ id, localId, record, content }) => ({ id, localId, record: pack(sourceJson(record, content)) }));
+  }
+}
+
+/** Gives the keys of the triples that other records may assert too, with spaces between them. */
+export function sharedKeys({ iri, triples }: Mapped): string {
+  const part = `${iri}#`;
+  const shared = triples.filter(([subject]) => subject !== iri && !subject.startsWith(part) && !isBlank(subject));
+  return shared.map(tripleKey).join(' ');
+}
+
+interface Parts {
+  triples: Buffer;
+  view: Buffer;
+}
+
+/** The content that was last made or read is kept, since its triples and its view are often wanted in turn. */
+let last: (Parts & { content: Bytes }) | undefined;
+
+function opened(content: Bytes): Parts {
+  if (last?.content !== content) last = { content, ...partsOf(decompress(bytesOf(content), DICTIONARY)) };
+  return last;
+}
+
+function partsOf(bytes: Buffer): Parts {
+  const end = bytes.indexOf(NEWLINE);
+  return { triples: bytes.subarray(0, end), view: bytes.subarray(end + 1) };
+}
+
+function dictionaryFor(content: Bytes | null | undefined): Uint8Array {
+  return content ? opened(content).view : DICTIONARY;
+}
+
+function bytesOf(blob: Bytes): Uint8Array {
+  return blob instanceof Uint8Array ? blob : new Uint8Array(blob);
+}

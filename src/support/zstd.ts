@@ -1,0 +1,17 @@
+// Zstandard, in WebAssembly. Its dictionary is any earlier text that the bytes may repeat, and costs little to load.
+import { compressUsingDict, createCCtx, createDCtx, decompressUsingDict, init } from '@bokuweb/zstd-wasm';
+
+const LEVEL = 3;
+
+await init();
+const [compressor, decompressor] = [createCCtx(), createDCtx()];
+
+export function compress(bytes: Uint8Array, dictionary: Uint8Array): Uint8Array {
+  return compressUsingDict(compressor, bytes, dictionary, LEVEL);
+}
+
+/** Needs the very dictionary that `compress` had. Another one gives wrong bytes, and no error. */
+export function decompress(compressed: Uint8Array, dictionary: Uint8Array): Buffer {
+  const { buffer, byteOffset, length } = decompressUsingDict(decompressor, compressed, dictionary);
+  return Buffer.from(buffer, byteOffset, length);
+}
