@@ -3,7 +3,7 @@
 import type { Reference, Triple } from '../rdf/terms.ts';
 import type { Sqlite } from '../support/sqlite.ts';
 import { unpack, unpackText } from './content.ts';
-import { storeContent, storeSource } from './stored.ts';
+import { type StoredOutput, storeOutput, storeSource } from './stored.ts';
 
 /** A migration is SQL, or a function that also reports how many of its records it has done. */
 export type Migration = string | ((database: Sqlite, onProgress: (done: number, total: number) => void) => void);
@@ -122,9 +122,16 @@ CREATE TABLE new_copies (
 )`;
 
 const COPY_TO_FORMAT_3 = `INSERT INTO new_copies SELECT id, source, shoulder, local_id, oai_identifier, born, retired,
-  arrival, has_former_ids, mapping, failed, source_digest, iri, digest, label, NULL, NULL, ?, ? FROM copies WHERE id = ?`;
+  arrival, has_former_ids, mapping, failed, source_digest, iri, ?, label, NULL, NULL, ?, ? FROM copies WHERE id = ?`;
 
+/** The register takes each copy's new digest, or every record would seem changed. Mirrors need not hear of that. */
 const REPLACE_COPIES = `
+DROP TRIGGER revise_record;
+UPDATE records SET digest = (SELECT digest FROM new_copies WHERE id = records.copy) || substr(digest, 23)
+  WHERE copy NOT NULL;
+CREATE TRIGGER revise_record AFTER UPDATE ON records BEGIN
+  INSERT OR REPLACE INTO revisions VALUES (new.id, ${THIS_PUBLISH});
+END;
 DROP TABLE copies;
 ALTER TABLE new_copies RENAME TO copies;
 CREATE INDEX copies_by_record ON copies (local_id, shoulder, source, retired);
@@ -138,6 +145,11 @@ CREATE TRIGGER revise_copy AFTER UPDATE OF source, has_former_ids, label, conten
 END;
 INSERT INTO state VALUES ('isSparse', 'true')`;
 
+function outputOf(packedTriples: ArrayBuffer, packedView: ArrayBuffer): StoredOutput {
+  const [triples, references] = unpack<[Triple[], Reference[]]>(packedTriples);
+  return storeOutput({ iri: '', triples, references }, unpackText(packedView));
+}
+
 /** Format 2 had a search document with each copy, and packed its triples, public view and source record apart. */
 const toFormat3: Migration = (database, onProgress) => {
   database.exec(TO_FORMAT_3);
@@ -148,10 +160,11 @@ const toFormat3: Migration = (database, onProgress) => {
   let done = 0;
   for (const page of pages) {
     for (const { id, triples, view, record } of page) {
-      const content = triples && storeContent(...unpack<[Triple[], Reference[]]>(triples), unpackText(view));
+      const output = triples ? outputOf(triples, view) : undefined;
+      const content = output?.content ?? null;
       // A mirror has no source records.
       const source = record.byteLength > 0 ? storeSource(unpackText(record), content) : new Uint8Array();
-      database.run(COPY_TO_FORMAT_3, content, source, id);
+      database.run(COPY_TO_FORMAT_3, output?.digest ?? null, content, source, id);
     }
     done += page.length;
     onProgress(done, total);

@@ -1,9 +1,9 @@
 // How a copy of a record is stored. Its *content* is its triples and public view, compressed together since they have
 // much the same text. Its source record is compressed against the public view, which leaves little but private fields.
-import { isBlank, type Literal, RDFS_LABEL, type Reference, type Triple } from '../rdf/terms.ts';
+import { isBlank, type Literal, RDFS_LABEL, type Reference, type Term, type Triple } from '../rdf/terms.ts';
 import type { DataRecord } from '../support/record.ts';
 import { compress, decompress } from '../support/zstd.ts';
-import { digestOf, type Mapped, mapResources, pack, type SourceRecord, tripleKey } from './content.ts';
+import { digestOf, type Mapped, pack, type SourceRecord, tripleKey } from './content.ts';
 import { DICTIONARY, PROPERTIES } from './dictionary.ts';
 
 /** The driver gives a blob as either of these. */
@@ -40,34 +40,35 @@ const NEWLINE = 10;
 /** The public view of a part, or of a record that is not MARC. */
 export const NO_VIEW = '{}';
 
-/** Triples are stored without the record's own IRI, because the register may give it another than the mapping did. */
-export function storeOutput({ iri, triples, references }: Mapped, publicView: string): StoredOutput {
-  const part = `${iri}#`;
-  const relative = mapResources(triples, (resource) =>
-    resource === iri ? '' : resource.startsWith(part) ? resource.slice(iri.length) : resource,
-  );
+export function storeOutput(description: Mapped, publicView: string): StoredOutput {
+  const { iri, triples, references } = description;
   const label = triples.find(([subject, predicate]) => subject === iri && predicate === RDFS_LABEL)?.[2];
+  const bytes = Buffer.from(`${JSON.stringify([itemsOf(description), references])}\n${publicView}`);
+  const content = compress(bytes, DICTIONARY);
+  last = { content, ...partsOf(bytes) };
   return {
     iri,
-    // A digest of any other text would make every record of an upgraded site look changed.
-    digest: digestOf(publicView + JSON.stringify([relative, references])),
+    digest: digestOf(bytes),
     label: typeof label === 'object' ? label.text : null,
-    content: storeContent(relative, references, publicView),
+    content,
     refersTo: [...new Set(references.map(({ localId }) => localId))],
   };
 }
 
-export function storeContent(relative: Triple[], references: Reference[], publicView: string): Uint8Array {
+/** Triples are stored without the record's own IRI, because the register may give it another than the mapping did. */
+function itemsOf({ iri, triples }: Mapped): Item[] {
+  const part = `${iri}#`;
+  const relative = (resource: string): string =>
+    resource === iri ? '' : resource.startsWith(part) ? resource.slice(iri.length) : resource;
+  const itemOf = (term: Term): Item => {
+    if (typeof term === 'string') return [relative(term)];
+    return (term.language ?? term.datatype) === undefined ? term.text : term;
+  };
   const items: Item[] = [];
-  for (const [subject, predicate, object] of relative) {
-    const stored: Item =
-      typeof object === 'string' ? [object] : (object.language ?? object.datatype) === undefined ? object.text : object;
-    items.push(subject, NUMBERS.get(predicate) ?? predicate, stored);
+  for (const [subject, predicate, object] of triples) {
+    items.push(relative(subject), NUMBERS.get(predicate) ?? predicate, itemOf(object));
   }
-  const bytes = Buffer.from(`${JSON.stringify([items, references])}\n${publicView}`);
-  const content = compress(bytes, DICTIONARY);
-  last = { content, ...partsOf(bytes) };
-  return content;
+  return items;
 }
 
 /** Compresses a source record's JSON, for the copy that has this content. */
@@ -82,8 +83,7 @@ export function changedOutput(output: StoredOutput, change: (description: Mapped
 
 /** Gives content with the same triples and another public view. */
 export function withView(content: Bytes, publicView: string): Uint8Array {
-  const { triples, references } = readDescription(content, '');
-  return storeContent(triples, references, publicView);
+  return storeOutput(readDescription(content, ''), publicView).content;
 }
 
 /** Reads triples as the mapping gave them. References to other records are not resolved. */

@@ -63,7 +63,8 @@ test('the second thread makes the same search documents, and its errors reach th
   const copyOf = (text) => ({
     source: 'catalogue',
     proposed: IRI,
-    content: text && stored.storeContent([['', RDFS_LABEL, { text }]], [], '{}'),
+    content:
+      text && stored.storeOutput({ iri: IRI, triples: [[IRI, RDFS_LABEL, { text }]], references: [] }, '{}').content,
   });
   const pages = [Array(THREAD_ABOVE).fill(copyOf(null)), ...['One', null, 'Łódź'].map((text) => [copyOf(text)])];
   const derive = deriverOf(setup.sources);

@@ -38,6 +38,12 @@ test('it is served as it was, and its exports are not loaded again', async () =>
   ]);
 });
 
+test('the same records, mapped again, are no change', async () => {
+  const site = oldSite();
+  site.write('own.fix', `${files['own.fix']}\nremove_field(unused)`);
+  expect(await site.publish()).toMatchObject({ remapped: 5, changes: { added: 0, changed: 0, withdrawn: 0 } });
+});
+
 test('its last publish can be reverted', async () => {
   const site = oldSite();
   await site.revert();

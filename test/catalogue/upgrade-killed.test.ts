@@ -37,8 +37,8 @@ test.each([1, 2])('an upgrade from format %i shows progress, and survives being 
     PRAGMA wal_checkpoint(TRUNCATE)`);
   const expected = old
     .all('SELECT * FROM copies ORDER BY id')
-    .map(({ digest, triples, public_view: view, source_record: record }) => [
-      digest,
+    .map(({ label, triples, public_view: view, source_record: record }) => [
+      label,
       triples && [...unpack(triples), unpack(view)],
       unpack(record),
     ]);
@@ -55,10 +55,10 @@ test.each([1, 2])('an upgrade from format %i shows progress, and survives being 
   expect(await open(site, 'never matches')).toMatchObject({ status: 0, stderr: '' });
 
   site.read(({ database }) => {
-    const copies = database.all('SELECT * FROM copies ORDER BY id').map(({ digest, content, source_record }) => {
+    const copies = database.all('SELECT * FROM copies ORDER BY id').map(({ label, content, source_record }) => {
       const description = content && readDescription(content, '');
       const output = content && [description.triples, description.references, readView(content)];
-      return [digest, output, readSource(source_record, content)];
+      return [label, output, readSource(source_record, content)];
     });
     expect(copies).toEqual(expected);
     expect(database.all('SELECT * FROM referrals')).toEqual(referrals);

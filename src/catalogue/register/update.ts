@@ -73,7 +73,7 @@ const pendingSql = (setup: Setup): string => `
   LEFT JOIN records r ON r.shoulder = t.shoulder AND r.local_id = t.local_id
   LEFT JOIN substitutes s ON s.shoulder = t.shoulder AND s.local_id = t.local_id
   LEFT JOIN copies c ON c.id = ${shownCopy(setup)}
-  WHERE t.rowid > ? ORDER BY t.rowid LIMIT 1000`;
+  WHERE t.rowid > ? ORDER BY t.rowid LIMIT 2000`;
 
 /** When all copies are stored, this makes each touched record show its latest copy, or withdraws it. */
 export class RegisterUpdate {
@@ -216,15 +216,18 @@ export class RegisterUpdate {
   }
 
   #saveAssertions(): void {
-    const json = JSON.stringify([...this.#assertions].filter(([, step]) => step !== 0));
+    // In the order of their keys, the rows reach each page of the table only once.
+    const keys = [...this.#assertions.keys()].sort();
+    const steps = keys.map((key) => `"${key}":${this.#assertions.get(key)}`);
+    const json = `{${steps.join(',')}}`;
     this.#assertions.clear();
     this.#database.run(
-      `INSERT INTO assertions SELECT value ->> 0, value ->> 1 FROM json_each(?) WHERE true
+      `INSERT INTO assertions SELECT key, value FROM json_each(?) WHERE value <> 0
        ON CONFLICT DO UPDATE SET records = records + excluded.records`,
       json,
     );
     this.#database.run(
-      'DELETE FROM assertions WHERE records = 0 AND key IN (SELECT value ->> 0 FROM json_each(?) WHERE value ->> 1 < 0)',
+      'DELETE FROM assertions WHERE records = 0 AND key IN (SELECT key FROM json_each(?) WHERE value < 0)',
       json,
     );
   }

@@ -77,7 +77,7 @@ class DocumentThread {
     const workerData: ThreadData = { sources, port: port2, answered: this.#answered };
     const main = packageFile('dist/channels/search/documents-thread.js');
     this.#port = port1;
-    this.#worker = new Worker(main, { workerData, transferList: [port2] }).on('error', () => {});
+    this.#worker = new Worker(main, { workerData, transferList: [port2], execArgv: [] }).on('error', () => {});
   }
 
   /** Sends a page, and gives a function that waits for the answer. Answers must be taken in order. */
