@@ -158,3 +158,16 @@ test('well-formed rows are cut as csv-parse cuts them', () => {
   const [signs, ends] = [fc.constantFrom(...',;\t'), fc.constantFrom('\n', '\r', '\r\n')];
   fc.assert(fc.property(table, signs, ends, fc.integer({ min: 1, max: 40 }), check), { seed: 7, numRuns: 500 });
 });
+
+test('tables are written as csv-stringify writes them', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'a1.-=+@\uff1d\uff0d\uff0b\uff20"\',;\t\r\n '), maxLength: 4 });
+  const rows = fc.array(fc.array(fc.oneof(text, text, fc.integer(), fc.boolean(), fc.constantFrom(null, undefined))));
+  const string = (value) => (/^-\d+(\.\d+)?$/.test(value) ? { value, escape_formulas: false } : value);
+  const options = { record_delimiter: 'windows', quoted_match: /[\r\n;\t]/, escape_formulas: true };
+  fc.assert(
+    fc.property(rows, fc.constantFrom(',', '\t'), fc.boolean(), (table, separator, quotesEmpty) => {
+      const layout = { delimiter: separator, quoted_empty: quotesEmpty, cast: { string, boolean: String } };
+      expect(csvOf(table, { separator, quotesEmpty })).toBe(stringify(table, { ...options, ...layout }));
+    }),
+  );
+});

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { getOrAdd } from '../../support/cache.ts';
 import { BYTE_ORDER_MARK, csvOf } from '../../support/csv-writer.ts';
 import { UserError, type Warn } from '../../support/errors.ts';
 import { linesOf } from '../../support/serialiser.ts';
@@ -29,18 +30,21 @@ export async function* tableOf(
     const columns = fields ?? (await columnsOf(rows, spool as Spool));
     if (columns.length === 0) return;
     // With one column, an empty cell is quoted, because readers skip an empty line.
-    const options = { delimiter: separator, quoted_empty: columns.length === 1 };
+    const options = { separator, quotesEmpty: columns.length === 1 };
     const unfilled = new Set(fields);
     // The heading is written with the first row, so that a failure at the start writes nothing.
     let head = (hasByteOrderMark ? BYTE_ORDER_MARK : '') + csvOf([columns], options);
-    const rowOf = (line: string): (string | undefined)[] => {
-      const texts = new Map<string, string>();
+    // A column may be asked for twice.
+    const places = new Map<string, number[]>();
+    for (const [place, column] of columns.entries()) getOrAdd(places, column, () => []).push(place);
+    const rowOf = (line: string): string[] => {
+      const row: string[] = Array(columns.length).fill('');
       for (const [column, text] of JSON.parse(line) as Cell[]) {
-        texts.set(column, text);
+        for (const place of places.get(column) ?? []) row[place] = text;
         if (text) unfilled.delete(column);
         if (text.length > LONG_CELL) warn('A cell is longer than Excel can hold, and was written whole', column);
       }
-      return columns.map((column) => texts.get(column));
+      return row;
     };
     for await (const chunk of spool?.chunks() ?? rows) {
       const lines = linesOf(chunk);
