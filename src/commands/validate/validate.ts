@@ -11,7 +11,7 @@ import { checkWholeXml } from '../../formats/rdf/split.ts';
 import type { Part } from '../../mapping/mapping.ts';
 import type { MappingSettings } from '../../mapping/settings.ts';
 import { shaclOf } from '../../model/generate/generators.ts';
-import type { Model } from '../../model/model.ts';
+import type { Model, Shape } from '../../model/model.ts';
 import { refusalsOf } from '../../model/outputs/europeana.ts';
 import { RecordView } from '../../model/record-view.ts';
 import { BatchProcessor, type Finding, type InputBatch, placeOf } from '../../pipeline/batch-processor.ts';
@@ -20,12 +20,13 @@ import type { Report } from '../../pipeline/report.ts';
 import { SeenIds } from '../../pipeline/seen-ids.ts';
 import { datasetOf, quadsOf, rdf } from '../../rdf/rdfjs.ts';
 import { SYNTAXES, type Syntax } from '../../rdf/syntaxes.ts';
-import { prefixedName, RDF_TYPE, type Term, type Triple, withReferences } from '../../rdf/terms.ts';
+import { prefixedName, RDF_TYPE, type Term, type Triple, termKey, withReferences } from '../../rdf/terms.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { withFileErrors } from '../../support/text-file.ts';
 import { syntaxNamed } from '../query/rdf-files.ts';
 import inspectionStep from './inspection-step.ts';
 import { Flaws, garbledText, LabelConflicts, PropertyCount, type QualityReport } from './quality.ts';
+import { ReadOnlyDataset } from './read-only-dataset.ts';
 
 const REPEATED = 'An identifier is repeated, and the last record wins';
 
@@ -81,7 +82,7 @@ export class Validation {
             this.#violations.add(['Europeana would refuse the record', reason], record);
           }
           const others = new Set(linked.map(([subject]) => subject));
-          const breaches = await shapesFor(triples).check(quadsOf([...triples, ...linked]));
+          const breaches = await shapesFor(triples).check(quadsOf(distinct([...triples, ...linked])));
           for (const breach of breaches) if (!others.has(breach.focus)) this.#addBreach(breach, record);
         }
       }
@@ -98,7 +99,7 @@ export class Validation {
       view.about(target).some(([, predicate, object]) => predicate === RDF_TYPE && object === ownClass),
     );
     const records = ofClass.length > 0 ? ofClass : targets;
-    for (const breach of await shapes.check(quadsOf(triples))) this.#addBreach(breach, breach.focus);
+    for (const breach of await shapes.check(quadsOf(distinct(triples)))) this.#addBreach(breach, breach.focus);
     for (const record of records) this.#properties.add(record, view.about(record), record);
     this.#report.counts.mapped += records.length;
   }
@@ -141,11 +142,24 @@ export class Validation {
       for (const [, predicate] of triples) used.add(predicate);
       if (!shapes || used.size > known) {
         const turtle = shaclOf(model, (property) => used.has(property));
-        shapes = new Shapes(new Parser({ factory: rdf }).parse(turtle), model.name);
+        shapes = new Shapes(new Parser({ factory: rdf }).parse(turtle), model.name, {
+          mayRecurse: nestsItself(model.shapes[0]),
+        });
       }
       return shapes;
     };
   }
+}
+
+/** Whether a shape, or one within it, can be nested in itself. */
+function nestsItself(shape: Shape, outer: Shape[] = []): boolean {
+  return (
+    outer.includes(shape) || shape.fields.some((field) => field.shape && nestsItself(field.shape, [...outer, shape]))
+  );
+}
+
+function distinct(triples: Triple[]): Triple[] {
+  return [...new Map(triples.map((triple) => [`${triple[0]} ${triple[1]} ${termKey(triple[2])}`, triple])).values()];
 }
 
 /** Lists the properties that a record has only through the model's default. Only its warnings show which they are. */
@@ -221,7 +235,7 @@ export class Shapes {
   readonly #name: string;
   readonly #shapes: DatasetCore;
 
-  constructor(quads: Quad[], name: string) {
+  constructor(quads: Quad[], name: string, { mayRecurse = true }: { mayRecurse?: boolean } = {}) {
     this.#name = name;
     this.#shapes = datasetOf(quads);
     const has = (property: string): boolean => this.#find(SH + property).length > 0;
@@ -232,7 +246,9 @@ export class Shapes {
     }
     const isClass = this.#find(RDF_TYPE, RDFS_CLASS).length > 0;
     if (!TARGETS.some(has) && !isClass) throw new UserError(`${name}: no shape has a target, such as sh:targetClass.`);
-    this.#validator = new SHACLValidator(this.#shapes);
+    // The validator's guard against endless recursion takes a quarter of its time.
+    const options: object = mayRecurse ? {} : { maxNodeChecks: 0 };
+    this.#validator = new SHACLValidator(this.#shapes, options);
   }
 
   /** The resources of a graph that a shape is aimed at by their class or their properties. */
@@ -249,8 +265,9 @@ export class Shapes {
     return targets;
   }
 
+  /** Checks a graph, whose quads must not repeat. */
   async check(quads: Quad[]): Promise<Breach[]> {
-    const report = await this.#validator.validate(datasetOf(quads)).catch((error: unknown) => {
+    const report = await this.#validator.validate(new ReadOnlyDataset(quads)).catch((error: unknown) => {
       throw new UserError(`${this.#name}: the shapes cannot be used: ${messageOf(error)}.`);
     });
     return report.results.map(({ path, message, sourceConstraintComponent, value, focusNode, severity }) => {
