@@ -1,0 +1,86 @@
+// Times the readers, writers and commands that need no site.
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { type Bench, figure, PRESSMARK, ROOT, run, SHARED } from './measure.ts';
+
+const CORPUS = join(SHARED, '../corpus');
+const FEW_RECORDS = 100;
+/** The finding aid of the corpus gives this many records: its own, and one for each component. */
+const RECORDS_IN_AID = 404;
+/** Runs a command whose status 2, for skipped records, is no failure. Europeana would refuse many of the records. */
+const MAY_SKIP = ['sh', '-c', '"$@" || [ $? = 2 ]', 'sh'];
+const TO_TRIPLES = ['convert', '--to', 'ntriples'];
+
+/** Gives files that hold about so many records, and their exact number. */
+type Input = (count: number) => { files: string[]; count: number };
+
+/** Gives rows of a name, the seconds for a small and for a large input, and the large one's records a second. */
+export function benchCommands({ scratch, records, fileOf }: Pick<Bench, 'scratch' | 'records' | 'fileOf'>): string[][] {
+  const made = join(scratch, 'input');
+  const marcxml: Input = (count) => ({ files: [fileOf(count)], count });
+  const convertedTo =
+    (format: string): Input =>
+    (count) => {
+      run([...PRESSMARK, 'convert', fileOf(count), '--to', format], scratch, { output: made });
+      return { files: [made], count };
+    };
+  /** Repeats the records of a file of the corpus, each of which ends with `ending`, after its `headLines`. */
+  const repeated =
+    (name: string, ending: string, headLines: number = 0): Input =>
+    (count) => {
+      const all = unpacked(name).toString('latin1').split(ending).slice(0, -1);
+      const head = all.splice(0, headLines);
+      const body = Array.from({ length: count }, (_, index) => all[index % all.length]);
+      writeFileSync(made, [...head, ...body, ''].join(ending), 'latin1');
+      return { files: [made], count };
+    };
+  const findingAids: Input = (count) => {
+    writeFileSync(made, unpacked('other/ead-princeton.xml.gz'));
+    const aids = Math.ceil(count / RECORDS_IN_AID);
+    return { files: Array(aids).fill(made), count: aids * RECORDS_IN_AID };
+  };
+
+  const fifth = Math.ceil(records / 5);
+  const to = (format: string): string[] => ['convert', '--to', format];
+  const rights = 'rights=http://creativecommons.org/publicdomain/zero/1.0/';
+  const work: [name: string, input: Input, count: number, command: string[]][] = [
+    ['ISO 2709 in UTF-8 to N-Triples', convertedTo('iso2709'), fifth, TO_TRIPLES],
+    ['ISO 2709 in MARC-8 to N-Triples', repeated('marc-other/virginia-2000-marc8.mrc.gz', '\x1d'), fifth, TO_TRIPLES],
+    ['MARC in JSON to N-Triples', convertedTo('mij'), fifth, TO_TRIPLES],
+    [
+      'CSV to N-Triples',
+      repeated('other/williams-museum-objects.csv.gz', '\n', 1),
+      records,
+      [...TO_TRIPLES, '--id', 'id', '--fix', join(ROOT, 'examples/mappings/objects.fix')],
+    ],
+    ['EAD components to N-Triples', findingAids, fifth, TO_TRIPLES],
+    ['MARC-XML to Turtle', marcxml, fifth, to('turtle')],
+    ['MARC-XML to JSON-LD', marcxml, fifth, to('jsonld')],
+    ['MARC-XML to RDF/XML', marcxml, fifth, to('rdfxml')],
+    ['MARC-XML to EDM', marcxml, fifth, [...to('edm'), '--var', 'data_provider=Library', '--var', rights]],
+    ['MARC-XML to ISO 2709', marcxml, records, to('iso2709')],
+    ['MARC-XML to MARC-XML', marcxml, records, to('marcxml')],
+    ['MARC-XML to CSV', marcxml, records, to('csv')],
+    ['`validate`', marcxml, fifth, ['validate']],
+    ['`stats`', marcxml, records, ['stats']],
+    ['`stats --values 650a`', marcxml, records, ['stats', '--values', '650a']],
+  ];
+  const rows = work.map(([name, input, most, command]) => {
+    const time = (wanted: number): { seconds: number; count: number } => {
+      const { files, count } = input(wanted);
+      return { count, ...run([...MAY_SKIP, ...PRESSMARK, ...command, ...files], scratch) };
+    };
+    const [small, large] = [time(FEW_RECORDS), time(most)];
+    return [
+      `${name}, ${figure(large.count)} records`,
+      ...[figure(small.seconds, 2), figure(large.seconds, 1), figure(large.count / large.seconds)],
+    ];
+  });
+  rmSync(made);
+  return rows;
+}
+
+function unpacked(name: string): Buffer {
+  return gunzipSync(readFileSync(join(CORPUS, name)));
+}
