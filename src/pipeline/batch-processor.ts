@@ -252,7 +252,8 @@ export class BatchProcessor {
     const id = batch.ids?.[index] ?? this.mapping.identify(record);
     // A row that fails here is skipped without an identifier, so that a full load keeps the record that was meant.
     if (batch.table && id !== undefined) this.#decimalIds.check(id, this.setup.mapping.id ?? '_id', batch.table);
-    current.id = id;
+    // The identifier is copied, since a slice of the record's text would keep all of that in memory with the result.
+    current.id = id && ` ${id}`.slice(1);
     this.#fields?.see(record);
     const { file, linked } = batch;
     const context = { id: current.id, raw, file, number: batch.before + index + 1, texts, exactHeadings, linked };

@@ -8,7 +8,8 @@ import { fileError, withFileErrors } from '../support/text-file.ts';
 import { hasDeletions } from './export-names.ts';
 
 export const STANDARD_INPUT = '-';
-const CHUNK_BYTES = 512 * 1024;
+/** A chunk becomes one batch, and each batch starts a thread that watches its time limit. */
+const CHUNK_BYTES = 1024 * 1024;
 
 /** A file that messages call by another name, such as the address that it came from. */
 export interface NamedFile {
