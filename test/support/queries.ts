@@ -237,7 +237,14 @@ class Generator {
       ...Array(2).fill(() => `OPTIONAL ${inner()}`),
       () => `${inner()} UNION ${inner()}`,
       () => `MINUS ${inner(new Set(scope))}`,
-      () => `FILTER ${this.pick(['', 'NOT '])}EXISTS ${inner(new Set(scope))}`,
+      // Oxigraph wrongly lets EXISTS see the variables of a group that is joined to its own, so its others get new names.
+      () => {
+        const [sign, suffix] = [this.pick(['', 'NOT ']), `_${this.#names++}`];
+        const pattern = inner(new Set(scope)).replace(/(?<=[ (])\?[a-cr-t]\b/g, (name) =>
+          scope.has(name) ? name : name + suffix,
+        );
+        return `FILTER ${sign}EXISTS ${pattern}`;
+      },
       () => `{ ${this.select(subject, scope, depth - 1).text} }`,
       () => {
         const other = this.pick(NODES);
