@@ -9,20 +9,24 @@ export interface DuckDbLimits {
 }
 
 /** Opens a database file, or `:memory:`, with no extensions but those built in. `settings` are more of DuckDB's own. */
-export function openDuckDb(
+export async function openDuckDb(
   path: string,
   { memoryMegabytes, tempFolder, tempMegabytes }: DuckDbLimits,
   settings: Record<string, string> = {},
 ): Promise<DuckDBInstance> {
-  return DuckDBInstance.create(path, {
+  const instance = await DuckDBInstance.create(path, {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
     allow_community_extensions: 'false',
     memory_limit: `${memoryMegabytes}MiB`,
     temp_directory: tempFolder,
-    max_temp_directory_size: `${tempMegabytes}MiB`,
     ...settings,
   });
+  // DuckDB accepts this limit among the settings above, but then does not keep to it.
+  const connection = await instance.connect();
+  await connection.run(`SET GLOBAL max_temp_directory_size = '${tempMegabytes}MiB'`);
+  connection.closeSync();
+  return instance;
 }
 
 /** Writes text as an SQL string, for the places where DuckDB takes no parameter. */

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { Store } from 'oxigraph';
+import { expect, test, vi } from 'vitest';
 import { BothEngines } from '../support/disk.ts';
 import { atEnd } from '../support/site.ts';
 import { times } from './support.ts';
@@ -7,10 +8,21 @@ import { times } from './support.ts';
 const TRIPLES = 260_000;
 const PAGE = 20_000;
 
+const triples = times(TRIPLES, (i) => [`urn:s${i % 1000}`, 'urn:p', `urn:o${Math.floor(i / 1000)}`]);
+const both = await BothEngines.of(triples);
+atEnd(() => both.close());
+
+test('an error after many rows is thrown, and not taken for the end of the result', async () => {
+  const { query } = Store.prototype;
+  const spy = vi.spyOn(Store.prototype, 'query').mockImplementation(function (text, options) {
+    if (spy.mock.calls.length > 110) throw new Error('A late failure');
+    return query.call(this, text, options);
+  });
+  const answer = both.onDisk('SELECT (SHA512(CONCAT(STR(?o), " ", STR(?s))) AS ?hash) { ?s <urn:p> ?o }');
+  await expect(answer.finally(() => spy.mockRestore())).rejects.toThrow('A late failure');
+});
+
 test('the pages of a pattern have each triple once, also with changes', async () => {
-  const triples = times(TRIPLES, (i) => [`urn:s${i % 1000}`, 'urn:p', `urn:o${Math.floor(i / 1000)}`]);
-  const both = await BothEngines.of(triples);
-  atEnd(() => both.close());
   const removed = triples.filter((_, i) => i % 9001 === 0);
   await both.patch({ removed, added: removed.map(([s, p]) => [s, p, 'urn:new']) });
   for (const pattern of ['?s ?p ?o', '?s <urn:p> ?o']) {
