@@ -1,4 +1,3 @@
-import { Store } from 'oxigraph';
 import { expect, test, vi } from 'vitest';
 import { BothEngines } from '../support/disk.ts';
 import { atEnd } from '../support/site.ts';
@@ -13,13 +12,11 @@ const both = await BothEngines.of(triples);
 atEnd(() => both.close());
 
 test('an error after many rows is thrown, and not taken for the end of the result', async () => {
-  const { query } = Store.prototype;
-  const spy = vi.spyOn(Store.prototype, 'query').mockImplementation(function (text, options) {
-    if (spy.mock.calls.length > 110) throw new Error('A late failure');
-    return query.call(this, text, options);
-  });
-  const answer = both.onDisk('SELECT (SHA512(CONCAT(STR(?o), " ", STR(?s))) AS ?hash) { ?s <urn:p> ?o }');
-  await expect(answer.finally(() => spy.mockRestore())).rejects.toThrow('A late failure');
+  const { statements } = both.database;
+  const stream = statements.stream.bind(statements);
+  const failsLate = "SELECT if(range = 900000, error('Late'), NULL)::INTEGER FROM range(1000000)";
+  vi.spyOn(statements, 'stream').mockImplementationOnce(() => stream(failsLate));
+  await expect(both.onDisk('SELECT ?s { ?s ?p ?o }')).rejects.toThrow('before its result was complete');
 });
 
 test('the pages of a pattern have each triple once, also with changes', async () => {
