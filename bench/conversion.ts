@@ -17,12 +17,12 @@ export function timeCatmandu({ scratch, fileOf }: Pick<Bench, 'scratch' | 'fileO
 }
 
 /** Times the converters in turn, so that a slow spell of the machine falls on all. Gives Catmandu's rate. */
-export function benchConversion({ scratch, records, fileOf }: Omit<Bench, 'catmanduRate'>): number {
+export function benchConversion({ scratch, records, fileOf, before }: Omit<Bench, 'catmanduRate'>): number {
   const few = Math.min(records, CATMANDU_RECORDS);
   const tenth = Math.ceil(records / 10);
   const [theirs, ours] = [join(scratch, 'catmandu.nt'), join(scratch, 'pressmark.nt')];
-  const convert = (count: number, options: string[], output?: string): Run =>
-    run([...PRESSMARK, 'convert', fileOf(count), '--to', 'ntriples', ...options], scratch, { output });
+  const convert = (count: number, options: string[], output?: string, program: string[] = PRESSMARK): Run =>
+    run([...program, 'convert', fileOf(count), '--to', 'ntriples', ...options], scratch, { output });
 
   const contenders: [name: string, count: number, time: () => Run][] = [
     ['Catmandu, `bench.fix`', few, () => run(CATMANDU, scratch, { input: fileOf(few), output: theirs })],
@@ -35,6 +35,8 @@ export function benchConversion({ scratch, records, fileOf }: Omit<Bench, 'catma
     ['Pressmark, bundled mapping', records, () => convert(records, [])],
     ['Pressmark, bundled mapping', tenth, () => convert(tenth, [])],
   ];
+  if (before)
+    contenders.push(['The earlier version, bundled mapping', records, () => convert(records, [], undefined, before)]);
   const rounds = Array.from({ length: ROUNDS }, () => contenders.map(([, , time]) => time()));
   const results = contenders.map(([name, count], index) => {
     const runs = rounds.map((round) => round[index] as Run);

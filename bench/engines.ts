@@ -43,7 +43,7 @@ export async function benchEngines(site: string, records: number, scratch: strin
   const openSearch = new OpenSearch(JAVA_OPTIONS);
   try {
     await openSearch.start();
-    configure({ sparql: { datasets: ['incunabula'] }, search: { url: openSearch.url } });
+    configure({ search: { url: openSearch.url } });
     const row = await fill('OpenSearch');
     await serving(site, (url) => whenReady(url).then(() => benchSearch('OpenSearch', { url, records })));
     rows.push([...row, figure(megabytesIn(join(openSearch.home, 'data')))]);

@@ -1,10 +1,11 @@
 // Compares Pressmark with its peers on the same records. See docs/benchmark.md.
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { benchCommands } from './commands.ts';
 import { benchConversion } from './conversion.ts';
-import { run, SHARED } from './measure.ts';
+import { printTable, run, SHARED } from './measure.ts';
 import { benchScale } from './scale.ts';
 import { benchSite } from './site.ts';
 
@@ -13,6 +14,8 @@ const { values } = parseArgs({
     records: { type: 'string' },
     'convert-only': { type: 'boolean' },
     scale: { type: 'boolean' },
+    virtuoso: { type: 'boolean' },
+    before: { type: 'string' },
     engines: { type: 'boolean' },
   },
 });
@@ -32,8 +35,14 @@ function fileOf(count: number): string {
 
 console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.versions.node}\n`);
 if (values.scale) {
-  await benchScale({ scratch, records, fileOf }, values.engines ?? false);
+  await benchScale({ scratch, records, fileOf }, values);
 } else {
-  const catmanduRate = benchConversion({ scratch, records, fileOf });
-  if (!values['convert-only']) await benchSite({ scratch, records, fileOf, catmanduRate });
+  const before =
+    values.before === undefined ? undefined : [process.execPath, resolve(values.before, 'dist/cli/main.js')];
+  const bench = { scratch, records, fileOf, before };
+  const catmanduRate = benchConversion(bench);
+  if (!values['convert-only']) {
+    await benchSite({ ...bench, catmanduRate });
+    printTable([['Command', 'Small input, s', 'Large input, s', 'Its records/s'], ...benchCommands(bench)]);
+  }
 }

@@ -13,6 +13,8 @@ export interface Bench {
   records: number;
   /** A MARC-XML file of so many records. A smaller one is the start of a larger. */
   fileOf(count: number): string;
+  /** The command of an earlier version, to be timed beside this one. */
+  before?: string[];
   /** Records a second, with `bench.fix` to N-Triples. */
   catmanduRate: number;
 }

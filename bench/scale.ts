@@ -1,24 +1,24 @@
 // A large catalogue beside one a tenth and one a hundredth of its size.
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { benchAnswers } from './answers.ts';
 import { timeCatmandu } from './conversion.ts';
 import { benchEngines } from './engines.ts';
 import { type Bench, figure, median, PRESSMARK, printTable, run } from './measure.ts';
+import { benchRoutes } from './routes.ts';
 import { serving, waitFor } from './server.ts';
-import { residentMegabytes, type Stage, stagesOf } from './stages.ts';
-import { CHANGED, timeUpdates } from './update.ts';
+import { benchPatchedSparql, benchSparql } from './sparql.ts';
+import { residentMegabytes, type Stage, stagesOf, wholeOf } from './stages.ts';
+import { timeUpdates } from './update.ts';
 
-/** SPARQL holds one tiny dataset, so that the embedded index is not what is measured. */
-const SETTINGS = `rateLimit: 0
-requestLog: false
-datasets:
-  incunabula: { query: "year:..1500" }
-sparql:
-  datasets: [incunabula]
-`;
+const SETTINGS = 'rateLimit: 0\nrequestLog: false\n';
+/** The size of a nightly change. */
+const CHANGED = 1000;
 
-export async function benchScale(bench: Omit<Bench, 'catmanduRate'>, withEngines: boolean): Promise<void> {
+export async function benchScale(
+  bench: Omit<Bench, 'catmanduRate'>,
+  peers: { virtuoso?: boolean; engines?: boolean },
+): Promise<void> {
   const { scratch, records, fileOf } = bench;
   const sizes = [records / 100, records / 10, records].map(Math.ceil);
   const [small = '', , large = ''] = sizes.map((size) => join(scratch, `site-${size}`));
@@ -33,14 +33,14 @@ export async function benchScale(bench: Omit<Bench, 'catmanduRate'>, withEngines
     catmandu.push(timeCatmandu(bench));
     // The smallest is only for comparing answers.
     if (size === sizes[0]) run([...PRESSMARK, 'publish', '--site', site, file], scratch);
-    else published.push(await stagesOf(site, [file]));
+    else published.push(await stagesOf(PRESSMARK, site, [file]));
   }
   const { rate } = median(catmandu);
   console.log(`Catmandu converts ${figure(rate)} records a second.\n`);
   printStages(sizes.slice(1), published, rate);
 
   const newExport = join(scratch, 'new-export.xml');
-  copyFileSync(fileOf(records), newExport);
+  renameSync(fileOf(records), newExport);
   const again = run([...PRESSMARK, 'publish', '--site', large, '--full', newExport], scratch);
   rmSync(newExport);
   console.log(`A new export of the same records takes ${figure(again.seconds)} s and ${figure(again.megabytes)} MB.\n`);
@@ -49,24 +49,25 @@ export async function benchScale(bench: Omit<Bench, 'catmanduRate'>, withEngines
     serving(large, async (url, pid) => {
       await Promise.all([waitFor(`${smallUrl}/health`, ''), waitFor(`${url}/health`, '')]);
       await benchAnswers({ url: smallUrl, records: sizes[0] as number }, { url, records });
+      printTable([['Route', figure(sizes[0] as number), figure(records)], ...(await benchRoutes(smallUrl, url))]);
       console.log(`The server then has ${figure(residentMegabytes(pid))} MB.\n`);
     }),
   );
-  const { seconds } = median(await timeUpdates(large, scratch, fileOf(sizes[1] as number), sizes[1] as number, false));
-  console.log(`${CHANGED} changed records show in ARKs, search and OAI-PMH after ${figure(seconds, 1)} s.\n`);
-  if (withEngines) await benchEngines(large, records, scratch, SETTINGS.replace(/^sparql:.*/ms, ''));
+  await benchSparql(large, scratch, peers.virtuoso);
+  const { seconds } = median(
+    await timeUpdates(large, scratch, fileOf(sizes[1] as number), sizes[1] as number, CHANGED),
+  );
+  console.log(
+    `${figure(CHANGED)} changed records show in ARKs, search, OAI-PMH and SPARQL after ${figure(seconds, 1)} s.\n`,
+  );
+  await benchPatchedSparql(large);
+  if (peers.engines) await benchEngines(large, records, scratch, SETTINGS);
 }
 
 function printStages(sizes: number[], published: Stage[][], catmanduRate: number): void {
   const rows = sizes.flatMap((size, index) => {
     const stages = published[index] as Stage[];
-    const whole: Stage = {
-      name: '**All**',
-      seconds: stages.reduce((sum, { seconds }) => sum + seconds, 0),
-      megabytes: Math.max(...stages.map(({ megabytes }) => megabytes)),
-      disk: { peak: Math.max(...stages.map(({ disk }) => disk.peak)), end: (stages.at(-1) as Stage).disk.end },
-    };
-    return [...stages, whole].map(({ name, seconds, megabytes, disk }) => [
+    return [...stages, wholeOf(stages)].map(({ name, seconds, megabytes, disk }) => [
       name,
       ...[figure(size), figure(seconds, 1), figure((1e6 * seconds) / size), figure(size / seconds / catmanduRate, 1)],
       ...[figure(megabytes), figure(disk.peak), figure(disk.end)],

@@ -1,13 +1,13 @@
 // The index on disk beside Virtuoso: building, the queries that it was tuned on, and others.
-import { cpSync, createWriteStream, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, createWriteStream, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { ReadableStream } from 'node:stream/web';
 import { startVirtuoso } from '../test/support/virtuoso.ts';
-import { figure, median, PRESSMARK, printTable, ROOT, runBeside, SHARED, secondsSince } from './measure.ts';
+import { figure, median, PRESSMARK, printTable, ROOT, type Run, SHARED, secondsSince } from './measure.ts';
 import { serving, waitFor, waitForAsk } from './server.ts';
-import { megabytesIn } from './stages.ts';
+import { megabytesIn, watchedPublish } from './stages.ts';
 
 const VIRTUOSO_MB = 4096;
 const GRAPH = 'urn:bench';
@@ -21,21 +21,16 @@ interface Timed {
   rows: number;
 }
 
-export async function benchSparql(site: string, scratch: string): Promise<void> {
-  const index = join(site, 'data/sparql');
-  rmSync(index, { recursive: true, force: true });
-  const built = await runBeside([...PRESSMARK, 'publish', '--site', site], scratch);
+export async function benchSparql(site: string, scratch: string, withVirtuoso: boolean = false): Promise<void> {
   for (const name of ['stories', 'queries'])
     cpSync(join(ROOT, 'examples', name), join(site, name), { recursive: true });
-
-  const folder = join(scratch, 'virtuoso');
-  const virtuoso = await startVirtuoso(folder, VIRTUOSO_MB);
-  try {
-    await serving(site, async (url) => {
-      await waitFor(`${url}/health`, '"status":"ok"');
-      await waitForAsk(url, '');
-      await timeStory(url);
-
+  const built = withVirtuoso && (await rebuild(site));
+  await whenServed(site, async (url) => {
+    await timeStory(url);
+    if (!built) return compareAll({ Pressmark: `${url}/sparql` });
+    const folder = join(scratch, 'virtuoso');
+    const virtuoso = await startVirtuoso(folder, VIRTUOSO_MB);
+    try {
       const dump = join(folder, 'all.nt.gz');
       const { body } = await fetch(`${url}/dumps/all.nt.gz`);
       await pipeline(Readable.fromWeb(body as ReadableStream), createWriteStream(dump));
@@ -45,17 +40,49 @@ export async function benchSparql(site: string, scratch: string): Promise<void> 
       rmSync(dump);
       printTable([
         ['Loading', 'Seconds', 'Peak MB', 'Disk, MB'],
-        ["Virtuoso's bulk loader, from the dump", figure(loading), '', figure(megabytesIn(folder))],
-        ['Pressmark, from the catalogue', figure(built.seconds), figure(built.megabytes), figure(megabytesIn(index))],
+        [
+          "Virtuoso's bulk loader, from the dump",
+          figure(loading),
+          '',
+          figure(statSync(join(folder, 'virtuoso.db')).size / 2 ** 20),
+        ],
+        [
+          'Pressmark, from the catalogue',
+          figure(built.seconds),
+          figure(built.megabytes),
+          figure(megabytesIn(join(site, 'data/sparql'))),
+        ],
       ]);
+      await compareAll({ Virtuoso: `${virtuoso.url}/sparql?default-graph-uri=${GRAPH}`, Pressmark: `${url}/sparql` });
+    } finally {
+      await virtuoso.kill();
+    }
+  });
+}
 
-      const endpoints = [`${virtuoso.url}/sparql?default-graph-uri=${GRAPH}`, `${url}/sparql`];
-      await compare('The twelve queries', join(SHARED, 'queries'), endpoints);
-      await compare('Twenty more', join(ROOT, 'bench/queries'), endpoints);
-    });
-  } finally {
-    await virtuoso.kill();
-  }
+/** Times the twelve queries again, on an index that small publishes have patched. */
+export function benchPatchedSparql(site: string): Promise<void> {
+  return whenServed(site, (url) =>
+    compare('With those changes', join(SHARED, 'queries'), { Pressmark: `${url}/sparql` }),
+  );
+}
+
+function rebuild(site: string): Promise<Run> {
+  rmSync(join(site, 'data/sparql'), { recursive: true });
+  return watchedPublish(PRESSMARK, site, []);
+}
+
+function whenServed(site: string, use: (url: string) => Promise<void>): Promise<void> {
+  return serving(site, (url) =>
+    waitFor(`${url}/health`, '"status":"ok"')
+      .then(() => waitForAsk(url, ''))
+      .then(() => use(url)),
+  );
+}
+
+async function compareAll(endpoints: Record<string, string>): Promise<void> {
+  await compare('The twelve queries', join(SHARED, 'queries'), endpoints);
+  await compare('Twenty more', join(ROOT, 'bench/queries'), endpoints);
 }
 
 async function timeStory(url: string): Promise<void> {
@@ -67,21 +94,22 @@ async function timeStory(url: string): Promise<void> {
   );
 }
 
-async function compare(title: string, folder: string, endpoints: string[]): Promise<void> {
-  const rows: [name: string, theirs: number, ours: number][] = [];
+async function compare(title: string, folder: string, endpoints: Record<string, string>): Promise<void> {
+  const rows: [name: string, seconds: number[]][] = [];
   for (const file of readdirSync(folder).sort()) {
     const query = readFileSync(join(folder, file), 'utf8');
     const times: Timed[] = [];
-    for (const endpoint of endpoints) times.push(await timed(endpoint, query));
-    const [theirs, ours] = times as [Timed, Timed];
-    const doubt = theirs.rows === ours.rows ? '' : ` (${theirs.rows} and ${ours.rows} rows)`;
-    rows.push([basename(file, '.rq').replaceAll('-', ' ') + doubt, theirs.seconds, ours.seconds]);
+    for (const endpoint of Object.values(endpoints)) times.push(await timed(endpoint, query));
+    const counts = new Set(times.map((one) => one.rows));
+    const doubt = counts.size > 1 ? ` (${[...counts].join(' and ')} rows)` : '';
+    rows.push([basename(file, '.rq').replaceAll('-', ' ') + doubt, times.map(({ seconds }) => seconds)]);
   }
-  const total = (column: 1 | 2): number => rows.reduce((sum, row) => sum + row[column], 0);
-  rows.push(['**All**', total(1), total(2)]);
+  const names = Object.keys(endpoints);
+  rows.push(['**All**', names.map((_, column) => rows.reduce((sum, [, times]) => sum + (times[column] as number), 0))]);
+  const ratio = ([theirs = 0, ours]: number[]): string[] => (ours ? [figure(theirs / ours, 1)] : []);
   printTable([
-    [title, 'Virtuoso, ms', 'Pressmark, ms', 'Times as fast'],
-    ...rows.map(([name, theirs, ours]) => [name, figure(theirs * 1000), figure(ours * 1000), figure(theirs / ours, 1)]),
+    [title, ...names.map((name) => `${name}, ms`), ...(names.length > 1 ? ['Times as fast'] : [])],
+    ...rows.map(([name, times]) => [name, ...times.map((seconds) => figure(seconds * 1000)), ...ratio(times)]),
   ]);
 }
 
@@ -99,7 +127,11 @@ async function timed(endpoint: string, query: string): Promise<Timed> {
     });
     const text = await response.text();
     const seconds = secondsSince(started);
-    if (!response.ok) throw new Error(`${endpoint} answered ${response.status}: ${text.slice(0, 500)}\n${query}`);
+    if (!response.ok) {
+      // The table then shows the time until the failure, and that the numbers of rows differ.
+      console.error(`${endpoint} answered ${response.status}: ${text.slice(0, 200)}`);
+      return { seconds, rows: Number.NaN };
+    }
     runs.push({ seconds, rows: isGraph ? text.trim().split('\n').length : JSON.parse(text).results.bindings.length });
   }
   return median(runs.slice(1));

@@ -3,14 +3,14 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { PRESSMARK, type Run, secondsSince } from './measure.ts';
+import { type Run, secondsSince } from './measure.ts';
 
 const SAMPLE_MS = 200;
 /** Each stage, and how the line begins that the command says after it. */
 const STAGES: [name: string, end?: string][] = [
   ['Read, map and store', 'Indexing '],
   ['Register, search index, commit', 'Generation '],
-  ['Dumps'],
+  ['Dumps and SPARQL, side by side'],
 ];
 
 export interface Stage extends Run {
@@ -19,9 +19,22 @@ export interface Stage extends Run {
   disk: { peak: number; end: number };
 }
 
+/** Runs `pressmark publish`, and gives the whole of its stages. */
+export async function watchedPublish(program: string[], site: string, args: string[]): Promise<Stage> {
+  return wholeOf(await stagesOf(program, site, args));
+}
+
+export function wholeOf(stages: Stage[]): Stage {
+  return {
+    name: '**All**',
+    seconds: stages.reduce((sum, { seconds }) => sum + seconds, 0),
+    megabytes: Math.max(...stages.map(({ megabytes }) => megabytes)),
+    disk: { peak: Math.max(...stages.map(({ disk }) => disk.peak)), end: (stages.at(-1) as Stage).disk.end },
+  };
+}
+
 /** Runs `pressmark publish`, and watches it from outside. */
-export async function stagesOf(site: string, args: string[]): Promise<Stage[]> {
-  const [node = '', ...main] = PRESSMARK;
+export async function stagesOf([node = '', ...main]: string[], site: string, args: string[]): Promise<Stage[]> {
   const publisher = spawn(node, [...main, 'publish', '--site', site, ...args], { stdio: ['ignore', 'ignore', 'pipe'] });
   const stages: Stage[] = [];
   let [started, megabytes, peak] = [performance.now(), 0, 0];
@@ -46,7 +59,7 @@ export async function stagesOf(site: string, args: string[]): Promise<Stage[]> {
   const [status] = await ended;
   clearInterval(timer);
   finish();
-  if (status !== 0 || stages.length < STAGES.length || /The dumps could not/.test(said)) {
+  if (status !== 0 || /could not be built/.test(said)) {
     throw new Error(`The publish failed:\n${said}`);
   }
   return stages;
@@ -64,10 +77,12 @@ export function megabytesIn(folder: string): number {
   }
 }
 
-/** 0 once the process has ended. */
+/** The memory of a process and its children, or 0 once it has ended. */
 export function residentMegabytes(pid: number): number {
   try {
-    return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
+    const own = Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
+    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? [];
+    return children.reduce((sum, child) => sum + residentMegabytes(Number(child)), own);
   } catch {
     return 0;
   }

@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { PRESSMARK, secondsSince } from './measure.ts';
 import { serving, waitFor, waitForAsk } from './server.ts';
 
-export const CHANGED = 100;
 const ROUNDS = 3;
 
 /** The times from the start of a publish of a few changed records until a running server shows them everywhere. */
@@ -14,9 +13,9 @@ export function timeUpdates(
   scratch: string,
   exportFile: string,
   records: number,
-  withSparql: boolean = true,
+  changed: number,
 ): Promise<{ seconds: number }[]> {
-  const chosen = spreadOver(readFileSync(exportFile), records);
+  const chosen = spreadOver(readFileSync(exportFile), records, changed);
   const file = join(scratch, 'changes.xml');
   const [node = '', ...main] = PRESSMARK;
 
@@ -36,10 +35,9 @@ export function timeUpdates(
       const publisher = once(spawn(node, [...main, 'publish', '--site', site, file], { stdio: 'ignore' }), 'exit');
       await waitFor(`${url}${new URL(ark).pathname}.ttl`, word);
       await Promise.all([
-        waitFor(`${url}/search?q=${word}`, `"total":${CHANGED},`, 'application/json'),
+        waitFor(`${url}/search?q=${word}`, `"total":${changed},`, 'application/json'),
         waitFor(`${url}/oai?verb=GetRecord&metadataPrefix=oai_dc&identifier=${ark}`, word),
-        withSparql &&
-          waitForAsk(url, `{ SELECT (COUNT(*) AS ?n) { ?record ?property "${word}" } } FILTER (?n = ${CHANGED})`),
+        waitForAsk(url, `{ SELECT (COUNT(*) AS ?n) { ?record ?property "${word}" } } FILTER (?n = ${changed})`),
       ]);
       times.push({ seconds: secondsSince(started) });
       // It ends when the dumps have followed.
@@ -49,14 +47,14 @@ export function timeUpdates(
   });
 }
 
-function spreadOver(xml: Buffer, records: number): string[] {
+function spreadOver(xml: Buffer, records: number, changed: number): string[] {
   const chosen: string[] = [];
   for (
     let index = 0, at = xml.indexOf('<record>');
-    chosen.length < CHANGED;
+    chosen.length < changed;
     index++, at = xml.indexOf('<record>', at + 1)
   ) {
-    if (index % Math.floor(records / CHANGED) === 0)
+    if (index % Math.floor(records / changed) === 0)
       chosen.push(`${xml.toString('utf8', at, xml.indexOf('</record>', at))}</record>`);
   }
   return chosen;
