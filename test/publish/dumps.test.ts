@@ -7,6 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { compress, GZIP_HEADER, gzipTrailer } from '../../src/channels/dumps/dump-file.ts';
 import { currentDumps, dumpsChannel, dumpsFolder, readManifest } from '../../src/channels/dumps/dumps.ts';
+import { readSegmentIndex } from '../../src/channels/dumps/segment-file.ts';
 import { DUMP_ENDINGS } from '../support/channels.ts';
 import { linesOf, readGraph } from '../support/graphs.ts';
 import { book, deletion } from '../support/records.ts';
@@ -28,7 +29,7 @@ test('joined segments are one gzip member with the right checksum', async () => 
 describe('dumps of several blocks', async () => {
   const site = new TestSite();
   const ids = Array.from({ length: 1050 }, (_, i) => `${i}`);
-  const stored = () => readManifest(site.data).stored;
+  const stored = () => readSegmentIndex(dumpsFolder(site.data), readManifest(site.data).stored);
   const storedPath = () => join(dumpsFolder(site.data), stored().file);
   await site.publish(ids.map((id) => book(id)));
   const catalogue = new Catalogue(site.data);
@@ -76,7 +77,7 @@ describe('dumps of several blocks', async () => {
     const updated = await checkedDumps();
     // Half the file was outdated, so it has been replaced.
     expect(stored().bytes).toBeLessThan(before.bytes);
-    expect(readdirSync(dumpsFolder(site.data))).toHaveLength(2);
+    expect(readdirSync(dumpsFolder(site.data))).toHaveLength(3);
     rmSync(dumpsFolder(site.data), { recursive: true });
     expect(await checkedDumps()).toEqual(updated);
   });

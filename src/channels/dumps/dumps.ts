@@ -8,7 +8,7 @@ import { inNewThread } from '../../support/threads.ts';
 import { type Channel, Follower } from '../channel.ts';
 import type { DumpFile } from './dump-file.ts';
 import { DUMP_FORMATS, type LicenceCounts } from './formats.ts';
-import type { SegmentIndex } from './segment-file.ts';
+import type { StoredFile } from './segment-file.ts';
 
 export const MANIFEST = 'manifest.json';
 
@@ -33,7 +33,7 @@ export interface Manifest {
   licences: [dataset: string, counts: LicenceCounts][];
   /** Each file is listed under a key that changes with its content. */
   files: Record<string, DumpFile>;
-  stored: SegmentIndex;
+  stored: StoredFile;
 }
 
 export function dumpsFolder(data: string): string {

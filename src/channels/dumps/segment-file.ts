@@ -1,9 +1,10 @@
 // The one file that holds the segments of all dumps. It is only ever appended to, or replaced by a file of another name,
 // so a download that has opened it can always finish.
 import { randomBytes } from 'node:crypto';
-import { closeSync, fsyncSync, ftruncateSync, openSync, readSync, rmSync, writeSync } from 'node:fs';
+import { closeSync, fsyncSync, ftruncateSync, openSync, readFileSync, readSync, rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { writeWhole } from '../../support/pending-file.ts';
 import { withFileErrors } from '../../support/text-file.ts';
 import type { Segment, Span } from './dump-file.ts';
 
@@ -13,15 +14,32 @@ interface StoredSegment extends Omit<Segment, 'deflated'> {
   deflatedCrc: number;
 }
 
-export interface SegmentIndex {
+export interface StoredFile {
   file: string;
   /** How much of the file is complete. A crash may have left more. */
   bytes: number;
+}
+
+export interface SegmentIndex extends StoredFile {
   /** Each segment is listed under a key that changes with its content. */
   segments: Record<string, StoredSegment>;
 }
 
+/** The index is kept apart from the manifest, because it is large and only a build needs it. */
+export const SEGMENT_INDEX = 'segments.json';
+
+/** Reads the index of a file of segments. Returns nothing if it is missing, is of another file, or is older. */
+export function readSegmentIndex(folder: string, { file, bytes }: StoredFile): SegmentIndex | undefined {
+  try {
+    const index: SegmentIndex = JSON.parse(readFileSync(join(folder, SEGMENT_INDEX), 'utf8'));
+    return index.file === file && index.bytes >= bytes ? index : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export class SegmentFile {
+  readonly #folder: string;
   readonly #name: string;
   readonly #path: string;
   readonly #fd: number;
@@ -32,6 +50,7 @@ export class SegmentFile {
 
   /** Opens the file that an index describes, or else makes a new one. */
   constructor(folder: string, index?: SegmentIndex) {
+    this.#folder = folder;
     this.#name = index?.file ?? `${randomBytes(8).toString('hex')}.segments`;
     this.#path = join(folder, this.#name);
     this.#segments = new Map(Object.entries(index?.segments ?? {}));
@@ -69,13 +88,16 @@ export class SegmentFile {
     return span;
   }
 
-  /** Syncs the file to disk, and gives the index of the segments that are still in use. */
-  commit(inUse: Span[]): SegmentIndex {
+  /** Syncs the file to disk, and writes the index of the segments that are still in use. */
+  commit(inUse: Span[]): StoredFile {
     withFileErrors(this.#path, () => fsyncSync(this.#fd));
     this.#committedBytes = this.#bytes;
     const offsets = new Set(inUse.map(([offset]) => offset));
     const segments = [...this.#segments].filter(([, { span }]) => offsets.has(span[0]));
-    return { file: this.#name, bytes: this.#bytes, segments: Object.fromEntries(segments) };
+    const stored = { file: this.#name, bytes: this.#bytes };
+    const index: SegmentIndex = { ...stored, segments: Object.fromEntries(segments) };
+    writeWhole(join(this.#folder, SEGMENT_INDEX), [Buffer.from(JSON.stringify(index))]);
+    return stored;
   }
 
   /** Closes the file, and drops whatever was not committed. */

@@ -13,7 +13,7 @@ import { startThread, type Thread } from '../../support/threads.ts';
 import { type DumpFile, DumpWriter, type Segment } from './dump-file.ts';
 import { dumpsFolder, MAKER, MANIFEST, type Manifest, readManifest } from './dumps.ts';
 import { type DumpFormat, dumpFormatsOf, LICENCE_FORMAT } from './formats.ts';
-import { SegmentFile, type SegmentIndex } from './segment-file.ts';
+import { readSegmentIndex, SEGMENT_INDEX, SegmentFile, type SegmentIndex } from './segment-file.ts';
 import { type BlockRequest, segmentsOf } from './segments.ts';
 
 type SegmentWorker = typeof import('./segments.ts');
@@ -40,13 +40,14 @@ export async function buildDumps(data: string, { inNewFile = false } = {}): Prom
   mkdirSync(folder, { recursive: true });
   return withCatalogue(data, async (catalogue) => {
     const found = readManifest(data);
-    const old = found?.maker === MAKER ? found : undefined;
+    const index = found?.maker === MAKER ? readSegmentIndex(folder, found.stored) : undefined;
+    const old = index && found;
     // Parquet files, and what a crash left behind, are removed first, since they may be what fills the disk.
-    removeAllBut(folder, old ? [MANIFEST, old.stored.file] : []);
+    removeAllBut(folder, old ? [MANIFEST, SEGMENT_INDEX, old.stored.file] : []);
     const generation = catalogue.beginRead();
     const plans = plansOf(catalogue);
-    const keepsFile = old && !inNewFile && outdatedShare(old.stored, plans) <= MAX_OUTDATED;
-    const source = new SegmentFile(folder, old?.stored);
+    const keepsFile = old && index && !inNewFile && outdatedShare(index, plans) <= MAX_OUTDATED;
+    const source = new SegmentFile(folder, index);
     let target = source;
     let manifest: Manifest;
     try {
@@ -65,7 +66,7 @@ export async function buildDumps(data: string, { inNewFile = false } = {}): Prom
       for (const file of new Set([target, source])) file.close();
     }
     writeWhole(join(folder, MANIFEST), [Buffer.from(JSON.stringify(manifest))]);
-    removeAllBut(folder, [MANIFEST, manifest.stored.file]);
+    removeAllBut(folder, [MANIFEST, SEGMENT_INDEX, manifest.stored.file]);
     return manifest;
   });
 }
