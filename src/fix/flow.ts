@@ -105,7 +105,7 @@ export function mayEditRawMarc(call: CompiledCall): boolean {
   const { definition, options } = call;
   if (isOpaque(call)) return true;
   if (definition.kind === 'condition') return false;
-  const paths = argumentsOf(call, ['path', 'paths...', 'from', 'to']);
+  const paths = argumentsOf(call, ['path', 'paths...', 'path_after_subject?', 'from', 'to']);
   if (definition.kind === 'function' && !definition.arguments && !definition.name.startsWith('marc_')) paths.push('');
   if (definition.kind === 'bind' && definition.options?.path) paths.push(options.path ?? '');
   if (definition.kind === 'bind' && options.var === 'record') return true;

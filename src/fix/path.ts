@@ -71,6 +71,7 @@ export class Path {
     const start = this.walk(data, this.fixed);
     if (start === undefined) return [];
     if (!this.hasWildcard) return [start];
+    if (this.fixed === this.segments.length - 1) return Array.isArray(start) ? start.slice() : [];
     const values: Value[] = [];
     this.collect(start, this.fixed, this.segments.length, values);
     return values;

@@ -35,9 +35,16 @@ export function asNumber(value: Value | undefined): number {
   return typeof value === 'number' ? value : Number.parseFloat(asText(value)) || 0;
 }
 
+const { charCodeAt } = String.prototype;
+
+/** Does as `text.charCodeAt`, which V8 looks up slowly in code that meets strings of many internal forms. */
+export function codeAt(text: string, index: number): number {
+  return charCodeAt.call(text, index);
+}
+
 export function isBlank(text: string): boolean {
   if (text.length === 0) return true;
-  const first = text.charCodeAt(0);
+  const first = codeAt(text, 0);
   if (first > 32 && first < 127) return false;
   return (first === 32 && text.length === 1) || !VISIBLE.test(text);
 }
@@ -103,12 +110,19 @@ function copy(value: Value): Value {
   // A record copied into itself doubles each time, and would soon take all memory.
   if (++copied > MAX_COPY) throw new UserError(`One copy may hold at most ${MAX_COPY} values.`);
   if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(copy);
-  const object = { ...value };
-  for (const key in value) {
-    const item = value[key] as Value;
-    if (typeof item === 'object') setKey(object, key, copy(item));
-    else copied++;
+  if (Array.isArray(value)) {
+    const list: Value[] = [];
+    for (let i = 0; i < value.length; i++) list.push(copy(value[i] as Value));
+    return list;
   }
+  const object: DataRecord = {};
+  for (const key in value) setKey(object, key, copy(value[key] as Value));
   return object;
+}
+
+/** Does as `Array.filter`, whose result V8 sometimes lays out in another way, which slows all code that meets both. */
+export function filtered<Item>(list: readonly Item[], keeps: (item: Item, index: number) => boolean): Item[] {
+  const kept: Item[] = [];
+  for (let i = 0; i < list.length; i++) if (keeps(list[i] as Item, i)) kept.push(list[i] as Item);
+  return kept;
 }

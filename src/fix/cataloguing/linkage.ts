@@ -1,8 +1,8 @@
-import { intern } from '../../formats/marc.ts';
+import { internTag } from '../../formats/marc.ts';
 import { isObject, type Value } from '../../support/record.ts';
 import type { FunctionDefinition } from '../definition.ts';
 import type { Field } from '../marc/path.ts';
-import { asText } from '../values.ts';
+import { asText, filtered } from '../values.ts';
 
 export function isOriginalScript(field: Value | undefined): field is Field {
   return Array.isArray(field) && field[0] === '880';
@@ -45,7 +45,7 @@ export const marcRetag880: FunctionDefinition = {
   prepare({ options: { inherit = '' } }) {
     return (data) => {
       if (!isObject(data) || !Array.isArray(data.record) || !data.record.some(isOriginalScript)) return undefined;
-      const regular = data.record.filter((field) => !isOriginalScript(field));
+      const regular = filtered(data.record, (field) => !isOriginalScript(field));
       const partners = new Map<string | undefined, Field>();
       for (const field of regular) if (Array.isArray(field)) partners.set(linkageOf(field)?.pair, field);
       const retagged = data.record.filter(isOriginalScript).map((field) => {
@@ -53,9 +53,10 @@ export const marcRetag880: FunctionDefinition = {
         // An 880 cannot stand for the leader or a control field, so one that claims to keeps its tag.
         if (!/^(?!00)\d{3}$/.test(tag)) return field;
         const partner = pair && /^(?:[16]|7[0-3])/.test(tag) ? partners.get(pair) : undefined;
-        return [intern(tag), ...field.slice(1), ...(partner ? inherited(partner, field, inherit) : [])];
+        return [internTag(tag), ...field.slice(1), ...(partner ? inherited(partner, field, inherit) : [])];
       });
-      data.record = regular.concat(retagged);
+      for (const field of retagged) regular.push(field);
+      data.record = regular;
       return undefined;
     };
   },

@@ -1,11 +1,11 @@
-import { intern } from '../../formats/marc.ts';
+import { internTag } from '../../formats/marc.ts';
 import { memoised } from '../../support/cache.ts';
 import { UserError } from '../../support/errors.ts';
 import { isObject, type Value } from '../../support/record.ts';
 import { allOfKind, doNothing, type Step } from '../definition.ts';
 import { compileMarcPath, compileMarcPaths, type Field, FieldFilter, fieldsOf, type MarcPath } from '../marc/path.ts';
 import { TagSet } from '../marc/tag-index.ts';
-import { asText, setKey } from '../values.ts';
+import { asText, filtered, setKey } from '../values.ts';
 import { isOriginalScript, linkageOf } from './linkage.ts';
 
 const FIELD_NAME = /^(?:[\dA-Z*]{3}|[\w*]{3}(?=$|[$[]))(?:\[[^,\]]?,?[^,\]]?\])?\$?\w*$/;
@@ -19,6 +19,7 @@ const PASSWORD_PARAMETERS = [
   new RegExp(`(%3F|%26)(?:${PASSWORD_NAME}%3D(?:(?!%26)[^\\s&#])*(%26|))+`, 'gi'),
 ];
 const MAY_HAVE_PASSWORD = /@|%40|[?&;]p\w{1,7}=|%(?:3F|26)p/i;
+const NUMERIC_TAGS = Array.from({ length: 1000 }, (_, number) => String(number).padStart(3, '0'));
 const ALLOW_OPTION = { allow: 'MARC paths that are published all the same, as in `590, 561, 852x`.' };
 
 export const privacyFunctions = allOfKind('function', [
@@ -77,9 +78,13 @@ export const privacyFunctions = allOfKind('function', [
       const flags = listOf(paths)
         .map((text) => compileMarcPath(text, warn))
         .filter((flag) => !allowsJust(allow, flag));
-      const isSet = (flag: MarcPath, field: Field): boolean =>
-        flag.matches(field) && flag.subfields(field).some((value) => asText(value).trim() === '1');
-      return withholding(flags, (field) => (flags.some((flag) => isSet(flag, field)) ? undefined : field));
+      const isSet = (field: Field): boolean => {
+        for (const flag of flags) {
+          if (flag.matches(field) && flag.subfields(field).some((value) => asText(value).trim() === '1')) return true;
+        }
+        return false;
+      };
+      return withholding(tagsOf(flags), (field) => (isSet(field) ? undefined : field));
     },
   },
   {
@@ -125,7 +130,9 @@ export const privacyFunctions = allOfKind('function', [
       const pattern = context.pattern(text);
       const allowed = allowedBy(context.options.allow);
       const isWithheld = memoised((tag: Value | undefined) => pattern.test(asText(tag)));
-      return withholding(undefined, (field) => (isWithheld(field[0]) ? allowedPart(field, allowed) : field));
+      return withholding(NUMERIC_TAGS.filter(isWithheld), (field) =>
+        isWithheld(field[0]) ? allowedPart(field, allowed) : field,
+      );
     },
   },
 ]);
@@ -162,10 +169,11 @@ function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: Fie
     path,
     allowed: path.hasIndicator ? allowances.filter(({ hasIndicator }) => hasIndicator) : allowances,
   }));
-  return withholding(paths, (field, is880) => {
+  return withholding(tagsOf(paths), (field, is880) => {
     let kept: Field | undefined = field;
     for (const { path, allowed } of rules) {
       if (!kept) break;
+      if (path.codes && !hasNamed(kept, path)) continue;
       // A path that names 880 itself means every 880, whichever field it is linked to.
       if (!path.matches(is880 && path.tag === '880' ? kept.with(0, '880') : kept) || spared.matches(kept)) continue;
       if (path.codes) kept = withoutSubfields(kept, path, allowed);
@@ -178,10 +186,14 @@ function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: Fie
 /** Gives what is left of a field. An 880 is passed under the tag that its $6 names, with `is880` set. */
 type Filter = (field: Field, is880?: boolean) => Field | undefined;
 
-/** Filters the fields that have the tag of one of the paths, or all fields if there are no paths. */
-function withholding(paths: MarcPath[] | undefined, filter: Filter): Step {
-  // The tag LDR also finds the items that are no fields, which are dropped.
-  const tags = paths && new TagSet(['880', 'LDR', ...paths.map(({ tag }) => tag)]);
+function tagsOf(paths: MarcPath[]): string[] {
+  return paths.map(({ tag }) => tag);
+}
+
+/** Filters the fields with some tags. The filter may be given other fields too, and must then keep them. */
+function withholding(only: string[], filter: Filter): Step {
+  // One tag of letters finds all that are not three digits, and the items that are no fields, which are dropped.
+  const tags = new TagSet(['880', 'LDR', ...only]);
   return (data) => {
     if (!isObject(data) || !Array.isArray(data.record)) return undefined;
     const all = data.record;
@@ -189,7 +201,7 @@ function withholding(paths: MarcPath[] | undefined, filter: Filter): Step {
     let changed: (Value | undefined)[] | undefined;
     let gone: Set<string | undefined> | undefined;
     for (let i = 0; ; i++) {
-      if (tags) i = tags.next(all, i);
+      i = tags.next(all, i);
       if (i >= all.length) break;
       const field = all[i];
       let kept: Field | undefined;
@@ -202,24 +214,29 @@ function withholding(paths: MarcPath[] | undefined, filter: Filter): Step {
       changed[i] = kept;
     }
     if (!changed) return undefined;
-    const fields = changed.filter((field) => field !== undefined);
+    const fields = filtered(changed, (field) => field !== undefined) as Value[];
     gone?.delete(undefined);
     const pairs = gone;
-    data.record = pairs ? fields.filter((one) => !isOriginalScript(one) || !pairs.has(linkageOf(one)?.pair)) : fields;
+    data.record = pairs
+      ? filtered(fields, (one) => !isOriginalScript(one) || !pairs.has(linkageOf(one)?.pair))
+      : fields;
     return undefined;
   };
 }
 
 function filterOriginalScript(field: Field, filter: Filter): Field | undefined {
-  const standIn = field.with(0, intern(linkageOf(field)?.tag ?? '880'));
+  const standIn = field.with(0, internTag(linkageOf(field)?.tag ?? '880'));
   const kept = filter(standIn, true);
   return kept === standIn ? field : kept?.with(0, '880');
 }
 
+function hasNamed(field: Field, path: MarcPath): boolean {
+  for (let i = 3; i < field.length; i += 2) if (names(path, asText(field[i]))) return true;
+  return false;
+}
+
 function withoutSubfields(field: Field, path: MarcPath, allowed: MarcPath[]): Field | undefined {
-  let found = false;
-  for (let i = 3; i < field.length && !found; i += 2) found = names(path, asText(field[i]));
-  return found ? keeping(field, (code) => !names(path, code) || allowsSubfield(allowed, field, code)) : field;
+  return keeping(field, (code) => !names(path, code) || allowsSubfield(allowed, field, code));
 }
 
 /** Whether a path selects a code. A malformed code, of two letters or none, is selected by every negated path. */
@@ -237,7 +254,7 @@ function allowedPart(field: Field, allowed: MarcPath[]): Field | undefined {
 
 /** Keeps only the chosen subfields. Gives nothing if only the linking subfields $6 and $8 would remain. */
 function keeping(field: Field, keeps: (code: string) => boolean): Field | undefined {
-  const kept = field.filter((_, i) => i < 3 || keeps(asText(field[i % 2 === 1 ? i : i - 1])));
+  const kept = filtered(field, (_, i) => i < 3 || keeps(asText(field[i % 2 === 1 ? i : i - 1])));
   return kept.some((code, i) => i > 2 && i % 2 === 1 && code !== '6' && code !== '8') ? kept : undefined;
 }
 

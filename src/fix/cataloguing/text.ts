@@ -3,8 +3,10 @@ import { UserError } from '../../support/errors.ts';
 import type { FixContext, FunctionDefinition, Options } from '../definition.ts';
 import { compileMarcPath, type Field, fieldsOf, type MarcPath } from '../marc/path.ts';
 import { compilePath } from '../path.ts';
-import { asText } from '../values.ts';
+import { asText, codeAt } from '../values.ts';
 
+const SPACE = 32;
+const FULL_STOP = 46;
 const LOWER_CASE_A = 97;
 const PLAIN_OPTIONS = ['split', 'from', 'until'];
 
@@ -41,6 +43,7 @@ export const marcText: FunctionDefinition = {
         const start = from ? positionOf(field, from, 3) : 3;
         const end = until ? positionOf(field, until, start) : field.length;
         for (let i = start; i < end; i = splits ? i + 2 : end) {
+          if (splits && !source.selects(field[i])) continue;
           const joined = joinSubfields(field, i, splits ? i + 2 : end, source, separators, punctuation);
           const text = joined && punctuation.finish(joined);
           if (text) target.create(data, text);
@@ -117,7 +120,6 @@ const STRAY = new RegExp(`<<|${INVISIBLE.source}|[^\\S ]| (?: |$)|^ `);
 const MARKS = '[,:;=/\u060c\u061b';
 const INITIAL = /(?:^|[\s.[(,/]|\D-)\p{L}\p{M}*$/u;
 const LAST_WORD = /[\p{L}\p{M}]+$/u;
-const BRACKET = /[[\]]/;
 const HAS_CONTENT = /[\p{L}\p{N}\p{So}]/u;
 /** The last word is looked for in this much of the text, so that a long note costs no more than a short one. */
 const TAIL = 24;
@@ -139,12 +141,13 @@ class Punctuation {
 
   /** Removes stray punctuation from the ends of tidied text. Text that is only punctuation becomes empty. */
   finish(text: string): string {
-    const beginsWell = isAsciiWord(text.charCodeAt(0));
+    const beginsWell = isAsciiWord(codeAt(text, 0));
     const bare = this.withoutMark(beginsWell ? text : text.replace(/^(?:[,:;=/] )+/, ''));
     if (!beginsWell && !HAS_CONTENT.test(bare)) return '';
     // A pair of brackets may have enclosed several subfields, so a bracket that lacks its partner is given one.
-    if (!BRACKET.test(bare)) return bare;
-    const [open, close] = [bare.indexOf('['), bare.indexOf(']')];
+    const open = bare.indexOf('[');
+    const close = bare.indexOf(']');
+    if (open < 0 && close < 0) return bare;
     const before = close >= 0 && (open < 0 || close < open) ? '[' : '';
     return before + bare + (bare.lastIndexOf('[') > bare.lastIndexOf(']') ? ']' : '');
   }
@@ -165,8 +168,10 @@ class Punctuation {
 
   /** The length of the removable punctuation mark or space that ends at `end`; 0 if there is none. */
   #markAt(text: string, end: number): number {
-    if (end === 0 || isAsciiWord(text.charCodeAt(end - 1))) return 0;
-    const last = text.charAt(end - 1);
+    if (end === 0) return 0;
+    const code = codeAt(text, end - 1);
+    if (isAsciiWord(code)) return 0;
+    const last = String.fromCharCode(code);
     if (last === ' ') return 1;
     if (last === '.') return this.#ownsStop(text, end - 1) ? 0 : 1;
     if (last === '/') return text[end - 2] !== ' ' && endsInAddress(text, end) ? 0 : 1;
@@ -176,11 +181,12 @@ class Punctuation {
   }
 
   #ownsStop(text: string, at: number): boolean {
-    // Most full stops follow a number or an ASCII word, which are quicker to find without a regular expression.
-    if (isDigit(text.charCodeAt(at - 1))) return false;
+    // Most full stops follow an ASCII word, number or sign, which are quicker to find without a regular expression.
     let start = at;
-    while (start > 0 && isAsciiLetter(text.charCodeAt(start - 1))) start--;
-    if (start < at && (start === 0 || text[start - 1] === ' ')) {
+    while (start > 0 && isAsciiLetter(codeAt(text, start - 1))) start--;
+    const lead = start === 0 ? SPACE : codeAt(text, start - 1);
+    if (lead < 128 && start === at && lead !== SPACE && lead !== FULL_STOP) return false;
+    if (lead < 128 && start < at && (lead === SPACE || at - start > 1)) {
       return at - start === 1 || this.#abbreviations.has(text.slice(start, at));
     }
     const before = text.slice(Math.max(0, at + 1 - TAIL), at);

@@ -169,7 +169,8 @@ export function transfer(from: string, to: string, { removes, clones }: { remove
     };
   }
   return (data) => {
-    const values = copies ? clone(source.get(data)) : source.get(data);
+    const found = source.get(data);
+    const values = copies && found.some((value) => typeof value === 'object') ? clone(found) : found;
     if (removes) source.remove(data);
     return createEach(target, data, values);
   };

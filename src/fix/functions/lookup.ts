@@ -1,3 +1,4 @@
+import { getOrAdd } from '../../support/cache.ts';
 import { readTable } from '../../support/csv-reader.ts';
 import { didYouMean, UserError } from '../../support/errors.ts';
 import type { Value } from '../../support/record.ts';
@@ -90,13 +91,13 @@ export const lookupFunctions: FixDefinition[] = allOfKind('function', [
       result: { ids: ['http://viaf.org/viaf/32104723'] },
     },
     prepare(context, path, file) {
-      const rules = context.readTable(file).map(([text = '', replacement = '']) => {
-        const pattern = context.pattern(text);
-        return { pattern, replace: pattern.replacer(replacement) };
-      });
+      const rows = context.readTable(file);
+      const rules = getOrAdd(rulesOfTable, rows, () =>
+        rows.map(([text = '', replacement = '']) => context.pattern(text).replacer(replacement)),
+      );
       return changeText(path, (text) => {
         let result = text;
-        for (const { pattern, replace } of rules) if (pattern.test(result)) result = replace(result);
+        for (const replace of rules) result = replace(result);
         return result || REMOVE;
       });
     },
@@ -129,6 +130,7 @@ export const lookupFunctions: FixDefinition[] = allOfKind('function', [
 
 // A macro may name one table many times, so what is made of a table is kept.
 const pairsOfTable = new WeakMap<object, Map<string, string>>();
+const rulesOfTable = new WeakMap<object, ((text: string) => string)[]>();
 const lookupsOfPairs = new WeakMap<object, Map<string, string>>();
 
 function readPairs(context: FixContext, file: string): Map<string, string> {

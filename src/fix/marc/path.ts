@@ -51,10 +51,12 @@ export class MarcPath {
   readonly ind2: string | undefined;
   readonly negated: boolean;
   private readonly selected: Uint8Array;
+  private readonly tagCodes: number[];
   private readonly tags: TagSet;
 
   constructor([, tag = '', ind1, ind2, codes, from, to]: RegExpExecArray) {
     this.tag = intern(tag.padStart(3, '0').replaceAll('.', '*'));
+    this.tagCodes = [0, 1, 2].map((i) => this.tag.charCodeAt(i));
     this.tags = tagSetOf(this.tag);
     this.hasWildcard = this.tag.includes('*');
     this.ind1 = ind1;
@@ -93,8 +95,12 @@ export class MarcPath {
   private matchesTag(value: Value | undefined): boolean {
     const found = asText(value);
     if (found.length !== 3) return false;
-    for (let i = 0; i < 3; i++) if (!fits(this.tag.charCodeAt(i), found.charCodeAt(i))) return false;
-    return true;
+    const { tagCodes } = this;
+    return (
+      fits(tagCodes[0], found.charCodeAt(0)) &&
+      fits(tagCodes[1], found.charCodeAt(1)) &&
+      fits(tagCodes[2], found.charCodeAt(2))
+    );
   }
 
   /** Whether the path selects a subfield code. A path without codes selects lower-case letters, digits and `_`. */
@@ -150,7 +156,7 @@ export class MarcPath {
   }
 }
 
-function fits(wanted: number, found: number): boolean {
+function fits(wanted: number | undefined, found: number): boolean {
   return wanted === STAR ? (found >= 48 && found <= 57) || (found >= 65 && found <= 90) : wanted === found;
 }
 

@@ -27,12 +27,17 @@ function newPattern(pattern: string): Pattern {
 export class Pattern {
   private readonly translation: Translation;
   private readonly once: RegExp;
-  private readonly everywhere: RegExp;
+  private global: RegExp | undefined;
 
   constructor(translation: Translation) {
     this.translation = translation;
     this.once = new RegExp(translation.source, translation.flags);
-    this.everywhere = new RegExp(translation.source, `${translation.flags}g`);
+  }
+
+  /** Is made on first use, because most patterns only test, and reading Unicode classes is slow. */
+  private get everywhere(): RegExp {
+    this.global ??= new RegExp(this.translation.source, `${this.translation.flags}g`);
+    return this.global;
   }
 
   test(text: string): boolean {
@@ -67,9 +72,8 @@ export class Pattern {
     const { everywhere } = this;
     let start = 0;
     everywhere.lastIndex = 0;
-    for (let match = everywhere.exec(text); match !== null; match = everywhere.exec(text)) {
+    for (let match = everywhere.exec(text); match !== null; match = nextMatch(everywhere, match)) {
       const end = everywhere.lastIndex;
-      if (match[0] === '') everywhere.lastIndex += (text.codePointAt(end) ?? 0) > 0xffff ? 2 : 1;
       if (end === start) continue;
       parts.push(text.slice(start, match.index));
       if (match.length > 1) parts.push(...this.groupsOf(match));
@@ -85,25 +89,29 @@ export class Pattern {
   }
 
   private replacerOf(parts: ReplacementPart[]): (text: string) => string {
-    const { once, everywhere } = this;
     const { kept } = this.translation;
-    const templates = parts.map(templateOf);
-    if (kept.length === 0 && !templates.includes(undefined)) {
-      const template = templates.join('');
-      // V8's `replace` is slow when there is no match, so `test` comes first.
-      return (text) => (once.test(text) ? text.replace(everywhere, template) : text);
-    }
-    return (text) => text.replace(everywhere, (...found) => expandReplacement(parts, found, kept));
+    // This loop is quicker than V8's `replace`, which leaves compiled code for any `$1` or callback.
+    return (text) => {
+      const { everywhere } = this;
+      everywhere.lastIndex = 0;
+      let match = everywhere.exec(text);
+      if (match === null) return text;
+      let result = '';
+      let end = 0;
+      for (; match !== null; match = nextMatch(everywhere, match)) {
+        result += text.slice(end, match.index) + expandReplacement(parts, match, kept);
+        end = everywhere.lastIndex;
+      }
+      return result + text.slice(end);
+    };
   }
 }
 
-/** Writes a part in the `$1` notation of `String.replace`, which is much faster than a callback for each match. */
-function templateOf(part: ReplacementPart): string | undefined {
-  if (typeof part === 'string') return part.replaceAll('$', '$$$$');
-  if (!('groups' in part) || part.groups.length !== 1) return undefined;
-  const [number = 0] = part.groups;
-  if (number === 0) return '$&';
-  return number < 100 ? `$${String(number).padStart(2, '0')}` : undefined;
+/** Finds the match after `last`. After an empty match, the search moves on by one character. */
+function nextMatch(everywhere: RegExp, last: RegExpExecArray): RegExpExecArray | null {
+  const { input, index } = last;
+  if (everywhere.lastIndex === index) everywhere.lastIndex += (input.codePointAt(index) ?? 0) > 0xffff ? 2 : 1;
+  return everywhere.exec(input);
 }
 
 /** A part is plain text, the first of some groups that matched, the text beside the match, or a mode such as `\U`. */
@@ -138,21 +146,25 @@ function parseReplacement(text: string, { groups, names }: Translation): Replace
   return parts;
 }
 
-/** Builds the replacement for one match. `found` is the match, its groups, its offset and the whole text. */
-function expandReplacement(parts: ReplacementPart[], found: unknown[], kept: number[]): string {
-  const firstOf = (numbers: number[]): string =>
-    (numbers.map((number) => found[number]).find((group) => group !== undefined) as string | undefined) ?? '';
-  const before = firstOf(kept);
-  const whole = found.at(-1) as string;
-  const start = (found.at(-2) as number) + before.length;
-  const matched = (found[0] as string).slice(before.length);
+/** The text of the first of some groups that took part in a match. */
+function firstOf(match: RegExpExecArray, numbers: number[]): string {
+  for (const number of numbers) if (match[number] !== undefined) return match[number];
+  return '';
+}
+
+/** Builds the replacement for one match. */
+function expandReplacement(parts: ReplacementPart[], match: RegExpExecArray, kept: number[]): string {
+  const before = firstOf(match, kept);
+  const whole = match.input;
+  const start = match.index + before.length;
+  const matched = match[0].slice(before.length);
   let result = before;
   let lasting = 'E';
   let nextLetter = '';
   for (const part of parts) {
     let text: string;
     if (typeof part === 'string') text = part;
-    else if ('groups' in part) text = part.groups[0] === 0 ? matched : firstOf(part.groups);
+    else if ('groups' in part) text = part.groups[0] === 0 ? matched : firstOf(match, part.groups);
     else if ('side' in part) text = part.side === '`' ? whole.slice(0, start) : whole.slice(start + matched.length);
     else {
       if (part.mode === 'u' || part.mode === 'l') nextLetter = part.mode;
