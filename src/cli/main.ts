@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { resolve } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { Command, InvalidArgumentError } from 'commander';
 import { UserError } from '../support/errors.ts';
 import { VERSION } from '../support/package.ts';
@@ -177,8 +176,6 @@ try {
 
 /** Runs a command that takes the records of files through the step in `module`, on every core. */
 async function overRecords(files: string[], module: string, command: () => Promise<void>): Promise<void> {
-  // No core is free for V8's optimiser. With less inlining it has half the work, and its code is as fast.
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=250');
   return (await import('../pipeline/batch-threads.ts')).withEarlyThreads(files, module, command);
 }
 

@@ -1,6 +1,7 @@
 // Starts the threads for parallel.ts. This file imports little, so that they can start before the rest has loaded.
 import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { startThread, type Thread } from '../support/threads.ts';
 
 export type BatchThread = Thread<typeof import('./worker.ts')>;
@@ -20,7 +21,11 @@ export function startThreads(module: string): BatchThread[] {
 
 /** Runs a command. If its files are large, the threads start first, and load their code while the command loads its own. */
 export async function withEarlyThreads(files: string[], module: string, command: () => Promise<void>): Promise<void> {
-  if (files.reduce((sum, file) => sum + sizeOf(file), 0) > SMALL_INPUT_BYTES) early = startThreads(module);
+  if (files.reduce((sum, file) => sum + sizeOf(file), 0) > SMALL_INPUT_BYTES) {
+    // No core will be free for V8's optimiser. With less inlining it has far less work, and its code is as fast.
+    setFlagsFromString('--max-inlined-bytecode-size-cumulative=250');
+    early = startThreads(module);
+  }
   try {
     await command();
   } finally {
