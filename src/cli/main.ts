@@ -116,7 +116,7 @@ withMapping(program.command('validate'))
     (await import('../catalogue/open.ts')).refuseMirror(resolve(command.opts().site ?? '.', 'data'));
   })
   .action((files, options) =>
-    overRecords(files, 'commands/validate/inspection-step', async () =>
+    overRecords(files, 'commands/validate/checking-step', async () =>
       (await import('./validate.ts')).validateCommand(files, options),
     ),
   );

@@ -6,7 +6,8 @@ import { chosen, defaultMapping, readingOf, type SourceOptions, withOptions } fr
 import inspectionStep from '../commands/validate/inspection-step.ts';
 import type { QualityReport } from '../commands/validate/quality.ts';
 import { htmlReport, textReport } from '../commands/validate/reports.tsx';
-import { isGraphFile, type Records, readGraph, Shapes, Validation } from '../commands/validate/validate.ts';
+import { Shapes } from '../commands/validate/shapes.ts';
+import { isGraphFile, type Records, readGraph, Validation } from '../commands/validate/validate.ts';
 import { READERS } from '../formats/formats.ts';
 import { BatchProcessor, storedBatches } from '../pipeline/batch-processor.ts';
 import type { Report } from '../pipeline/report.ts';
@@ -90,7 +91,7 @@ async function checkFiles(
   const graphs = mapsRdf ? [] : files.filter((file) => (from ? syntax : isGraphFile(file)));
   if (graphs.length > 0) {
     const { model } = (await BatchProcessor.open(inspectionStep, mapping, undefined)).mapping;
-    await validation.addGraph(readGraph(graphs, syntax), model, shapesOf(options.shapes ?? []));
+    validation.addGraph(readGraph(graphs, syntax), model, shapesOf(options.shapes ?? []));
   }
   const exports = files.filter((file) => !graphs.includes(file));
   if (exports.length === 0) return;

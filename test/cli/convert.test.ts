@@ -244,3 +244,11 @@ test.each([
   expect(result).toEqual({ status: 1, stdout: '', stderr: expect.stringContaining(message) });
   expect(result.stderr).not.toMatch(/^\s+at /m);
 });
+
+test('a file that is large enough to start threads at once is converted in order, and a bad script still ends the run', async () => {
+  const ids = Array.from({ length: 250 }, (_, index) => `b${index}`);
+  const note = field('500', { a: 'x'.repeat(20_000) });
+  const { run } = folderWith({ 'large.xml': collection(ids.map((id) => book(id, 'Atlas', note))) });
+  expect((await run('convert large.xml --to csv --fields _id')).stdout).toBe(`${['_id', ...ids].join('\r\n')}\r\n`);
+  expect((await run('convert large.xml --fix no_such_function()')).stderr).toContain('no_such_function');
+});

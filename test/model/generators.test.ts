@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import jsonld from 'jsonld';
 import { Parser } from 'n3';
 import { describe, expect, test } from 'vitest';
-import { Shapes } from '../../src/commands/validate/validate.ts';
+import { Shapes } from '../../src/commands/validate/shapes.ts';
 import { GENERATORS } from '../../src/model/generate/generators.ts';
 import { packageFile } from '../../src/support/package.ts';
 import { pressmark } from '../support/cli.ts';
@@ -36,7 +36,7 @@ describe('the shapes', () => {
   const shapes = new Shapes(new Parser().parse(turtle), 'letters');
   const prefixes = turtle.match(/^@prefix.*/gm).join('\n');
   const broken = async (statements) => {
-    const breaches = await shapes.check(new Parser().parse(`${prefixes} <${IRI}> a schema:Message ; ${statements} .`));
+    const breaches = shapes.check(new Parser().parse(`${prefixes} <${IRI}> a schema:Message ; ${statements} .`));
     return breaches.map(({ rule }) => rule.split(': ')[0]);
   };
   const RIGHT = 'dc:title "T" ; dc:type "post card"';
