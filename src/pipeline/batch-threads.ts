@@ -10,6 +10,14 @@ export type BatchThread = Thread<typeof import('./worker.ts')>;
 export const SMALL_INPUT_BYTES = 4 * 2 ** 20;
 const MAX_THREADS = 7;
 
+/** With every core busy, V8's work in the background delays the records. */
+const V8_FLAGS = [
+  // With less inlining the optimiser has far less to do, and its code is as fast.
+  '--max-inlined-bytecode-size-cumulative=250',
+  // The heap is small, so the buffers of a few batches would otherwise start a full garbage collection.
+  '--heap-growing-percent=500',
+];
+
 let early: BatchThread[] = [];
 
 /** Starts a thread for each further core. Each loads the module of a step, and then waits to be opened. */
@@ -22,8 +30,7 @@ export function startThreads(module: string): BatchThread[] {
 /** Runs a command. If its files are large, the threads start first, and load their code while the command loads its own. */
 export async function withEarlyThreads(files: string[], module: string, command: () => Promise<void>): Promise<void> {
   if (files.reduce((sum, file) => sum + sizeOf(file), 0) > SMALL_INPUT_BYTES) {
-    // No core will be free for V8's optimiser. With less inlining it has far less work, and its code is as fast.
-    setFlagsFromString('--max-inlined-bytecode-size-cumulative=250');
+    for (const flag of V8_FLAGS) setFlagsFromString(flag);
     early = startThreads(module);
   }
   try {
