@@ -115,11 +115,7 @@ withMapping(program.command('validate'))
     if (command.args.length > 0) return;
     (await import('../catalogue/open.ts')).refuseMirror(resolve(command.opts().site ?? '.', 'data'));
   })
-  .action((files, options) =>
-    overRecords(files, 'commands/validate/checking-step', async () =>
-      (await import('./validate.ts')).validateCommand(files, options),
-    ),
-  );
+  .action(async (files, options) => (await import('./validate.ts')).validateCommand(files, options));
 
 const stats = withMapping(program.command('stats'))
   .description('list the fields of records with their fill rates, or count the values of one')
@@ -174,7 +170,7 @@ try {
   } else if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
 }
 
-/** Runs a command that takes the records of files through the step in `module`, on every core. */
+/** Runs a command that takes the records of files through the step in `module`, and keeps little of them in memory. */
 async function overRecords(files: string[], module: string, command: () => Promise<void>): Promise<void> {
   return (await import('../pipeline/batch-threads.ts')).withEarlyThreads(files, module, command);
 }
