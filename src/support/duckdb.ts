@@ -1,4 +1,4 @@
-// Opens DuckDB. Only child processes import this file, so that a server never loads the library itself.
+// Opens DuckDB. A server imports this file only in its child processes, so that a crash of the library spares it.
 import { DuckDBInstance } from '@duckdb/node-api';
 
 export interface DuckDbLimits {

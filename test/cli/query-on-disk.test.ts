@@ -137,6 +137,8 @@ test('a site on disk calls SERVICE, joins URLs, and is rebuilt if it is damaged'
   expect(await ask(service)).toBe('x,l\r\nurn:sea,Tides\r\n');
 
   const { base } = readManifest(join(site.data, 'sparql'));
+  await pressmark(['query', 'ASK { "IO Error: checksum" }'], { cwd: site.directory });
+  expect(existsSync(base)).toBe(true);
   writeFileSync(base, readFileSync(base).fill(7, 12_288));
   const joined = 'SELECT ?x ?l { ?s rdfs:label ?l OPTIONAL { ?x <urn:has> ?l } } ORDER BY ?l';
   expect(await ask(joined, url, '--site', '.')).toBe('x,l\r\n,Dykes\r\nurn:sea,Tides\r\n');

@@ -116,6 +116,15 @@ describe('with the usual limits', () => {
     ]);
   });
 
+  test('a query that is too deep for DuckDB is told of the limit', async () => {
+    const binds = times(1200, (i) => `BIND(1 AS ?${i})`).join('');
+    const response = await server.request('/sparql', {
+      method: 'POST',
+      body: new URLSearchParams({ query: `ASK { ${binds} }` }),
+    });
+    expect([response.status, await response.text()]).toEqual([500, expect.stringContaining('limit on nesting')]);
+  });
+
   test('a query reaches no file and no other server', async () => {
     const other = await endpoint();
     const file = site.write('private.nt', '<urn:a> <urn:b> "private" .');

@@ -55,7 +55,7 @@ async function answerOver(query: FederatedQuery, addresses: string[], local?: Tr
       /.*assign zero sources.*/,
       'no source has the property of a path with * or ?. Leave that step out.',
     );
-    throw new UserError(`The query over ${addresses.join(', ')} failed: ${reason}`);
+    throw new UserError(`The query over ${addresses.join(', ')} failed: ${reason}`, { cause: error });
   } finally {
     requests.end();
   }

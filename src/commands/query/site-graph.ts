@@ -1,15 +1,13 @@
 import { existsSync, rmSync } from 'node:fs';
 import { withCatalogue } from '../../catalogue/catalogue.ts';
-import type { DiskManifest } from '../../channels/sparql/disk/manifest.ts';
+import { type DiskManifest, isDamage } from '../../channels/sparql/disk/manifest.ts';
 import { closeIndex, currentIndex, discardIndex, type MemoryIndex } from '../../channels/sparql/index-file.ts';
 import { isIntact } from '../../channels/sparql/oxigraph.ts';
 import type { Site } from '../../site/site.ts';
-import { messageOf, UserError } from '../../support/errors.ts';
+import { UserError } from '../../support/errors.ts';
 import type { DiskGraph } from './disk-graph.ts';
 import type { LocalGraph } from './graph.ts';
 import { MemoryGraph } from './memory-graph.ts';
-
-const DAMAGE = /(IO|Serialization) Error:.*(checksum|[cC]orrupt|not a valid DuckDB|read enough bytes|deserialize)/;
 
 /** Uses a graph. `datasets` is set if it covers only some. */
 type Use = (graph: LocalGraph, datasets?: string[]) => Promise<void>;
@@ -50,7 +48,7 @@ async function useFiles({ base, changes, datasets }: DiskManifest, use: Use): Pr
   } catch (error) {
     // A publish has replaced the files since they were looked up.
     if (!graph && !existsSync(changes ?? base)) return false;
-    if (!DAMAGE.test(messageOf(error))) throw error;
+    if (!isDamage(error)) throw error;
     rmSync(base, { force: true });
     if (!graph?.hasAnswered) return false;
     throw new UserError('The SPARQL index is damaged, so the result is not whole. Run the query again to rebuild it.');

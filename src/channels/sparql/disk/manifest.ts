@@ -22,6 +22,7 @@ export interface DiskManifest extends IndexFiles {
 const MANIFEST = 'disk.json';
 /** Raise this when the tables, the order of terms or DuckDB's version changes, so that indexes are built anew. */
 export const LAYOUT = 1;
+const DAMAGE = /^(IO|Serialization) Error:.*(checksum|[cC]orrupt|not a valid DuckDB|read enough bytes|deserialize)/;
 
 /** Reads a folder's manifest, with whole paths for its files, unless the index is missing or of another layout. */
 export function readManifest(folder: string): DiskManifest | undefined {
@@ -42,6 +43,11 @@ export function writeManifest(folder: string, manifest: DiskManifest): void {
 
 export function hasFiles({ base, changes = base }: IndexFiles): boolean {
   return existsSync(base) && existsSync(changes);
+}
+
+/** Says whether an error, or its cause, is DuckDB's report of a damaged file. A message that only quotes one is not. */
+export function isDamage(error: unknown): boolean {
+  return error instanceof Error && (DAMAGE.test(error.message) || isDamage(error.cause));
 }
 
 /** The names of all files of an index, in its folder. */

@@ -11,7 +11,7 @@ import { type Limits, type Query, QueryError, TOO_DEEP, tooHungry, tooLong } fro
 import { DiskEngine } from './answer.ts';
 import type { IndexFiles } from './build.ts';
 import { Database } from './database.ts';
-import { hasFiles } from './manifest.ts';
+import { hasFiles, isDamage } from './manifest.ts';
 import { type Child, endWithParent } from './processes.ts';
 
 export interface Setup extends Child {
@@ -29,7 +29,6 @@ const DISK_PER_MEMORY = 4;
 /** A larger result goes to a file, from which the server streams it. */
 const MAX_SENT_BYTES = MEGABYTE;
 const WATCH_MS = 100;
-const DAMAGE = /^(IO|Serialization) Error:.*(checksum|[cC]orrupt|not a valid DuckDB|read enough bytes|deserialize)/;
 
 let setup: Setup;
 let oxigraph: Oxigraph;
@@ -102,7 +101,7 @@ function explain(error: unknown): unknown {
   const message = messageOf(error);
   const { limits } = setup;
   const fatal = (reason: QueryError): QueryError => Object.assign(reason, { needsNewThread: true });
-  if (DAMAGE.test(message)) {
+  if (isDamage(error)) {
     discardIndex();
     return fatal(
       new QueryError('unavailable', 'The SPARQL index is damaged, and is being rebuilt. Try again shortly.'),
@@ -113,7 +112,11 @@ function explain(error: unknown): unknown {
     return fatal(new QueryError('limit', `The query passed the limit of ${limit} on temporary files. Narrow it down.`));
   }
   if (/^Out of Memory Error|^Invalid Input Error: unreachable/.test(message)) return fatal(tooHungry(limits));
-  if (/^Parser Error: (Max expression depth|memory exhausted)|^Binder Error: Max/.test(message))
+  if (
+    /^Failed to extract statements: Parser Error: (Max expression depth|memory exhausted)|^Binder Error: Max/.test(
+      message,
+    )
+  )
     return new QueryError('limit', TOO_DEEP);
   // Any other error of DuckDB's or of the disk is not the query's fault. The pool then replaces this process.
   if (/^[A-Z][\w ]* Error: /.test(message) || (error as NodeJS.ErrnoException).syscall) return error;
