@@ -1,4 +1,7 @@
 // Parses a query for the engines that rewrite it: the index on disk and remote stores.
+import { resolve } from 'relative-to-absolute-iri';
+import { makeLiteral } from '../../rdf/literal.ts';
+import type { Literal } from '../../rdf/terms.ts';
 import { messageOf } from '../../support/errors.ts';
 import { QueryError } from './query.ts';
 import { parser, type Tree } from './service/syntax.ts';
@@ -28,4 +31,22 @@ export function parseQuery(text: string): Tree {
       `The query has a syntax error${place}. It must be standard SPARQL 1.1.\n${rest.trim()}`,
     );
   }
+}
+
+export function absoluteIri(iri: string, base?: string): string {
+  return /^[a-z][\w+.-]*:/i.test(iri) ? iri : resolve(iri, base);
+}
+
+/** Joins a prefix's IRI and a local name, in which the parser leaves the escapes. */
+export function prefixedIri(namespace: string | undefined, localName: string): string {
+  return namespace + localName.replace(/\\(.)/g, '$1');
+}
+
+/** Gives a literal of a query the spelling in which we publish it. */
+export function queryLiteral(text: string, kind: Omit<Literal, 'text'>): Literal {
+  const literal = makeLiteral(text, kind);
+  if (!literal)
+    throw new QueryError('invalid', `The text ${JSON.stringify(text)} has a malformed language or datatype.`);
+  // Text keeps its control characters, because without them it would match what was not asked for.
+  return /[\0-\x1f\ufffe\uffff]/.test(text) ? { ...literal, text: text.toWellFormed() } : literal;
 }

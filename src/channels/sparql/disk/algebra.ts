@@ -1,28 +1,49 @@
 // Parses a query into SPARQL's algebra, and reads what the translator needs to know of it.
 import type { Term as AlgebraTerm } from '@rdfjs/types';
 import { toAlgebra11Builder } from '@traqula/algebra-sparql-1-1';
-import { type Algebra, type AlgebraContext, createAlgebraContext } from '@traqula/algebra-transformations-1-1';
+import {
+  type Algebra,
+  type AlgebraContext,
+  createAlgebraContext,
+  type translateInlineData,
+  translateTerm,
+} from '@traqula/algebra-transformations-1-1';
 import { IndirBuilder } from '@traqula/core';
 import type { TermIri } from '@traqula/rules-sparql-1-1';
-import { resolve } from 'relative-to-absolute-iri';
 import { isQueryIri } from '../../../rdf/iri.ts';
-import { makeLiteral } from '../../../rdf/literal.ts';
 import type { Term } from '../../../rdf/terms.ts';
-import { parseQuery } from '../parse.ts';
+import { absoluteIri, parseQuery, prefixedIri, queryLiteral } from '../parse.ts';
 import { QueryError } from '../query.ts';
 
 export type { Algebra, AlgebraTerm };
 
 /** The library leaves the escapes in a prefixed name, and the dots in a relative IRI. */
 function namedNodeOf({ currentPrefixes, currentBase, dataFactory }: AlgebraContext, term: TermIri): AlgebraTerm {
-  const name = 'prefix' in term ? currentPrefixes[term.prefix] + term.value.replace(/\\(.)/g, '$1') : term.value;
-  const iri = /^[a-z][\w+.-]*:/i.test(name) ? name : resolve(name, currentBase);
+  const name = 'prefix' in term ? prefixedIri(currentPrefixes[term.prefix], term.value) : term.value;
+  const iri = absoluteIri(name, currentBase);
   if (!isQueryIri(iri)) throw new QueryError('invalid', `<${iri}> is not a valid IRI.`);
   return dataFactory.namedNode(iri);
 }
 
+/** The library's own rule loses the values of a variable named `__proto__`. */
+const valuesRule: typeof translateInlineData = {
+  name: 'translateInlineData',
+  fun:
+    ({ SUBRULE }) =>
+    ({ algebraFactory, dataFactory }, { variables, values }) =>
+      algebraFactory.createValues(
+        variables.map(({ value }) => dataFactory.variable(value)),
+        values.map((row) =>
+          Object.fromEntries(
+            Object.entries(row).flatMap(([name, term]) => (term ? [[name, SUBRULE(translateTerm, term)]] : [])),
+          ),
+        ) as Algebra.Values['bindings'],
+      ),
+};
+
 const translator = IndirBuilder.create(toAlgebra11Builder)
   .patchRule({ name: 'translateNamed', fun: () => namedNodeOf as never })
+  .patchRule(valuesRule)
   .build();
 
 export interface Parsed {
@@ -48,10 +69,7 @@ export function variableOf({ termType, value }: AlgebraTerm): string | undefined
 /** An IRI or a literal of a query, spelt as Oxigraph would store it. */
 export function constantOf(term: AlgebraTerm): Term {
   if (term.termType !== 'Literal') return term.value;
-  const literal = makeLiteral(term.value, { language: term.language, datatype: term.datatype.value });
-  if (!literal) throw new QueryError('invalid', `${JSON.stringify(term.value)} has a malformed language or datatype.`);
-  // Text keeps its control characters, because without them it would match what was not asked for.
-  return /[\0-\x1f\ufffe\uffff]/.test(term.value) ? { ...literal, text: term.value } : literal;
+  return queryLiteral(term.value, { language: term.language, datatype: term.datatype.value });
 }
 
 type Node = Algebra.Operation | (AlgebraTerm & { type?: undefined });

@@ -6,10 +6,9 @@ import type {
   TermLiteral,
   TermVariable,
 } from '@traqula/rules-sparql-1-1';
-import { resolve } from 'relative-to-absolute-iri';
 import { isIri } from '../../../rdf/iri.ts';
-import { makeLiteral } from '../../../rdf/literal.ts';
 import { type Literal, XSD } from '../../../rdf/terms.ts';
+import { absoluteIri, prefixedIri, queryLiteral } from '../parse.ts';
 import { QueryError } from '../query.ts';
 import type { Tree } from '../service/syntax.ts';
 
@@ -37,7 +36,7 @@ export class Names {
   constructor(context: ContextDefinition[], base: string) {
     this.base = base;
     for (const line of context) {
-      const iri = this.#resolved(line.value.value);
+      const iri = absoluteIri(line.value.value, this.base);
       if (line.subType === 'base') this.base = iri;
       else this.#prefixes.set(line.key, iri);
     }
@@ -45,24 +44,14 @@ export class Names {
 
   iri(term: TermIri): string {
     const iri =
-      'prefix' in term
-        ? this.#prefixes.get(term.prefix) + term.value.replace(/\\(.)/g, '$1')
-        : this.#resolved(term.value);
+      'prefix' in term ? prefixedIri(this.#prefixes.get(term.prefix), term.value) : absoluteIri(term.value, this.base);
     if (!isIri(iri)) throw new QueryError('invalid', `<${iri}> is not a valid IRI.`);
     if (MAGIC.test(iri)) throw notStandard(iri);
     return iri;
   }
 
-  /** Normalises a literal to the spelling in which we publish it. */
   literal({ value, langOrIri: kind }: TermLiteral): Literal {
-    const literal = makeLiteral(
-      value,
-      typeof kind === 'string' ? { language: kind } : { datatype: kind && this.iri(kind) },
-    );
-    if (!literal)
-      throw new QueryError('invalid', `The text ${JSON.stringify(value)} has a malformed language or datatype.`);
-    // Plain text keeps its control characters, because without them it would match what was not asked for.
-    return literal.datatype ? literal : { ...literal, text: value };
+    return queryLiteral(value, typeof kind === 'string' ? { language: kind } : { datatype: kind && this.iri(kind) });
   }
 
   /** Gives a variable's new name, without the question mark. */
@@ -78,10 +67,6 @@ export class Names {
 
   unused(): string {
     return `?${this.variable(` ${this.#variables.size}`)}`;
-  }
-
-  #resolved(iri: string): string {
-    return /^[a-z][\w+.-]*:/i.test(iri) ? iri : resolve(iri, this.base);
   }
 }
 
