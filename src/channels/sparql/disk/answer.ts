@@ -163,7 +163,7 @@ async function* constructed(template: Algebra.Pattern[], batches: AsyncIterable<
   const seen = new Set<string>();
   let number = 0;
   for await (const rows of batches) {
-    const triples: Triple[] = [];
+    let triples: Triple[] = [];
     for (const row of rows) {
       number++;
       for (const pattern of patterns) {
@@ -174,6 +174,10 @@ async function* constructed(template: Algebra.Pattern[], batches: AsyncIterable<
         if (!seen.has(key)) triples.push([subject, predicate, object]);
         if (seen.size < MAX_REMEMBERED) seen.add(key);
       }
+      // A long template makes many triples of each row, and the limits are checked only between batches.
+      if (3 * triples.length < CELLS_PER_BATCH) continue;
+      yield triples;
+      triples = [];
     }
     yield triples;
   }

@@ -61,6 +61,7 @@ class Row {
   callsOxigraph = false;
   readonly #exists: Exists;
   readonly #parts = new Map<string, Parts>();
+  readonly #columns = new Map<string, string>();
 
   constructor(relation: Relation, exists: Exists) {
     this.relation = relation;
@@ -143,8 +144,14 @@ class Row {
       : { ...value, sql: this.#column(value.sql), type: value.type && this.#column(value.type) };
   }
 
+  /** Gives a column with a value. The same SQL gets the same column, so a list of tests on LCASE(?x) computes it once. */
   #column(sql: string): string {
     if (/^(c\d+|'[^']*')$/.test(sql)) return sql;
+    if (!this.#columns.has(sql)) this.#columns.set(sql, this.#newColumn(sql));
+    return this.#columns.get(sql) as string;
+  }
+
+  #newColumn(sql: string): string {
     const [relation, name] = withValue(this.relation, sql);
     this.relation = relation;
     return name;
@@ -241,9 +248,8 @@ class Row {
     const form = RESULT_FORMS[name];
     if (form) return { form, sql: this.#fromOxigraph(call, args, form) };
     const packed = args.map(({ parts }) => packedSql(parts));
-    const { type, text } = unpackedSql(
-      this.#column(this.relation.statement.oxigraph(call, packed, isEachRow ? 'volatile' : undefined)),
-    );
+    const sql = this.relation.statement.oxigraph(call, packed, isEachRow ? 'volatile' : undefined);
+    const { type, text } = unpackedSql(isEachRow ? this.#newColumn(sql) : this.#column(sql));
     return { form: 'text', type, sql: text };
   }
 

@@ -16,7 +16,10 @@ import {
   withVariable,
 } from './relation.ts';
 
-export function sharedVariables(left: Relation, right: Relation): string[] {
+/** Each split of a join can double its SQL. After this many, every row left is compared with every other. */
+const MAX_SPLITS = 6;
+
+function sharedVariables(left: Relation, right: Relation): string[] {
   return [...left.columns.keys()].filter((variable) => right.columns.has(variable));
 }
 
@@ -30,8 +33,8 @@ function canHash(left: Relation, right: Relation): boolean {
   return variables.length === 0 || variables.some((variable) => isCertainIn(variable, left, right));
 }
 
-export function join(left: Relation, right: Relation): Relation {
-  if (canHash(left, right)) return combined(left, right, 'inner');
+export function join(left: Relation, right: Relation, splits: number = 0): Relation {
+  if (canHash(left, right) || splits === MAX_SPLITS) return combined(left, right, 'inner');
   // An unbound variable agrees with everything, so the rows that lack it are joined apart from those that have it.
   const variable = sharedVariables(left, right)[0] as string;
   const [open, other] = isCertainIn(variable, left) ? [shared(right), shared(left)] : [shared(left), shared(right)];
@@ -39,8 +42,8 @@ export function join(left: Relation, right: Relation): Relation {
   const bound = where(open, `${column.name} IS NOT NULL`);
   const others = [...open.columns.keys()].filter((name) => name !== variable);
   return union([
-    join({ ...bound, columns: new Map(open.columns).set(variable, { ...column, isCertain: true }) }, other),
-    join({ ...projected(where(open, `${column.name} IS NULL`), others), size: 1 }, other),
+    join({ ...bound, columns: new Map(open.columns).set(variable, { ...column, isCertain: true }) }, other, splits + 1),
+    join({ ...projected(where(open, `${column.name} IS NULL`), others), size: 1 }, other, splits + 1),
   ]);
 }
 

@@ -1,8 +1,15 @@
 import type { Term } from '../../../../rdf/terms.ts';
+import { QueryError, TOO_DEEP } from '../../query.ts';
 import { type Algebra, type AlgebraTerm, constantOf, nodesOf, termsIn, variableOf } from '../algebra.ts';
 import { type Database, UNKNOWN } from '../database.ts';
 import type { Call } from '../oxigraph-calls.ts';
 import { packTerm } from '../terms.ts';
+
+/**
+ * The most columns and tables in a statement. Each level of nested paths or EXISTS can double them, and the limit on
+ * memory is not checked during a translation.
+ */
+const MAX_NAMES = 50_000;
 
 /**
  * The SQL statement that one query becomes. Nothing that a client wrote is put in its text: a term becomes an id or a
@@ -62,6 +69,7 @@ export class Statement {
 
   /** A new name for a column or a table. */
   name(): string {
+    if (this.#names === MAX_NAMES) throw new QueryError('limit', TOO_DEEP);
     return `c${++this.#names}`;
   }
 
