@@ -62,6 +62,56 @@ test('random queries get the same answers, before and after patches', { timeout:
   expect(answered).toBeGreaterThan(QUERIES / 4);
 });
 
+test('random queries get the same answers in the SQL that a large index gets', { timeout: 600 * QUERIES }, async () => {
+  const large = await engines(TRIPLES);
+  const count = large.database.count.bind(large.database);
+  // The translator chooses by the counts of patterns, so some are made to seem far larger than others.
+  let calls = 0;
+  large.database.count = async (condition) => (await count(condition)) * [1e6, 1, 1e3][calls++ % 3];
+  expect(await expectSameAnswers(large, TRIPLES, SEED + 2 * QUERIES, QUERIES / 2)).toBeGreaterThan(QUERIES / 8);
+});
+
+test.for([
+  'SELECT * { {} {} OPTIONAL {} MINUS {} FILTER EXISTS {} }',
+  'SELECT * { VALUES () { () () } }',
+  'SELECT * { VALUES (?__proto__ ?type ?termType) { (1 2 3) (UNDEF 4 UNDEF) } }',
+  'SELECT * FROM :other { ?s ?p ?o }',
+  'SELECT * { ?s :year ?y OPTIONAL { GRAPH ?g { ?s ?p ?o } } }',
+  'ASK { ?s ?p ?o } LIMIT 0',
+  'SELECT (GROUP_CONCAT(DISTINCT STR(?y)) AS ?all) { SELECT ?y { ?s :year ?y } ORDER BY DESC(?y) }',
+  'SELECT (COUNT(DISTINCT *) AS ?n) { { ?s :year ?y } UNION { ?s :year ?y } }',
+  'SELECT ?var0 (COUNT(*) AS ?n) { ?s :year ?y } GROUP BY (YEAR(?y) AS ?var0)',
+  'SELECT ?y (COUNT(*) AS ?n) { ?s :year ?y } GROUP BY ?y VALUES ?y { "1900"^^xsd:gYear }',
+])('both engines agree on %s', async (query) => {
+  await expectSame(`PREFIX : <${ex('')}> ${query}`);
+});
+
+test('a join on many variables that may be unbound is answered', async () => {
+  const row = (cell) => `(${Array.from({ length: 20 }, (_, n) => cell(n)).join(' ')})`;
+  const rows = [2, 3, 5].map((step) => row((n) => (n % step ? (step === 5 ? -n : n) : 'UNDEF')));
+  const values = `VALUES ${row((n) => `?v${n}`)} { ${rows.join(' ')} ${row(() => 'UNDEF')} }`;
+  expect(await expectSame(`SELECT * { ${values} ${values} }`)).toHaveLength(2 + 12);
+});
+
+test('a filter can look for hundreds of words', async () => {
+  const tests = Array.from({ length: 400 }, (_, n) => `CONTAINS(LCASE(?t), "${1800 + n}")`);
+  const lines = await expectSame(`SELECT * { ?s <${ex('title')}> ?t FILTER (${tests.join(' || ')}) }`);
+  expect(lines.length).toBeGreaterThan(2);
+});
+
+test('a path whose SQL would double at each of many levels is refused', async () => {
+  const path = `${'('.repeat(30)}<x:p>${')+'.repeat(30)}`;
+  await expect(both.onDisk(`ASK { ?s ${path} ?o }`)).rejects.toThrow(/limit on nesting/);
+});
+
+test('a long CONSTRUCT template is stopped at the limit on triples, before it has filled the memory', async () => {
+  const objects = Array.from({ length: 2000 }, (_, n) => n).join(', ');
+  const text = `CONSTRUCT { [] <x:p> ${objects} } { ?a ?b ?c . ?d ?e ?f . ?g <${ex('year')}> [] }`;
+  const parts = both.engine.answer({ text, base: ex(''), format: 'ntriples' }, { maxResults: 1000 });
+  await parts.next();
+  await expect(parts.next()).rejects.toThrow(/limit of 1,000 triples/);
+});
+
 describe('each function that SQL computes agrees with Oxigraph on every kind of term', () => {
   const TERMS = `"" "a" "A" "ab" "a"@en "ab"@en "a"@nl "en" "EN-gb" "*" "É😀" "a\\\\u0041\\n\\"" 0 2 -3 9223372036854775807 2.0 2e0 true
     false "x"^^xsd:integer "1900"^^xsd:gYear "a"^^<x:type> <x:a> UNDEF`;
@@ -105,7 +155,7 @@ describe('each function that SQL computes agrees with Oxigraph on every kind of 
     const texts = ['', 'a\nb', 'ab\n', 'Één 12', 'é ٣', 'a\vb', 'K ſ', 'a.b', '[a]', 'İı', 'ß'].map((text) =>
       JSON.stringify(text),
     );
-    const patterns = String.raw`^a b$ a.b a\.b \d+ \w$ \bn \s [^a-z] [É\d] k|s (a|é)+\W ^.{2}$ ^.{2,}? i ss [[] a** ^* \p{L} (?i)k`;
+    const patterns = String.raw`^a b$ a.b a\.b \d+ \w$ \bn \s [^a-z] [É\d] k|s (a|é)+\W ^.{2}$ ^.{2,}? i ss [[] a** ^* \p{L} (?i)k a{01} (a{40}){40}`;
     const columns = patterns
       .split(' ')
       .flatMap((pattern) => ['', 'i', 's'].map((flags) => `REGEX(?t, ${JSON.stringify(pattern)}, "${flags}")`));
@@ -158,4 +208,5 @@ test('RAND, UUID and BNODE give each row a value of its own, and NOW one for all
   const [, row] = (await both.onDisk(`SELECT (COUNT(*) AS ?all) ${counts.join(' ')} { ?s ?p ?o }`)).split('\n');
   const [all, ...distinct] = row.split('\t');
   expect(distinct).toEqual([all, all, all, '1']);
+  expect(await both.onDisk('ASK { FILTER (UUID() = UUID()) }')).toBe('false');
 });

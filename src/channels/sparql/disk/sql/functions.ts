@@ -97,10 +97,12 @@ function changeCase(name: keyof typeof ODD_CASES): Translation {
 }
 
 const ATOM = String.raw`(?:[^\\()[\]{}*+?|^$]|\\[-.\\()[\]{}*+?|^$/dswDSW]|\[\^?(?:(?:a-z|A-Z|0-9|[^-\\[\]&~^]|\\[dsw.]))+\])`;
-const REPEAT = String.raw`(?:(?:[*+?]|\{\d{1,2},?\})\??)?`;
+const REPEAT = String.raw`(?:(?:[*+?]|\{[1-9]\d?,?\})\??)?`;
+/** A group has no count, because DuckDB refuses counts within counts that come to over 1000. */
+const GROUP_REPEAT = String.raw`(?:[*+?]\??)?`;
 const RUN = String.raw`(?:${ATOM}${REPEAT}|[|^$]|\\b)*`;
 /** The regular expressions that both engines read alike: without nested groups, flags or the rarer escapes. */
-const COMMON_PATTERN = new RegExp(String.raw`^${RUN}(?:\(${RUN}\)${REPEAT}${RUN})*$`, 'u');
+const COMMON_PATTERN = new RegExp(String.raw`^${RUN}(?:\(${RUN}\)${GROUP_REPEAT}${RUN})*$`, 'u');
 const MAX_PATTERN_LENGTH = 200;
 
 function plainTextOf(argument: Argument | undefined): string | undefined {
