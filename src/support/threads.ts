@@ -88,9 +88,9 @@ export function startThread<Module>(
 }
 
 /** Gives each call a new thread. The call returns when that has exited, because only then is its memory free again. */
-export function inNewThread<Module>(module: string, options: { asProcess?: boolean } = {}): Calls<Module> {
+export function inNewThread<Module>(module: string): Calls<Module> {
   return callsThrough(async (name, args) => {
-    const thread = startThread<object>(module, undefined, options);
+    const thread = startThread<object>(module, undefined);
     const result = Reflect.get(thread.call, name)(...args);
     await Promise.allSettled([result, thread.end()]);
     return result;

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Transaction } from '../../src/catalogue/transaction.ts';
+import { asOnlyPublish } from '../../src/publish/lock.ts';
 import { pressmark, serve } from '../support/cli.ts';
 import { book, collection } from '../support/records.ts';
 import { mockServer } from '../support/remote.ts';
@@ -56,8 +57,10 @@ test('secrets are in no answer, log or file', async () => {
 
 test('serve starts while the first publish is running', async () => {
   const site = new TestSite();
-  const publisher = new Transaction(site.data, () => {});
-  const server = await serve(['--site', site.directory]).finally(() => publisher.close());
+  const server = await asOnlyPublish(site.data, () => {
+    const publisher = new Transaction(site.data, () => {});
+    return serve(['--site', site.directory]).finally(() => publisher.close());
+  });
   await site.publish([book('1')]);
   expect((await server.get('/ark:99999/b11')).status).toBe(303);
 });
