@@ -41,7 +41,7 @@ async function figuresOf(url: string): Promise<Map<string, string>> {
     ['co', 'ma', 'st'].map((start) => `/search?q=${start}*`),
   );
 
-  const { total, items } = await spreadOf(url);
+  const items = await spreadOf(url);
   const arks = items.map(({ id }) => id.slice(id.indexOf('/ark:')));
   const titles = items.map(({ label }) => label ?? '');
   const names = items.flatMap(({ fields }) => fields.creator?.[0] ?? []);
@@ -64,7 +64,7 @@ async function figuresOf(url: string): Promise<Map<string, string>> {
   await time('The sitemap’s index', ['/sitemap.xml', '/sitemap.xml', '/sitemap.xml']);
   await time('A file of the sitemap', parts.slice(-REQUESTS));
 
-  figures.set('A search as CSV, records/s', figure(await exportRate(url, total)));
+  figures.set('A search as CSV, records/s', figure(await exportRate(url)));
   for (const format of OAI_FORMATS) {
     figures.set(`An OAI-PMH harvest of \`${format}\`, records/s`, figure(await harvestRate(url, format)));
   }
@@ -89,24 +89,19 @@ async function search(url: string, query: string): Promise<{ total: number; item
 }
 
 /** Picks records from all over the catalogue. */
-async function spreadOf(url: string): Promise<{ total: number; items: Item[] }> {
+async function spreadOf(url: string): Promise<Item[]> {
   const { total } = await search(url, 'limit=1');
   const items: Item[] = [];
   for (let at = 0; at < REQUESTS; at++) {
     items.push(...(await search(url, `limit=1&offset=${Math.floor((total * (at + 0.37)) / REQUESTS)}`)).items);
   }
-  return { total, items };
+  return items;
 }
 
-/** Exports the records since a year, which is chosen so that they stay within the limit of an export. */
-async function exportRate(url: string, total: number): Promise<number> {
-  let query = '';
-  for (let year = 1980, found = total; found > 100_000; year += 5) {
-    query = `from=${year}`;
-    found = (await search(url, `${query}&limit=1`)).total;
-  }
+/** Exports the records of one year, which at four million records are still within the limit of an export. */
+function exportRate(url: string): Promise<number> {
   return rateOf(
-    `${url}/search?${query}&format=csv`,
+    `${url}/search?from=1985&to=1985&format=csv`,
     (bytes) => Buffer.from(bytes).toString('latin1').split('\n').length - 1,
   );
 }

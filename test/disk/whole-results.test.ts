@@ -22,7 +22,7 @@ test('an error after many rows is thrown, and not taken for the end of the resul
 test('the pages of a pattern have each triple once, also with changes', async () => {
   const removed = triples.filter((_, i) => i % 9001 === 0);
   await both.patch({ removed, added: removed.map(([s, p]) => [s, p, 'urn:new']) });
-  for (const pattern of ['?s ?p ?o', '?s <urn:p> ?o']) {
+  for (const pattern of ['?s ?p ?o', '?s <urn:p> ?o', '?s ?p ?o FILTER EXISTS { ?s ?p [] }']) {
     const seen = new Set();
     for (let offset = 0; offset < TRIPLES; offset += PAGE) {
       const page = await both.onDisk(`SELECT * { ${pattern} } LIMIT ${PAGE} OFFSET ${offset}`);

@@ -189,6 +189,13 @@ test.for([
   expect(await expectSame(`SELECT (${expression} AS ?v) { VALUES ?a { 8 } }`)).toContain(value);
 });
 
+test.for(['<', '>='])('IRIs compare by %s as their texts do, also those that a patch added', async (operator) => {
+  const engine = await engines(TRIPLES.slice(40));
+  await engine.patch({ removed: [], added: TRIPLES.slice(0, 40) });
+  const pairs = `SELECT ?a ?b { ?r ?p ?a ; ?q ?b FILTER (isIRI(?a) && isIRI(?b) && STR(?a) ${operator} STR(?b)) }`;
+  expect((await expectSame(pairs, engine)).length).toBeGreaterThan(3);
+});
+
 test('a join does not change what the LIMIT of a subquery keeps', async () => {
   const page = `{ SELECT ?r ?y { ?r <${ex('year')}> ?y } ORDER BY ?r LIMIT 9 OFFSET 2 }`;
   expect(await expectSame(`SELECT * { VALUES ?r { <${ex('record/12')}> } ${page} }`)).toHaveLength(3);

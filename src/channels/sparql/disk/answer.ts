@@ -94,6 +94,7 @@ export class DiskEngine {
     const columns = variables.map((variable) => relation.columns.get(variable));
     const list = columns.map((column) => column?.name ?? 'NULL').join(', ') || '1';
     const { sql, values } = statement.finish(`SELECT ${list} FROM (${relation.sql}) ${orderSql(order)} ${limit}`);
+    await this.#database.keepOrder(statement.isPaged);
     const result = await this.#database.statements.stream(sql, values);
     let rows: DuckDBValue[][] = [];
     for (let chunk = await result.fetchChunk(); chunk?.rowCount; chunk = await result.fetchChunk()) {

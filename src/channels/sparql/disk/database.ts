@@ -10,6 +10,8 @@ export const UNKNOWN = -1;
 
 /** Up to this many rows of a join's small side are used to look up, or skip, the rows of its large side. */
 const FEW_ROWS = 2048;
+/** Beyond this many terms, reading through all terms is quicker than looking up a few at a time. */
+const MANY_TERMS = 16_000;
 /**
  * DuckDB's estimates are for whole tables and mean little for one property, so the translator orders the joins. The
  * other two optimisations move filters up above joins, and read a table twice for a LIMIT.
@@ -25,6 +27,7 @@ export class Database {
   readonly #instance: DuckDBInstance;
   readonly #ids = new LRUCache<string, number>({ maxSize: 2 ** 22, sizeCalculation: (_, key) => 100 + key.length });
   readonly #counts = new LRUCache<string, number>({ max: 10_000 });
+  #keepsOrder = false;
 
   private constructor(instance: DuckDBInstance, connections: [DuckDBConnection, DuckDBConnection], files: IndexFiles) {
     this.#instance = instance;
@@ -48,8 +51,15 @@ export class Database {
       ${view('hashes', `UNION ALL SELECT ${hashSql({ type: 'type', text: 'text' })}, id FROM changes.terms`)}
       SET GLOBAL dynamic_or_filter_threshold = ${FEW_ROWS};
       SET enable_external_access = false;
+      SET allowed_configs = ['threads'];
       SET lock_configuration = true`);
     return new Database(instance, [connection, await instance.connect()], files);
+  }
+
+  /** With `isKept`, later statements run on one thread, which is the only way for a join to keep its rows in order. */
+  async keepOrder(isKept: boolean): Promise<void> {
+    if (isKept !== this.#keepsOrder) await this.statements.run(isKept ? 'SET threads = 1' : 'RESET threads');
+    this.#keepsOrder = isKept;
   }
 
   /** Finds the ids of packed terms. */
@@ -69,10 +79,14 @@ export class Database {
   }
 
   async termsOf(ids: Set<number>): Promise<Map<number, Term>> {
-    if (ids.size === 0) return new Map();
     const sql = `SELECT terms.* FROM terms JOIN (SELECT unnest(from_json($1, '["INTEGER"]')) AS id) USING (id)`;
-    const rows = (await this.#rows(sql, JSON.stringify([...ids]))) as [number, string, string][];
-    return new Map(rows.map(([id, type, text]) => [id, termOf(type, text)]));
+    const [wanted, terms] = [[...ids], new Map<number, Term>()];
+    const atOnce = ids.size > MANY_TERMS ? ids.size : FEW_ROWS;
+    while (wanted.length > 0) {
+      const rows = (await this.#rows(sql, JSON.stringify(wanted.splice(-atOnce)))) as [number, string, string][];
+      for (const [id, type, text] of rows) terms.set(id, termOf(type, text));
+    }
+    return terms;
   }
 
   /** Counts the triples of the base that meet an SQL condition. */

@@ -7,7 +7,7 @@ import { UNKNOWN } from '../database.ts';
 import { type Parts, packedSql, partsOf, unpackedSql } from '../terms.ts';
 import { type Argument, boolean, FUNCTIONS, RESULT_FORMS, type Value } from './functions.ts';
 import { overDistinct } from './joins.ts';
-import { type Relation, where, withParts, withValue, withVariable } from './relation.ts';
+import { type Column, type Relation, where, withParts, withSortKey, withValue, withVariable } from './relation.ts';
 
 /** Adds a boolean variable for whether a pattern has a solution with each row's values. */
 export type Exists = (rows: Relation, pattern: Algebra.Operation) => [Relation, variable: string];
@@ -20,12 +20,23 @@ const SIGNS: Record<string, string> = { uminus: '-', uplus: '+' };
 const UNBOUND: Value = { form: 'text', type: `''`, sql: 'NULL::VARCHAR' };
 
 export function filtered(input: Relation, expression: Algebra.Expression, exists: Exists): Relation {
-  return evaluated(input, expression, exists, (row) => {
+  const kept = evaluated(input, expression, exists, (row) => {
     const condition = row.truthOf(row.valueOf(expression, true));
     // DuckDB would make a comparison of two columns into a join of its own, which can fill the disk.
     const sql = variablesIn(expression).length > 1 ? `${condition} IS TRUE` : condition;
     return { ...where(row.relation, sql), size: input.size * SHARE_KEPT_BY_FILTER };
   });
+  const variable = variableUnder(expression, 'isiri', 'isuri');
+  const column = kept.columns.get(variable);
+  if (!column) return kept;
+  return { ...kept, columns: new Map(kept.columns).set(variable, { ...column, isResource: true, isIri: true }) };
+}
+
+/** The variable in an expression such as `STR(?name)`, if the function has one of these names. Otherwise it is empty. */
+function variableUnder(expression: Algebra.Expression, ...functions: string[]): string {
+  const [argument] =
+    expression.subType === 'operator' && functions.includes(expression.operator) ? expression.args : [];
+  return argument?.subType === 'term' && argument.term.termType === 'Variable' ? argument.term.value : '';
 }
 
 export function extended(input: Relation, variable: string, expression: Algebra.Expression, exists: Exists): Relation {
@@ -103,6 +114,12 @@ class Row {
       boolean(args.map((one) => this.truthOf(this.valueOf(one, isFilter))).join(` ${sql} `));
     if (operator === '&&') return logical('AND');
     if (operator === '||') return logical('OR');
+    // IRIs sort as their texts do, so the usual way to list each pair once needs no text.
+    const iris = args
+      .flatMap((one) => this.relation.columns.get(variableUnder(one, 'str')) ?? [])
+      .filter(({ form, isIri }) => isIri && form === 'id');
+    if (iris.length === 2 && /^[<>]=?$/.test(operator))
+      return boolean(iris.map((iri) => this.#sortKey(iri)).join(` ${operator} `));
     const values = this.#values(args);
     const [first = UNBOUND, ...rest] = values;
     switch (operator) {
@@ -131,6 +148,12 @@ class Row {
       default:
         return this.#call(operator, values, operator, isVolatile(expression));
     }
+  }
+
+  #sortKey(column: Column): string {
+    const [relation, key] = withSortKey(this.relation, column);
+    this.relation = relation;
+    return key;
   }
 
   #values(expressions: Algebra.Expression[]): Value[] {

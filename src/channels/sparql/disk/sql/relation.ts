@@ -13,6 +13,8 @@ export interface Column {
   isCertain?: boolean;
   /** No row has a literal here. */
   isResource?: boolean;
+  /** No row has anything but an IRI here. */
+  isIri?: boolean;
 }
 
 export interface SortKey {

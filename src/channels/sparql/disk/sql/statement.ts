@@ -19,6 +19,8 @@ export class Statement {
   readonly hasChanges: boolean;
   /** With FROM, the default graph is another one, and so has no triples. */
   readonly isGraphEmpty: boolean;
+  /** It has LIMIT or OFFSET without ORDER BY, so its rows must come in the same order each time for pages to fit. */
+  isPaged = false;
   readonly calls: Call[] = [];
   readonly now = new Date();
   readonly #base: string;

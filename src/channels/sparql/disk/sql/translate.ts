@@ -213,10 +213,8 @@ function sliced(rows: Relation, { start, length = Infinity }: Algebra.Slice, par
   const [offset, limit] = [start, length].map((count) => Math.min(count, Number.MAX_SAFE_INTEGER)) as [number, number];
   const order = orderSql(rows.order);
   if (!partition) {
-    // Pages of one pattern must fit together, as those of fragments do. DuckDB keeps a table's order, but not through
-    // the join with the changes, unless a window makes it read on one thread.
-    const inTurn = rows.isScan && !order && rows.statement.hasChanges ? 'QUALIFY row_number() OVER () > 0' : '';
-    const sql = `FROM (${rows.sql}) ${inTurn} ${order} ${length === Infinity ? '' : `LIMIT ${limit}`} OFFSET ${offset}`;
+    if (!order) rows.statement.isPaged = true;
+    const sql = `FROM (${rows.sql}) ${order} ${length === Infinity ? '' : `LIMIT ${limit}`} OFFSET ${offset}`;
     return derived(rows, sql, { size: Math.min(rows.size, limit) });
   }
   const position = `row_number() OVER (PARTITION BY ${rows.columns.get(partition)?.name} ${order})`;
