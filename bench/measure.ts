@@ -30,7 +30,10 @@ export function run(command: string[], scratch: string, files: { input?: string;
   const output = openSync(files.output ?? '/dev/null', 'w');
   const usage = join(scratch, 'usage');
   const started = performance.now();
-  const result = spawnSync('time', ['-f', '%M', '-o', usage, ...command], { stdio: [input, output, 'pipe'] });
+  const result = spawnSync('time', ['-f', '%M', '-o', usage, ...command], {
+    stdio: [input, output, 'pipe'],
+    maxBuffer: Infinity,
+  });
   const seconds = secondsSince(started);
   closeSync(input);
   closeSync(output);
