@@ -3,10 +3,11 @@ import { Parser } from 'n3';
 import conversionStep, { planOf } from '../commands/convert/convert.ts';
 import type { Batch } from '../formats/read.ts';
 import { BatchProcessor, type ProcessedBatch, placeOf } from '../pipeline/batch-processor.ts';
-import { processInParallel } from '../pipeline/parallel.ts';
+import { processInParallel, withheldDoubt } from '../pipeline/parallel.ts';
 import { rdf } from '../rdf/rdfjs.ts';
 import { UserError } from '../support/errors.ts';
 import { type DataRecord, isObject } from '../support/record.ts';
+import { heldWhile } from '../support/spool.ts';
 import { fromMarcjs, isMarcjs, type MarcjsRecord } from './marcjs.ts';
 import { origins } from './origins.ts';
 import { type ReportingOptions, withDefaults } from './reporting.ts';
@@ -47,18 +48,24 @@ export async function* toQuads(records: Records, options: ToQuadsOptions = {}): 
   // The quads of two calls may go into one dataset, where their blank nodes must stay apart.
   const blankNodePrefix = `q${++callCount}`;
   const processor = await openProcessor(options);
-  try {
-    // The scripts get only the public view, so one that rejects by a private field would reject nothing.
-    processor.mapping.checkScripts();
-    tell(processor.takeMessages());
+  async function* outputs(): AsyncGenerator<Uint8Array> {
     for await (const [batch, processed] of processInParallel(processor, batchesOf(records))) {
       tell(processed);
       for (const [index, result] of processed.results.entries()) {
         if (result.outcome !== 'skipped') continue;
         onSkip({ place: placeOf(batch, index, result.id), reason: result.reason, id: result.id });
       }
+      yield processed.output;
+    }
+  }
+  try {
+    // The scripts get only the public view, so one that rejects by a private field would reject nothing.
+    processor.mapping.checkScripts();
+    tell(processor.takeMessages());
+    // A quad cannot be taken back, so none is given while it may have a private field.
+    for await (const output of heldWhile(outputs(), () => withheldDoubt(processor) !== undefined)) {
       const parser = new Parser({ format: 'N-Triples', factory: rdf, blankNodePrefix });
-      yield* parser.parse(new TextDecoder().decode(processed.output));
+      yield* parser.parse(new TextDecoder().decode(output));
     }
   } finally {
     processor.step.close?.();

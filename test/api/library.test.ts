@@ -98,6 +98,14 @@ describe('toQuads', () => {
     await expect(triplesOf(rows, options)).rejects.toThrow('"donor" is to be withheld');
   });
 
+  test('gives no quad of records whose withheld field is misspelt', async () => {
+    const records = ['1', '2', '3'].map((id) => ({ id, secret: 'Someone' }));
+    const options = { id: 'id', fix: 'move_field(secret, dc_source) retain(dc_source)' };
+    expect(await triplesOf(records, options)).toContain('Someone');
+    const first = toQuads(records, { ...options, variables: { withhold: 'secert' } }).next();
+    await expect(first).rejects.toThrow('"secert" is to be withheld');
+  });
+
   test("follows a site's ARKs and take-downs", async () => {
     const site = new TestSite(settings('baseUrl: https://data.example.org'));
     await site.publish([book('1'), book('2')]);
