@@ -305,3 +305,8 @@ export class Copies {
     for (const part of this.#database.all<StoredCopy>(sql, localId, name)) this.#retire(part);
   }
 }
+
+/** Guesses a local identifier from the end of an OAI identifier, which records from a plain export lack. */
+export function localIdIn(oaiIdentifier: string): string | undefined {
+  return /^oai:[^:]+:(.+)$/.exec(oaiIdentifier)?.[1];
+}

@@ -1,6 +1,6 @@
 // Runs a source's records through its mapping, writes each result to the catalogue, and counts it in the report.
 
-import type { Copies, SourceLoad } from '../catalogue/copies.ts';
+import { type Copies, localIdIn, type SourceLoad } from '../catalogue/copies.ts';
 import { sharedShoulders } from '../catalogue/register/shown-copy.ts';
 import { heldBackWithdrawal } from '../catalogue/register/takeover.ts';
 import { readSource, readView } from '../catalogue/stored.ts';
@@ -155,9 +155,4 @@ export function countResult(
   const isRepeat = earlierTime === timeOf(date);
   report.counts[isRepeat ? 'repeated' : 'superseded']++;
   if (isRepeat) report.warn('An identifier is repeated; the last record with it was taken', place());
-}
-
-/** Guesses a local identifier from the end of an OAI identifier, which records from a plain export lack. */
-function localIdIn(oaiIdentifier: string): string | undefined {
-  return /^oai:[^:]+:(.+)$/.exec(oaiIdentifier)?.[1];
 }

@@ -90,6 +90,29 @@ test('a link to a record that the input deletes is left out, unless another sour
   expect([...output.matchAll(/isPartOf> <\S+\/(\w+)>/g)].map(([, name]) => name)).toEqual(['b12', 'b13']);
 });
 
+test('a link to a record that a deletion notice names is left out, as in a publish', async () => {
+  const site = new TestSite(settings(), {
+    'small.fix': 'use_model(small) marc_map(245a, label) marc_map(773w, isPartOf.record)',
+    'models/small.csv': 'field,propertyID,valueNodeType\nlabel,rdfs:label,literal\nisPartOf,dct:isPartOf,IRI literal',
+  });
+  const item = (name, record) =>
+    `<record><header><identifier>oai:x:${name}</identifier></header><metadata>${collection([record])}</metadata></record>`;
+  const notice = (name) => `<record><header status="deleted"><identifier>oai:x:${name}</identifier></header></record>`;
+  const harvest = (items) =>
+    `<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/"><ListRecords>${items.join('')}</ListRecords></OAI-PMH>`;
+  await site.publish([book('1'), book('2')]);
+  await site.publish(harvest([item('three', book('3')), item('four', book('4'))]));
+  const linking = [...'123456'].map((target) =>
+    item(`9${target}`, book(`9${target}`, 'Part', field('773', { w: target }))),
+  );
+  const added = [item('five', book('5')), notice('six'), item('six', book('6'))];
+  const changes = harvest([...linking, ...added, ...['1', 'three', '4', 'five'].map(notice)]);
+  const linked = (text) => [...text.matchAll(/isPartOf> <\S+\/(\w+)>/g)].map(([, name]) => name);
+  expect(linked(await convert(site, site.write('changes.xml', changes), 'ntriples'))).toEqual(['b12', 'b14', 'b16']);
+  await site.publish(changes);
+  expect(linked(ntriples.write(site.triples()))).toEqual(['b12', 'b14', 'b16']);
+});
+
 test('the parts of an edited finding aid have their own ARKs, and stay withdrawn', async () => {
   const site = new TestSite('sources: { catalogue: { shoulder: b1 } }');
   await site.publish(findingAid(component('Letters'), component('Secret', component('Secret too'))));

@@ -3,6 +3,7 @@ import type { Part } from '../../mapping/mapping.ts';
 import { UserError } from '../../support/errors.ts';
 import { Catalogue } from '../catalogue.ts';
 import { mapResources } from '../content.ts';
+import { localIdIn } from '../copies.ts';
 import { openCatalogue } from '../open.ts';
 import { nameParts, parentIn, renamer, type Version, withNames } from '../parts/naming.ts';
 import { Register } from './register.ts';
@@ -75,6 +76,15 @@ export class SiteRegister {
       const kept = this.#isInOtherSource(live.localId) ? live.iri : inInput(live.localId, live.iri);
       return isFormer || live.localId === target ? kept : (inInput(target) ?? kept);
     };
+  }
+
+  /** Finds the source's record that a notice deletes: the one harvested under its identifier, or else a likely one. */
+  deletedBy(oaiIdentifier: string): string | undefined {
+    const sql = `SELECT local_id FROM copies INDEXED BY copies_by_oai_identifier
+      WHERE source = ?1 AND oai_identifier = ?2 AND retired IS NULL
+      UNION ALL SELECT local_id FROM copies INDEXED BY copies_by_record
+      WHERE source = ?1 AND local_id = ?3 AND oai_identifier IS NULL AND retired IS NULL`;
+    return this.#catalogue.database.value(sql, this.#source, oaiIdentifier, localIdIn(oaiIdentifier) ?? null);
   }
 
   /** Whether another source keeps a record published, even if the input deletes it. */

@@ -88,7 +88,7 @@ export async function* convert(
     }
   }
   async function* outputs(): AsyncGenerator<Uint8Array> {
-    if (conversion.scripts === 'site') return yield* linkingWithinInput(processor, input, counted);
+    if (conversion.scripts === 'site') return yield* linkingWithinInput(processor, conversion, input, counted);
     for await (const [, { output }] of counted(input)) yield output;
   }
 

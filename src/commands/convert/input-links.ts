@@ -3,16 +3,20 @@
 
 import { tmpdir } from 'node:os';
 import { deserialize, serialize } from 'node:v8';
+import { localIdIn } from '../../catalogue/copies.ts';
+import { SiteRegister } from '../../catalogue/register/site-register.ts';
 import type { Batch } from '../../formats/read.ts';
 import type { BatchProcessor, InputBatch, ProcessedBatch } from '../../pipeline/batch-processor.ts';
 import { processInParallel } from '../../pipeline/parallel.ts';
 import type { Sought } from '../../pipeline/step.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { Sqlite, sqliteCode } from '../../support/sqlite.ts';
+import type { Conversion } from './conversion.ts';
 
 /** SQLite keeps temporary tables in a file without a name, so no private record is left behind after a crash. */
 const TABLES = `
-  CREATE TEMP TABLE names (local_id TEXT PRIMARY KEY, iri TEXT) WITHOUT ROWID;
+  CREATE TEMP TABLE names (local_id TEXT PRIMARY KEY, iri TEXT, oai_identifier TEXT) WITHOUT ROWID;
+  CREATE INDEX names_by_oai_identifier ON names (oai_identifier) WHERE oai_identifier NOT NULL;
   CREATE TEMP TABLE waiting (id INTEGER PRIMARY KEY, sought TEXT, output BLOB, batch BLOB);
   BEGIN`;
 /** The records that a batch links to, and to which the input gives another IRI than was assumed, or none. */
@@ -21,6 +25,7 @@ const CHANGED = 'FROM json_each(sought) CROSS JOIN names ON local_id = value ->>
 /** Gives the output of each batch, in order. `process` converts the batches for the first time. */
 export async function* linkingWithinInput(
   processor: BatchProcessor,
+  conversion: Conversion,
   input: AsyncIterable<Batch>,
   process: (batches: AsyncIterable<Batch>) => AsyncIterable<[InputBatch, ProcessedBatch]>,
 ): AsyncGenerator<Uint8Array> {
@@ -32,12 +37,14 @@ export async function* linkingWithinInput(
       yield batch;
     }
   }
+  const register = conversion.register && new SiteRegister(conversion.register);
   const database = new Sqlite(':memory:');
   try {
     database.exec(TABLES);
     let isWaiting = false;
     for await (const [batch, { results, output }] of process(copied())) {
-      const sought = noteNames(database, results);
+      noteNames(database, register, batch, results);
+      const sought: Sought[] = [...new Map(results.flatMap((one) => ('sought' in one && one.sought) || []))];
       isWaiting ||= sought.length > 0;
       const copy = sought.length > 0 ? (copies.get(batch) as Buffer) : null;
       copies.delete(batch);
@@ -52,17 +59,40 @@ export async function* linkingWithinInput(
     );
   } finally {
     database.close();
+    register?.close();
   }
 }
 
-/** Saves the IRIs of a batch's records, and gives the records that they seek. As in a publish, the last version counts. */
-function noteNames(database: Sqlite, results: ProcessedBatch['results']): Sought[] {
-  const done = results.flatMap((one) =>
-    one.outcome === 'skipped' || one.outcome === 'notice' || one.outcome === 'holdings' ? [] : one,
-  );
-  const names = done.flatMap(({ id, iri }) => (id === undefined ? [] : [[id, iri]]));
-  database.run('INSERT OR REPLACE INTO names SELECT value ->> 0, value ->> 1 FROM json_each(?)', JSON.stringify(names));
-  return [...new Map(done.flatMap(({ sought }) => sought ?? []))];
+/** Saves the IRIs of a batch's records, and that deleted ones have none. As in a publish, the last version counts. */
+function noteNames(
+  database: Sqlite,
+  register: SiteRegister | undefined,
+  { rawRecords }: InputBatch,
+  results: ProcessedBatch['results'],
+): void {
+  const names: (string | undefined)[][] = [];
+  const sql = 'INSERT OR REPLACE INTO names SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)';
+  const save = (): number => database.run(sql, JSON.stringify(names.splice(0)));
+  for (const [index, result] of results.entries()) {
+    const oaiIdentifier = rawRecords[index]?.oaiIdentifier;
+    if (result.outcome === 'skipped' || result.outcome === 'holdings') continue;
+    if (result.outcome !== 'notice') {
+      if (result.id !== undefined) names.push([result.id, result.iri, oaiIdentifier]);
+    } else if (oaiIdentifier) {
+      save();
+      noteNotice(database, register, oaiIdentifier);
+    }
+  }
+  save();
+}
+
+/** A notice deletes a record that came earlier in the input, or else one of the site's. */
+function noteNotice(database: Sqlite, register: SiteRegister | undefined, oaiIdentifier: string): void {
+  if (database.run('UPDATE names SET iri = NULL WHERE oai_identifier = ?', oaiIdentifier)) return;
+  const onSite = register?.deletedBy(oaiIdentifier);
+  if (onSite) database.run('INSERT OR IGNORE INTO names VALUES (?, NULL, NULL)', onSite);
+  const sql = 'UPDATE names SET iri = NULL WHERE local_id = ? AND oai_identifier IS NULL';
+  database.run(sql, onSite ?? localIdIn(oaiIdentifier) ?? null);
 }
 
 async function* waitingOutput(database: Sqlite, processor: BatchProcessor): AsyncGenerator<Uint8Array> {
