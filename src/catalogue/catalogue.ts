@@ -198,6 +198,12 @@ export class Catalogue {
     return entries;
   }
 
+  /** Whether a record has been taken down after a generation. */
+  hasTakedownSince(generation: number): boolean {
+    const sql = 'SELECT 1 FROM records INDEXED BY records_by_takedown WHERE takedown NOT NULL AND generation > ?';
+    return generation < this.generation().number && !!this.database.get(sql, generation);
+  }
+
   lastId(): number {
     return this.database.value<number | null>('SELECT max(id) FROM records') ?? 0;
   }

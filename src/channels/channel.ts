@@ -1,4 +1,5 @@
 // What every channel provides, and the follower that keeps one up to date in a running server.
+import { setTimeout } from 'node:timers/promises';
 import type { Catalogue, Generation } from '../catalogue/catalogue.ts';
 import type { Reached } from '../catalogue/patches.ts';
 import type { Site } from '../site/site.ts';
@@ -36,6 +37,8 @@ export interface Channel {
 const RETRY_MS = 10 * 60_000;
 /** The wait before retrying a remote engine that is out of reach, or that another server has yet to update. */
 const ASK_AGAIN_MS = 1000;
+/** How long a request waits for a channel to catch up with a take-down. */
+const TAKEDOWN_WAIT_MS = 10_000;
 
 export interface ChannelState {
   state: 'starting' | 'ready' | 'updating' | 'failed';
@@ -84,6 +87,17 @@ export class Follower<Built extends Followed = Followed> {
       this.#building = undefined;
     });
     await this.#building;
+  }
+
+  /**
+   * Gives what a request may be answered from. That may be an earlier generation, but never one from before a take-down,
+   * so a take-down during a long build leaves nothing to answer from.
+   */
+  async answering(catalogue: Catalogue): Promise<Built | undefined> {
+    const isBehind = (): boolean => !!this.current && catalogue.hasTakedownSince(this.current.generation.number);
+    if (!isBehind()) return this.current;
+    await Promise.race([this.follow(catalogue.generation()), setTimeout(TAKEDOWN_WAIT_MS, 0, { ref: false })]);
+    return isBehind() ? undefined : this.current;
   }
 
   get isBuilding(): boolean {

@@ -37,15 +37,15 @@ test('each small publish makes a new file of changes, until they pile up and the
   expect([filesOf(site).length, web.log]).toEqual([2, []]);
 });
 
-test('during a rebuild the old index answers, and what is published or taken down meanwhile shows after it', async () => {
+test('during a rebuild the old index answers, but not after a take-down', async () => {
   const site = await published(books(3, 'Old'));
   const web = await site.start();
   await site.publish(books(MANY, 'New'));
   const { resume } = await pausedBuild(process.pid, site);
   await site.publish([book('1', 'Meanwhile')]);
-  await site.withdraw('ark:99999/b12');
   expect([await has(web, 'Old 0'), await has(web, 'New 0')]).toEqual(['true', 'false']);
-  resume();
+  await site.withdraw('ark:99999/b12');
+  expect(await has(web, 'Old 2').finally(resume)).toContain('not ready');
   await follow(web);
   await expectInStep(site, web);
   expect([await has(web, 'Meanwhile'), await has(web, 'New 2'), web.log]).toEqual(['true', 'false', []]);
@@ -72,15 +72,11 @@ test('an erased record is out of SPARQL while the index is still being rebuilt',
   await follow(web);
   const { base } = manifestOf(site);
   const erasure = launchPressmark(['withdraw', 'ark:99999/b11', '--erase', '--site', site.directory]);
-  // The server asks for the index when the erasure has the lock, and has not yet made the patch.
-  await soon(() => scratchOf(site).length).toBeGreaterThan(0);
-  const following = follow(web);
+  // The erasure first writes a file of changes, and then a new base.
+  await soon(() => manifestOf(site)?.changes).toBeDefined();
   const { resume } = await pausedBuild(erasure.child.pid, site);
-  await soon(() => has(web, 'Title 1'))
-    .toBe('false')
-    .finally(resume);
+  expect(await has(web, 'Title 1').finally(resume)).toBe('false');
   expect(await erasure.done).toMatchObject({ status: 0 });
-  await following;
   await follow(web);
   await expectInStep(site, web);
   expect(manifestOf(site).base).not.toBe(base);

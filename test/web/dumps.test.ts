@@ -2,7 +2,7 @@ import { readdirSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { streamSpans } from '../../src/web/http/file-spans.ts';
-import { DUMP_ENDINGS } from '../support/channels.ts';
+import { DUMP_ENDINGS, dumped } from '../support/channels.ts';
 import { gunzipped } from '../support/graphs.ts';
 import { book, deletion } from '../support/records.ts';
 import { sparqlPath, TestSite } from '../support/site.ts';
@@ -113,4 +113,18 @@ describe('while serving', () => {
     expect(log).toEqual([expect.stringContaining('SPARQL is not available')]);
     expect(await gunzipped(await get(DUMP))).toBe('');
   });
+});
+
+test('no dump or query shows a record after its take-down, even before the server has noticed that', async () => {
+  const own = new TestSite();
+  await own.publish([book('1', 'Public'), book('2', 'Secret')]);
+  const server = own.open();
+  await server.live.follow();
+  await own.withdraw('ark:99999/b12');
+  for (const text of [
+    await dumped(server, 'all.nt'),
+    await (await server.get(sparqlPath('SELECT ?o { ?s ?p ?o }', 'csv'))).text(),
+  ]) {
+    expect([text.includes('Public'), text.includes('Secret')]).toEqual([true, false]);
+  }
 });

@@ -25,7 +25,7 @@ export async function runQuery(
   flat?: Query['flat'],
 ): Promise<Result> {
   const { live } = web;
-  const engine = live.sparql.current;
+  const engine = await live.sparql.answering(live.catalogue);
   const name = live.site.sparql.store ? 'store' : 'index';
   if (!engine) return unavailable(c, 5, `The SPARQL ${name} is not ready. /health shows its state.`);
   try {

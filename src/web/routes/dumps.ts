@@ -18,17 +18,19 @@ const MAX_BUILDS = 3;
 
 export function dumpRoutes({ live }: Web): Hono {
   const { data } = live.site;
-  return new Hono().get('/dumps/:name', (c) => {
+  return new Hono().get('/dumps/:name', async (c) => {
     const [, dataset] = /^(.*)\.parquet$/.exec(c.req.param('name')) ?? [];
     if (dataset) return sendParquet(c, live, dataset);
+    const manifest = await live.dumps.answering(live.catalogue);
+    refuseIfGone(c);
     try {
-      return sendDump(c, live, live.dumps.current);
+      return sendDump(c, live, manifest);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
       // A publish has just replaced the files, or somebody has deleted them.
-      const manifest = readManifest(data);
-      if (!manifest) live.dumps.forget();
-      return sendDump(c, live, manifest);
+      const latest = readManifest(data);
+      if (!latest) live.dumps.forget();
+      return sendDump(c, live, latest);
     }
   });
 }
@@ -50,14 +52,12 @@ function sendDump(c: Context, live: LiveSite, manifest: Manifest | undefined): R
 /** Sends the Parquet file of the latest generation. The request waits while it is made, since few clients ask again. */
 async function sendParquet(c: Context, live: LiveSite, dataset: string): Promise<Response> {
   const { catalogue, dumps, parquet } = live;
-  const { signal } = c.req.raw;
   for (let builds = 0; ; builds++) {
     if (!hasDataset(live, dataset)) refuse(404, NO_DATASET);
     const generation = catalogue.generation();
     // The dumps come first, because they count the licences that the file states.
     await dumps.follow(generation);
-    // A file that is opened for a client that has gone would never be closed.
-    if (signal.aborted) refuse(408, 'The client did not wait for the file.');
+    refuseIfGone(c);
     const manifest = dumps.current ?? unavailable(c, 10, NOT_READY);
     const isLatest = manifest.generation.stamp === catalogue.generation().stamp;
     try {
@@ -74,6 +74,11 @@ async function sendParquet(c: Context, live: LiveSite, dataset: string): Promise
       unavailable(c, RETRY_SECONDS, 'The Parquet file could not be made. The server’s log says why.');
     }
   }
+}
+
+/** A file that is opened for a client that has gone would never be closed. */
+function refuseIfGone(c: Context): void {
+  if (c.req.raw.signal.aborted) refuse(408, 'The client did not wait for the file.');
 }
 
 function hasDataset({ catalogue }: LiveSite, dataset: string | undefined): boolean {

@@ -36,7 +36,8 @@ export function storyRoutes(web: Web): Hono {
     const { place, query } = figure;
     const failed = (problem: string): Answered => ({ place, problem: `${place}: ${problem}` });
     if (formOf(query) !== 'select') return failed('a figure needs a SELECT query.');
-    const key = `${web.live.sparql.current?.generation.stamp} ${query}`;
+    // The catalogue's generation counts too, since the index may be behind a take-down.
+    const key = `${web.live.catalogue.generation().stamp} ${web.live.sparql.current?.generation.stamp} ${query}`;
     try {
       const solutions = results.get(key) ?? (await solveForPage(c, web, query));
       if (solutions.results.bindings.length > MAX_ROWS)
