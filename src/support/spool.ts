@@ -6,11 +6,18 @@ import { withFileErrors } from './text-file.ts';
 
 /** Keeps chunks on disk for a second pass. */
 export class Spool {
-  readonly #descriptor = openNamelessFile();
+  readonly #folder: string;
+  readonly #descriptor: number;
   readonly #sizes: number[] = [];
+  #isOpen = true;
+
+  constructor(folder: string = tmpdir()) {
+    this.#folder = folder;
+    this.#descriptor = openNamelessFile(folder);
+  }
 
   add(chunk: Uint8Array): void {
-    inTemporaryFolder(() => appendFileSync(this.#descriptor, chunk));
+    inTemporaryFolder(() => appendFileSync(this.#descriptor, chunk), this.#folder);
     this.#sizes.push(chunk.length);
   }
 
@@ -19,13 +26,15 @@ export class Spool {
     let position = 0;
     for (const size of this.#sizes) {
       const chunk = Buffer.alloc(size);
-      position += inTemporaryFolder(() => readSync(this.#descriptor, chunk, 0, size, position));
+      position += inTemporaryFolder(() => readSync(this.#descriptor, chunk, 0, size, position), this.#folder);
       yield chunk;
     }
   }
 
+  /** Frees the disk. It may be called again. */
   close(): void {
-    closeSync(this.#descriptor);
+    if (this.#isOpen) closeSync(this.#descriptor);
+    this.#isOpen = false;
   }
 }
 
@@ -54,13 +63,13 @@ export async function* heldWhile(
 }
 
 /** Opens a temporary file and removes its name at once, so that it cannot be left behind. */
-export function openNamelessFile(): number {
-  const path = join(tmpdir(), `pressmark-${randomUUID()}`);
-  const descriptor = inTemporaryFolder(() => openSync(path, 'wx+', 0o600));
+export function openNamelessFile(folder: string = tmpdir()): number {
+  const path = join(folder, `pressmark-${randomUUID()}`);
+  const descriptor = inTemporaryFolder(() => openSync(path, 'wx+', 0o600), folder);
   unlinkSync(path);
   return descriptor;
 }
 
-export function inTemporaryFolder<Result>(action: () => Result): Result {
-  return withFileErrors(`The temporary folder ${tmpdir()}`, action);
+export function inTemporaryFolder<Result>(action: () => Result, folder: string = tmpdir()): Result {
+  return withFileErrors(`The temporary folder ${folder}`, action);
 }

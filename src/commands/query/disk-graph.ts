@@ -2,13 +2,15 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
 import { DiskEngine } from '../../channels/sparql/disk/answer.ts';
+import type { Batch } from '../../channels/sparql/disk/batch.ts';
 import { type IndexFiles, writeBase } from '../../channels/sparql/disk/build.ts';
 import { Database } from '../../channels/sparql/disk/database.ts';
 import type { Limits, Query } from '../../channels/sparql/query.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { cleanUpOnSignal } from '../../support/interrupt.ts';
-import { inTemporaryFolder } from '../../support/spool.ts';
+import { inTemporaryFolder, Spool } from '../../support/spool.ts';
 import { type Answer, explained, LIMITS, type LocalGraph, type TripleSource } from './graph.ts';
 import { oxigraph } from './memory-graph.ts';
 import { batchesOf } from './rdf-batches.ts';
@@ -41,7 +43,7 @@ export class DiskGraph implements LocalGraph {
     return DiskGraph.#inFolder(async (folder) => {
       const [base, scratch] = [join(folder, 'base.duckdb'), join(folder, 'build')];
       mkdirSync(scratch);
-      await writeBase(base, batchesOf(documents), scratch);
+      await writeBase(base, await spooled(batchesOf(documents), scratch), scratch);
       rmSync(scratch, { recursive: true });
       return { base };
     });
@@ -91,6 +93,21 @@ export class DiskGraph implements LocalGraph {
     this.#database.close();
     this.#removeFolder();
   }
+}
+
+/** Reads all batches into a file, since DuckDB asks for them in calls that cannot wait. */
+async function spooled(batches: AsyncIterable<Batch>, folder: string): Promise<Iterable<Batch>> {
+  const spool = new Spool(folder);
+  try {
+    for await (const batch of batches) spool.add(serialize(batch));
+  } catch (error) {
+    spool.close();
+    throw error;
+  }
+  return (function* (): Generator<Batch> {
+    for (const chunk of spool.chunks()) yield deserialize(chunk);
+    spool.close();
+  })();
 }
 
 /** Explains an error that comes from too little disk or memory. */

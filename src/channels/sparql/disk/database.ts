@@ -2,7 +2,7 @@ import type { DuckDBConnection, DuckDBInstance, DuckDBValue } from '@duckdb/node
 import { LRUCache } from 'lru-cache';
 import type { Term } from '../../../rdf/terms.ts';
 import { type DuckDbLimits, openDuckDb, sqlString } from '../../../support/duckdb.ts';
-import { type IndexFiles, prepare } from './build.ts';
+import { type IndexFiles, JOIN_OPTIMISERS, prepare } from './build.ts';
 import { hashSql, termOf, unpackedSql } from './terms.ts';
 
 /** The id of a term that the index lacks. It matches nothing. */
@@ -16,7 +16,7 @@ const MANY_TERMS = 16_000;
  * DuckDB's estimates are for whole tables and mean little for one property, so the translator orders the joins. The
  * other two optimisations move filters up above joins, and read a table twice for a LIMIT.
  */
-const UNWANTED = ['join_order', 'build_side_probe_side', 'filter_pullup', 'late_materialization'];
+const UNWANTED = [...JOIN_OPTIMISERS, 'filter_pullup', 'late_materialization'];
 
 /** An open index, as the views `terms`, `spo` and `pos`, which have its changes applied. */
 export class Database {

@@ -1,23 +1,20 @@
 // Brings the index on disk up to the latest generation, in a child process that ends afterwards.
 import { randomBytes } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
-import { blockNumbers } from '../../../catalogue/blocks.ts';
+import { blockNumbers, sparqlEntriesOf } from '../../../catalogue/blocks.ts';
 import { type Catalogue, withCatalogue } from '../../../catalogue/catalogue.ts';
 import { partsSince, patchBytesSince, readPatch } from '../../../catalogue/patches.ts';
+import type { Triple } from '../../../rdf/terms.ts';
 import { removeAllBut, renameDurably } from '../../../support/pending-file.ts';
-import { startThread } from '../../../support/threads.ts';
 import { type Batch, batchOf } from './batch.ts';
-import { type Change, writeBase, writeChanges } from './build.ts';
+import { writeBase, writeChanges } from './build.ts';
+import type { Change } from './given.ts';
 import { type DiskManifest, fileNames, LAYOUT, readManifest, writeManifest } from './manifest.ts';
 import { type Child, endWithParent } from './processes.ts';
-import { batchOfBlocks } from './reader.ts';
 
 /** Larger batches repeat fewer terms, and take more memory. */
 const BLOCKS_PER_BATCH = 10;
-const READERS = Math.min(availableParallelism(), 3);
 
 let scratch: string;
 
@@ -37,7 +34,7 @@ export async function updateIndex(data: string, folder: string, megabytes: numbe
     const { number, stamp } = catalogue.beginRead();
     const reached = { generation: { number, stamp }, datasets: catalogue.setup().sparqlDatasets };
     if (!old) {
-      const triples = await writeBase(partial, batchesOf(data, catalogue), scratch);
+      const triples = await writeBase(partial, batchesOf(catalogue), scratch);
       return { layout: LAYOUT, ...reached, megabytes, base: path, triples, patched: 0 };
     }
     const bytes = patchBytesSince(catalogue, old.generation);
@@ -58,27 +55,10 @@ function* changesSince(catalogue: Catalogue, { generation }: DiskManifest): Gene
   }
 }
 
-/** Reads all triples, on several threads if there are many. */
-async function* batchesOf(data: string, catalogue: Catalogue): AsyncGenerator<Batch> {
-  const blocks = blockNumbers(catalogue);
-  const setup = { data, stamp: catalogue.generation().stamp };
-  const start = (): ReturnType<typeof startThread<typeof import('./reader.ts')>> =>
-    startThread('channels/sparql/disk/reader', setup);
-  const threads = Array.from({ length: blocks.length > 2 * BLOCKS_PER_BATCH ? READERS : 0 }, start);
-  const coming: Promise<Batch>[] = [];
-  try {
-    // A thread that has come too late for this generation does not start, and its share is read here.
-    await Promise.allSettled(threads.map(({ ready }) => ready));
-    while (blocks.length > 0 || coming.length > 0) {
-      const thread = threads.find((one) => one.hasRoom(1)) ?? threads.find((one) => one.hasRoom(2));
-      if (blocks.length > 0 && thread && coming.length < 2 * READERS) {
-        coming.push(thread.call.readBlocks(blocks.splice(0, BLOCKS_PER_BATCH)));
-        // A failure is thrown when its turn comes.
-        coming.at(-1)?.catch(() => {});
-      } else yield coming.shift() ?? batchOfBlocks(catalogue, blocks.splice(0, BLOCKS_PER_BATCH));
-      await setImmediate();
-    }
-  } finally {
-    await Promise.all(threads.map((thread) => thread.end()));
+function* batchesOf(catalogue: Catalogue): Generator<Batch> {
+  function* recordsIn(blocks: number[]): Generator<Triple[]> {
+    for (const block of blocks) for (const entry of sparqlEntriesOf(catalogue, block)) yield catalogue.triples(entry);
   }
+  const blocks = blockNumbers(catalogue);
+  while (blocks.length > 0) yield batchOf(recordsIn(blocks.splice(0, BLOCKS_PER_BATCH)));
 }
