@@ -21,6 +21,10 @@ import { readState, writeState } from './state.ts';
 /** A publish retires the rows of these tables instead of changing them, so that it can be reverted. */
 const REVERTIBLE_TABLES = ['copies', 'export_dates', 'record_dates'];
 
+/** Replacing a record in the search index costs three times as much as adding one, so a large change makes a new index. */
+const REINDEXED_SHARE = 1 / 3;
+const FEW_RECORDS = 1000;
+
 export class AnotherPublish extends UserError {
   constructor() {
     super('Another publish is running. Try again after it.');
@@ -140,8 +144,10 @@ export class Transaction {
     const differs = (part: (setup: Setup) => unknown): boolean =>
       JSON.stringify(part(old)) !== JSON.stringify(part(setup));
     const isStale = isSearchStale({ database });
+    const replaced = database.value('SELECT count(*) FROM copies WHERE retired = ?', this.#publish) as number;
     const reindex =
       isStale ||
+      replaced > Math.max(FEW_RECORDS, previous.liveRecords * REINDEXED_SHARE) ||
       differs(({ version, isSearchRemote, sources }) => [
         version,
         isSearchRemote,

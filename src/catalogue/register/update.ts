@@ -89,10 +89,10 @@ export class RegisterUpdate {
   readonly #pendingSql: string;
   readonly #assertions = new Map<string, number>();
   /**
-   * Changes to the search index are queued until a page is done, since SQLite flushes that index at each update of the
-   * register.
+   * Changes to the search index wait until a page is done, and are then made in the order of the register. SQLite writes
+   * out a piece of that index at each update of the register, and whenever a record has a lower number than the last.
    */
-  readonly #indexing: (() => void)[] = [];
+  readonly #indexing: [record: number, change: (record: number) => void][] = [];
   #isReindexing = false;
 
   constructor(
@@ -117,7 +117,7 @@ export class RegisterUpdate {
     if (reindex) this.#indexer.clear();
     for (const page of this.#indexer.read(this.#database.pages<Pending>(this.#pendingSql))) {
       for (const [pending, indexed] of page) this.#updateOne(pending, indexed);
-      for (const change of this.#indexing.splice(0)) change();
+      for (const [record, change] of this.#indexing.splice(0).sort(([a], [b]) => a - b)) change(record);
       if (this.#assertions.size > MAX_UNSAVED) this.#saveAssertions();
     }
     this.#saveAssertions();
@@ -138,12 +138,11 @@ export class RegisterUpdate {
     const { takedown, wholeTakedown, copy, shownCopy } = pending;
     if (indexed && (takedown ?? wholeTakedown) === null) this.#show(pending, indexed);
     else if (shownCopy !== null) this.#withdraw(pending);
-    else if (copy !== null && takedown !== null && !this.#isReindexing) this.#warn(HELD_BACK, pending.iri as string);
+    else if (copy !== null && takedown !== null) this.#warn(HELD_BACK, pending.iri as string);
   }
 
-  #show(pending: Pending, { datasets, shared, add: addNow }: Indexed): void {
+  #show(pending: Pending, { datasets, shared, add }: Indexed): void {
     const { shoulder, localId, shownCopy, copy, proposed, substitute } = pending;
-    const add = (record: number): void => void this.#indexing.push(() => addNow(record));
     const digest = pending.digest + (this.#oaiDigests.get(pending.source) ?? '');
     const names = datasets.join(' ');
     const iri =
@@ -166,12 +165,12 @@ export class RegisterUpdate {
       );
     } else if (iri === pending.iri && digest === pending.shownDigest && names === pending.datasets) {
       if (copy !== shownCopy) this.#database.run('UPDATE records SET copy = ? WHERE id = ?', copy, record);
-      if (this.#isReindexing) add(record);
+      if (this.#isReindexing) this.#indexing.push([record, add]);
       return;
     } else {
       this.#update(pending, iri, { copy, digest, shared, datasets });
     }
-    add(record);
+    this.#indexing.push([record, add]);
     this.#count(datasets, shared, 1);
     if (shownCopy === null || iri !== pending.iri) this.#noteMove(pending);
     this.changes[shownCopy === null ? 'added' : 'changed']++;
@@ -206,7 +205,7 @@ export class RegisterUpdate {
       ...[iri, identifierKey(iri), now.copy, now.digest, now.shared, now.datasets.join(' '), past.sort().join(' ')],
       ...[this.#generation, record],
     );
-    if (shownCopy !== null && !this.#isReindexing) this.#indexing.push(() => this.#indexer.remove(record as number));
+    if (shownCopy !== null && !this.#isReindexing) this.#indexing.push([record as number, this.#indexer.remove]);
     this.#count(before, shownShared ?? '', -1);
   }
 
