@@ -290,3 +290,15 @@ test('there is one publisher at a time, and a crash releases the lock', async ()
   await site.publish([book('3', 'Three')]);
   expect(site.labels()).toEqual({ ...BOTH, b13: 'Three' });
 });
+
+test.each([100, 1100])('search follows a change of %i records, in whatever order they come', async (count) => {
+  const site = new TestSite('sources: { catalogue: { shoulder: b1 } }');
+  const ids = numbers(1200);
+  await site.publish(ids.map((id) => book(id, `Old n${id}`)));
+  const changed = ids.slice(0, count).reverse();
+  await site.publish([...changed.map((id) => book(id, `New n${id}`)), deletion('1199')]);
+  const web = site.open();
+  const total = async (q) => (await (await web.get(`/search?q=${q}`, 'application/json')).json()).total;
+  const totals = await Promise.all(['new', 'old', 'new+n7', 'old+n7', 'n1198', 'n1199'].map(total));
+  expect(totals).toEqual([count, 1199 - count, 1, 0, 1, 0]);
+});

@@ -55,6 +55,23 @@ interface Pending extends ShownCopy {
   sourceNames: string;
 }
 
+/** The new values for a row of the register. Without a generation, the row keeps its own. */
+interface RowUpdate {
+  id: number;
+  iri: string;
+  copy: number | null;
+  digest: string | null;
+  shared: string;
+  datasets: string;
+  pastDatasets: string;
+  generation?: number;
+}
+
+const UPDATE_ROWS = `UPDATE records SET iri = value ->> 'iri', key = value ->> 'key', copy = value ->> 'copy',
+    digest = value ->> 'digest', shared = value ->> 'shared', datasets = value ->> 'datasets',
+    past_datasets = value ->> 'pastDatasets', generation = coalesce(value ->> 'generation', generation)
+  FROM json_each(?) WHERE records.id = value ->> 'id'`;
+
 /** The counts of shared triples are written to the catalogue when more than this many are in memory. */
 const MAX_UNSAVED = 50_000;
 
@@ -93,6 +110,8 @@ export class RegisterUpdate {
    * out a piece of that index at each update of the register, and whenever a record has a lower number than the last.
    */
   readonly #indexing: [record: number, change: (record: number) => void][] = [];
+  /** Rows are updated together, because SQLite keeps an undo log for each statement, which costs more than a row. */
+  readonly #updates: RowUpdate[] = [];
   #isReindexing = false;
 
   constructor(
@@ -117,6 +136,7 @@ export class RegisterUpdate {
     if (reindex) this.#indexer.clear();
     for (const page of this.#indexer.read(this.#database.pages<Pending>(this.#pendingSql))) {
       for (const [pending, indexed] of page) this.#updateOne(pending, indexed);
+      this.#saveUpdates();
       for (const [record, change] of this.#indexing.splice(0).sort(([a], [b]) => a - b)) change(record);
       if (this.#assertions.size > MAX_UNSAVED) this.#saveAssertions();
     }
@@ -138,7 +158,7 @@ export class RegisterUpdate {
     const { takedown, wholeTakedown, copy, shownCopy } = pending;
     if (indexed && (takedown ?? wholeTakedown) === null) this.#show(pending, indexed);
     else if (shownCopy !== null) this.#withdraw(pending);
-    else if (copy !== null && takedown !== null) this.#warn(HELD_BACK, pending.iri as string);
+    else if (copy !== null && takedown !== null && !this.#isReindexing) this.#warn(HELD_BACK, pending.iri as string);
   }
 
   #show(pending: Pending, { datasets, shared, add }: Indexed): void {
@@ -164,7 +184,9 @@ export class RegisterUpdate {
         ...[this.#generation, this.#generation],
       );
     } else if (iri === pending.iri && digest === pending.shownDigest && names === pending.datasets) {
-      if (copy !== shownCopy) this.#database.run('UPDATE records SET copy = ? WHERE id = ?', copy, record);
+      const pastDatasets = pending.pastDatasets ?? '';
+      if (copy !== shownCopy)
+        this.#updates.push({ id: record, iri, copy, digest, shared, datasets: names, pastDatasets });
       if (this.#isReindexing) this.#indexing.push([record, add]);
       return;
     } else {
@@ -178,6 +200,8 @@ export class RegisterUpdate {
 
   #firstIri({ shoulder, localId, proposed }: Pending): string {
     if (!localId.includes(PART)) return proposed;
+    // The row of the part's whole may be among those that wait.
+    this.#saveUpdates();
     const sql = `SELECT r.iri, c.iri AS proposed FROM records r CROSS JOIN copies c ON c.id = r.copy
       WHERE r.shoulder = ? AND r.local_id = ?`;
     return iriWithin(this.#database.get<WholeName>(sql, shoulder, wholeOf(localId)), proposed);
@@ -199,14 +223,15 @@ export class RegisterUpdate {
   ): void {
     const before = namesIn(datasets ?? '');
     const past = [...before, ...namesIn(pastDatasets ?? '')].filter((name) => !now.datasets.includes(name));
-    this.#database.run(
-      `UPDATE records SET iri = ?, key = ?, copy = ?, digest = ?, shared = ?, datasets = ?, past_datasets = ?, generation = ?
-       WHERE id = ?`,
-      ...[iri, identifierKey(iri), now.copy, now.digest, now.shared, now.datasets.join(' '), past.sort().join(' ')],
-      ...[this.#generation, record],
-    );
+    const sets = { datasets: now.datasets.join(' '), pastDatasets: past.sort().join(' ') };
+    this.#updates.push({ id: record as number, iri, ...now, ...sets, generation: this.#generation });
     if (shownCopy !== null && !this.#isReindexing) this.#indexing.push([record as number, this.#indexer.remove]);
     this.#count(before, shownShared ?? '', -1);
+  }
+
+  #saveUpdates(): void {
+    const rows = this.#updates.splice(0).map((row) => ({ ...row, key: identifierKey(row.iri) }));
+    if (rows.length > 0) this.#database.run(UPDATE_ROWS, JSON.stringify(rows));
   }
 
   #count(datasets: string[], shared: string, step: 1 | -1): void {
