@@ -15,7 +15,11 @@ export class RecordView {
   readonly #bySubject = new Map<string, Triple[]>();
 
   constructor(triples: Triple[]) {
-    for (const triple of triples) getOrAdd(this.#bySubject, triple[0], () => []).push(triple);
+    let group: Triple[] = [];
+    for (const triple of triples) {
+      if (triple[0] !== group[0]?.[0]) group = getOrAdd(this.#bySubject, triple[0], () => []);
+      group.push(triple);
+    }
   }
 
   about(subject: string): Triple[] {
@@ -38,17 +42,27 @@ export class RecordView {
 
   /** Gives an entity's values by field, in the order of the model's table. Fixed values are left out. */
   fields(subject: string, shape: Shape): [ModelField, Term[]][] {
-    const values = new Map<ModelField, Term[]>();
+    const byPosition = new Array<[ModelField, Term[]] | undefined>(shape.fields.length);
     const byProperty = rowsOf(shape);
     for (const [, predicate, object] of this.about(subject)) {
-      const rows = byProperty.get(predicate) ?? [];
-      if (rows.some(({ fixed }) => fixed !== undefined && isSame(fixed, object))) continue;
-      const misfit = typeof object === 'string' ? 'text' : 'link';
-      const field = rows.find((row) => isPublic(row) && row.valueKind !== misfit);
-      if (field && !values.get(field)?.push(object)) values.set(field, [object]);
+      const field = fieldFor(object, byProperty.get(predicate) ?? []);
+      if (!field) continue;
+      const position = shape.fields.indexOf(field);
+      if (!byPosition[position]?.[1].push(object)) byPosition[position] = [field, [object]];
     }
-    return [...values].sort(([a], [b]) => shape.fields.indexOf(a) - shape.fields.indexOf(b));
+    return byPosition.filter((values) => values !== undefined);
   }
+}
+
+/** Chooses among the rows of a property the one that a value belongs to. A fixed value belongs to none. */
+function fieldFor(value: Term, rows: ModelField[]): ModelField | undefined {
+  const misfit = typeof value === 'string' ? 'text' : 'link';
+  let field: ModelField | undefined;
+  for (const row of rows) {
+    if (row.fixed !== undefined && isSame(row.fixed, value)) return undefined;
+    if (isPublic(row) && row.valueKind !== misfit) field ??= row;
+  }
+  return field;
 }
 
 function isSame(fixed: Term, term: Term): boolean {

@@ -89,14 +89,13 @@ export const PREFIXES: ReadonlyMap<string, string> = new Map(
 );
 
 const BY_NAMESPACE = new Map([...PREFIXES].map(([prefix, namespace]) => [namespace, prefix]));
+// A dot is the only character of these namespaces that means something in a pattern.
+const PREFIXED = new RegExp(`^(${[...BY_NAMESPACE.keys()].join('|').replaceAll('.', '\\.')})([A-Za-z_][\\w-]*)$`);
 
 /** `dc:title` for its IRI, when the name is valid in both Turtle and XML. */
 export function prefixedName(iri: string): string | undefined {
-  const cut = Math.max(iri.lastIndexOf('/'), iri.lastIndexOf('#')) + 1;
-  const prefix = BY_NAMESPACE.get(iri.slice(0, cut));
-  if (prefix === undefined) return undefined;
-  const local = iri.slice(cut);
-  return /^[A-Za-z_][\w-]*$/.test(local) ? `${prefix}:${local}` : undefined;
+  const match = PREFIXED.exec(iri);
+  return match ? `${BY_NAMESPACE.get(match[1] as string)}:${match[2]}` : undefined;
 }
 
 /** The IRI of a name with a known prefix; any other text is returned as it is. */

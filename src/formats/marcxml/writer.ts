@@ -39,11 +39,14 @@ function writerWith(escapeText: Escape): Serialiser<DataRecord> {
 
 /** Gives a function that writes one field as its element. The markup is joined only once, which is faster. */
 export function fieldWriter({ prefix, indent, newline, escapeText }: Style): (field: MarcField) => string {
-  const end = (name: string): string => `</${prefix}${name}>${newline}`;
-  const [leader, leaderEnd] = [`${indent}<${prefix}leader>`, end('leader')];
-  const [control, controlEnd] = [`${indent}<${prefix}controlfield tag="`, end('controlfield')];
-  const [data, dataTagEnd, dataEnd] = [`${indent}<${prefix}datafield tag="`, `">${newline}`, indent + end('datafield')];
-  const [subfield, subfieldEnd] = [`${indent}${indent}<${prefix}subfield code="`, end('subfield')];
+  // Joining a list gives one piece of text, which is quicker to copy than its parts.
+  const start = (depth: number, rest: string): string => [indent.repeat(depth), '<', prefix, rest].join('');
+  const end = (depth: number, name: string): string =>
+    [indent.repeat(depth), '</', prefix, name, '>', newline].join('');
+  const [leader, leaderEnd] = [start(1, 'leader>'), end(0, 'leader')];
+  const [control, controlEnd] = [start(1, 'controlfield tag="'), end(0, 'controlfield')];
+  const [data, dataTagEnd, dataEnd] = [start(1, 'datafield tag="'), `">${newline}`, end(1, 'datafield')];
+  const [subfield, subfieldEnd] = [start(2, 'subfield code="'), end(0, 'subfield')];
   const part = (field: MarcField, index: number): string => {
     const text = field[index] as string;
     // Most texts are a one-character indicator or code, which is quicker to check without a regular expression.

@@ -58,15 +58,19 @@ export const DC_START =
   `<oai_dc:dc xmlns:oai_dc="${OAI}oai_dc/" xmlns:dc="${expandName('dc:')}"` +
   ` ${XSI} xsi:schemaLocation="${OAI}oai_dc/ ${OAI}oai_dc.xsd">`;
 
+/** The markup of each element. Joining a list gives one piece of text, which is quicker to copy than its parts. */
+const DC_TAGS = DUBLIN_CORE.map((name) => ({ start: ['  <dc:', name].join(''), end: ['</dc:', name, '>\n'].join('') }));
+/** Up to this many values, comparing them is quicker than hashing their text. */
+const FEW_VALUES = 16;
+
 /** Writes a record in simple Dublin Core. The model's column `dublinCore` says which field goes into which element. */
 export function dublinCoreElement(model: Model, { iri, triples }: Published): string {
   const view = new RecordView(triples);
-  const lines = new Map<string, { xml: string; said: Set<string> }>();
+  const lines = DUBLIN_CORE.map((): string[] => []);
   const add = (element: string, text: string, attribute = ''): void => {
-    const own = lines.get(element) ?? { xml: '', said: new Set() };
-    if (own.said.size === own.said.add(attribute + text).size) return;
-    own.xml += `  <dc:${element}${attribute}>${escapeXml(text)}</dc:${element}>\n`;
-    lines.set(element, own);
+    const position = DUBLIN_CORE.indexOf(element);
+    const { start, end } = DC_TAGS[position] as (typeof DC_TAGS)[number];
+    lines[position]?.push(`${start}${attribute}>${escapeXml(text)}${end}`);
   };
   add('identifier', iri);
   const fields = view.fields(iri, model.shapes[0]);
@@ -79,7 +83,13 @@ export function dublinCoreElement(model: Model, { iri, triples }: Published): st
       for (const text of texts) add(dublinCore, text, languageAttribute(term));
     }
   }
-  return `${DUBLIN_CORE.reduce((xml, element) => xml + (lines.get(element)?.xml ?? ''), `${DC_START}\n`)}</oai_dc:dc>`;
+  let xml = `${DC_START}\n`;
+  for (const own of lines) for (const line of distinct(own)) xml += line;
+  return `${xml}</oai_dc:dc>`;
+}
+
+function distinct(texts: string[]): string[] {
+  return texts.length > FEW_VALUES ? [...new Set(texts)] : texts.filter((text, index) => texts.indexOf(text) === index);
 }
 
 function dublinCoreList(model: Model, baseUrl: string): Serialiser<Published> {
