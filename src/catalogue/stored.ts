@@ -11,7 +11,7 @@ export type Bytes = ArrayBuffer | Uint8Array;
 
 export interface StoredSource {
   digest: string;
-  /** It can be read only together with the content of the same copy, if that has any. */
+  /** The source record, compressed against the copy's public view. To read it, `readSource` needs the copy's content. */
   record: Uint8Array;
 }
 
@@ -104,7 +104,11 @@ export function readDescription(content: Bytes, iri: string): Mapped {
 }
 
 export function readView(content: Bytes): DataRecord {
-  return JSON.parse(opened(content).view.toString());
+  return JSON.parse(viewJson(content).toString());
+}
+
+export function viewJson(content: Bytes): Buffer {
+  return opened(content).view;
 }
 
 export function sourceJson(record: Bytes, content?: Bytes | null): Buffer {
