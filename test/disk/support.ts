@@ -53,12 +53,11 @@ export function childrenOf(parent, { data }, ending = '.duckdb') {
     .filter((pid) => pid && Number(statusOf(pid)[1]) === parent && openFilesOf(pid).some(isWanted));
 }
 
-/** Waits for a child of `parent` to be building a base, and pauses it there. */
+/** Waits for a child of `parent` to be writing a file of the index, and pauses it there. */
 export async function pausedBuild(parent, site) {
   let builder = 0;
   await soon(() => {
-    const { base } = manifestOf(site) ?? {};
-    [builder] = childrenOf(parent, site, 'new.duckdb').filter((pid) => !openFilesOf(pid).includes(base));
+    [builder] = childrenOf(parent, site, 'new.duckdb');
     return builder && process.kill(builder, 'SIGSTOP');
   }).toBe(true);
   return { builder, resume: () => process.kill(builder, 'SIGCONT') };
