@@ -74,6 +74,7 @@ test('random queries get the same answers in the SQL that a large index gets', {
 test.for([
   'SELECT * { {} {} OPTIONAL {} MINUS {} FILTER EXISTS {} }',
   'SELECT * { VALUES () { () () } }',
+  'SELECT * { ?s :year ?y OPTIONAL { VALUES (?a ?b) {} } }',
   'SELECT * { VALUES (?__proto__ ?type ?termType) { (1 2 3) (UNDEF 4 UNDEF) } }',
   'SELECT * FROM :other { ?s ?p ?o }',
   'SELECT * { ?s :year ?y OPTIONAL { GRAPH ?g { ?s ?p ?o } } }',

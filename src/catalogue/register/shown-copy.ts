@@ -23,7 +23,10 @@ const IS_OUTDATED = `EXISTS (SELECT 1 FROM ${liveCopies('other', 'own.local_id')
   SELECT (theirs, other.source) > (ours, own.source) AND NOT (${isTimeOfFetch('theirs')} AND ${isTimeOfFetch('ours')})
   FROM (SELECT ${dateOfCopy('other')} AS theirs, ${dateOfCopy('own')} AS ours)))`;
 
-/** SQL for the copy that the record in the row `t` shows. Where dates do not decide, the latest arrival does. */
+/**
+ * Gives an SQL expression for the id of the copy that a record shows. The query must have the record's `shoulder` and
+ * `local_id` in a table named `t`. Where dates do not decide, the latest arrival does.
+ */
 export function shownCopy(setup: Setup): string {
   const current = sharedShoulders(setup).size > 0 ? `AND NOT ${IS_OUTDATED}` : '';
   const latest = (column: string, localId?: string): string =>

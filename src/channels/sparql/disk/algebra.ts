@@ -9,7 +9,7 @@ import {
   translateTerm,
 } from '@traqula/algebra-transformations-1-1';
 import { IndirBuilder } from '@traqula/core';
-import type { TermIri } from '@traqula/rules-sparql-1-1';
+import type { PatternValues, TermIri } from '@traqula/rules-sparql-1-1';
 import { isQueryIri } from '../../../rdf/iri.ts';
 import type { Term } from '../../../rdf/terms.ts';
 import { absoluteIri, parseQuery, prefixedIri, queryLiteral } from '../parse.ts';
@@ -25,7 +25,15 @@ function namedNodeOf({ currentPrefixes, currentBase, dataFactory }: AlgebraConte
   return dataFactory.namedNode(iri);
 }
 
-/** The library's own rule loses the values of a variable named `__proto__`. */
+/** The library takes the variables of VALUES from its first row, so each gets a row that names them, even if it is empty. */
+function addHeaderRows(tree: object): void {
+  for (const node of nodesOf(tree) as object[] as PatternValues[]) {
+    if (node.subType === 'values')
+      node.values.unshift(Object.fromEntries(node.variables.map(({ value }) => [value, undefined])));
+  }
+}
+
+/** Translates VALUES without its header row. The library's own rule loses the values of a variable named `__proto__`. */
 const valuesRule: typeof translateInlineData = {
   name: 'translateInlineData',
   fun:
@@ -33,11 +41,13 @@ const valuesRule: typeof translateInlineData = {
     ({ algebraFactory, dataFactory }, { variables, values }) =>
       algebraFactory.createValues(
         variables.map(({ value }) => dataFactory.variable(value)),
-        values.map((row) =>
-          Object.fromEntries(
-            Object.entries(row).flatMap(([name, term]) => (term ? [[name, SUBRULE(translateTerm, term)]] : [])),
-          ),
-        ) as Algebra.Values['bindings'],
+        values
+          .slice(1)
+          .map((row) =>
+            Object.fromEntries(
+              Object.entries(row).flatMap(([name, term]) => (term ? [[name, SUBRULE(translateTerm, term)]] : [])),
+            ),
+          ) as Algebra.Values['bindings'],
       ),
 };
 
@@ -55,6 +65,7 @@ export interface Parsed {
 
 export function parsed(text: string, baseIRI: string): Parsed {
   const tree = parseQuery(text);
+  addHeaderRows(tree);
   const context = createAlgebraContext({ baseIRI });
   const algebra = translator.translateQuery(context, tree, false, false);
   const selectsAll = tree.subType === 'select' && tree.variables.some(({ type }) => type === 'wildcard');

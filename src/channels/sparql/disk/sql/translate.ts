@@ -41,7 +41,7 @@ interface Scope {
 /** EXISTS reads all of its pattern's solutions unless they are this many times more than the rows that it tests. */
 const MUCH_LARGER = 20;
 /** Up to this many rows, an OPTIONAL is evaluated only for their values. */
-const FEW_ROWS = 20_000;
+const MAX_NARROWING_ROWS = 20_000;
 
 export function translate(operation: Algebra.Operation, scope: Scope): Relation {
   const { statement, outer, wanted } = scope;
@@ -169,7 +169,7 @@ function optional({ input: [left, given], expression }: Algebra.LeftJoin, scope:
     conjunctsOf(condition as Algebra.Expression).reduce((rows, one) => filtered(rows, one, exists), joined);
   const rows = translate(left, scope);
   // The join itself skips the rows of a single pattern.
-  const isNarrowed = rows.size < FEW_ROWS && !(right.type === 'bgp' && right.patterns.length < 2);
+  const isNarrowed = rows.size < MAX_NARROWING_ROWS && !(right.type === 'bgp' && right.patterns.length < 2);
   const wanted = isNarrowed ? shared(rows) : undefined;
   const inner = outer && !isIndependent(right, outer.rows) ? { statement, outer } : { statement, wanted };
   return leftJoin(wanted ?? rows, translate(right, inner), condition && filter);
