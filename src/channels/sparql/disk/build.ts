@@ -24,7 +24,7 @@ const INDEX_BYTES_PER_TERM = 16;
 const FILE_FORMAT = `STORAGE_VERSION 'v1.5.0'`;
 /** A new term is placed first among every so many terms of the base, and then among those between two of them. */
 const STRIDE = 64;
-/** These are turned off. DuckDB keeps the right side of a join in memory, and its choice of that side is worse than ours. */
+/** We turn these off, since DuckDB chooses worse than we do which side of a join to keep in memory (the right). */
 export const JOIN_OPTIMISERS = ['join_order', 'build_side_probe_side'];
 const TERM = { type: 'type', text: 'text' };
 
@@ -33,13 +33,17 @@ export function writeBase(path: string, batches: Iterable<Change>, scratch: stri
   return withGiven(batches, scratch, async (connection) => {
     await connection.run(`
       ATTACH ${sqlString(path)} AS base (${FILE_FORMAT});
+      -- Further threads would spin while the batches are read.
+      SET threads = 1;
       CREATE TABLE base.terms AS
         WITH sorted AS (FROM given_terms() ORDER BY ${sortKeysSql(TERM).join(', ')}),
         -- Windows without an ORDER BY of their own run in the order of their rows, and take no memory.
         marked AS (SELECT *, text IS DISTINCT FROM lag(text) OVER () OR type <> lag(type) OVER () AS is_first FROM sorted),
         numbered AS (SELECT *, ${idSql(kindSql('type'), 'sum(is_first::INTEGER) OVER (ROWS UNBOUNDED PRECEDING)')} AS id FROM marked)
         SELECT id, type, text FROM numbered WHERE note_id(n, id, is_first);
+      RESET threads;
       CREATE TABLE base.hashes AS SELECT ${hashSql(TERM)} AS hash, id FROM base.terms ORDER BY hash;
+      -- Equal triples are neighbours once sorted, so this is quicker than DISTINCT.
       CREATE TABLE base.spo AS SELECT * FROM (SELECT s, p, o FROM given_triples() ORDER BY s, p, o)
         QUALIFY o IS DISTINCT FROM lag(o) OVER () OR p <> lag(p) OVER () OR s <> lag(s) OVER ();
       CREATE TABLE base.pos AS FROM base.spo ORDER BY p, o, s`);
@@ -66,11 +70,11 @@ export function writeChanges(
       ${index.changes ? `ATTACH ${sqlString(index.changes)} AS old (READ_ONLY);` : NO_CHANGES}
       ATTACH ${sqlString(path)} AS changes (${FILE_FORMAT});
 
-      CREATE TABLE given_terms AS FROM given_terms();
+      CREATE TABLE given AS FROM given_terms();
       CREATE TABLE known AS SELECT * FROM (FROM base.terms UNION ALL SELECT id, type, text FROM old.terms)
-        SEMI JOIN given_terms USING (type, text);
+        SEMI JOIN given USING (type, text);
       CREATE TABLE fresh AS SELECT *, sort_key(type, text) AS key
-        FROM (SELECT DISTINCT type, text FROM given_terms ANTI JOIN known USING (type, text));
+        FROM (SELECT DISTINCT type, text FROM given ANTI JOIN known USING (type, text));
       CREATE TABLE near AS SELECT fresh.*, coalesce(number // ${STRIDE}, 0) AS stride FROM fresh ASOF LEFT JOIN
         (SELECT rowid AS number, sort_key(type, text) AS key FROM base.terms WHERE rowid % ${STRIDE} = 0) AS sample USING (key);
       CREATE TABLE neighbours AS SELECT id, sort_key(type, text) AS key
@@ -86,7 +90,7 @@ export function writeChanges(
         FROM placed ORDER BY id;
 
       CREATE TABLE noted AS SELECT note_id(n, id, true)
-        FROM given_terms JOIN (FROM known UNION ALL SELECT id, type, text FROM placed WHERE id NOT IN (SELECT id FROM old.terms))
+        FROM given JOIN (FROM known UNION ALL SELECT id, type, text FROM placed WHERE id NOT IN (SELECT id FROM old.terms))
         USING (type, text);
       CREATE TABLE latest AS SELECT s, p, o, max(step) % 2 = 1 AS is_added FROM given_triples() GROUP BY s, p, o;
       CREATE TABLE in_base AS FROM base.spo SEMI JOIN latest USING (s, p, o);
@@ -120,8 +124,7 @@ async function withGiven<Result>(
     tempFolder: join(scratch, 'temp'),
     tempMegabytes: TEMP_MEGABYTES,
   };
-  // Most steps of a build keep their rows in order, and a second thread would spin while it waited for them.
-  const instance = await openDuckDb(':memory:', limits, { disabled_optimizers: JOIN_OPTIMISERS.join(), threads: '1' });
+  const instance = await openDuckDb(':memory:', limits, { disabled_optimizers: JOIN_OPTIMISERS.join() });
   const connection = await instance.connect();
   const spool = new Spool(scratch);
   try {
