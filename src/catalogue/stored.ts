@@ -73,7 +73,9 @@ function itemsOf({ iri, triples }: Mapped): Item[] {
 
 /** Compresses a source record's JSON, for the copy that has this content. */
 export function storeSource(json: string | Uint8Array, content?: Bytes | null): Uint8Array {
-  return compress(typeof json === 'string' ? Buffer.from(json) : json, dictionaryFor(content));
+  const dictionary = dictionaryFor(content);
+  const isMostlyInView = !!content && dictionary.length > NO_VIEW.length;
+  return compress(typeof json === 'string' ? Buffer.from(json) : json, dictionary, isMostlyInView ? 'quick' : 'small');
 }
 
 /** Changes the triples of a stored output. The public view is kept, so the copy's source record can still be read. */

@@ -1,13 +1,14 @@
 // Zstandard, in WebAssembly. Its dictionary is any earlier text that the bytes may repeat, and costs little to load.
 import { compressUsingDict, createCCtx, createDCtx, decompressUsingDict, init } from '@bokuweb/zstd-wasm';
 
-const LEVEL = 3;
+/** The quick level leaves as they are the bytes that repeat nothing. That is no loss if there are few of them. */
+const LEVELS = { small: 3, quick: -1 };
 
 await init();
 const [compressor, decompressor] = [createCCtx(), createDCtx()];
 
-export function compress(bytes: Uint8Array, dictionary: Uint8Array): Uint8Array {
-  return compressUsingDict(compressor, bytes, dictionary, LEVEL);
+export function compress(bytes: Uint8Array, dictionary: Uint8Array, aim: keyof typeof LEVELS = 'small'): Uint8Array {
+  return compressUsingDict(compressor, bytes, dictionary, LEVELS[aim]);
 }
 
 /** Needs the very dictionary that `compress` had. Another one gives wrong bytes, and no error. */
