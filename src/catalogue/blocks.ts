@@ -1,17 +1,27 @@
 // Reads the register in blocks of consecutive ids, from which the dumps and the SPARQL index are built.
-import { type Catalogue, type Entry, type FullEntry, namesIn, SELECT_FULL_ENTRIES } from './catalogue.ts';
+import {
+  type Catalogue,
+  type Content,
+  type Entry,
+  namesIn,
+  SELECT_SHOWN_ENTRIES,
+  type ShownEntry,
+} from './catalogue.ts';
 import { digestOf } from './content.ts';
 import { ALL } from './setup.ts';
 
-const BLOCK_SIZE = 500;
+export type BlockEntry = ShownEntry & Content;
+
+/** A changed record makes its whole block of each dump outdated. Smaller blocks compress less well. */
+const BLOCK_SIZE = 200;
 const LIVE_IN_BLOCK = `r.id >= ?1 * ${BLOCK_SIZE} AND r.id < (?1 + 1) * ${BLOCK_SIZE} AND r.copy NOT NULL`;
 
 export function blockNumbers(catalogue: Catalogue): number[] {
   return Array.from({ length: Math.floor(catalogue.lastId() / BLOCK_SIZE) + 1 }, (_, number) => number);
 }
 
-export function liveEntriesOf({ database }: Catalogue, block: number): FullEntry[] {
-  return database.all(`${SELECT_FULL_ENTRIES} WHERE ${LIVE_IN_BLOCK} ORDER BY r.id`, block);
+export function liveEntriesOf({ database }: Catalogue, block: number): BlockEntry[] {
+  return database.all(`${SELECT_SHOWN_ENTRIES} WHERE ${LIVE_IN_BLOCK} ORDER BY r.id`, block);
 }
 
 /** Whether a record is live and in one of the datasets that the site offers over SPARQL. */
@@ -27,8 +37,8 @@ export function sparqlDatasetsOf(catalogue: Catalogue): string {
   return JSON.stringify(catalogue.setup().sparqlDatasets ?? [ALL]);
 }
 
-export function sparqlEntriesOf(catalogue: Catalogue, block: number): FullEntry[] {
-  const sql = `${SELECT_FULL_ENTRIES} WHERE ${LIVE_IN_BLOCK} AND ${IS_IN_SPARQL} ORDER BY r.id`;
+export function sparqlEntriesOf(catalogue: Catalogue, block: number): BlockEntry[] {
+  const sql = `${SELECT_SHOWN_ENTRIES} WHERE ${LIVE_IN_BLOCK} AND ${IS_IN_SPARQL} ORDER BY r.id`;
   return catalogue.database.all(sql, block, sparqlDatasetsOf(catalogue));
 }
 

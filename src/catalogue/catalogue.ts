@@ -42,7 +42,10 @@ export interface Entry {
 /** An entry with its stored content, so that many can be read at once. */
 export interface FullEntry extends Entry, Content {}
 
-interface Content {
+/** The part of an entry that is needed to show its record. */
+export type ShownEntry = Pick<Entry, 'id' | 'iri' | 'shoulder' | 'source' | 'label' | 'datasets' | 'changedAt'>;
+
+export interface Content {
   hasFormerIds: number;
   content: Bytes;
 }
@@ -50,8 +53,9 @@ interface Content {
 export const IN_DATASET = expandName('void:inDataset');
 const UNPUBLISHED: Generation = { number: 0, stamp: 'empty', committedAt: null, liveRecords: 0, sizes: {} };
 
-const ENTRY = `r.id, r.iri, r.shoulder, r.local_id AS localId, r.former_id AS formerId, c.source, c.label, r.takedown,
-  r.successor, r.datasets, r.past_datasets AS pastDatasets, r.generation, f.time AS assignedAt, g.time AS changedAt`;
+const SHOWN_ENTRY = 'r.id, r.iri, r.shoulder, c.source, c.label, r.datasets, g.time AS changedAt';
+const ENTRY = `${SHOWN_ENTRY}, r.local_id AS localId, r.former_id AS formerId, r.takedown, r.successor,
+  r.past_datasets AS pastDatasets, r.generation, f.time AS assignedAt`;
 const CONTENT = 'c.has_former_ids AS hasFormerIds, c.content';
 const JOINED = `FROM records r LEFT JOIN copies c ON c.id = r.copy
   CROSS JOIN dated_generations f ON f.number = r.first_generation
@@ -60,6 +64,7 @@ const JOINED = `FROM records r LEFT JOIN copies c ON c.id = r.copy
 /** A caller finishes these queries with conditions on `r`, the register. */
 const SELECT_ENTRIES = `SELECT ${ENTRY} ${JOINED}`;
 export const SELECT_FULL_ENTRIES = `SELECT ${ENTRY}, ${CONTENT} ${JOINED}`;
+export const SELECT_SHOWN_ENTRIES = `SELECT ${SHOWN_ENTRY}, ${CONTENT} ${JOINED}`;
 
 export function namesIn(list: string): string[] {
   return list ? list.split(' ') : [];
@@ -215,7 +220,7 @@ export class Catalogue {
     for (const page of this.database.pages<Entry>(sql)) yield* page;
   }
 
-  triples(entry: Entry | FullEntry): Triple[] {
+  triples(entry: ShownEntry): Triple[] {
     const { content, hasFormerIds } = this.#content(entry);
     return this.#triplesOf(entry, content, hasFormerIds === 1);
   }
@@ -235,7 +240,7 @@ export class Catalogue {
   }
 
   /** A live record's stored triples and references, before the references are resolved to other records. */
-  description(entry: Entry | FullEntry): Described {
+  description(entry: ShownEntry): Described {
     return readDescription(this.#content(entry).content, entry.iri);
   }
 
@@ -252,11 +257,11 @@ export class Catalogue {
     );
   }
 
-  publicView(entry: Entry | FullEntry): DataRecord {
+  publicView(entry: ShownEntry): DataRecord {
     return readView(this.#content(entry).content);
   }
 
-  publicJson(entry: Entry | FullEntry): Buffer {
+  publicJson(entry: ShownEntry): Buffer {
     return viewJson(this.#content(entry).content);
   }
 
@@ -302,7 +307,7 @@ export class Catalogue {
     this.#isInRead = true;
   }
 
-  #content(entry: Entry | FullEntry): Content {
+  #content(entry: ShownEntry | (ShownEntry & Content)): Content {
     if ('content' in entry) return entry;
     const sql = `SELECT ${CONTENT} FROM records r JOIN copies c ON c.id = r.copy WHERE r.id = ?`;
     return this.database.get(sql, entry.id) as Content;

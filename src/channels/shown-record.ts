@@ -1,4 +1,4 @@
-import { type Catalogue, type Entry, namesIn } from '../catalogue/catalogue.ts';
+import { type Catalogue, namesIn, type ShownEntry } from '../catalogue/catalogue.ts';
 import { modelNamed } from '../catalogue/models.ts';
 import { marcFields } from '../formats/marc.ts';
 import { quickMarcxml } from '../formats/marcxml/quick-write.ts';
@@ -12,11 +12,11 @@ import type { DataRecord } from '../support/record.ts';
 /** A live record in the forms that dumps and OAI-PMH share. Each is made when it is first asked for. */
 export class ShownRecord {
   readonly iri: string;
-  readonly entry: Entry;
+  readonly entry: ShownEntry;
   readonly #catalogue: Catalogue;
   #triples: Triple[] | undefined;
 
-  constructor(catalogue: Catalogue, entry: Entry) {
+  constructor(catalogue: Catalogue, entry: ShownEntry) {
     this.#catalogue = catalogue;
     this.entry = entry;
     this.iri = entry.iri;

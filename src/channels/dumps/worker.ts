@@ -19,7 +19,7 @@ import { type BlockRequest, segmentsOf } from './segments.ts';
 type SegmentWorker = typeof import('./segments.ts');
 
 /** This many blocks are finished before another thread would have started. */
-const FEW_BLOCKS = 4;
+const FEW_BLOCKS = 10;
 /** Each thread takes some 150 MB. */
 const SPARE_CORES = Math.min(availableParallelism() - 1, 3);
 const BLOCKS_AHEAD = 3;

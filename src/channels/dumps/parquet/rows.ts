@@ -1,5 +1,6 @@
 // Turns a record into a row of a Parquet file.
-import { type Catalogue, type FullEntry, namesIn } from '../../../catalogue/catalogue.ts';
+import type { BlockEntry } from '../../../catalogue/blocks.ts';
+import { type Catalogue, namesIn } from '../../../catalogue/catalogue.ts';
 import { modelNamed } from '../../../catalogue/models.ts';
 import type { ModelField, Shape } from '../../../model/model.ts';
 import { roleOf } from '../../../model/model.ts';
@@ -12,7 +13,7 @@ type Row = Record<string, unknown>;
 const ZONE = /(Z|[+-]\d\d:\d\d)$/;
 
 /** Gives a record's values by column. Numbers and dates stay text, which DuckDB converts to the column's type. */
-export function rowOf(catalogue: Catalogue, columns: Columns, entry: FullEntry): Row {
+export function rowOf(catalogue: Catalogue, columns: Columns, entry: BlockEntry): Row {
   const view = new RecordView(labelledTriples(catalogue, entry));
   const roles: Row[] = [];
 
@@ -49,7 +50,7 @@ export function rowOf(catalogue: Catalogue, columns: Columns, entry: FullEntry):
 }
 
 /** Gives a record's triples, with the labels of the other records that it links to. */
-function labelledTriples(catalogue: Catalogue, entry: FullEntry): Triple[] {
+function labelledTriples(catalogue: Catalogue, entry: BlockEntry): Triple[] {
   const { triples, references } = catalogue.description(entry);
   const labels: Triple[] = [];
   const linked = withReferences(entry.iri, triples, references, (localId) => {

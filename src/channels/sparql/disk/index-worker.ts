@@ -14,7 +14,7 @@ import { type DiskManifest, fileNames, LAYOUT, readManifest, writeManifest } fro
 import { type Child, endWithParent } from './processes.ts';
 
 /** Larger batches repeat fewer terms, and take more memory. */
-const BLOCKS_PER_BATCH = 10;
+const BLOCKS_PER_BATCH = 25;
 
 let scratch: string;
 
