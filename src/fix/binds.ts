@@ -1,6 +1,6 @@
-import { intern } from '../formats/marc.ts';
 import { UserError } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
+import { intern } from '../support/strings.ts';
 import { allOfKind, type BindContext, REJECT, type Step } from './definition.ts';
 import { compileMarcPaths, copyOfField, FieldFilter } from './marc/path.ts';
 import { compilePath, REMOVE, updateItems } from './path.ts';

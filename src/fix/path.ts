@@ -1,7 +1,7 @@
-import { intern } from '../formats/marc.ts';
 import { memoised } from '../support/cache.ts';
 import { UserError } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
+import { intern } from '../support/strings.ts';
 import { clone, setKey, textOf } from './values.ts';
 
 /** A `Change` returns this to take the value out of its list or object. */

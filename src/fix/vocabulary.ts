@@ -1,5 +1,6 @@
 import { memoised } from '../support/cache.ts';
 import { didYouMean, UserError, type Warn } from '../support/errors.ts';
+import { compact } from '../support/strings.ts';
 import { type FixDefinition, type Options, signature } from './definition.ts';
 import { describePlace, FixScriptError } from './errors.ts';
 import type { Argument, Call } from './parse.ts';
@@ -53,7 +54,7 @@ export function readArguments(
   warn: Warn,
 ): { values: string[]; options: Options } {
   const names = definition.arguments ?? [];
-  const texts = call.arguments.map((argument) => fillVariables(argument, variables));
+  const texts = call.arguments.map((argument) => compact(fillVariables(argument, variables)));
   const missing = names.filter((name) => !/(?:\?|\.\.\.)$/.test(name))[texts.length];
   if (missing !== undefined) {
     throw new FixScriptError(

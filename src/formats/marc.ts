@@ -1,5 +1,6 @@
 import { UserError, type Warn } from '../support/errors.ts';
 import type { DataRecord, MarcField } from '../support/record.ts';
+import { intern } from '../support/strings.ts';
 
 export function marcRecord(fields: MarcField[]): DataRecord {
   if (fields.length === 0) throw new UserError('it has no MARC fields');
@@ -68,12 +69,6 @@ const MAX_KNOWN = 10_000;
 const known = new Map<string, string>();
 
 const NUMERIC = Array.from({ length: 1000 }, (_, n) => intern(String(n).padStart(3, '0')));
-
-/** Gives V8's shared copy of a string. */
-export function intern(text: string): string {
-  // V8 shares short strings that it parses from JSON, and object keys unless they are numbers, as most MARC tags are.
-  return text.length <= 10 ? JSON.parse(JSON.stringify(text)) : (Object.keys({ [text]: 0 })[0] as string);
-}
 
 export function internTag(tag: string): string {
   let shared = known.get(tag);

@@ -4,6 +4,7 @@ import { makeLiteral } from '../rdf/literal.ts';
 import { expandName, PREFIXES, RDF_TYPE, type Term, XSD } from '../rdf/terms.ts';
 import { checkRow, findTable, foldName } from '../support/csv-reader.ts';
 import { didYouMean, messageOf, UserError, type Warn } from '../support/errors.ts';
+import { compact, intern } from '../support/strings.ts';
 import { DUBLIN_CORE, isPublic, type Model, type ModelField, type Shape } from './model.ts';
 import { isOfType, parseConstraint, termOf } from './values.ts';
 
@@ -92,20 +93,22 @@ function parseField(row: ModelRow): ModelField {
   const valueKind = valueKindOf(row, iri);
   const { valueConstraint, valueConstraintType } = row;
   const field: ModelField = {
-    name,
-    iri,
+    name: intern(name),
+    iri: intern(iri),
     label: row.propertyLabel || name,
     labels: { en: row['propertyLabel@en'] || undefined, nl: row['propertyLabel@nl'] || undefined },
     note: row.note,
     valueKind,
     // The datatype is normalised as the SPARQL store does it: xsd:int becomes xsd:integer.
-    datatype: row.valueDataType ? makeLiteral('1', { datatype: iriOf(row.valueDataType) })?.datatype : undefined,
+    datatype: row.valueDataType
+      ? makeLiteral('1', { datatype: intern(iriOf(row.valueDataType)) })?.datatype
+      : undefined,
     constraint: valueConstraintType
       ? parseConstraint(valueConstraintType, valueConstraint, valueKind !== 'text')
       : undefined,
     mandatory: flag('mandatory'),
     repeatable: flag('repeatable', true),
-    default: row.default || undefined,
+    default: compact(row.default) || undefined,
     internal,
     indexed: flag('indexed'),
     stored: flag('stored'),
@@ -114,7 +117,7 @@ function parseField(row: ModelRow): ModelField {
   };
   if (field.default) allowedTerm(field, field.default);
   // In DCTAP, a constraint of no type is the one value that is allowed.
-  if (valueConstraint && !valueConstraintType) field.fixed = allowedTerm(field, valueConstraint);
+  if (valueConstraint && !valueConstraintType) field.fixed = allowedTerm(field, compact(valueConstraint));
   return field;
 }
 

@@ -9,8 +9,8 @@ import { linkOf, literalOf, termOf, textOf, textOfTerm } from './values.ts';
 const SAME_AS = 'http://www.w3.org/2002/07/owl#sameAs';
 const TITLES = ['dc:title', 'dct:title'].map(expandName);
 const MAX_DEPTH = 20;
-/** Up to this many values, searching a list for repeats is faster than making a set. */
-const FEW = 12;
+/** Up to this many triples about a subject, searching them for a repeat is faster than making a set. */
+const FEW = 100;
 
 export interface Described {
   /** The triples about the record itself come first. */
@@ -71,22 +71,20 @@ class Description {
   entity(shape: Shape, data: DataRecord, subject: string, depth: number): ModelField | undefined {
     if (depth > MAX_DEPTH) throw new UserError(`its entities are nested deeper than the limit of ${MAX_DEPTH}`);
     const fields = this.#fieldsFor(shape, data, depth);
-    const given = ({ name }: ModelField): Value[] => listOf(Object.hasOwn(data, name) ? data[name] : undefined);
     // This is checked before any triple is added, so that an entity is described whole or not at all.
-    const missing = fields.find(
-      (field) => field.mandatory && !(field.default ?? field.fixed) && !given(field).some(usableIn(field)),
-    );
-    if (missing) return missing;
+    for (const field of fields) {
+      if (field.mandatory && !(field.default ?? field.fixed) && firstUsable(data, field).length === 0) return field;
+    }
 
     const own = this.#about(subject);
     for (const field of fields) {
       // Nothing of an internal field is kept, its labels and entities included.
       if (field.internal) continue;
       if (field.fixed) own.add(field.iri, field.fixed);
-      if (field.fixed || this.#add(own, field, given(field), depth) > 0) continue;
+      if (field.fixed || this.#add(own, field, valuesOf(data, field), depth) > 0) continue;
       // A record without a label takes its first title as one, in preference to the default label.
       const title = field.iri === RDFS_LABEL && fields.find(({ iri, internal }) => TITLES.includes(iri) && !internal);
-      if (title && this.#add(own, field, given(title).filter(usableIn(title)).slice(0, 1), depth) > 0) continue;
+      if (title && this.#add(own, field, firstUsable(data, title), depth) > 0) continue;
       if (field.default !== undefined) {
         this.#add(own, field, [field.default], depth);
         if (field.mandatory) this.#warn(`There is no "${field.name}", so the default was used`, field.default);
@@ -102,12 +100,15 @@ class Description {
     const found = always.slice();
     for (const name of Object.keys(data)) {
       const position = positions.get(name);
-      if (position !== undefined) insertInOrder(found, position);
-      else if (name[0] !== '_' && name !== (depth === 0 ? 'record' : 'uri')) {
+      if (position !== undefined) {
+        if (!isAlwaysThere(shape.fields[position] as ModelField)) insertInOrder(found, position);
+      } else if (name[0] !== '_' && name !== (depth === 0 ? 'record' : 'uri')) {
         this.#warn('A field that the model does not have was left out', name);
       }
     }
-    return found.map((position) => shape.fields[position] as ModelField);
+    const fields: ModelField[] = [];
+    for (const position of found) fields.push(shape.fields[position] as ModelField);
+    return fields;
   }
 
   /** Adds the triples for one field's values, and gives the number of values that were kept. */
@@ -182,34 +183,44 @@ class Description {
 class Statements {
   readonly subject: string;
   readonly triples: Triple[] = [];
-  readonly #objects = new Map<string, Term[] | Set<string>>();
+  #keys: Set<string> | undefined;
 
   constructor(subject: string) {
     this.subject = subject;
   }
 
   add(predicate: string, object: Term): void {
-    const objects = this.#objects.get(predicate);
-    if (objects === undefined) this.#objects.set(predicate, [object]);
-    else if (objects instanceof Set) {
-      if (objects.size === objects.add(termKey(object)).size) return;
+    const { triples } = this;
+    if (triples.length < FEW) {
+      for (const triple of triples) if (triple[1] === predicate && isSame(triple[2], object)) return;
     } else {
-      if (objects.some((other) => isSame(other, object))) return;
-      if (objects.push(object) > FEW) this.#objects.set(predicate, new Set(objects.map(termKey)));
+      this.#keys ??= new Set(triples.map((triple) => keyOf(triple[1], triple[2])));
+      if (this.#keys.size === this.#keys.add(keyOf(predicate, object)).size) return;
     }
-    this.triples.push([this.subject, predicate, object]);
+    triples.push([this.subject, predicate, object]);
   }
 }
 
+function keyOf(predicate: string, object: Term): string {
+  return `${predicate} ${termKey(object)}`;
+}
+
 function insertInOrder(numbers: number[], number: number): void {
-  if (numbers.includes(number)) return;
   let at = numbers.length;
   for (; at > 0 && (numbers[at - 1] as number) > number; at--) numbers[at] = numbers[at - 1] as number;
   numbers[at] = number;
 }
 
-function usableIn(field: ModelField): (value: Value) => boolean {
-  return (value) => (field.shape ? isObject(value) : termOf(field, value, () => {}) !== undefined);
+function valuesOf(data: DataRecord, { name }: ModelField): Value[] {
+  return listOf(Object.hasOwn(data, name) ? data[name] : undefined);
+}
+
+/** Gives a list of the field's first value that makes a term or an entity, or an empty list. */
+function firstUsable(data: DataRecord, field: ModelField): Value[] {
+  for (const value of valuesOf(data, field)) {
+    if (field.shape ? isObject(value) : termOf(field, value, () => {}) !== undefined) return [value];
+  }
+  return [];
 }
 
 function listOf(value: Value | undefined): Value[] {

@@ -5,7 +5,8 @@ import { didYouMean, messageOf, UserError, type Warn } from '../support/errors.t
 import { isObject, type Value } from '../support/record.ts';
 import type { Constraint, ModelField } from './model.ts';
 
-const MAY_CHANGE_IN_NFC = /[^\0-\u02ff]/;
+/** Text without these characters is in NFC, and is a valid literal as it is. */
+const UNUSUAL = /[^ -\u02ff]/;
 
 /** Turns a field's value into an RDF term. The value is text, or an object with a `uri`, a `label` or both. */
 export function termOf(field: ModelField, value: Value, warn: Warn): Term | undefined {
@@ -48,10 +49,9 @@ export function linkOf(value: Value | undefined, warn: Warn): string | undefined
 
 export function literalOf(value: Value | undefined, datatype?: string): Literal | undefined {
   const text = textOf(value);
-  const literal = makeLiteral(
-    MAY_CHANGE_IN_NFC.test(text) ? text.normalize('NFC') : text,
-    datatype ? { datatype } : undefined,
-  );
+  const isUsual = !UNUSUAL.test(text);
+  if (isUsual && !datatype) return text ? { text } : undefined;
+  const literal = makeLiteral(isUsual ? text : text.normalize('NFC'), { datatype });
   return literal?.text ? literal : undefined;
 }
 

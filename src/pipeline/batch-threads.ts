@@ -30,8 +30,11 @@ export function startThreads(module: string): BatchThread[] {
 /** Runs a command. If its files are large, the threads start first, and load their code while the command loads its own. */
 export async function withEarlyThreads(files: string[], module: string, command: () => Promise<void>): Promise<void> {
   if (files.reduce((sum, file) => sum + sizeOf(file), 0) > SMALL_INPUT_BYTES) {
-    for (const flag of V8_FLAGS) setFlagsFromString(flag);
     early = startThreads(module);
+    // Once a flag has changed, a new thread cannot use the compiled code that comes with Node, and starts more slowly.
+    void Promise.allSettled(early.map(({ ready }) => ready)).then(() => {
+      for (const flag of V8_FLAGS) setFlagsFromString(flag);
+    });
   }
   try {
     await command();

@@ -15,7 +15,7 @@ const WEB_WITHOUT_HOST = /^https?:(?!\/\/[^/?#:])/i;
 // Some parsers remove the segments . and .. and others keep them, so an IRI with one would be read in two ways.
 const DOT_SEGMENT = /^[^?#]*\/\.\.?(?:[/?#]|$)/;
 /** Most IRIs match this quick pattern, and need no further check. */
-const ORDINARY = /^https?:\/\/[a-z][a-z0-9.-]*\/[\w/:-]*$/;
+const ORDINARY = /^https?:\/\/[a-z][a-z0-9.-]*(?:\/(?!\.)[\w:.=&?-]*)+(?:#\w*)?$/;
 const MAX_LENGTH = 65_536;
 
 export function isIri(text: string): boolean {

@@ -35,7 +35,8 @@ export const ntriples: Serialiser<Triple[]> = {
     let previous = '';
     let start = '';
     for (const triple of triples) {
-      if (triple[0] !== previous) start = `${inFull(triple[0])} <`;
+      // Joining a list gives one piece of text, which is quicker to copy into each line than its several parts.
+      if (triple[0] !== previous) start = [inFull(triple[0]), '<'].join(' ');
       previous = triple[0];
       text += `${start}${triple[1]}> ${turtleTerm(triple[2], inFull)} .\n`;
     }

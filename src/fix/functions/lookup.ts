@@ -2,6 +2,7 @@ import { getOrAdd } from '../../support/cache.ts';
 import { readTable } from '../../support/csv-reader.ts';
 import { didYouMean, UserError } from '../../support/errors.ts';
 import type { Value } from '../../support/record.ts';
+import { compact } from '../../support/strings.ts';
 import {
   allOfKind,
   type FixContext,
@@ -31,7 +32,7 @@ const CSV_OPTIONS = {
 /** Reads a table by Catmandu's options. As in Catmandu, spaces count, and a heading is a row like any other. */
 export function readLookupTable(file: FixFile, { sep_char, quote_char, escape_char }: Options): string[][] {
   const separator = sep_char?.replaceAll('\\t', '\t');
-  return readTable(file, { separator, quote: quote_char, escape: escape_char, trim: 'none' });
+  return compact(readTable(file, { separator, quote: quote_char, escape: escape_char, trim: 'none' }));
 }
 
 export const lookupFunctions: FixDefinition[] = allOfKind('function', [

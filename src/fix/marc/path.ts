@@ -1,7 +1,7 @@
-import { intern } from '../../formats/marc.ts';
 import { memoised } from '../../support/cache.ts';
 import { UserError, type Warn } from '../../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../../support/record.ts';
+import { intern } from '../../support/strings.ts';
 import { asText, objectFromPairs, sliceText } from '../values.ts';
 import { TagSet } from './tag-index.ts';
 

@@ -11,11 +11,9 @@ const NONE: readonly Value[] = [];
 let watched: DataRecord | undefined;
 let indexed = NONE;
 let count = 0;
-let numbers = new Int32Array(256);
-// Tags are taken in groups of 32. For each group, these hold a bit for every tag found, and its first and last field.
-const found = new Int32Array(32);
-const firsts = new Int32Array(32);
-const lasts = new Int32Array(32);
+let numbers = new Uint16Array(256);
+/** For each tag, the position after its last field; 0 if the record lacks it. */
+const ends = new Int32Array(OTHER + 1);
 
 /** Lets the fields of a record be indexed. Another list of fields, or a longer one, is indexed anew. */
 export function startIndexing(record: DataRecord): void {
@@ -31,12 +29,15 @@ export function stopIndexing(): void {
 
 /** A set of tags that can be found quickly. It may hold too many, so a field that it finds must still be tested. */
 export class TagSet {
-  private readonly bits = new Int32Array(32);
-  private readonly groups: number[] = [];
+  private readonly members = new Uint8Array(OTHER + 1);
+  /** The number of the tag, if there is just one; else -1. */
+  private readonly only: number;
 
   /** In a tag, `*` stands for any character. */
   constructor(tags: readonly string[]) {
     for (const tag of tags) this.add(tag);
+    const first = this.members.indexOf(1);
+    this.only = first === this.members.lastIndexOf(1) ? first : -1;
   }
 
   private add(tag: string): void {
@@ -44,52 +45,33 @@ export class TagSet {
       for (const character of '0123456789X') this.add(tag.replace('*', character));
       return;
     }
-    const number = numberOf(tag);
-    if (this.bits[number >> 5] === 0) this.groups.push(number >> 5);
-    (this.bits[number >> 5] as number) |= 1 << (number & 31);
+    this.members[numberOf(tag)] = 1;
   }
 
   /** The position of the first field from `start` on that may have one of the tags; else the number of fields. */
   next(fields: readonly Value[], start: number): number {
-    return fields.length < MIN_FIELDS ? start : this.search(fields, start);
-  }
-
-  private search(fields: readonly Value[], start: number): number {
+    if (fields.length < MIN_FIELDS) return start;
     if ((fields !== indexed || fields.length !== count) && !index(fields)) return start;
-    if (start >= count || this.has(numbers[start] as number)) return start;
-    const { bits, groups } = this;
-    let next = count;
-    for (let g = 0; g < groups.length; g++) {
-      const group = groups[g] as number;
-      if (((found[group] as number) & (bits[group] as number)) === 0) continue;
-      const last = lasts[group] as number;
-      for (let i = Math.max(start, firsts[group] as number); i <= last && i < next; i++) {
-        if (this.has(numbers[i] as number)) next = i;
-      }
-    }
-    return next;
-  }
-
-  private has(number: number): boolean {
-    return (((this.bits[number >> 5] as number) >> (number & 31)) & 1) === 1;
+    const { members, only } = this;
+    const tags = numbers;
+    const end = only < 0 ? fields.length : (ends[only] as number);
+    for (let i = start; i < end; i++) if (members[tags[i] as number] === 1) return i;
+    return fields.length;
   }
 }
 
 function index(fields: readonly Value[]): boolean {
   if (fields !== watched?.record) return false;
-  if (fields.length > numbers.length) numbers = new Int32Array(2 * fields.length);
-  found.fill(0);
+  for (let i = 0; i < count; i++) ends[numbers[i] as number] = 0;
+  if (fields.length > numbers.length) numbers = new Uint16Array(2 * fields.length);
+  indexed = fields;
+  count = fields.length;
   for (let i = 0; i < fields.length; i++) {
     const field = fields[i];
     const number = Array.isArray(field) ? numberOf(field[0]) : OTHER;
-    const group = number >> 5;
     numbers[i] = number;
-    if (found[group] === 0) firsts[group] = i;
-    lasts[group] = i;
-    (found[group] as number) |= 1 << (number & 31);
+    ends[number] = i + 1;
   }
-  indexed = fields;
-  count = fields.length;
   return true;
 }
 
