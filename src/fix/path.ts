@@ -51,8 +51,9 @@ export class Path {
   private readonly fixed: number;
   readonly hasWildcard: boolean;
   private readonly last: Segment | undefined;
-  /** The key, if the path is just `key` or `key.$append`. These are the commonest paths, and have a fast route. */
+  /** The last key, if the path is only keys, with or without `$append`. Such paths are common, and have a fast route. */
   private readonly key: string | undefined;
+  private readonly parentKeys: string[] = [];
   private readonly appends: boolean;
 
   constructor(segments: readonly Segment[]) {
@@ -61,10 +62,12 @@ export class Path {
     this.hasWildcard = wildcard >= 0;
     this.fixed = this.hasWildcard ? wildcard : segments.length;
     this.last = segments.at(-1);
-    const [head] = segments;
-    this.appends = segments.length === 2 && this.last?.kind === '$append';
-    const isShort = head?.kind === 'key' && !head.inherited && (segments.length === 1 || this.appends);
-    this.key = isShort ? head.key : undefined;
+    this.appends = this.last?.kind === '$append';
+    const keys = this.appends ? segments.slice(0, -1) : segments;
+    if (keys.every(({ kind, inherited }) => kind === 'key' && !inherited)) {
+      for (const { key } of keys) this.parentKeys.push(key);
+    }
+    this.key = this.parentKeys.pop();
   }
 
   get(data: Value): Value[] {
@@ -110,10 +113,11 @@ export class Path {
   /** Writes a value, making any parents that it lacks. */
   create(data: Value, value: Value): Value | undefined {
     const { key } = this;
-    if (key !== undefined && isObject(data)) {
-      const list = this.appends ? data[key] : undefined;
+    const parent = this.parentOfKey(data);
+    if (key !== undefined && parent !== undefined) {
+      const list = this.appends ? parent[key] : undefined;
       if (Array.isArray(list)) list.push(value);
-      else if (list == null) data[key] = this.appends ? [value] : value;
+      else if (list == null) parent[key] = this.appends ? [value] : value;
       return undefined;
     }
     const result = this.build(data, 0, value, undefined);
@@ -130,7 +134,7 @@ export class Path {
   set(data: Value, value: Value): Value | undefined {
     const last = this.last;
     if (last === undefined) return clone(value);
-    if (this.key !== undefined && !this.appends && isObject(data)) return this.create(data, clone(value));
+    if (this.key !== undefined && !this.appends && this.parentOfKey(data)) return this.create(data, clone(value));
     for (const parent of this.parents(data)) {
       if (!Array.isArray(parent)) {
         if (isObject(parent) && (last.kind === 'key' || last.kind === 'index')) setKey(parent, last.key, clone(value));
@@ -150,6 +154,14 @@ export class Path {
     const values: Value[] = [];
     this.collect(data, 0, this.segments.length - 1, values);
     return values;
+  }
+
+  /** The object that `parentKeys` lead to, if it is there. */
+  private parentOfKey(data: Value): DataRecord | undefined {
+    const { parentKeys } = this;
+    let node: Value | undefined = data;
+    for (let i = 0; i < parentKeys.length && isObject(node); i++) node = node[parentKeys[i] as string];
+    return isObject(node) ? node : undefined;
   }
 
   private walk(data: Value, depth: number): Value | undefined {

@@ -43,10 +43,9 @@ export function codeAt(text: string, index: number): number {
 }
 
 export function isBlank(text: string): boolean {
-  if (text.length === 0) return true;
+  if (text === '' || text === ' ') return true;
   const first = codeAt(text, 0);
-  if (first > 32 && first < 127) return false;
-  return (first === 32 && text.length === 1) || !VISIBLE.test(text);
+  return (first <= 32 || first >= 127) && !VISIBLE.test(text);
 }
 
 /** Orders by code point, where `<` orders by UTF-16 unit. */

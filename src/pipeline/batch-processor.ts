@@ -257,7 +257,7 @@ export class BatchProcessor {
     this.#fields?.see(record);
     const { file, linked } = batch;
     const context = { id: current.id, raw, file, number: batch.before + index + 1, texts, exactHeadings, linked };
-    return { id: current.id, ...this.step.run(record, context) };
+    return Object.assign({ id: current.id }, this.step.run(record, context));
   }
 
   /** Runs the step so that the headings of a row, and those of CSV stores, match in upper or lower case. */

@@ -16,6 +16,8 @@ const V8_FLAGS = [
   '--max-inlined-bytecode-size-cumulative=250',
   // The heap is small, so the buffers of a few batches would otherwise start a full garbage collection.
   '--heap-growing-percent=500',
+  // The space for new objects gets its full size at once, and not after many collections.
+  '--semi-space-growth-factor=16',
 ];
 
 let early: BatchThread[] = [];

@@ -1,6 +1,6 @@
 import { memoised } from '../support/cache.ts';
 import { UserError } from '../support/errors.ts';
-import { escapeXml, quote, type Serialiser } from '../support/serialiser.ts';
+import { escapeXml, needsEscape, quote, type Serialiser } from '../support/serialiser.ts';
 import { isBlank, PREFIXES, prefixedName, RDF_TYPE, type Resource, type Term, type Triple } from './terms.ts';
 
 export interface Syntax {
@@ -38,11 +38,19 @@ export const ntriples: Serialiser<Triple[]> = {
       // Joining a list gives one piece of text, which is quicker to copy into each line than its several parts.
       if (triple[0] !== previous) start = [inFull(triple[0]), '<'].join(' ');
       previous = triple[0];
-      text += `${start}${triple[1]}> ${turtleTerm(triple[2], inFull)} .\n`;
+      text += start + triple[1] + lineEnd(triple[2]);
     }
     return text;
   },
 };
+
+/** Writes what follows a predicate's IRI. The commonest objects are written in as few pieces as can be. */
+function lineEnd(object: Term): string {
+  if (typeof object === 'string') {
+    if (!isBlank(object)) return `> <${object}> .\n`;
+  } else if (!object.language && !object.datatype && !needsEscape(object.text)) return `> "${object.text}" .\n`;
+  return `> ${turtleTerm(object, inFull)} .\n`;
+}
 
 export const turtle: Serialiser<Triple[]> = {
   head: [...PREFIXES].map(([prefix, namespace]) => `@prefix ${prefix}: <${namespace}> .\n`).join(''),

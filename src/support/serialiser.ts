@@ -31,9 +31,13 @@ export function linesOf(bytes: Uint8Array): string[] {
 
 const JSON_SPECIAL = /[\0-\x1f"\\]/;
 
+export function needsEscape(text: string): boolean {
+  return JSON_SPECIAL.test(text);
+}
+
 /** Gives the same as `JSON.stringify`, but is quicker for the many texts that need no escape. */
 export function quote(text: string): string {
-  return JSON_SPECIAL.test(text) ? JSON.stringify(text) : `"${text}"`;
+  return needsEscape(text) ? JSON.stringify(text) : `"${text}"`;
 }
 
 const XML_SPECIAL = /[&<>"\0-\x1f\ufffe\uffff]/g;

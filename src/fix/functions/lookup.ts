@@ -13,6 +13,7 @@ import {
   type Step,
 } from '../definition.ts';
 import { changeText, changeValues, REMOVE } from '../path.ts';
+import type { Pattern } from '../perl/pattern.ts';
 import { clone, textOf } from '../values.ts';
 import { transfer } from './fields.ts';
 
@@ -94,11 +95,15 @@ export const lookupFunctions: FixDefinition[] = allOfKind('function', [
     prepare(context, path, file) {
       const rows = context.readTable(file);
       const rules = getOrAdd(rulesOfTable, rows, () =>
-        rows.map(([text = '', replacement = '']) => context.pattern(text).replacer(replacement)),
+        rows.map(([text = '', replacement = '']) => {
+          const pattern = context.pattern(text);
+          return { pattern, replace: pattern.replacer(replacement) };
+        }),
       );
       return changeText(path, (text) => {
         let result = text;
-        for (const replace of rules) result = replace(result);
+        // Few rules apply to any one text, and a test is quicker than a replacement that finds nothing.
+        for (const { pattern, replace } of rules) if (pattern.test(result)) result = replace(result);
         return result || REMOVE;
       });
     },
@@ -131,7 +136,7 @@ export const lookupFunctions: FixDefinition[] = allOfKind('function', [
 
 // A macro may name one table many times, so what is made of a table is kept.
 const pairsOfTable = new WeakMap<object, Map<string, string>>();
-const rulesOfTable = new WeakMap<object, ((text: string) => string)[]>();
+const rulesOfTable = new WeakMap<object, { pattern: Pattern; replace(text: string): string }[]>();
 const lookupsOfPairs = new WeakMap<object, Map<string, string>>();
 
 function readPairs(context: FixContext, file: string): Map<string, string> {

@@ -76,7 +76,7 @@ export class MarcPath {
   matches(field: Value | undefined): field is Field {
     if (!Array.isArray(field)) return false;
     const tag = field[0];
-    if (this.hasWildcard ? !this.matchesTag(tag) : tag !== this.tag) return false;
+    if (this.hasWildcard ? !(this.tags.has(tag) ?? this.matchesTag(tag)) : tag !== this.tag) return false;
     return (
       (this.ind1 === undefined || asText(field[1]) === this.ind1) &&
       (this.ind2 === undefined || asText(field[2]) === this.ind2)

@@ -15,6 +15,9 @@ let numbers = new Uint16Array(256);
 /** For each tag, the position after its last field; 0 if the record lacks it. */
 const ends = new Int32Array(OTHER + 1);
 
+let lastTag: Value | undefined;
+let lastNumber = OTHER;
+
 /** Lets the fields of a record be indexed. Another list of fields, or a longer one, is indexed anew. */
 export function startIndexing(record: DataRecord): void {
   watched = record;
@@ -46,6 +49,16 @@ export class TagSet {
       return;
     }
     this.members[numberOf(tag)] = 1;
+  }
+
+  /** Whether the set has a tag of three digits. For any other tag it cannot tell, and gives nothing. */
+  has(tag: Value | undefined): boolean | undefined {
+    // Inside `marc_each`, one statement after another asks about the same tag.
+    if (tag !== lastTag) {
+      lastNumber = numberOf(tag);
+      lastTag = tag;
+    }
+    return lastNumber === OTHER ? undefined : this.members[lastNumber] === 1;
   }
 
   /** The position of the first field from `start` on that may have one of the tags; else the number of fields. */

@@ -90,6 +90,7 @@ export class Pattern {
 
   private replacerOf(parts: ReplacementPart[]): (text: string) => string {
     const { kept } = this.translation;
+    const plain = kept.length === 0 && parts.every((part) => typeof part === 'string') ? parts.join('') : undefined;
     // This loop is quicker than V8's `replace`, which leaves compiled code for any `$1` or callback.
     return (text) => {
       const { everywhere } = this;
@@ -99,7 +100,7 @@ export class Pattern {
       let result = '';
       let end = 0;
       for (; match !== null; match = nextMatch(everywhere, match)) {
-        result += text.slice(end, match.index) + expandReplacement(parts, match, kept);
+        result += text.slice(end, match.index) + (plain ?? expandReplacement(parts, match, kept));
         end = everywhere.lastIndex;
       }
       return result + text.slice(end);

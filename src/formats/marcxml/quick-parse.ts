@@ -1,8 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import type { MarcField } from '../../support/record.ts';
 import { tagAt } from '../marc.ts';
 
 const LT = 0x3c;
+const EQUALS = 0x3d;
 const GT = 0x3e;
 const QUOTE = 0x22;
 const APOSTROPHE = 0x27;
@@ -19,41 +19,46 @@ KINDS[0x09] = KINDS[0x0a] = KINDS[0x20] = SPACE;
 KINDS[0x0d] = SPACE | UNUSUAL;
 // `]]>` is an error in text. Writers nearly always escape `>`, so only text with a bare one needs checking.
 KINDS[GT] = ENTITY;
-// U+FFFE and U+FFFF, which XML forbids, begin with this byte.
-KINDS[0xef] = WIDE | ENTITY;
 
 /** For each byte, its character if that needs no unescaping in an attribute. */
 const IN_ATTRIBUTE = Array.from({ length: 256 }, (_, byte) =>
   /[ !#-%(-;=-~]/.test(String.fromCharCode(byte)) ? String.fromCharCode(byte) : undefined,
 );
-const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&apos;': "'" };
+const ENTITIES = Object.entries({ amp: '&', quot: '"', apos: "'", lt: '<', gt: '>' }).map(([name, character]) => ({
+  written: `&${name};`,
+  character,
+}));
 const RECORD_TAG =
   /^<((?:[A-Za-z_]\w*:)?)record((?:[ \t\r\n]+[A-Za-z_][\w:]*=(?:"[ !#-%'-;=-~\t\r\n]*"|'[ -%(-;=-~]*'))*)[ \t\r\n]*>/;
 
-/** Markup of four bytes or more, which is compared four bytes at a time. The last word overlaps the one before. */
+/**
+ * A tag, or its start, of eight bytes or more. It is compared eight bytes at a time, as floating-point numbers, of which
+ * ASCII letters never make a zero or NaN. The last eight overlap those before.
+ */
 class Markup {
   readonly length: number;
-  readonly words: Int32Array;
+  readonly first: number;
+  readonly middle: number[] = [];
+  readonly last: number;
 
   constructor(text: string) {
     const bytes = Buffer.from(text);
     this.length = bytes.length;
-    this.words = Int32Array.from({ length: Math.ceil(bytes.length / 4) }, (_, i) =>
-      bytes.readInt32LE(Math.min(4 * i, bytes.length - 4)),
-    );
+    this.first = bytes.readDoubleLE(0);
+    for (let at = 8; at < bytes.length - 8; at += 8) this.middle.push(bytes.readDoubleLE(at));
+    this.last = bytes.readDoubleLE(bytes.length - 8);
   }
 }
 
-const TAG = new Markup(' tag=');
-const IND1 = new Markup(' ind1=');
-const IND2 = new Markup(' ind2=');
+/** The four bytes before the `=` of each attribute of a data field. */
+const [TAG, IND1, IND2] = [' tag', 'ind1', 'ind2'].map((name) => Buffer.from(name).readInt32LE());
 
 type Element = 'leader' | 'controlfield' | 'datafield' | 'subfield';
 
 function markupWith(prefix: string): { prefix: string } & Record<Element | `${Element | 'record'}End`, Markup> {
   return {
     prefix,
-    leader: new Markup(`<${prefix}leader`),
+    leader: new Markup(`<${prefix}leader>`),
     leaderEnd: new Markup(`</${prefix}leader>`),
     controlfield: new Markup(`<${prefix}controlfield tag=`),
     controlfieldEnd: new Markup(`</${prefix}controlfield>`),
@@ -82,19 +87,21 @@ export function quickParseFields(bytes: Buffer): MarcField[] | undefined {
     acceptedTag = tag;
     if (prefix !== elements.prefix) elements = markupWith(prefix);
   }
-  return isUtf8(bytes) ? new Scanner(bytes, latin1, acceptedTag.length).fields() : undefined;
+  return new Scanner(bytes, latin1, acceptedTag.length).fields();
 }
 
 class Scanner {
   readonly bytes: Buffer;
   readonly view: DataView;
   readonly latin1: string;
+  readonly end: number;
   at: number;
 
   constructor(bytes: Buffer, latin1: string, at: number) {
     this.bytes = bytes;
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.latin1 = latin1;
+    this.end = latin1.length;
     this.at = at;
   }
 
@@ -103,7 +110,8 @@ class Scanner {
     while (this.nextIsStartTag()) {
       let field: MarcField | undefined;
       if (this.skip(elements.datafield)) field = this.datafield();
-      else if (this.skip(elements.controlfield)) field = this.control(this.tag(), elements.controlfieldEnd);
+      else if (this.skip(elements.controlfield))
+        field = this.control(this.closed(this.tag()), elements.controlfieldEnd);
       else if (this.skip(elements.leader)) field = this.control('LDR', elements.leaderEnd);
       if (field === undefined) return undefined;
       fields.push(field);
@@ -121,16 +129,17 @@ class Scanner {
     let tag: string | undefined;
     let ind1: string | undefined;
     let ind2: string | undefined;
-    // The three attributes may come in any order. One that cannot be read stays undefined.
+    // The three attributes may come in any order. If one is repeated or cannot be read, one stays undefined.
     for (let turn = 0; turn < 3; turn++) {
-      if (tag === undefined && this.skip(TAG)) tag = this.tag();
-      else if (ind1 === undefined && this.skip(IND1)) ind1 = this.character();
-      else if (ind2 === undefined && this.skip(IND2)) ind2 = this.character();
+      const name = this.attribute();
+      if (name === TAG) tag = this.tag();
+      else if (name === IND1) ind1 = this.character();
+      else if (name === IND2) ind2 = this.character();
     }
-    if (tag === undefined || ind1 === undefined || ind2 === undefined || this.bytes[this.at++] !== GT) return undefined;
+    if (tag === undefined || ind1 === undefined || ind2 === undefined || !this.closed(tag)) return undefined;
     let field: MarcField | undefined;
     while (this.nextIsStartTag()) {
-      const code = this.skip(elements.subfield) ? this.character() : undefined;
+      const code = this.skip(elements.subfield) ? this.closed(this.character()) : undefined;
       if (code === undefined) return undefined;
       const value = this.content(elements.subfieldEnd);
       if (value === undefined) return undefined;
@@ -145,21 +154,37 @@ class Scanner {
   /** Skips white space, and tells whether what follows is other than an end tag. */
   nextIsStartTag(): boolean {
     const { bytes } = this;
-    const last = bytes.length - 1;
+    const last = this.end - 1;
     let at = this.at;
     while (at < last && (KINDS[bytes[at] as number] as number) & SPACE) at++;
     this.at = at;
     return at < last && bytes[at + 1] !== 0x2f;
   }
 
-  skip({ length, words }: Markup): boolean {
+  skip(markup: Markup): boolean {
     const { view, at } = this;
-    if (at + length > this.latin1.length) return false;
-    const last = words.length - 1;
-    for (let i = 0; i < last; i++) if (view.getInt32(at + 4 * i, true) !== words[i]) return false;
-    if (view.getInt32(at + length - 4, true) !== words[last]) return false;
-    this.at = at + length;
+    const end = at + markup.length;
+    if (end > this.end || view.getFloat64(at, true) !== markup.first) return false;
+    if (view.getFloat64(end - 8, true) !== markup.last) return false;
+    const { middle } = markup;
+    for (let i = 0; i < middle.length; i++) if (view.getFloat64(at + 8 + 8 * i, true) !== middle[i]) return false;
+    this.at = end;
     return true;
+  }
+
+  /** Skips a space, a name of three or four letters and `=`, and gives the four bytes before that sign; else 0. */
+  attribute(): number {
+    const { bytes, at } = this;
+    const equals = bytes[at + 4] === EQUALS ? at + 4 : at + 5;
+    if (bytes[at] !== 0x20 || bytes[equals] !== EQUALS) return 0;
+    this.at = equals + 1;
+    const name = this.view.getInt32(equals - 4, true);
+    return (name === TAG) === (equals === at + 4) ? name : 0;
+  }
+
+  /** Skips the `>` after a start tag's last value, and gives that value back if the sign is there. */
+  closed(value: string | undefined): string | undefined {
+    return this.bytes[this.at++] === GT ? value : undefined;
   }
 
   /** Skips a quoted attribute value, and tells whether it had exactly `width` bytes. */
@@ -184,11 +209,10 @@ class Scanner {
   /** Reads the text between the end of a start tag and the given end tag. */
   content(end: Markup): string | undefined {
     const { bytes } = this;
-    if (bytes[this.at] !== GT) return undefined;
-    const start = this.at + 1;
+    const start = this.at;
     let at = start;
     let kinds = 0;
-    for (const length = bytes.length; at < length; at++) {
+    for (const length = this.end; at < length; at++) {
       const byte = bytes[at] as number;
       if (byte === LT) break;
       kinds |= KINDS[byte] as number;
@@ -196,12 +220,21 @@ class Scanner {
     this.at = at;
     if (kinds & UNUSUAL || !this.skip(end)) return undefined;
     const text = kinds & WIDE ? bytes.toString(undefined, start, at) : this.latin1.slice(start, at);
+    // Bytes that are not UTF-8 have become U+FFFD, and XML forbids the two characters after that.
+    if (kinds & WIDE && /[\ufffd-\uffff]/.test(text)) return undefined;
     return kinds & ENTITY ? unescaped(text) : text;
   }
 }
 
 function unescaped(text: string): string | undefined {
-  if (/\]\]>|[\ufffe\uffff]|&(?!amp;|lt;|gt;|quot;|apos;)/.test(text)) return undefined;
-  if (!/&(?!amp;)/.test(text)) return text.replaceAll('&amp;', '&');
-  return text.replace(/&\w+;/g, (entity) => ENTITIES[entity] as string);
+  if (text.includes(']]>')) return undefined;
+  let plain = '';
+  let end = 0;
+  for (let at = text.indexOf('&'); at >= 0; at = text.indexOf('&', end)) {
+    const entity = ENTITIES.find(({ written }) => text.startsWith(written, at));
+    if (entity === undefined) return undefined;
+    plain += text.slice(end, at) + entity.character;
+    end = at + entity.written.length;
+  }
+  return plain + text.slice(end);
 }
