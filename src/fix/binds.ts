@@ -222,8 +222,9 @@ function finder({ options: { path = '.' }, warn }: BindContext): (data: Value) =
 function eachField(context: BindContext, only: FieldFilter | undefined): Step {
   const [body, name] = [context.body(), variableOf(context)];
   return (data) => {
-    if (!isObject(data) || !Array.isArray(data.record)) return undefined;
+    if (!isObject(data)) return undefined;
     const fields = data.record;
+    if (!Array.isArray(fields)) return undefined;
     let visited = false;
     // The list of fields is copied only when the statements remove or add one.
     let changed: Value[] | undefined;

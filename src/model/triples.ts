@@ -1,5 +1,5 @@
 import { partId } from '../ark/parts.ts';
-import { expandName, RDFS_LABEL, type Reference, type Term, type Triple, termKey } from '../rdf/terms.ts';
+import { expandName, RDFS_LABEL, type Reference, statementKey, type Term, type Triple } from '../rdf/terms.ts';
 import { getOrAdd } from '../support/cache.ts';
 import { UserError, type Warn } from '../support/errors.ts';
 import { type DataRecord, isObject, type Value } from '../support/record.ts';
@@ -192,17 +192,16 @@ class Statements {
   add(predicate: string, object: Term): void {
     const { triples } = this;
     if (triples.length < FEW) {
-      for (const triple of triples) if (triple[1] === predicate && isSame(triple[2], object)) return;
+      for (let i = 0; i < triples.length; i++) {
+        const triple = triples[i] as Triple;
+        if (triple[1] === predicate && isSame(triple[2], object)) return;
+      }
     } else {
-      this.#keys ??= new Set(triples.map((triple) => keyOf(triple[1], triple[2])));
-      if (this.#keys.size === this.#keys.add(keyOf(predicate, object)).size) return;
+      this.#keys ??= new Set(triples.map((triple) => statementKey(triple[1], triple[2])));
+      if (this.#keys.size === this.#keys.add(statementKey(predicate, object)).size) return;
     }
     triples.push([this.subject, predicate, object]);
   }
-}
-
-function keyOf(predicate: string, object: Term): string {
-  return `${predicate} ${termKey(object)}`;
 }
 
 function insertInOrder(numbers: number[], number: number): void {

@@ -16,6 +16,8 @@ const V8_FLAGS = [
   '--max-inlined-bytecode-size-cumulative=250',
   // The heap is small, so the buffers of a few batches would otherwise start a full garbage collection.
   '--heap-growing-percent=500',
+  // Strings have more than the four internal forms after which V8 looks up their methods slowly.
+  '--max-valid-polymorphic-map-count=10',
   // The space for new objects gets its full size at once, and not after many collections.
   '--semi-space-growth-factor=16',
 ];

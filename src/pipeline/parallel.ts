@@ -7,6 +7,7 @@ import type { Report } from './report.ts';
 import { MAX_OVERDUE, tooManyOverdue } from './time-limit.ts';
 
 const BATCHES_PER_THREAD = 4;
+const NO_BYTES = new Uint8Array(0);
 
 interface QueuedBatch {
   batch: InputBatch;
@@ -16,7 +17,7 @@ interface QueuedBatch {
 
 /**
  * Processes batches on every core and yields them in input order. The main thread reads and writes, and takes a batch
- * itself whenever the worker threads are busy.
+ * itself whenever the worker threads are busy. The raw records of a yielded batch have lost their bytes.
  */
 export async function* processInParallel(
   own: BatchProcessor,
@@ -32,6 +33,7 @@ export async function* processInParallel(
       thread.call.open(own.setup).then(() => opened.push(thread), thread.kill);
     }
   };
+  const spare: ArrayBuffer[] = [];
   let bytes = 0;
   const overdue: string[] = [];
   async function* finished(keep: number): AsyncGenerator<[InputBatch, ProcessedBatch]> {
@@ -57,7 +59,7 @@ export async function* processInParallel(
       // The threads' results arrive only when the event loop gets a turn.
       if (threads.length > 0) await setImmediate();
       const thread = opened.find((one) => one.hasRoom(BATCHES_PER_THREAD));
-      queue.push(thread ? send(thread, batch, size) : { batch, processed: own.process(batch) });
+      queue.push(thread ? send(thread, batch, size, spare) : processHere(own, batch));
       yield* finished(3 * BATCHES_PER_THREAD * threads.length);
     }
     yield* finished(0);
@@ -99,9 +101,18 @@ export async function* processAndCount(
   }
 }
 
-function send(thread: BatchThread, batch: InputBatch, size: number): QueuedBatch {
+function processHere(own: BatchProcessor, batch: InputBatch): QueuedBatch {
+  const processed = own.process(batch);
+  // A batch may wait long for its turn, and bytes that it kept until then would be freed only by a full collection.
+  for (const raw of batch.rawRecords) raw.bytes = NO_BYTES;
+  return { batch, processed };
+}
+
+/** Sends a batch in a `spare` buffer, which the thread gives back. New buffers would keep the garbage collector busy. */
+function send(thread: BatchThread, batch: InputBatch, size: number, spare: ArrayBuffer[]): QueuedBatch {
   // Raw records point into larger buffers, which a message would copy whole.
-  const packed = Buffer.allocUnsafeSlow(size);
+  const used = spare.pop();
+  const packed = new Uint8Array(used && used.byteLength >= size ? used : new ArrayBuffer(Math.ceil(size * 1.1)));
   let at = 0;
   for (const raw of batch.rawRecords) {
     packed.set(raw.bytes, at);
@@ -109,9 +120,12 @@ function send(thread: BatchThread, batch: InputBatch, size: number): QueuedBatch
     at += raw.bytes.length;
   }
   const queued: QueuedBatch = { batch };
-  queued.done = thread.call.processBatch(transfer(batch, [packed.buffer])).then((processed) => {
-    queued.processed = processed;
-  });
+  queued.done = thread.call
+    .processBatch(transfer(batch, [packed.buffer]), packed.buffer)
+    .then(([processed, buffer]) => {
+      spare.push(buffer);
+      queued.processed = processed;
+    });
   // The failure is thrown later, when this batch is awaited in order.
   queued.done.catch(() => {});
   return queued;

@@ -20,7 +20,8 @@ export async function open(setup: ProcessorSetup): Promise<void> {
   processor.takeMessages();
 }
 
-export function processBatch(batch: InputBatch): ProcessedBatch {
+/** `buffer` holds the batch's bytes, and goes back with the result. */
+export function processBatch(batch: InputBatch, buffer: ArrayBuffer): [ProcessedBatch, ArrayBuffer] {
   const processed = processor.process(batch);
-  return transfer(processed, [processed.output.buffer]);
+  return transfer([processed, buffer], [processed.output.buffer, buffer]);
 }

@@ -31,6 +31,11 @@ export function termKey(term: Term): string {
   return typeof term === 'string' ? `<${term}` : `${term.language ?? term.datatype ?? ''}"${term.text}`;
 }
 
+/** Gives equal triples about one subject the same key. */
+export function statementKey(predicate: string, object: Term): string {
+  return `${predicate} ${termKey(object)}`;
+}
+
 /** The first label that these triples give each resource. */
 export function labelsOf(triples: Triple[]): Map<Resource, string> {
   const labels = new Map<Resource, string>();
@@ -52,17 +57,19 @@ export function withReferences(
   find: (localId: string) => string | undefined,
 ): Triple[] {
   if (references.length === 0) return triples;
-  const own = triples.filter((triple) => triple[0] === subject);
+  const own: Triple[] = [];
+  const others: Triple[] = [];
+  for (const triple of triples) (triple[0] === subject ? own : others).push(triple);
   const predicates = new Set(references.map(({ predicate }) => predicate));
-  const said = new Set(own.filter((triple) => predicates.has(triple[1])).map((triple) => JSON.stringify(triple)));
+  const said = new Set<string>();
+  for (const triple of own) if (predicates.has(triple[1])) said.add(statementKey(triple[1], triple[2]));
   for (const { predicate, localId, otherwise } of references) {
     const found = find(localId);
     const object = found && found !== subject ? found : otherwise;
-    if (!object) continue;
-    const triple: Triple = [subject, predicate, object];
-    if (said.size < said.add(JSON.stringify(triple)).size) own.push(triple);
+    if (object && said.size < said.add(statementKey(predicate, object)).size) own.push([subject, predicate, object]);
   }
-  return own.concat(triples.filter((triple) => triple[0] !== subject));
+  for (const triple of others) own.push(triple);
+  return own;
 }
 
 /** The prefixes that Turtle and RDF/XML are written with, and that a model table may use. */

@@ -130,7 +130,7 @@ export const privacyFunctions = allOfKind('function', [
       const pattern = context.pattern(text);
       const allowed = allowedBy(context.options.allow);
       const isWithheld = memoised((tag: Value | undefined) => pattern.test(asText(tag)));
-      return withholding(NUMERIC_TAGS.filter(isWithheld), (field) =>
+      return withholding(['LDR', ...NUMERIC_TAGS].filter(isWithheld), (field) =>
         isWithheld(field[0]) ? allowedPart(field, allowed) : field,
       );
     },
@@ -173,6 +173,7 @@ function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: Fie
     let kept: Field | undefined = field;
     for (const { path, allowed } of rules) {
       if (!kept) break;
+      if (!is880 && !path.hasWildcard && path.tag !== kept[0]) continue;
       if (path.codes && !hasNamed(kept, path)) continue;
       // A path that names 880 itself means every 880, whichever field it is linked to.
       if (!path.matches(is880 && path.tag === '880' ? kept.with(0, '880') : kept) || spared.matches(kept)) continue;
@@ -192,11 +193,11 @@ function tagsOf(paths: MarcPath[]): string[] {
 
 /** Filters the fields with some tags. The filter may be given other fields too, and must then keep them. */
 function withholding(only: string[], filter: Filter): Step {
-  // One tag of letters finds all that are not three digits, and the items that are no fields, which are dropped.
-  const tags = new TagSet(['880', 'LDR', ...only]);
+  // XXX finds every tag with a letter but the leader's, and the items that are no fields, which are dropped.
+  const tags = new TagSet(['880', 'XXX', ...only]);
   return (data) => {
-    if (!isObject(data) || !Array.isArray(data.record)) return undefined;
-    const all = data.record;
+    if (!isObject(data)) return undefined;
+    const all = fieldsOf(data);
     // The list of fields is copied only when one of them changes.
     let changed: (Value | undefined)[] | undefined;
     let gone: Set<string | undefined> | undefined;

@@ -16,7 +16,8 @@ const tagSetOf = memoised((tag: string) => new TagSet([tag]), 1000);
 
 /** Gives the items of `record`. They may be any values, until a path has matched them as fields. */
 export function fieldsOf(data: Value): readonly Value[] {
-  return isObject(data) && Array.isArray(data.record) ? data.record : NO_FIELDS;
+  const fields = isObject(data) ? data.record : undefined;
+  return Array.isArray(fields) ? fields : NO_FIELDS;
 }
 
 /** The values of the subfields with a wanted code. The first code is at `start`, which for PICA+ is 2. */
@@ -85,11 +86,11 @@ export class MarcPath {
 
   /** The position of the first matching field from `start` on, else -1. */
   find(fields: readonly Value[], start: number): number {
-    for (let i = start; ; i++) {
+    for (let i = start; i < fields.length; i++) {
       i = this.tags.next(fields, i);
-      if (i >= fields.length) return -1;
-      if (this.matches(fields[i])) return i;
+      if (i < fields.length && this.matches(fields[i])) return i;
     }
+    return -1;
   }
 
   private matchesTag(value: Value | undefined): boolean {

@@ -1,8 +1,10 @@
 // A mapping looks through a record's fields dozens of times. So their tags are read once, into a list of numbers.
 import type { DataRecord, Value } from '../../support/record.ts';
 
-/** The number for any tag that is not three digits. */
-const OTHER = 1000;
+/** The numbers for the leader, and for any other tag that is not three digits. Each has a group to itself. */
+const LEADER = 1024;
+const OTHER = 1056;
+const GROUPS = 34;
 /** A list with fewer fields, such as the one inside `marc_each`, is quicker to search without an index. */
 const MIN_FIELDS = 4;
 const NONE: readonly Value[] = [];
@@ -12,8 +14,12 @@ let watched: DataRecord | undefined;
 let indexed = NONE;
 let count = 0;
 let numbers = new Uint16Array(256);
-/** For each tag, the position after its last field; 0 if the record lacks it. */
-const ends = new Int32Array(OTHER + 1);
+/** How many lists have been indexed, by which a set knows whether its window is still right. */
+let version = 0;
+// Tags are taken in groups of 32. For each group, these hold a bit for every tag found, and its first and last field.
+const found = new Int32Array(GROUPS);
+const firsts = new Int32Array(GROUPS);
+const lasts = new Int32Array(GROUPS);
 
 let lastTag: Value | undefined;
 let lastNumber = OTHER;
@@ -32,23 +38,27 @@ export function stopIndexing(): void {
 
 /** A set of tags that can be found quickly. It may hold too many, so a field that it finds must still be tested. */
 export class TagSet {
-  private readonly members = new Uint8Array(OTHER + 1);
-  /** The number of the tag, if there is just one; else -1. */
-  private readonly only: number;
+  private readonly bits = new Int32Array(GROUPS);
+  private readonly groups: number[] = [];
+  /** The window: the part of the indexed list outside which it has none of the tags. */
+  private from = 0;
+  private to = 0;
+  private version = -1;
 
   /** In a tag, `*` stands for any character. */
   constructor(tags: readonly string[]) {
     for (const tag of tags) this.add(tag);
-    const first = this.members.indexOf(1);
-    this.only = first === this.members.lastIndexOf(1) ? first : -1;
   }
 
   private add(tag: string): void {
+    if (tag.includes('*') && /^[L*][D*][R*]$/.test(tag)) this.add('LDR');
     if (tag.includes('*') && /^[\d*]{3}$/.test(tag)) {
       for (const character of '0123456789X') this.add(tag.replace('*', character));
       return;
     }
-    this.members[numberOf(tag)] = 1;
+    const number = numberOf(tag);
+    if (this.bits[number >> 5] === 0) this.groups.push(number >> 5);
+    (this.bits[number >> 5] as number) |= 1 << (number & 31);
   }
 
   /** Whether the set has a tag of three digits. For any other tag it cannot tell, and gives nothing. */
@@ -58,33 +68,55 @@ export class TagSet {
       lastNumber = numberOf(tag);
       lastTag = tag;
     }
-    return lastNumber === OTHER ? undefined : this.members[lastNumber] === 1;
+    return lastNumber >= LEADER ? undefined : this.hasNumber(lastNumber);
   }
 
   /** The position of the first field from `start` on that may have one of the tags; else the number of fields. */
   next(fields: readonly Value[], start: number): number {
-    if (fields.length < MIN_FIELDS) return start;
+    return fields.length < MIN_FIELDS ? start : this.search(fields, start);
+  }
+
+  private search(fields: readonly Value[], start: number): number {
     if ((fields !== indexed || fields.length !== count) && !index(fields)) return start;
-    const { members, only } = this;
-    const tags = numbers;
-    const end = only < 0 ? fields.length : (ends[only] as number);
-    for (let i = start; i < end; i++) if (members[tags[i] as number] === 1) return i;
+    if (this.version !== version) this.findWindow();
+    for (let i = Math.max(start, this.from); i < this.to; i++) if (this.hasNumber(numbers[i] as number)) return i;
     return fields.length;
+  }
+
+  private findWindow(): void {
+    const { bits, groups } = this;
+    this.from = count;
+    this.to = 0;
+    for (let g = 0; g < groups.length; g++) {
+      const group = groups[g] as number;
+      if (((found[group] as number) & (bits[group] as number)) === 0) continue;
+      this.from = Math.min(this.from, firsts[group] as number);
+      this.to = Math.max(this.to, (lasts[group] as number) + 1);
+    }
+    this.version = version;
+  }
+
+  private hasNumber(number: number): boolean {
+    return (((this.bits[number >> 5] as number) >> (number & 31)) & 1) === 1;
   }
 }
 
 function index(fields: readonly Value[]): boolean {
   if (fields !== watched?.record) return false;
-  for (let i = 0; i < count; i++) ends[numbers[i] as number] = 0;
   if (fields.length > numbers.length) numbers = new Uint16Array(2 * fields.length);
-  indexed = fields;
-  count = fields.length;
+  for (let group = 0; group < GROUPS; group++) found[group] = 0;
   for (let i = 0; i < fields.length; i++) {
     const field = fields[i];
     const number = Array.isArray(field) ? numberOf(field[0]) : OTHER;
+    const group = number >> 5;
     numbers[i] = number;
-    ends[number] = i + 1;
+    if (found[group] === 0) firsts[group] = i;
+    lasts[group] = i;
+    (found[group] as number) |= 1 << (number & 31);
   }
+  indexed = fields;
+  count = fields.length;
+  version++;
   return true;
 }
 
@@ -93,5 +125,6 @@ function numberOf(tag: Value | undefined): number {
   const a = tag.charCodeAt(0) - 48;
   const b = tag.charCodeAt(1) - 48;
   const c = tag.charCodeAt(2) - 48;
-  return a >>> 0 > 9 || b >>> 0 > 9 || c >>> 0 > 9 ? OTHER : a * 100 + b * 10 + c;
+  if (a >>> 0 <= 9 && b >>> 0 <= 9 && c >>> 0 <= 9) return a * 100 + b * 10 + c;
+  return tag === 'LDR' ? LEADER : OTHER;
 }
