@@ -1,6 +1,6 @@
 import type { Quad } from '@rdfjs/types';
 import { Parser } from 'n3';
-import conversionStep, { planOf } from '../commands/convert/convert.ts';
+import { planOf, stepFor } from '../commands/convert/convert.ts';
 import type { Batch } from '../formats/read.ts';
 import { BatchProcessor, type ProcessedBatch, placeOf } from '../pipeline/batch-processor.ts';
 import { processInParallel, withheldDoubt } from '../pipeline/parallel.ts';
@@ -85,7 +85,8 @@ async function openProcessor({
   const given = { site, source, id, fix: scripts, var: variables, store: stores, plugin: plugins };
   const { mapping, conversion } = await planOf('ntriples', given);
   // `convert --fix` shows a script the whole record, as Catmandu does. Here it is run as a site would run it.
-  return BatchProcessor.open(conversionStep, mapping, scripts ? { ...conversion, scripts: 'site' } : conversion);
+  if (scripts) conversion.scripts = 'site';
+  return BatchProcessor.open(await stepFor(conversion), mapping, conversion);
 }
 
 /** Turns records back into JSON Lines, which threads can share. A batch has records that follow each other in a file. */

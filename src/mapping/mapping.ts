@@ -265,7 +265,10 @@ export class Mapping {
   }
 
   #describeAs(fixed: DataRecord, iri: string, whole: string | undefined): Description {
-    if (this.#describe) return { iri, ...this.#describe(fixed, iri, whole) };
+    if (this.#describe) {
+      const { triples, references } = this.#describe(fixed, iri, whole);
+      return { iri, triples, references };
+    }
     const blankPrefix = `b${createHash('sha1').update(iri).digest('hex').slice(0, 16)}x`;
     return { iri, triples: arefToTriples(fixed, { blankPrefix, warn: this.#warn, subject: iri }), references: [] };
   }

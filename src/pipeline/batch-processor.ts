@@ -112,20 +112,30 @@ export class BatchProcessor {
   ): Promise<BatchProcessor> {
     const extensions = await indexExtensions(mapping);
     const setup = { mapping, module: definition.module, settings, extensions };
-    return new BatchProcessor(definition, setup, await openExtensions(extensions));
+    return BatchProcessor.#make(definition, setup);
   }
 
   /** Makes a thread's copy of the main thread's processor. */
   static async inThread(setup: ProcessorSetup): Promise<BatchProcessor> {
-    return new BatchProcessor(await importStep(setup.module), setup, await openExtensions(setup.extensions));
+    return BatchProcessor.#make(await importStep(setup.module), setup);
   }
 
-  private constructor(definition: StepDefinition<unknown>, setup: ProcessorSetup, extensions: Extensions) {
+  static async #make(definition: StepDefinition<unknown>, setup: ProcessorSetup): Promise<BatchProcessor> {
+    const decimalIds = await DecimalIds.open(definition.siteData?.(setup.settings), setup.mapping.minter.shoulder);
+    return new BatchProcessor(definition, setup, await openExtensions(setup.extensions), decimalIds);
+  }
+
+  private constructor(
+    definition: StepDefinition<unknown>,
+    setup: ProcessorSetup,
+    extensions: Extensions,
+    decimalIds: DecimalIds,
+  ) {
     this.#definition = definition;
     this.#extensions = extensions;
     this.withheldCheck = new WithheldCheck(withheldEntries(setup.mapping));
     this.#storeHeadings = Object.values(setup.extensions.stores).flatMap(({ csv }) => csv?.columns ?? []);
-    this.#decimalIds = new DecimalIds(definition.siteData?.(setup.settings), setup.mapping.minter.shoulder);
+    this.#decimalIds = decimalIds;
     [this.mapping, this.step] = this.#prepare(setup);
     this.setup = { ...setup, mapping: { ...setup.mapping, texts: this.mapping.texts } };
   }

@@ -1,6 +1,6 @@
 // A program that takes identifiers for numbers saves 12 as 12.0, which would get a second ARK. But some collections
 // really are numbered 1.0, 1.1 and 2.0.
-import { Catalogue } from '../catalogue/catalogue.ts';
+import type { Catalogue } from '../catalogue/catalogue.ts';
 import type { Table } from '../formats/reader.ts';
 import { foldName } from '../support/csv-reader.ts';
 import { UserError } from '../support/errors.ts';
@@ -9,14 +9,20 @@ const WITH_ZERO_DECIMALS = /^(\d+)[.,]00?$/;
 
 /** Refuses an identifier such as 12.0, unless its column or the site's register shows that decimals are in use. */
 export class DecimalIds {
-  readonly #data: string | undefined;
+  readonly #connect: (() => Catalogue) | undefined;
   readonly #shoulder: string;
   #catalogue: Catalogue | undefined;
   #siteHasDecimals: boolean | undefined;
 
-  /** `data` is the folder of the site's catalogue, if there is one. */
-  constructor(data: string | undefined, shoulder: string) {
-    this.#data = data;
+  /** `data` is the folder of the site's catalogue, if there is one. Only then is the catalogue's code loaded. */
+  static async open(data: string | undefined, shoulder: string): Promise<DecimalIds> {
+    if (data === undefined) return new DecimalIds(undefined, shoulder);
+    const { Catalogue } = await import('../catalogue/catalogue.ts');
+    return new DecimalIds(() => new Catalogue(data), shoulder);
+  }
+
+  private constructor(connect: (() => Catalogue) | undefined, shoulder: string) {
+    this.#connect = connect;
     this.#shoulder = shoulder;
   }
 
@@ -47,7 +53,7 @@ export class DecimalIds {
   }
 
   #open(): Catalogue | undefined {
-    if (this.#data !== undefined) this.#catalogue ??= new Catalogue(this.#data);
+    this.#catalogue ??= this.#connect?.();
     return this.#catalogue;
   }
 }

@@ -6,7 +6,7 @@ import { type BatchThread, SMALL_INPUT_BYTES, startThreads, takeEarlyThreads } f
 import type { Report } from './report.ts';
 import { MAX_OVERDUE, tooManyOverdue } from './time-limit.ts';
 
-const BATCHES_PER_THREAD = 4;
+const BATCHES_PER_THREAD = 3;
 const NO_BYTES = new Uint8Array(0);
 
 interface QueuedBatch {

@@ -10,6 +10,8 @@ import { hasDeletions } from './export-names.ts';
 export const STANDARD_INPUT = '-';
 /** A chunk becomes one batch, and each batch starts a thread that watches its time limit. */
 const CHUNK_BYTES = 1024 * 1024;
+/** A larger file has chunks of twice the size. In a smaller one, a core would idle while another finished the last. */
+const LARGE_FILE_BYTES = 128 * CHUNK_BYTES;
 
 /** A file that messages call by another name, such as the address that it came from. */
 export interface NamedFile {
@@ -52,7 +54,8 @@ export async function* readFiles(
 
 export async function* bytesOf(path: string, onRead?: (bytes: number) => void): Bytes {
   try {
-    const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    const stream =
+      path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: chunkSizeOf(path) });
     for await (const chunk of stream) {
       onRead?.(chunk.length);
       yield chunk;
@@ -60,6 +63,10 @@ export async function* bytesOf(path: string, onRead?: (bytes: number) => void): 
   } catch (error) {
     throw fileError(path, error);
   }
+}
+
+function chunkSizeOf(path: string): number {
+  return statSync(path).size > LARGE_FILE_BYTES ? 2 * CHUNK_BYTES : CHUNK_BYTES;
 }
 
 /** Adds records, each as one line of JSON, to the file in which a database or a website is gathered. */

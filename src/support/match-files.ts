@@ -1,8 +1,6 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
-
-const NATURAL_ORDER = new Intl.Collator('en', { numeric: true });
 
 /** The files that a pattern matches, with `_2` before `_10`. */
 export function matchFiles(pattern: string, directory: string): string[] {
@@ -10,5 +8,8 @@ export function matchFiles(pattern: string, directory: string): string[] {
   const literal = resolve(directory, pattern);
   if (existsSync(literal)) return [literal];
   const escaped = pattern.replace(/[[\]()]/g, '\\$&');
-  return globSync(escaped, { cwd: directory, absolute: true, expandDirectories: false }).sort(NATURAL_ORDER.compare);
+  // The library is loaded only now, since most commands match no pattern, and every thread would wait for it.
+  const { globSync }: typeof import('tinyglobby') = createRequire(import.meta.url)('tinyglobby');
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  return globSync(escaped, { cwd: directory, absolute: true, expandDirectories: false }).sort(compare);
 }

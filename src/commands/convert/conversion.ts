@@ -161,8 +161,8 @@ export function describeWithParts(
 ): [Part, ...Part[]] | null {
   const fixed = mapping.fix(view);
   if (!fixed) return null;
-  const whole = { ...mapping.describe(fixed, id), localId: id ?? '' };
-  return [whole, ...mapping.describeParts(fixed, id, whole.iri)];
+  const { iri, triples, references } = mapping.describe(fixed, id);
+  return [{ iri, triples, references, localId: id ?? '' }, ...mapping.describeParts(fixed, id, iri)];
 }
 
 /** Adds the links between a record and its parts. Only a site can find the other records that they link to. */
@@ -186,7 +186,14 @@ function asFields(model: Model, publish: Make<Published[]>): Make<DataRecord[]> 
 }
 
 function each<Item>({ write, separator }: Serialiser<Item>): Write<Item[]> {
-  return (items) => items.flatMap((item) => write(item) || []).join(separator);
+  return (items) => {
+    let all = '';
+    for (const item of items) {
+      const text = write(item);
+      if (text) all = all ? all + separator + text : text;
+    }
+    return all;
+  };
 }
 
 /** Writes the record and each part that the format accepts. Of an archive, Europeana takes only digitised folders. */

@@ -12,6 +12,8 @@ const SYNTAX = /^(\S{1,3})(?:\[([^,])?,?([^,])?\])?([$\w^-]+)?(?:\/([0-9]+)(?:-(
 const STAR = 42;
 const NO_FIELDS: readonly Value[] = [];
 const ASCII = Array.from({ length: 128 }, (_, code) => String.fromCharCode(code));
+// Macros repeat their paths.
+const pathOf = memoised((text: string) => new MarcPath(SYNTAX.exec(text) as RegExpExecArray), 1000);
 const tagSetOf = memoised((tag: string) => new TagSet([tag]), 1000);
 
 /** Gives the items of `record`. They may be any values, until a path has matched them as fields. */
@@ -33,7 +35,7 @@ export function compileMarcPath(text: string, warn?: Warn): MarcPath {
   if (parts === null) throw new UserError(`"${text}" is not a MARC path. Write one like 245ab, 264[,1]b or 008/35-37.`);
   const rest = text.trim().slice(parts[0].length);
   if (rest) warn?.('end of a MARC path not understood, ignored', `"${rest}" in ${text}`);
-  return new MarcPath(parts);
+  return pathOf(parts[0]);
 }
 
 export function compileMarcPaths(text: string, warn?: Warn): MarcPath[] {
