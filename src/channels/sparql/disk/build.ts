@@ -33,7 +33,7 @@ export function writeBase(path: string, batches: Iterable<Change>, scratch: stri
   return withGiven(batches, scratch, async (connection) => {
     await connection.run(`
       ATTACH ${sqlString(path)} AS base (${FILE_FORMAT});
-      -- Further threads would spin while the batches are read.
+      -- Further threads would spin while they waited for the given rows, which come one chunk at a time.
       SET threads = 1;
       CREATE TABLE base.terms AS
         WITH sorted AS (FROM given_terms() ORDER BY ${sortKeysSql(TERM).join(', ')}),
@@ -41,11 +41,11 @@ export function writeBase(path: string, batches: Iterable<Change>, scratch: stri
         marked AS (SELECT *, text IS DISTINCT FROM lag(text) OVER () OR type <> lag(type) OVER () AS is_first FROM sorted),
         numbered AS (SELECT *, ${idSql(kindSql('type'), 'sum(is_first::INTEGER) OVER (ROWS UNBOUNDED PRECEDING)')} AS id FROM marked)
         SELECT id, type, text FROM numbered WHERE note_id(n, id, is_first);
-      RESET threads;
-      CREATE TABLE base.hashes AS SELECT ${hashSql(TERM)} AS hash, id FROM base.terms ORDER BY hash;
       -- Equal triples are neighbours once sorted, so this is quicker than DISTINCT.
       CREATE TABLE base.spo AS SELECT * FROM (SELECT s, p, o FROM given_triples() ORDER BY s, p, o)
         QUALIFY o IS DISTINCT FROM lag(o) OVER () OR p <> lag(p) OVER () OR s <> lag(s) OVER ();
+      RESET threads;
+      CREATE TABLE base.hashes AS SELECT ${hashSql(TERM)} AS hash, id FROM base.terms ORDER BY hash;
       CREATE TABLE base.pos AS FROM base.spo ORDER BY p, o, s`);
     const count = async (table: string): Promise<number> =>
       Number((await connection.runAndReadAll(`SELECT count(*) FROM base.${table}`)).value(0, 0));
