@@ -51,9 +51,15 @@ export class Path {
   private readonly fixed: number;
   readonly hasWildcard: boolean;
   private readonly last: Segment | undefined;
-  /** The last key, if the path is only keys, with or without `$append`. Such paths are common, and have a fast route. */
+  /**
+   * Most paths are one or two keys, with or without one more segment. `key` is the last of those keys, and `outerKey`
+   * the one before it, if any. They give a fast route.
+   */
   private readonly key: string | undefined;
-  private readonly parentKeys: string[] = [];
+  private readonly outerKey: string | undefined;
+  private readonly keyCount: number;
+  /** Whether the path is just those keys, or those and `$append`. */
+  private readonly isShort: boolean;
   private readonly appends: boolean;
 
   constructor(segments: readonly Segment[]) {
@@ -63,11 +69,11 @@ export class Path {
     this.fixed = this.hasWildcard ? wildcard : segments.length;
     this.last = segments.at(-1);
     this.appends = this.last?.kind === '$append';
-    const keys = this.appends ? segments.slice(0, -1) : segments;
-    if (keys.every(({ kind, inherited }) => kind === 'key' && !inherited)) {
-      for (const { key } of keys) this.parentKeys.push(key);
-    }
-    this.key = this.parentKeys.pop();
+    const other = segments.findIndex(({ kind, inherited }, at) => kind !== 'key' || inherited || at === 2);
+    this.keyCount = other < 0 ? segments.length : other;
+    this.key = segments[this.keyCount - 1]?.key;
+    this.outerKey = segments[this.keyCount - 2]?.key;
+    this.isShort = this.keyCount === segments.length - Number(this.appends);
   }
 
   get(data: Value): Value[] {
@@ -113,7 +119,7 @@ export class Path {
   /** Writes a value, making any parents that it lacks. */
   create(data: Value, value: Value): Value | undefined {
     const { key } = this;
-    const parent = this.parentOfKey(data);
+    const parent = this.isShort ? this.parentOfKey(data) : undefined;
     if (key !== undefined && parent !== undefined) {
       const list = this.appends ? parent[key] : undefined;
       if (Array.isArray(list)) list.push(value);
@@ -134,7 +140,8 @@ export class Path {
   set(data: Value, value: Value): Value | undefined {
     const last = this.last;
     if (last === undefined) return clone(value);
-    if (this.key !== undefined && !this.appends && this.parentOfKey(data)) return this.create(data, clone(value));
+    if (this.isShort && this.key !== undefined && !this.appends && this.parentOfKey(data))
+      return this.create(data, clone(value));
     for (const parent of this.parents(data)) {
       if (!Array.isArray(parent)) {
         if (isObject(parent) && (last.kind === 'key' || last.kind === 'index')) setKey(parent, last.key, clone(value));
@@ -156,17 +163,20 @@ export class Path {
     return values;
   }
 
-  /** The object that `parentKeys` lead to, if it is there. */
+  /** The object in which `key` is looked up, if it is there. */
   private parentOfKey(data: Value): DataRecord | undefined {
-    const { parentKeys } = this;
-    let node: Value | undefined = data;
-    for (let i = 0; i < parentKeys.length && isObject(node); i++) node = node[parentKeys[i] as string];
-    return isObject(node) ? node : undefined;
+    if (!isObject(data)) return undefined;
+    if (this.outerKey === undefined) return data;
+    const parent = data[this.outerKey];
+    return isObject(parent) ? parent : undefined;
   }
 
   private walk(data: Value, depth: number): Value | undefined {
-    let node: Value | undefined = data;
-    for (let i = 0; i < depth && node !== undefined; i++) node = child(node, this.segments[i] as Segment);
+    const { key, keyCount } = this;
+    const isFast = key !== undefined && depth >= keyCount && onMiss === undefined;
+    let node: Value | undefined = isFast ? this.parentOfKey(data)?.[key] : data;
+    for (let i = isFast ? keyCount : 0; i < depth && node !== undefined; i++)
+      node = child(node, this.segments[i] as Segment);
     return node;
   }
 

@@ -16,7 +16,7 @@ import { isIri, repairIri } from '../rdf/iri.ts';
 import { getOrAdd } from '../support/cache.ts';
 import { messageOf, UserError, type Warn } from '../support/errors.ts';
 import { packageFile, VERSION } from '../support/package.ts';
-import { type DataRecord, isObject } from '../support/record.ts';
+import { type DataRecord, expectManyKeys, isObject } from '../support/record.ts';
 import { readText } from '../support/text-file.ts';
 import { repairMarc } from './marc-repair.ts';
 import { marcOfInternalFields, Privacy, untracedInternal } from './privacy.ts';
@@ -230,6 +230,7 @@ export class Mapping {
     const isPrivate = this.#isSite || !this.#privacy.names.isEmpty;
     if (isPrivate && record !== this.#last?.view && !marcFields(record)) this.#viewOf(record);
     const whole = record === this.#last?.view ? this.#last.whole : undefined;
+    if (this.model) expectManyKeys(record);
     const fixed = (this.#byFormat.get(record._format)?.() ?? this.#scripts).run(record);
     if (fixed && whole !== undefined) this.#unseenRules.check(whole);
     return fixed;
