@@ -118,7 +118,7 @@ class Compiler {
   }
 
   steps(statements: Statement[], outer: Scope): PlacedStep[] {
-    const scope = { ...outer, depth: outer.depth + 1 };
+    const scope = changed(outer, { depth: outer.depth + 1 });
     return statements.map((statement) => {
       const { place } = statement.call;
       if (outer.depth > MAX_NESTING) {
@@ -142,7 +142,7 @@ class Compiler {
     }
     const conditions: CompiledCall[] = [];
     const block = (body: Statement[]): Step =>
-      sequence(this.steps(body, { ...scope, blocks: [...scope.blocks, [...conditions]] }));
+      sequence(this.steps(body, changed(scope, { blocks: [...scope.blocks, [...conditions]] })));
     const branches = statement.branches.map(({ condition, when, body }) => {
       const { step, compiled } = this.prepare('condition', condition, scope);
       conditions.push(compiled);
@@ -176,7 +176,6 @@ class Compiler {
   private context(call: CompiledCall, scope: Scope, variables: Options, body: Statement[]): BindContext {
     const { place, options } = call;
     const from = place.script.path;
-    const inner = { ...scope, insideBind: true, blocks: [...scope.blocks, [call]] };
     return {
       options,
       flag: (name) => Boolean(options[name]) && options[name] !== '0',
@@ -207,7 +206,7 @@ class Compiler {
         callMacro: (name) => this.callMacro(name, place, scope, options),
         evaluate: (text, data) => this.evaluate(text, data),
       },
-      body: () => sequence(this.steps(body, inner)),
+      body: () => sequence(this.steps(body, changed(scope, { insideBind: true, blocks: [...scope.blocks, [call]] }))),
       putMacro: (name) => this.macros.set(name, { body, defaults: options }),
       countRound: () => {
         if (++this.usage.rounds > MAX_ROUNDS)
@@ -274,6 +273,11 @@ class Compiler {
   }
 }
 
+/** Does as `{ ...scope, ...changes }`, which in Node 20 gives each result a layout of its own, and so is slow. */
+function changed(scope: Scope, changes: Partial<Scope>): Scope {
+  return Object.assign({}, scope, changes);
+}
+
 function withoutIndex(step: Step): Step {
   return (data) => {
     stopIndexing();
@@ -287,5 +291,5 @@ function enter(scope: Scope, caller: string, locals: Options): Scope {
     const circle = callers.slice(callers.indexOf(caller)).join(' → ');
     throw new UserError(`This goes round in a circle: ${circle}. A file or macro may not use itself.`);
   }
-  return { ...scope, callers, locals: { ...scope.locals, ...locals } };
+  return changed(scope, { callers, locals: { ...scope.locals, ...locals } });
 }

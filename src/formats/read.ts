@@ -53,7 +53,7 @@ export async function* readBatches(name: string, bytes: Bytes, reading: Reading 
     let size = 0;
     const takeBatch = (): Batch => {
       const full = batch;
-      batch = { ...full, before: full.before + full.rawRecords.length, rawRecords: [] };
+      batch = { file, format, table, before: full.before + full.rawRecords.length, rawRecords: [] };
       size = 0;
       return full;
     };

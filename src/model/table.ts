@@ -99,6 +99,8 @@ function parseField(row: ModelRow): ModelField {
     labels: { en: row['propertyLabel@en'] || undefined, nl: row['propertyLabel@nl'] || undefined },
     note: row.note,
     valueKind,
+    shape: undefined,
+    fixed: undefined,
     // The datatype is normalised as the SPARQL store does it: xsd:int becomes xsd:integer.
     datatype: row.valueDataType
       ? makeLiteral('1', { datatype: intern(iriOf(row.valueDataType)) })?.datatype
@@ -190,7 +192,7 @@ export function readSheet({ path, text }: { path: string; text: string }, warn: 
     const place = `${path}:${row.line}`;
     const { cells } = checkRow(place, row, header);
     const named = COLUMNS.map((column, i) => [column, cells[places[i] as number] ?? '']);
-    return { ...Object.fromEntries(named), place };
+    return Object.fromEntries([...named, ['place', place]]);
   });
   checkShapeNames(rows);
   return rows;

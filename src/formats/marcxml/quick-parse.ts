@@ -206,27 +206,11 @@ class Scanner {
     return tagAt(bytes, at + 1);
   }
 
-  /** Passes over printable ASCII other than `&`, `<` and `>`, four bytes at a time. It may stop early near the end. */
-  endOfPlain(start: number): number {
-    const { view } = this;
-    let at = start;
-    for (const last = this.end - 4; at <= last; at += 4) {
-      const word = view.getInt32(at, true);
-      // Each subtraction sets the top bit of a byte that is below what is subtracted.
-      const control = word - 0x20202020;
-      const ampersand = (word ^ 0x26262626) - 0x01010101;
-      const angle = ((word | 0x02020202) ^ 0x3e3e3e3e) - 0x01010101;
-      const found = (word | control | ampersand | angle) & 0x80808080;
-      if (found !== 0) return at + ((31 - Math.clz32(found & -found)) >> 3);
-    }
-    return at;
-  }
-
   /** Reads the text between the end of a start tag and the given end tag. */
   content(end: Markup): string | undefined {
     const { bytes } = this;
     const start = this.at;
-    let at = this.endOfPlain(start);
+    let at = start;
     let kinds = 0;
     for (const length = this.end; at < length; at++) {
       const byte = bytes[at] as number;
