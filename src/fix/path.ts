@@ -1,6 +1,6 @@
 import { memoised } from '../support/cache.ts';
 import { UserError } from '../support/errors.ts';
-import { type DataRecord, isObject, type Value } from '../support/record.ts';
+import { type DataRecord, expectManyKeys, isObject, type Value } from '../support/record.ts';
 import { intern } from '../support/strings.ts';
 import { clone, setKey, textOf } from './values.ts';
 
@@ -23,6 +23,10 @@ interface Segment {
 
 const MAX_GAP = 100_000;
 const LIST_KINDS = ['*', '$first', '$last', '$append', '$prepend'] as const;
+
+/** An object under which paths name this many keys, as in `out.title`, is where a script gathers its results. */
+const MANY_KEYS = 8;
+const keysUnder = memoised((_: string) => new Set<string>(), 1000);
 
 export const compilePath = memoised(parsePath, 1000);
 
@@ -58,6 +62,8 @@ export class Path {
   private readonly key: string | undefined;
   private readonly outerKey: string | undefined;
   private readonly keyCount: number;
+  /** The keys that paths name under `outerKey`, up to `MANY_KEYS`. */
+  private readonly siblings: Set<string> | undefined;
   /** Whether the path is just those keys, or those and `$append`. */
   private readonly isShort: boolean;
   private readonly appends: boolean;
@@ -73,6 +79,8 @@ export class Path {
     this.keyCount = other < 0 ? segments.length : other;
     this.key = segments[this.keyCount - 1]?.key;
     this.outerKey = segments[this.keyCount - 2]?.key;
+    this.siblings = this.outerKey === undefined ? undefined : keysUnder(this.outerKey);
+    if (this.siblings && this.siblings.size < MANY_KEYS) this.siblings.add(this.key as string);
     this.isShort = this.keyCount === segments.length - Number(this.appends);
   }
 
@@ -200,6 +208,7 @@ export class Path {
     if (next.kind === 'key' || (next.kind === 'index' && isObject(node))) {
       const object = node ?? {};
       if (!isObject(object)) return node;
+      if (object !== node && at === 1 && this.siblings?.size === MANY_KEYS) expectManyKeys(object);
       const old = ownValue(object, next);
       const built = this.build(old, at + 1, value, make);
       if (built !== old && built !== undefined) setKey(object, next.key, built);

@@ -31,8 +31,9 @@ export function addSubfields(field: MarcField, text: string, start: number, deli
 
 export function marcFields(record: DataRecord): MarcField[] | undefined {
   const fields = record.record;
-  const isList = Array.isArray(fields) && fields.every(Array.isArray);
-  return isList && !isPica(fields as MarcField[]) ? (fields as MarcField[]) : undefined;
+  if (!Array.isArray(fields)) return undefined;
+  for (const field of fields) if (!Array.isArray(field)) return undefined;
+  return isPica(fields as MarcField[]) ? undefined : (fields as MarcField[]);
 }
 
 /** PICA+ records have the same structure as MARC's, and differ in their tags, such as 021A and 003@. */

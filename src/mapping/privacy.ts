@@ -91,8 +91,13 @@ export class Privacy {
 
   isSuppressed(record: DataRecord, fields: MarcField[]): boolean {
     for (const flag of this.#flags) {
-      for (let i = flag.find(fields, 0); i >= 0; i = flag.find(fields, i + 1)) {
-        if (flag.subfields(fields[i] as Field).some((value) => IS_SET.test(String(value)))) return true;
+      for (const field of fields) {
+        if (
+          field[0] === flag.tag &&
+          flag.matches(field) &&
+          flag.subfields(field).some((value) => IS_SET.test(String(value)))
+        )
+          return true;
       }
     }
     try {

@@ -16,8 +16,9 @@ export class SeenIds {
 
   #insert(hash: number): boolean {
     const slots = this.#slots;
-    let at = hash % slots.length;
-    while (slots[at] !== 0 && slots[at] !== hash) at = (at + 1) % slots.length;
+    const mask = slots.length - 1;
+    let at = hash & mask;
+    while (slots[at] !== 0 && slots[at] !== hash) at = (at + 1) & mask;
     const isNew = slots[at] === 0;
     slots[at] = hash;
     return isNew;

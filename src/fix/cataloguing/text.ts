@@ -59,7 +59,7 @@ function joinSubfields(
   start: number,
   end: number,
   source: MarcPath,
-  separators: Map<string, string>,
+  separators: string[],
   punctuation: Punctuation,
 ): string {
   let text = '';
@@ -76,7 +76,9 @@ function joinSubfields(
     if (!part) continue;
     // When a subfield is left out, the punctuation before it is dropped, and the punctuation at its end is kept.
     if (skipped !== undefined) text = punctuation.withoutMark(text) + (/ ?[:;=,]$/.exec(tidy(skipped))?.[0] ?? '');
-    text = text ? punctuation.join(text, previous === '3' ? ': ' : (separators.get(code) ?? ' '), part) : part;
+    text = text
+      ? punctuation.join(text, previous === '3' ? ': ' : (separators[code.charCodeAt(0)] ?? ' '), part)
+      : part;
     previous = code;
     skipped = undefined;
   }
@@ -88,14 +90,15 @@ function positionOf(field: Field, codes: string, start: number): number {
   return field.length;
 }
 
-function separatorsOf(options: Options): Map<string, string> {
-  const separators = new Map<string, string>();
+/** Gives what goes before each subfield, by the character code of its code. */
+function separatorsOf(options: Options): string[] {
+  const separators: string[] = new Array(128).fill(' ');
   for (const [name, separator = ''] of Object.entries(options)) {
     const codes = /^before_([a-z0-9]+)$/.exec(name)?.[1];
     if (!codes && !PLAIN_OPTIONS.includes(name)) {
       throw new UserError(`marc_text has no option "${name}". It has ${PLAIN_OPTIONS.join(', ')} and before_CODES.`);
     }
-    for (const code of codes ?? '') separators.set(code, separator);
+    for (const code of codes ?? '') separators[code.charCodeAt(0)] = separator;
   }
   return separators;
 }

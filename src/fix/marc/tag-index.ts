@@ -7,13 +7,15 @@ const OTHER = 1056;
 const GROUPS = 34;
 /** A list with fewer fields, such as the one inside `marc_each`, is quicker to search without an index. */
 const MIN_FIELDS = 4;
+/** A longer list is searched without one too. V8 reads the index faster if it is never replaced by a larger. */
+const MAX_FIELDS = 2 ** 16;
 const NONE: readonly Value[] = [];
 
 /** The record that a script is running on, for as long as its fields can only change in ways that are noticed here. */
 let watched: DataRecord | undefined;
 let indexed = NONE;
 let count = 0;
-let numbers = new Uint16Array(256);
+const numbers = new Uint16Array(MAX_FIELDS);
 /** How many lists have been indexed, by which a set knows whether its window is still right. */
 let version = 0;
 // Tags are taken in groups of 32. For each group, these hold a bit for every tag found, and its first and last field.
@@ -102,8 +104,7 @@ export class TagSet {
 }
 
 function index(fields: readonly Value[]): boolean {
-  if (fields !== watched?.record) return false;
-  if (fields.length > numbers.length) numbers = new Uint16Array(2 * fields.length);
+  if (fields !== watched?.record || fields.length > MAX_FIELDS) return false;
   for (let group = 0; group < GROUPS; group++) found[group] = 0;
   for (let i = 0; i < fields.length; i++) {
     const field = fields[i];

@@ -42,11 +42,11 @@ class Markup {
   readonly last: number;
 
   constructor(text: string) {
-    const bytes = Buffer.from(text);
-    this.length = bytes.length;
-    this.first = bytes.readDoubleLE(0);
-    for (let at = 8; at < bytes.length - 8; at += 8) this.middle.push(bytes.readDoubleLE(at));
-    this.last = bytes.readDoubleLE(bytes.length - 8);
+    const ascii = Buffer.from(text);
+    this.length = ascii.length;
+    this.first = ascii.readDoubleLE(0);
+    for (let at = 8; at < ascii.length - 8; at += 8) this.middle.push(ascii.readDoubleLE(at));
+    this.last = ascii.readDoubleLE(ascii.length - 8);
   }
 }
 
@@ -70,15 +70,21 @@ function markupWith(prefix: string): { prefix: string } & Record<Element | `${El
   };
 }
 
+// Each record is copied here, because V8 reads from a buffer that never changes much faster than from one it is given.
+const bytes = Buffer.allocUnsafeSlow(4 * 2 ** 20);
+const view = new DataView(bytes.buffer);
+
 let elements = markupWith('');
 let acceptedTag = '<record>';
 
 /**
- * Reads an ordinary UTF-8 record several times faster than an XML parser. It gives nothing for anything unusual or
- * broken, which `parseFields` then reads. A property test checks that the two agree.
+ * Reads an ordinary UTF-8 record several times faster than an XML parser. It gives nothing for anything unusual,
+ * huge or broken, which `parseFields` then reads. A property test checks that the two agree.
  */
-export function quickParseFields(bytes: Buffer): MarcField[] | undefined {
-  const latin1 = bytes.toString('latin1');
+export function quickParseFields(record: Uint8Array): MarcField[] | undefined {
+  if (record.length > bytes.length) return undefined;
+  bytes.set(record);
+  const latin1 = bytes.toString('latin1', 0, record.length);
   // The records of a file nearly all have the same start tag, so the last accepted one is tried first.
   if (!latin1.startsWith(acceptedTag)) {
     const [tag, prefix = '', attributes = ''] = RECORD_TAG.exec(latin1.slice(0, 4096)) ?? [];
@@ -87,19 +93,16 @@ export function quickParseFields(bytes: Buffer): MarcField[] | undefined {
     acceptedTag = tag;
     if (prefix !== elements.prefix) elements = markupWith(prefix);
   }
-  return new Scanner(bytes, latin1, acceptedTag.length).fields();
+  return new Scanner(latin1, acceptedTag.length).fields();
 }
 
+/** Reads the record in `bytes`. It may look beyond the record's end, but never accepts an end tag there. */
 class Scanner {
-  readonly bytes: Buffer;
-  readonly view: DataView;
   readonly latin1: string;
   readonly end: number;
   at: number;
 
-  constructor(bytes: Buffer, latin1: string, at: number) {
-    this.bytes = bytes;
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  constructor(latin1: string, at: number) {
     this.latin1 = latin1;
     this.end = latin1.length;
     this.at = at;
@@ -116,7 +119,7 @@ class Scanner {
       if (field === undefined) return undefined;
       fields.push(field);
     }
-    return this.skip(elements.recordEnd) && this.at === this.bytes.length ? fields : undefined;
+    return this.skip(elements.recordEnd) && this.at === this.end ? fields : undefined;
   }
 
   control(tag: string | undefined, end: Markup): MarcField | undefined {
@@ -153,7 +156,6 @@ class Scanner {
 
   /** Skips white space, and tells whether what follows is other than an end tag. */
   nextIsStartTag(): boolean {
-    const { bytes } = this;
     const last = this.end - 1;
     let at = this.at;
     while (at < last && (KINDS[bytes[at] as number] as number) & SPACE) at++;
@@ -162,7 +164,7 @@ class Scanner {
   }
 
   skip(markup: Markup): boolean {
-    const { view, at } = this;
+    const { at } = this;
     const end = at + markup.length;
     if (end > this.end || view.getFloat64(at, true) !== markup.first) return false;
     if (view.getFloat64(end - 8, true) !== markup.last) return false;
@@ -174,33 +176,33 @@ class Scanner {
 
   /** Skips a space, a name of three or four letters and `=`, and gives the four bytes before that sign; else 0. */
   attribute(): number {
-    const { bytes, at } = this;
+    const { at } = this;
     const equals = bytes[at + 4] === EQUALS ? at + 4 : at + 5;
     if (bytes[at] !== 0x20 || bytes[equals] !== EQUALS) return 0;
     this.at = equals + 1;
-    const name = this.view.getInt32(equals - 4, true);
+    const name = view.getInt32(equals - 4, true);
     return (name === TAG) === (equals === at + 4) ? name : 0;
   }
 
   /** Skips the `>` after a start tag's last value, and gives that value back if the sign is there. */
   closed(value: string | undefined): string | undefined {
-    return this.bytes[this.at++] === GT ? value : undefined;
+    return bytes[this.at++] === GT ? value : undefined;
   }
 
   /** Skips a quoted attribute value, and tells whether it had exactly `width` bytes. */
   quoted(width: number): boolean {
-    const { bytes, at } = this;
+    const { at } = this;
     const quote = bytes[at];
     this.at = at + width + 2;
     return (quote === QUOTE || quote === APOSTROPHE) && bytes[at + width + 1] === quote;
   }
 
   character(): string | undefined {
-    return this.quoted(1) ? IN_ATTRIBUTE[this.bytes[this.at - 2] as number] : undefined;
+    return this.quoted(1) ? IN_ATTRIBUTE[bytes[this.at - 2] as number] : undefined;
   }
 
   tag(): string | undefined {
-    const { bytes, at } = this;
+    const { at } = this;
     if (!this.quoted(3)) return undefined;
     for (let i = at + 1; i < at + 4; i++) if (IN_ATTRIBUTE[bytes[i] as number] === undefined) return undefined;
     return tagAt(bytes, at + 1);
@@ -208,7 +210,6 @@ class Scanner {
 
   /** Reads the text between the end of a start tag and the given end tag. */
   content(end: Markup): string | undefined {
-    const { bytes } = this;
     const start = this.at;
     let at = start;
     let kinds = 0;

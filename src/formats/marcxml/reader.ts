@@ -32,7 +32,7 @@ export const marcxmlReader: Reader = {
   splitter: () => new MarcXmlSplitter(),
 
   parse(raw: RawRecord, warn: Warn): DataRecord {
-    const quick = raw.encoding ? undefined : quickParseFields(asBuffer(raw.bytes));
+    const quick = raw.encoding ? undefined : quickParseFields(raw.bytes);
     return marcRecord(quick ?? parseFields(textOf(raw), raw.line ?? 1, warn));
   },
 
