@@ -7,7 +7,7 @@ import type { SourceRecord } from './content.ts';
 import { openCatalogue } from './open.ts';
 import { ALL, datasetIri, NO_SETUP, type Property, propertiesOf, type Setup } from './setup.ts';
 import { readState } from './state.ts';
-import { type Bytes, readDescription, readView, sourceRecordsIn, viewJson } from './stored.ts';
+import { type Bytes, readDescription, readView, sourceRecordsIn } from './stored.ts';
 
 export interface Generation {
   /** The number is 0 before the first publish. */
@@ -259,10 +259,6 @@ export class Catalogue {
 
   publicView(entry: ShownEntry): DataRecord {
     return readView(this.#content(entry).content);
-  }
-
-  publicJson(entry: ShownEntry): Buffer {
-    return viewJson(this.#content(entry).content);
   }
 
   /** Gives the source records of the live records that are shown from one source, a page at a time. */

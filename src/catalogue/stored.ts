@@ -106,11 +106,7 @@ export function readDescription(content: Bytes, iri: string): Mapped {
 }
 
 export function readView(content: Bytes): DataRecord {
-  return JSON.parse(viewJson(content).toString());
-}
-
-export function viewJson(content: Bytes): Buffer {
-  return opened(content).view;
+  return JSON.parse(opened(content).view.toString());
 }
 
 export function sourceJson(record: Bytes, content?: Bytes | null): Buffer {

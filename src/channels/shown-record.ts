@@ -1,13 +1,11 @@
 import { type Catalogue, namesIn, type ShownEntry } from '../catalogue/catalogue.ts';
 import { modelNamed } from '../catalogue/models.ts';
 import { marcFields } from '../formats/marc.ts';
-import { quickMarcxml } from '../formats/marcxml/quick-write.ts';
 import { marcxmlWriter } from '../formats/marcxml/writer.ts';
 import type { Header } from '../formats/oai.ts';
 import { dublinCoreElement } from '../model/outputs/outputs.ts';
 import type { Triple } from '../rdf/terms.ts';
 import { UserError } from '../support/errors.ts';
-import type { DataRecord } from '../support/record.ts';
 
 /** A live record in the forms that dumps and OAI-PMH share. Each is made when it is first asked for. */
 export class ShownRecord {
@@ -37,17 +35,9 @@ export class ShownRecord {
 
   /** Writes a `record` element, or gives nothing if the record is not MARC. */
   marcxml(): string | undefined {
-    return this.marcxmlBytes()?.toString();
-  }
-
-  /** Gives `marcxml` as UTF-8. The bytes must be used before those of another record are asked for. */
-  marcxmlBytes(): Buffer | undefined {
-    const json = this.#catalogue.publicJson(this.entry);
-    const quick = quickMarcxml(json);
-    if (quick) return quick;
-    const view: DataRecord = JSON.parse(json.toString());
+    const view = this.#catalogue.publicView(this.entry);
     try {
-      return marcFields(view) && Buffer.from(marcxmlWriter.write(view));
+      return marcFields(view) && marcxmlWriter.write(view);
     } catch (error) {
       // A JSON record can look like MARC and yet contain what MARC-XML cannot express.
       if (error instanceof UserError) return undefined;

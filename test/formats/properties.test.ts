@@ -3,8 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { READERS, WRITERS } from '../../src/formats/formats.ts';
 import { parseFields } from '../../src/formats/marcxml/parse.ts';
 import { quickParseFields } from '../../src/formats/marcxml/quick-parse.ts';
-import { quickMarcxml } from '../../src/formats/marcxml/quick-write.ts';
-import { marcxmlWriter } from '../../src/formats/marcxml/writer.ts';
 import { textOf } from '../../src/formats/reader.ts';
 import { UserError } from '../../src/support/errors.ts';
 import { book, control, LEADER, read, withoutLengths, write } from './support.ts';
@@ -187,51 +185,5 @@ describe('the quick XML parser', () => {
       }),
       { numRuns: 3000 },
     );
-  });
-});
-
-describe('the quick writer of MARC-XML', () => {
-  const quickly = (record) => quickMarcxml(Buffer.from(JSON.stringify(record)))?.toString();
-
-  test('writes records with any text as the ordinary writer does', () => {
-    const hasSubfields = ({ record }) => record.every((field) => field.length > 3);
-    const records = recordFrom(textFrom([...PLAIN, ...AWKWARD]), fc.constantFrom(...'a9?'), fc.constant('245'));
-    fc.assert(
-      fc.property(records.filter(hasSubfields), (record) => {
-        expect(quickly(record)).toBe(marcxmlWriter.write(record));
-      }),
-    );
-  });
-
-  test('writes an odd record the same, or not at all', () => {
-    const odd = fc.constantFrom('', '&', '"', 'é', '…', '\ud800', 'ab', 1, null, ['a']);
-    const part = fc.oneof({ weight: 12, arbitrary: fc.constantFrom(' ', '_', 'a', '') }, odd);
-    const field = fc.tuple(
-      fc.constantFrom('LDR', '001', '245', '<&>', '021A', ''),
-      fc.array(part, { minLength: 2, maxLength: 6 }),
-    );
-    const fields = fc.array(
-      field.map(([tag, parts]) => [tag, ...parts]),
-      { maxLength: 1 },
-    );
-    fc.assert(
-      fc.property(fc.constantFrom('1', '"', 1, undefined), fields, (_id, record) => {
-        const xml = quickly({ _id, record });
-        if (xml !== undefined) expect(xml).toBe(marcxmlWriter.write({ _id, record }));
-      }),
-      { numRuns: 5000 },
-    );
-    expect(quickly({ _id: '1', record: [['245', ' ', ' ', '_', '', 'a', 'Title']] })).toBeUndefined();
-    expect(quickly({ _id: '1', record: [['245', ' ', ' ', 'a', '\ud800']] })).toBeUndefined();
-  });
-
-  test('has room for a record that is all escapes or all markup', () => {
-    for (const field of [
-      ['500', ' ', ' ', 'a', '&'.repeat(99)],
-      ['500', ' ', ' ', 'a', ''],
-    ]) {
-      const record = { _id: '1', record: Array(2000).fill(field) };
-      expect(quickly(record)).toBe(marcxmlWriter.write(record));
-    }
   });
 });

@@ -15,9 +15,7 @@ interface FormatName {
   mediaType: string;
 }
 
-interface DumpSerialiser extends Omit<Serialiser<ShownRecord>, 'write'> {
-  /** Gives text, or its bytes in UTF-8. */
-  write(record: ShownRecord): string | Uint8Array;
+interface DumpSerialiser extends Serialiser<ShownRecord> {
   /** Identifies the settings that affect the output. When it changes, blocks of earlier dumps are not reused. */
   style: string;
   /** Gives the head and tail for a date, in a format whose head has one. */
@@ -38,7 +36,7 @@ export const DUMP_FORMATS: (FormatName & { serialiser(catalogue: Catalogue): Dum
     title: 'MARC-XML',
     extension: 'marc.xml',
     mediaType: 'application/marcxml+xml',
-    serialiser: () => ({ ...marcxmlWriter, style: '', write: (record) => record.marcxmlBytes() ?? '' }),
+    serialiser: () => ({ ...marcxmlWriter, style: '', write: (record) => record.marcxml() ?? '' }),
   },
   {
     title: 'Dublin Core',

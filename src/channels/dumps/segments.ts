@@ -59,8 +59,8 @@ class BlockText {
     this.#size = 0;
   }
 
-  add(record: number, text: string | Uint8Array): void {
-    if (text.length === 0) return;
+  add(record: number, text: string): void {
+    if (!text) return;
     const room = this.#size + 3 * (this.#separator.length + text.length);
     if (room > this.#bytes.length) {
       const larger = Buffer.allocUnsafe(2 * room);
@@ -68,12 +68,7 @@ class BlockText {
       this.#bytes = larger;
     }
     const start = this.#size;
-    if (this.#separator) this.#size += this.#bytes.write(this.#separator, start);
-    if (typeof text === 'string') this.#size += this.#bytes.write(text, this.#size);
-    else {
-      this.#bytes.set(text, this.#size);
-      this.#size += text.length;
-    }
+    this.#size += this.#bytes.write(this.#separator + text, start);
     this.#spans.set(record, [start, this.#size]);
   }
 
