@@ -36,76 +36,86 @@ export function failingAt<Result>(place: Place, problem: string, work: () => Res
   }
 }
 
-function enter(place: Place): void {
-  running = place;
-  if (forcedFailure !== undefined && isSame(place, forcedFailure.place)) throw new Error(forcedFailure.problem);
-}
-
 /** Compares two places by content, because the script may have been compiled again in between. */
 function isSame(one: Place, other: Place): boolean {
   return one.offset === other.offset && one.script.text === other.script.text;
 }
 
 /**
- * A statement, a test or a jump. Branches, macros and included files are laid out in one flat list of these, since a
- * call for each block would cost as much as its statements.
+ * A statement or a test, with what follows it. Branches, macros and included files are linked into one chain of these,
+ * since a call for each block would cost as much as its statements.
  */
 interface Instruction {
-  step: Step | undefined;
-  test: Test | undefined;
-  when: boolean;
-  /** How many of the next instructions are passed over by a jump, or by a test that does not give `when`. */
-  skip: number;
+  run: Step | Test;
+  isTest: boolean;
+  /** What follows a statement, or a test that holds. */
+  next: Chain;
+  otherwise: Chain;
   place: Place;
 }
 
-const instructionsOf = new WeakMap<Step, Instruction[]>([[doNothing, []]]);
+type Chain = Instruction | undefined;
 
-function instruction(place: Place, { step, test, when = true, skip = 0 }: Partial<Instruction>): Instruction {
-  return { step, test, when, skip, place };
-}
+/** Puts the instructions of a block before those that follow it. */
+type Link = (next: Chain) => Chain;
+
+const links = new WeakMap<Step, Link>([[doNothing, (next) => next]]);
 
 export function sequence(all: PlacedStep[]): Step {
-  return runner(all.flatMap(({ step, place }) => instructionsOf.get(step) ?? instruction(place, { step })));
+  if (all.every(({ step }) => step === doNothing)) return doNothing;
+  return runner((after) =>
+    all.reduceRight((next: Chain, { step, place }) => {
+      const link = links.get(step);
+      return link ? link(next) : { run: step, isTest: false, next, otherwise: undefined, place };
+    }, after),
+  );
 }
 
 /** Runs the first branch whose test gives `when`. The bodies and `otherwise` must have been made by `sequence`. */
 export function choice(branches: PlacedBranch[], otherwise: Step): Step {
-  const parts = [instructionsOf.get(otherwise) as Instruction[]];
-  let rest = (parts[0] as Instruction[]).length;
-  for (const { test, when, body, place } of branches.toReversed()) {
-    const jump = rest > 0 ? [instruction(place, { skip: rest })] : [];
-    const block = (instructionsOf.get(body) as Instruction[]).concat(jump);
-    parts.push(block, [instruction(place, { test, when, skip: block.length })]);
-    rest += block.length + 1;
-  }
-  return runner(parts.reverse().flat());
+  return runner((after) =>
+    branches.reduceRight(
+      (rest: Chain, { test, when, body, place }) => {
+        const taken = (links.get(body) as Link)(after);
+        return { run: test, isTest: true, next: when ? taken : rest, otherwise: when ? rest : taken, place };
+      },
+      (links.get(otherwise) as Link)(after),
+    ),
+  );
 }
 
-function runner(instructions: Instruction[]): Step {
-  if (instructions.length === 0) return doNothing;
-  const run: Step = (data) => execute(instructions, data);
-  instructionsOf.set(run, instructions);
+function runner(link: Link): Step {
+  // Most blocks become part of a larger one, and are never run on their own.
+  let first: Chain;
+  const run: Step = (data) => {
+    first ??= link(undefined);
+    return execute(first, data);
+  };
+  links.set(run, link);
   return run;
 }
 
-function execute(instructions: Instruction[], data: Value): ReturnType<Step> {
+function execute(first: Chain, data: Value): ReturnType<Step> {
   const outer = running;
+  const failure = forcedFailure;
   let current = data;
-  let i = 0;
+  let at = first;
   try {
-    for (; i < instructions.length; i++) {
-      const { step, test, when, skip, place } = instructions[i] as Instruction;
-      enter(place);
-      if (step !== undefined) {
-        const result = step(current);
-        if (result === undefined) continue;
-        if (result === REJECT) return REJECT;
-        current = result;
-      } else if (test === undefined || Boolean(test(current)) !== when) i += skip;
+    while (at !== undefined) {
+      const { run, place } = at;
+      running = place;
+      if (failure !== undefined && isSame(place, failure.place)) throw new Error(failure.problem);
+      const result = run(current);
+      if (at.isTest) {
+        at = result ? at.next : at.otherwise;
+        continue;
+      }
+      if (result === REJECT) return REJECT;
+      if (result !== undefined) current = result;
+      at = at.next;
     }
   } catch (error) {
-    throw runError(error, (instructions[i] as Instruction).place);
+    throw runError(error, (at as Instruction).place);
   } finally {
     running = outer;
   }

@@ -99,12 +99,13 @@ class Description {
     const { positions, always } = this.#plans.get(shape) as Plan;
     const found = always.slice();
     for (const name of Object.keys(data)) {
+      // Scripts keep their own values under such names, which no field of a model has.
+      if (name[0] === '_') continue;
       const position = positions.get(name);
-      if (position !== undefined) {
-        if (!isAlwaysThere(shape.fields[position] as ModelField)) insertInOrder(found, position);
-      } else if (name[0] !== '_' && name !== (depth === 0 ? 'record' : 'uri')) {
-        this.#warn('A field that the model does not have was left out', name);
-      }
+      if (position === undefined) {
+        if (name !== (depth === 0 ? 'record' : 'uri'))
+          this.#warn('A field that the model does not have was left out', name);
+      } else if (!isAlwaysThere(shape.fields[position] as ModelField)) insertInOrder(found, position);
     }
     const fields: ModelField[] = [];
     for (const position of found) fields.push(shape.fields[position] as ModelField);

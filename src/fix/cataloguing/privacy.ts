@@ -105,7 +105,7 @@ export const privacyFunctions = allOfKind('function', [
           if (!Array.isArray(field)) continue;
           for (let i = 4; i < field.length; i += 2) {
             const text = field[i];
-            if (typeof text === 'string' && MAY_HAVE_PASSWORD.test(text)) field[i] = withoutPasswords(text);
+            if (typeof text === 'string' && mayHavePassword(text)) field[i] = withoutPasswords(text);
           }
         }
       };
@@ -130,8 +130,10 @@ export const privacyFunctions = allOfKind('function', [
       const pattern = context.pattern(text);
       const allowed = allowedBy(context.options.allow);
       const isWithheld = memoised((tag: Value | undefined) => pattern.test(asText(tag)));
-      return withholding(['LDR', ...NUMERIC_TAGS].filter(isWithheld), (field) =>
-        isWithheld(field[0]) ? allowedPart(field, allowed) : field,
+      const tags = ['LDR', ...NUMERIC_TAGS].filter(isWithheld);
+      const numeric = new TagSet(tags);
+      return withholding(tags, (field) =>
+        (numeric.has(field[0]) ?? isWithheld(field[0])) ? allowedPart(field, allowed) : field,
       );
     },
   },
@@ -143,7 +145,7 @@ export function allowsPasswords(allow: string): boolean {
 
 /** Removes the passwords from the addresses in a value that is not MARC. Lists and objects are changed in place. */
 export function removePasswords(value: Value): Value {
-  if (typeof value === 'string') return MAY_HAVE_PASSWORD.test(value) ? withoutPasswords(value) : value;
+  if (typeof value === 'string') return mayHavePassword(value) ? withoutPasswords(value) : value;
   if (Array.isArray(value)) for (let i = 0; i < value.length; i++) value[i] = removePasswords(value[i] as Value);
   if (!isObject(value)) return value;
   for (const key of Object.keys(value)) {
@@ -154,6 +156,11 @@ export function removePasswords(value: Value): Value {
     setKey(value, name, item);
   }
   return value;
+}
+
+function mayHavePassword(text: string): boolean {
+  // Many subfields are short codes, and a regular expression is slow to start.
+  return text.length >= '?pw='.length && MAY_HAVE_PASSWORD.test(text);
 }
 
 function withoutPasswords(text: string): string {
@@ -171,8 +178,8 @@ function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: Fie
   }));
   return withholding(tagsOf(paths), (field, is880) => {
     let kept: Field | undefined = field;
-    for (const { path, allowed } of rules) {
-      if (!kept) break;
+    for (let i = 0; kept && i < rules.length; i++) {
+      const { path, allowed } = rules[i] as (typeof rules)[number];
       if (!is880 && !path.hasWildcard && path.tag !== kept[0]) continue;
       if (path.codes && !hasNamed(kept, path)) continue;
       // A path that names 880 itself means every 880, whichever field it is linked to.

@@ -1,4 +1,4 @@
-import { allOfKind } from '../definition.ts';
+import { allOfKind, type Test } from '../definition.ts';
 import { compileMarcPath, compileMarcPaths, type Field, fieldsOf } from '../marc/path.ts';
 import { compileMarcSpec } from '../marc/spec.ts';
 import { compilePattern } from '../perl/pattern.ts';
@@ -18,16 +18,17 @@ export const marcConditions = allOfKind('condition', [
     summary: 'The record has the field, subfield or position; or any of several, with `|` between them.',
     example: trueExample("marc_has('650[,7]2')", SUBJECTS),
     prepare({ warn }, marcPath) {
-      const sources = compileMarcPaths(marcPath, warn);
-      return (data) => {
-        const fields = fieldsOf(data);
-        for (const source of sources) {
-          for (let i = source.find(fields, 0); i >= 0; i = source.find(fields, i + 1)) {
-            if (source.hasText(fields[i] as Field)) return true;
-          }
-        }
-        return false;
-      };
+      const tests = compileMarcPaths(marcPath, warn).map(
+        (source): Test =>
+          (data) => {
+            const fields = fieldsOf(data);
+            for (let i = source.find(fields, 0); i >= 0; i = source.find(fields, i + 1)) {
+              if (source.hasText(fields[i] as Field)) return true;
+            }
+            return false;
+          },
+      );
+      return tests.length === 1 ? (tests[0] as Test) : (data) => tests.some((test) => test(data));
     },
   },
   {
