@@ -37,9 +37,9 @@ test('a field is found after vacuum has moved it', () => {
 
 test('the index finds the fields that a plain search finds', () => {
   const text = (characters) => fc.string({ unit: fc.constantFrom(...characters), minLength: 3, maxLength: 3 });
-  const tags = fc.array(fc.oneof(text('019'), text('019Aa:'), fc.constantFrom(100, null, '10', '1000')));
+  const tags = fc.array(fc.oneof(text('019'), text('019Aa:'), fc.constantFrom('LDR', 100, null, '10', '1000')));
   fc.assert(
-    fc.property(tags, text('019A**'), (list, path) => {
+    fc.property(tags, fc.oneof(text('019A**'), fc.constantFrom('LDR', 'L**', '*D*', '***')), (list, path) => {
       const script = `marc_map(${path}a, a.$append) do marc_each(only: '${path}|111') marc_map(***a, b.$append) end`;
       // Any edit of `record` ends the use of the index.
       expect(run(script, marc(...list))).toEqual(run(`remove_field(record.none) ${script}`, marc(...list)));

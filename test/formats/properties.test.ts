@@ -176,6 +176,20 @@ describe('the quick XML parser', () => {
     );
   });
 
+  test('does not finish a record that is cut short with the bytes of the one before', () => {
+    const whole = Buffer.from(WRITERS.marcxml.write(book('1')).trim());
+    for (let end = 0; end < whole.length; end++) {
+      expect(quickParseFields(whole)).toBeDefined();
+      expect(quickParseFields(whole.subarray(0, end))).toBeUndefined();
+    }
+  });
+
+  test('leaves a huge record to the full parser', async () => {
+    const title = 'x'.repeat(5_000_000);
+    const { records } = await read(write('marcxml', [{ record: [['245', '0', '0', 'a', title]] }]));
+    expect(records[0].record.at(-1)[4] === title).toBe(true);
+  });
+
   test('declines a damaged record, or reads it as saxes does', () => {
     fc.assert(
       fc.property(xml, edits, (text, changes) => {
