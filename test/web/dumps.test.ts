@@ -1,10 +1,15 @@
-import { readdirSync, rmSync, truncateSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readlinkSync, rmSync, truncateSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { getRequestListener } from '@hono/node-server';
+import { describe, expect, test, vi } from 'vitest';
 import { streamSpans } from '../../src/web/http/file-spans.ts';
-import { DUMP_ENDINGS, dumped } from '../support/channels.ts';
+import { DUMP_ENDINGS } from '../support/channels.ts';
 import { gunzipped } from '../support/graphs.ts';
-import { book, deletion } from '../support/records.ts';
+import { onLoopback } from '../support/ports.ts';
+import { book, deletion, field } from '../support/records.ts';
 import { sparqlPath, TestSite } from '../support/site.ts';
 
 const DUMP = '/dumps/all.nt.gz';
@@ -121,10 +126,40 @@ test('no dump or query shows a record after its take-down, even before the serve
   const server = own.open();
   await server.live.follow();
   await own.withdraw('ark:99999/b12');
-  for (const text of [
-    await dumped(server, 'all.nt'),
-    await (await server.get(sparqlPath('SELECT ?o { ?s ?p ?o }', 'csv'))).text(),
-  ]) {
+  // On a slow machine, a request may get 503 before its channel has caught up.
+  const answerTo = async (path) => {
+    const response = await server.get(path);
+    return response.status === 503 ? undefined : response;
+  };
+  const dump = await vi.waitUntil(() => answerTo(DUMP), PATIENTLY);
+  const result = await vi.waitUntil(() => answerTo(sparqlPath('SELECT ?o { ?s ?p ?o }', 'csv')), PATIENTLY);
+  for (const text of [await gunzipped(dump), await result.text()]) {
     expect([text.includes('Public'), text.includes('Secret')]).toEqual([true, false]);
   }
+});
+
+describe.runIf(existsSync('/proc/self/fd'))('the file of a download is closed', async () => {
+  const own = new TestSite();
+  const noise = () => field('500', { a: randomBytes(4000).toString('hex') });
+  await own.publish(Array.from({ length: 100 }, (_, i) => book(`${i}`, 'Title', noise())));
+  const { app, live } = own.open();
+  await live.dumps.follow(live.catalogue.generation());
+  const pathOf = (fd) => (existsSync(`/proc/self/fd/${fd}`) ? readlinkSync(`/proc/self/fd/${fd}`) : '');
+  const openFiles = () =>
+    readdirSync('/proc/self/fd').filter((fd) => pathOf(fd).endsWith(live.dumps.current.stored.file));
+
+  test.each(['before', 'after'])('if its client leaves just %s it is opened', async (moment) => {
+    let handled = Promise.resolve(new Response());
+    const handle = async (request, bindings) => {
+      const leave = () => once(bindings.incoming.socket.destroy(), 'close');
+      if (moment === 'before') await leave();
+      const response = await app.fetch(request, bindings);
+      if (moment === 'after') await leave();
+      return response;
+    };
+    const url = await onLoopback(createServer(getRequestListener((...args) => (handled = handle(...args)))));
+    await expect(fetch(`${url}/dumps/all.marc.xml.gz`)).rejects.toThrow();
+    await handled;
+    await expect.poll(openFiles, PATIENTLY).toEqual([]);
+  });
 });

@@ -1,14 +1,16 @@
 // Sends stretches of a file as one download.
 import { closeSync, openSync, read } from 'node:fs';
+import type { Socket } from 'node:net';
 import type { Span } from '../../channels/dumps/dump-file.ts';
 
 const CHUNK_BYTES = 2 ** 18;
 
 /**
  * Streams the bytes from `start` to `end`, inclusive, of the joined spans. The file is opened at once, so that the
- * download goes on if a publish deletes it.
+ * download goes on if a publish deletes it. It is closed with the client's `socket`, since the server does not cancel
+ * a stream that it has not begun to send.
  */
-export function streamSpans(path: string, spans: Span[], start: number, end: number): ReadableStream {
+export function streamSpans(path: string, spans: Span[], start: number, end: number, socket?: Socket): ReadableStream {
   const fd = openSync(path, 'r');
   async function* chunks(): AsyncGenerator<Buffer> {
     let before = 0;
@@ -27,10 +29,12 @@ export function streamSpans(path: string, spans: Span[], start: number, end: num
   const release = async (): Promise<void> => {
     if (!isOpen) return;
     isOpen = false;
+    socket?.off('close', release);
     // A read that is under way must end before its descriptor can go to another file.
     await source.return(undefined);
     closeSync(fd);
   };
+  socket?.once('close', release);
   return new ReadableStream({
     async pull(controller) {
       const { done, value } = await source.next().catch((error) => release().then(() => Promise.reject(error)));

@@ -1,5 +1,6 @@
 // Limits the time and the memory that clients can take up by not reading their responses.
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 import { Readable } from 'node:stream';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
@@ -78,6 +79,10 @@ export function sendResult(c: Context, body: Result, headers: Record<string, str
   incoming?.socket.once('close', close);
   stream.once('close', () => incoming?.socket.off('close', close));
   return c.body(Readable.toWeb(stream) as ReadableStream, 200, withLength);
+}
+
+export function socketOf(c: Context): Socket | undefined {
+  return (c.env as Bindings | undefined)?.incoming?.socket;
 }
 
 export function allowLongPauses(c: Context): void {

@@ -9,7 +9,7 @@ import type { Web } from '../context.ts';
 import { licencesOf } from '../descriptions/datasets.ts';
 import { streamSpans } from '../http/file-spans.ts';
 import { isFresh, refuse, unavailable } from '../http/responses.ts';
-import { allowLongPauses } from '../http/slow-readers.ts';
+import { allowLongPauses, socketOf } from '../http/slow-readers.ts';
 
 const NO_DATASET = 'There is no such dataset. /datasets lists them.';
 const NOT_READY = 'The dumps are not ready. /health shows their state.';
@@ -78,7 +78,8 @@ async function sendParquet(c: Context, live: LiveSite, dataset: string): Promise
 
 /** A file that is opened for a client that has gone would never be closed. */
 function refuseIfGone(c: Context): void {
-  if (c.req.raw.signal.aborted) refuse(408, 'The client did not wait for the file.');
+  // The server makes the signal when it is first asked for, and it then misses a client that has already gone.
+  if (socketOf(c)?.destroyed || c.req.raw.signal.aborted) refuse(408, 'The client did not wait for the file.');
 }
 
 function hasDataset({ catalogue }: LiveSite, dataset: string | undefined): boolean {
@@ -110,7 +111,7 @@ function sendFile(
   };
   if (c.req.method === 'HEAD') return c.body(null, 200, headers);
   allowLongPauses(c);
-  const body = streamSpans(join(dumpsFolder(site.data), dump.file), dump.spans, start, end);
+  const body = streamSpans(join(dumpsFolder(site.data), dump.file), dump.spans, start, end, socketOf(c));
   // A download may take several requests, so only the one for its first byte is counted.
   if (start === 0) usage.count('dumps', dump.dataset);
   return c.body(body, range ? 206 : 200, headers);
