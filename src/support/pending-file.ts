@@ -49,7 +49,7 @@ export class PendingFile {
   }
 }
 
-export function writeWhole(path: string, parts: Uint8Array[]): void {
+export function writeWhole(path: string, parts: Iterable<Uint8Array>): void {
   const file = new PendingFile(path);
   try {
     for (const part of parts) file.write(part);

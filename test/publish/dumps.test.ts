@@ -3,11 +3,11 @@ import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from
 import { join } from 'node:path';
 import { gunzipSync, inflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Catalogue } from '../../src/catalogue/catalogue.ts';
 import { compress, GZIP_HEADER, gzipTrailer } from '../../src/channels/dumps/dump-file.ts';
 import { currentDumps, dumpsChannel, dumpsFolder, readManifest } from '../../src/channels/dumps/dumps.ts';
-import { readSegmentIndex } from '../../src/channels/dumps/segment-file.ts';
+import { readSegmentIndex, SegmentFile } from '../../src/channels/dumps/segment-file.ts';
 import { DUMP_ENDINGS } from '../support/channels.ts';
 import { linesOf, readGraph } from '../support/graphs.ts';
 import { book, deletion } from '../support/records.ts';
@@ -24,6 +24,20 @@ test('joined segments are one gzip member with the right checksum', async () => 
     }),
     { numRuns: 50 },
   );
+});
+
+test('the index of segments is never one string, which a large site would outgrow', () => {
+  const folder = new TestSite().directory;
+  const keys = Array.from({ length: 2500 }, (_, i) => `key ${i}`);
+  const file = new SegmentFile(folder);
+  const spans = keys.map((key) => file.put(key, compress(key)));
+  const [stringify, parse] = [vi.spyOn(JSON, 'stringify'), vi.spyOn(JSON, 'parse')];
+  onTestFinished(() => vi.restoreAllMocks());
+  const { segments } = readSegmentIndex(folder, file.commit(spans));
+  file.close();
+  const texts = [...stringify.mock.results.map(({ value }) => value), ...parse.mock.calls.map(([text]) => text)];
+  expect(Math.max(...texts.map(({ length }) => length))).toBeLessThan(200);
+  expect([...segments].map(([key, { span }]) => [key, span])).toEqual(keys.map((key, i) => [key, spans[i]]));
 });
 
 describe('dumps of several blocks', async () => {
@@ -66,7 +80,7 @@ describe('dumps of several blocks', async () => {
 
     await dumpsChannel.erase(site, catalogue);
     expect(await checkedDumps()).toEqual(updated);
-    expect(stored().bytes).toBe(Object.values(stored().segments).reduce((sum, { span }) => sum + span[1], 0));
+    expect(stored().bytes).toBe([...stored().segments.values()].reduce((sum, { span }) => sum + span[1], 0));
     expect(readdirSync(dumpsFolder(site.data))).not.toContain(before.file);
   });
 

@@ -23,7 +23,7 @@ async function query(response, sql = 'FROM FILE') {
 const typesIn = async (response) =>
   Object.fromEntries((await query(response, 'DESCRIBE FROM FILE')).map((one) => [one.column_name, one.column_type]));
 const labelsIn = async (response) => (await query(response)).flatMap(({ label }) => label);
-const filesOf = (site) => readdirSync(join(site.data, 'dumps')).filter((name) => !/\.(segments|json)$/.test(name));
+const filesOf = (site) => readdirSync(join(site.data, 'dumps')).filter((name) => !/\.(segments|jsonl?)$/.test(name));
 
 /** Lists the child processes that start during the rest of a test. Each build has one. */
 function watchBuilds() {

@@ -22,19 +22,38 @@ export interface StoredFile {
 
 export interface SegmentIndex extends StoredFile {
   /** Each segment is listed under a key that changes with its content. */
-  segments: Record<string, StoredSegment>;
+  segments: Map<string, StoredSegment>;
 }
 
-/** The index is kept apart from the manifest, because it is large and only a build needs it. */
-export const SEGMENT_INDEX = 'segments.json';
+/**
+ * The index is kept apart from the manifest, because it is large and only a build needs it. Its first line names the
+ * file, and each further line has one segment. With millions of records and dozens of datasets, it fits in no string.
+ */
+export const SEGMENT_INDEX = 'segments.jsonl';
+const LINES_PER_WRITE = 1000;
 
 /** Reads the index of a file of segments. Returns nothing if it is missing, is of another file, or is older. */
 export function readSegmentIndex(folder: string, { file, bytes }: StoredFile): SegmentIndex | undefined {
   try {
-    const index: SegmentIndex = JSON.parse(readFileSync(join(folder, SEGMENT_INDEX), 'utf8'));
-    return index.file === file && index.bytes >= bytes ? index : undefined;
+    const lines = parsedLines(readFileSync(join(folder, SEGMENT_INDEX)));
+    const stored = lines.next().value as StoredFile;
+    if (stored.file !== file || stored.bytes < bytes) return undefined;
+    return { ...stored, segments: new Map(lines as Iterable<[string, StoredSegment]>) };
   } catch {
     return undefined;
+  }
+}
+
+function* parsedLines(bytes: Buffer): Generator<unknown> {
+  for (let start = 0, end = bytes.indexOf('\n'); end >= 0; start = end + 1, end = bytes.indexOf('\n', start)) {
+    yield JSON.parse(bytes.toString('utf8', start, end));
+  }
+}
+
+function* writtenLines(values: unknown[]): Generator<Buffer> {
+  for (let at = 0; at < values.length; at += LINES_PER_WRITE) {
+    const lines = values.slice(at, at + LINES_PER_WRITE).map((value) => `${JSON.stringify(value)}\n`);
+    yield Buffer.from(lines.join(''));
   }
 }
 
@@ -53,7 +72,7 @@ export class SegmentFile {
     this.#folder = folder;
     this.#name = index?.file ?? `${randomBytes(8).toString('hex')}.segments`;
     this.#path = join(folder, this.#name);
-    this.#segments = new Map(Object.entries(index?.segments ?? {}));
+    this.#segments = index?.segments ?? new Map();
     this.#bytes = this.#committedBytes = index?.bytes ?? 0;
     this.#fd = withFileErrors(this.#path, () => openSync(this.#path, index ? 'r+' : 'wx+'));
   }
@@ -95,8 +114,7 @@ export class SegmentFile {
     const offsets = new Set(inUse.map(([offset]) => offset));
     const segments = [...this.#segments].filter(([, { span }]) => offsets.has(span[0]));
     const stored = { file: this.#name, bytes: this.#bytes };
-    const index: SegmentIndex = { ...stored, segments: Object.fromEntries(segments) };
-    writeWhole(join(this.#folder, SEGMENT_INDEX), [Buffer.from(JSON.stringify(index))]);
+    writeWhole(join(this.#folder, SEGMENT_INDEX), writtenLines([stored, ...segments]));
     return stored;
   }
 

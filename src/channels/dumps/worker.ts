@@ -84,7 +84,8 @@ function listOf(plans: Plan[], files: Manifest['files']): Pick<Manifest, 'dumps'
 
 function outdatedShare({ bytes, segments }: SegmentIndex, plans: Plan[]): number {
   let inUse = 0;
-  for (const key of new Set(plans.flatMap(({ blockKeys }) => blockKeys))) inUse += segments[key ?? '']?.span[1] ?? 0;
+  for (const key of new Set(plans.flatMap(({ blockKeys }) => blockKeys)))
+    inUse += segments.get(key ?? '')?.span[1] ?? 0;
   return 1 - inUse / bytes;
 }
 
