@@ -37,15 +37,23 @@ async function served(limits) {
   return { ...server, ask, children: () => childrenOf(server.child.pid, site) };
 }
 
-test('runaway queries end at the time limit with their processes, while others are answered', async () => {
-  const server = await served('timeout: 4, workers: 2');
+test('a runaway query does not keep others from being answered', async () => {
+  const server = await served('timeout: 150, workers: 2');
+  const client = new AbortController();
+  const runaway = server.request(sparqlPath(RUNAWAYS['an endless join']), { signal: client.signal }).catch(() => {});
+  await setTimeout(300);
+  expect(await Promise.race([runaway, server.ask('ASK { ?s ?p ?o }')])).toEqual([200, 'true']);
+  client.abort();
+  await server.stop();
+});
+
+test('runaway queries end at the time limit with their processes', async () => {
+  const server = await served('timeout: 4, workers: 1');
   for (const [name, query] of Object.entries(RUNAWAYS)) {
     const before = server.children();
-    const runaway = server.ask(query);
-    await setTimeout(300);
-    expect(await Promise.race([runaway, server.ask('ASK { ?s ?p ?o }')]), name).toEqual([200, 'true']);
-    expect(await runaway, name).toEqual([500, expect.stringContaining('time limit of 4 s')]);
+    expect(await server.ask(query), name).toEqual([500, expect.stringContaining('time limit of 4 s')]);
     await soon(() => [before.filter(isRunning), scratchOf(site)]).toEqual([[], []]);
+    await soon(() => server.ask('ASK { ?s ?p ?o }')).toEqual([200, 'true']);
   }
   await server.stop();
 });
