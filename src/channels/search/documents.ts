@@ -86,7 +86,9 @@ class DocumentThread {
     this.#port.postMessage(page.map(({ source, proposed, content }) => ({ source, proposed, content })));
     return () => {
       if (this.#hasFailed) return undefined;
-      Atomics.wait(this.#answered, 0, this.#received++, THREAD_WAIT_MS);
+      // The thread's signal for the last answer may come late, and must not pass for this one.
+      while (Atomics.wait(this.#answered, 0, this.#received, THREAD_WAIT_MS) === 'ok');
+      this.#received++;
       const json: string | undefined = receiveMessageOnPort(this.#port)?.message;
       this.#hasFailed = !json;
       return json ? JSON.parse(json) : undefined;
