@@ -48,19 +48,22 @@ export const marcRetag880: FunctionDefinition = {
       const regular = filtered(data.record, (field) => !isOriginalScript(field));
       const partners = new Map<string | undefined, Field>();
       for (const field of regular) if (Array.isArray(field)) partners.set(linkageOf(field)?.pair, field);
-      const retagged = data.record.filter(isOriginalScript).map((field) => {
-        const { tag = '880', pair } = linkageOf(field) ?? {};
-        // An 880 cannot stand for the leader or a control field, so one that claims to keeps its tag.
-        if (!/^(?!00)\d{3}$/.test(tag)) return field;
-        const partner = pair && /^(?:[16]|7[0-3])/.test(tag) ? partners.get(pair) : undefined;
-        return [internTag(tag), ...field.slice(1), ...(partner ? inherited(partner, field, inherit) : [])];
-      });
-      for (const field of retagged) regular.push(field);
+      for (const field of data.record) if (isOriginalScript(field)) regular.push(retagged(field, partners, inherit));
       data.record = regular;
       return undefined;
     };
   },
 };
+
+function retagged(field: Field, partners: Map<string | undefined, Field>, inherit: string): Field {
+  const { tag = '880', pair } = linkageOf(field) ?? {};
+  // An 880 cannot stand for the leader or a control field, so one that claims to keeps its tag.
+  if (!/^(?!00)\d{3}$/.test(tag)) return field;
+  const partner = pair && /^(?:[16]|7[0-3])/.test(tag) ? partners.get(pair) : undefined;
+  const copy = field.with(0, internTag(tag));
+  if (partner) for (const item of inherited(partner, field, inherit)) copy.push(item);
+  return copy;
+}
 
 function inherited(partner: Field, field: Field, codes: string): Value[] {
   const own = new Set(field.filter((_, i) => i > 2 && i % 2 === 1));

@@ -177,8 +177,8 @@ class Punctuation {
     const last = String.fromCharCode(code);
     if (last === ' ') return 1;
     if (last === '.') return this.#ownsStop(text, end - 1) ? 0 : 1;
-    if (last === '/') return text[end - 2] !== ' ' && endsInAddress(text, end) ? 0 : 1;
-    if (last === '+') return text[end - 2] === ' ' ? 1 : 0;
+    if (last === '/') return codeAt(text, end - 2) !== SPACE && endsInAddress(text, end) ? 0 : 1;
+    if (last === '+') return codeAt(text, end - 2) === SPACE ? 1 : 0;
     if (last === '-') return text[end - 2] === '-' && /[ .]/.test(text.charAt(end - 3)) ? 2 : 0;
     return MARKS.includes(last) ? 1 : 0;
   }

@@ -2,7 +2,7 @@ import { isObject, type Value } from '../../support/record.ts';
 import { allOfKind } from '../definition.ts';
 import { changeLists, changeText, changeValues } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';
-import { asNumber, asText, characters, compareText, filtered, isNumber, textOf } from '../values.ts';
+import { asNumber, asText, characters, compareText, isNumber, textOf } from '../values.ts';
 
 export const listFunctions = allOfKind('function', [
   {
@@ -98,7 +98,7 @@ export const listFunctions = allOfKind('function', [
       const wanted = !flag('invert');
       const matches = (item: Value): boolean =>
         (typeof item !== 'object' || item === null) && pattern.test(asText(item));
-      return changeLists(path, (list) => filtered(list, (item) => matches(item) === wanted));
+      return changeLists(path, (list) => list.filter((item) => matches(item) === wanted));
     },
   },
   {
