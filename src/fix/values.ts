@@ -119,7 +119,7 @@ function copy(value: Value): Value {
   return object;
 }
 
-/** Does as `Array.filter`, whose result V8 sometimes lays out in another way, which slows all code that meets both. */
+/** Does as `Array.filter`. V8 may give that one's result another layout, which spreads and slows all lists. */
 export function filtered<Item>(list: readonly Item[], keeps: (item: Item, index: number) => boolean): Item[] {
   const kept: Item[] = [];
   for (let i = 0; i < list.length; i++) if (keeps(list[i] as Item, i)) kept.push(list[i] as Item);

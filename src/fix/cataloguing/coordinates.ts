@@ -5,7 +5,6 @@ import { compilePath } from '../path.ts';
 
 // A coordinate is hdddmmss, whose last unit may have decimals, or decimal degrees, often without leading zeros.
 const COORDINATE = /^([NSEW+-]?)(?:(\d{1,3}(?:\.\d+)?)|(\d{3})(\d\d\.\d+)|(\d{3})(\d\d)(\d\d(?:\.\d+)?))$/;
-const SIDES = ['d', 'e', 'f', 'g'];
 
 export const marcCoordinates: FunctionDefinition = {
   kind: 'function',
@@ -34,10 +33,10 @@ export const marcCoordinates: FunctionDefinition = {
 };
 
 function extentOf(field: Field): string | undefined {
-  const [west, east, north, south] = SIDES.map((code, side) => {
-    const [text, ...others] = subfieldTexts(field, (other) => other === code);
-    return text === undefined || others.length > 0 ? undefined : degreesOf(text, side < 2);
-  });
+  const west = sideOf(field, 'd', true);
+  const east = sideOf(field, 'e', true);
+  const north = sideOf(field, 'f', false);
+  const south = sideOf(field, 'g', false);
   if (west === undefined || east === undefined || north === undefined || south === undefined) return undefined;
   if (north < south) return undefined;
   if (west === east && north === south) return `POINT(${west} ${north})`;
@@ -51,11 +50,19 @@ function extentOf(field: Field): string | undefined {
   return east === -180 ? `POLYGON${box(west, 180)}` : `MULTIPOLYGON(${box(west, 180)},${box(-180, east)})`;
 }
 
+function sideOf(field: Field, code: string, isLongitude: boolean): number | undefined {
+  const texts = subfieldTexts(field, (other) => other === code);
+  return texts.length === 1 ? degreesOf(texts[0] as string, isLongitude) : undefined;
+}
+
 function degreesOf(text: string, isLongitude: boolean): number | undefined {
   const plain = text.toUpperCase().replace(/\s/g, '').replace(',', '.').replace(/\.$/, '');
-  const [, sign, ...units] = COORDINATE.exec(plain) ?? [];
-  if (sign === undefined || (isLongitude ? /[NS]/ : /[EW]/).test(sign)) return undefined;
-  const [degrees = 0, minutes = 0, seconds = 0] = units.filter((unit) => unit !== undefined).map(Number);
+  const parts = COORDINATE.exec(plain);
+  const sign = parts?.[1] ?? '';
+  if (!parts || (isLongitude ? /[NS]/ : /[EW]/).test(sign)) return undefined;
+  const degrees = Number(parts[2] ?? parts[3] ?? parts[5]);
+  const minutes = Number(parts[4] ?? parts[6] ?? 0);
+  const seconds = Number(parts[7] ?? 0);
   const size = Number((degrees + minutes / 60 + seconds / 3600).toFixed(6));
   if (minutes >= 60 || seconds >= 60 || size > (isLongitude ? 180 : 90)) return undefined;
   return /[SW-]/.test(sign) && size > 0 ? -size : size;

@@ -2,7 +2,7 @@ import { isObject, type Value } from '../../support/record.ts';
 import { allOfKind } from '../definition.ts';
 import { changeLists, changeText, changeValues } from '../path.ts';
 import { compilePattern } from '../perl/pattern.ts';
-import { asNumber, asText, characters, compareText, isNumber, textOf } from '../values.ts';
+import { asNumber, asText, characters, compareText, filtered, isNumber, textOf } from '../values.ts';
 
 export const listFunctions = allOfKind('function', [
   {
@@ -69,8 +69,8 @@ export const listFunctions = allOfKind('function', [
       const dropsRepeats = flag('uniq');
       const position = options.undef_position ?? 'last';
       return changeLists(path, (list) => {
-        const present = list.filter((item) => item !== null);
-        const nulls = list.filter((item) => item === null).slice(0, dropsRepeats ? 1 : undefined);
+        const present = filtered(list, (item) => item !== null);
+        const nulls = filtered(list, (item) => item === null).slice(0, dropsRepeats ? 1 : undefined);
         const sorted = (dropsRepeats ? unique(present) : present).sort(compare);
         return position === 'first' ? [...nulls, ...sorted] : position === 'last' ? [...sorted, ...nulls] : sorted;
       });
@@ -98,7 +98,7 @@ export const listFunctions = allOfKind('function', [
       const wanted = !flag('invert');
       const matches = (item: Value): boolean =>
         (typeof item !== 'object' || item === null) && pattern.test(asText(item));
-      return changeLists(path, (list) => list.filter((item) => matches(item) === wanted));
+      return changeLists(path, (list) => filtered(list, (item) => matches(item) === wanted));
     },
   },
   {
@@ -113,7 +113,7 @@ export const listFunctions = allOfKind('function', [
     arguments: ['path'],
     summary: 'Makes one list of nested lists.',
     example: { fix: 'flatten(parts)', input: { parts: ['I', ['II', ['III']]] }, result: { parts: ['I', 'II', 'III'] } },
-    prepare: (_, path) => changeLists(path, (list) => (list as unknown[]).flat(Number.POSITIVE_INFINITY) as Value[]),
+    prepare: (_, path) => changeLists(path, (list) => flattened(list, [])),
   },
   {
     name: 'reverse',
@@ -172,9 +172,18 @@ export const listFunctions = allOfKind('function', [
   },
 ]);
 
+/** Does as `Array.flat`, which is avoided for the reason that `filtered` gives. */
+function flattened(list: Value[], into: Value[]): Value[] {
+  for (const item of list) {
+    if (Array.isArray(item)) flattened(item, into);
+    else into.push(item);
+  }
+  return into;
+}
+
 function unique(list: Value[]): Value[] {
   const seen = new Set<Value>();
-  return list.filter((item) => {
+  return filtered(list, (item) => {
     const key = typeof item === 'object' ? item : asText(item);
     return !seen.has(key) && Boolean(seen.add(key));
   });

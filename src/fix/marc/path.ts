@@ -68,8 +68,7 @@ export class MarcPath {
     this.negated = this.codes?.startsWith('^') ?? false;
     this.from = from === undefined ? undefined : Number(from);
     this.length = to === undefined ? 1 : Number(to) - Number(from) + 1;
-    this.selected = new Uint8Array(ASCII.length).fill(Number(this.negated));
-    for (const code of this.listedCodes()) this.selected[code.charCodeAt(0)] = Number(!this.negated);
+    this.selected = selection(this.listedCodes(), this.negated);
   }
 
   get hasIndicator(): boolean {
@@ -157,6 +156,13 @@ export class MarcPath {
       return ASCII.slice(from.charCodeAt(0), to.charCodeAt(0) + 1).join('');
     });
   }
+}
+
+/** Gives 1 for each ASCII code that is selected. */
+function selection(codes: string, negated: boolean): Uint8Array {
+  const selected = new Uint8Array(ASCII.length).fill(Number(negated));
+  for (let i = 0; i < codes.length; i++) selected[codes.charCodeAt(i)] = Number(!negated);
+  return selected;
 }
 
 function fits(wanted: number | undefined, found: number): boolean {
