@@ -105,6 +105,11 @@ export function clone<T extends Value>(value: T): T {
   return copy(value) as T;
 }
 
+/** Does as `clone`, with the same limit, but gives back the list itself if no item needs copying. */
+export function cloneItems(list: Value[]): Value[] {
+  return list.length < MAX_COPY && !list.some((item) => typeof item === 'object') ? list : clone(list);
+}
+
 function copy(value: Value): Value {
   // A record copied into itself doubles each time, and would soon take all memory.
   if (++copied > MAX_COPY) throw new UserError(`One copy may hold at most ${MAX_COPY} values.`);

@@ -88,6 +88,7 @@ describe('a failure on a record', () => {
     ["set_array(l, 999999999, x) format(l, '%*s')", 'at most 10000'],
     ["add_field(a, 'eval(a)') eval(a)", 'at most 1000 scripts, 10 deep'],
     ['do iterate(start: 1, end: 99) copy_field(., l.$append) end', 'at most 2000000 values'],
+    ['set_array(l, x) do iterate(start: 1, end: 22) copy_field(l.*, l.$append) end', 'at most 2000000 values'],
     ['add_field(a, x) do iterate(start: 1, end: 99) paste(a, a, a) end', 'at most about 500 million characters'],
     ['add_field(a, x) move_field(a, .)', 'replaced the record with a single value'],
   ])('%s', (script, message) => {

@@ -1,7 +1,7 @@
 import { type DataRecord, isObject, type Value } from '../../support/record.ts';
 import { allOfKind, type Step } from '../definition.ts';
 import { child, compilePath, Path } from '../path.ts';
-import { asText, clone, getKey, objectFromPairs, replaceContent, setKey } from '../values.ts';
+import { asText, clone, cloneItems, getKey, objectFromPairs, replaceContent, setKey } from '../values.ts';
 
 export const fieldFunctions = allOfKind('function', [
   {
@@ -169,8 +169,7 @@ export function transfer(from: string, to: string, { removes, clones }: { remove
     };
   }
   return (data) => {
-    const found = source.get(data);
-    const values = copies && found.some((value) => typeof value === 'object') ? clone(found) : found;
+    const values = copies ? cloneItems(source.get(data)) : source.get(data);
     if (removes) source.remove(data);
     return createEach(target, data, values);
   };
