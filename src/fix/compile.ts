@@ -278,6 +278,7 @@ function changed(scope: Scope, changes: Partial<Scope>): Scope {
   return Object.assign({}, scope, changes);
 }
 
+/** Makes a step that first ends the use of the index of tags, which it could make wrong. */
 function withoutIndex(step: Step): Step {
   return (data) => {
     stopIndexing();

@@ -92,12 +92,9 @@ export class Privacy {
   isSuppressed(record: DataRecord, fields: MarcField[]): boolean {
     for (const flag of this.#flags) {
       for (const field of fields) {
-        if (
-          field[0] === flag.tag &&
-          flag.matches(field) &&
-          flag.subfields(field).some((value) => IS_SET.test(String(value)))
-        )
-          return true;
+        // No script is running, so the tags have no index. Comparing them here saves a call for nearly every field.
+        if (field[0] !== flag.tag || !flag.matches(field)) continue;
+        if (flag.subfields(field).some((value) => IS_SET.test(String(value)))) return true;
       }
     }
     try {

@@ -16,6 +16,7 @@ export class SeenIds {
 
   #insert(hash: number): boolean {
     const slots = this.#slots;
+    // The number of slots is a power of two, and masking is much quicker than the remainder of so large a number.
     const mask = slots.length - 1;
     let at = hash & mask;
     while (slots[at] !== 0 && slots[at] !== hash) at = (at + 1) & mask;

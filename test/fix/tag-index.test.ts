@@ -30,6 +30,12 @@ test.each([
   expect(result.found).toEqual(found);
 });
 
+test.each(['set_field(record.1.0, 650)', 'retag()'])('a field is withheld by its new tag after %s', (script) => {
+  const input = marc('100', '245', '260', '300', '500');
+  const { record } = run(`marc_withhold(650) ${script} marc_withhold(650)`, input, { plugins: [retag] });
+  expect(record.map(([tag]) => tag)).toEqual(['100', '260', '300', '500']);
+});
+
 test('a field is found after vacuum has moved it', () => {
   const input = { record: [['', '650', '0', '0', 'a', 'Tides'], ...marc('100', '245', '260', '300').record] };
   expect(run('marc_map(650a, before) vacuum() marc_map(650a, found)', input).found).toBe('Tides');

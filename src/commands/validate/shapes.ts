@@ -5,7 +5,7 @@ import SHACLValidator from 'rdf-validate-shacl';
 import { shaclOf } from '../../model/generate/generators.ts';
 import type { Model, Shape } from '../../model/model.ts';
 import { datasetOf, quadsOf, rdf } from '../../rdf/rdfjs.ts';
-import { prefixedName, RDF_TYPE, type Term, type Triple, termKey } from '../../rdf/terms.ts';
+import { prefixedName, RDF_TYPE, statementKey, type Term, type Triple } from '../../rdf/terms.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { ReadOnlyDataset } from './read-only-dataset.ts';
 
@@ -116,7 +116,6 @@ function nestsItself(shape: Shape, outer: Shape[] = []): boolean {
 }
 
 export function distinctQuads(triples: Triple[]): Quad[] {
-  return quadsOf([
-    ...new Map(triples.map((triple) => [`${triple[0]} ${triple[1]} ${termKey(triple[2])}`, triple])).values(),
-  ]);
+  const byKey = new Map(triples.map((triple) => [`${triple[0]} ${statementKey(triple[1], triple[2])}`, triple]));
+  return quadsOf([...byKey.values()]);
 }

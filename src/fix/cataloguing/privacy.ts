@@ -131,6 +131,7 @@ export const privacyFunctions = allOfKind('function', [
       const allowed = allowedBy(context.options.allow);
       const isWithheld = memoised((tag: Value | undefined) => pattern.test(asText(tag)));
       const tags = ['LDR', ...NUMERIC_TAGS].filter(isWithheld);
+      // The set answers for tags of three digits, faster than the pattern or a look-up of its earlier answer.
       const numeric = new TagSet(tags);
       return withholding(tags, (field) =>
         (numeric.has(field[0]) ?? isWithheld(field[0])) ? allowedPart(field, allowed) : field,
@@ -180,6 +181,7 @@ function withholdingPaths(paths: MarcPath[], allowances: MarcPath[], spared: Fie
     let kept: Field | undefined = field;
     for (let i = 0; kept && i < rules.length; i++) {
       const { path, allowed } = rules[i] as (typeof rules)[number];
+      // Most rules are for another tag or subfield, and these two tests are quicker than the one that follows.
       if (!is880 && !path.hasWildcard && path.tag !== kept[0]) continue;
       if (path.codes && !hasNamed(kept, path)) continue;
       // A path that names 880 itself means every 880, whichever field it is linked to.
@@ -200,7 +202,7 @@ function tagsOf(paths: MarcPath[]): string[] {
 
 /** Filters the fields with some tags. The filter may be given other fields too, and must then keep them. */
 function withholding(only: string[], filter: Filter): Step {
-  // XXX finds every tag with a letter but the leader's, and the items that are no fields, which are dropped.
+  // XXX finds every tag that is neither three digits nor LDR, and the items that are no fields, which are dropped.
   const tags = new TagSet(['880', 'XXX', ...only]);
   return (data) => {
     if (!isObject(data)) return undefined;

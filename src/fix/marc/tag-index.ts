@@ -1,6 +1,9 @@
 // A mapping looks through a record's fields dozens of times. So their tags are read once, into a list of numbers.
+// Each thread has one index. A new or longer list of fields is noticed here. An edit within the list is not, so the
+// compiler calls `stopIndexing` before each statement that `mayEditRawMarc`, and the rest of that run searches plainly.
 import type { DataRecord, Value } from '../../support/record.ts';
 
+// A tag of three digits is its own number, and the numbers are taken in groups of 32, one bit for each.
 /** The numbers for the leader, and for any other tag that is not three digits. Each has a group to itself. */
 const LEADER = 1024;
 const OTHER = 1056;
@@ -13,12 +16,13 @@ const NONE: readonly Value[] = [];
 
 /** The record that a script is running on, for as long as its fields can only change in ways that are noticed here. */
 let watched: DataRecord | undefined;
+// These are the list that was last indexed, its length at that time, and the number of each field's tag.
 let indexed = NONE;
 let count = 0;
 const numbers = new Uint16Array(MAX_FIELDS);
 /** How many lists have been indexed, by which a set knows whether its window is still right. */
 let version = 0;
-// Tags are taken in groups of 32. For each group, these hold a bit for every tag found, and its first and last field.
+// For each group, these hold a bit for every tag found, and its first and last field.
 const found = new Int32Array(GROUPS);
 const firsts = new Int32Array(GROUPS);
 const lasts = new Int32Array(GROUPS);
@@ -55,6 +59,7 @@ export class TagSet {
   private add(tag: string): void {
     if (tag.includes('*') && /^[L*][D*][R*]$/.test(tag)) this.add('LDR');
     if (tag.includes('*') && /^[\d*]{3}$/.test(tag)) {
+      // X stands for every letter, since all tags with one share a number.
       for (const character of '0123456789X') this.add(tag.replace('*', character));
       return;
     }
@@ -103,6 +108,7 @@ export class TagSet {
   }
 }
 
+/** Indexes a list, unless it is too long or is not the watched record's own. Says whether it did. */
 function index(fields: readonly Value[]): boolean {
   if (fields !== watched?.record || fields.length > MAX_FIELDS) return false;
   for (let group = 0; group < GROUPS; group++) found[group] = 0;

@@ -112,6 +112,7 @@ class MarcXmlSplitter implements Splitter {
     this.#text = window.toString('latin1');
     this.#decoder ??= declaredDecoder(this.#text);
     this.#at = 0;
+    // Without a comment, CDATA section or instruction, only a tag with the record's own name can end it.
     const isPlain = !hasTagStart(this.#text, '!') && !hasTagStart(this.#text, '?');
     while (this.#at < limit) {
       const pattern = this.#inside?.ending ?? this.#record?.markup ?? IN_ENVELOPE;
