@@ -19,6 +19,13 @@ test.each([false, true])('killing rejects the unanswered calls (as a process: %s
   await unanswered;
 });
 
+test('killing a thread when it is idle lets it answer first', async () => {
+  const thread = startThread('support/errors', undefined);
+  const answer = thread.call.messageOf('in time');
+  await thread.killWhenIdle();
+  expect([await answer, thread.hasRoom(1)]).toEqual(['in time', false]);
+});
+
 test("an error keeps its class if it is the user's, and its code", async () => {
   await expect(inNewThread('site/site').loadSite(tempDir())).rejects.toBeInstanceOf(UserError);
   await expect(inNewThread('no/such').work()).rejects.toMatchObject({ code: 'ERR_MODULE_NOT_FOUND' });

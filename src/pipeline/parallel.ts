@@ -65,7 +65,7 @@ export async function* processInParallel(
     yield* finished(0);
     refuseDoubt(own, 'record');
   } finally {
-    await Promise.all(threads.map((thread) => thread.kill()));
+    await Promise.all(threads.map((thread) => thread.killWhenIdle()));
   }
 }
 

@@ -22,8 +22,10 @@ export interface Thread<Module> {
   hasRoom(limit: number): boolean;
   /** Runs `tearDown`, and lets the thread exit once it has nothing left to do. */
   end(): Promise<unknown>;
-  /** Stops the thread in the middle of whatever it is doing. */
+  /** Stops the thread in the middle of whatever it is doing. In a call to SQLite's driver, that aborts the process. */
   kill(): Promise<unknown>;
+  /** Stops the thread once it has answered its calls. It is for a thread that may use SQLite. */
+  killWhenIdle(): Promise<unknown>;
 }
 
 type SetupOf<Module> = Module extends { setUp(setup: infer Setup): unknown } ? Setup : undefined;
@@ -47,7 +49,7 @@ export function startThread<Module>(
   const rpc = connect<ThreadFunctions>(host, {});
   let failure: Error | undefined;
   let isReady = false;
-  let unanswered = 0;
+  const unanswered = new Set<Promise<unknown>>();
 
   const exited = new Promise<Error>((resolve) => {
     host.on('error', (error: Error) => {
@@ -76,14 +78,16 @@ export function startThread<Module>(
 
   return {
     call: callsThrough((name, args) => {
-      unanswered++;
-      return rpc.call(name, ...args).finally(() => unanswered--);
+      const answer: Promise<unknown> = rpc.call(name, ...args).finally(() => unanswered.delete(answer));
+      unanswered.add(answer);
+      return answer;
     }),
     ready,
     exited,
-    hasRoom: (limit) => isReady && unanswered < limit,
+    hasRoom: (limit) => isReady && unanswered.size < limit,
     end: () => rpc.end().then(() => exited, kill),
     kill,
+    killWhenIdle: () => Promise.allSettled(unanswered).then(kill),
   };
 }
 

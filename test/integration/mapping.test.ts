@@ -144,7 +144,10 @@ describe('the whole MARC corpus, one source per file', () => {
     ['xml', packageFile('shapes/edm.xsd'), '<record ', 12_000],
   ])('%s is valid to xmllint', async (format, schema, start, least) => {
     const file = join(site.directory, `all-${format}.xml`);
-    await pressmark(['convert', ...FILES, '--site', site.directory, '--source', 's00', '--to', format, '-o', file]);
+    const options = ['--site', site.directory, '--source', 's00', '--to', format, '-o', file];
+    const { status, stderr } = await pressmark(['convert', ...FILES, ...options]);
+    // Some records of the corpus are skipped.
+    expect(status, stderr).toBe(2);
     expect(readFileSync(file, 'utf8').split(start).length).toBeGreaterThan(least);
     expect(await xmllint(schema, file)).toEqual(VALID);
   });
